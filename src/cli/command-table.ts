@@ -1,0 +1,43 @@
+/** Each command lives in `commands/<name>.ts`, which exports `define(command)` and loads only when it runs. */
+export const COMMANDS: Record<string, Record<string, string>> = {
+  'Run the gate:': {
+    serve: 'run the bot, the pages, the API and the workers',
+    doctor: 'check the settings and every connection',
+    manifest: 'print the Slack app manifest and the setup steps',
+    reviewer: 'add, list and revoke inbox reviewers',
+    mail: 'take in a reply or a bounce',
+    sandbox: 'run a local Slack and mail server to try things on',
+  },
+  'Ask and decide:': {
+    ask: 'put a draft before a person and print what they approved',
+    wait: 'wait for the result of a review',
+    list: 'list reviews',
+    show: 'show one review and its history',
+    withdraw: 'take a review back',
+    approve: 'decide a review as an inbox reviewer',
+  },
+  'Review a file:': {
+    open: 'start a round of review on a file',
+    status: 'say whether the file could be closed',
+    collect: "read the reviewer's feedback",
+    apply: 'write the collected edits into the file',
+    close: 'finish the review, if its rules allow',
+    reset: 'start the review of a file afresh',
+  },
+  'Gate agents:': {
+    hook: 'ask a person before a risky Claude Code tool call',
+    mcp: 'serve review tools over MCP',
+    detect: 'classify shell, Python and JavaScript actions by risk',
+  },
+  'Check work:': {
+    verify: 'check a task against its contract',
+    record: 'run a command and record how it ended',
+    override: 'lift one finding with a signed reason',
+    judge: "get a model's opinion, and a person's when it objects",
+  },
+  'Keep records:': {
+    audit: 'export or verify the audit trail',
+    export: 'back up every review',
+    import: 'restore a backup into this store',
+  },
+};

@@ -1,0 +1,48 @@
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { GateError, messageOf } from '../gate/errors.ts';
+import { COMMANDS } from './command-table.ts';
+import { EXIT } from './exit-codes.ts';
+import { loadDotenv } from './load-dotenv.ts';
+import { printJson, tell, type OutputFlags } from './output.ts';
+
+/** Runs one command. A command sets `process.exitCode`, or throws and is reported here. */
+export async function runProgram(args: string[]): Promise<void> {
+  const { version } = createRequire(import.meta.url)('human-gate/package.json') as { version: string };
+  const program = new Command('human-gate')
+    .description('The approval gate that AI agents call before they act.')
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see how it is used.')
+    .addHelpText('after', '\nhuman-gate --sample runs a self-checking demonstration of file review.');
+  let flags: Partial<OutputFlags> = {};
+  program.hook('preAction', (_program, command) => void (flags = command.optsWithGlobals()));
+
+  const words = args[0] === '--sample' ? ['sample', ...args.slice(1)] : args;
+  const wanted = words[0] === 'help' ? words[1] : words[0];
+  try {
+    if (wanted === 'sample') await define(program.command('sample'));
+    for (const [group, commands] of Object.entries(COMMANDS)) {
+      for (const [name, summary] of Object.entries(commands)) {
+        const command = program.command(name).summary(summary).description(summary).helpGroup(group);
+        if (name === wanted) await define(command);
+      }
+    }
+    await loadDotenv();
+    await program.parseAsync(words, { from: 'user' });
+  } catch (error) {
+    report(error, flags);
+  }
+}
+
+async function define(command: Command): Promise<void> {
+  const module = (await import(`./commands/${command.name()}.js`)) as { define(command: Command): void };
+  module.define(command);
+}
+
+function report(error: unknown, flags: Partial<OutputFlags>): void {
+  const code = error instanceof GateError ? error.code : 'fault';
+  if (flags.output === 'json') printJson({ error: { code, message: messageOf(error) } });
+  tell(error instanceof GateError ? `${code}: ${error.message}` : `human-gate: ${messageOf(error)}`);
+  process.exitCode = code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault;
+}

@@ -1,0 +1,107 @@
+/** The gate could not give an answer. Whatever the `code`, treat the content as not approved. */
+export abstract class GateError extends Error {
+  abstract readonly code: GateErrorCode;
+}
+
+/** The review was delivered, and nobody decided by the deadline. */
+export class ReviewerTimeoutError extends GateError {
+  override readonly name = 'ReviewerTimeoutError';
+  readonly code = 'reviewer-timeout';
+  readonly reviewId: string | undefined;
+
+  constructor(message: string, details: { reviewId?: string | undefined } = {}) {
+    super(message);
+    this.reviewId = details.reviewId;
+  }
+}
+
+/** One channel that was tried, and why it failed. */
+export interface Attempt {
+  channel: string;
+  cause: string;
+}
+
+/** No channel could put the review before a person. `attempts` lists each one and its cause. */
+export class ChannelUnreachableError extends GateError {
+  override readonly name = 'ChannelUnreachableError';
+  readonly code = 'channel-unreachable';
+  readonly reviewId: string | undefined;
+  readonly attempts: Attempt[];
+
+  constructor(attempts: Attempt[], details: { reviewId?: string | undefined } = {}) {
+    super(attempts.map(({ channel, cause }) => `Could not reach ${channel}. ${cause}`).join('\n'));
+    this.attempts = attempts;
+    this.reviewId = details.reviewId;
+  }
+}
+
+/** An argument is wrong. The message names it. */
+export class InvalidRequestError extends GateError {
+  override readonly name = 'InvalidRequestError';
+  readonly code = 'invalid-request';
+}
+
+/** A setting is wrong. The message names its variable. */
+export class InvalidConfigError extends GateError {
+  override readonly name = 'InvalidConfigError';
+  readonly code = 'invalid-config';
+}
+
+/** The `key` already belongs to a different request. */
+export class KeyConflictError extends GateError {
+  override readonly name = 'KeyConflictError';
+  readonly code = 'key-conflict';
+}
+
+/** No review of the caller's has this id. */
+export class ReviewNotFoundError extends GateError {
+  override readonly name = 'ReviewNotFoundError';
+  readonly code = 'review-not-found';
+}
+
+/** The store or the service did not answer. Stored reviews are unharmed. */
+export class StoreUnavailableError extends GateError {
+  override readonly name = 'StoreUnavailableError';
+  readonly code = 'store-unavailable';
+}
+
+/** The feedback was made for other content. */
+export class FeedbackStaleError extends GateError {
+  override readonly name = 'FeedbackStaleError';
+  readonly code = 'feedback-stale';
+}
+
+/** An edit does not fit the content: a wrong `was`, an overlap or a split character. */
+export class FeedbackConflictError extends GateError {
+  override readonly name = 'FeedbackConflictError';
+  readonly code = 'feedback-conflict';
+}
+
+/** The review is not approved, or the content is not its approved final content. */
+export class NotApprovedError extends GateError {
+  override readonly name = 'NotApprovedError';
+  readonly code = 'not-approved';
+}
+
+/** The approval has been used. */
+export class AlreadyClaimedError extends GateError {
+  override readonly name = 'AlreadyClaimedError';
+  readonly code = 'already-claimed';
+}
+
+export type GateErrorCode =
+  | 'reviewer-timeout'
+  | 'channel-unreachable'
+  | 'invalid-request'
+  | 'invalid-config'
+  | 'key-conflict'
+  | 'review-not-found'
+  | 'store-unavailable'
+  | 'feedback-stale'
+  | 'feedback-conflict'
+  | 'not-approved'
+  | 'already-claimed';
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

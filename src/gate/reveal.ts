@@ -1,0 +1,24 @@
+const HIDDEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+// Emoji, and scripts such as Persian and Hindi, need joiners and selectors to be spelt at all.
+const EMOJI = String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f\p{Emoji_Modifier}]?`;
+const JOINING_LETTER = String.raw`[\p{scx=Arabic}\p{scx=Devanagari}\p{scx=Bengali}\p{scx=Malayalam}\p{scx=Sinhala}\p{scx=Kannada}\p{scx=Telugu}\p{scx=Tamil}\p{scx=Gujarati}\p{scx=Gurmukhi}]`;
+const ORDINARY = [
+  String.raw`\r\n|[\n\t]`,
+  String.raw`\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f}`,
+  String.raw`${EMOJI}(?:\u200d${EMOJI})*`,
+  String.raw`[#*0-9]\ufe0f\u20e3`,
+  String.raw`(?<=${JOINING_LETTER})[\u200c\u200d](?=${JOINING_LETTER})`,
+].join('|');
+const ORDINARY_OR_HIDDEN = new RegExp(`(${ORDINARY})|${HIDDEN.source}`, 'gu');
+
+/**
+ * Text as a reviewer, a log or a terminal should get it: each invisible, control or direction-changing
+ * character is spelt out, as `⟦U+202E⟧`. For display only.
+ */
+export function reveal(text: string): string {
+  return text.replace(ORDINARY_OR_HIDDEN, (found, ordinary: string | undefined) => {
+    const code = found.codePointAt(0) ?? 0;
+    return ordinary ?? `⟦U+${code.toString(16).toUpperCase().padStart(4, '0')}⟧`;
+  });
+}

@@ -1,0 +1,10 @@
+import { chromium } from 'playwright-core';
+import { findProgram } from './programs.ts';
+
+/** The system's Chromium, with everything that calls home switched off. */
+export function launchChromium() {
+  return chromium.launch({
+    executablePath: findProgram('chromium') ?? 'chromium',
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-pings'],
+  });
+}

@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const COMMAND = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+
+interface Launch {
+  /** Always a scratch folder: the command reads `.env` and keeps its store there. */
+  cwd: string;
+  env?: Record<string, string | undefined>;
+  input?: string | Buffer;
+}
+
+/** Starts a program, which is killed when the current test ends. */
+export function startProgram(program: string, args: string[], { cwd, env, input }: Launch) {
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+  child.stdin.on('error', () => {}).end(input);
+  const exited = new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve, reject) => {
+    child.once('error', reject).once('close', (code) => resolve({ code, ...output }));
+  });
+
+  function stop(signal: NodeJS.Signals = 'SIGTERM') {
+    child.kill(signal);
+    return exited;
+  }
+
+  /** Resolves with the match once either stream has printed it. */
+  function printed(pattern: RegExp) {
+    return new Promise<RegExpMatchArray>((resolve, reject) => {
+      const look = () => {
+        const match = `${output.stdout}\n${output.stderr}`.match(pattern);
+        if (match) resolve(match);
+      };
+      child.stdout.on('data', look);
+      child.stderr.on('data', look);
+      look();
+      exited.then(
+        () => reject(new Error(`Exited without ${pattern}:\n${output.stdout}\n${output.stderr}`)),
+        reject,
+      );
+    });
+  }
+
+  onTestFinished(async () => {
+    await stop('SIGKILL');
+  });
+  return { child, output, exited, printed, stop };
+}
+
+export const startCommand = (args: string[], launch: Launch) =>
+  startProgram(process.execPath, [COMMAND, ...args], launch);
+
+export const runCommand = (args: string[], launch: Launch) => startCommand(args, launch).exited;

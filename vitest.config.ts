@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: ['test/support/build.ts'],
+    setupFiles: ['test/support/clean-environment.ts'],
+    // Limits only stop a hang. They are far above what a busy machine needs.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    expect: { poll: { timeout: 45_000, interval: 25 } },
+    // Most tests wait on sockets and child processes rather than on a core.
+    maxWorkers: 4,
+  },
+});
