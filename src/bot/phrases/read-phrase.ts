@@ -1,0 +1,111 @@
+import { isApproval, isCourtesy } from './approval.ts';
+
+type Severity = 'blocker' | 'major' | 'minor' | 'nit';
+
+/** What a person meant by the words that they typed in a thread or a mail. */
+export type Phrase =
+  | { kind: 'approve' }
+  | { kind: 'reject'; reason?: string }
+  /** Words before the first "blocker:" or "nit:" come first, as a minor comment. */
+  | { kind: 'comment'; comments: { severity: Severity; text: string }[] }
+  | { kind: 'resolve'; ids: string[] }
+  | { kind: 'waive'; ids: string[]; reason: string }
+  /** Touches on a decision without making one. Keep it as a comment, and say once how to decide. */
+  | { kind: 'unclear'; text: string }
+  | { kind: 'chatter'; text: string };
+
+const REFUSES = [
+  "(?:(?:this is|it is|it[’']s) )?(?:rejected|not approved|declined|denied)|reject|decline|deny",
+  '(?:i|we) (?:reject|decline|do not approve)(?: this| it)?',
+  'abgelehnt|nicht (?:genehmigt|freigegeben)|rejeté|refusé|rechazado|rejeitado|rifiutato|afgewezen',
+].join('|');
+const REFUSAL = new RegExp(
+  String.raw`^(?:(?:no|sorry)[,.!]? ){0,2}[*_\x60]{0,2}(?:${REFUSES})[*_\x60]{0,2}` +
+    String.raw`(?:$| ?(?<mark>[:,;\n–—]|[.!]+|-+\s)[*_\x60]{0,2}| (?=because\b))`,
+  'iu',
+);
+const HEDGE = /^(?:\.|\?|(?:only |but )?(?:if|unless|until|yet|for now|or|maybe|perhaps)\b)/i;
+
+const SEVERITY_MARK =
+  /(?:^|(?<=[.!;] ))[ \t]{0,8}(?:[-*•] |\d{1,2}[.)] )?[*_]{0,2}(?:\[(blocker|major|minor|nit)\]:?|(blocker|major|minor|nit)(?:pick)?[*_]{0,2}(?: ?:| [-–—] ))(?:[*_]{1,2}(?=\s))?/gim;
+
+const IDS = String.raw`(?<ids>[a-z]\d{1,4}(?:(?:, ?|,? and | & | )[a-z]\d{1,4}){0,50})`;
+const RESOLVES = [
+  new RegExp(String.raw`^resolved?:? ${IDS}(?<rest>[.,!\n][^]*)?$`, 'i'),
+  new RegExp(String.raw`^${IDS}:? (?:is |are )?resolved(?<rest>[.,!\n][^]*)?$`, 'i'),
+];
+const WAIVES = new RegExp(String.raw`^waived?:? ${IDS}(?: ?[:,–—]| - | because )(?<reason>[^]+)$`, 'i');
+
+const TOUCHES_A_DECISION = new RegExp(
+  [
+    String.raw`approv|\breject|\bdeclin|\bden(?:y|ied)\b|\blgtm\b|\bsign(?:ed|ing)?[ -]off\b|\bwaive|\bblocker\b`,
+    String.raw`\bresolved? [a-z]\d|\bgo ahead\b|\b(?:ship|send) it\b|\blooks (?:good|fine|great)\b|\bgood to go\b`,
+    String.raw`\b(?:don[’']?t|do not|never) (?:send|ship|publish|post)\b|\bhold (?:off|this|it)\b`,
+    String.raw`(?:^|[.!:,] |\b(?:please|pls|you|we) )(?:change|fix|remove|replace|reword|rewrite|shorten|drop|delete|correct|make it)\b`,
+    String.raw`\bshould (?:be|say|read)\b|\btypo\b|genehmig|freigegeben|approuv|aprob|aprov|goedgekeurd|godk[äje]`,
+  ].join('|'),
+  'im',
+);
+
+/** The lines between the greeting and the sign-off. */
+function withoutCourtesies(text: string): string {
+  const lines = text.split('\n');
+  const matters = (line: string): boolean => !isCourtesy(line);
+  return lines
+    .slice(lines.findIndex(matters), lines.findLastIndex(matters) + 1)
+    .join('\n')
+    .trim();
+}
+
+function readRefusal(text: string): Phrase | undefined {
+  const match = REFUSAL.exec(text);
+  if (!match || /\.\./.test(match[0])) return undefined;
+  const reason = text.slice(match[0].length).trim();
+  if (isCourtesy(reason)) return { kind: 'reject' };
+  const hedged = HEDGE.test(reason) || (match.groups?.mark === ',' && reason.endsWith('?'));
+  if (isApproval(reason) || (hedged && match.groups?.mark !== ':')) return undefined;
+  return { kind: 'reject', reason };
+}
+
+function readSettlement(text: string): Phrase | undefined {
+  const idsOf = (ids: string): string[] => [...new Set(ids.toLowerCase().match(/[a-z]\d+/g))];
+  const resolved = RESOLVES.map((pattern) => pattern.exec(text)?.groups).find(Boolean);
+  if (resolved?.ids && isCourtesy(resolved.rest ?? '')) return { kind: 'resolve', ids: idsOf(resolved.ids) };
+
+  const waived = WAIVES.exec(text)?.groups;
+  const reason = waived?.reason?.trim() ?? '';
+  if (!waived?.ids || isCourtesy(reason) || reason.endsWith('?')) return undefined;
+  return { kind: 'waive', ids: idsOf(waived.ids), reason };
+}
+
+function readComments(text: string): Phrase | undefined {
+  const marks = [...text.matchAll(SEVERITY_MARK)];
+  const comments = marks
+    .map((mark, index) => ({
+      severity: (mark[1] ?? mark[2] ?? '').toLowerCase() as Severity,
+      text: text.slice(mark.index + mark[0].length, marks[index + 1]?.index).trim(),
+    }))
+    .filter((comment) => !/^(?:none|n\/a)?\.?$/i.test(comment.text));
+  if (comments.length === 0) return undefined;
+  const preface = text.slice(0, marks[0]?.index).trim();
+  if (!isCourtesy(preface)) comments.unshift({ severity: 'minor', text: preface });
+  return { kind: 'comment', comments };
+}
+
+/**
+ * Reads what a person typed, without quotes or signature. It approves only when all of the text is an
+ * unconditional approval, and an objection outranks whatever stands beside it, short of a rejection.
+ */
+export function readPhrase(typedText: string): Phrase {
+  const text = typedText
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .trim();
+  if (isApproval(text)) return { kind: 'approve' };
+  const core = withoutCourtesies(text);
+  return (
+    readRefusal(core) ??
+    readComments(core) ??
+    readSettlement(core) ?? { kind: TOUCHES_A_DECISION.test(core) ? 'unclear' : 'chatter', text }
+  );
+}
