@@ -1,0 +1,59 @@
+import type { Json } from '../json.ts';
+import { labelOf, valueAt } from '../pointer.ts';
+import type { Splice } from './apply.ts';
+import { deriveEdits } from './derive.ts';
+
+export interface Run {
+  kind: 'same' | 'removed' | 'added';
+  text: string;
+}
+
+/** One changed field, as runs that together spell both its old and its new text. */
+export interface FieldChange {
+  path: string;
+  label: string;
+  runs: Run[];
+}
+
+/** A value as a reviewer reads it. */
+export function displayValue(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** What changed between two versions, for drawing a diff on a card, a mail or a page. */
+export function describeChanges(before: Json, after: Json): FieldChange[] {
+  const edits = deriveEdits(before, after);
+  return [...new Set(edits.map((edit) => edit.path))].map((path) => {
+    const text = displayValue(valueAt(before, path) as Json);
+    const splices = edits
+      .filter((edit) => edit.path === path)
+      .map((edit) => (edit.op === 'splice' ? edit : { at: 0, was: text, now: displayValue(edit.now) }));
+    return { path, label: labelOf(path), runs: runsOf(text, splices) };
+  });
+}
+
+function runsOf(text: string, splices: Pick<Splice, 'at' | 'was' | 'now'>[]): Run[] {
+  const runs: Run[] = [];
+  let end = 0;
+  for (const { at, was, now } of splices) {
+    runs.push(
+      { kind: 'same', text: text.slice(end, at) },
+      { kind: 'removed', text: was },
+      { kind: 'added', text: now },
+    );
+    end = at + was.length;
+  }
+  return [...runs, { kind: 'same' as const, text: text.slice(end) }].filter((run) => run.text !== '');
+}
+
+/** Keeps about `around` characters of unchanged text on each side of a change, and marks what it leaves out. */
+export function abridgeRuns(runs: Run[], around: number): Run[] {
+  return runs.map((run, index) => {
+    const characters = Array.from(run.text);
+    const head = index === 0 ? 0 : around;
+    const tail = index === runs.length - 1 ? 0 : around;
+    if (run.kind !== 'same' || characters.length <= head + tail + 10) return run;
+    const kept = [characters.slice(0, head).join(''), characters.slice(characters.length - tail).join('')];
+    return { ...run, text: kept.join(head && tail ? ' … ' : '…') };
+  });
+}

@@ -1,0 +1,54 @@
+import { diffArrays } from 'diff';
+import { isPlainObject, sameJson, type Json } from '../json.ts';
+import { childPath } from '../pointer.ts';
+import type { Edit, Splice } from './apply.ts';
+
+/** Bounds the work on unrelated texts. Unlike a time limit, it gives the same answer on a busy machine. */
+const MAX_DIFF_STEPS = 400;
+const WORDS = /[\p{L}\p{N}\p{M}_]+|\r\n|[^]/gu;
+const LINES = /[^\n]*\n|[^\n]+/g;
+
+/** The edits that turn `before` into `after`. A list that changes length, or an object its keys, is set whole. */
+export function deriveEdits(before: Json, after: Json, path = ''): Edit[] {
+  if (typeof before === 'string' && typeof after === 'string') return deriveSplices(before, after, path);
+  if (!sameKeys(before, after))
+    return sameJson(before, after) ? [] : [{ op: 'set', path, was: before, now: after }];
+  const now = after as Record<string, Json>;
+  return Object.entries(before as Record<string, Json>).flatMap(([key, value]) =>
+    deriveEdits(value, now[key] as Json, childPath(path, key)),
+  );
+}
+
+function sameKeys(a: Json, b: Json): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length;
+  if (!isPlainObject(a) || !isPlainObject(b)) return false;
+  return (
+    Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => Object.hasOwn(b, key))
+  );
+}
+
+/** By word; failing that by line; failing that, one splice for the whole text. */
+export function deriveSplices(before: string, after: string, path = ''): Splice[] {
+  if (before === after) return [];
+  const compare = (tokens: RegExp): ReturnType<typeof diffArrays<string>> | undefined =>
+    diffArrays(before.match(tokens) ?? [], after.match(tokens) ?? [], { maxEditLength: MAX_DIFF_STEPS });
+  const changes = compare(WORDS) ?? compare(LINES);
+  if (!changes) return [{ op: 'splice', path, at: 0, was: before, now: after }];
+
+  const splices: Splice[] = [];
+  let at = 0;
+  for (const { added, removed, value } of changes) {
+    const text = value.join('');
+    if (added || removed) {
+      let last = splices.at(-1);
+      const gap = last ? before.slice(last.at + last.was.length, at) : undefined;
+      // Changed words with only a space between them read as one change.
+      if (!last || (gap !== '' && gap !== ' '))
+        splices.push((last = { op: 'splice', path, at, was: '', now: '' }));
+      else Object.assign(last, { was: last.was + gap, now: last.now + gap });
+      last[added ? 'now' : 'was'] += text;
+    }
+    if (!added) at += text.length;
+  }
+  return splices;
+}

@@ -1,0 +1,165 @@
+import type { Attempt } from './errors.ts';
+import type { Feedback } from './feedback/apply.ts';
+import type { Finding } from './finding.ts';
+import type { Json } from './json.ts';
+
+/** `none` never asks, `all` always asks, and `external` asks unless the content is known to stay inside. */
+export type GateLevel = 'none' | 'external' | 'all';
+
+/** A string, or JSON such as `{to, subject, body}`. */
+export type Content = string | object;
+
+/** Milliseconds, or text such as `'4h'`. */
+export type Duration = number | string;
+
+export interface StageOptions {
+  channel: string;
+  approvers?: readonly string[] | undefined;
+  quorum?: number | undefined;
+  fallback?: string | readonly string[] | undefined;
+}
+
+export interface ReviewOptions {
+  title?: string | undefined;
+  /** Background for colleagues. Reviewers by email outside the internal domains never see it. */
+  context?: string | undefined;
+  /** Who asks. If it is a reviewer's id or address, that person cannot approve. */
+  requestedBy?: string | undefined;
+  /** The same key and request give the same review, open or ended. */
+  key?: string | undefined;
+  /** From opening. 24 hours by default; `0` waits for ever. */
+  timeout?: Duration | undefined;
+  /** Ends the wait, not the review. */
+  signal?: AbortSignal | undefined;
+  /** Channels to try, in order, when one is unreachable. */
+  fallback?: string | readonly string[] | undefined;
+  /** Slack users, user groups, addresses or inbox reviewers. */
+  approvers?: readonly string[] | undefined;
+  /** How many distinct people must approve. */
+  quorum?: number | undefined;
+  /** Further sign-offs after the first, in order. */
+  stages?: readonly StageOptions[] | undefined;
+  remindAfter?: Duration | undefined;
+  /** Adds another channel after silence. It is also told when the round cap is used up. */
+  escalate?: { after: Duration; to: string } | undefined;
+  /** JSON Pointers that cannot be edited, with all below them. */
+  locked?: readonly string[] | undefined;
+  /** Where the content goes, when it does not say so itself. */
+  recipients?: string | readonly string[] | undefined;
+  /** The id of the last round. */
+  revises?: string | undefined;
+  maxRounds?: number | undefined;
+  campaign?: string | undefined;
+  findings?: readonly Finding[] | undefined;
+  /** If the same content was rejected within this time, that review is the answer and nobody is asked. */
+  rememberRejection?: Duration | undefined;
+}
+
+export const SEVERITIES = ['blocker', 'major', 'minor', 'nit'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Comment {
+  severity: Severity;
+  text: string;
+  by: string;
+  anchor?: { path: string; quote: string };
+}
+
+export type Verdict = 'approved' | 'rejected' | 'changes-requested';
+
+export interface Reviewer {
+  id: string;
+  name: string;
+  channel: string;
+  verdict: Verdict;
+  at: string;
+}
+
+export const OUTCOMES = [
+  'approved',
+  'auto-approved',
+  'internal',
+  'changes-requested',
+  'rejected',
+  'escalated',
+  'withdrawn',
+  'superseded',
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const STATUSES = ['pending', ...OUTCOMES, 'reviewer-timeout', 'channel-unreachable'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface Result<T = Json> {
+  approved: boolean;
+  outcome: Outcome;
+  /** Always `apply(original, feedback)`. */
+  content: T;
+  /** Present only when a reviewer changed something. */
+  feedback?: Feedback;
+  /** This round's comments, and the objections of earlier rounds that are still open. */
+  comments: Comment[];
+  reviewers: Reviewer[];
+  reason?: string;
+  reviewId?: string;
+}
+
+export interface Review<T = Json> {
+  /** `null` at level `none`, where nothing is stored. */
+  id: string | null;
+  status: Status;
+  round: number;
+  deadline: string | null;
+  createdAt: string;
+  title?: string;
+  /** Where it is, or was last, put before people. */
+  channel?: string;
+  requestedBy?: string;
+  campaign?: string;
+  revises?: string;
+  claimedAt?: string;
+  /** Each channel that failed, and why. */
+  attempts?: Attempt[];
+  result?: Result<T>;
+}
+
+export interface ListQuery {
+  status?: Status | undefined;
+  campaign?: string | undefined;
+  cursor?: string | null | undefined;
+  limit?: number | undefined;
+}
+
+/** Newest first. `next` is the cursor of the next page, or `null` after the last. */
+export interface Page<T> {
+  items: T[];
+  next: string | null;
+}
+
+export type Ask<T> = [
+  content: T,
+  gateLevel: GateLevel,
+  reviewChannel?: string | undefined,
+  options?: ReviewOptions | undefined,
+];
+
+export interface Gate {
+  /** Opens a review and waits for its result. */
+  humanGate<T extends Content>(...request: Ask<T>): Promise<Result<T>>;
+  /** Opens a review and returns it at once. */
+  open<T extends Content>(...request: Ask<T>): Promise<Review<T>>;
+  /**
+   * @throws {ReviewerTimeoutError} It was delivered, and nobody decided in time.
+   * @throws {ChannelUnreachableError} Nobody could be asked.
+   */
+  wait<T = Json>(id: string, options?: { signal?: AbortSignal | undefined }): Promise<Result<T>>;
+  get<T = Json>(id: string): Promise<Review<T>>;
+  /** In a list, attachments carry their digests rather than their bytes. */
+  list(query?: ListQuery): Promise<Page<Review>>;
+  /** Takes a pending review back. One that has ended is returned as it is. */
+  withdraw(id: string): Promise<Review>;
+  /** Uses the approval up. Succeeds once, and only for the approved final content. */
+  claim(id: string, content: Content): Promise<Review>;
+  /** Lets go of connections and timers. Pending reviews stay in the store. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,24 @@
+import { createHash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  // Not compared with Object.prototype, which differs from one realm to the next.
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+/** SHA-256 of the RFC 8785 form. */
+export function hashJson(value: unknown): string {
+  return sha256(canonicalize(value) ?? '');
+}
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === 'object' && typeof b === 'object' && canonicalize(a) === canonicalize(b));
+}

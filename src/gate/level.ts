@@ -1,0 +1,34 @@
+import { readContent } from './content.ts';
+import { InvalidRequestError } from './errors.ts';
+import type { GateLevel, Result, Review } from './gate.ts';
+
+export const LEVELS = ['none', 'external', 'all'] as const;
+
+export function readLevel(level: unknown): GateLevel {
+  const known = LEVELS.find((name) => name === level);
+  if (known) return known;
+  const given = typeof level === 'string' ? JSON.stringify(level.slice(0, 40)) : String(typeof level);
+  throw new InvalidRequestError(`gateLevel must be "none", "external" or "all", not ${given}.`);
+}
+
+/** The answer at level `none`, which needs no store, network or channel. */
+export function autoApprove<T>(
+  content: T,
+  options?: { revises?: unknown },
+): Review<T> & { result: Result<T> } {
+  readContent(content);
+  if (options?.revises !== undefined) {
+    throw new InvalidRequestError(
+      'A revision always asks, so gateLevel cannot be "none". Use the level of the last round.',
+    );
+  }
+  const result = { approved: true, outcome: 'auto-approved' as const, content, comments: [], reviewers: [] };
+  return {
+    id: null,
+    status: 'auto-approved',
+    round: 1,
+    deadline: null,
+    createdAt: new Date().toISOString(),
+    result,
+  };
+}
