@@ -1,0 +1,50 @@
+import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
+import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
+
+const always = (): boolean => true;
+const unlessRehearsed = (args: string[]): boolean => !readArguments(args, '-e').has('-n --dry-run --dryrun');
+
+const COMMANDS: Record<string, (args: string[]) => boolean> = {
+  'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd remove-item': always,
+  'trash trash-put trash-rm trash-empty': always,
+  'find gfind': (args) => args.some((arg, at) => arg === '-delete' && !isAmong(args[at - 1], '-name -iname')),
+  rsync: (args) => args.some((arg) => /^--(del|remove-s)/.test(arg)) && unlessRehearsed(args),
+  tar: (args) => args.includes('--remove-files'),
+  mv: (args) => args.at(-1) === '/dev/null',
+  gio: (args) => isAmong(args[0], 'trash remove'),
+  'svn hg': (args) => isAmong(args[0], 'rm remove delete purge'),
+  'hdfs hadoop': (args) => args.some((arg) => isAmong(arg, '-rm -rmr -rmdir')),
+  rclone: (args) =>
+    args.some((arg) => isAmong(arg, 'delete deletefile purge rmdir rmdirs sync')) && unlessRehearsed(args),
+  'aws gsutil gcloud s3cmd mc': (args) =>
+    args.some((arg) => isAmong(arg, 'rm rb del --delete delete-object delete-objects')) &&
+    unlessRehearsed(args),
+};
+
+const CALLS = [
+  /^(os|posix)\.(remove|removedirs)$/,
+  /(^|\.)(unlink|rmdir|rmtree|removedirs|send2trash|remove_tree|rimraf)(Sync)?$/,
+  /(^|\.)(rmSync|removeSync|emptyDir|emptyDirSync|deleteAsync|deleteSync)$/,
+  /^(fs|fsp|fse|fsPromises|promises|fs-extra|graceful-fs|shelljs|Deno|aiofiles|sh)\.(\w+\.)?(rm|remove)$/,
+  /^(rimraf|del|trash)(\.\w+)*$|^rm$|^Bun\.file\(\)\.delete$|\.delete_objects?$/,
+];
+
+export const fileDeletion: Rule = {
+  category: 'file-deletion',
+  check(step) {
+    if (step.kind === 'call') return callDeletes(step) && explain('Deletes files', step);
+    return step.kind === 'command' && commandDeletes(step) && explain('Deletes files', step);
+  },
+};
+
+function callDeletes({ name }: CallStep): boolean {
+  return !name.includes('SharedMemory') && CALLS.some((pattern) => pattern.test(name));
+}
+
+function commandDeletes(step: CommandStep): boolean {
+  if (asksForHelp(step.args)) return false;
+  const [subcommand, ...args] = gitWords(step);
+  if (subcommand === 'rm') return !readArguments(args).has('--cached -n --dry-run');
+  if (subcommand === 'worktree') return args[0] === 'remove' && readArguments(args).has('-f --force');
+  return lookUp(COMMANDS, step.name)?.(step.args) ?? false;
+}

@@ -1,0 +1,87 @@
+import { asksForHelp, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
+import { hole, isKnown, type CommandStep } from '../step.ts';
+
+export interface HttpRequest {
+  method: string;
+  urls: string[];
+}
+
+const CURL_DATA = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json';
+const CURL_OPTIONS = `${CURL_DATA} -F --form --form-string -T --upload-file -X --request --url --url-query -H --header -o --output --output-dir -u --user -A --user-agent -b --cookie -c --cookie-jar -e --referer -m --max-time --connect-timeout -w --write-out -x --proxy -U --proxy-user --noproxy --retry --retry-delay --retry-max-time --max-redirs -K --config -E --cert --key --cacert --capath -D --dump-header -r --range -C --continue-at --resolve --connect-to --unix-socket --limit-rate --oauth2-bearer --aws-sigv4 --interface --proto --trace --trace-ascii --stderr --netrc-file -y -Y -z`;
+const WGET_OPTIONS =
+  '--method --post-data --post-file --body-data --body-file --header -O --output-document -o -a -P -U --user-agent -T --timeout -t --tries --user --password -e -w';
+const HTTPIE_OPTIONS =
+  '-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw --pretty -s --style';
+const GH_FIELDS = '-f -F --field --raw-field --input';
+
+const CLIENTS: Record<string, (step: CommandStep) => HttpRequest | undefined> = {
+  'curl curlie': ({ args }) => {
+    const line = readArguments(args, CURL_OPTIONS);
+    const posts = line.has('-F --form --form-string') || (line.has(CURL_DATA) && !line.has('-G --get'));
+    const implied = line.has('-T --upload-file') ? 'PUT' : posts ? 'POST' : 'GET';
+    const methods = line.values('-X --request');
+    const method = line.has('-: --next') ? methods.find((name) => name !== 'GET') : methods.at(-1);
+    if (line.has('--unix-socket')) return undefined;
+    return { method: method ?? implied, urls: [...line.operands, ...line.values('--url')] };
+  },
+  'wget wget2': ({ args }) => {
+    const line = readArguments(args, WGET_OPTIONS);
+    const implied = line.has('--post-data --post-file') ? 'POST' : 'GET';
+    return { method: line.values('--method').at(-1) ?? implied, urls: line.operands };
+  },
+  'http https xh xhs httpie': ({ args, input }) => {
+    const line = readArguments(args, HTTPIE_OPTIONS);
+    const [first = '', second = ''] = line.operands;
+    const named = /^[a-z]+$/i.test(first)
+      ? first !== 'localhost'
+      : !isKnown(first) && /^(https?)?:/.test(second);
+    const [url, ...items] = line.operands.slice(named ? 1 : 0);
+    if (url === undefined || line.has('--offline')) return undefined;
+    const posts =
+      input !== undefined || line.has('--raw') || items.some((item) => /^[^:=@]*(:=|=(?!=)|@)/.test(item));
+    return { method: named ? first : posts ? 'POST' : 'GET', urls: [url.replace(/^:/, 'localhost:')] };
+  },
+  'invoke-restmethod invoke-webrequest irm iwr': ({ args }) => {
+    const after = (option: string): string[] =>
+      args.filter((_arg, at) => args[at - 1]?.toLowerCase() === option);
+    return { method: after('-method')[0] ?? 'GET', urls: [after('-uri')[0] ?? args[0] ?? hole('url')] };
+  },
+  'gh glab': ({ name, args }) => {
+    if (args[0] !== 'api') return undefined;
+    const line = readArguments(args, `${GH_FIELDS} -X --method -H --header -q --jq -t --template`);
+    const query = line.values(GH_FIELDS).find((field) => field.startsWith('query='));
+    const reads = line.operands[1] === 'graphql' && /^query=\s*(query\b|\{)/.test(query ?? '');
+    const method = line.values('-X --method').at(-1) ?? (line.has(GH_FIELDS) && !reads ? 'POST' : 'GET');
+    return { method, urls: [name === 'gh' ? 'api.github.com' : 'gitlab.com'] };
+  },
+};
+
+/** The request that an HTTP client on the command line would make. */
+export function requestOfCommand(step: CommandStep): HttpRequest | undefined {
+  return lookUp(CLIENTS, step.name)?.(step);
+}
+
+const FORGE_WRITES =
+  'create merge close reopen comment edit delete review ready upload set run rerun cancel fork archive rename transfer add remove lock enable disable approve note';
+
+const PUBLISHERS: Record<string, (operands: string[]) => boolean> = {
+  'gh glab': ([topic, verb]) =>
+    !isAmong(topic, 'api auth config alias extension search help') && isAmong(verb, FORGE_WRITES),
+  'npm pnpm yarn bun': ([first, second]) =>
+    isAmong(first === 'npm' ? second : first, 'publish unpublish deprecate'),
+  'cargo poetry uv flit hatch vsce twine gem': ([first]) => isAmong(first, 'publish upload push yank'),
+  'docker podman helm': ([first, second, third]) => {
+    const image = first === 'push' ? second : first === 'image' && second === 'push' ? third : undefined;
+    return image !== undefined && !/^(localhost|127\.0\.0\.1)[:/]/.test(image);
+  },
+  'aws gsutil': (operands) =>
+    operands.some((word) => isAmong(word, 'cp mv sync rsync')) && /^(s3|gs):\/\//.test(operands.at(-1) ?? ''),
+};
+
+/** Whether a service's own client would write to it, as `gh pr merge` and `npm publish` do. */
+export function publishes({ name, args }: CommandStep): boolean {
+  const test = lookUp(PUBLISHERS, name);
+  if (!test || asksForHelp(args)) return false;
+  const line = readArguments(args, '-R --repo --filter --profile --region --acl --exclude --include');
+  return !line.has('--dry-run --dryrun') && test(line.operands);
+}

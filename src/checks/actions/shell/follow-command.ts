@@ -1,0 +1,19 @@
+import type { Reading } from '../reading.ts';
+import { excerpt, isKnown, type CommandStep } from '../step.ts';
+import { followInterpreter, followScript } from './interpreters.ts';
+import { followWrapper } from './wrappers.ts';
+
+/** Reports a command, and then whatever it would run in its turn. */
+export function followCommand(words: string[], input: string | undefined, reading: Reading): void {
+  const [path, ...args] = words;
+  if (path === undefined) return;
+  const file = path.slice(path.lastIndexOf('/') + 1);
+  if (!isKnown(file) || (file !== '[' && /[*?[]|\{[^,]{0,99},/.test(file.slice(0, 200)))) {
+    return reading.unreadable(`Runs a command whose name is computed: ${excerpt(words.join(' '))}`);
+  }
+  const step: CommandStep = { kind: 'command', name: file.toLowerCase().replace(/\.exe$/, ''), args, input };
+  reading.report(step);
+  if (path.includes('/')) followScript(path, undefined, reading);
+  followWrapper(step, reading);
+  followInterpreter(step, reading);
+}

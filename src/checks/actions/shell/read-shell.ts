@@ -1,0 +1,166 @@
+// The only file that knows unbash, whose tree changes between major versions.
+import { forEachChild, parse } from 'unbash';
+import type { Assignment, Command, Redirection, SyntaxNode, Word, WordPart } from 'unbash';
+import { createVariables, type Reading } from '../reading.ts';
+import { excerpt, hole, isKnown } from '../step.ts';
+import { isAmong } from './arguments.ts';
+import { noteFile, outputOf } from './output-of.ts';
+
+const ASSIGNS_ITS_ARGUMENTS = 'read unset mapfile readarray getopts';
+
+/** Reports every command and redirect in a script, on every branch, with the variables that it sets filled in. */
+export function readShell(text: string, reading: Reading, scriptInput?: string): void {
+  const variables = createVariables<string>((before, after) => (before === after ? after : undefined));
+
+  /** Returns what the node prints. */
+  function visit(node: SyntaxNode, input?: string): string {
+    switch (node.type) {
+      case 'Script':
+        if (node.errors?.[0])
+          reading.unreadable(`Does not parse as shell: ${excerpt(node.errors[0].message)}`);
+        return visitChildren(node, input);
+      case 'Command':
+        return visitCommand(node, input);
+      case 'Pipeline':
+        return node.commands.reduce<string | undefined>((piped, next) => visit(next, piped), input) ?? '';
+      case 'Redirected':
+        return redirect(node.redirects, input, (redirected) => visit(node.command, redirected));
+      case 'AndOr':
+        return node.operators.includes('||') || startsWithTest(node.commands[0])
+          ? visitBranch(node, input)
+          : visitChildren(node, input);
+      case 'For':
+      case 'Select':
+        variables.set(node.name.value, undefined);
+        return visitChildren(node, input);
+      case 'CompoundList':
+        return visitBranch(node, input);
+      case 'Word':
+        expand(node);
+        return '';
+      default:
+        return visitChildren(node, input);
+    }
+  }
+
+  function visitChildren(node: SyntaxNode, input?: string): string {
+    let output = '';
+    forEachChild(node, (child) => void (output += visit(child, input)));
+    return output;
+  }
+
+  function visitBranch(node: SyntaxNode, input?: string): string {
+    let output = '';
+    variables.branch(() => (output = visitChildren(node, input)));
+    return output;
+  }
+
+  function visitCommand(node: Command, input?: string): string {
+    const settings = node.prefix.flatMap((item) =>
+      item.type === 'Assignment' ? [assign(item, !node.name)] : [],
+    );
+    const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
+      word.type === 'Assignment' ? [assign(word, true)] : split(word),
+    );
+    if (isAmong(words[0], ASSIGNS_ITS_ARGUMENTS)) for (const name of words) variables.set(name, undefined);
+    return redirect(node.redirects, input, (redirected) => {
+      if (words.length === 0) return settings.length > 0 ? '' : hole('output');
+      reading.run(words, redirected);
+      return reading.spend(outputOf(words, redirected, reading.files));
+    });
+  }
+
+  function assign(node: Assignment, lasting: boolean): string {
+    if (node.index) expand(node.index);
+    const value = node.value.type === 'Word' ? expand(node.value) : node.value.elements.map(expand).join(' ');
+    if (lasting) variables.set(node.name, node.index ? undefined : joined(node, value));
+    return `${node.name}=${value}`;
+  }
+
+  function joined({ append, name, value: { type } }: Assignment, value: string): string {
+    return append ? valueOf(name) + (type === 'Word' ? '' : ' ') + value : value;
+  }
+
+  function redirect(
+    redirects: readonly Redirection[],
+    piped: string | undefined,
+    run: (input: string | undefined) => string,
+  ): string {
+    let input = piped;
+    const written: { path: string; append: boolean }[] = [];
+    for (const item of redirects) {
+      if (item.type === 'HereDoc') {
+        input = item.body.parts ? item.body.parts.map(expandPart).join('') : item.body.text;
+        if (item.operator === '<<-') input = input.replace(/^\t+/gm, '');
+        continue;
+      }
+      const path = item.target ? expand(item.target) : '';
+      if (item.type === 'HereString') input = path;
+      else if (item.operator === '<') input = reading.files.get(path);
+      else if (item.operator !== '<&') {
+        reading.report({ kind: 'redirect', path });
+        if (!item.descriptor) written.push({ path, append: item.operator.endsWith('>>') });
+      }
+    }
+    const output = run(input);
+    for (const { path, append } of written) noteFile(reading.files, path, output, append);
+    return output;
+  }
+
+  /** An unquoted variable or substitution becomes several words, and so does a list in braces. */
+  function split(word: Word): string[] {
+    const value = expand(word);
+    const [only, ...more] = word.parts ?? [];
+    if (only?.type === 'BraceExpansion' && more.length === 0) return value.slice(1, -1).split(',');
+    const splits = (only?.type.endsWith('Expansion') && more.length === 0) || word.text.endsWith('[@]}"');
+    return splits ? (value.match(/\S+/g) ?? []) : [value];
+  }
+
+  function expand(word: Word): string {
+    return word.parts ? word.parts.map(expandPart).join('') : word.value;
+  }
+
+  function expandPart(part: WordPart): string {
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        return part.value;
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        return part.parts.map(expandPart).join('');
+      case 'SimpleExpansion':
+        return valueOf(part.text.slice(1));
+      case 'ParameterExpansion': {
+        visitChildren(part);
+        const plain = !part.operation && !part.prefix && (!part.index || isAmong(part.index.text, '@ *'));
+        return plain ? valueOf(part.parameter) : hole(part.parameter);
+      }
+      case 'CommandExpansion':
+        return visitBranch(part).trimEnd();
+      case 'ProcessSubstitution': {
+        const path = `/dev/fd/${reading.files.size + 63}`;
+        const output = visitBranch(part, part.operator === '>' ? hole('output') : undefined);
+        reading.files.set(path, output);
+        return path;
+      }
+      default:
+        visitChildren(part);
+        return part.type === 'ArithmeticExpansion' ? hole('number') : part.text;
+    }
+  }
+
+  function valueOf(name: string): string {
+    const value = variables.get(name);
+    // The name says more to a reviewer than the hole that was assigned to it.
+    return value === undefined || (!isKnown(value) && /^.\w*$/.test(value))
+      ? hole(name)
+      : reading.spend(value);
+  }
+
+  visit(parse(text), scriptInput);
+}
+
+function startsWithTest(node: SyntaxNode | undefined): boolean {
+  return node?.type === 'TestCommand' || (node?.type === 'Command' && isAmong(node.name?.value, '[ test'));
+}
