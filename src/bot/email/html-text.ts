@@ -1,0 +1,62 @@
+import { Parser } from 'htmlparser2';
+
+const UNSEEN = new Set(['title', 'style', 'script', 'xml']);
+const BLOCK = /^(?:p|div|blockquote|pre|li|ul|ol|table|tr|h[1-6]|section|article|header|footer|dt|dd)$/;
+const DEEPEST = 500;
+
+/** What striking words out adds to the text, so that it counts as something that the person said. */
+export const STRUCK_OUT = '[struck out] ';
+
+/**
+ * An HTML body as a plain-text client would have sent it: a line for each block, and `> ` before quotes.
+ * @throws When it is nested deeper than any mail program writes.
+ */
+export function htmlText(html: string): string {
+  const lines: string[] = [];
+  const open = { all: 0, unseen: 0, blockquote: 0, pre: 0 };
+  const struck: boolean[] = [];
+  let line = '';
+
+  function endLine(evenIfEmpty = false): void {
+    if (evenIfEmpty || /[^ ]/.test(line)) lines.push((open.blockquote > 0 ? '> ' : '') + line.trim());
+    line = '';
+  }
+
+  function count(name: string, step: number): void {
+    if (BLOCK.test(name)) endLine();
+    open.all += step;
+    if (UNSEEN.has(name)) open.unseen += step;
+    if (name === 'blockquote' || name === 'pre') open[name] += step;
+    if (open.all > DEEPEST) throw new Error(`Its HTML is nested more than ${DEEPEST} deep.`);
+  }
+
+  new Parser({
+    onopentag(name, attributes) {
+      count(name, 1);
+      struck.push(/^(?:s|strike|del)$/.test(name) || /line-through/i.test(attributes.style ?? ''));
+      if (name === 'br') endLine(true);
+      if (name === 'td' || name === 'th') line += ' ';
+      if (name === 'img' && /^\p{Extended_Pictographic}/u.test(attributes.alt ?? '')) line += attributes.alt;
+      if (name === 'hr') {
+        endLine();
+        endLine(true);
+      }
+    },
+    onclosetag(name) {
+      struck.pop();
+      count(name, -1);
+    },
+    ontext(text) {
+      if (open.unseen > 0) return;
+      if (text.trim() && struck.includes(true)) line += STRUCK_OUT;
+      const [first, ...others] = open.pre > 0 ? text.split(/\r?\n/) : [text.replace(/[ \t\r\n]+/g, ' ')];
+      line += first;
+      for (const other of others) {
+        endLine(true);
+        line = other;
+      }
+    },
+  }).end(html);
+  endLine();
+  return lines.join('\n');
+}

@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto';
+import { simpleParser, type ParsedMail } from 'mailparser';
+import { messageOf } from '../../gate/errors.ts';
+import { htmlText, STRUCK_OUT } from './html-text.ts';
+import { readMachineMail } from './machine-mail.ts';
+import type { Sender } from './signature.ts';
+
+/** Room for a bounce that returns the largest mail that we send. */
+export const LARGEST_MESSAGE = 20 * 1024 * 1024;
+const LONGEST_BODY = 1_000_000;
+const MOST_LINES = 30_000;
+
+const RECIPIENT_HEADERS = ['to', 'cc', 'delivered-to', 'x-original-to', 'envelope-to', 'x-envelope-to'];
+
+export interface Reply {
+  kind: 'reply';
+  /** The same for a message that is seen twice. */
+  id: string;
+  messageId: string | undefined;
+  /** Every recipient header as one text, in which to look for a key. */
+  recipients: string;
+  sender: Sender;
+  subject: string;
+  body: string;
+  /** Names of attached documents. Logos, cards and signatures are left out. */
+  attachments: string[];
+  authenticationResults: string[];
+}
+
+export type Message =
+  | Reply
+  /** `returned` is the start of the raw message, which names the mail that failed. */
+  | { kind: 'bounce'; recipients: string; cause: string; returned: string }
+  | { kind: 'automatic'; what: string }
+  | { kind: 'unreadable'; why: string };
+
+function bodyOf({ text, html }: ParsedMail): string {
+  if ((text?.length ?? 0) > LONGEST_BODY || (html || '').length > 4 * LONGEST_BODY) {
+    throw new Error('Its text is longer than any reply.');
+  }
+  // The plain part does not show that words were struck out.
+  const needsHtml = html && (!text?.trim() || /<(?:s|strike|del)[\s>]|line-through/i.test(html));
+  const fromHtml = needsHtml ? htmlText(html) : '';
+  const body = text?.trim() && !fromHtml.includes(STRUCK_OUT) ? text : fromHtml;
+  if (body.split(/\r\n?|\n/).length > MOST_LINES) throw new Error('It has more lines than any reply.');
+  return body;
+}
+
+function documentsOf(mail: ParsedMail): string[] {
+  const decoration = /^image\/|signature|vcard|ms-tnef|pgp-keys|email-reaction/i;
+  return mail.attachments
+    .filter(({ contentType, filename }) => filename && !decoration.test(contentType))
+    .map(({ filename }) => filename ?? '');
+}
+
+async function parse(raw: Buffer): Promise<Message> {
+  const mail = await simpleParser(raw, {
+    keepDeliveryStatus: true,
+    keepCidLinks: true,
+    skipHtmlToText: true,
+    skipTextToHtml: true,
+    skipTextLinks: true,
+    checksumAlgo: false,
+    maxHeadSize: 256 * 1024,
+    maxChildNodes: 200,
+  });
+  const headers = (name: string): string[] =>
+    mail.headerLines
+      .filter(({ key }) => key === name)
+      .map(({ line }) =>
+        line
+          .slice(line.indexOf(':') + 1)
+          .replace(/\s+/g, ' ')
+          .trim(),
+      );
+  const recipients = RECIPIENT_HEADERS.flatMap(headers).join(', ');
+  const [from, ...others] = mail.from?.value ?? [];
+  const subject = (mail.subject ?? '').slice(0, 1000);
+  const body = bodyOf(mail);
+
+  const machine = readMachineMail({
+    header: (name) => headers(name)[0],
+    from: from?.address || from?.name || '',
+    subject,
+    body,
+    status: mail.attachments
+      .find(({ contentType }) => /^message\/(?:global-)?delivery-status$/i.test(contentType))
+      ?.content.toString('utf8', 0, 100_000),
+  });
+  if (machine?.kind === 'bounce')
+    return { ...machine, recipients, returned: raw.toString('latin1', 0, 200_000) };
+  if (machine) return machine;
+
+  // With two senders, the server may have authenticated one while we read the other.
+  if (!from?.address || others.length > 0 || headers('from').length > 1) {
+    throw new Error('It does not have exactly one sender.');
+  }
+  return {
+    kind: 'reply',
+    id: createHash('sha256')
+      .update(`${from.address}\n${mail.messageId ?? headers('date').join()}\n${body.replace(/\s+/g, '')}`)
+      .digest('hex')
+      .slice(0, 32),
+    messageId: /^<[!-~]{1,250}>$/.test(mail.messageId ?? '') ? mail.messageId : undefined,
+    recipients,
+    sender: { name: from.name.slice(0, 200), address: from.address },
+    subject,
+    body,
+    attachments: documentsOf(mail),
+    authenticationResults: headers('authentication-results'),
+  };
+}
+
+/** Sorts a raw message into a person's reply, a final bounce, automatic mail or waste. It never throws. */
+export async function readMessage(raw: Buffer): Promise<Message> {
+  if (raw.length > LARGEST_MESSAGE) return { kind: 'unreadable', why: 'It is larger than 20 MB.' };
+  try {
+    return await parse(raw);
+  } catch (error) {
+    return { kind: 'unreadable', why: messageOf(error) };
+  }
+}

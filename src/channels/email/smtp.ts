@@ -1,0 +1,142 @@
+import { createTransport, type NodemailerError } from 'nodemailer';
+import { MailFault } from './mail-fault.ts';
+import { withLogin, type MailServer } from './mail-server.ts';
+
+export interface Mailbox {
+  name: string;
+  address: string;
+}
+
+export interface OutgoingMail {
+  from: Mailbox;
+  to: string;
+  replyTo?: Mailbox | undefined;
+  /** Where bounces go, if not to `from`. */
+  bounceTo?: string | undefined;
+  subject: string;
+  text: string;
+  html: string;
+  /** Keep it the same across attempts, so that a mailbox can drop a second copy. */
+  messageId: string;
+  references?: string[] | undefined;
+  attachments?: { filename: string; contentType: string; content: Buffer }[] | undefined;
+  /** Whether it answers a person's mail. */
+  isAnswer?: boolean | undefined;
+}
+
+export interface Smtp {
+  /**
+   * @returns The Message-ID under which it went out: some relays replace ours.
+   * @throws {MailFault}
+   */
+  send(mail: OutgoingMail, signal?: AbortSignal): Promise<string>;
+  /** Connects and logs in, and sends nothing. */
+  check(): Promise<unknown>;
+}
+
+type Transport = ReturnType<typeof createTransport>;
+
+function faultOf(cause: unknown, { host, port }: MailServer): MailFault {
+  if (cause instanceof MailFault) return cause;
+  const error = cause as NodemailerError;
+  const server = `The mail server ${host}:${port}`;
+  const said = (error.response ?? error.message).replace(/\s+/g, ' ').trim().slice(0, 300);
+  const fault = (advice: string, retryable = !error.permanent): MailFault =>
+    new MailFault(advice, { retryable, cause });
+
+  if (error.code === 'EAUTH' || error.code === 'ENOAUTH' || error.responseCode === 530) {
+    return fault(`${server} refused the login (${said}). Check the user and password in SMTP_URL.`);
+  }
+  if (/WRONG_VERSION/.test(error.originalCode ?? '')) {
+    return fault(`${server} does not start with TLS. Use smtp:// in SMTP_URL, not smtps://.`, false);
+  }
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(error.originalCode ?? '')) {
+    return fault(
+      `${server} has a bad certificate (${said}). For a private CA, set NODE_EXTRA_CA_CERTS.`,
+      false,
+    );
+  }
+  if (error.code === 'ETLS' && error.permanent) {
+    return fault(`${server} offers no TLS, so the login was not sent. Use its TLS port in SMTP_URL.`);
+  }
+  if (error.command === 'API') return fault(`The mail could not be written: ${said}.`, false);
+  if (error.command === 'MAIL FROM') return fault(`${server} refused the sender (${said}). Check MAIL_FROM.`);
+  if (error.command === 'RCPT TO')
+    return fault(`${server} refused the address (${said}). Check its spelling.`);
+  if (error.code === 'EMESSAGE') return fault(`${server} refused the message (${said}).`);
+  return fault(`${server} is not answering (${said}). Check SMTP_URL.`);
+}
+
+/** One connection a mail, so nothing stays open to keep a script from exiting. */
+export function createSmtp(server: MailServer): Smtp {
+  const connect = <Result>(use: (transport: Transport) => Promise<Result>): Promise<Result> =>
+    withLogin(
+      server,
+      (login) =>
+        use(
+          createTransport({
+            host: server.host,
+            port: server.port,
+            secure: server.tls === 'implicit',
+            requireTLS: server.tls === 'required',
+            ignoreTLS: server.tls === 'off',
+            ...(login && { auth: 'pass' in login ? login : { type: 'OAuth2', ...login } }),
+            connectionTimeout: 20_000,
+            dnsTimeout: 10_000,
+            socketTimeout: 60_000,
+            maxRecipients: 1,
+            disableFileAccess: true,
+            disableUrlAccess: true,
+          }),
+        ),
+      (error) => (error as NodemailerError).code === 'EAUTH',
+    ).catch((error: unknown) => {
+      throw faultOf(error, server);
+    });
+
+  async function send(mail: OutgoingMail, signal?: AbortSignal): Promise<string> {
+    const {
+      from,
+      to,
+      replyTo,
+      bounceTo,
+      subject,
+      text,
+      html,
+      messageId,
+      references = [],
+      attachments,
+    } = mail;
+    try {
+      const sent = await connect((transport) =>
+        transport.sendMail({
+          from,
+          to: { name: '', address: to },
+          envelope: { from: bounceTo ?? from.address, to: [to] },
+          subject,
+          text,
+          html,
+          messageId,
+          ...(replyTo && { replyTo }),
+          ...(references.length > 0 && { references, inReplyTo: references.at(-1) }),
+          ...(attachments && { attachments }),
+          ...(signal && { signal }),
+          headers: {
+            'Auto-Submitted': mail.isAnswer ? 'auto-replied' : 'auto-generated',
+            // Not "All", which would hold back bounces too.
+            'X-Auto-Response-Suppress': 'OOF, AutoReply, RN, NRN, DR',
+          },
+        }),
+      );
+      return /^<[!-~]+@[!-~]+>$/.exec(sent.serverMessageId ?? '')?.[0] ?? messageId;
+    } catch (error) {
+      // Some relays let an account send only as its own address. Bounces are then known by the Message-ID.
+      const { command, permanent, response = '' } = ((error as MailFault).cause ?? {}) as NodemailerError;
+      const refusesSender = command === 'MAIL FROM' || /sender address|SendAsDenied|send as/i.test(response);
+      if (bounceTo && permanent && refusesSender) return send({ ...mail, bounceTo: undefined }, signal);
+      throw error;
+    }
+  }
+
+  return { send, check: () => connect((transport) => transport.verify()) };
+}
