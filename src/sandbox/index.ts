@@ -1,0 +1,12 @@
+export type { BounceOptions, ReplyOptions } from './mail/answers.ts';
+export type { MailFaults } from './mail/faults.ts';
+export type { Inbox, MailFilter } from './mail/inbox.ts';
+export type { Mail } from './mail/received-mail.ts';
+export type { SlackFaults } from './slack/faults.ts';
+export type { Message, MessageFilter } from './slack/message.ts';
+export type { Field, Modal, Submitted } from './slack/modal.ts';
+export type { Home, Person } from './slack/person.ts';
+export type { Quirks, Timing } from './slack/settings.ts';
+export type { Slack } from './slack/slack.ts';
+export type { Call, Violation } from './slack/workspace.ts';
+export { startSandbox, type Sandbox, type SandboxOptions } from './start.ts';

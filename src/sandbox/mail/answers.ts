@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import { html, raw } from 'hono/html';
+import MailComposer from 'nodemailer/lib/mail-composer';
+
+/** The parts of a received mail that an answer draws on. */
+interface Original {
+  envelope: { from: string; to: string[] };
+  receivedAt: Date;
+  from: string;
+  fromName: string;
+  replyTo: string | undefined;
+  subject: string;
+  messageId: string | undefined;
+  headers: Record<string, string>;
+  text: string;
+  html: string;
+  raw: Buffer;
+}
+
+export interface ReplyOptions {
+  /** Defaults to the mail's first recipient. */
+  from?: string;
+  /** Defaults to its `Reply-To`, or else its `From`. */
+  to?: string;
+  /** How the original is quoted: with `>` under an "On … wrote:" line (the default), under a header block, or not at all. */
+  quote?: 'gmail' | 'outlook' | 'none';
+  /** Which parts it has. Defaults to both. */
+  format?: 'text' | 'html' | 'both';
+  /** Marks it as an out-of-office answer. */
+  automatic?: boolean;
+  /** More headers, such as `Authentication-Results`. */
+  headers?: Record<string, string>;
+}
+
+export interface BounceOptions {
+  /** `failed` (the default) is final. `delayed` says that the server is still trying. */
+  action?: 'failed' | 'delayed';
+  /** Defaults to the mail's first recipient. */
+  recipient?: string;
+  /** Defaults to 5.1.1, or 4.4.1 for a delay. */
+  status?: string;
+}
+
+export async function buildReply(mail: Original, text: string, options: ReplyOptions = {}): Promise<Buffer> {
+  const {
+    from = mail.envelope.to[0] ?? '',
+    to = mail.replyTo ?? mail.from,
+    format = 'both',
+    automatic,
+  } = options;
+  const quoted = quote(mail, options.quote ?? 'gmail');
+  const typed = await html`<div dir="ltr">
+    ${text.split('\n').map((line) => html`<div>${line || raw('<br>')}</div>`)}
+  </div>`;
+  const composer = new MailComposer({
+    from,
+    to,
+    subject: `${automatic ? 'Automatic reply' : 'Re'}: ${mail.subject.replace(/^Re: /i, '')}`,
+    ...(mail.messageId && {
+      inReplyTo: mail.messageId,
+      references: `${mail.headers.references ?? ''} ${mail.messageId}`.trim(),
+    }),
+    headers: {
+      'Delivered-To': to,
+      ...(automatic && { 'Auto-Submitted': 'auto-replied' }),
+      ...options.headers,
+    },
+    ...(format !== 'html' && { text: `${text}\n${quoted.text}` }),
+    ...(format !== 'text' && { html: `${typed.toString()}${quoted.html}` }),
+    newline: 'windows',
+  });
+  return composer.compile().build();
+}
+
+function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { text: string; html: string } {
+  if (style === 'none') return { text: '', html: '' };
+  const sender = `${mail.fromName} <${mail.from}>`.trim();
+  const sent = mail.receivedAt.toLocaleString('en-US', {
+    dateStyle: 'medium',
+    timeStyle: 'short',
+    timeZone: 'UTC',
+  });
+  const body = mail.html ? raw(mail.html) : html`<pre>${mail.text}</pre>`;
+  if (style === 'gmail') {
+    const line = `On ${sent} ${sender} wrote:`;
+    const block = html`<br />
+      <div class="gmail_quote">
+        <div class="gmail_attr">${line}</div>
+        <blockquote class="gmail_quote">${body}</blockquote>
+      </div>`;
+    return {
+      text: `\n${line}\n\n${mail.text.trimEnd().replaceAll(/^/gm, '> ')}\n`,
+      html: (block as { toString(): string }).toString(),
+    };
+  }
+  const fields = Object.entries({
+    From: sender,
+    Sent: sent,
+    To: mail.envelope.to.join('; '),
+    Subject: mail.subject,
+  });
+  const block = html`<hr />
+    <div id="divRplyFwdMsg">${fields.map(([name, value]) => html`<b>${name}:</b> ${value}<br />`)}</div>
+    <div>${body}</div>`;
+  const lines = fields.map(([name, value]) => `${name}: ${value}`);
+  return {
+    text: `\n${'_'.repeat(32)}\n${lines.join('\n')}\n\n${mail.text}`,
+    html: (block as { toString(): string }).toString(),
+  };
+}
+
+/** A delivery status notification, as RFC 3464 lays it out. */
+export function buildBounce(mail: Original, options: BounceOptions = {}): Buffer {
+  const { action = 'failed', recipient = mail.envelope.to[0] ?? '' } = options;
+  const failed = action === 'failed';
+  const status = options.status ?? (failed ? '5.1.1' : '4.4.1');
+  const reason = failed ? `550 ${status} No such user` : `451 ${status} No answer from the host`;
+  const boundary = randomUUID();
+  const head = [
+    'Return-Path: <>',
+    `Delivered-To: ${mail.envelope.from}`,
+    'From: Mail Delivery System <MAILER-DAEMON@sandbox.example>',
+    `To: ${mail.envelope.from}`,
+    `Subject: ${failed ? 'Undelivered Mail Returned to Sender' : 'Delayed Mail (still being retried)'}`,
+    `Date: ${new Date().toUTCString()}`,
+    `Message-ID: <${randomUUID()}@sandbox.example>`,
+    'Auto-Submitted: auto-replied',
+    'MIME-Version: 1.0',
+    `Content-Type: multipart/report; report-type=delivery-status; boundary="${boundary}"`,
+    '',
+    `--${boundary}`,
+    'Content-Type: text/plain; charset=utf-8',
+    '',
+    `Your message to ${recipient} ${failed ? 'could not be delivered' : 'has not been delivered yet'}: ${reason}`,
+    '',
+    `--${boundary}`,
+    'Content-Type: message/delivery-status',
+    '',
+    'Reporting-MTA: dns; sandbox.example',
+    '',
+    `Final-Recipient: rfc822; ${recipient}`,
+    `Action: ${action}`,
+    `Status: ${status}`,
+    `Diagnostic-Code: smtp; ${reason}`,
+    '',
+    `--${boundary}`,
+    'Content-Type: message/rfc822',
+    '',
+    '',
+  ];
+  return Buffer.concat([Buffer.from(head.join('\r\n')), mail.raw, Buffer.from(`\r\n--${boundary}--\r\n`)]);
+}

@@ -1,0 +1,67 @@
+export interface RefusalOptions {
+  /** The SMTP code: 5xx is permanent and 4xx is temporary. */
+  code?: number;
+  /** How often. By default, until `clear()`. */
+  times?: number;
+}
+
+export interface MailFaults {
+  /** Refuses one address, or any with `*`. The code defaults to 550. */
+  refuseRecipient(address: string, options?: RefusalOptions): void;
+  /** The code defaults to 553. */
+  refuseSender(options?: RefusalOptions): void;
+  /** The code defaults to 554. */
+  refuseBody(options?: RefusalOptions): void;
+  /** Refuses even the right password or token. The code defaults to 535. */
+  refuseLogin(options?: RefusalOptions): void;
+  /** Keeps the next mails, but cuts the connection before saying so. Defaults to one. */
+  dropAfterAccepting(times?: number): void;
+  /** Cuts open connections and greets new ones with 421. Returns the function that ends it. */
+  outage(): () => void;
+  clear(): void;
+}
+
+type Step = 'connect' | 'login' | 'sender' | 'recipient' | 'body' | 'accepted';
+
+export interface FaultBoard {
+  faults: MailFaults;
+  /** The refusal that is due at this step, in the form that smtp-server takes. */
+  take(step: Step, address?: string): Error | undefined;
+}
+
+export function smtpError(responseCode: number, message: string): Error {
+  return Object.assign(new Error(message), { responseCode });
+}
+
+export function createFaultBoard(cutConnections: () => void): FaultBoard {
+  const rules: { step: Step; address: string; code: number; times: number }[] = [];
+
+  function add(step: Step, code: number, options?: RefusalOptions, address = '*'): () => void {
+    const rule = { step, address: address.toLowerCase(), code, times: Infinity, ...options };
+    rules.push(rule);
+    return () => void (rule.times = 0);
+  }
+
+  return {
+    faults: {
+      refuseRecipient: (address, options) => void add('recipient', 550, options, address),
+      refuseSender: (options) => void add('sender', 553, options),
+      refuseBody: (options) => void add('body', 554, options),
+      refuseLogin: (options) => void add('login', 535, options),
+      dropAfterAccepting: (times = 1) => void add('accepted', 0, { times }),
+      outage() {
+        cutConnections();
+        return add('connect', 421);
+      },
+      clear: () => void rules.splice(0),
+    },
+    take(step, address = '') {
+      const rule = rules.find(
+        (one) => one.step === step && one.times > 0 && ['*', address.toLowerCase()].includes(one.address),
+      );
+      if (!rule) return undefined;
+      rule.times -= 1;
+      return smtpError(rule.code, step === 'connect' ? 'Service not available' : `The ${step} was refused`);
+    },
+  };
+}

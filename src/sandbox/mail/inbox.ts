@@ -1,0 +1,144 @@
+import type { Socket } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import {
+  SMTPServer,
+  type SMTPServerAuthentication,
+  type SMTPServerDataStream,
+  type SMTPServerSession,
+} from 'smtp-server';
+import type { Changes } from '../changes.ts';
+import { listenOnLoopback, LOOPBACK } from '../listen.ts';
+import { describe, matches, type Pattern } from '../match.ts';
+import { createFaultBoard, smtpError, type MailFaults } from './faults.ts';
+import { parseMail, type Mail } from './received-mail.ts';
+
+const MAX_MAIL_BYTES = 35 * 1024 * 1024;
+
+export interface SmtpLogin {
+  user: string;
+  password?: string;
+  /** For XOAUTH2. */
+  accessToken?: string;
+}
+
+export interface MailOptions {
+  /** Defaults to a free one. */
+  smtpPort?: number | undefined;
+  /** Demands this login. The object is read at each login, so a test can change its token. */
+  smtpLogin?: SmtpLogin | undefined;
+}
+
+export interface MailFilter {
+  /** One of the envelope's recipients, in any case. */
+  to?: string;
+  subject?: Pattern;
+  text?: Pattern;
+  /** Only mails received after this one. */
+  after?: Mail;
+}
+
+/** An SMTP server that keeps every mail and passes none on. */
+export interface Inbox {
+  /** For nodemailer's `createTransport`, with the password when there is one. */
+  readonly url: string;
+  readonly port: number;
+  readonly faults: MailFaults;
+  /** Oldest first. A string stands for `{ to }`. */
+  messages(filter?: string | MailFilter): Mail[];
+  /** Resolves with the oldest match, whether it is already there or still to come. */
+  waitForMessage(filter?: string | MailFilter): Promise<Mail>;
+}
+
+export async function startInbox(
+  { smtpPort = 0, smtpLogin }: MailOptions,
+  changes: Changes,
+): Promise<{ inbox: Inbox; close(): Promise<void> }> {
+  const mails: Mail[] = [];
+  const connections = new Set<Socket>();
+  const cut = (port?: number): void => {
+    for (const socket of connections) if (port === undefined || socket.remotePort === port) socket.destroy();
+  };
+  const board = createFaultBoard(cut);
+
+  async function receive(stream: SMTPServerDataStream, session: SMTPServerSession): Promise<void> {
+    const { mailFrom, rcptTo } = session.envelope;
+    const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
+    const raw = await buffer(stream);
+    const refusal = stream.sizeExceeded ? smtpError(552, 'The message is too large') : board.take('body');
+    if (refusal) throw refusal;
+    const mail = await parseMail(raw, { envelope, login: (session.user as string | false) || undefined });
+    mail.id = mails.push(mail);
+    changes.announce();
+    if (board.take('accepted')) cut(session.remotePort);
+  }
+
+  const server = new SMTPServer({
+    name: 'sandbox.example',
+    size: MAX_MAIL_BYTES,
+    disableReverseLookup: true,
+    disabledCommands: ['STARTTLS'],
+    authMethods: ['PLAIN', 'LOGIN', 'XOAUTH2'],
+    authOptional: !smtpLogin,
+    allowInsecureAuth: true,
+    closeTimeout: 1,
+    onConnect: (_session, done) => done(board.take('connect')),
+    onAuth(auth, _session, done) {
+      const wrong =
+        smtpLogin && !isRight(auth, smtpLogin)
+          ? smtpError(535, 'Wrong user name, password or token')
+          : undefined;
+      done(board.take('login') ?? wrong, { user: auth.username });
+    },
+    onMailFrom: (_address, _session, done) => done(board.take('sender')),
+    onRcptTo: ({ address }, _session, done) => done(board.take('recipient', address)),
+    onData: (stream, session, done) => void receive(stream, session).then(() => done(), done),
+  });
+  // A client that hangs up is its own business.
+  server.on('error', () => {});
+  server.server.on('connection', (socket) =>
+    connections.add(socket.once('close', () => connections.delete(socket))),
+  );
+  const port = await listenOnLoopback(server.server, smtpPort);
+
+  const login =
+    smtpLogin?.password && `${encodeURIComponent(smtpLogin.user)}:${encodeURIComponent(smtpLogin.password)}@`;
+  const inbox: Inbox = {
+    url: `smtp://${login ?? ''}${LOOPBACK}:${port}`,
+    port,
+    faults: board.faults,
+    messages: (filter = {}) =>
+      mails.filter((mail) => fits(mail, typeof filter === 'string' ? { to: filter } : filter)),
+    waitForMessage: (filter = {}) =>
+      changes.until(
+        () => inbox.messages(filter)[0],
+        () => {
+          const wanted = typeof filter === 'string' ? filter : { ...filter, after: filter.after?.id };
+          const latest = mails
+            .slice(-5)
+            .map(({ envelope, subject }) => `Seen: ${describe(subject)} to ${envelope.to.join(', ')}`);
+          return [`a mail matching ${describe(wanted)}.`, ...latest].join('\n');
+        },
+      ),
+  };
+  return {
+    inbox,
+    close() {
+      cut();
+      return new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
+
+function isRight(auth: SMTPServerAuthentication, login: SmtpLogin): boolean {
+  const [given, wanted] =
+    auth.method === 'XOAUTH2' ? [auth.accessToken, login.accessToken] : [auth.password, login.password];
+  return auth.username === login.user && wanted !== undefined && given === wanted;
+}
+
+function fits(mail: Mail, { to, subject, text, after }: MailFilter): boolean {
+  const addressed =
+    to === undefined || mail.envelope.to.some((address) => address.toLowerCase() === to.toLowerCase());
+  return (
+    addressed && matches(mail.subject, subject) && matches(mail.text, text) && mail.id > (after?.id ?? 0)
+  );
+}

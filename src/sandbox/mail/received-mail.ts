@@ -1,0 +1,85 @@
+import { simpleParser, type AddressObject } from 'mailparser';
+import { buildBounce, buildReply, type BounceOptions, type ReplyOptions } from './answers.ts';
+
+export interface Mail {
+  /** Its place in the inbox, from 1. */
+  id: number;
+  receivedAt: Date;
+  /** What SMTP said. Bounces go to `from`, which is empty for a bounce itself. */
+  envelope: { from: string; to: string[] };
+  /** The user who logged in to send it. */
+  login: string | undefined;
+  from: string;
+  fromName: string;
+  to: string[];
+  replyTo: string | undefined;
+  subject: string;
+  messageId: string | undefined;
+  /** By lower-case name, unfolded but not decoded. Repeats are joined by a line break. */
+  headers: Record<string, string>;
+  /** Empty when the mail has no such part. */
+  text: string;
+  html: string;
+  /** Each web link in the HTML and the text, once, in order. */
+  links: string[];
+  attachments: { filename: string; contentType: string; content: Buffer }[];
+  raw: Buffer;
+  /** The raw answer that a mail client would send: `text` above the quoted original. */
+  reply(text: string, options?: ReplyOptions): Promise<Buffer>;
+  /** The raw delivery notice that a mail server would send to the envelope's sender. */
+  bounce(options?: BounceOptions): Buffer;
+}
+
+export async function parseMail(raw: Buffer, delivery: Pick<Mail, 'envelope' | 'login'>): Promise<Mail> {
+  const parsed = await simpleParser(raw, { skipHtmlToText: true, skipTextToHtml: true });
+  const headers = new Map<string, string>();
+  for (const { key, line } of parsed.headerLines) {
+    const value = line
+      .slice(line.indexOf(':') + 1)
+      .replaceAll(/\r?\n[ \t]+/g, ' ')
+      .trim();
+    headers.set(key, headers.has(key) ? `${headers.get(key)}\n${value}` : value);
+  }
+  const [text, html] = [parsed.text ?? '', parsed.html || ''];
+  const mail: Mail = {
+    ...delivery,
+    id: 0,
+    receivedAt: new Date(),
+    from: addresses(parsed.from)[0] ?? '',
+    fromName: parsed.from?.value[0]?.name ?? '',
+    to: addresses(parsed.to),
+    replyTo: addresses(parsed.replyTo)[0],
+    subject: parsed.subject ?? '',
+    messageId: parsed.messageId,
+    headers: Object.fromEntries(headers),
+    text,
+    html,
+    links: linksIn(text, html),
+    attachments: parsed.attachments.map(({ filename = 'attachment', contentType, content }) => ({
+      filename,
+      contentType,
+      content,
+    })),
+    raw,
+    reply: (answer, options) => buildReply(mail, answer, options),
+    bounce: (options) => buildBounce(mail, options),
+  };
+  return mail;
+}
+
+/** A web address in running text, without the punctuation after it. */
+export const TEXT_LINK = /(\bhttps?:\/\/[^\s<>"]*[^\s<>".,;:!?')\]])/g;
+
+function linksIn(text: string, html: string): string[] {
+  const targets = [...html.matchAll(/<a\s[^<>]*?\bhref=(["'])(https?:.*?)\1/gi)];
+  return [
+    ...new Set([
+      ...targets.map((match) => (match[2] ?? '').replaceAll('&amp;', '&')),
+      ...(text.match(TEXT_LINK) ?? []),
+    ]),
+  ];
+}
+
+function addresses(header: AddressObject | AddressObject[] | undefined): string[] {
+  return [header ?? []].flat().flatMap(({ value }) => value.flatMap(({ address }) => address || []));
+}

@@ -1,0 +1,52 @@
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import { addPost } from '../posts.ts';
+import { refuse } from '../refusal.ts';
+import { APP } from '../settings.ts';
+import { contentOf } from './chat.ts';
+import { destination, optional, required, TIER, userById, visibleChannel, type Method } from './method.ts';
+
+const MAX_SNIPPET_BYTES = 1_000_000;
+const Files = z.array(z.object({ id: z.string(), title: z.string().optional() })).min(1);
+
+export const FILES: Record<string, Method> = {
+  'files.getUploadURLExternal': {
+    scope: 'files:write',
+    rate: TIER[4],
+    run(args, workspace) {
+      const length = Number(required(args, 'length'));
+      if (!(length > 0)) refuse('invalid_arguments', '[ERROR] length must be greater than 0');
+      if (optional(args, 'snippet_type') && length > MAX_SNIPPET_BYTES) refuse('snippet_too_large');
+      const id = `F0${randomBytes(8).toString('hex').toUpperCase()}`;
+      workspace.uploads.set(id, { name: required(args, 'filename') });
+      return { file_id: id, upload_url: `${workspace.origin}/upload/${id}` };
+    },
+  },
+  'files.completeUploadExternal': {
+    scope: 'files:write',
+    rate: TIER[4],
+    run(args, workspace) {
+      const channelId = optional(args, 'channel_id');
+      const channel = channelId && destination(workspace, visibleChannel(workspace, channelId).id);
+      const text = optional(args, 'initial_comment');
+      const content =
+        text || args.blocks ? contentOf({ text, blocks: args.blocks }, workspace) : { text: '' };
+      const files = (Files.safeParse(args.files).data ?? refuse('invalid_arguments')).map(({ id, title }) => {
+        const upload = workspace.uploads.get(id);
+        if (!upload?.content) refuse('file_not_found');
+        return { id, name: upload.name, title: title ?? upload.name, content: upload.content };
+      });
+      for (const { id } of files) workspace.uploads.delete(id);
+      const place = { threadTs: optional(args, 'thread_ts'), files };
+      if (channel) addPost(workspace, channel, userById(workspace, APP.userId), content, place);
+      return {
+        files: files.map(({ id, name, title }) => ({
+          id,
+          name,
+          title,
+          permalink: `${workspace.origin}/files/${id}`,
+        })),
+      };
+    },
+  },
+};

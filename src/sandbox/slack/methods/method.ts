@@ -1,0 +1,80 @@
+import { lookUp, type Channel, type User } from '../directory.ts';
+import { Refusal, refuse } from '../refusal.ts';
+import { APP } from '../settings.ts';
+import type { Workspace } from '../workspace.ts';
+
+export type Args = Record<string, unknown>;
+export type Answer = Record<string, unknown>;
+
+export interface Method {
+  /** Calls a minute, or `channel` for about one a second in each channel. */
+  rate: number | 'channel';
+  scope?: string;
+  run(args: Args, workspace: Workspace): Answer;
+}
+
+export const TIER = { 2: 20, 3: 50, 4: 100, special: 600 } as const;
+
+export function optional(args: Args, name: string): string | undefined {
+  const value = args[name];
+  if (typeof value === 'number') return String(value);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function required(args: Args, name: string): string {
+  return optional(args, name) ?? refuse('invalid_arguments', `[ERROR] missing required field: ${name}`);
+}
+
+export function flag(args: Args, name: string, byDefault = false): boolean {
+  return args[name] === undefined ? byDefault : [true, 1, 'true', '1'].includes(args[name] as string);
+}
+
+export function needScope({ scopes }: Workspace, needed: string): void {
+  if (!scopes.has(needed))
+    throw new Refusal('missing_scope', [], { needed, provided: [...scopes].join(',') });
+}
+
+/** Only ids are accepted, and a private channel without the bot does not exist for it. */
+export function visibleChannel({ directory }: Workspace, id: string | undefined): Channel {
+  const channel = directory.channels.find((one) => one.id === id);
+  return channel && isVisible(channel) ? channel : refuse('channel_not_found');
+}
+
+export function isVisible(channel: Channel): boolean {
+  return channel.kind === 'public' || channel.members.has(APP.userId);
+}
+
+/** Posting also takes a channel's name, and a user's id for a direct message. */
+export function destination(workspace: Workspace, key: string): Channel {
+  const { directory, scopes } = workspace;
+  const user = directory.users.find(({ id }) => id === key);
+  if (user) return directory.direct([reachable(user).id]);
+  const channel = visibleChannel(workspace, lookUp(directory.channels, key)?.id);
+  if (channel.archived) refuse('is_archived');
+  if (!channel.members.has(APP.userId) && !scopes.has('chat:write.public')) refuse('not_in_channel');
+  return channel;
+}
+
+export function userById({ directory }: Workspace, id: string): User {
+  return directory.users.find((user) => user.id === id) ?? refuse('user_not_found');
+}
+
+export function reachable(user: User): User {
+  if (user.deleted) refuse('user_disabled');
+  return user.kind === 'bot' ? refuse('cannot_dm_bot') : user;
+}
+
+/** One page of a list, under `name`, with the cursor of the next. */
+export function page(name: string, all: unknown[], args: Args, maxSize: number): Answer {
+  const cursor = Buffer.from(optional(args, 'cursor') ?? '', 'base64').toString();
+  const start = optional(args, 'cursor')
+    ? Number(/^offset:(\d+)$/.exec(cursor)?.[1] ?? refuse('invalid_cursor'))
+    : 0;
+  const end = start + Math.min(Math.max(Number(args.limit), 0) || 100, maxSize);
+  const more = end < all.length;
+  return {
+    [name]: all.slice(start, end),
+    has_more: more,
+    response_metadata: { next_cursor: more ? btoa(`offset:${end}`) : '' },
+  };
+}

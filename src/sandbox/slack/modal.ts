@@ -1,0 +1,177 @@
+import { labelled, labelsOf, matches, pick, type Pattern } from '../match.ts';
+import { isTyped, type Choice, type Element } from './block-kit.ts';
+import type { Route } from './delivery.ts';
+import { sendAction, type Seat } from './interactions.ts';
+import { closeView, submitView } from './submission.ts';
+import {
+  buttonsOf,
+  createSurface,
+  optionsOf,
+  waitUntilShown,
+  type Labelled,
+  type Surface,
+  type SurfaceFilter,
+} from './surface.ts';
+import { labelText, type Reader } from './text/read.ts';
+import { controlsOf, enter, entryOf, holdsEntry, rawView, type Control } from './views.ts';
+import type { View } from './workspace.ts';
+
+export interface Field {
+  /** Outside an input block, the text beside it, its placeholder or its `action_id`. */
+  label: string;
+  type: Element['type'];
+  /** The text in it, or the labels of the chosen options joined by ", ". */
+  value: string;
+  options: string[];
+  optional: boolean;
+}
+
+export interface ModalFilter extends SurfaceFilter {
+  title?: Pattern;
+  /** The label of a field that it has. */
+  field?: Pattern;
+}
+
+export interface ClickOptions extends Route {
+  /** Which of several matching buttons, from 0. */
+  nth?: number;
+}
+
+export interface Submitted {
+  /** By field label. Empty when the submission went through. */
+  errors: Record<string, string>;
+  /** The modal, when the submission went through and left a view open. */
+  next: Modal | undefined;
+}
+
+/** A modal always shows its top view, so one object follows it through updates and pushes. */
+export interface Modal extends Surface {
+  readonly title: string;
+  readonly submitLabel: string | undefined;
+  readonly fields: Field[];
+  readonly isOpen: boolean;
+  /** The view as the app receives it. */
+  readonly raw: Record<string, unknown>;
+  value(label: Pattern): string;
+  fill(label: Pattern, text: string): void;
+  /** Chooses exactly these options of a menu, radio group or checkbox group. */
+  select(label: Pattern, ...options: Pattern[]): Promise<void>;
+  click(label: Pattern, options?: ClickOptions): Promise<void>;
+  submit(route?: Route): Promise<Submitted>;
+  /** Goes back one view, or closes the last. */
+  cancel(): Promise<void>;
+  waitFor(filter: ModalFilter): Promise<Modal>;
+}
+
+export function createModal(seat: Seat, opened: View): Modal {
+  const { workspace } = seat;
+  let last = opened;
+  const shown = (): View => (last = opened.stack.at(-1) ?? last);
+  const fields = (): Labelled<Control>[] => fieldsOf(shown(), workspace);
+  const label = (part: 'title' | 'submit'): string | undefined => {
+    const { definition } = shown();
+    const text = definition.type === 'modal' ? definition[part] : undefined;
+    return text && labelText(text, workspace);
+  };
+
+  function top(): View {
+    if (!modal.isOpen) throw new Error(`The modal "${modal.title}" is closed.`);
+    return shown();
+  }
+
+  function valueOf(control: Control): string {
+    const entry = entryOf(control, shown().entries);
+    return typeof entry === 'string' ? entry : entry.map(({ text }) => labelText(text, workspace)).join(', ');
+  }
+
+  const modal: Modal = createSurface(
+    workspace,
+    () => shown().definition.blocks,
+    () => ({ view: top() }),
+    {
+      get title() {
+        return label('title') ?? '';
+      },
+      get submitLabel() {
+        return label('submit');
+      },
+      get fields() {
+        return fields().map((field) => ({
+          label: field.label,
+          type: field.element.type,
+          value: valueOf(field),
+          options: labelsOf(optionsOf(field, workspace)),
+          optional: field.block.type !== 'input' || field.block.optional === true,
+        }));
+      },
+      get isOpen() {
+        return opened.stack.length > 0;
+      },
+      get raw() {
+        return rawView(shown(), workspace.quirks);
+      },
+      value: (wanted) => valueOf(pick('field', fields(), wanted)),
+      fill(wanted, text) {
+        const boxes = fields().filter(({ element }) => isTyped(element));
+        enter(top(), pick('text field', boxes, wanted), text);
+      },
+      async select(wanted, ...options) {
+        const field = pick(
+          'choice',
+          fields().filter(({ element }) => !isTyped(element)),
+          wanted,
+        );
+        const chosen = options.map((option) => pick('option', optionsOf(field, workspace), option).choice);
+        await choose(seat, top(), field, chosen);
+      },
+      async click(wanted, options) {
+        await sendAction(
+          seat,
+          { view: top() },
+          pick('button', buttonsOf(modal.blocks, workspace), wanted, options?.nth),
+          [],
+          options,
+        );
+      },
+      async submit(route) {
+        const view = top();
+        await submitView(seat, view, route);
+        const failed = fieldsOf(view, workspace).flatMap((field) => {
+          const error = view.errors[field.block.block_id ?? ''];
+          return error === undefined ? [] : [[field.label, error] as const];
+        });
+        return {
+          errors: Object.fromEntries(failed),
+          next: modal.isOpen && failed.length === 0 ? modal : undefined,
+        };
+      },
+      cancel: async () => closeView(seat, top(), false),
+      waitFor: (filter) =>
+        waitUntilShown(workspace, modal, filter, () => {
+          return (
+            matches(modal.title, filter.title) &&
+            (filter.field === undefined || labelled(fields(), filter.field).length > 0)
+          );
+        }),
+    } satisfies Omit<Modal, keyof Surface>,
+  );
+  return modal;
+}
+
+/** A choice reaches the app at once, unless it is in an input block that waits for the submission. */
+export async function choose(seat: Seat, view: View, control: Control, chosen: Choice[]): Promise<void> {
+  if (holdsEntry(control)) enter(view, control, chosen);
+  if (control.block.type !== 'input' || control.block.dispatch_action)
+    await sendAction(seat, { view }, control, chosen);
+}
+
+function fieldsOf(view: View, reader: Reader): Labelled<Control>[] {
+  return controlsOf(view.definition.blocks)
+    .filter(holdsEntry)
+    .map((control) => {
+      const { block, element } = control;
+      const beside = block.type === 'input' ? block.label : block.type === 'section' ? block.text : undefined;
+      const text = beside ?? ('placeholder' in element ? element.placeholder : undefined);
+      return { ...control, label: text ? labelText(text, reader) : (element.action_id ?? '') };
+    });
+}

@@ -1,0 +1,127 @@
+/** Slack's clocks. Tests on a busy machine stretch the first two and speed up the rate limits. */
+export interface Timing {
+  /** How long the app has to acknowledge a click, a submission, a command or an event. */
+  ackMs: number;
+  /** How long a `trigger_id` lasts. */
+  triggerMs: number;
+  /** How much faster than Slack's the rate limits refill. `Infinity` turns them off. */
+  rateLimitSpeed: number;
+  /** How many posts one channel takes at once before it is held to one a second. */
+  postBurst: number;
+  /** The wait before each retry of an unacknowledged event. */
+  eventRetryMs: number[];
+  /** How long a `response_url` lasts. */
+  responseUrlMs: number;
+  /** The time between pings on a new socket. */
+  pingMs: number;
+}
+
+export const SLACK_TIMING: Timing = {
+  ackMs: 3000,
+  triggerMs: 3000,
+  rateLimitSpeed: 1,
+  postBurst: 5,
+  eventRetryMs: [0, 60_000, 300_000],
+  responseUrlMs: 1_800_000,
+  pingMs: 10_000,
+};
+
+/** Behaviour that Slack does not document. A careful app works with each switch either way. */
+export interface Quirks {
+  /** Text inputs come back with CRLF line ends. */
+  inputCrlf: boolean;
+  /** Text inputs come back without leading and trailing white space. */
+  inputTrimmed: boolean;
+  /** Text inputs come back with emoji as shortcodes. */
+  inputShortcodes: boolean;
+  /** Text inputs come back with `&`, `<` and `>` as entities. */
+  inputEntities: boolean;
+  /** An empty text input comes back as `null` rather than as an empty string. */
+  emptyInputNull: boolean;
+  /** An untouched input that `views.update` added comes back empty, whatever it showed. */
+  updatedInputNull: boolean;
+  /** An `initial_value` over 3000 characters, or over its `max_length`, is refused. */
+  initialValueCapped: boolean;
+  /** Bare domains and mail addresses in a message's `text` come back as links. URLs always do. */
+  messageLinks: boolean;
+  /** Emoji in a message's `text` come back as shortcodes. */
+  messageShortcodes: boolean;
+  /** `plain_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
+  plainTextEntities: boolean;
+  /** `rich_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
+  richTextEntities: boolean;
+  /** Updating a message that has `rich_text` to one that has none fails with `block_mismatch`. */
+  blockMismatch: boolean;
+  /** The most text that all blocks of one message may hold, else `msg_blocks_too_long`. */
+  maxBlockText: number;
+  /** The most JSON that message metadata may hold, else `metadata_too_large`. */
+  maxMetadata: number;
+  /** A post of over 4000 characters without blocks becomes several messages. */
+  splitLongText: boolean;
+  /** `chat.update` causes a `message_changed` event. */
+  updateEvents: boolean;
+  /** History and replies allow one call a minute and 15 messages, as for apps sold outside the Marketplace. */
+  restrictedHistory: boolean;
+  /** The most items on one page of any list, whatever `limit` asks for. */
+  maxPageSize: number;
+}
+
+export const LIKELY_QUIRKS: Quirks = {
+  inputCrlf: false,
+  inputTrimmed: false,
+  inputShortcodes: false,
+  inputEntities: false,
+  emptyInputNull: true,
+  updatedInputNull: false,
+  initialValueCapped: true,
+  messageLinks: true,
+  messageShortcodes: true,
+  plainTextEntities: true,
+  richTextEntities: false,
+  blockMismatch: false,
+  maxBlockText: 11_000,
+  maxMetadata: 4000,
+  splitLongText: false,
+  updateEvents: true,
+  restrictedHistory: false,
+  maxPageSize: 1000,
+};
+
+export const BOT_SCOPES = [
+  'chat:write',
+  'channels:history',
+  'groups:history',
+  'im:history',
+  'im:write',
+  'channels:read',
+  'groups:read',
+  'users:read',
+  'users:read.email',
+  'usergroups:read',
+  'commands',
+  'files:write',
+];
+
+export interface SlackOptions {
+  /** How clicks and events reach the app: Socket Mode (the default) or signed HTTP. */
+  mode?: 'socket' | 'http' | undefined;
+  /** Where signed HTTP goes. It can be set later, as `slack.requestUrl`. */
+  requestUrl?: string | undefined;
+  /** The bot token's scopes. */
+  scopes?: string[] | undefined;
+  timing?: Partial<Timing> | undefined;
+  quirks?: Partial<Quirks> | undefined;
+}
+
+/** Fixed, so that settings pasted into a file still work after a restart. */
+export const APP = {
+  id: 'A0SANDBOX',
+  teamId: 'T0SANDBOX',
+  teamName: 'Acme',
+  domain: 'acme-sandbox',
+  botId: 'B0HUMANGATE',
+  userId: 'U0HUMANGATE',
+  botToken: 'xoxb-sandbox',
+  appToken: 'xapp-sandbox',
+  signingSecret: 'sandbox-signing-secret',
+} as const;

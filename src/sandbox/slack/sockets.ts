@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { parseJson } from './parse-json.ts';
+import { APP } from './settings.ts';
+import type { Workspace } from './workspace.ts';
+
+const MAX_SOCKETS = 10;
+const GRACE_MS = 10_000;
+
+/** Socket Mode's side of the app's connections. */
+export interface Sockets {
+  /** The sockets that can be sent a payload, oldest first. */
+  open: WebSocket[];
+  /** A URL that opens one socket. */
+  newUrl(): string;
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  /** Resolves with the acknowledgement's payload. Sockets take turns unless `index` names one. */
+  send(envelope: Record<string, unknown>, signal: AbortSignal, index?: number): Promise<unknown>;
+  disconnect(reason: string): void;
+  drop(): void;
+}
+
+export function createSockets(workspace: Workspace): Sockets {
+  const server = new WebSocketServer({ noServer: true });
+  const tickets = new Set<string>();
+  const awaited = new Map<unknown, (payload: unknown) => void>();
+  const open: WebSocket[] = [];
+  const turns = new Map<unknown, number>();
+
+  function retire(socket: WebSocket): void {
+    if (open.includes(socket)) open.splice(open.indexOf(socket), 1);
+    workspace.changes.announce();
+  }
+
+  function welcome(socket: WebSocket): void {
+    const pings = setInterval(() => socket.ping('Ping from the sandbox'), workspace.timing.pingMs).unref();
+    socket.on('error', () => socket.terminate());
+    socket.on('close', () => {
+      clearInterval(pings);
+      retire(socket);
+    });
+    socket.on('message', (data: Buffer) => {
+      const ack = parseJson(data.toString()) as { envelope_id?: unknown; payload?: unknown } | null;
+      awaited.get(ack?.envelope_id)?.(ack?.payload);
+    });
+    open.push(socket);
+    const debug_info = { host: 'sandbox', approximate_connection_time: 18_060 };
+    socket.send(
+      JSON.stringify({
+        type: 'hello',
+        num_connections: open.length,
+        connection_info: { app_id: APP.id },
+        debug_info,
+      }),
+    );
+    workspace.changes.announce();
+  }
+
+  return {
+    open,
+    newUrl() {
+      const path = `/link/?ticket=${randomUUID()}`;
+      tickets.add(path);
+      return `${workspace.origin.replace('http', 'ws')}${path}`;
+    },
+    upgrade(request, socket, head) {
+      const admitted = tickets.delete(request.url?.split('&')[0] ?? '') && open.length < MAX_SOCKETS;
+      if (admitted) server.handleUpgrade(request, socket, head, welcome);
+      else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+    },
+    send(envelope, signal, index) {
+      // Each kind takes its own turns, so that the events between two clicks cannot keep them on one socket.
+      const turn = turns.get(envelope.type) ?? 0;
+      turns.set(envelope.type, turn + 1);
+      const socket = open[index ?? turn % open.length];
+      if (!socket) return Promise.reject(new Error('no socket is open'));
+      const id = randomUUID();
+      return new Promise((resolve, reject) => {
+        awaited.set(id, resolve);
+        signal.addEventListener('abort', () => reject(signal.reason));
+        socket.send(JSON.stringify({ envelope_id: id, ...envelope }));
+      }).finally(() => awaited.delete(id));
+    },
+    disconnect(reason) {
+      for (const socket of open.splice(0)) {
+        socket.send(JSON.stringify({ type: 'disconnect', reason, debug_info: { host: 'sandbox' } }));
+        setTimeout(() => socket.close(), reason === 'link_disabled' ? 0 : GRACE_MS).unref();
+      }
+      workspace.changes.announce();
+    },
+    drop() {
+      tickets.clear();
+      open.length = 0;
+      for (const socket of server.clients) socket.terminate();
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { checkView } from './check-blocks.ts';
+import type { Route } from './delivery.ts';
+import { beginInteraction, checkingResponse, type Seat } from './interactions.ts';
+import { refuse } from './refusal.ts';
+import { addView, controlsOf, entryOf, replaceView, type Control } from './views.ts';
+import type { View } from './workspace.ts';
+
+const ResponseAction = z.union([
+  z.object({ response_action: z.literal('errors'), errors: z.record(z.string(), z.string()) }),
+  z.object({ response_action: z.enum(['update', 'push']), view: z.unknown() }),
+  z.object({ response_action: z.literal('clear') }),
+  z.strictObject({ response_action: z.undefined().optional() }),
+]);
+
+/** Presses the submit button. Like Slack's client, it sends nothing while a field breaks its own rules. */
+export async function submitView(seat: Seat, view: View, route?: Route): Promise<void> {
+  const { workspace, delivery } = seat;
+  if (view.definition.type !== 'modal' || !view.definition.submit)
+    throw new Error('This view has no submit button.');
+  view.errors = Object.fromEntries(
+    controlsOf(view.definition.blocks).flatMap((control) => {
+      const error = entryError(control, view);
+      return error ? [[control.block.block_id, error]] : [];
+    }),
+  );
+  try {
+    if (Object.keys(view.errors).length > 0) return;
+    const payload = { type: 'view_submission', ...beginInteraction(seat, view).fields, response_urls: [] };
+    const answer = await delivery.interact('interactive', payload, route);
+    checkingResponse(workspace, () => applyResponse(seat, view, answer));
+  } finally {
+    workspace.changes.announce();
+  }
+}
+
+/** Presses Cancel, which goes back one view, or the cross, which closes them all. */
+export async function closeView(seat: Seat, view: View, all: boolean): Promise<void> {
+  if (view.definition.type !== 'modal') return;
+  const cleared = all || view.definition.clear_on_close === true;
+  const { trigger_id: _none, ...fields } = beginInteraction(seat, view).fields;
+  view.stack.splice(cleared ? 0 : -1);
+  seat.workspace.changes.announce();
+  if (!view.definition.notify_on_close) return;
+  await seat.delivery.interact('interactive', { type: 'view_closed', ...fields, is_cleared: cleared });
+}
+
+function entryError(control: Control, view: View): string | undefined {
+  const { block, element } = control;
+  if (block.type !== 'input') return undefined;
+  const entry = entryOf(control, view.entries);
+  const { length } = typeof entry === 'string' ? entry.trim() : entry;
+  if (length === 0) return block.optional ? undefined : 'Please complete this required field.';
+  if (element.type === 'number_input' && Number.isNaN(Number(entry))) return 'Please enter a number.';
+  if (element.type !== 'plain_text_input') return undefined;
+  const { min_length: min = 0, max_length: max = 3000 } = element;
+  if (entry.length < min) return `Please enter at least ${min} characters.`;
+  return entry.length > max ? `Please enter no more than ${max} characters.` : undefined;
+}
+
+function applyResponse({ workspace, user }: Seat, view: View, answer: unknown): void {
+  const response =
+    ResponseAction.safeParse(answer || {}).data ?? refuse('invalid_response_action', JSON.stringify(answer));
+  if (!view.stack.includes(view)) return;
+  switch (response.response_action) {
+    case 'errors': {
+      const inputs = view.definition.blocks
+        .filter((block) => block.type === 'input')
+        .map((block) => block.block_id);
+      const stray = Object.keys(response.errors).find((blockId) => !inputs.includes(blockId));
+      if (stray !== undefined)
+        refuse('invalid_response_action', `"${stray}" is not the id of an input block`);
+      view.errors = response.errors;
+      break;
+    }
+    case 'update':
+      replaceView(workspace, view, checkView(response.view, 'modal', workspace.quirks));
+      break;
+    case 'push':
+      addView(workspace, user, checkView(response.view, 'modal', workspace.quirks), view.stack);
+      break;
+    case 'clear':
+      view.stack.length = 0;
+      break;
+    case undefined:
+      view.stack.splice(view.stack.indexOf(view), 1);
+  }
+}
