@@ -1,0 +1,45 @@
+import { linksIn } from './links.ts';
+
+const HOST =
+  /(?<![\p{L}\p{N}.-])(https?:\/\/)?((?:[\p{L}\p{N}-]{1,63}\.){1,8}[\p{L}\p{N}-]{1,24})(?![\p{L}\p{N}@-])/giu;
+// Without a scheme or `www.`, only endings that are seldom a file's: `README.md` and `Node.js` name no host.
+const SITE_ENDING =
+  /\.(?:com|org|net|edu|gov|info|biz|io|co|ai|app|dev|me|tv|xyz|example|eu|us|uk|de|fr|es|it|nl|be|ch|at|se|no|dk|fi|ie|pt|cz|ru|ua|cn|jp|kr|in|au|nz|ca|br|mx|za)$/i;
+const PRODUCT = /^(?:asp|ado|vb)\.net$|^socket\.io$/i;
+
+/** Links whose label names one host while the target is another. Only the hosts are repeated. */
+export function findMisleadingLinks(text: string): string[] {
+  return linksIn(text).flatMap(({ label, target }) => {
+    const named = hostsNamedIn(label);
+    const actual = named.length > 0 ? hostOf(target) : undefined;
+    if (!actual) return [];
+    const other = named.find((host) => !sameSite(host, actual));
+    return other ? [`“${other}” leads to ${actual}`] : [];
+  });
+}
+
+function hostsNamedIn(label: string): string[] {
+  // The path and query of an address may name files and other hosts.
+  const words = label.replace(/\p{Cf}/gu, '').replace(/(?<=[\p{L}\p{N}])[/?#]\S*/gu, '');
+  return [...words.matchAll(HOST)]
+    .filter(([, scheme, host = '']) => scheme || /^www\./i.test(host) || isSite(host))
+    .flatMap(([, , host]) => hostOf(`https://${host}`) ?? []);
+}
+
+const isSite = (host: string): boolean => SITE_ENDING.test(host) && !PRODUCT.test(host);
+
+/** As a browser reads it: `https://bank.example@other.example` is `other.example`, and look-alikes are punycode. */
+function hostOf(target: string): string | undefined {
+  const address = target
+    .trim()
+    .replace(/^mailto:[^@?]*@/i, 'https://')
+    .replace(/^\/\//, 'https://');
+  try {
+    return new URL(address).hostname.replace(/^www\.|\.$/g, '') || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const sameSite = (one: string, other: string): boolean =>
+  `.${one}`.endsWith(`.${other}`) || `.${other}`.endsWith(`.${one}`);

@@ -1,0 +1,23 @@
+const NAME = String.raw`\p{L}[\p{L}\p{N}_.\- ]{0,60}`;
+const BLANK = String.raw`(?:(?:first|last|full|company|client|customer|recipient|sender|contact|product|your)(?:['’]s)?[ _-]?name|(?:insert|your) [\p{L}' ’]{2,40}|name|company|placeholder)`;
+
+const PLACEHOLDER = new RegExp(
+  [
+    // Not `${{ … }}` of a workflow, nor `prop={{ … }}` of JSX.
+    String.raw`(?<![$={])\{\{\{? {0,3}${NAME}(?:\|[^{}\n]{1,60})?\}\}\}?`,
+    String.raw`\*\|[A-Z][A-Z0-9_:]{1,40}\|\*`,
+    String.raw`%%\p{L}[\p{L}\p{N}_]{1,40}%%`,
+    // Not an index, as in `row[name]`, nor the label of a Markdown link.
+    String.raw`(?<![\p{L}\p{N}_\])[.])(?<![=(] ?|(?:const|let|var|return) )\[${BLANK}\](?![(\[;]|: ?[/<h])`,
+    String.raw`(?<=^(?:hi|hello|hey|dear) )(?:\$?\{${NAME}\}|<${NAME}>|undefined|null|None)(?=[,!:]|$)`,
+  ].join('|'),
+  'gimu',
+);
+
+// In code and in a diff, a template is the subject and not a slip.
+const CODE = /```[^]*?(?:```|$)|`[^`\n]+`|(?:^|\n)diff --git [^]*/g;
+
+/** Merge fields and blanks that were never filled in: `{{name}}`, `*|FNAME|*`, `[Your Name]`, `Hi undefined,`. */
+export function findPlaceholders(text: string): string[] {
+  return text.replace(CODE, ' ').match(PLACEHOLDER) ?? [];
+}
