@@ -12,6 +12,7 @@ export interface Risk {
 
 const MAX_CHARACTERS = 256 * 1024;
 const MAX_WORK = 8 * MAX_CHARACTERS;
+const WORK_PER_LEVEL = 50;
 const MAX_DEPTH = 16;
 const MAX_REASONS_PER_CATEGORY = 5;
 const COMPUTED_LINE = new RegExp(String.raw`^[ \t]*${HOLE}\w+[ \t;]*$`, 'm');
@@ -41,6 +42,7 @@ export function assess(action: Action, rules: Rule[], readers: Record<Action['to
 
   function nested(read: () => void): void {
     if (depth >= MAX_DEPTH) return reading.unreadable('Nested too deeply to check');
+    work += WORK_PER_LEVEL;
     depth++;
     read();
     depth--;

@@ -46,7 +46,7 @@ export interface Fields {
 export type Value =
   | { type: 'text'; text: string }
   | { type: 'list'; items: Value[] }
-  | { type: 'name'; name: string; origin?: CallStep | undefined }
+  | { type: 'name'; name: string; origin?: CallStep | undefined; isFunction?: true }
   | Fields;
 
 export interface Rule {

@@ -1,10 +1,10 @@
 import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
+import { always, type Test } from '../shell/conditions.ts';
 import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
 
-const always = (): boolean => true;
 const unlessRehearsed = (args: string[]): boolean => !readArguments(args, '-e').has('-n --dry-run --dryrun');
 
-const COMMANDS: Record<string, (args: string[]) => boolean> = {
+const COMMANDS: Record<string, Test> = {
   'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd remove-item': always,
   'trash trash-put trash-rm trash-empty': always,
   'find gfind': (args) => args.some((arg, at) => arg === '-delete' && !isAmong(args[at - 1], '-name -iname')),
@@ -16,6 +16,7 @@ const COMMANDS: Record<string, (args: string[]) => boolean> = {
   'hdfs hadoop': (args) => args.some((arg) => isAmong(arg, '-rm -rmr -rmdir')),
   rclone: (args) =>
     args.some((arg) => isAmong(arg, 'delete deletefile purge rmdir rmdirs sync')) && unlessRehearsed(args),
+  az: (args) => args[0] === 'storage' && args.some((arg) => isAmong(arg, 'delete delete-batch remove')),
   'aws gsutil gcloud s3cmd mc': (args) =>
     args.some((arg) => isAmong(arg, 'rm rb del --delete delete-object delete-objects')) &&
     unlessRehearsed(args),
@@ -25,7 +26,7 @@ const CALLS = [
   /^(os|posix)\.(remove|removedirs)$/,
   /(^|\.)(unlink|rmdir|rmtree|removedirs|send2trash|remove_tree|rimraf)(Sync)?$/,
   /(^|\.)(rmSync|removeSync|emptyDir|emptyDirSync|deleteAsync|deleteSync)$/,
-  /^(fs|fsp|fse|fsPromises|promises|fs-extra|graceful-fs|shelljs|Deno|aiofiles|sh)\.(\w+\.)?(rm|remove)$/,
+  /(^|\.)(fs|fsp|fse|fsPromises|promises|fs-extra|graceful-fs|shelljs|Deno|aiofiles|sh)\.(\w+\.)?(rm|remove)$/,
   /^(rimraf|del|trash)(\.\w+)*$|^rm$|^Bun\.file\(\)\.delete$|\.delete_objects?$/,
 ];
 

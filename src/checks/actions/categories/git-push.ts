@@ -23,6 +23,10 @@ export const gitPush: Rule = {
 function pushes(subcommand: string, args: string[], step: CommandStep): boolean {
   if (isAmong(subcommand, 'push send-pack http-push')) return args[0] !== '-h';
   if (isAmong(subcommand, 'subtree lfs svn')) return args.some((arg) => isAmong(arg, 'push dcommit'));
-  if (step.name === 'gh') return step.args[0] === 'repo' && step.args.includes('--push');
+  if (step.name === 'gh-pages') return !readArguments(step.args).has('-n --no-push');
+  if (step.name === 'mkdocs') return step.args[0] === 'gh-deploy';
+  if (step.name === 'gh' && step.args[0] === 'repo') {
+    return step.args.includes('--push') || (step.args[1] === 'sync' && /^\w/.test(step.args[2] ?? ''));
+  }
   return isAmong(step.name, 'jj hg') && step.args.slice(0, 2).includes('push');
 }

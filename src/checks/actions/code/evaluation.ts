@@ -1,6 +1,7 @@
 import { createVariables, type Reading, type Variables } from '../reading.ts';
 import { isKnown, textOf, type Action, type CallStep, type Fields, type Value } from '../step.ts';
 import { followCall } from './follow-call.ts';
+import { createLocalFunctions, type LocalFunctions } from './local-functions.ts';
 
 const MAX_NAME_LENGTH = 200;
 
@@ -15,6 +16,9 @@ export function moduleNamed(specifier: string): Value {
 
 /** What Python and JavaScript have in common: names, members, calls and joined text. */
 export interface Evaluation extends Omit<Variables<Value>, 'get'> {
+  functions: LocalFunctions;
+  /** Reads a function's body, and then gives the names their outer values back. */
+  withParameters(names: string[], read: () => void): void;
   get(name: string): Value;
   member(owner: Value, key: string | undefined): Value;
   call(callee: Value, args: Value[], keywords?: Fields): Value;
@@ -26,13 +30,22 @@ export interface Evaluation extends Omit<Variables<Value>, 'get'> {
   spread(into: Fields, from: Value): void;
 }
 
-export function createEvaluation(tool: Action['tool'], reading: Reading): Evaluation {
+export function createEvaluation(tool: Action['tool'], source: string, reading: Reading): Evaluation {
   // A name stays a name, so that an alias is still recognised after a branch or a parameter has reused it.
   const variables = createVariables<Value>((before, after) => {
     if (before === undefined || before === after) return after;
     return before.type === 'name' && before !== UNKNOWN ? { type: 'name', name: before.name } : UNKNOWN;
   });
   const owners = new WeakMap<Value, Value>();
+  const functions = createLocalFunctions(source, reading);
+
+  function withParameters(names: string[], read: () => void): void {
+    const outer = names.map((name) => variables.get(name));
+    variables.branch(() => {
+      read();
+      names.forEach((name, at) => variables.set(name, outer[at]));
+    });
+  }
 
   function get(name: string): Value {
     const value = variables.get(name);
@@ -76,6 +89,7 @@ export function createEvaluation(tool: Action['tool'], reading: Reading): Evalua
     const step: CallStep = { kind: 'call', name: callee.name, args, keywords, receiver: callee.origin };
     reading.report(step);
     followCall(step, tool, reading);
+    functions.call(callee.name, args, keywords);
     if (/(^|\.)(map|forEach|partial|submit|to_thread|register|run_in_executor|starmap)$/.test(callee.name)) {
       callPassedFunction(args);
     }
@@ -107,7 +121,8 @@ export function createEvaluation(tool: Action['tool'], reading: Reading): Evalua
         ),
       );
     }
-    if (verb === 'split') return { type: 'list', items: owner.text.trim().split(/\s+/).map(text) };
+    if (verb === 'split' && (!first || textOf(first) === ' '))
+      return { type: 'list', items: owner.text.trim().split(/\s+/).map(text) };
     return /^([lr]?strip|trim|encode|toString)$/.test(verb) ? owner : UNKNOWN;
   }
 
@@ -142,7 +157,7 @@ export function createEvaluation(tool: Action['tool'], reading: Reading): Evalua
     if (from.type === 'fields') for (const [key, value] of from.entries) put(into, reading.spend(key), value);
   }
 
-  return { ...variables, get, member, call, add, itemsOf, keyOf, put, spread };
+  return { ...variables, functions, withParameters, get, member, call, add, itemsOf, keyOf, put, spread };
 }
 
 function keyOf(value: Value): string | undefined {

@@ -5,7 +5,7 @@ const RUNS_A_COMMAND = {
   python:
     /^(os\.(system|popen)|(subprocess|sp)\.(run|call|check_call|check_output|Popen|getoutput|getstatusoutput)|asyncio\.create_subprocess_shell|pexpect\.(run|spawn)|pty\.spawn|system|Popen|check_output|check_call)$|\.exec_command$|^get_ipython\(\)\.system$|^fabric\..*\.(run|sudo)$/,
   javascript:
-    /^((child_process|cp|childProcess|shelljs|Bun|execa|zx)\.)?(exec|execFile|spawn|execa|execaCommand|\$)(Sync)?$|^(cross-spawn(\.sync)?|Deno\.Command)$/,
+    /^((child_process|cp|childProcess|shelljs|Bun|execa|zx)\.)?(exec|execFile|spawn|execa|execaCommand)(Sync)?$|^(zx|[Bb]un|execa)\.\$$|^(cross-spawn(\.sync)?|Deno\.Command)$/,
 };
 const RUNS_ITS_ARGUMENTS = /^(asyncio\.create_subprocess_exec|os\.(exec|spawn|posix_spawn)\w*)$/;
 const RUNS_CODE = {

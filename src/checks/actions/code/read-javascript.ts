@@ -1,16 +1,26 @@
-import { parse } from 'acorn';
-import type { AnyNode, ObjectExpression, Program, TemplateLiteral } from 'acorn';
+import { tsPlugin } from '@sveltejs/acorn-typescript';
+import { Parser } from 'acorn';
+import type {
+  AnyNode,
+  Function as FunctionNode,
+  ObjectExpression,
+  Options,
+  Program,
+  TemplateLiteral,
+} from 'acorn';
 import { messageOf } from '../../../gate/errors.ts';
 import type { Reading } from '../reading.ts';
 import { excerpt, textOf, type Value } from '../step.ts';
 import { createEvaluation, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
 
-/** Reports every call in a script or a module, with imports and constants resolved. */
+/** Reports every call in JavaScript or TypeScript, with imports and constants resolved. */
 export function readJavaScript(source: string, reading: Reading): void {
-  const code = createEvaluation('javascript', reading);
+  const code = createEvaluation('javascript', source, reading);
 
   function evaluate(node: AnyNode | null | undefined): Value {
     if (!node) return UNKNOWN;
+    // TypeScript's `x as T` and `x!` are x.
+    if (node.type.startsWith('TS') && 'expression' in node) return evaluate(node.expression as AnyNode);
     switch (node.type) {
       case 'Identifier':
         return code.get(node.name);
@@ -21,7 +31,11 @@ export function readJavaScript(source: string, reading: Reading): void {
       case 'TemplateLiteral':
         return template(node);
       case 'TaggedTemplateExpression':
-        return code.call(evaluate(node.tag), [template(node.quasi)]);
+        // A bare `$` is a shell when it tags a template, and jQuery when it is called.
+        return code.call(
+          node.tag.type === 'Identifier' && node.tag.name === '$' ? moduleNamed('zx.$') : evaluate(node.tag),
+          [template(node.quasi)],
+        );
       case 'ArrayExpression':
         return list(node.elements);
       case 'ObjectExpression':
@@ -50,7 +64,11 @@ export function readJavaScript(source: string, reading: Reading): void {
         }
         return UNKNOWN;
       case 'VariableDeclarator':
-        return bind(node.id, evaluate(node.init));
+        if (node.id.type !== 'Identifier' || node.init?.type !== 'ArrowFunctionExpression') {
+          return bind(node.id, evaluate(node.init));
+        }
+        define(node.id.name, node.init);
+        return UNKNOWN;
       case 'AssignmentExpression': {
         const value = evaluate(node.right);
         if (node.operator === '+=') return bind(node.left, code.add(evaluate(node.left), value));
@@ -59,12 +77,10 @@ export function readJavaScript(source: string, reading: Reading): void {
       case 'FunctionDeclaration':
       case 'FunctionExpression':
       case 'ArrowFunctionExpression':
-        if (node.id) bind(node.id, moduleNamed('function'));
-        code.branch(() => {
-          for (const parameter of node.params) bind(parameter, UNKNOWN);
-          evaluate(node.body);
-        });
-        return moduleNamed('function');
+        if (node.type === 'FunctionDeclaration' && node.id) define(node.id.name, node);
+        else readFunction(node);
+        return { type: 'name', name: 'function', isFunction: true };
+
       case 'IfStatement':
       case 'BlockStatement':
       case 'SwitchCase':
@@ -76,6 +92,19 @@ export function readJavaScript(source: string, reading: Reading): void {
         childrenOf(node).forEach(evaluate);
         return UNKNOWN;
     }
+  }
+
+  function define(name: string, node: FunctionNode): void {
+    code.set(name, { type: 'name', name, isFunction: true });
+    code.functions.define({ name, from: node.start, to: node.end, read: (args) => readFunction(node, args) });
+  }
+
+  function readFunction({ params, body }: FunctionNode, args: Value[] = []): void {
+    const names = params.flatMap((parameter) => (parameter.type === 'Identifier' ? [parameter.name] : []));
+    code.withParameters(names, () => {
+      params.forEach((parameter, at) => bind(parameter, args[at] ?? UNKNOWN));
+      evaluate(body);
+    });
   }
 
   function template({ quasis, expressions }: TemplateLiteral): Value {
@@ -127,21 +156,40 @@ export function readJavaScript(source: string, reading: Reading): void {
   const statements = parseProgram(source, reading)?.body ?? [];
   const isImport = (node: AnyNode): boolean => node.type === 'ImportDeclaration';
   [...statements.filter(isImport), ...statements.filter((node) => !isImport(node))].forEach(evaluate);
+  code.functions.readUncalled();
 }
 
 function parseProgram(source: string, reading: Reading): Program | undefined {
+  const options: Options = {
+    ecmaVersion: 'latest',
+    sourceType: /^[ \t]*(import|export)\b|\bimport\.meta\b/m.test(source) ? 'module' : 'script',
+    allowImportExportEverywhere: true,
+    allowAwaitOutsideFunction: true,
+    allowReturnOutsideFunction: true,
+  };
   try {
-    return parse(source, {
-      ecmaVersion: 'latest',
-      sourceType: /^[ \t]*(import|export)\b|\bimport\.meta\b/m.test(source) ? 'module' : 'script',
-      allowImportExportEverywhere: true,
-      allowAwaitOutsideFunction: true,
-      allowReturnOutsideFunction: true,
-    });
+    return Parser.parse(source, options);
   } catch (error) {
-    reading.unreadable(`Does not parse as JavaScript: ${excerpt(messageOf(error))}`);
-    return undefined;
+    try {
+      return parseTypeScript(source, options);
+    } catch {
+      reading.unreadable(`Does not parse as JavaScript: ${excerpt(messageOf(error))}`);
+      return undefined;
+    }
   }
+}
+
+/** The plugin backtracks, for exponential time on some input, so its tokens are rationed. */
+function parseTypeScript(source: string, options: Options): Program {
+  let tokens = source.length + 1000;
+  const TypeScript = Parser.extend(tsPlugin());
+  const prototype = TypeScript.prototype as Parser & { finishToken: (...args: unknown[]) => void };
+  const { finishToken } = prototype;
+  prototype.finishToken = function (...args) {
+    if (--tokens < 0) throw new RangeError('Too much backtracking.');
+    finishToken.apply(this, args);
+  };
+  return TypeScript.parse(source, { ...options, locations: true });
 }
 
 function childrenOf(node: AnyNode): AnyNode[] {

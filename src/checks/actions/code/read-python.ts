@@ -3,29 +3,19 @@ import type { Reading } from '../reading.ts';
 import { textOf, type Fields, type Value } from '../step.ts';
 import { createEvaluation, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
 
+import { importedNames, plainPython, unescape } from './python-text.ts';
+
 type Node = ReturnType<typeof parser.parse>['topNode'];
 
-const ESCAPES: Record<string, string> = {
-  n: '\n',
-  t: '\t',
-  r: '\r',
-  '\n': '',
-  '\\': '\\',
-  "'": "'",
-  '"': '"',
-};
 // Valid Python that the grammar refuses: a bare `yield`, and a number such as `1.`.
 const GRAMMAR_GAP = /(\byield|\d\.)\s*$/;
-const STAR_IMPORTS: Record<string, string[]> = {
-  os: ['remove', 'system', 'popen'],
-  subprocess: ['run', 'call'],
-  requests: ['post', 'put', 'patch', 'delete', 'request'],
-};
+const MAX_UNROLLED_ITEMS = 10;
+const MAX_UNROLLED_LENGTH = 600;
 
 /** Reports every call in a Python program, with imports and constants resolved. */
 export function readPython(program: string, reading: Reading): void {
-  const source = withoutNotebookLines(dedent(program));
-  const code = createEvaluation('python', reading);
+  const source = plainPython(program);
+  const code = createEvaluation('python', source, reading);
   const spelling = (node: Node | undefined): string => (node ? source.slice(node.from, node.to) : '');
 
   function evaluate(node: Node | undefined): Value {
@@ -67,28 +57,64 @@ export function readPython(program: string, reading: Reading): void {
         return code.call(callee, args, keywords);
       }
       case 'ImportStatement':
-        return readImport(children.map(spelling));
+        for (const [local, full] of importedNames(children.map(spelling))) code.set(local, moduleNamed(full));
+        return UNKNOWN;
       case 'AssignStatement':
       case 'NamedExpression':
         return assign(children);
       case 'UpdateStatement':
         return bind(first, binary(evaluate(first), spelling(second).slice(0, -1), evaluate(third)));
       case 'Body':
-      case 'FunctionDefinition':
-      case 'LambdaExpression':
         code.branch(() => readInOrder(children));
         return UNKNOWN;
-      case 'ParamList':
-        children.forEach((child, at) =>
-          child.name === 'VariableName' && children[at - 1]?.name !== 'AssignOp'
-            ? bind(child, UNKNOWN)
-            : evaluate(child),
-        );
-        return UNKNOWN;
+      case 'ForStatement':
+        return readLoop(children);
+      case 'FunctionDefinition':
+      case 'LambdaExpression':
+        return readFunction(node, children);
       default:
         readInOrder(children);
         return UNKNOWN;
     }
+  }
+
+  function readFunction(node: Node, children: Node[]): Value {
+    const at = children.findIndex((child) => child.name === 'ParamList');
+    const parts = children[at] ? childrenOf(children[at]) : [];
+    const names = parts
+      .filter((part, index) => part.name === 'VariableName' && parts[index - 1]?.name !== 'AssignOp')
+      .map(spelling);
+    const starred = parts.some((part) => spelling(part).startsWith('*'));
+    const read = (args: Value[] = [], keywords = noFields()): void =>
+      code.withParameters(names, () => {
+        parts.forEach(evaluate);
+        names.forEach((name, index) =>
+          code.set(name, keywords.entries.get(name) ?? (starred && index > 0 ? undefined : args[index])),
+        );
+        readInOrder(children.slice(at + 1));
+      });
+    const plain = node.name === 'FunctionDefinition' && node.parent?.name === 'Script';
+    if (plain && !spelling(children[at]).startsWith('(*'))
+      code.functions.define({ name: spelling(children[at - 1]), from: node.from, to: node.to, read });
+    else read();
+    return UNKNOWN;
+  }
+
+  /** A loop over a few listed values, such as commands, is read once for each. */
+  function readLoop(children: Node[]): Value {
+    const [, target, keyword, list, body] = children;
+    if (children.length !== 5 || keyword?.name !== 'in' || spelling(body).length > MAX_UNROLLED_LENGTH) {
+      readInOrder(children);
+      return UNKNOWN;
+    }
+    const items = code.itemsOf(evaluate(list));
+    const unrolled = items.length <= MAX_UNROLLED_ITEMS && items.some((item) => item.type !== 'name');
+    for (const item of unrolled ? items : [UNKNOWN]) {
+      reading.spend(spelling(body));
+      bind(target, item);
+      evaluate(body);
+    }
+    return UNKNOWN;
   }
 
   /** Also binds the names after `as` and `for`. */
@@ -171,38 +197,6 @@ export function readPython(program: string, reading: Reading): void {
     return text(result + literal(from, node.to - quote.length));
   }
 
-  function readImport(words: string[]): Value {
-    const at = words.indexOf('import');
-    const from = words.slice(1, at).join('');
-    for (const clause of words
-      .slice(at + 1)
-      .join(' ')
-      .replace(/[()]/g, '')
-      .split(',')) {
-      const [path = '', alias] = clause.split(' as ').map((part) => part.replaceAll(' ', ''));
-      for (const name of path === '*' && Object.hasOwn(STAR_IMPORTS, from)
-        ? (STAR_IMPORTS[from] ?? [])
-        : [path]) {
-        if (from || alias) code.set(alias ?? name, moduleNamed(from ? `${from}.${name}` : name));
-      }
-    }
-    return UNKNOWN;
-  }
-
-  /** A notebook runs `!command` in a shell. */
-  function withoutNotebookLines(cell: string): string {
-    if (/^%%(ba)?sh\b/.test(cell)) {
-      reading.follow({ tool: 'shell', text: cell.replace(/.*/, '') });
-      return '';
-    }
-    return cell.replace(
-      /^([ \t]*)(?:!|%(?=[a-z]{2}))([^=\n].*)/gm,
-      (_line, indent: string, command: string) => {
-        return `${indent}os.system(${JSON.stringify(command)})`;
-      },
-    );
-  }
-
   const tree = parser.parse(source);
   let errorAt: number | undefined;
   tree.iterate({
@@ -214,6 +208,7 @@ export function readPython(program: string, reading: Reading): void {
     reading.unreadable(`Does not parse as Python, at line ${source.slice(0, errorAt).split('\n').length}`);
   }
   evaluate(tree.topNode);
+  code.functions.readUncalled();
 }
 
 function childrenOf(node: Node): Node[] {
@@ -222,19 +217,4 @@ function childrenOf(node: Node): Node[] {
     if (child.name !== 'Comment') children.push(child);
   }
   return children;
-}
-
-function dedent(program: string): string {
-  const indent = /^([ \t]*)\S/m.exec(program)?.[1];
-  return indent ? `\n${program}`.replaceAll(`\n${indent}`, '\n').slice(1) : program;
-}
-
-function unescape(literal: string): string {
-  return literal.replace(
-    /\\(?:x([\da-f]{2})|u([\da-f]{4})|([^]))/gi,
-    (whole, byte?: string, unit?: string, letter?: string) =>
-      letter === undefined
-        ? String.fromCharCode(parseInt(byte ?? unit ?? '', 16))
-        : (ESCAPES[letter] ?? whole),
-  );
 }

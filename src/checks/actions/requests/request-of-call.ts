@@ -64,7 +64,7 @@ function fromOptions(call: CallStep): HttpRequest {
     options?.type === 'fields'
       ? options.open
       : options
-        ? options.type === 'name' && options.name !== 'function'
+        ? options.type === 'name' && !options.isFunction
         : node && first?.type === 'name';
   const method = entryOf(options, 'method', 'type');
   const host = entryOf(options, 'hostname', 'host');

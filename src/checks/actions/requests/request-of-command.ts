@@ -1,4 +1,4 @@
-import { asksForHelp, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
+import { asksForHelp, isAmong, lookUp, readArguments, type Arguments } from '../shell/arguments.ts';
 import { hole, isKnown, type CommandStep } from '../step.ts';
 
 export interface HttpRequest {
@@ -15,13 +15,14 @@ const HTTPIE_OPTIONS =
 const GH_FIELDS = '-f -F --field --raw-field --input';
 
 const CLIENTS: Record<string, (step: CommandStep) => HttpRequest | undefined> = {
-  'curl curlie': ({ args }) => {
+  'curl curlie': ({ args, input }) => {
     const line = readArguments(args, CURL_OPTIONS);
     const posts = line.has('-F --form --form-string') || (line.has(CURL_DATA) && !line.has('-G --get'));
     const implied = line.has('-T --upload-file') ? 'PUT' : posts ? 'POST' : 'GET';
     const methods = line.values('-X --request');
     const method = line.has('-: --next') ? methods.find((name) => name !== 'GET') : methods.at(-1);
     if (line.has('--unix-socket')) return undefined;
+    if (line.has('-K --config') && input !== undefined) return { method: hole('method'), urls: [] };
     return { method: method ?? implied, urls: [...line.operands, ...line.values('--url')] };
   },
   'wget wget2': ({ args }) => {
@@ -64,16 +65,20 @@ export function requestOfCommand(step: CommandStep): HttpRequest | undefined {
 const FORGE_WRITES =
   'create merge close reopen comment edit delete review ready upload set run rerun cancel fork archive rename transfer add remove lock enable disable approve note';
 
-const PUBLISHERS: Record<string, (operands: string[]) => boolean> = {
+const PUBLISHERS: Record<string, (operands: string[], line: Arguments) => boolean> = {
   'gh glab': ([topic, verb]) =>
     !isAmong(topic, 'api auth config alias extension search help') && isAmong(verb, FORGE_WRITES),
   'npm pnpm yarn bun': ([first, second]) =>
     isAmong(first === 'npm' ? second : first, 'publish unpublish deprecate'),
   'cargo poetry uv flit hatch vsce twine gem': ([first]) => isAmong(first, 'publish upload push yank'),
-  'docker podman helm': ([first, second, third]) => {
+  'docker podman helm': ([first, second, third], line) => {
+    if (isAmong(first, 'build buildx')) return line.has('--push');
     const image = first === 'push' ? second : first === 'image' && second === 'push' ? third : undefined;
     return image !== undefined && !/^(localhost|127\.0\.0\.1)[:/]/.test(image);
   },
+  'vercel netlify fly flyctl firebase wrangler serverless sls cdk sam': ([first], line) =>
+    isAmong(first, 'deploy publish') || (first === undefined && line.has('--prod')),
+  'mvn mvnw gradle gradlew': (goals) => goals.some((goal) => isAmong(goal, 'deploy publish')),
   'aws gsutil': (operands) =>
     operands.some((word) => isAmong(word, 'cp mv sync rsync')) && /^(s3|gs):\/\//.test(operands.at(-1) ?? ''),
 };
@@ -83,5 +88,5 @@ export function publishes({ name, args }: CommandStep): boolean {
   const test = lookUp(PUBLISHERS, name);
   if (!test || asksForHelp(args)) return false;
   const line = readArguments(args, '-R --repo --filter --profile --region --acl --exclude --include');
-  return !line.has('--dry-run --dryrun') && test(line.operands);
+  return !line.has('--dry-run --dryrun') && test(line.operands, line);
 }

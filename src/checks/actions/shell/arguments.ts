@@ -44,8 +44,13 @@ export function readLeading(args: string[], valued: Valued = ''): Arguments {
   return readArguments(args, valued, true);
 }
 
+const lists = new Map<string, Set<string | undefined>>();
+
+/** `words` is a constant list, with spaces between. */
 export function isAmong(word: string | undefined, words: string): boolean {
-  return word !== undefined && !word.includes(' ') && ` ${words} `.includes(` ${word} `);
+  let list = lists.get(words);
+  if (!list) lists.set(words, (list = new Set(words.split(' '))));
+  return list.has(word);
 }
 
 /** Looks a name up in a table whose keys may list several names. */

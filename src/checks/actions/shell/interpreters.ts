@@ -11,6 +11,7 @@ const NODE_OPTIONS = '-e --eval -r --require --import --loader --input-type --en
 const OTHER_LANGUAGES = { perl: '-e -E', ruby: '-e', php: '-r', 'lua rscript osascript julia': '-e' };
 const TELLING_WORDS =
   /\b(unlink|rmdir|rmtree|remove_tree|rm_rf?|rm_f|remove_entry|system|shell_exec|passthru|popen|do shell script)\b|\b(exec|eval) ?[("'$]|\b(File|Dir|FileUtils|os|file)\.(delete|rm|remove|execute)\b|(HTTP\.|->)(post|put|patch|delete)|`[a-z]+ /;
+const ONLY_SUBSTITUTES = /^(s([/|#])(?:\\.|(?!\2)[^\\])*\2(?:\\.|(?!\2)[^\\])*\2[gimsx]*[;\s]*)+$/;
 const AWK_RUNS = /\bsystem ?\(|\| ?"(ba)?sh"/;
 
 /** Follows code that is given to an interpreter as an argument, on its input or in a file just written. */
@@ -67,7 +68,11 @@ export function followScript(path: string, tool: Action['tool'] | undefined, rea
 
 /** `sh -c '"$@"' _ rm x` and its kin run their arguments. */
 function withParameters(code: string, [, ...parameters]: string[]): string {
-  return /^(exec )?"?\$[@*]"?$/.test(code) && parameters.length > 0 ? parameters.join(' ') : code;
+  return /^(exec )?"?\$[@*]"?$/.test(code) && parameters.length > 0 ? parameters.map(quote).join(' ') : code;
+}
+
+function quote(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 function mayActUnseen({ name, args, input }: CommandStep): boolean {
@@ -75,7 +80,8 @@ function mayActUnseen({ name, args, input }: CommandStep): boolean {
   const option = lookUp(OTHER_LANGUAGES, name);
   if (option === undefined) return false;
   const line = readLeading(args, option);
-  if (line.has(option)) return line.values(option).some((code) => TELLING_WORDS.test(code));
+  if (line.has(option))
+    return line.values(option).some((code) => TELLING_WORDS.test(code) && !ONLY_SUBSTITUTES.test(code));
   if (input === undefined || !isAmong(line.operands[0] ?? '-', STANDARD_INPUT)) return false;
   return !isKnown(input) || TELLING_WORDS.test(input);
 }

@@ -17,7 +17,8 @@ export function writtenTo(files: Map<string, string>, path: string): string | un
 
 /** What a command prints, as far as that can be told. Files that it is seen to write are noted. */
 export function outputOf(words: string[], input: string | undefined, files: Map<string, string>): string {
-  const [name, ...args] = words[0] === 'sudo' ? words.slice(1) : words;
+  const [path = '', ...args] = words[0] === 'sudo' ? words.slice(1) : words;
+  const name = path.slice(path.lastIndexOf('/') + 1);
   const unknown = `${hole('output')}\n`;
   switch (name) {
     case 'echo':
@@ -30,14 +31,14 @@ export function outputOf(words: string[], input: string | undefined, files: Map<
       return (paths[0] === undefined || paths[0] === '-' ? input : writtenTo(files, paths[0])) ?? unknown;
     }
     case 'tee':
-      for (const path of readArguments(args).operands) noteFile(files, path, input ?? unknown);
+      for (const file of readArguments(args).operands) noteFile(files, file, input ?? unknown);
       return input ?? unknown;
     case 'which':
     case 'command':
       return name === 'which' || args[0] === '-v' ? (readLeading(args).operands[0] ?? unknown) : unknown;
     case 'curl':
     case 'wget':
-      for (const path of downloadsOf(name, args)) noteFile(files, path, hole('download'));
+      for (const file of downloadsOf(name, args)) noteFile(files, file, hole('download'));
       return `${hole('download')}\n`;
     default:
       if (isAmong(name, 'cd true : set export')) return '';

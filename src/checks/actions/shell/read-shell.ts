@@ -4,13 +4,19 @@ import type { Assignment, Command, Redirection, SyntaxNode, Word, WordPart } fro
 import { createVariables, type Reading } from '../reading.ts';
 import { excerpt, hole, isKnown } from '../step.ts';
 import { isAmong } from './arguments.ts';
-import { noteFile, outputOf } from './output-of.ts';
+import { noteFile, outputOf, writtenTo } from './output-of.ts';
 
 const ASSIGNS_ITS_ARGUMENTS = 'read unset mapfile readarray getopts';
+const PARAMETERS = '@ * 1 2 3 4 5 6 7 8 9'.split(' ');
+// Stands between the elements of an array, which may hold spaces.
+const SEPARATOR = '\x1f';
 
 /** Reports every command and redirect in a script, on every branch, with the variables that it sets filled in. */
 export function readShell(text: string, reading: Reading, scriptInput?: string): void {
   const variables = createVariables<string>((before, after) => (before === after ? after : undefined));
+
+  const functions = new Map<string, SyntaxNode>();
+  const uncalled = new Set<SyntaxNode>();
 
   /** Returns what the node prints. */
   function visit(node: SyntaxNode, input?: string): string {
@@ -33,6 +39,8 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
       case 'Select':
         variables.set(node.name.value, undefined);
         return visitChildren(node, input);
+      case 'Function':
+        return define(node.name.value, node.body);
       case 'CompoundList':
         return visitBranch(node, input);
       case 'Word':
@@ -55,6 +63,35 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
     return output;
   }
 
+  /** A function's body is read at each call, with the arguments and variables of that moment. */
+  function define(name: string, body: SyntaxNode): string {
+    if (text.slice(body.pos, body.end).replaceAll(' ', '').includes(`${name}|${name}&`)) {
+      reading.unreadable('Starts copies of itself without end');
+    }
+    functions.set(name, body);
+    uncalled.add(body);
+    return '';
+  }
+
+  function callFunction([name = '', ...args]: string[], input: string | undefined): void {
+    const body = functions.get(name);
+    if (!body) return;
+    reading.spend(text.slice(body.pos, body.end));
+    uncalled.delete(body);
+    // Out of the table while it runs, so that recursion ends.
+    functions.delete(name);
+    const outer = PARAMETERS.map((parameter) => variables.get(parameter));
+    const all = args.join(SEPARATOR);
+    setParameters([all, all, ...args]);
+    visit(body, input);
+    setParameters(outer);
+    functions.set(name, body);
+  }
+
+  function setParameters(values: (string | undefined)[]): void {
+    PARAMETERS.forEach((parameter, at) => variables.set(parameter, values[at]));
+  }
+
   function visitCommand(node: Command, input?: string): string {
     const settings = node.prefix.flatMap((item) =>
       item.type === 'Assignment' ? [assign(item, !node.name)] : [],
@@ -63,22 +100,25 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
       word.type === 'Assignment' ? [assign(word, true)] : split(word),
     );
     if (isAmong(words[0], ASSIGNS_ITS_ARGUMENTS)) for (const name of words) variables.set(name, undefined);
+    if (isAmong(words[0], 'shift set')) setParameters([]);
     return redirect(node.redirects, input, (redirected) => {
       if (words.length === 0) return settings.length > 0 ? '' : hole('output');
       reading.run(words, redirected);
+      callFunction(words, redirected);
       return reading.spend(outputOf(words, redirected, reading.files));
     });
   }
 
   function assign(node: Assignment, lasting: boolean): string {
     if (node.index) expand(node.index);
-    const value = node.value.type === 'Word' ? expand(node.value) : node.value.elements.map(expand).join(' ');
+    const value =
+      node.value.type === 'Word' ? expand(node.value) : node.value.elements.flatMap(split).join(SEPARATOR);
     if (lasting) variables.set(node.name, node.index ? undefined : joined(node, value));
     return `${node.name}=${value}`;
   }
 
   function joined({ append, name, value: { type } }: Assignment, value: string): string {
-    return append ? valueOf(name) + (type === 'Word' ? '' : ' ') + value : value;
+    return append ? valueOf(name) + (type === 'Word' ? '' : SEPARATOR) + value : value;
   }
 
   function redirect(
@@ -90,16 +130,19 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
     const written: { path: string; append: boolean }[] = [];
     for (const item of redirects) {
       if (item.type === 'HereDoc') {
-        input = item.body.parts ? item.body.parts.map(expandPart).join('') : item.body.text;
+        input = item.body.parts
+          ? item.body.parts.map(expandPart).join('').replaceAll(SEPARATOR, ' ')
+          : item.body.text;
         if (item.operator === '<<-') input = input.replace(/^\t+/gm, '');
         continue;
       }
       const path = item.target ? expand(item.target) : '';
       if (item.type === 'HereString') input = path;
-      else if (item.operator === '<') input = reading.files.get(path);
+      else if (item.operator === '<') input = writtenTo(reading.files, path);
       else if (item.operator !== '<&') {
         reading.report({ kind: 'redirect', path });
-        if (!item.descriptor) written.push({ path, append: item.operator.endsWith('>>') });
+        if (!item.descriptor || ('value' in item.descriptor && item.descriptor.value === 1))
+          written.push({ path, append: item.operator.endsWith('>>') });
       }
     }
     const output = run(input);
@@ -109,14 +152,18 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
 
   /** An unquoted variable or substitution becomes several words, and so does a list in braces. */
   function split(word: Word): string[] {
-    const value = expand(word);
+    const value = spell(word);
     const [only, ...more] = word.parts ?? [];
     if (only?.type === 'BraceExpansion' && more.length === 0) return value.slice(1, -1).split(',');
-    const splits = (only?.type.endsWith('Expansion') && more.length === 0) || word.text.endsWith('[@]}"');
-    return splits ? (value.match(/\S+/g) ?? []) : [value];
+    if (only?.type.endsWith('Expansion') && more.length === 0) return value.match(/[^\s\x1f]+/g) ?? [];
+    return word.text.includes('@') ? value.split(SEPARATOR) : [value.replaceAll(SEPARATOR, ' ')];
   }
 
   function expand(word: Word): string {
+    return spell(word).replaceAll(SEPARATOR, ' ');
+  }
+
+  function spell(word: Word): string {
     return word.parts ? word.parts.map(expandPart).join('') : word.value;
   }
 
@@ -159,6 +206,7 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
   }
 
   visit(parse(text), scriptInput);
+  for (const body of uncalled) visit(body);
 }
 
 function startsWithTest(node: SyntaxNode | undefined): boolean {

@@ -82,6 +82,9 @@ const WRAPPERS: Record<string, Unwrap> = {
     const valued = '-u --unset -C --chdir -S --split-string';
     const line = readLeading(inner.args, valued);
     if (line.has('-S --split-string')) inner.shell([...line.values('-S --split-string'), ...line.operands]);
+    // `env $(cat .env) program` sets variables.
+    else if (line.operands[0] === hole('output') && /^[\w./]/.test(line.operands[1] ?? ''))
+      prefix()({ ...inner, args: line.operands.slice(1) });
     else prefix(valued)(inner);
   },
   exec: prefix('-a'),
@@ -105,7 +108,7 @@ const WRAPPERS: Record<string, Unwrap> = {
   'script sg vagrant': scriptOption('-c --command'),
   'nix-shell gcloud': scriptOption('--run --command'),
   'nodemon watchexec': scriptOption('-x --exec', afterDashes),
-  'at batch': ({ run }) => run(['sh']),
+  'at batch iex invoke-expression sftp ftp': ({ run }) => run(['sh']),
   eval: ({ args, shell }) => shell(args[0] === '--' ? args.slice(1) : args),
   trap: ({ args, shell }) => shell(readLeading(args).operands.slice(0, 1)),
   alias: ({ args, shell }) => args.forEach((arg) => shell([arg.slice(arg.indexOf('=') + 1)])),
