@@ -1,0 +1,43 @@
+/** A stretch of a file's source. Offsets are UTF-16 units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A stretch of the source, and how it looks. */
+export interface Part extends Span {
+  /** Markup that cannot run, or `''` when the stretch shows nothing. It is made on first use. */
+  html: () => string;
+}
+
+/** How one format divides a source: its blocks in order, and how whatever lies between them looks. */
+export interface Division {
+  blocks: Part[];
+  renderGap: (source: string) => string;
+}
+
+export const MAX_BLOCKS = 250_000;
+
+/** The source is too tangled to render in reasonable time. The message says how. */
+export class TooTangledError extends Error {}
+
+export function part(span: Span, render: () => string): Part {
+  let html: string | undefined;
+  return { ...span, html: () => (html ??= render()) };
+}
+
+/** The span without the blank lines before it and the white space after it. */
+export function trimmed(source: string, { start, end }: Span): Span {
+  const text = source.slice(start, end).trimEnd();
+  const lead = text.slice(0, text.length - text.trimStart().length);
+  return {
+    start: start + Math.max(lead.lastIndexOf('\n'), lead.lastIndexOf('\r')) + 1,
+    end: start + text.length,
+  };
+}
+
+export function lineStarts(source: string): number[] {
+  const starts = [0];
+  for (const match of source.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
+  return starts;
+}

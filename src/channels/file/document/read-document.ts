@@ -1,0 +1,69 @@
+import { InvalidRequestError } from '../../../gate/errors.ts';
+import { divideHtml } from './html-blocks.ts';
+import { divideMarkdown } from './markdown-blocks.ts';
+import { MAX_BLOCKS, part, TooTangledError, trimmed, type Division, type Part } from './part.ts';
+import { divideText } from './text-blocks.ts';
+
+export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+
+type Format = 'markdown' | 'html' | 'text';
+
+export interface ReviewedDocument {
+  name: string;
+  source: string;
+  format: Format;
+  /** Why a Markdown or HTML file is read as plain paragraphs. */
+  tangled?: string;
+  /** By id: `b1`, `b2`, … */
+  blocks: Map<string, Part>;
+  /** The blocks and what lies between them. Only white space is in no part. */
+  parts: (Part & { id?: string })[];
+}
+
+const DIVIDERS = { markdown: divideMarkdown, html: divideHtml, text: divideText };
+
+export function readDocument(name: string, source: string): ReviewedDocument {
+  const format = formatOf(name);
+  try {
+    return { name, source, format, ...number(name, source, DIVIDERS[format](source)) };
+  } catch (error) {
+    if (!(error instanceof TooTangledError)) throw error;
+    return {
+      name,
+      source,
+      format: 'text',
+      tangled: error.message,
+      ...number(name, source, divideText(source)),
+    };
+  }
+}
+
+function formatOf(name: string): Format {
+  if (/\.(md|markdown|mdown|mkd|mdx)$/i.test(name)) return 'markdown';
+  return /\.x?html?$/i.test(name) ? 'html' : 'text';
+}
+
+function number(
+  name: string,
+  source: string,
+  division: Division,
+): Pick<ReviewedDocument, 'blocks' | 'parts'> {
+  if (division.blocks.length > MAX_BLOCKS) {
+    throw new InvalidRequestError(
+      `${name} has more than ${MAX_BLOCKS.toLocaleString('en')} blocks. Split it and review the pieces.`,
+    );
+  }
+  const blocks = new Map(division.blocks.map((block, index) => [`b${index + 1}`, block]));
+  const parts: ReviewedDocument['parts'] = [];
+  const addGapUpTo = (end: number): void => {
+    const gap = trimmed(source, { start: parts.at(-1)?.end ?? 0, end });
+    if (gap.end > gap.start)
+      parts.push(part(gap, () => division.renderGap(source.slice(gap.start, gap.end))));
+  };
+  for (const [id, block] of blocks) {
+    addGapUpTo(block.start);
+    parts.push({ ...block, id });
+  }
+  addGapUpTo(source.length);
+  return { blocks, parts };
+}
