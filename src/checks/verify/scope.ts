@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Contract } from './contract.ts';
+import { compileGlob } from './glob.ts';
+import { parseArtifact, TaskId } from './parse-artifact.ts';
+import { block, type Artifacts, type ReportFinding } from './report.ts';
+
+const NAMED_FILES = 10;
+
+const tidy = (path: string): string => posix.normalize(path.normalize('NFC'));
+const withSlashes = (path: string): string => tidy(path.replaceAll('\\', '/'));
+
+const Paths = z.array(z.string().min(1).transform(withSlashes)).optional();
+const ScopeReport = z
+  .object({
+    task_id: TaskId.optional(),
+    in_scope_writes: Paths,
+    off_scope_writes: Paths,
+    forbidden_writes: Paths,
+  })
+  .refine(
+    (report) => report.off_scope_writes && report.forbidden_writes,
+    'it must list off_scope_writes and forbidden_writes',
+  );
+
+type Standing = 'allowed' | 'forbidden' | 'off-scope';
+
+/** Says where a path stands under the contract. Forbidden wins. */
+export function scopeOf(contract: Contract): (path: string) => Standing {
+  const allowed = contract.allowed_files.map(fromRoot).map((glob) => ({ glob, matches: compileGlob(glob) }));
+  // A ban errs on the wide side: a folder's name covers what it holds, and `**/` may be no folder at all.
+  const forbidden = contract.forbidden_files
+    .map(fromRoot)
+    .flatMap((glob) => [glob, `${glob}/*`, glob.replaceAll('**/', '')])
+    .flatMap((glob) => [
+      compileGlob(glob),
+      (path: string) => `${path}/`.startsWith(`${glob.replace(/\/\*+$/, '')}/`),
+    ]);
+  return (written) => {
+    const path = tidy(written);
+    if (forbidden.some((matches) => matches(path))) return 'forbidden';
+    const outside = /^(?:\.\.\/|\/|[a-z]:\/)/i.test(path);
+    const inScope = allowed.some(
+      ({ glob, matches }) => (!outside || glob.startsWith('../')) && (glob === path || matches(path)),
+    );
+    return inScope ? 'allowed' : 'off-scope';
+  };
+}
+
+const fromRoot = (glob: string): string =>
+  withSlashes(glob)
+    .replace(/\/$/, '/*')
+    .replace(/^\.?\//, '');
+
+/** The task may have written its own scope report, so the report can add findings but never remove one. */
+export function checkScope(contract: Contract, artifacts: Artifacts): ReportFinding[] {
+  const { scopeReport, repository, taskId } = artifacts;
+  if (scopeReport === undefined && !repository?.touched) {
+    const detail =
+      'Cannot tell which files the task wrote. Pass --base with the commit it began from, or supply a scope report.';
+    return [block('scope.unknown', detail)];
+  }
+  const findings: ReportFinding[] = [];
+  const parsed =
+    scopeReport === undefined ? undefined : parseArtifact(ScopeReport, scopeReport, 'The scope report');
+  const report = parsed?.value ?? {};
+  if (parsed?.problem) findings.push(block('input.invalid', parsed.problem));
+  if ((report.task_id ?? taskId) !== taskId) {
+    findings.push(block('input.invalid', `The scope report is for task ${report.task_id}, not ${taskId}.`));
+  }
+
+  const standingOf = scopeOf(contract);
+  const forbidden = new Set(report.forbidden_writes);
+  const offScope = new Set(report.off_scope_writes);
+  for (const path of [...(repository?.touched ?? []), ...(report.in_scope_writes ?? []), ...offScope]) {
+    const standing = standingOf(path);
+    if (standing !== 'allowed') (standing === 'forbidden' ? forbidden : offScope).add(tidy(path));
+  }
+  for (const path of forbidden) offScope.delete(path);
+
+  if (forbidden.size > 0) {
+    findings.push({ code: 'scope.forbidden', severity: 'block', ...naming('Forbidden', forbidden) });
+  }
+  if (offScope.size > 0) {
+    const files = naming('Outside the allowed files', offScope);
+    findings.push({ code: 'scope.off_scope', severity: contract.off_scope, ...files });
+  }
+  return findings;
+}
+
+function naming(lead: string, paths: Set<string>): { detail: string; files: string[] } {
+  const files = [...paths].sort();
+  const more = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : '';
+  return { detail: `${lead}: ${files.slice(0, NAMED_FILES).join(', ')}${more}`, files };
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { LIFTABLE_CODES } from '../../checks/verify/report.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { environmentBeforeDotenv, findProject, OVERRIDES } from '../verify/project.ts';
+import { signOverride, type OverrideFlags } from '../verify/sign-override.ts';
+
+export function define(command: Command): void {
+  const env = environmentBeforeDotenv();
+  command
+    .argument('<task-id>', 'the task')
+    .argument('<code>', `the finding to lift: ${LIFTABLE_CODES.join(', ')}`)
+    .option('--reason <text>', 'why the finding is acceptable (required)')
+    .option(
+      '--key <file>',
+      'your SSH key, or its public half if ssh-agent holds it (default: HUMAN_GATE_SIGNING_KEY)',
+    )
+    .option('--user <id>', "your name in the allowed signers (default: git's user.email)")
+    .option('--signers <source>', 'refuse to sign unless these allowed signers would accept it')
+    .option('--contract <source>', 'the contract, if verify is given another')
+    .addOption(outputOption())
+    .action(async (taskId: string, code: string, flags: OverrideFlags & OutputFlags) => {
+      const row = await signOverride(findProject(env), taskId, code, flags);
+      if (flags.output === 'json') return printJson(row);
+      print(`${row.user_id} signed an override of ${code} for ${taskId} at ${row.head_commit.slice(0, 7)}.`);
+      tell(`Commit ${OVERRIDES} by itself. A change to the code voids the override.`);
+    });
+}
