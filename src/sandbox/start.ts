@@ -2,7 +2,9 @@ import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { createChanges } from './changes.ts';
 import { listenOnLoopback, LOOPBACK } from './listen.ts';
+import { isLocal } from './local-only.ts';
 import { startInbox, type Inbox, type MailOptions } from './mail/inbox.ts';
+import { pageRoutes } from './page/routes.ts';
 import type { SlackOptions } from './slack/settings.ts';
 import { createSlack, type Slack } from './slack/slack.ts';
 
@@ -30,8 +32,12 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const { slack, workspace, routes, sockets, delivery } = local;
   const mail = await startInbox(options, changes);
 
+  routes.route('/', pageRoutes(local, mail.inbox));
   const listener = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
-  const server = createServer((request, response) => void listener(request, response));
+  const server = createServer((request, response) => {
+    if (isLocal(request)) void listener(request, response);
+    else response.writeHead(403).end('The sandbox answers only to 127.0.0.1 and localhost.');
+  });
   server.on('upgrade', (request, socket, head) => sockets.upgrade(request, socket, head));
   // Closing an idle connection can race with a client's next call, which would be a fault that no test asked for.
   server.keepAliveTimeout = 0;
@@ -45,10 +51,9 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   async function close(): Promise<void> {
     changes.close();
     delivery.close();
-    sockets.drop();
     const closed = new Promise((resolve) => server.close(resolve));
     server.closeAllConnections();
-    await Promise.all([closed, mail.close()]);
+    await Promise.all([closed, sockets.close(), mail.close()]);
   }
 
   let closing: Promise<void> | undefined;

@@ -46,7 +46,9 @@ export async function startBolt({ env, slack }: Sandbox) {
   await app.init();
   const server: any = await app.start({ port: 0, host: '127.0.0.1' });
   if (!env.SLACK_APP_TOKEN) slack.requestUrl = `http://127.0.0.1:${server.address().port}/slack/events`;
-  onTestFinished(async () => void (await app.stop().catch(() => {})));
+  onTestFinished(async () => {
+    await app.stop().catch(() => {});
+  });
   return app;
 }
 

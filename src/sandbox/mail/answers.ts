@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { html, raw } from 'hono/html';
 import MailComposer from 'nodemailer/lib/mail-composer';
+import { el, toHtml, type Child } from '../markup.ts';
 
 /** The parts of a received mail that an answer draws on. */
 interface Original {
@@ -49,9 +49,11 @@ export async function buildReply(mail: Original, text: string, options: ReplyOpt
     automatic,
   } = options;
   const quoted = quote(mail, options.quote ?? 'gmail');
-  const typed = await html`<div dir="ltr">
-    ${text.split('\n').map((line) => html`<div>${line || raw('<br>')}</div>`)}
-  </div>`;
+  const typed = el(
+    'div',
+    { dir: 'ltr' },
+    text.split('\n').map((line) => el('div', {}, line || el('br'))),
+  );
   const composer = new MailComposer({
     from,
     to,
@@ -66,13 +68,13 @@ export async function buildReply(mail: Original, text: string, options: ReplyOpt
       ...options.headers,
     },
     ...(format !== 'html' && { text: `${text}\n${quoted.text}` }),
-    ...(format !== 'text' && { html: `${typed.toString()}${quoted.html}` }),
+    ...(format !== 'text' && { html: toHtml([typed, quoted.html]) }),
     newline: 'windows',
   });
   return composer.compile().build();
 }
 
-function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { text: string; html: string } {
+function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { text: string; html: Child } {
   if (style === 'none') return { text: '', html: '' };
   const sender = `${mail.fromName} <${mail.from}>`.trim();
   const sent = mail.receivedAt.toLocaleString('en-US', {
@@ -80,17 +82,12 @@ function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { tex
     timeStyle: 'short',
     timeZone: 'UTC',
   });
-  const body = mail.html ? raw(mail.html) : html`<pre>${mail.text}</pre>`;
+  const body = mail.html ? { html: mail.html } : el('pre', {}, mail.text);
   if (style === 'gmail') {
     const line = `On ${sent} ${sender} wrote:`;
-    const block = html`<br />
-      <div class="gmail_quote">
-        <div class="gmail_attr">${line}</div>
-        <blockquote class="gmail_quote">${body}</blockquote>
-      </div>`;
     return {
       text: `\n${line}\n\n${mail.text.trimEnd().replaceAll(/^/gm, '> ')}\n`,
-      html: (block as { toString(): string }).toString(),
+      html: el('div.gmail_quote', {}, el('div.gmail_attr', {}, line), el('blockquote.gmail_quote', {}, body)),
     };
   }
   const fields = Object.entries({
@@ -99,13 +96,10 @@ function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { tex
     To: mail.envelope.to.join('; '),
     Subject: mail.subject,
   });
-  const block = html`<hr />
-    <div id="divRplyFwdMsg">${fields.map(([name, value]) => html`<b>${name}:</b> ${value}<br />`)}</div>
-    <div>${body}</div>`;
-  const lines = fields.map(([name, value]) => `${name}: ${value}`);
+  const header = fields.map(([name, value]) => [el('b', {}, `${name}:`), ` ${value}`, el('br')]);
   return {
-    text: `\n${'_'.repeat(32)}\n${lines.join('\n')}\n\n${mail.text}`,
-    html: (block as { toString(): string }).toString(),
+    text: `\n${'_'.repeat(32)}\n${fields.map((field) => field.join(': ')).join('\n')}\n\n${mail.text}`,
+    html: [el('hr'), el('div', { id: 'divRplyFwdMsg' }, header), el('div', {}, body)],
   };
 }
 

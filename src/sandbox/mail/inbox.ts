@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { callbackify } from 'node:util';
 import {
   SMTPServer,
   type SMTPServerAuthentication,
@@ -91,7 +92,7 @@ export async function startInbox(
     },
     onMailFrom: (_address, _session, done) => done(board.take('sender')),
     onRcptTo: ({ address }, _session, done) => done(board.take('recipient', address)),
-    onData: (stream, session, done) => void receive(stream, session).then(() => done(), done),
+    onData: (stream, session, done) => callbackify(receive)(stream, session, done),
   });
   // A client that hangs up is its own business.
   server.on('error', () => {});

@@ -101,7 +101,9 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
       // It rejects only when the sandbox closes between retries.
       deliverEvent(payload, faults.eventsToRepeat-- > 0).catch(() => {});
     },
-    settled: async () => void (await Promise.all(firstTries)),
+    async settled() {
+      await Promise.all(firstTries);
+    },
     close() {
       closing.abort(new Error('the sandbox is closed'));
       for (const attempt of underway) attempt.abort(closing.signal.reason);

@@ -1,5 +1,5 @@
 import { labelled, labelsOf, matches, pick, type Pattern } from '../match.ts';
-import { isTyped, type Choice, type Element } from './block-kit.ts';
+import { isTyped, type Element } from './block-kit.ts';
 import type { Route } from './delivery.ts';
 import { sendAction, type Seat } from './interactions.ts';
 import { closeView, submitView } from './submission.ts';
@@ -13,7 +13,7 @@ import {
   type SurfaceFilter,
 } from './surface.ts';
 import { labelText, type Reader } from './text/read.ts';
-import { controlsOf, enter, entryOf, holdsEntry, rawView, type Control } from './views.ts';
+import { controlsOf, enter, entryOf, holdsEntry, isSentAtOnce, rawView, type Control } from './views.ts';
 import type { View } from './workspace.ts';
 
 export interface Field {
@@ -122,7 +122,8 @@ export function createModal(seat: Seat, opened: View): Modal {
           wanted,
         );
         const chosen = options.map((option) => pick('option', optionsOf(field, workspace), option).choice);
-        await choose(seat, top(), field, chosen);
+        enter(top(), field, chosen);
+        if (isSentAtOnce(field)) await sendAction(seat, { view: top() }, field, chosen);
       },
       async click(wanted, options) {
         await sendAction(
@@ -156,13 +157,6 @@ export function createModal(seat: Seat, opened: View): Modal {
     } satisfies Omit<Modal, keyof Surface>,
   );
   return modal;
-}
-
-/** A choice reaches the app at once, unless it is in an input block that waits for the submission. */
-export async function choose(seat: Seat, view: View, control: Control, chosen: Choice[]): Promise<void> {
-  if (holdsEntry(control)) enter(view, control, chosen);
-  if (control.block.type !== 'input' || control.block.dispatch_action)
-    await sendAction(seat, { view }, control, chosen);
 }
 
 function fieldsOf(view: View, reader: Reader): Labelled<Control>[] {

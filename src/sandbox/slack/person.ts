@@ -103,7 +103,9 @@ export function createPerson(seat: Seat): Person {
     name: user.name,
     realName: user.realName,
     email: user.email,
-    click: async (on, label, options) => void (await press(on, label, options)),
+    async click(on, label, options) {
+      await press(on, label, options);
+    },
     async openModal(on, label, options) {
       const trigger = await press(on, label, options);
       return createModal(
@@ -142,8 +144,9 @@ export function createPerson(seat: Seat): Person {
       deletePost(workspace, postOf(message));
       await delivery.settled();
     },
-    command: async (line, options) =>
-      void (await sendCommand(seat, line, directory.channel(options?.channel ?? REVIEW_CHANNEL))),
+    async command(line, options) {
+      await sendCommand(seat, line, directory.channel(options?.channel ?? REVIEW_CHANNEL));
+    },
     openHome() {
       const before = workspace.homes.get(user.id)?.hash;
       sendHomeOpened(seat);
@@ -170,7 +173,7 @@ export function writePost({ workspace, user }: Seat, channel: Channel, text: str
   return addPost(workspace, channel, user, typedContent(workspace, text), place);
 }
 
-export function openModalOf({ workspace, user }: Seat): View | undefined {
+export function openModalOf({ workspace, user }: Omit<Seat, 'delivery'>): View | undefined {
   return [...workspace.views.values()].findLast(
     (view) => view.user === user && view.definition.type === 'modal' && view.stack.at(-1) === view,
   );

@@ -58,6 +58,8 @@ export interface Quirks {
   maxMetadata: number;
   /** A post of over 4000 characters without blocks becomes several messages. */
   splitLongText: boolean;
+  /** An answer to a `response_url` replaces the clicked message unless it says `replace_original: false`. */
+  respondReplaces: boolean;
   /** `chat.update` causes a `message_changed` event. */
   updateEvents: boolean;
   /** History and replies allow one call a minute and 15 messages, as for apps sold outside the Marketplace. */
@@ -82,6 +84,7 @@ export const LIKELY_QUIRKS: Quirks = {
   maxBlockText: 11_000,
   maxMetadata: 4000,
   splitLongText: false,
+  respondReplaces: true,
   updateEvents: true,
   restrictedHistory: false,
   maxPageSize: 1000,

@@ -8,6 +8,7 @@ import type { Workspace } from './workspace.ts';
 
 const MAX_SOCKETS = 10;
 const GRACE_MS = 10_000;
+const GOODBYE_MS = 500;
 
 /** Socket Mode's side of the app's connections. */
 export interface Sockets {
@@ -20,6 +21,8 @@ export interface Sockets {
   send(envelope: Record<string, unknown>, signal: AbortSignal, index?: number): Promise<unknown>;
   disconnect(reason: string): void;
   drop(): void;
+  /** Says goodbye first, so that a client that is shutting down logs no error. */
+  close(): Promise<void>;
 }
 
 export function createSockets(workspace: Workspace): Sockets {
@@ -94,6 +97,15 @@ export function createSockets(workspace: Workspace): Sockets {
       tickets.clear();
       open.length = 0;
       for (const socket of server.clients) socket.terminate();
+    },
+    async close() {
+      tickets.clear();
+      const closed = new Promise((resolve) => server.close(resolve));
+      for (const socket of server.clients) {
+        socket.close(1001);
+        setTimeout(() => socket.terminate(), GOODBYE_MS).unref();
+      }
+      await closed;
     },
   };
 }

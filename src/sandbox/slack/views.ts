@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   elementsOf,
   initialChoicesOf,
@@ -38,6 +39,11 @@ export function holdsEntry({ element }: Control): boolean {
   return element.type !== 'button' && element.type !== 'overflow';
 }
 
+/** A choice reaches the app at once, unless it is in an input block that waits for the submission. */
+export function isSentAtOnce({ block }: Control): boolean {
+  return block.type !== 'input' || block.dispatch_action === true;
+}
+
 export function entryOf({ element, key }: Control, entries?: Entries): string | Choice[] {
   return (
     entries?.get(key) ??
@@ -46,7 +52,7 @@ export function entryOf({ element, key }: Control, entries?: Entries): string | 
 }
 
 /** A browser's text box keeps only `\n` line ends, and a one-line box keeps none. */
-export function asTyped(element: Element, text: string): string {
+function asTyped(element: Element, text: string): string {
   return text.replaceAll(/\r\n?|\n/g, 'multiline' in element && element.multiline ? '\n' : ' ');
 }
 
@@ -84,8 +90,9 @@ export function replaceView(workspace: Workspace, view: View, definition: ViewDe
 }
 
 export function enter(view: View, control: Control, entry: string | Choice[]): void {
-  view.entries.set(control.key, typeof entry === 'string' ? asTyped(control.element, entry) : entry);
-  view.untouchedUpdates.delete(control.key);
+  const entered = typeof entry === 'string' ? asTyped(control.element, entry) : entry;
+  if (!isDeepStrictEqual(entered, view.entries.get(control.key))) view.untouchedUpdates.delete(control.key);
+  view.entries.set(control.key, entered);
 }
 
 /** A view as the Web API and interactions carry it. */

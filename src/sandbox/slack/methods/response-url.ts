@@ -12,8 +12,7 @@ export function respond(id: string, args: Args, workspace: Workspace): void {
   if (performance.now() - url.issuedAt > workspace.timing.responseUrlMs) refuse('expired_url');
   if (++url.uses > MAX_USES) refuse('used_url');
   if (url.post && flag(args, 'delete_original')) return deletePost(workspace, url.post);
-  // An answer to a click replaces the clicked message unless it says otherwise.
-  if (url.post && flag(args, 'replace_original', true))
+  if (url.post && flag(args, 'replace_original', workspace.quirks.respondReplaces))
     return changePost(workspace, url.post, contentOf(args, workspace));
   answerInChannel(args, workspace, url);
 }
