@@ -125,6 +125,26 @@ test.each([
   expect(detectRisk(action).categories).toEqual(['opaque']);
 });
 
+test.each([
+  [python('with (folder / "a").open() as f:\n    print(f)\n\f\nx = 1'), []],
+  [python('usage = """\n%prog [options]\n!rm is not run"""'), []],
+  [python('    import os\n    os.remove("a")'), ['file-deletion']],
+  [python('%%bash\ngit push'), ['git-push']],
+  [python('def sh(c): os.system(c)\nsh("ls")\nlist(map(sh, commands))'), ['opaque']],
+  [python('def wipe(p): os.remove(p)'), ['file-deletion']],
+  [
+    python('u = "http://localhost"\nif live: u = "https://example.com"\nhttpx.post(u)'),
+    ['external-http-write'],
+  ],
+  [javascript('function walk(n) { return [...walk(n.next)]; }\nwalk(tree);'), []],
+  [javascript('const sh = (c) => execSync(c); sh("ls"); sh("git push");'), ['git-push']],
+  [shell('U=localhost; f() { curl -d a $U; }; U=example.com; f'), ['external-http-write']],
+  [shell('f() { shift; "$@"; }; f ls rm a'), ['opaque']],
+  [shell('f() { f; }; f'), []],
+])('follows the language in %j', (action, categories) => {
+  expect(detectRisk(action).categories).toEqual(categories);
+});
+
 test('a long file written through a heredoc is harmless', () => {
   const text = `cat > notes.md <<'EOF'\n${'Never run rm -rf $(pwd).\n'.repeat(8000)}EOF`;
   expect(detectRisk(shell(text)).categories).toEqual([]);

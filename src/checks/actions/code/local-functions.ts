@@ -30,7 +30,7 @@ export function createLocalFunctions(source: string, reading: Reading): LocalFun
 
   function isOnlyCalled({ name, from, to }: LocalFunction): boolean {
     if (to - from > MAX_FUNCTION_LENGTH || !/^\w+$/.test(name) || ++considered > MAX_FUNCTIONS) return false;
-    const mentions = [...source.matchAll(new RegExp(String.raw`(?<![\w.])${name}\b(\()?`, 'g'))];
+    const mentions = [...source.matchAll(new RegExp(String.raw`(?<!\w|[^.]\.)${name}\b(\()?`, 'g'))];
     return mentions.slice(1).every((mention) => mention.index >= to && mention[1] !== undefined);
   }
 
@@ -45,7 +45,10 @@ export function createLocalFunctions(source: string, reading: Reading): LocalFun
       if (!local) return;
       uncalled.delete(local);
       reading.spend(source.slice(local.from, local.to));
+      // Out of the table while it runs, so that recursion through an alias ends.
+      deferred.delete(name);
       local.read(args, keywords);
+      deferred.set(name, local);
     },
     readUncalled() {
       for (const local of uncalled) local.read();

@@ -1,20 +1,15 @@
-import { parser } from '@lezer/python';
 import type { Reading } from '../reading.ts';
 import { textOf, type Fields, type Value } from '../step.ts';
 import { createEvaluation, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
 
-import { importedNames, plainPython, unescape } from './python-text.ts';
+import { childrenOf, importedNames, parsePython, unescape, type Node } from './parse-python.ts';
 
-type Node = ReturnType<typeof parser.parse>['topNode'];
-
-// Valid Python that the grammar refuses: a bare `yield`, and a number such as `1.`.
-const GRAMMAR_GAP = /(\byield|\d\.)\s*$/;
 const MAX_UNROLLED_ITEMS = 10;
 const MAX_UNROLLED_LENGTH = 600;
 
 /** Reports every call in a Python program, with imports and constants resolved. */
 export function readPython(program: string, reading: Reading): void {
-  const source = plainPython(program);
+  const { source, root, errorLine } = parsePython(program);
   const code = createEvaluation('python', source, reading);
   const spelling = (node: Node | undefined): string => (node ? source.slice(node.from, node.to) : '');
 
@@ -197,24 +192,7 @@ export function readPython(program: string, reading: Reading): void {
     return text(result + literal(from, node.to - quote.length));
   }
 
-  const tree = parser.parse(source);
-  let errorAt: number | undefined;
-  tree.iterate({
-    enter({ type, from }) {
-      if (type.isError && !GRAMMAR_GAP.test(source.slice(Math.max(from - 20, 0), from))) errorAt ??= from;
-    },
-  });
-  if (errorAt !== undefined) {
-    reading.unreadable(`Does not parse as Python, at line ${source.slice(0, errorAt).split('\n').length}`);
-  }
-  evaluate(tree.topNode);
+  if (errorLine) reading.unreadable(`Does not parse as Python, at line ${errorLine}`);
+  evaluate(root);
   code.functions.readUncalled();
-}
-
-function childrenOf(node: Node): Node[] {
-  const children: Node[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) {
-    if (child.name !== 'Comment') children.push(child);
-  }
-  return children;
 }
