@@ -1,23 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import type { SandboxOptions } from '../../src/sandbox/index.ts';
-import { buttons, input, modal, openSandbox, option, outcome, plain, section, startBolt } from './setup.ts';
-
-async function withCard(options: SandboxOptions) {
-  const sandbox = await openSandbox(options);
-  const app = await startBolt(sandbox);
-  await sandbox.client.chat.postMessage({
-    channel: '#outreach-review',
-    text: 'Review',
-    blocks: [section('*Draft*'), buttons('Approve', 'Edit')],
-  });
-  const card = await sandbox.slack.waitForMessage({ button: 'Approve' });
-  const opens = (view: object) =>
-    app.action('edit', async ({ ack, body, client }: any) => {
-      await ack();
-      await client.views.open({ trigger_id: body.trigger_id, view });
-    });
-  return { ...sandbox, app, card, opens };
-}
+import {
+  buttons,
+  input,
+  modal,
+  openSandbox,
+  option,
+  outcome,
+  plain,
+  section,
+  startBolt,
+  withCard,
+} from './setup.ts';
 
 describe.each(['socket', 'http'] as const)('with Bolt in %s mode', (mode) => {
   test('a click reaches the app, which can update the card and answer privately', async () => {
@@ -117,23 +110,17 @@ describe.each(['socket', 'http'] as const)('with Bolt in %s mode', (mode) => {
 
   test('a click that is not acknowledged in time fails and is recorded', async () => {
     const { app, card, ana, slack } = await withCard({ mode });
-    let finish = async () => {};
-    const heard = new Promise<void>((resolve) =>
-      app.action('approve', async ({ ack }) => resolve(void (finish = ack))),
-    );
-    await slack.sendEvent({ type: 'app_mention' });
+    app.action('approve', async () => {});
     slack.timing.ackMs = 500;
 
     await expect(ana.click(card, 'Approve')).rejects.toThrow('no acknowledgement within 500 ms');
 
     expect(slack.violations('late-ack')).toHaveLength(1);
-    if (mode === 'socket') await heard;
-    await finish();
   });
 });
 
 test('a trigger works once, and not after it has expired', async () => {
-  const { app, card, ana, client, slack } = await withCard({});
+  const { app, card, ana, client, slack } = await withCard();
   const triggers: string[] = [];
   app.action('edit', async ({ ack, body }: any) => {
     triggers.push(body.trigger_id);
@@ -154,7 +141,7 @@ test('a trigger works once, and not after it has expired', async () => {
 });
 
 test('an update keeps what was typed under the same ids, and needs the current hash', async () => {
-  const { card, ana, client, opens, slack } = await withCard({});
+  const { card, ana, client, opens, slack } = await withCard();
   opens(modal('Edit', [input('Kept', { initial_value: 'a' })]));
   const form = await ana.openModal(card, 'Edit');
   form.fill('Kept', 'typed');
@@ -174,7 +161,7 @@ test('an update keeps what was typed under the same ids, and needs the current h
 });
 
 test('each input switch changes what the app gets back', async () => {
-  const { card, ana, opens, slack } = await withCard({});
+  const { card, ana, opens, slack } = await withCard();
   opens(modal('Edit', [input('Body', { multiline: true, initial_value: ' a & 🎉\nb ' })]));
   const form = await ana.openModal(card, 'Edit');
   const returned = () => (form.raw as any).state.values.body.value.value;
@@ -190,7 +177,7 @@ test('each input switch changes what the app gets back', async () => {
 });
 
 test('buttons and menus inside a modal reach the app at once, and a stack holds three views', async () => {
-  const { app, card, ana, opens, slack } = await withCard({});
+  const { app, card, ana, opens, slack } = await withCard();
   const menu = {
     type: 'static_select',
     action_id: 'part',
@@ -224,7 +211,7 @@ test('buttons and menus inside a modal reach the app at once, and a stack holds 
 });
 
 test('an answer that Slack could not show fails the submission and leaves the modal open', async () => {
-  const { app, card, ana, opens, slack } = await withCard({});
+  const { app, card, ana, opens, slack } = await withCard();
   opens(modal('Edit', [section('Hi')]));
   app.view('form', ({ ack }) => ack({ response_action: 'errors', errors: { nowhere: 'Bad' } }));
   const form = await ana.openModal(card, 'Edit');
@@ -236,7 +223,7 @@ test('an answer that Slack could not show fails the submission and leaves the mo
 });
 
 test('a response URL replaces the clicked message by default and works five times', async () => {
-  const { app, card, ana } = await withCard({});
+  const { app, card, ana } = await withCard();
   const results: string[] = [];
   app.action('approve', async ({ ack, respond }) => {
     for (let use = 1; use <= 6; use++) results.push(await outcome(respond(`Use ${use}`)));
@@ -250,7 +237,7 @@ test('a response URL replaces the clicked message by default and works five time
 });
 
 test('each click goes to one of several sockets, also after a refresh and a drop', async () => {
-  const sandbox = await withCard({});
+  const sandbox = await withCard();
   const { card, ana, slack } = sandbox;
   const heardBy: number[] = [];
   for (const [index, app] of [sandbox.app, await startBolt(sandbox)].entries()) {
@@ -296,4 +283,19 @@ test('an event is retried until the app is back, and can be repeated or lost', a
       ['twice', false],
       ['twice', true],
     ]);
+});
+
+test('a click fails at once when its socket closes before the answer', async () => {
+  const { app, card, ana, slack } = await withCard();
+  app.action('approve', async () => slack.faults.dropSockets());
+
+  await expect(ana.click(card, 'Approve')).rejects.toThrow('its socket closed');
+});
+
+test('Bolt answers the challenge for a request URL, and a wrong path does not', async () => {
+  const { slack } = await withCard({ mode: 'http' });
+
+  await expect(slack.verifyRequestUrl()).resolves.toBeUndefined();
+  slack.requestUrl += '/typo';
+  await expect(slack.verifyRequestUrl()).rejects.toThrow('HTTP 404');
 });

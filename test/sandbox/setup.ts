@@ -87,6 +87,24 @@ export const literal = (text: string) => ({
   elements: [{ type: 'rich_text_preformatted', elements: [{ type: 'text', text }] }],
 });
 
+/** A card with two buttons, and an app whose Edit button can be made to open a view. */
+export async function withCard(options: SandboxOptions = {}) {
+  const sandbox = await openSandbox(options);
+  const app = await startBolt(sandbox);
+  await sandbox.client.chat.postMessage({
+    channel: '#outreach-review',
+    text: 'Review',
+    blocks: [section('*Draft*'), buttons('Approve', 'Edit')],
+  });
+  const card = await sandbox.slack.waitForMessage({ button: 'Approve' });
+  const opens = (view: object) =>
+    app.action('edit', async ({ ack, body, client }: any) => {
+      await ack();
+      await client.views.open({ trigger_id: body.trigger_id, view });
+    });
+  return { ...sandbox, app, card, opens };
+}
+
 /** Slack's error code, or `ok`. */
 export const outcome = (call: Promise<unknown>) =>
   call.then(

@@ -25,15 +25,18 @@ export interface TextObject {
 
 const flag = z.boolean().optional();
 
-function plain(max: number): z.ZodType<TextObject> {
+type TextSchema = z.ZodType<TextObject> & z.core.$ZodTypeDiscriminable;
+
+function plain(max: number): TextSchema {
   return z.strictObject({ type: z.literal('plain_text'), text: chars(max), emoji: flag });
 }
 
+function mrkdwn(max: number): TextSchema {
+  return z.strictObject({ type: z.literal('mrkdwn'), text: chars(max), verbatim: flag });
+}
+
 function text(max: number): z.ZodType<TextObject> {
-  return z.discriminatedUnion('type', [
-    z.strictObject({ type: z.literal('plain_text'), text: chars(max), emoji: flag }),
-    z.strictObject({ type: z.literal('mrkdwn'), text: chars(max), verbatim: flag }),
-  ]);
+  return z.discriminatedUnion('type', [plain(max), mrkdwn(max)]);
 }
 
 const Choice = z.strictObject({
@@ -139,7 +142,7 @@ export const Block = z.discriminatedUnion('type', [
   z.strictObject({
     ...block,
     type: z.literal('context'),
-    elements: items(z.union([text(3000), z.strictObject(image)]), 10),
+    elements: items(z.discriminatedUnion('type', [plain(3000), mrkdwn(3000), z.strictObject(image)]), 10),
   }),
   z.strictObject({ ...block, type: z.literal('actions'), elements: items(Action, 25) }),
   z.strictObject({

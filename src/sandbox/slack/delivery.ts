@@ -20,7 +20,7 @@ export interface Route {
 /** Carries payloads to the app, by socket or by signed HTTP. */
 export interface Delivery {
   /** Resolves with the body of the acknowledgement. As in Slack, it is tried once. */
-  interact(kind: Exclude<Kind, 'events_api'>, payload: Payload, route?: Route): Promise<unknown>;
+  interact(kind: Kind, payload: Payload, route?: Route): Promise<unknown>;
   emit(event: Payload, channel?: Channel): void;
   /** Resolves once the first try of each event so far has been acknowledged or has failed. */
   settled(): Promise<void>;

@@ -116,6 +116,22 @@ export interface SlackOptions {
   quirks?: Partial<Quirks> | undefined;
 }
 
+/** A misspelt switch is an error: ignoring it would let a test pass without testing anything. */
+export function withOverrides<Settings extends object>(
+  name: string,
+  defaults: Settings,
+  overrides: Partial<Settings> = {},
+): Settings {
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  for (const [key, value] of given) {
+    const type = typeof defaults[key as keyof Settings];
+    if (type === 'undefined')
+      throw new TypeError(`${name}.${key} is not one of: ${Object.keys(defaults).join(', ')}.`);
+    if (typeof value !== type) throw new TypeError(`${name}.${key} has to be of type ${type}.`);
+  }
+  return { ...structuredClone(defaults), ...Object.fromEntries(given) };
+}
+
 /** Fixed, so that settings pasted into a file still work after a restart. */
 export const APP = {
   id: 'A0SANDBOX',

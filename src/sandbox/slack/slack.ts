@@ -22,6 +22,8 @@ export interface Slack {
   readonly botUserId: string;
   /** Where signed HTTP goes, such as `http://127.0.0.1:3000/slack/events`. */
   requestUrl: string | undefined;
+  /** Sends the challenge that Slack sends when a request URL is saved. Rejects unless the app echoes it. */
+  verifyRequestUrl(): Promise<void>;
   /** Can be changed at any time. */
   readonly timing: Timing;
   /** Can be changed at any time. */
@@ -91,6 +93,11 @@ export function createSlack(options: SlackOptions, changes: Changes): LocalSlack
     },
     set requestUrl(url) {
       workspace.requestUrl = announced(url);
+    },
+    async verifyRequestUrl() {
+      const challenge = crypto.randomUUID();
+      const answer = await delivery.interact('events_api', { type: 'url_verification', challenge });
+      if (!describe(answer ?? '').includes(challenge)) throw new Error('The app did not echo the challenge.');
     },
     timing: workspace.timing,
     quirks: workspace.quirks,

@@ -25,10 +25,16 @@ export interface Sockets {
   close(): Promise<void>;
 }
 
+interface AwaitedAck {
+  socket: WebSocket;
+  resolve(payload: unknown): void;
+  reject(reason: Error): void;
+}
+
 export function createSockets(workspace: Workspace): Sockets {
   const server = new WebSocketServer({ noServer: true });
   const tickets = new Set<string>();
-  const awaited = new Map<unknown, (payload: unknown) => void>();
+  const awaited = new Map<unknown, AwaitedAck>();
   const open: WebSocket[] = [];
   const turns = new Map<unknown, number>();
 
@@ -43,10 +49,12 @@ export function createSockets(workspace: Workspace): Sockets {
     socket.on('close', () => {
       clearInterval(pings);
       retire(socket);
+      for (const ack of awaited.values())
+        if (ack.socket === socket) ack.reject(new Error('its socket closed'));
     });
     socket.on('message', (data: Buffer) => {
       const ack = parseJson(data.toString()) as { envelope_id?: unknown; payload?: unknown } | null;
-      awaited.get(ack?.envelope_id)?.(ack?.payload);
+      awaited.get(ack?.envelope_id)?.resolve(ack?.payload);
     });
     open.push(socket);
     const debug_info = { host: 'sandbox', approximate_connection_time: 18_060 };
@@ -81,7 +89,7 @@ export function createSockets(workspace: Workspace): Sockets {
       if (!socket) return Promise.reject(new Error('no socket is open'));
       const id = randomUUID();
       return new Promise((resolve, reject) => {
-        awaited.set(id, resolve);
+        awaited.set(id, { socket, resolve, reject });
         signal.addEventListener('abort', () => reject(signal.reason));
         socket.send(JSON.stringify({ envelope_id: id, ...envelope }));
       }).finally(() => awaited.delete(id));

@@ -6,6 +6,7 @@ import {
   BOT_SCOPES,
   LIKELY_QUIRKS,
   SLACK_TIMING,
+  withOverrides,
   type Quirks,
   type SlackOptions,
   type Timing,
@@ -126,13 +127,15 @@ export interface Workspace {
 }
 
 export function createWorkspace(options: SlackOptions, changes: Changes, emit: Workspace['emit']): Workspace {
+  const { mode = 'socket' } = options;
+  if (!['socket', 'http'].includes(mode)) throw new TypeError(`mode is "socket" or "http", not "${mode}".`);
   let lastMicros = 0;
   return {
     origin: '',
-    mode: options.mode ?? 'socket',
+    mode,
     requestUrl: options.requestUrl,
-    timing: { ...SLACK_TIMING, ...options.timing },
-    quirks: { ...LIKELY_QUIRKS, ...options.quirks },
+    timing: withOverrides('timing', SLACK_TIMING, options.timing),
+    quirks: withOverrides('quirks', LIKELY_QUIRKS, options.quirks),
     scopes: new Set(options.scopes ?? BOT_SCOPES),
     directory: defaultDirectory(),
     posts: [],

@@ -64,17 +64,18 @@ export function reachable(user: User): User {
   return user.kind === 'bot' ? refuse('cannot_dm_bot') : user;
 }
 
-/** One page of a list, under `name`, with the cursor of the next. */
-export function page(name: string, all: unknown[], args: Args, maxSize: number): Answer {
-  const cursor = Buffer.from(optional(args, 'cursor') ?? '', 'base64').toString();
-  const start = optional(args, 'cursor')
-    ? Number(/^offset:(\d+)$/.exec(cursor)?.[1] ?? refuse('invalid_cursor'))
-    : 0;
+/** One page of a list, under `name`. A cursor names the next item, so what is added meanwhile shifts nothing. */
+export function page(name: string, all: (Answer | string)[], args: Args, maxSize: number): Answer {
+  const cursors = all.map((item) =>
+    btoa(`next:${typeof item === 'string' ? item : String(item.ts ?? item.id)}`),
+  );
+  const cursor = optional(args, 'cursor');
+  const start = cursor === undefined ? 0 : cursors.indexOf(cursor);
+  if (start === -1) refuse('invalid_cursor');
   const end = start + Math.min(Math.max(Number(args.limit), 0) || 100, maxSize);
-  const more = end < all.length;
   return {
     [name]: all.slice(start, end),
-    has_more: more,
-    response_metadata: { next_cursor: more ? btoa(`offset:${end}`) : '' },
+    has_more: end < all.length,
+    response_metadata: { next_cursor: cursors[end] ?? '' },
   };
 }

@@ -84,7 +84,7 @@ export function inlineText(inline: Inline, { directory, timeZone = 'UTC' }: Read
   }
 }
 
-export function plainText(passages: Passage[], reader: Reader): string {
+function plainText(passages: Passage[], reader: Reader): string {
   const line = (inlines: Inline[]): string => inlines.map((inline) => inlineText(inline, reader)).join('');
   return passages
     .flatMap((passage) =>
