@@ -71,7 +71,11 @@ function conflict(path: string, problem: string): FeedbackConflictError {
 
 export function applyEdits<T>(content: T, edits: readonly Edit[]): T {
   const byPath = new Map<string, Edit[]>();
-  for (const edit of edits) byPath.get(edit.path)?.push(edit) ?? byPath.set(edit.path, [edit]);
+  for (const edit of edits) {
+    const group = byPath.get(edit.path) ?? [];
+    group.push(edit);
+    byPath.set(edit.path, group);
+  }
 
   let result = content;
   for (const [path, group] of byPath) {

@@ -1,0 +1,119 @@
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { GateError, InvalidConfigError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
+import { FORMAT } from '../../src/gate/review/state.ts';
+import { checkFormat } from '../plan-write.ts';
+
+const SCHEMA = `
+  CREATE TABLE reviews (id TEXT PRIMARY KEY, version INTEGER NOT NULL, seq INTEGER NOT NULL, ended INTEGER NOT NULL, state TEXT NOT NULL);
+  CREATE INDEX reviews_by_seq ON reviews (seq, id, ended);
+  CREATE TABLE counter (seq INTEGER NOT NULL);
+  INSERT INTO counter VALUES (0);
+  CREATE TABLE entries (id TEXT NOT NULL, seq INTEGER NOT NULL, entry TEXT NOT NULL, PRIMARY KEY (id, seq));
+  CREATE TABLE blobs (id TEXT NOT NULL, sha256 TEXT NOT NULL, base64 TEXT NOT NULL, PRIMARY KEY (id, sha256));
+  CREATE TABLE indexes (name TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (name, id)) WITHOUT ROWID;
+  CREATE TABLE keys (key TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE outbox (id TEXT NOT NULL, name TEXT NOT NULL, lane TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (id, name)) WITHOUT ROWID;
+  CREATE INDEX outbox_by_time ON outbox (lane, at);
+  CREATE TABLE records (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER);
+  CREATE INDEX records_by_expiry ON records (expires) WHERE expires IS NOT NULL;
+  CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL) WITHOUT ROWID;
+  PRAGMA user_version = ${FORMAT};`;
+
+type Value = string | number | null;
+
+export interface Database {
+  path: string;
+  all<Row>(sql: string, ...values: Value[]): Row[];
+  /** The number of rows changed. */
+  run(sql: string, ...values: Value[]): number;
+  /** Holds the write lock from the start, so what it reads cannot change before it writes. */
+  transaction<T>(act: () => T): T;
+  close(): void;
+}
+
+function createFile(folder: string): string {
+  const path = join(folder, 'gate.db');
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) {
+      closeSync(openSync(path, 'a', 0o600));
+      if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), '*\n');
+    }
+  } catch (error) {
+    throw new InvalidConfigError(
+      `HUMAN_GATE_DATA_DIR: cannot keep a store in ${folder}. ${messageOf(error)}`,
+      { cause: error },
+    );
+  }
+  return path;
+}
+
+export function openDatabase(folder: string): Database {
+  const path = createFile(folder);
+  const statements = new Map<string, Sqlite.Statement>();
+  let closed = false;
+
+  function guarded<T>(act: () => T): T {
+    if (closed) throw new StoreUnavailableError('The gate has been closed.');
+    try {
+      return act();
+    } catch (error) {
+      if (error instanceof GateError) throw error;
+      throw new StoreUnavailableError(`The store ${path} cannot be used: ${messageOf(error)}.`, {
+        cause: error,
+      });
+    }
+  }
+
+  const sqlite = guarded(() => new Sqlite(path));
+
+  function using<T>(sql: string, act: (statement: Sqlite.Statement) => T): T {
+    return guarded(() => {
+      const statement = statements.get(sql) ?? sqlite.prepare(sql);
+      // A statement that failed is not kept, since it may be left half run.
+      statements.delete(sql);
+      const result = act(statement);
+      statements.set(sql, statement);
+      return result;
+    });
+  }
+
+  const database: Database = {
+    path,
+    all: <Row>(sql: string, ...values: Value[]) => using(sql, (statement) => statement.all(values) as Row[]),
+    run: (sql, ...values) => using(sql, (statement) => statement.run(values).changes),
+    transaction: (act) =>
+      guarded(() => {
+        sqlite.exec('BEGIN IMMEDIATE');
+        try {
+          const result = act();
+          sqlite.exec('COMMIT');
+          return result;
+        } catch (error) {
+          if (sqlite.inTransaction) sqlite.exec('ROLLBACK');
+          throw error;
+        }
+      }),
+    close() {
+      if (!closed) sqlite.close();
+      closed = true;
+    },
+  };
+
+  const format = (): number =>
+    database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+  try {
+    // Not WAL: this driver's SQLite has a race in resetting the log that can lose commits across processes.
+    guarded(() =>
+      sqlite.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = truncate; PRAGMA synchronous = full'),
+    );
+    if (format() === 0) database.transaction(() => format() === 0 && sqlite.exec(SCHEMA));
+    checkFormat(format(), `The store ${path}`);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  return database;
+}

@@ -1,0 +1,169 @@
+import { resolve } from 'node:path';
+import type { Log } from '../../src/gate/log.ts';
+import type { AuditEntry } from '../../src/gate/review/audit.ts';
+import type { ReviewState } from '../../src/gate/review/state.ts';
+import type { Change, Store, WriteResult } from '../../src/gate/store.ts';
+import { parseState, planWrite, type WritePlan } from '../plan-write.ts';
+import { openDatabase, type Database } from './database.ts';
+import { embeddedRecords, takeLease } from './records.ts';
+import { startTimer } from './timer.ts';
+
+const WATCH_INTERVAL = 100;
+
+/** SQLite in a folder. Any number of processes on one machine may share it. */
+export function openEmbeddedStore(folder: string, log: Log): Store {
+  const database = openDatabase(resolve(folder));
+  const afterWrite = new Set<() => void>();
+  const stops = new Set<() => unknown>();
+  const states = (sql: string, ...values: (string | number)[]): ReviewState[] =>
+    database.all<{ state: string }>(sql, ...values).map(({ state }) => parseState(state));
+
+  return {
+    description: `embedded store in ${resolve(folder)}`,
+
+    async write(changes) {
+      const result = database.transaction(() => writeChanges(database, changes));
+      for (const wake of afterWrite) wake();
+      return result;
+    },
+
+    read: async (id) => states('SELECT state FROM reviews WHERE id = ?', id)[0],
+    findByKey: async (key) => states('SELECT state FROM keys JOIN reviews USING (id) WHERE key = ?', key)[0],
+
+    page: async (index, { cursor, limit, ascending }) =>
+      states(
+        `SELECT state FROM indexes JOIN reviews USING (id) WHERE name = ? AND indexes.id ${ascending ? '>' : '<'} ?
+          ORDER BY indexes.id ${ascending ? 'ASC' : 'DESC'} LIMIT ?`,
+        index,
+        cursor ?? (ascending ? '' : '~'),
+        limit,
+      ),
+
+    count: async (index) =>
+      database.all<{ n: number }>('SELECT count(*) AS n FROM indexes WHERE name = ?', index)[0]?.n ?? 0,
+
+    entries: async (id) =>
+      database
+        .all<{ entry: string }>('SELECT entry FROM entries WHERE id = ? ORDER BY seq', id)
+        .map(({ entry }) => JSON.parse(entry) as AuditEntry),
+
+    blobs: async (id) =>
+      new Map(
+        database
+          .all<{ sha256: string; base64: string }>('SELECT sha256, base64 FROM blobs WHERE id = ?', id)
+          .map(({ sha256, base64 }) => [sha256, Buffer.from(base64, 'base64')]),
+      ),
+
+    remove: async (state) =>
+      database.transaction(() => {
+        if (versionOf(database, state.id) !== state.version) return false;
+        for (const table of ['reviews', 'entries', 'blobs'])
+          database.run(`DELETE FROM ${table} WHERE id = ?`, state.id);
+        applyPlan(database, state.id, planWrite(state, undefined));
+        return true;
+      }),
+
+    async watch(listener) {
+      let seen = database.all<{ seq: number }>('SELECT seq FROM counter')[0]?.seq ?? 0;
+      const timer = setInterval(() => {
+        let rows: { seq: number; id: string; ended: number }[] = [];
+        try {
+          rows = database.all('SELECT seq, id, ended FROM reviews WHERE seq > ? ORDER BY seq', seen);
+        } catch {
+          // The same rows are there at the next look.
+        }
+        seen = rows.at(-1)?.seq ?? seen;
+        for (const { id, ended } of rows) listener({ id, ended: ended === 1 });
+      }, WATCH_INTERVAL).unref();
+      const stop = (): void => {
+        clearInterval(timer);
+        stops.delete(stop);
+      };
+      stops.add(stop);
+      return stop;
+    },
+
+    records: embeddedRecords(database),
+    lease: async (name, holder, ttl) => takeLease(database, name, holder, ttl),
+
+    async work(lanes, run) {
+      const timer = startTimer(database, lanes, run, log);
+      const wake = (): void => timer.wake();
+      const stop = async (): Promise<void> => {
+        afterWrite.delete(wake);
+        stops.delete(stop);
+        await timer.stop();
+      };
+      afterWrite.add(wake);
+      stops.add(stop);
+      return stop;
+    },
+
+    async check() {
+      const verdict = database.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check;
+      return verdict === 'ok'
+        ? [{ name: 'store', status: 'ok', detail: `${database.path} is sound.` }]
+        : [
+            {
+              name: 'store',
+              status: 'fail',
+              detail: `${database.path} is damaged (${verdict}). Restore it with human-gate import.`,
+            },
+          ];
+    },
+
+    async close() {
+      await Promise.all([...stops].map((stop) => stop()));
+      database.close();
+    },
+  };
+}
+
+function versionOf(database: Database, id: string): number {
+  return database.all<{ version: number }>('SELECT version FROM reviews WHERE id = ?', id)[0]?.version ?? 0;
+}
+
+function writeChanges(database: Database, changes: Change[]): WriteResult {
+  const planned = changes.map((change) => ({ ...change, plan: planWrite(change.before, change.after) }));
+  for (const { before, after, notAfter, plan } of planned) {
+    if (versionOf(database, after.id) !== (before?.version ?? 0)) return 'conflict';
+    if (notAfter !== undefined && Date.now() >= notAfter) return 'late';
+    if (plan.takeKey && database.all('SELECT 1 FROM keys WHERE key = ?', plan.takeKey).length > 0)
+      return 'key-taken';
+  }
+  for (const { after, entries, blobs, plan } of planned) {
+    const { id, version, status } = after;
+    database.run('UPDATE counter SET seq = seq + 1');
+    database.run(
+      'INSERT OR REPLACE INTO reviews SELECT ?, ?, seq, ?, ? FROM counter',
+      id,
+      version,
+      status === 'pending' ? 0 : 1,
+      JSON.stringify(after),
+    );
+    for (const entry of entries)
+      database.run('INSERT INTO entries VALUES (?, ?, ?)', id, entry.seq, JSON.stringify(entry));
+    for (const [sha256, bytes] of blobs ?? []) {
+      database.run(
+        'INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)',
+        id,
+        sha256,
+        Buffer.from(bytes).toString('base64'),
+      );
+    }
+    applyPlan(database, id, plan);
+  }
+  return 'written';
+}
+
+function applyPlan(database: Database, id: string, plan: WritePlan): void {
+  for (const index of plan.addTo) database.run('INSERT OR IGNORE INTO indexes VALUES (?, ?)', index, id);
+  for (const index of plan.removeFrom)
+    database.run('DELETE FROM indexes WHERE name = ? AND id = ?', index, id);
+  for (const { name, lane, at } of plan.putWork)
+    database.run('INSERT OR REPLACE INTO outbox VALUES (?, ?, ?, ?)', id, name, lane, at);
+  for (const { name } of plan.dropWork)
+    database.run('DELETE FROM outbox WHERE id = ? AND name = ?', id, name);
+  if (plan.freeKey) database.run('DELETE FROM keys WHERE key = ?', plan.freeKey);
+  if (plan.takeKey) database.run('INSERT INTO keys VALUES (?, ?)', plan.takeKey, id);
+}

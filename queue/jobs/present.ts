@@ -1,0 +1,91 @@
+import type { Channel } from '../../src/gate/channel.ts';
+import { DeliveryFault } from '../../src/gate/delivery-fault.ts';
+import { messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
+import { nextStep } from '../../src/gate/review/due-work.ts';
+import type { Delivery, ReviewState } from '../../src/gate/review/state.ts';
+import { viewOf } from '../../src/gate/review/view.ts';
+import { commit } from '../../src/gate/service/commit.ts';
+import type { Core } from '../../src/gate/service/core.ts';
+import { enrolment } from '../../src/gate/service/roster.ts';
+import { backoff } from './backoff.ts';
+import { attemptLimit, within } from './within.ts';
+
+/** The review after a step, or the time at which to try that step again. */
+export type StepResult = ReviewState | number;
+
+export async function present(
+  core: Core,
+  channel: Channel,
+  known: ReviewState,
+  number: number,
+): Promise<StepResult> {
+  const startedAt = core.now();
+  const { enrolled, role, stray = false } = known.deliveries[number] as Delivery;
+  let state = known;
+  try {
+    return await within(attemptLimit(core.policy.deliveryWindow), async (signal) => {
+      const enrol = enrolled || role === 'notice' ? undefined : await enrolment(core, channel, state, number);
+      if (enrol) state = (await commit(core, state, enrol)).state;
+      if (nextStep(state, state.deliveries[number] as Delivery) !== 'present') return state;
+
+      const { revision, hash } = state;
+      const begin = async (): Promise<void> => {
+        if (!state.deliveries[number]?.stray)
+          state = (await commit(core, state, { type: 'attempted', delivery: number })).state;
+      };
+      const view = viewOf(state, number, core.policy, core.now());
+      const receipt = (await channel.present(view, { signal, retry: stray, begin })) ?? null;
+      const listens = channel.catchUp !== undefined;
+      return (
+        await commit(core, state, {
+          type: 'confirm-delivery',
+          delivery: number,
+          receipt,
+          revision,
+          hash,
+          listens,
+        })
+      ).state;
+    });
+  } catch (error) {
+    // The store's outage is not the channel's fault.
+    if (error instanceof StoreUnavailableError) throw error;
+    return afterFault(core, state, number, error, startedAt);
+  }
+}
+
+async function afterFault(
+  core: Core,
+  state: ReviewState,
+  number: number,
+  error: unknown,
+  startedAt: number,
+): Promise<StepResult> {
+  const now = core.now();
+  const delivery = state.deliveries[number] as Delivery;
+  const cause = messageOf(error).slice(0, 1000);
+  const { permanent, retryAfter } =
+    error instanceof DeliveryFault ? error : { permanent: false, retryAfter: undefined };
+
+  if (retryAfter !== undefined) {
+    if (delivery.failingSince !== undefined) {
+      await commit(core, state, {
+        type: 'faltered',
+        delivery: number,
+        failingSince: delivery.failingSince + retryAfter,
+        cause,
+      });
+    }
+    return now + retryAfter;
+  }
+
+  core.log.warn({ review: state.id, channel: delivery.channel, cause, permanent }, 'delivery fault');
+  const failingSince = delivery.failingSince ?? startedAt;
+  const givesUpAt = failingSince + core.policy.deliveryWindow;
+  if (permanent || now >= givesUpAt)
+    return (await commit(core, state, { type: 'fail-delivery', delivery: number, cause })).state;
+  if (delivery.failingSince === undefined || delivery.cause !== cause) {
+    await commit(core, state, { type: 'faltered', delivery: number, failingSince, cause });
+  }
+  return Math.min(now + backoff(now - failingSince, 15_000), givesUpAt);
+}

@@ -1,0 +1,43 @@
+import { InvalidConfigError } from '../src/gate/errors.ts';
+import { dueWork, type Work } from '../src/gate/review/due-work.ts';
+import { heldKey, indexesOf } from '../src/gate/review/indexes.ts';
+import { FORMAT, type ReviewState } from '../src/gate/review/state.ts';
+
+/** What a store has to change, beside the state itself, to get from one version of a review to another. */
+export interface WritePlan {
+  addTo: string[];
+  removeFrom: string[];
+  putWork: Work[];
+  dropWork: Work[];
+  takeKey: string | undefined;
+  freeKey: string | undefined;
+}
+
+export function planWrite(before: ReviewState | undefined, after: ReviewState | undefined): WritePlan {
+  const [oldIndexes, newIndexes] = [before, after].map((state) =>
+    state ? indexesOf(state) : new Set<string>(),
+  ) as [Set<string>, Set<string>];
+  const [oldWork = [], newWork = []] = [before, after].map((state) => (state ? dueWork(state) : []));
+  const [oldKey, newKey] = [before, after].map((state) => state && heldKey(state));
+  return {
+    addTo: [...newIndexes].filter((index) => !oldIndexes.has(index)),
+    removeFrom: [...oldIndexes].filter((index) => !newIndexes.has(index)),
+    putWork: newWork.filter(({ name, at }) => !oldWork.some((old) => old.name === name && old.at === at)),
+    dropWork: oldWork.filter(({ name }) => !newWork.some((kept) => kept.name === name)),
+    takeKey: oldKey === newKey ? undefined : newKey,
+    freeKey: oldKey === newKey ? undefined : oldKey,
+  };
+}
+
+export function checkFormat(found: number, where: string): void {
+  if (found === FORMAT) return;
+  throw new InvalidConfigError(
+    `${where} has format ${found}, and this human-gate reads format ${FORMAT}. Upgrade human-gate. Nothing was changed.`,
+  );
+}
+
+export function parseState(json: string): ReviewState {
+  const state = JSON.parse(json) as ReviewState;
+  checkFormat(state.format, `Review ${state.id}`);
+  return state;
+}

@@ -1,0 +1,93 @@
+// Every script gets the gate's key prefix as its one key. All keys carry that hash tag, so a Cluster accepts them.
+
+const NOW = `local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
+
+/**
+ * ARGV[1] is a JSON list of changes. Each change's state, entries and blobs follow in order.
+ * Everything is checked before the first write, because a script that fails halfway is not undone.
+ */
+const write = `
+local prefix, changes = KEYS[1], cjson.decode(ARGV[1])
+for _, change in ipairs(changes) do
+  local version = string.match(redis.call('GETRANGE', prefix .. 'r:' .. change.id, 0, 15), '^%d+') or '0'
+  if version ~= change.replaces then return 'conflict' end
+  if change.notAfter then
+    ${NOW}
+    if now >= change.notAfter then return 'late' end
+  end
+  if change.takeKey and redis.call('HEXISTS', prefix .. 'keys', change.takeKey) == 1 then return 'key-taken' end
+end
+local position = 1
+local function argument() position = position + 1 return ARGV[position] end
+for _, change in ipairs(changes) do
+  local id = change.id
+  if change.remove then
+    redis.call('DEL', prefix .. 'r:' .. id, prefix .. 'a:' .. id, prefix .. 'b:' .. id)
+  else
+    redis.call('SET', prefix .. 'r:' .. id, argument())
+    for _ = 1, change.entries do redis.call('RPUSH', prefix .. 'a:' .. id, argument()) end
+    for _, digest in ipairs(change.blobs) do redis.call('HSET', prefix .. 'b:' .. id, digest, argument()) end
+    redis.call('PUBLISH', prefix .. 'changes', change.notice)
+  end
+  for _, index in ipairs(change.addTo) do redis.call('ZADD', prefix .. 'i:' .. index, 0, id) end
+  for _, index in ipairs(change.removeFrom) do redis.call('ZREM', prefix .. 'i:' .. index, id) end
+  for _, work in ipairs(change.putWork) do redis.call('ZADD', prefix .. 'outbox:' .. work.lane, work.at, work.name .. '_' .. id) end
+  for _, work in ipairs(change.dropWork) do redis.call('ZREM', prefix .. 'outbox:' .. work.lane, work.name .. '_' .. id) end
+  if change.freeKey then redis.call('HDEL', prefix .. 'keys', change.freeKey) end
+  if change.takeKey then redis.call('HSET', prefix .. 'keys', change.takeKey, id) end
+end
+return 'written'`;
+
+/**
+ * ARGV: now, when to look again, how many, then the lanes. Returns for each lane its due jobs and its next time.
+ * A job stays in the outbox; a score that ends in .5 marks it as handed to BullMQ.
+ */
+const take = `
+local lanes = {}
+for index = 4, #ARGV do
+  local outbox = KEYS[1] .. 'outbox:' .. ARGV[index]
+  local due = redis.call('ZRANGEBYSCORE', outbox, '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
+  for _, job in ipairs(due) do redis.call('ZADD', outbox, ARGV[2] .. '.5', job) end
+  lanes[index - 3] = { due, redis.call('ZRANGE', outbox, 0, 0, 'WITHSCORES')[2] or '' }
+end
+return lanes`;
+
+/** ARGV: lane, job, time. Leaves alone a time that a write has set since the job was taken. */
+const postpone = `
+local outbox = KEYS[1] .. 'outbox:' .. ARGV[1]
+local score = redis.call('ZSCORE', outbox, ARGV[2])
+if not score or tonumber(score) % 1 == 0 then return 0 end
+redis.call('ZADD', outbox, ARGV[3], ARGV[2])
+return 1`;
+
+/** ARGV: name, holder, ttl. */
+const lease = `
+local key = KEYS[1] .. 'lease:' .. ARGV[1]
+local holder = redis.call('GET', key)
+if holder and holder ~= ARGV[2] then return 0 end
+if ARGV[3] == '0' then return redis.call('DEL', key) end
+redis.call('SET', key, ARGV[2], 'PX', ARGV[3])
+return 1`;
+
+/** ARGV: key, value, ttl or '', 'NX' or ''. Names are also kept in order, so that they can be listed without a scan. */
+const putRecord = `
+local prefix = KEYS[1]
+${NOW}
+for _, name in ipairs(redis.call('ZRANGEBYSCORE', prefix .. 'expiries', '-inf', now, 'LIMIT', 0, 20)) do
+  redis.call('ZREM', prefix .. 'expiries', name)
+  redis.call('ZREM', prefix .. 'records', name)
+end
+local key = prefix .. 'record:' .. ARGV[1]
+if ARGV[4] == 'NX' and redis.call('EXISTS', key) == 1 then return 0 end
+redis.call('SET', key, ARGV[2])
+redis.call('ZADD', prefix .. 'records', 0, ARGV[1])
+if ARGV[3] == '' then
+  redis.call('ZREM', prefix .. 'expiries', ARGV[1])
+else
+  redis.call('PEXPIRE', key, ARGV[3])
+  redis.call('ZADD', prefix .. 'expiries', now + ARGV[3], ARGV[1])
+end
+return 1`;
+
+export const SCRIPTS = { write, take, postpone, lease, putRecord };

@@ -1,0 +1,163 @@
+import { InvalidConfigError } from '../../src/gate/errors.ts';
+import type { Log } from '../../src/gate/log.ts';
+import type { AuditEntry } from '../../src/gate/review/audit.ts';
+import { FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
+import type { Store, WriteResult } from '../../src/gate/store.ts';
+import { checkFormat, parseState, planWrite, type WritePlan } from '../plan-write.ts';
+import { connect, type Connection } from './connection.ts';
+import { checkRedis } from './health.ts';
+import { redisRecords } from './records.ts';
+
+type Listener = Parameters<Store['watch']>[0];
+
+async function admit(connection: Connection, log: Log): Promise<void> {
+  for (const { status, detail } of await checkRedis(connection)) {
+    if (status === 'fail') throw new InvalidConfigError(`REDIS_URL: ${detail}`);
+    if (status === 'warn') log.warn({}, detail);
+  }
+  const key = `${connection.prefix}format`;
+  const [, format] = await connection.use((client) =>
+    Promise.all([client.setnx(key, FORMAT), client.get(key)]),
+  );
+  checkFormat(Number(format), `The store in Redis at ${connection.where}`);
+}
+
+/** Redis or Valkey, alone or in a Cluster, with BullMQ running the outbox. */
+export async function openRedisStore(url: string, namespace: string, log: Log): Promise<Store> {
+  const connection = await connect(url, namespace);
+  const { prefix } = connection;
+  await admit(connection, log).catch((error: unknown) => {
+    connection.close();
+    throw error;
+  });
+
+  const listeners = new Set<Listener>();
+  const sweepers = new Set<() => void>();
+  const stops = new Set<() => Promise<void>>();
+  let subscribed = false;
+
+  // The version stands first, so that a script can check it without parsing the state.
+  const decode = (stored: string): ReviewState => parseState(stored.slice(stored.indexOf(':') + 1));
+
+  async function read(id: string): Promise<ReviewState | undefined> {
+    const stored = await connection.use((client) => client.get(`${prefix}r:${id}`));
+    return stored === null ? undefined : decode(stored);
+  }
+
+  /** Needs no waiting: each time the subscription starts, listeners are told that they may have missed something. */
+  function subscribe(): void {
+    if (subscribed) return;
+    subscribed = true;
+    const subscriber = connection.patientClient();
+    const tell = (change?: { id: string; ended: boolean }, due = true): void => {
+      for (const listener of listeners) listener(change);
+      if (due) for (const wake of sweepers) wake();
+    };
+    subscriber.on(
+      'ready',
+      () =>
+        void subscriber.subscribe(`${prefix}changes`).then(
+          () => tell(),
+          () => {},
+        ),
+    );
+    subscriber.on('message', (_channel: string, notice: string) => {
+      const [id = '', ...flags] = notice.split(' ');
+      tell({ id, ended: flags.includes('ended') }, flags.includes('due'));
+    });
+  }
+
+  return {
+    description: `Redis at ${connection.where} with BullMQ, namespace ${namespace}`,
+
+    write(changes) {
+      const described = changes.map(({ before, after, entries, blobs, notAfter }) => {
+        const plan = planWrite(before, after);
+        const soon = plan.putWork.some(({ at }) => at < Date.now() + 1000);
+        const notice = `${after.id}${after.status === 'pending' ? '' : ' ended'}${soon ? ' due' : ''}`;
+        return {
+          ...forScript(after.id, before, plan),
+          notAfter,
+          notice,
+          entries: entries.length,
+          blobs: [...(blobs?.keys() ?? [])],
+        };
+      });
+      const values = changes.flatMap(({ after, entries, blobs }) => [
+        `${after.version}:${JSON.stringify(after)}`,
+        ...entries.map((entry) => JSON.stringify(entry)),
+        ...[...(blobs?.values() ?? [])].map((bytes) => Buffer.from(bytes)),
+      ]);
+      return connection.script<WriteResult>('write', JSON.stringify(described), ...values);
+    },
+
+    read,
+
+    async findByKey(key) {
+      const id = await connection.use((client) => client.hget(`${prefix}keys`, key));
+      return id === null ? undefined : read(id);
+    },
+
+    page: (index, { cursor, limit, ascending }) =>
+      connection.use(async (client) => {
+        const key = `${prefix}i:${index}`;
+        const ids = await (ascending
+          ? client.zrangebylex(key, cursor ? `(${cursor}` : '-', '+', 'LIMIT', 0, limit)
+          : client.zrevrangebylex(key, cursor ? `(${cursor}` : '+', '-', 'LIMIT', 0, limit));
+        const stored = ids.length === 0 ? [] : await client.mget(ids.map((id) => `${prefix}r:${id}`));
+        return stored.flatMap((one) => (one === null ? [] : [decode(one)]));
+      }),
+
+    count: (index) => connection.use((client) => client.zcard(`${prefix}i:${index}`)),
+
+    entries: async (id) =>
+      (await connection.use((client) => client.lrange(`${prefix}a:${id}`, 0, -1))).map(
+        (entry) => JSON.parse(entry) as AuditEntry,
+      ),
+
+    blobs: async (id) =>
+      new Map(Object.entries(await connection.use((client) => client.hgetallBuffer(`${prefix}b:${id}`)))),
+
+    async remove(state) {
+      const change = { ...forScript(state.id, state, planWrite(state, undefined)), remove: true };
+      return (await connection.script<WriteResult>('write', JSON.stringify([change]))) === 'written';
+    },
+
+    async watch(listener) {
+      listeners.add(listener);
+      subscribe();
+      return () => void listeners.delete(listener);
+    },
+
+    records: redisRecords(connection),
+    lease: async (name, holder, ttl) =>
+      (await connection.script<number>('lease', name, holder, Math.ceil(ttl))) === 1,
+
+    async work(lanes, run) {
+      const { startQueues } = await import('./queues.ts');
+      const queues = await connection.use(async () => startQueues(connection, lanes, run, log));
+      const wake = (): void => queues.wake();
+      const stop = async (): Promise<void> => {
+        sweepers.delete(wake);
+        if (stops.delete(stop)) await queues.stop();
+      };
+      sweepers.add(wake);
+      stops.add(stop);
+      subscribe();
+      return stop;
+    },
+
+    check: () => checkRedis(connection),
+
+    async close() {
+      await Promise.all([...stops].map((stop) => stop()));
+      connection.close();
+    },
+  };
+}
+
+/** Numbers go as text, because Lua would print a large one in scientific notation. */
+function forScript(id: string, before: ReviewState | undefined, plan: WritePlan): object {
+  const putWork = plan.putWork.map((work) => ({ ...work, at: String(work.at) }));
+  return { ...plan, putWork, id, replaces: String(before?.version ?? 0) };
+}

@@ -1,0 +1,28 @@
+import { InvalidConfigError } from '../gate/errors.ts';
+import type { Reviews } from '../gate/service/reviews.ts';
+import { readCoreSettings } from './core-settings.ts';
+import type { RuntimeOptions } from './runtime.ts';
+import { createSettings } from './settings.ts';
+
+/** A gate's reviews, whether they live in this process or in a service. */
+export interface Backend extends Reviews {
+  /** Resolves once what this process owes to reviewers is out, or cannot be sent within `limit` milliseconds. */
+  drain(limit?: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function openBackend(options: RuntimeOptions): Promise<Backend> {
+  const settings = readCoreSettings(createSettings(options.config ?? {}, options.environment ?? process.env));
+  const { HUMAN_GATE_URL: url, HUMAN_GATE_API_KEY: apiKey, HUMAN_GATE_DELIVERY_WINDOW: patience } = settings;
+  if (url === undefined) return (await import('./local-backend.ts')).openLocalBackend(options);
+
+  if (apiKey === undefined)
+    throw new InvalidConfigError('HUMAN_GATE_URL needs HUMAN_GATE_API_KEY. human-gate serve prints both.');
+  if (options.config?.channels?.length) {
+    throw new InvalidConfigError(
+      'channels cannot be used with HUMAN_GATE_URL, because the service does the asking.',
+    );
+  }
+  const { connectService } = await import('../http/client.ts');
+  return { ...connectService({ url, apiKey, patience }), drain: async () => {} };
+}

@@ -1,0 +1,46 @@
+import type { Channel } from '../gate/channel.ts';
+import type { Duration } from '../gate/gate.ts';
+
+type Text = string | undefined;
+type List = string | readonly string[] | undefined;
+
+/**
+ * The settings in camel case, without `HUMAN_GATE_`. One that is left out is read from the environment; `''` unsets it.
+ * `.env.example` explains each.
+ */
+export interface GateConfig {
+  redisUrl?: Text;
+  namespace?: Text;
+  dataDir?: Text;
+  host?: Text;
+  port?: number | Text;
+  publicUrl?: Text;
+  secret?: Text;
+  channel?: Text;
+  fallback?: List;
+  timeout?: Duration | undefined;
+  deliveryWindow?: Duration | undefined;
+  internalDomains?: List;
+  workingHours?: Text;
+  timeZone?: Text;
+  url?: Text;
+  apiKey?: Text;
+  apiKeys?: List;
+  allowedChannels?: List;
+  slackBotToken?: Text;
+  slackAppToken?: Text;
+  slackSigningSecret?: Text;
+  slackApiUrl?: Text;
+  smtpUrl?: Text;
+  mailFrom?: Text;
+  mailReplyTo?: Text;
+  imapUrl?: Text;
+  /** The finer settings of each area, such as `webhookUrl` or `smtpOauthClientId`. */
+  [
+    setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics' | 'judge'}${string}`
+  ]: string | number | boolean | readonly string[] | undefined;
+  /** The operator's own channels. They are asked before the built-in ones, and they alone are handed a way to decide. */
+  channels?: readonly Channel[] | undefined;
+}
+
+export type Environment = Record<string, string | undefined>;

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { parseAddress } from '../gate/address.ts';
+import { DurationSetting, HttpUrlSetting, ListSetting, type Settings } from './settings.ts';
+
+const PORT_ADVICE = 'must be a port number from 0 to 65535';
+const DOMAIN = /^(\*\.)?[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
+
+const Address = z.string().transform((text) => parseAddress(text).address);
+const BaseUrl = HttpUrlSetting.refine(
+  (url) => !/[?#]/.test(url),
+  'cannot have a query or a fragment',
+).transform((url) => url.replace(/\/+$/, ''));
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+const SHAPE = {
+  REDIS_URL: z
+    .url({ protocol: /^rediss?$/, hostname: /./, error: 'must be a URL such as redis://127.0.0.1:6379' })
+    .optional(),
+  HUMAN_GATE_NAMESPACE: z
+    .string()
+    .regex(/^[\w.-]{1,100}$/, 'can hold only letters, digits, dots, hyphens and underscores')
+    .default('human-gate'),
+  HUMAN_GATE_DATA_DIR: z.string().default('.human-gate'),
+  HUMAN_GATE_HOST: z.string().default('127.0.0.1'),
+  HUMAN_GATE_PORT: z.coerce
+    .number(PORT_ADVICE)
+    .int(PORT_ADVICE)
+    .min(0, PORT_ADVICE)
+    .max(65_535, PORT_ADVICE)
+    .default(7400),
+  HUMAN_GATE_PUBLIC_URL: BaseUrl.optional(),
+  HUMAN_GATE_SECRET: z
+    .string()
+    .min(16, 'must be at least 16 characters. Try: openssl rand -hex 32')
+    .optional(),
+  HUMAN_GATE_CHANNEL: Address.optional(),
+  HUMAN_GATE_FALLBACK: ListSetting.pipe(z.array(Address)).default([]),
+  HUMAN_GATE_TIMEOUT: DurationSetting.prefault('24h'),
+  HUMAN_GATE_DELIVERY_WINDOW: DurationSetting.prefault('2m'),
+  HUMAN_GATE_INTERNAL_DOMAINS: ListSetting.refine(
+    (domains) => domains.every((domain) => DOMAIN.test(domain)),
+    'must list domains such as example.com,*.example.com',
+  ).default([]),
+  HUMAN_GATE_WORKING_HOURS: z.string().optional(),
+  HUMAN_GATE_TIME_ZONE: z.string().refine(isTimeZone, 'must be a time zone such as Europe/Berlin').optional(),
+  HUMAN_GATE_URL: BaseUrl.optional(),
+  HUMAN_GATE_API_KEY: z
+    .string()
+    .regex(/^[\x21-\x7e]+$/, 'holds a space or a character that no key has')
+    .optional(),
+};
+
+export type CoreSettings = { [Name in keyof typeof SHAPE]: z.output<(typeof SHAPE)[Name]> };
+
+export function readCoreSettings(settings: Settings): CoreSettings {
+  return settings.read(SHAPE);
+}

@@ -1,0 +1,64 @@
+import { InvalidRequestError } from '../gate/errors.ts';
+import { apply } from '../gate/feedback/apply.ts';
+import type { Ask, Content, Gate, Result, Review } from '../gate/gate.ts';
+import { autoApprove, readLevel } from '../gate/level.ts';
+import { resultOrThrow } from '../gate/review/result.ts';
+import { snapshot } from '../gate/snapshot.ts';
+import type { Backend } from './backend.ts';
+
+/** Lends a backend for the length of one call. */
+export type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
+
+/** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
+export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
+  async function ask<T extends Content>(
+    [content, gateLevel, channel, given]: Ask<T>,
+    wait: boolean,
+  ): Promise<Review<T>> {
+    const level = readLevel(gateLevel);
+    if (given != null && typeof given !== 'object')
+      throw new InvalidRequestError('options must be an object.');
+    if (level === 'none') return autoApprove(content, given ?? undefined);
+
+    const { signal, ...rest } = given ?? {};
+    checkSignal(signal);
+    // Taken before anything is awaited, so what the caller does to its draft afterwards changes neither review nor result.
+    const original = snapshot(content);
+    const { Options, parseRequest } = await import('../gate/request.ts');
+    const options = parseRequest(Options, rest, 'options');
+
+    const review = await withBackend(async (backend) => {
+      const opened = await backend.open({ content: original, level, channel, options });
+      return wait && opened.status === 'pending' ? backend.ended(opened.id, signal) : opened;
+    });
+    return withOwnContent(review, original);
+  }
+
+  return {
+    open: (...request) => ask(request, false),
+    humanGate: async (...request) => resultOrThrow(await ask(request, true)),
+    async wait<T>(id: string, { signal }: { signal?: AbortSignal | undefined } = {}) {
+      checkSignal(signal);
+      return resultOrThrow(await withBackend((backend) => backend.ended(id, signal))) as Result<T>;
+    },
+    get: <T>(id: string) => withBackend((backend) => backend.get(id)) as Promise<Review<T>>,
+    list: (query) => withBackend((backend) => backend.list(query)),
+    withdraw: (id) => withBackend((backend) => backend.withdraw(id)),
+    claim: (id, content) => withBackend((backend) => backend.claim(id, content)),
+  };
+}
+
+function checkSignal(signal: AbortSignal | undefined): void {
+  if (signal !== undefined && !(signal instanceof AbortSignal))
+    throw new InvalidRequestError('options.signal must be an AbortSignal.');
+  signal?.throwIfAborted();
+}
+
+/** Builds the result from the caller's own draft, so that it keeps its Buffers and needs no trust in a copy. */
+function withOwnContent<T>(review: Review, original: T): Review<T> {
+  const { result } = review;
+  // An earlier rejection can answer a draft that differs from its own, and then its feedback does not apply.
+  if (!result || (result.outcome === 'rejected' && result.feedback) || result.outcome === 'escalated')
+    return review as Review<T>;
+  return { ...review, result: { ...result, content: apply(original, result.feedback) } };
+}

@@ -1,0 +1,82 @@
+import { DEADLINE_LANE, dueWork } from '../gate/review/due-work.ts';
+import type { ReviewState } from '../gate/review/state.ts';
+import type { StoredReview } from '../gate/service/reviews.ts';
+import type { Backend } from './backend.ts';
+import { openRuntime, type RuntimeOptions } from './runtime.ts';
+
+/** How long a script that has its answer stays for a card update or a webhook that will not go through. */
+const FINAL_UPDATE_LIMIT = 15_000;
+
+/** The gate inside an agent. It starts workers, bots and the listener only when a review needs them. */
+export async function openLocalBackend(options: RuntimeOptions): Promise<Backend> {
+  const runtime = await openRuntime(options);
+  const { core, waiting } = runtime;
+  const reviews = runtime.reviewsFor({});
+  const builtIn = runtime.parts.flatMap(({ channel }) =>
+    channel && core.channels.includes(channel) ? channel.name : [],
+  );
+  /** The reviews that this process has touched and that may still have messages to go out. */
+  const owed = new Set<string>();
+  let draining = Promise.resolve();
+
+  const hasNothingToSend = (state: ReviewState): boolean =>
+    !dueWork(state).some(
+      ({ lane, name, at }) =>
+        at <= core.now() && (lane !== DEADLINE_LANE || name === 'deadline') && !name.startsWith('remind'),
+    );
+
+  /** With only the operator's own channels in use, no port is opened and no bot connects. */
+  const needsHearing = ({ status, request: { stages, escalate } }: ReviewState): boolean =>
+    status === 'pending' &&
+    [...stages.flatMap(({ routes }) => routes), escalate?.to].some((route) =>
+      builtIn.includes(route?.channel ?? ''),
+    );
+
+  core.listeners.add((state) => {
+    if (state.status !== 'pending' && hasNothingToSend(state)) owed.delete(state.id);
+  });
+
+  async function attend(review: StoredReview): Promise<StoredReview> {
+    if (review.status === 'internal' && !core.announces) return review;
+    const state = await core.store.read(review.id);
+    if (state && (state.status === 'pending' || !hasNothingToSend(state))) owed.add(state.id);
+    if (review.revises) owed.add(review.revises);
+    // People can answer from the moment that they are asked.
+    if (state && needsHearing(state)) await runtime.startHearing();
+    await runtime.startWorkers();
+    return review;
+  }
+
+  async function drainOne(id: string, limit: AbortSignal | undefined): Promise<void> {
+    const ended = await waiting.until(id, {
+      signal: limit,
+      done: (state) => state.status !== 'pending' || hasNothingToSend(state),
+    });
+    if (!hasNothingToSend(ended))
+      await waiting.until(id, {
+        signal: limit ?? AbortSignal.timeout(FINAL_UPDATE_LIMIT),
+        done: hasNothingToSend,
+      });
+  }
+
+  return {
+    ...reviews,
+    open: async (request) => attend(await reviews.open(request)),
+    withdraw: async (id) => attend(await reviews.withdraw(id)),
+
+    async ended(id, signal) {
+      const review = await attend(await reviews.get(id));
+      return review.status === 'pending' ? reviews.ended(id, signal) : review;
+    },
+
+    async drain(limit) {
+      const start = (id: string): Promise<void> =>
+        drainOne(id, limit === undefined ? undefined : AbortSignal.timeout(limit)).catch(() => {});
+      draining = Promise.all([draining, ...[...owed].map(start)]).then(() => {});
+      owed.clear();
+      await draining;
+    },
+
+    close: () => runtime.close(),
+  };
+}

@@ -1,0 +1,3 @@
+import type { CreatePart } from '../part.ts';
+
+export const createPart: CreatePart = () => undefined;

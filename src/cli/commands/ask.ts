@@ -1,0 +1,44 @@
+import { Option, type Command } from 'commander';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import type { GateLevel } from '../../gate/gate.ts';
+import { LEVELS } from '../../gate/level.ts';
+import { outputOption, print, type OutputFlags } from '../output.ts';
+import { addOptionFlags, optionsFrom, type OptionFlags } from '../review/option-flags.ts';
+import { readDraft, type DraftFormat } from '../review/read-draft.ts';
+import { reportPending, waitAndReport } from '../review/wait-with-progress.ts';
+import { withGate } from '../with-gate.ts';
+
+interface Flags extends OptionFlags, OutputFlags {
+  level: GateLevel;
+  channel?: string;
+  format?: DraftFormat;
+  wait: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[file]', 'text, Markdown or JSON; standard input by default')
+    .addOption(new Option('--level <level>', 'when to ask').choices(LEVELS).default('all'))
+    .option('--channel <channel>', "'#name', a Slack id, an email address or inbox")
+    .addOption(
+      new Option('--format <format>', 'how to read the file; by its name by default').choices([
+        'text',
+        'json',
+      ]),
+    )
+    .option('--no-wait', "print the review's id and exit 4")
+    .addOption(outputOption());
+
+  addOptionFlags(command).action(async (file: string | undefined, flags: Flags) => {
+    const { level, channel, format, wait, output, ...optionFlags } = flags;
+    if (file === undefined && process.stdin.isTTY)
+      throw new InvalidRequestError('Name the file to review, or pipe a draft in.');
+    const draft = await readDraft(file ?? '-', format);
+    await withGate(async (gate) => {
+      const review = await gate.open(draft, level, channel, optionsFrom(optionFlags));
+      if (wait || review.status !== 'pending') return waitAndReport(gate, review, { output });
+      if (output === 'text') print(review.id ?? '');
+      reportPending(review, { output });
+    });
+  });
+}

@@ -1,0 +1,48 @@
+import { Option, type Command } from 'commander';
+import { openRuntime, type Runtime } from '../../app/runtime.ts';
+import { createServiceLog } from '../../app/service-log.ts';
+import { createSettings } from '../../app/settings.ts';
+import { InvalidConfigError } from '../../gate/errors.ts';
+import { print, tell } from '../output.ts';
+import { untilStopped } from '../until-stopped.ts';
+
+type Role = 'all' | 'web' | 'worker';
+
+export function define(command: Command): void {
+  command
+    .addOption(
+      new Option('--role <role>', 'web hears people and agents; worker sends messages and keeps deadlines')
+        .choices(['all', 'web', 'worker'])
+        .default('all'),
+    )
+    .action(async ({ role }: { role: Role }) => {
+      const stopped = untilStopped();
+      const log = createServiceLog(createSettings({}, process.env));
+      const runtime = await openRuntime({ log, serving: true, listens: role !== 'worker' });
+      try {
+        for (const line of await start(runtime, role)) print(line);
+        await stopped;
+        tell('Stopping. Pending reviews stay in the store.');
+      } finally {
+        await runtime.close();
+      }
+    });
+}
+
+async function start(runtime: Runtime, role: Role): Promise<string[]> {
+  const { core, parts } = runtime;
+  const listener = role === 'worker' ? undefined : await runtime.startHearing();
+  const problem = await listener?.problem();
+  if (problem) throw new InvalidConfigError(problem);
+  if (role !== 'web') await runtime.startWorkers();
+
+  const banners = listener ? await Promise.all(parts.map(async (part) => (await part.banner?.()) ?? [])) : [];
+  const standby = listener?.shared ? ', where another gate on this store answers until it stops' : '';
+  return [
+    `Store: ${core.store.description}`,
+    `Channels: ${core.channels.map(({ name }) => name).join(', ')}`,
+    ...banners.flat(),
+    '',
+    listener ? `human-gate is ready at ${listener.url}${standby}` : 'human-gate is ready as a worker',
+  ];
+}

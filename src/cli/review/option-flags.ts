@@ -1,0 +1,75 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
+import type { ReviewOptions, StageOptions } from '../../gate/gate.ts';
+
+export interface OptionFlags extends Omit<ReviewOptions, 'escalate' | 'stages'> {
+  escalateAfter?: string;
+  escalateTo?: string;
+  stage?: StageOptions[];
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const collectList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(',').flatMap((item) => item.trim() || []),
+];
+
+function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
+}
+
+function collectStage(value: string, earlier: StageOptions[] = []): StageOptions[] {
+  try {
+    return [
+      ...earlier,
+      value.trim().startsWith('{') ? (JSON.parse(value) as StageOptions) : { channel: value },
+    ];
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}`);
+  }
+}
+
+export function addOptionFlags(command: Command): Command {
+  return command
+    .option('--title <text>', 'a heading for the review')
+    .option('--context <text>', 'background for colleagues')
+    .option('--requested-by <who>', 'who asks; that person cannot approve')
+    .option('--key <key>', 'the same key and request give the same review')
+    .option('--timeout <duration>', 'such as 4h; 0 waits for ever')
+    .option('--fallback <channel>', 'a channel to try when the last is unreachable (repeatable)', collectList)
+    .option(
+      '--approvers <people>',
+      'Slack users, groups, addresses or inbox names, comma separated',
+      collectList,
+    )
+    .option('--quorum <count>', 'how many distinct people must approve', wholeNumber)
+    .option(
+      '--stage <channel>',
+      'a further sign-off: a channel, or a stage as JSON (repeatable)',
+      collectStage,
+    )
+    .option('--remind-after <duration>', 'nudge those who are awaited')
+    .option('--escalate-after <duration>', 'add the --escalate-to channel after this much silence')
+    .option('--escalate-to <channel>', 'the backup channel')
+    .option('--locked <pointer>', 'a field that cannot be edited, such as /to (repeatable)', collectList)
+    .option('--recipients <addresses>', 'where the content goes, when it does not say so', collect)
+    .option('--revises <id>', 'the last round')
+    .option('--max-rounds <count>', 'the round cap', wholeNumber)
+    .option('--campaign <name>', 'groups many reviews');
+}
+
+export function optionsFrom({
+  escalateAfter: after,
+  escalateTo: to,
+  stage,
+  ...options
+}: OptionFlags): ReviewOptions {
+  if ((after === undefined) !== (to === undefined))
+    throw new InvalidRequestError('--escalate-after and --escalate-to go together.');
+  return {
+    ...options,
+    stages: stage,
+    escalate: after !== undefined && to !== undefined ? { after, to } : undefined,
+  };
+}

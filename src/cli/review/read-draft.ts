@@ -1,0 +1,38 @@
+import { extname } from 'node:path';
+import { MAX_ATTACHMENT_BYTES } from '../../gate/attachments.ts';
+import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
+import type { Content } from '../../gate/gate.ts';
+import { readText } from '../read-input.ts';
+
+export type DraftFormat = 'text' | 'json';
+
+/** Room for the attachments in base64. The content's own limit is checked by the gate. */
+const MAX_FILE_BYTES = 3 * MAX_ATTACHMENT_BYTES;
+
+/** A `.json` file is JSON, and so is standard input that parses as an object or a list. All else is text. */
+export async function readDraft(path: string, format: DraftFormat | undefined): Promise<Content> {
+  const text = await readText(path, MAX_FILE_BYTES);
+  const declared =
+    format ?? (path === '-' ? undefined : extname(path).toLowerCase() === '.json' ? 'json' : 'text');
+  if (declared === 'text' || text.trim() === '' || (!declared && !/^\s*[[{]/.test(text))) return text;
+  try {
+    return parseExactly(text) as Content;
+  } catch (error) {
+    if (!declared && !/^\s*\{\s*"/.test(text)) return text;
+    const name = path === '-' ? 'Standard input' : path;
+    throw new InvalidRequestError(
+      `${name} cannot be read as JSON: ${messageOf(error)}. Use --format text to review it as text.`,
+    );
+  }
+}
+
+/** Refuses a whole number that JavaScript would round, which would change a field that nobody touched. */
+export function parseExactly(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/g)) {
+    if (/^-?\d{16,}$/.test(token) && BigInt(token).toString() !== String(Number(token))) {
+      throw new Error(`the number ${token.slice(0, 40)} is too large to keep exactly, so put it in quotes`);
+    }
+  }
+  return value;
+}

@@ -1,0 +1,52 @@
+import { encodeBytes } from '../../gate/attachments.ts';
+import type { Result } from '../../gate/gate.ts';
+import { labelOf } from '../../gate/pointer.ts';
+import { EXIT } from '../exit-codes.ts';
+import { print, printJson, tell, type OutputFlags } from '../output.ts';
+
+export function exitCodeOf({ approved, outcome }: Result<unknown>): number {
+  if (approved) return EXIT.passed;
+  return outcome === 'changes-requested'
+    ? EXIT.feedbackWaits
+    : outcome === 'escalated'
+      ? EXIT.escalated
+      : EXIT.refused;
+}
+
+/** Content reaches standard output only when it is approved, so a pipe can never send anything else. */
+export function reportResult(result: Result<unknown>, { output }: OutputFlags): void {
+  process.exitCode = exitCodeOf(result);
+  const content = encodeBytes(result.content);
+  if (output === 'json') return printJson({ ...result, content });
+
+  for (const line of describeResult(result)) tell(line);
+  if (!result.approved) return;
+  if (typeof content !== 'string') printJson(content);
+  else if (process.stdout.isTTY) print(content.replace(/\r?\n$/, ''));
+  else process.stdout.write(content);
+}
+
+function describeResult({
+  outcome,
+  reviewers,
+  reason,
+  feedback,
+  comments,
+  reviewId,
+}: Result<unknown>): string[] {
+  const names = [
+    ...new Set(reviewers.filter(({ verdict }) => verdict === outcome).map(({ name }) => name)),
+  ].join(', ');
+  const edits = feedback?.edits ?? [];
+  const counted = edits.length === 0 ? '' : `, with ${edits.length} ${edits.length === 1 ? 'edit' : 'edits'}`;
+  const brief = (value: unknown): string => JSON.stringify(value).replace(/^(.{70}).{5,}$/su, '$1…');
+  return [
+    `${outcome}${names && ` by ${names}`}${counted}${reason ? `: ${reason}` : '.'}`,
+    ...edits.map(({ path, was, now }) => `  ${labelOf(path)}: ${brief(was)} → ${brief(now)}`),
+    ...comments.map(
+      ({ severity, by, text, anchor }) =>
+        `  ${severity} from ${by}${anchor?.quote ? ` on ${brief(anchor.quote)}` : ''}: ${text}`,
+    ),
+    ...(outcome === 'changes-requested' ? [`Send the next draft with --revises ${reviewId}`] : []),
+  ];
+}

@@ -1,0 +1,79 @@
+import type { Gate, Result, Review } from '../../gate/gate.ts';
+import { reveal } from '../../gate/reveal.ts';
+import { resultOrThrow } from '../../gate/review/result.ts';
+import { EXIT } from '../exit-codes.ts';
+import { printJson, tell, type OutputFlags } from '../output.ts';
+import { untilStopped } from '../until-stopped.ts';
+import { reportResult } from './report-result.ts';
+
+const REFRESH = 2000;
+
+function clock(milliseconds: number): string {
+  const seconds = Math.max(Math.round(milliseconds / 1000), 0);
+  if (seconds < 60) return `${seconds}s`;
+  return seconds < 3600
+    ? `${Math.floor(seconds / 60)}m`
+    : `${Math.floor(seconds / 3600)}h ${Math.floor((seconds % 3600) / 60)}m`;
+}
+
+/** Tells of each change of channel, and on a terminal keeps one line that counts down. Returns how to stop. */
+function showProgress(gate: Gate, first: Review<unknown>, id: string): () => void {
+  const { isTTY } = process.stderr;
+  const told = new Set<string>();
+  let stopped = false;
+  const clearLine = (): boolean => isTTY && process.stderr.write('\r\x1b[K');
+
+  function show({ status, channel, attempts = [], deadline }: Review<unknown>): void {
+    if (stopped || status !== 'pending') return;
+    clearLine();
+    const failed = attempts.some((attempt) => attempt.channel === channel);
+    const news = failed
+      ? []
+      : [
+          ...attempts.map((one) => `Could not reach ${one.channel}. ${one.cause}`),
+          `Review ${id} is waiting in ${channel}.`,
+        ];
+    for (const line of news) if (!told.has(line)) tell(line);
+    for (const line of news) told.add(line);
+    const left = deadline ? `${clock(Date.parse(deadline) - Date.now())} left` : 'no deadline';
+    if (isTTY) process.stderr.write(reveal(`Waiting for a person (${left}). Ctrl-C stops waiting.`));
+  }
+
+  show(first);
+  const timer = setInterval(() => void gate.get(id).then(show, () => {}), REFRESH);
+  return () => {
+    stopped = true;
+    clearInterval(timer);
+    clearLine();
+  };
+}
+
+export function reportPending(review: Review<unknown>, { output }: OutputFlags): void {
+  process.exitCode = EXIT.waiting;
+  if (output === 'json') printJson(review);
+  tell(`The review goes on. Pick it up with: human-gate wait ${review.id}`);
+}
+
+/** Waits for a review and reports how it ended. Ctrl-C or `signal` ends the wait, not the review. */
+export async function waitAndReport(
+  gate: Gate,
+  review: Review<unknown>,
+  flags: OutputFlags,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (review.status !== 'pending' || review.id === null) return reportResult(resultOrThrow(review), flags);
+  const interrupted = new AbortController();
+  void untilStopped().then(() => interrupted.abort());
+  signal?.addEventListener('abort', () => interrupted.abort());
+  const stopProgress = showProgress(gate, review, review.id);
+  let result: Result | undefined;
+  try {
+    if (!signal?.aborted) result = await gate.wait(review.id, { signal: interrupted.signal });
+  } catch (error) {
+    if (!interrupted.signal.aborted) throw error;
+  } finally {
+    stopProgress();
+  }
+  if (result) reportResult(result, flags);
+  else reportPending(review, flags);
+}

@@ -1,0 +1,91 @@
+import type { Page, Status } from './gate.ts';
+import type { Json } from './json.ts';
+import type { AuditEntry } from './review/audit.ts';
+import type { Refusal } from './review/events.ts';
+import type { Person } from './review/person.ts';
+import type { Submission } from './review/submission.ts';
+import type { CopyRef, ReviewView } from './review/view.ts';
+import type { Records } from './store.ts';
+
+export interface Sending {
+  signal: AbortSignal;
+  /** An earlier attempt may have sent something. Look for it before sending again. */
+  retry: boolean;
+  /** Await this just before anything leaves, so that `retry` is true after a crash. */
+  begin(): Promise<void>;
+}
+
+/** Carries a review to people. Any method may run twice, and throws `DeliveryFault` to say why it cannot. */
+export interface Channel {
+  /** Lower-case letters, digits and hyphens. It is each reviewer's `channel`. */
+  name: string;
+  accepts(address: string): boolean;
+  /** Hands over the only way to submit decisions. */
+  connect?(desk: Desk): void;
+  /** Resolves once all the content is there to read, with a receipt that only this channel needs to understand. */
+  present(view: ReviewView, sending: Sending): Promise<Json | void>;
+  /** Brings a copy up to date, and closes it when `view.open` is false. It may return a new receipt. It never changes the outcome. */
+  update?(view: ReviewView): Promise<Json | void>;
+  /** The receipt of a message that an interrupted `present` left behind, once that copy is no longer wanted. */
+  recover?(view: ReviewView): Promise<Json | undefined>;
+  remind?(view: ReviewView): Promise<void>;
+  /** Submits the replies that came while nobody listened. Runs at the deadline, before the timeout. */
+  catchUp?(view: ReviewView): Promise<void>;
+  /** The people behind an approver's id, group or address. Empty when it has no account here. */
+  lookUp?(name: string): Promise<Person[]>;
+  /** The one person behind a personal address. Nothing for a shared one. */
+  addressee?(address: string): Promise<Person | undefined>;
+  /** Who may decide at a shared address by default. It may stop counting at `enough`. */
+  members?(address: string, enough: number): Promise<Person[]>;
+}
+
+/** `view` is the copy as it stands afterwards, so a refused person can be shown the current text. */
+export type Answer =
+  | { accepted: true; view: ReviewView; refusal?: never }
+  | { accepted: false; view: ReviewView | undefined; refusal: Refusal };
+
+export interface FollowedLink {
+  view: ReviewView;
+  person: Person;
+  /** False once the text or the stage has moved on from what the link was made for. It may then only read. */
+  current: boolean;
+}
+
+/** What the side of the reviewers can do. Whoever holds it can decide, so it never reaches an agent. */
+export interface Desk {
+  view(copy: CopyRef): Promise<ReviewView | undefined>;
+  submit(copy: CopyRef, submission: Submission): Promise<Answer>;
+  /** Whether this person could answer this copy now. Changes nothing. */
+  check(copy: CopyRef, person: Person): Promise<Answer>;
+  /** Reports that a delivered copy never arrived, so that the fallback runs. */
+  bounce(copy: CopyRef, cause: string): Promise<void>;
+  /** The latest copy on a channel of each review, newest first unless `ascending`. */
+  list(query: {
+    channel: string;
+    waiting?: boolean;
+    campaign?: { name: string; owner: string | undefined } | undefined;
+    cursor?: string | undefined;
+    limit?: number;
+    ascending?: boolean;
+  }): Promise<Page<ReviewView>>;
+  count(query: {
+    campaign?: string | undefined;
+    owner?: string | undefined;
+    status?: Status | undefined;
+  }): Promise<number>;
+  /** Unfiltered, so not for outsiders. */
+  history(id: string): Promise<AuditEntry[]>;
+  attachment(id: string, sha256: string): Promise<Uint8Array | undefined>;
+  /** The review page, for one person and this version. By default the person is the copy's addressee. */
+  link(view: ReviewView, person?: Person): Promise<string>;
+  /** Nothing for a forged or unknown token. */
+  follow(token: string): Promise<FollowedLink | undefined>;
+  /** HMAC-SHA256 in hex under the gate's secret, with another key for each purpose. */
+  sign(purpose: string, text: string): Promise<string>;
+  /** The base of links, without a final slash. Throws a `DeliveryFault` when nothing would answer there. */
+  publicUrl(): Promise<string>;
+  storeId(): Promise<string>;
+  watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;
+  records: Records;
+  lease(name: string, holder: string, ttl: number): Promise<boolean>;
+}

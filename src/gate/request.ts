@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { parseAddress } from './address.ts';
+import { parseDuration } from './duration.ts';
+import { InvalidRequestError } from './errors.ts';
+import { STATUSES } from './gate.ts';
+import { POINTER } from './pointer.ts';
+
+const text = (max: number): z.ZodString =>
+  z
+    .string()
+    .max(max)
+    .refine((value) => value.isWellFormed(), 'holds half of a surrogate pair');
+const name = (max: number): z.ZodString =>
+  text(max).refine((value) => value.trim() !== '', 'cannot be blank');
+
+export const DURATION_ADVICE = 'must be a duration such as "90s", "15m", "4h" or "2d"';
+const DurationValue = z.union([z.number(), z.string()], DURATION_ADVICE);
+
+/** A number is milliseconds, except over HTTP, where it could as well be meant as seconds. */
+function duration(unitNeeded: boolean, allowZero: boolean): z.ZodType<number, number | string> {
+  return DurationValue.transform((value, context) => {
+    const milliseconds = parseDuration(unitNeeded ? String(value) : value);
+    if (milliseconds === undefined) context.addIssue(DURATION_ADVICE);
+    else if (milliseconds === 0 && !allowZero) context.addIssue('must be longer than 0');
+    return milliseconds ?? z.NEVER;
+  });
+}
+
+const Address = name(500).transform((value) => parseAddress(value).address);
+const Fallback = z.union(
+  [Address.transform((one) => [one]), z.array(Address).max(10)],
+  'must be a channel or a list of them',
+);
+const Approvers = z
+  .array(Address)
+  .min(1, 'cannot be empty. Leave it out to let the members of the channel decide')
+  .max(200)
+  .transform((names) => [...new Set(names)]);
+const Quorum = z.int().min(1).max(100);
+
+const Finding = z.object({
+  code: name(200),
+  severity: z.enum(['block', 'warn', 'info']),
+  detail: text(4000),
+  path: text(2000).optional(),
+  source: z.literal('model').optional(),
+});
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- the type is inferred from the schema
+function optionsSchema(unitNeeded: boolean) {
+  return z
+    .strictObject({
+      title: name(300),
+      context: text(20_000),
+      requestedBy: name(300),
+      key: name(500),
+      timeout: duration(unitNeeded, true),
+      fallback: Fallback,
+      approvers: Approvers,
+      quorum: Quorum,
+      stages: z
+        .array(
+          z.strictObject({
+            channel: Address,
+            approvers: Approvers.optional(),
+            quorum: Quorum.optional(),
+            fallback: Fallback.optional(),
+          }),
+        )
+        .max(10),
+      remindAfter: duration(unitNeeded, false),
+      escalate: z.strictObject({ after: duration(unitNeeded, false), to: Address }),
+      locked: z.array(text(2000).regex(POINTER, 'must be a JSON Pointer such as /to')).max(1000),
+      recipients: z.union(
+        [text(2000).transform((one) => [one]), z.array(text(2000)).max(1000)],
+        'must be an address or a list of them',
+      ),
+      revises: name(100),
+      maxRounds: z.int().min(1).max(1000),
+      campaign: name(200),
+      findings: z.array(Finding).max(500),
+      rememberRejection: duration(unitNeeded, false),
+    })
+    .partial();
+}
+
+export const Options = optionsSchema(false);
+export const HttpOptions = optionsSchema(true);
+export type Options = z.output<typeof Options>;
+
+export const ReviewChannel = Address.optional();
+
+export const Query = z
+  .strictObject({
+    status: z.enum(STATUSES),
+    campaign: name(200),
+    cursor: z
+      .string()
+      .regex(/^[0-9a-z]{1,40}$/, 'must be the "next" of an earlier page')
+      .nullable(),
+    limit: z.int().min(1).max(500),
+  })
+  .partial();
+
+/** Each problem with the name of the thing that has it. */
+export function describeIssues(error: z.ZodError, subject: string): string {
+  return error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => {
+      const where = [subject, ...path.map(String)].filter(Boolean).join('.');
+      return `${where}${/^[A-Z]/.test(message) ? ':' : ''} ${message.slice(0, 300)}.`.trim();
+    })
+    .join(' ');
+}
+
+export function parseRequest<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) throw new InvalidRequestError(describeIssues(parsed.error, subject));
+  return parsed.data;
+}

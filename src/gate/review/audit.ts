@@ -1,0 +1,112 @@
+import { hashJson, type Json } from '../json.ts';
+import type { ReviewEvent } from './events.ts';
+import { evolve } from './evolve.ts';
+import type { ReviewState } from './state.ts';
+
+/** Who did what, when, through which channel, and on which text. It never holds a link, a token or a receipt. */
+export interface AuditEntry {
+  review: string;
+  seq: number;
+  at: string;
+  type: string;
+  actor: { id: string; name: string; unverified?: true };
+  channel: string;
+  contentHash: string;
+  data: Record<string, Json>;
+  /** The `hash` of the entry before, or `""`. */
+  prev: string;
+  /** SHA-256 of the RFC 8785 form of all the other properties. */
+  hash: string;
+}
+
+export function hashEntry(entry: Omit<AuditEntry, 'hash'>): string {
+  return hashJson({ ...entry, hash: undefined });
+}
+
+/** Folds events into the next version of a review, and chains an audit entry for each one that matters to people. */
+export function record(
+  before: ReviewState,
+  events: readonly ReviewEvent[],
+  now: number,
+): { state: ReviewState; entries: AuditEntry[] } {
+  const entries: AuditEntry[] = [];
+  let state = { ...before, version: before.version + 1 };
+  for (const event of events) {
+    state = evolve(state, event, now);
+    const data = dataOf(state, event);
+    if (!data) continue;
+    const actor = ('actor' in event ? event.actor : undefined) ?? {
+      id: 'gate',
+      name: 'gate',
+      channel: 'gate',
+    };
+    const delivery =
+      'delivery' in event && typeof event.delivery === 'number'
+        ? state.deliveries[event.delivery]
+        : undefined;
+    const body = {
+      review: state.id,
+      seq: state.audit.length + 1,
+      at: new Date(now).toISOString(),
+      type: event.type === 'noted' ? event.name : event.type === 'routed' ? 'escalation' : event.type,
+      actor: {
+        id: actor.id,
+        name: actor.name,
+        ...('unverified' in actor && actor.unverified && { unverified: true as const }),
+      },
+      channel: delivery?.channel ?? actor.channel,
+      contentHash: state.hash,
+      data: { ...(delivery && { address: delivery.address }), ...data },
+      prev: state.audit.head,
+    };
+    // Through JSON, so that what is hashed is exactly what is stored.
+    const stored = JSON.parse(JSON.stringify(body, wellFormed)) as Omit<AuditEntry, 'hash'>;
+    const hash = hashEntry(stored);
+    entries.push({ ...stored, hash });
+    state = { ...state, audit: { length: stored.seq, head: hash } };
+  }
+  return { state, entries };
+}
+
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? value.toWellFormed() : value;
+}
+
+function dataOf(state: ReviewState, event: ReviewEvent): object | undefined {
+  switch (event.type) {
+    case 'opened': {
+      const { level, title, requestedBy, campaign, findings, stages } = state.request;
+      const address = stages[0]?.routes[0]?.address;
+      return { level, address, title, requestedBy, campaign, findings, revises: state.lastRound?.id };
+    }
+    case 'routed':
+      return event.delivery.role === 'escalation' ? { address: event.delivery.address } : undefined;
+    case 'delivered':
+    case 'claimed':
+      return {};
+    case 'reminded':
+      return event.sent ? {} : undefined;
+    case 'delivery-failed':
+      return { cause: event.cause };
+    case 'edited':
+      return { edits: event.edits };
+    case 'commented': {
+      const { id, severity, text, anchor } = event.comment;
+      return { id, severity, text, anchor };
+    }
+    case 'settled':
+      return { comment: event.comment, how: event.settlement.how, reason: event.settlement.reason };
+    case 'decided':
+      return { verdict: event.verdict.verdict, stage: state.stage + 1, reason: event.verdict.reason };
+    case 'stage-passed':
+      return { stage: state.stage };
+    case 'ended':
+      return { status: event.status, reason: event.reason };
+    case 'revised':
+      return { by: event.by };
+    case 'noted':
+      return event.data;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,137 @@
+import type { Json } from '../json.ts';
+import { decideSubmission, type Policy } from './decide-submission.ts';
+import type { Actor, Decision, ReviewEvent } from './events.ts';
+import { evolveAll } from './evolve.ts';
+import { enrol, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
+import { isApproved, isOverdue, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
+import type { Submission } from './submission.ts';
+
+/** Facts about work that was done. They are recorded as they are, and decide nothing. */
+export type Bookkeeping = Extract<
+  ReviewEvent,
+  {
+    type:
+      | 'looked-up'
+      | 'attempted'
+      | 'faltered'
+      | 'recovered'
+      | 'shown'
+      | 'reminded'
+      | 'caught-up'
+      | 'announced'
+      | 'noted';
+  }
+>;
+
+export type Command =
+  | { type: 'submit'; delivery: number; submission: Submission }
+  | { type: 'enrol'; delivery: number; roster: ReviewState['roster']; audience: Audience }
+  | {
+      type: 'confirm-delivery';
+      delivery: number;
+      receipt: Json;
+      revision: number;
+      hash: string;
+      listens: boolean;
+    }
+  | { type: 'fail-delivery'; delivery: number; cause: string }
+  | { type: 'check-deadline' }
+  | { type: 'escalate' }
+  | { type: 'withdraw'; actor: Actor }
+  | { type: 'revise'; actor: Actor; by: string }
+  | { type: 'claim'; actor: Actor; id: string; hash: string }
+  | Bookkeeping;
+
+/** Every change to a review passes through here. No events means that nothing changed. */
+export function decide(state: ReviewState, command: Command, policy: Policy, now: number): Decision {
+  if (command.type !== 'submit') return { events: eventsOf(state, command, policy, now) };
+  const delivery = state.deliveries[command.delivery];
+  if (!delivery)
+    return { events: [], refusal: { code: 'unknown', message: 'This review is not known here.' } };
+  return decideSubmission(state, delivery, command.submission, policy, now);
+}
+
+function eventsOf(
+  state: ReviewState,
+  command: Exclude<Command, { type: 'submit' }>,
+  policy: Policy,
+  now: number,
+): ReviewEvent[] {
+  const pending = state.status === 'pending';
+  const overdue = isOverdue(state, now);
+  const withFallback = (events: ReviewEvent[]): ReviewEvent[] =>
+    overdue ? events : [...events, ...nextRoutes(evolveAll(state, events, now), now)];
+
+  switch (command.type) {
+    case 'enrol': {
+      const delivery = state.deliveries[command.delivery] as Delivery;
+      if (!pending || delivery.enrolled || delivery.status !== 'sending' || delivery.stage !== state.stage)
+        return [];
+      const lookedUp: ReviewEvent[] = [{ type: 'looked-up', roster: command.roster }];
+      return withFallback([
+        ...lookedUp,
+        ...enrol(evolveAll(state, lookedUp, now), command.delivery, command.audience, now),
+      ]);
+    }
+    case 'confirm-delivery': {
+      const { delivery, receipt } = command;
+      const { status, stage } = state.deliveries[delivery] as Delivery;
+      if (status === 'delivered') return [];
+      // Too late to count, but the receipt is needed to take the buttons away.
+      const tooLate = (overdue && stage === state.stage) || state.status === 'channel-unreachable';
+      if (status === 'failed' || tooLate) return [{ type: 'recovered', delivery, receipt }];
+      return [{ ...command, type: 'delivered' }];
+    }
+    case 'fail-delivery': {
+      const delivery = state.deliveries[command.delivery];
+      const matters = delivery?.status === 'sending' || (pending && delivery?.status === 'delivered');
+      return matters ? withFallback([{ ...command, type: 'delivery-failed' }]) : [];
+    }
+    case 'check-deadline': {
+      if (isUnreachable(state)) return [{ type: 'ended', status: 'channel-unreachable' }];
+      if (!overdue) return [];
+      if (!stageDeliveries(state).some(({ listens }) => listens)) return [expire(state)];
+      if (state.closingUntil === undefined) return [{ type: 'closing', until: now + policy.deliveryWindow }];
+      return now >= state.closingUntil ? [expire(state)] : [];
+    }
+    case 'escalate': {
+      const { escalate } = state.request;
+      const done = stageDeliveries(state).some(({ role }) => role === 'escalation');
+      return pending && !overdue && escalate && !done ? routeTo(state, escalate.to, 'escalation', now) : [];
+    }
+    case 'withdraw':
+      if (!pending) return [];
+      return [overdue ? expire(state) : { type: 'ended', status: 'withdrawn', actor: command.actor }];
+    case 'revise': {
+      const ending: ReviewEvent = overdue
+        ? expire(state)
+        : { type: 'ended', status: 'superseded', actor: command.actor };
+      return [...(pending ? [ending] : []), { ...command, type: 'revised' }];
+    }
+    case 'claim':
+      if (whyUnclaimable(state, command.hash) || state.claimedAt !== undefined) return [];
+      return [
+        { type: 'accepted', command: command.id },
+        { type: 'claimed', actor: command.actor },
+      ];
+    default:
+      return [command];
+  }
+}
+
+function expire(state: ReviewState): ReviewEvent {
+  const answered = state.verdicts.some(({ stage }) => stage === state.stage);
+  const delivered = answered || stageDeliveries(state).some(({ status }) => status === 'delivered');
+  return { type: 'ended', status: delivered ? 'reviewer-timeout' : 'channel-unreachable' };
+}
+
+export function whyUnclaimable(state: ReviewState, hash: string): string | undefined {
+  if (!isApproved(state.status))
+    return `Review ${state.id} is ${state.status}, not approved. Do not send it.`;
+  if (state.verdicts.some(({ person }) => person.unverified)) {
+    return `Review ${state.id} was approved under a name that nobody verified, so it cannot be claimed.`;
+  }
+  if (hash !== state.hash)
+    return `This is not the content that review ${state.id} approved. Claim the result's content.`;
+  return undefined;
+}

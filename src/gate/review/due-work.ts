@@ -1,0 +1,71 @@
+import { personKey } from './person.ts';
+import { isUnreachable } from './routing.ts';
+import { stageApprovals, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
+
+/** Something that has yet to be done for a review. A lane is a queue; a process works only those that it can. */
+export interface Work {
+  /** `deadline`, `escalate`, `announce`, `deliver_N` or `remind_N`. */
+  name: string;
+  lane: string;
+  at: number;
+}
+
+export const DEADLINE_LANE = 'deadlines';
+export const ANNOUNCE_LANE = 'webhook';
+
+/** Campaigns have a lane of their own, so that a long one never holds up a single review. */
+export function channelLanes(channel: string): [single: string, campaign: string] {
+  return [`deliveries-${channel}`, `campaigns-${channel}`];
+}
+
+export type DeliveryStep = 'present' | 'recover' | 'catch-up' | 'update';
+
+/** The next thing that one copy needs. One job does them all in turn, so that they never race. */
+export function nextStep(state: ReviewState, delivery: Delivery): DeliveryStep | undefined {
+  const { status, role, stage, stray, shown, listens, receipt } = delivery;
+  const asking = state.status === 'pending' && stage === state.stage;
+  if (status === 'sending' && receipt === undefined && (asking || role === 'notice')) return 'present';
+  if (stray) return 'recover';
+  if (asking && listens && state.closingUntil !== undefined) return 'catch-up';
+  return shown && shown.revision < state.revision ? 'update' : undefined;
+}
+
+/** The outbox. It follows from the state alone, so an entry stays until its work is done. */
+export function dueWork(state: ReviewState): Work[] {
+  const work: Work[] = [];
+  const { campaign, remindAfter, escalate } = state.request;
+  const running = state.status === 'pending' && state.closingUntil === undefined;
+  const approved = stageApprovals(state).map(personKey);
+
+  for (const [number, delivery] of state.deliveries.entries()) {
+    const { channel, since, deliveredAt, status, stage, reminded, reach } = delivery;
+    if (channel === undefined) continue;
+    const lane = channelLanes(channel)[campaign === undefined ? 0 : 1];
+    if (nextStep(state, delivery)) work.push({ name: `deliver_${number}`, lane, at: since });
+
+    const awaited =
+      status === 'delivered' &&
+      stage === state.stage &&
+      (reach?.some((key) => !approved.includes(key)) ?? true);
+    if (running && remindAfter && awaited && !reminded) {
+      work.push({ name: `remind_${number}`, lane, at: (deliveredAt ?? since) + remindAfter });
+    }
+  }
+
+  const copies = stageDeliveries(state);
+  if (running && escalate && copies[0] && !copies.some(({ role }) => role === 'escalation')) {
+    work.push({ name: 'escalate', lane: DEADLINE_LANE, at: copies[0].since + escalate.after });
+  }
+  const ending = endingTime(state);
+  if (ending !== null) work.push({ name: 'deadline', lane: DEADLINE_LANE, at: ending });
+  if (state.announce && state.endedAt !== undefined)
+    work.push({ name: 'announce', lane: ANNOUNCE_LANE, at: state.endedAt });
+  return work;
+}
+
+function endingTime(state: ReviewState): number | null {
+  if (state.status !== 'pending') return null;
+  if (isUnreachable(state)) return state.createdAt;
+  const catchingUp = stageDeliveries(state).some(({ listens }) => listens);
+  return (catchingUp ? state.closingUntil : undefined) ?? state.deadline;
+}

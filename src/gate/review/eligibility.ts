@@ -1,0 +1,51 @@
+import { parseAddress } from '../address.ts';
+import { distinctPeople, isCalled, personKey, samePerson, type Person } from './person.ts';
+import { currentStage, stageApprovals, type Delivery, type ReviewState } from './state.ts';
+
+function answersTo(state: ReviewState, name: string, person: Person): boolean {
+  const people = state.roster.find((entry) => entry.name === name)?.people ?? [];
+  return isCalled(person, name) || people.some((known) => samePerson(known, person));
+}
+
+export function requesterName({ request }: ReviewState): string | undefined {
+  return request.requestedBy === undefined ? undefined : parseAddress(request.requestedBy).address;
+}
+
+export function isRequester(state: ReviewState, person: Person): boolean {
+  const name = requesterName(state);
+  return name !== undefined && answersTo(state, name, person);
+}
+
+/** Why this person has no say through this copy, or nothing when they have. The one place that decides it. */
+export function whyIneligible(state: ReviewState, delivery: Delivery, person: Person): string | undefined {
+  if (person.standing === 'bot') return 'Only a person can answer a review.';
+  if (person.channel !== delivery.channel)
+    return `This review was sent to ${delivery.address}. Answer it there.`;
+
+  const approvers = state.request.stages[delivery.stage]?.approvers;
+  if (approvers) {
+    const named = approvers.some((name) => answersTo(state, name, person));
+    return named ? undefined : 'You are not one of the approvers that this review names.';
+  }
+  if (delivery.reach) {
+    return delivery.reach.includes(personKey(person)) ? undefined : 'This review was sent to someone else.';
+  }
+  if (person.standing === 'guest')
+    return 'Guests and people from other organisations can answer only when named as approvers.';
+  return undefined;
+}
+
+/** The current stage's named approvers who could approve, as far as they have been looked up. */
+export function namedPeople(state: ReviewState): Person[] {
+  const approvers = currentStage(state).approvers ?? [];
+  const people = state.roster.filter(({ name }) => approvers.includes(name)).flatMap((entry) => entry.people);
+  return distinctPeople(people).filter((person) => person.standing !== 'bot' && !isRequester(state, person));
+}
+
+export function hasApproved(state: ReviewState, person: Person): boolean {
+  return stageApprovals(state).some((approver) => samePerson(approver, person));
+}
+
+export function awaitedPeople(state: ReviewState): Person[] {
+  return state.status === 'pending' ? namedPeople(state).filter((person) => !hasApproved(state, person)) : [];
+}

@@ -1,0 +1,61 @@
+import type { Edit } from '../feedback/apply.ts';
+import type { Status } from '../gate.ts';
+import type { Json } from '../json.ts';
+import type { Person } from './person.ts';
+import type { Delivery, ReviewState, Settlement, StoredComment, StoredVerdict } from './state.ts';
+
+/** Who caused an event, when it was not the gate itself. */
+export type Actor = Person | { id: string; name: string; channel: 'agent' };
+
+export type ReviewEvent =
+  | { type: 'opened'; actor: Actor }
+  | { type: 'routed'; delivery: Delivery }
+  | { type: 'looked-up'; roster: ReviewState['roster'] }
+  | { type: 'enrolled'; delivery: number; reach: string[] | undefined }
+  | { type: 'attempted'; delivery: number }
+  | { type: 'faltered'; delivery: number; failingSince: number; cause: string }
+  | { type: 'delivered'; delivery: number; receipt: Json; revision: number; hash: string; listens: boolean }
+  /** A message was found, or its sending finished, after the copy had been given up. */
+  | { type: 'recovered'; delivery: number; receipt: Json | undefined }
+  | { type: 'delivery-failed'; delivery: number; cause: string }
+  | { type: 'shown'; delivery: number; revision: number; hash: string; receipt?: Json | undefined }
+  | { type: 'reminded'; delivery: number; sent: boolean }
+  | { type: 'closing'; until: number }
+  | { type: 'caught-up'; delivery: number }
+  | { type: 'accepted'; command: string }
+  | { type: 'edited'; actor: Person; edits: Edit[]; total: Edit[]; hash: string }
+  | { type: 'commented'; actor: Person; comment: StoredComment }
+  | { type: 'settled'; actor: Person; comment: string; settlement: Settlement }
+  | { type: 'decided'; actor: Person; verdict: StoredVerdict }
+  | { type: 'stage-passed' }
+  | { type: 'ended'; status: Exclude<Status, 'pending'>; actor?: Actor; reason?: string | undefined }
+  | { type: 'revised'; actor: Actor; by: string }
+  | { type: 'claimed'; actor: Actor }
+  | { type: 'announced' }
+  | { type: 'noted'; actor: Actor; name: string; data: Record<string, Json> };
+
+export type RefusalCode =
+  | 'unknown'
+  | 'expired'
+  | 'ended'
+  | 'moved-on'
+  | 'not-eligible'
+  | 'stale'
+  | 'already-approved'
+  | 'locked'
+  | 'objection-open'
+  | 'reason-needed'
+  | 'invalid';
+
+/** Why a person's action changed nothing, in words for that person. */
+export interface Refusal {
+  code: RefusalCode;
+  message: string;
+}
+
+export interface Decision {
+  events: ReviewEvent[];
+  refusal?: Refusal;
+  /** The store refuses the write from this time on by its own clock, so a slow process admits nothing late. */
+  notAfter?: number | undefined;
+}

@@ -1,0 +1,132 @@
+import { parseAddress } from '../address.ts';
+import type { Attempt } from '../errors.ts';
+import { isRequester, namedPeople, whyIneligible } from './eligibility.ts';
+import type { ReviewEvent } from './events.ts';
+import { evolveAll } from './evolve.ts';
+import { personKey, type Person } from './person.ts';
+import {
+  currentStage,
+  stageApprovals,
+  stageDeliveries,
+  type Delivery,
+  type ReviewState,
+  type Route,
+} from './state.ts';
+
+export function routeTo(
+  state: ReviewState,
+  route: Route,
+  role: Delivery['role'],
+  now: number,
+): ReviewEvent[] {
+  const { address, channel, fault } = route;
+  const routed: ReviewEvent = {
+    type: 'routed',
+    delivery: { stage: state.stage, address, channel, role, status: 'sending', since: now },
+  };
+  if (fault === undefined) return [routed];
+  return [routed, { type: 'delivery-failed', delivery: state.deliveries.length, cause: fault }];
+}
+
+/** Whether the copies that have not failed reach enough people for the quorum. */
+function isViable(state: ReviewState, deliveries = stageDeliveries(state)): boolean {
+  const live = deliveries.filter(({ status }) => status !== 'failed');
+  if (live.some(({ reach }) => !reach)) return true;
+  const people = new Set([
+    ...live.flatMap(({ reach }) => reach ?? []),
+    ...stageApprovals(state).map(personKey),
+  ]);
+  return people.size >= currentStage(state).quorum;
+}
+
+/** Moves on to the stage's next channel for as long as the last one has failed or cannot meet the quorum. */
+export function nextRoutes(state: ReviewState, now: number): ReviewEvent[] {
+  const tried = stageDeliveries(state).filter(({ role }) => role === 'route');
+  const route = currentStage(state).routes[tried.length];
+  const lastWorks = tried.length > 0 && tried.at(-1)?.status !== 'failed' && isViable(state);
+  if (state.status !== 'pending' || !route || lastWorks) return [];
+  const events = routeTo(state, route, 'route', now);
+  return [...events, ...nextRoutes(evolveAll(state, events, now), now)];
+}
+
+export function isUnreachable(state: ReviewState): boolean {
+  return state.status === 'pending' && !isViable(state);
+}
+
+export function failedAttempts(state: ReviewState): Attempt[] {
+  return stageDeliveries(state)
+    .filter(
+      ({ status }) => status === 'failed' || (status === 'sending' && state.status === 'channel-unreachable'),
+    )
+    .map(({ address, cause, status }) => ({
+      channel: address,
+      cause:
+        status === 'failed' ? (cause ?? '') : `It was not delivered by the deadline. ${cause ?? ''}`.trim(),
+    }));
+}
+
+/** What a channel knows about who is at an address. */
+export interface Audience {
+  /** For a personal address. */
+  addressee?: Person | undefined;
+  /** For a shared one, when the quorum depends on it. */
+  members?: Person[] | undefined;
+  /** Whether the channel can tell which approvers have an account on it. */
+  knowsApprovers: boolean;
+  /** The channel that mails a named address, if there is one. */
+  mailChannel?: string | undefined;
+}
+
+/** Works out who a copy reaches and which named addresses need a mail, or fails it when the quorum cannot be met. */
+export function enrol(state: ReviewState, number: number, audience: Audience, now: number): ReviewEvent[] {
+  const delivery = state.deliveries[number] as Delivery;
+  const { approvers, quorum } = currentStage(state);
+  const { addressee, members, knowsApprovers, mailChannel } = audience;
+  const fail = (cause: string): ReviewEvent[] => [{ type: 'delivery-failed', delivery: number, cause }];
+
+  if (addressee && isRequester(state, addressee))
+    return fail('That person asked for the review, so they cannot approve it.');
+  if (addressee && whyIneligible(state, { ...delivery, reach: [personKey(addressee)] }, addressee)) {
+    return fail('That address is not one of the approvers. Add it to approvers, or choose another channel.');
+  }
+  const named = namedPeople(state).filter(({ channel }) => channel === delivery.channel);
+  const people = addressee ? [addressee] : approvers && knowsApprovers ? named : undefined;
+  const reach = people?.map(personKey);
+  const able = members?.filter((person) => !isRequester(state, person)).length ?? Infinity;
+
+  const reached = [...(reach ?? []), ...stageDeliveries(state).flatMap(reachedOrTried)];
+  const unreached = (approvers ?? []).filter(
+    (name) =>
+      parseAddress(name).kind === 'email' &&
+      !reached.includes(name) &&
+      !isRequester(state, { id: name, name, email: name, channel: 'email' }),
+  );
+  const mails = (mailChannel && reach ? unreached : []).map((address): Delivery => ({
+    stage: state.stage,
+    address,
+    channel: mailChannel,
+    role: 'approver',
+    status: 'sending',
+    since: now,
+    enrolled: true,
+    reach: [address],
+  }));
+
+  const others = stageDeliveries(state).filter((other) => other !== delivery && other.enrolled);
+  if (able < quorum || !isViable(state, [...others, { ...delivery, reach }, ...mails])) {
+    const mailAdvice =
+      unreached.length > 0 && !mailChannel ? ` Set SMTP_URL so that ${unreached[0]} can be mailed.` : '';
+    const needed =
+      quorum === 1 ? 'None of the approvers' : `The quorum is ${quorum}, and not that many eligible people`;
+    return fail(`${needed} can be reached there. The requester and bots do not count.${mailAdvice}`);
+  }
+  return [
+    { type: 'enrolled', delivery: number, reach },
+    ...mails.map((mail): ReviewEvent => ({ type: 'routed', delivery: mail })),
+  ];
+}
+
+/** An address that has already failed is not mailed again. */
+function reachedOrTried({ status, reach, address }: Delivery): string[] {
+  return status === 'failed' ? [address] : (reach ?? []);
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { SEVERITIES } from '../gate.ts';
+import type { Json } from '../json.ts';
+import type { Person } from './person.ts';
+
+const MAX_COMMENT_LENGTH = 20_000;
+
+const Words = z
+  .string()
+  .max(MAX_COMMENT_LENGTH, 'is over 20,000 characters')
+  .transform((text) => text.toWellFormed().replace(/\r\n?/g, '\n').trim());
+
+/** The parts of a submission that a person types. */
+export const Typed = z.object({
+  verdict: z.enum(['approve', 'request-changes', 'reject']).optional(),
+  /** Why it is rejected, or why it is approved over a `block` finding. */
+  reason: Words.optional(),
+  comments: z
+    .array(
+      z.object({
+        severity: z.enum(SEVERITIES),
+        text: Words.pipe(z.string().min(1, 'is empty')),
+        anchor: z.object({ path: z.string().max(2000), quote: Words }).optional(),
+      }),
+    )
+    .max(500)
+    .optional(),
+  /** The ids of objections that this person says are dealt with. */
+  resolve: z.array(z.string()).optional(),
+  /** Objections that this person sets aside although they are not. */
+  waive: z.object({ ids: z.array(z.string()), reason: Words }).optional(),
+  /** The person's own earlier objections that still stand. Their verdict settles the others. */
+  repeat: z.array(z.string()).optional(),
+});
+
+/** One act of one person. Any mix of its parts is accepted whole or refused whole. */
+export interface Submission extends z.input<typeof Typed> {
+  /** The same for a retry of the same act, which then counts once. */
+  id: string;
+  person: Person;
+  /** The version that the person had before them: a view's `seen`. */
+  seen: { stage: number; hash: string };
+  /** The whole content, with the person's edits. */
+  content?: Json | undefined;
+  /** When Slack or the mail server received the reply. One stamped before the deadline counts when it is read late. */
+  stampedAt?: number | undefined;
+}

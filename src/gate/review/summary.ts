@@ -1,0 +1,59 @@
+import type { Comment, Outcome, Result, Review, Reviewer } from '../gate.ts';
+import { failedAttempts } from './routing.ts';
+import {
+  currentContent,
+  isApproved,
+  stageDeliveries,
+  type ReviewState,
+  type StoredComment,
+  type StoredVerdict,
+} from './state.ts';
+
+const iso = (time: number): string => new Date(time).toISOString();
+
+export function reviewerOf({ person: { id, name, channel }, verdict, at }: StoredVerdict): Reviewer {
+  return { id, name, channel, verdict, at: iso(at) };
+}
+
+function commentOf({ severity, text, author, anchor }: StoredComment): Comment {
+  return { severity, text, by: author.name, ...(anchor && { anchor }) };
+}
+
+function resultOf(state: ReviewState, outcome: Outcome): Result {
+  const { edits, request, reason } = state;
+  return {
+    approved: isApproved(outcome),
+    outcome,
+    content: currentContent(state),
+    ...(edits.length > 0 && { feedback: { version: 1, base: request.hash, edits } }),
+    comments: state.comments.filter(({ round, settled }) => round === state.round || !settled).map(commentOf),
+    reviewers: state.verdicts.map(reviewerOf),
+    ...(reason !== undefined && { reason }),
+    reviewId: state.id,
+  };
+}
+
+/** A review as its caller may see it. Nothing in it lets anyone decide. */
+export function summarise(state: ReviewState): Review & { id: string } {
+  const { id, status, round, deadline, claimedAt, lastRound } = state;
+  const { title, requestedBy, campaign } = state.request;
+  const channel = stageDeliveries(state).findLast(({ role }) => role === 'route')?.address;
+  const attempts = failedAttempts(state);
+  const hasOutcome =
+    status !== 'pending' && status !== 'reviewer-timeout' && status !== 'channel-unreachable';
+  return {
+    id,
+    status,
+    round,
+    deadline: deadline === null ? null : iso(deadline),
+    createdAt: iso(state.createdAt),
+    ...(title !== undefined && { title }),
+    ...(channel !== undefined && { channel }),
+    ...(requestedBy !== undefined && { requestedBy }),
+    ...(campaign !== undefined && { campaign }),
+    ...(lastRound && { revises: lastRound.id }),
+    ...(claimedAt !== undefined && { claimedAt: iso(claimedAt) }),
+    ...(attempts.length > 0 && { attempts }),
+    ...(hasOutcome && { result: resultOf(state, status) }),
+  };
+}

@@ -1,0 +1,207 @@
+import { listAttachments, type Attachment } from '../attachments.ts';
+import { applyEdits } from '../feedback/apply.ts';
+import type { Finding } from '../finding.ts';
+import type { Comment, Reviewer, Status } from '../gate.ts';
+import { isPlainObject, type Json } from '../json.ts';
+import { describeStatus } from './describe-status.ts';
+import { awaitedPeople } from './eligibility.ts';
+import { isOutside, visibleTo } from './outsiders.ts';
+import type { Person } from './person.ts';
+import {
+  currentStage,
+  isObjection,
+  isOverdue,
+  lockedPaths,
+  stageApprovals,
+  type Delivery,
+  type ReviewState,
+  type Settlement,
+} from './state.ts';
+import { reviewerOf } from './summary.ts';
+
+/** One copy of one review. */
+export interface CopyRef {
+  id: string;
+  delivery: number;
+}
+
+export interface ShownComment extends Comment {
+  id: string;
+  author: Person;
+  round: number;
+  /** A blocker or major that nobody has settled. */
+  open: boolean;
+  settled?: Settlement | undefined;
+}
+
+/** All that one copy may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
+export interface ReviewView extends CopyRef {
+  address: string;
+  role: Delivery['role'];
+  /** What `present` returned for this copy. */
+  receipt: Json | undefined;
+  /** The text that this copy last showed, since when, and whether it replaced another. */
+  shown: Delivery['shown'];
+  /** The copy goes by email to someone outside the internal domains. */
+  outside: boolean;
+
+  status: Status;
+  /** Whether this copy takes decisions. */
+  open: boolean;
+  /** This copy was given up for another channel. */
+  abandoned: boolean;
+  /** The status as a sentence, such as "Approved with edits by Ana." */
+  statusText: string;
+  reason: string | undefined;
+
+  /** The caller's title, or else the subject or first words. */
+  title: string;
+  context: string | undefined;
+  requestedBy: string | undefined;
+  /** The name of the API key that asked. */
+  owner: string | undefined;
+  campaign: string | undefined;
+  recipients: string[];
+  createdAt: number;
+  deadline: number | null;
+  endedAt: number | undefined;
+
+  /** The current text, and what a submission must name to decide on it. */
+  content: Json;
+  seen: { stage: number; hash: string };
+  /** The text before the edits that this copy may know of, and who made those. */
+  original: Json;
+  editors: string[];
+  /** The text as this copy's stage approved it, when a later stage has changed it since. */
+  passedOn: Json | undefined;
+  locked: string[];
+  attachments: Attachment[];
+  findings: Finding[];
+  /** Approving takes a reason, because of a `block` finding. */
+  needsReason: boolean;
+
+  /** From 0. `copyStage` is the stage that this copy asked for. */
+  stage: number;
+  copyStage: number;
+  stageCount: number;
+  quorum: number;
+  /** Those who have approved the current text at the current stage. */
+  approvals: Person[];
+  /** The named approvers who have not. Empty when anyone on the channel may decide. */
+  awaited: Person[];
+  reviewers: Reviewer[];
+  comments: ShownComment[];
+
+  round: number;
+  maxRounds: number;
+  /** `receipt` is the latest at this address in any earlier round. `content` is absent for an outsider who never saw it. */
+  lastRound:
+    | {
+        id: string;
+        status: Status;
+        content: Json | undefined;
+        reason: string | undefined;
+        receipt: Json | undefined;
+      }
+    | undefined;
+}
+
+export interface ViewPolicy {
+  internalDomains: readonly string[];
+  /** The built-in content checks. They run on the current text, so a mended fault stops being reported. */
+  inspect(content: Json): Finding[];
+}
+
+export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, now: number): ReviewView {
+  const delivery = state.deliveries[number] as Delivery;
+  const { request, editLog, lastRound } = state;
+  const outside = isOutside(delivery, policy.internalDomains);
+  const contentAfter = (stage: number): Json =>
+    editLog
+      .filter((entry) => entry.stage <= stage)
+      .reduce((text, { edits }) => applyEdits(text, edits), request.content);
+  const content = contentAfter(state.stage);
+  const own = (person: Person): boolean => !outside || person.email?.toLowerCase() === delivery.address;
+  // An outsider's first sight of the text is as it stood when their copy went out.
+  const knownFrom = outside
+    ? editLog.filter(({ at, stage }) => stage < delivery.stage || at < delivery.since).length
+    : 0;
+  const ending = state.status === 'pending' ? undefined : state.verdicts.at(-1);
+  const lastReceipt = lastRound?.receipts.find(({ address }) => address === delivery.address)?.receipt;
+  let inspected: Finding[] | undefined;
+
+  return {
+    id: state.id,
+    delivery: number,
+    address: delivery.address,
+    role: delivery.role,
+    receipt: delivery.receipt,
+    shown: delivery.shown,
+    outside,
+    status: state.status,
+    open:
+      state.status === 'pending' &&
+      delivery.stage === state.stage &&
+      delivery.status !== 'failed' &&
+      !isOverdue(state, now),
+    abandoned: delivery.status === 'failed',
+    statusText: describeStatus(isOverdue(state, now) ? { ...state, status: 'reviewer-timeout' } : state),
+    reason: !outside || (ending && own(ending.person)) ? state.reason : undefined,
+    title: request.title ?? titleOf(content),
+    context: outside ? undefined : request.context,
+    requestedBy: request.requestedBy,
+    owner: request.owner,
+    campaign: request.campaign,
+    recipients: request.recipients ?? [],
+    createdAt: state.createdAt,
+    deadline: state.deadline,
+    endedAt: state.endedAt,
+    content,
+    seen: { stage: state.stage, hash: state.hash },
+    original: editLog
+      .slice(0, knownFrom)
+      .reduce((text, { edits }) => applyEdits(text, edits), request.content),
+    editors: [...new Set(editLog.slice(knownFrom).map(({ person }) => person.name))],
+    passedOn: editLog.some(({ stage }) => stage > delivery.stage) ? contentAfter(delivery.stage) : undefined,
+    locked: lockedPaths(state),
+    attachments: listAttachments(content),
+    get findings(): Finding[] {
+      inspected ??= policy.inspect(content).filter(({ code }) => !outside || !code.includes('outside'));
+      return [...(request.findings ?? []), ...inspected];
+    },
+    needsReason: request.findings?.some(({ severity }) => severity === 'block') ?? false,
+    stage: state.stage,
+    copyStage: delivery.stage,
+    stageCount: request.stages.length,
+    quorum: currentStage(state).quorum,
+    approvals: stageApprovals(state),
+    awaited: awaitedPeople(state),
+    reviewers: state.verdicts.map(reviewerOf),
+    comments: state.comments.filter(visibleTo(delivery, policy.internalDomains)).map((comment) => ({
+      ...comment,
+      by: comment.author.name,
+      open: isObjection(comment) && !comment.settled,
+    })),
+    round: state.round,
+    maxRounds: request.maxRounds,
+    lastRound: lastRound && {
+      id: lastRound.id,
+      status: lastRound.status,
+      // At a later stage an outsider saw the colleagues' edited text, never the agent's draft.
+      content:
+        !outside || (delivery.stage === 0 && lastReceipt !== undefined) ? lastRound.content : undefined,
+      reason: outside ? undefined : lastRound.reason,
+      receipt: lastReceipt,
+    },
+  };
+}
+
+export function titleOf(content: Json): string {
+  const named = isPlainObject(content) ? (content['subject'] ?? content['title']) : content;
+  const line =
+    typeof named === 'string' ? /\S[^\r\n]{0,200}/.exec(named.replace(/^\s*#+ /, ''))?.[0] : undefined;
+  const characters = Array.from(line?.trim() ?? 'Draft');
+  return (
+    characters.length > 80 ? `${characters.slice(0, 79).join('').trimEnd()}…` : characters.join('')
+  ).toWellFormed();
+}

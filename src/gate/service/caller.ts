@@ -1,0 +1,24 @@
+import type { Actor } from '../review/events.ts';
+import type { ReviewState } from '../review/state.ts';
+import { notFound } from './commit.ts';
+import type { Core } from './core.ts';
+
+/** Who is using the gate. With no `owner` it is whoever holds the store, who sees every review. */
+export interface Caller {
+  owner?: string | undefined;
+  /** Throws when the caller may not send a review to this address. */
+  checkAddress?: ((address: string) => void) | undefined;
+  /** Lets a revision change the round cap. For the operator's own file review, never for an agent. */
+  maySetCap?: boolean | undefined;
+}
+
+export function actorOf({ owner }: Caller): Actor {
+  return { id: owner ?? 'local', name: owner ?? 'local', channel: 'agent' };
+}
+
+/** Someone else's review is not found, rather than forbidden, so that ids give nothing away. */
+export async function readOwn(core: Core, caller: Caller, id: string): Promise<ReviewState> {
+  const state = typeof id === 'string' && /^[0-9a-z]{1,40}$/.test(id) ? await core.store.read(id) : undefined;
+  if (!state || (caller.owner !== undefined && state.request.owner !== caller.owner)) throw notFound(id);
+  return state;
+}

@@ -1,0 +1,60 @@
+import { ReviewNotFoundError, StoreUnavailableError } from '../errors.ts';
+import { record } from '../review/audit.ts';
+import { decide, type Command } from '../review/decide.ts';
+import type { Refusal } from '../review/events.ts';
+import type { ReviewState } from '../review/state.ts';
+import type { Change, WriteResult } from '../store.ts';
+import type { Core } from './core.ts';
+
+/** Every lost race is someone else's progress, so this is reached only when something is broken. */
+export const MAX_TRIES = 1000;
+
+export function notFound(id: unknown): ReviewNotFoundError {
+  return new ReviewNotFoundError(
+    `There is no review ${JSON.stringify(String(id).slice(0, 60))}. Check the id.`,
+  );
+}
+
+export function tooBusy(): StoreUnavailableError {
+  return new StoreUnavailableError('The review kept changing while it was being written. Try again.');
+}
+
+export async function write(core: Core, changes: Change[]): Promise<WriteResult> {
+  const result = await core.store.write(changes);
+  if (result !== 'written') return result;
+  for (const { after, entries } of changes) {
+    for (const { type, channel, data } of entries) {
+      core.log.info({ review: after.id, channel, status: data['status'] }, type);
+    }
+    for (const listener of core.listeners) listener(after, entries);
+  }
+  return result;
+}
+
+/** Decides a command on the latest version of a review and stores what follows. `known` saves the first read. */
+export async function commit(
+  core: Core,
+  known: ReviewState | string,
+  command: Command,
+): Promise<{ state: ReviewState; refusal?: Refusal | undefined }> {
+  const id = typeof known === 'string' ? known : known.id;
+  let cached = typeof known === 'string' ? undefined : known;
+  let storeTime = 0;
+
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const before = cached ?? (await core.store.read(id));
+    if (!before) throw notFound(id);
+    const now = Math.max(core.now(), storeTime);
+    const { events, refusal, notAfter } = decide(before, command, core.policy, now);
+    // Only a write proves that a cached version is the latest, so "nothing to do" needs a fresh one.
+    if (events.length === 0 && !cached) return { state: before, refusal };
+    cached = undefined;
+    if (events.length === 0) continue;
+
+    const { state: after, entries } = record(before, events, now);
+    const result = await write(core, [{ before, after, entries, notAfter }]);
+    if (result === 'written') return { state: after };
+    if (result === 'late') storeTime = notAfter ?? 0;
+  }
+  throw tooBusy();
+}

@@ -1,0 +1,26 @@
+import type { Channel } from '../channel.ts';
+import type { Log } from '../log.ts';
+import type { Policy } from '../review/decide-submission.ts';
+import type { AuditEntry } from '../review/audit.ts';
+import type { ReviewState } from '../review/state.ts';
+import type { ViewPolicy } from '../review/view.ts';
+import type { Store } from '../store.ts';
+
+export type CommitListener = (state: ReviewState, entries: AuditEntry[]) => void;
+
+/** The ports and the operator's settings that the use cases run on. */
+export interface Core {
+  store: Store;
+  /** The first that accepts an address serves it. */
+  channels: Channel[];
+  policy: Policy & ViewPolicy;
+  defaults: { channel: string | undefined; fallback: string[]; timeout: number };
+  log: Log;
+  now(): number;
+  /** The time itself inside working hours, else the start of the next. */
+  nextWorkingTime(time: number): number;
+  /** Whether outcomes go to a webhook. */
+  announces: boolean;
+  /** Told of each write by this process. */
+  listeners: Set<CommitListener>;
+}

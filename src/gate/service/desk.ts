@@ -1,0 +1,149 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import type { Answer, Desk } from '../channel.ts';
+import { sameJson } from '../json.ts';
+import { whyClosed } from '../review/decide-submission.ts';
+import type { Refusal } from '../review/events.ts';
+import { INDEX } from '../review/indexes.ts';
+import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
+import { viewOf, type CopyRef } from '../review/view.ts';
+import { commit } from './commit.ts';
+import type { Core } from './core.ts';
+import { makeToken, readToken, versionOf, type Sign } from './links.ts';
+import { lookUpRoster } from './roster.ts';
+
+const UNKNOWN: Answer = {
+  accepted: false,
+  view: undefined,
+  refusal: { code: 'unknown', message: 'This review is not known here. It may have been deleted.' },
+};
+
+export function createDesk(
+  core: Core,
+  links: { secret: string | undefined; publicUrl: () => Promise<string> },
+): Desk {
+  const { store } = core;
+  const made = new Map<string, string>();
+
+  /** A random value that every process on this store agrees on. */
+  async function madeOnce(key: string, bytes: number): Promise<string> {
+    while (!made.has(key)) {
+      const stored = await store.records.get(key);
+      if (stored === undefined)
+        await store.records.put(key, randomBytes(bytes).toString('hex'), { ifAbsent: true });
+      else made.set(key, stored);
+    }
+    return made.get(key) as string;
+  }
+
+  const sign: Sign = async (purpose, text) => {
+    const key = createHmac('sha256', links.secret ?? (await madeOnce('secret', 32)))
+      .update(purpose)
+      .digest();
+    return createHmac('sha256', key).update(text).digest('hex');
+  };
+
+  async function find({ id, delivery }: CopyRef): Promise<ReviewState | undefined> {
+    const state = await store.read(id);
+    return state?.deliveries[delivery] ? state : undefined;
+  }
+
+  const channelOf = (state: ReviewState, { delivery }: CopyRef): Core['channels'][number] | undefined =>
+    core.channels.find(({ name }) => name === state.deliveries[delivery]?.channel);
+
+  /** Someone who has left a user group since the review went out no longer decides, and someone who has joined does. */
+  async function withFreshRoster(state: ReviewState, copy: CopyRef): Promise<ReviewState> {
+    const channel = channelOf(state, copy);
+    if (!channel || state.status !== 'pending' || !currentStage(state).approvers) return state;
+    const { roster } = await lookUpRoster(core, channel, state);
+    const changed = roster.filter((entry) => {
+      const known = state.roster.find(({ name }) => name === entry.name);
+      // An empty answer for a single person only means that their account is on another channel.
+      return (entry.people.length > 0 || !entry.name.includes('.')) && !sameJson(known, entry);
+    });
+    return changed.length === 0
+      ? state
+      : (await commit(core, state, { type: 'looked-up', roster: changed })).state;
+  }
+
+  function answer(state: ReviewState, copy: CopyRef, refusal: Refusal | undefined): Answer {
+    const view = viewOf(state, copy.delivery, core.policy, core.now());
+    return refusal ? { accepted: false, view, refusal } : { accepted: true, view };
+  }
+
+  return {
+    async view(copy) {
+      const state = await find(copy);
+      return state && viewOf(state, copy.delivery, core.policy, core.now());
+    },
+
+    async submit(copy, submission) {
+      const found = await find(copy);
+      if (!found) return UNKNOWN;
+      const command = { type: 'submit', delivery: copy.delivery, submission } as const;
+      const { state, refusal } = await commit(core, await withFreshRoster(found, copy), command);
+      if (refusal)
+        core.log.info({ review: copy.id, channel: submission.person.channel, code: refusal.code }, 'refused');
+      return answer(state, copy, refusal);
+    },
+
+    async check(copy, person) {
+      const found = await find(copy);
+      if (!found) return UNKNOWN;
+      const state = await withFreshRoster(found, copy);
+      return answer(
+        state,
+        copy,
+        whyClosed(state, state.deliveries[copy.delivery] as Delivery, person, core.now()),
+      );
+    },
+
+    async bounce(copy, cause) {
+      const state = await find(copy);
+      if (state)
+        await commit(core, state, {
+          type: 'fail-delivery',
+          delivery: copy.delivery,
+          cause: cause.slice(0, 1000),
+        });
+    },
+
+    async list({ channel, waiting = false, campaign, cursor, limit = 50, ascending = false }) {
+      const index = campaign
+        ? INDEX.reviews({
+            owner: campaign.owner,
+            campaign: campaign.name,
+            status: waiting ? 'pending' : undefined,
+          })
+        : (waiting ? INDEX.waitingOn : INDEX.sentTo)(channel);
+      const states = await store.page(index, { cursor, limit: limit + 1, ascending });
+      const items = states.slice(0, limit).flatMap((state) => {
+        const number = state.deliveries.findLastIndex((delivery) => delivery.channel === channel);
+        const wanted = number >= 0 && (!campaign || state.request.owner === campaign.owner);
+        const view = wanted ? viewOf(state, number, core.policy, core.now()) : undefined;
+        return view && (view.open || !waiting) ? [view] : [];
+      });
+      return { items, next: states.length > limit ? (states[limit - 1]?.id ?? null) : null };
+    },
+
+    count: (query) => store.count(INDEX.reviews(query)),
+    history: (id) => store.entries(id),
+    attachment: async (id, sha256) => (await store.blobs(id)).get(sha256),
+    link: async (view, person) => `${await links.publicUrl()}/r/${await makeToken(sign, view, person)}`,
+
+    async follow(token) {
+      const grant = await readToken(sign, token);
+      const state = grant && (await find(grant));
+      if (!grant || !state) return undefined;
+      const view = viewOf(state, grant.delivery, core.policy, core.now());
+      const person = grant.person ?? (await channelOf(state, grant)?.addressee?.(view.address));
+      return person && { view, person, current: grant.version === versionOf(view) };
+    },
+
+    sign,
+    publicUrl: links.publicUrl,
+    storeId: () => madeOnce('store-id', 8),
+    watch: (listener) => store.watch(listener),
+    records: store.records,
+    lease: (name, holder, ttl) => store.lease(name, holder, ttl),
+  };
+}

@@ -1,0 +1,133 @@
+import type { Blobs } from '../attachments.ts';
+import { readContent } from '../content.ts';
+import { InvalidRequestError, KeyConflictError } from '../errors.ts';
+import { hashJson } from '../json.ts';
+import { staysInside } from '../recipients.ts';
+import { parseRequest, ReviewChannel, type Options } from '../request.ts';
+import { record } from '../review/audit.ts';
+import { begin, repeatsRejection } from '../review/begin.ts';
+import { decide } from '../review/decide.ts';
+import { INDEX, scopedKey } from '../review/indexes.ts';
+import { isApproved, type Request, type ReviewState } from '../review/state.ts';
+import type { Change } from '../store.ts';
+import { actorOf, readOwn, type Caller } from './caller.ts';
+import { MAX_TRIES, tooBusy, write } from './commit.ts';
+import type { Core } from './core.ts';
+import { plan, type Asked } from './plan.ts';
+import { newReviewId } from './review-id.ts';
+
+export interface OpenRequest {
+  content: unknown;
+  level: 'external' | 'all';
+  channel: unknown;
+  options: Options;
+}
+
+/** Stores a new review, or finds the one that already answers this request. */
+export async function openReview(
+  core: Core,
+  caller: Caller,
+  { level, options, ...raw }: OpenRequest,
+): Promise<ReviewState> {
+  const { content, blobs } = readContent(raw.content);
+  const channel = parseRequest(ReviewChannel, raw.channel ?? undefined, 'reviewChannel');
+  const asked: Asked = { content, hash: hashJson(content), level, channel, options };
+  const key =
+    options.key === undefined ? undefined : { name: options.key, fingerprint: fingerprintOf(asked) };
+  const id = newReviewId(core.now());
+
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    // Read before the key, so that a twin's revision that lands in between is found by its key.
+    const last = options.revises === undefined ? undefined : await readOwn(core, caller, options.revises);
+    // After a write whose reply was lost, the review is already there.
+    const existing =
+      (tries > 0 ? await core.store.read(id) : undefined) ?? (key && (await findByKey(core, caller, key)));
+    if (existing) return existing;
+
+    if (last) checkRevisable(last, caller);
+    const request = { ...plan(core, caller, asked, last), key };
+    if (last && (last.status === 'escalated' || repeatsRejection(last, asked.hash)) && !caller.maySetCap)
+      return last;
+    const rejected = await recentRejection(core, caller, asked);
+    if (rejected) return rejected;
+
+    const changes = openingChanges(core, caller, { id, request, blobs, last, options });
+    if ((await write(core, changes)) === 'written') return (changes[0] as Change).after;
+  }
+  throw tooBusy();
+}
+
+function fingerprintOf({ hash, level, channel, options }: Asked): string {
+  return hashJson({ hash, level, channel, options: { ...options, timeout: undefined } }).slice(0, 32);
+}
+
+async function findByKey(
+  core: Core,
+  { owner }: Caller,
+  key: NonNullable<Request['key']>,
+): Promise<ReviewState | undefined> {
+  const state = await core.store.findByKey(scopedKey(owner, key.name));
+  if (!state || state.request.key?.fingerprint === key.fingerprint) return state;
+  throw new KeyConflictError(
+    `The key ${JSON.stringify(key.name)} belongs to review ${state.id}, which has other content, level, channel or options. Use a new key for a new request.`,
+  );
+}
+
+function checkRevisable({ id, status, revisedBy, request }: ReviewState, caller: Caller): void {
+  if (request.owner !== caller.owner)
+    throw new InvalidRequestError(`options.revises: review ${id} was opened by another caller.`);
+  if (isApproved(status))
+    throw new InvalidRequestError(`options.revises: review ${id} is approved. Open a new review instead.`);
+  if (revisedBy)
+    throw new InvalidRequestError(
+      `options.revises: review ${id} has been revised already. Revise ${revisedBy}.`,
+    );
+}
+
+async function recentRejection(
+  core: Core,
+  { owner }: Caller,
+  { hash, options }: Asked,
+): Promise<ReviewState | undefined> {
+  if (options.rememberRejection === undefined) return undefined;
+  const [latest] = await core.store.page(INDEX.rejections(owner, hash), { limit: 1 });
+  return latest && core.now() - (latest.endedAt ?? 0) < options.rememberRejection ? latest : undefined;
+}
+
+/** The new review first, then the round that it follows. They are written together or not at all. */
+function openingChanges(
+  core: Core,
+  caller: Caller,
+  {
+    id,
+    request,
+    blobs,
+    last,
+    options,
+  }: { id: string; request: Request; blobs: Blobs; last: ReviewState | undefined; options: Options },
+): Change[] {
+  const now = core.now();
+  const actor = actorOf(caller);
+  const internal =
+    !last &&
+    request.level === 'external' &&
+    staysInside(request.content, request.recipients, core.policy.internalDomains);
+  if (!internal && request.stages.length === 0) {
+    throw new InvalidRequestError(
+      'reviewChannel is missing. Pass one, such as "#reviews" or "inbox", or set HUMAN_GATE_CHANNEL.',
+    );
+  }
+
+  const revised =
+    last && record(last, decide(last, { type: 'revise', actor, by: id }, core.policy, now).events, now);
+  const timeout = options.timeout ?? core.defaults.timeout;
+  const { state, events } = begin(
+    { id, request, actor, timeout, internal, announce: core.announces, last: revised?.state },
+    now,
+  );
+  const opened = record(state, events, now);
+  return [
+    { after: opened.state, entries: opened.entries, blobs },
+    ...(revised ? [{ before: last, after: revised.state, entries: revised.entries }] : []),
+  ];
+}

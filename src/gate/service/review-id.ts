@@ -1,0 +1,14 @@
+import { randomBytes } from 'node:crypto';
+
+let lastTime = 0;
+let sequence = 0;
+
+/** Sorts by time of opening. Lower-case letters and digits only, so it survives an address, a URL and a job id. */
+export function newReviewId(now: number): string {
+  sequence = now === lastTime ? sequence + 1 : 0;
+  lastTime = now;
+  const base36 = (value: number, width: number): string => value.toString(36).padStart(width, '0');
+  return (
+    base36(now, 9) + base36(sequence % 36 ** 2, 2) + base36(randomBytes(6).readUIntBE(0, 6) % 36 ** 9, 9)
+  );
+}

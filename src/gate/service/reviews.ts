@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { attachBytes, hasAttachments } from '../attachments.ts';
+import { freezeContent } from '../content.ts';
+import { AlreadyClaimedError, NotApprovedError } from '../errors.ts';
+import type { Page, Review } from '../gate.ts';
+import { hashJson, type Json } from '../json.ts';
+import { parseRequest, Query } from '../request.ts';
+import type { AuditEntry } from '../review/audit.ts';
+import { whyUnclaimable } from '../review/decide.ts';
+import { INDEX } from '../review/indexes.ts';
+import type { ReviewState } from '../review/state.ts';
+import { summarise } from '../review/summary.ts';
+import { actorOf, readOwn, type Caller } from './caller.ts';
+import { commit } from './commit.ts';
+import type { Core } from './core.ts';
+import { openReview, type OpenRequest } from './open.ts';
+import type { Waiting } from './waiting.ts';
+
+export type StoredReview = Review & { id: string };
+
+/** What the side of the agents can do. Nothing here decides. */
+export interface Reviews {
+  open(request: OpenRequest): Promise<StoredReview>;
+  get(id: string): Promise<StoredReview>;
+  /** Resolves once it has ended, in whatever way. */
+  ended(id: string, signal?: AbortSignal): Promise<StoredReview>;
+  list(query: unknown): Promise<Page<StoredReview>>;
+  events(id: string): Promise<AuditEntry[]>;
+  withdraw(id: string): Promise<StoredReview>;
+  /** A retry with the same `claimId` succeeds again. */
+  claim(id: string, content: unknown, claimId?: string): Promise<StoredReview>;
+}
+
+export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Reviews {
+  const actor = actorOf(caller);
+
+  async function withBytes(state: ReviewState): Promise<StoredReview> {
+    const review = summarise(state);
+    if (!review.result || !hasAttachments(review.result.content)) return review;
+    const content = attachBytes(review.result.content, await core.store.blobs(state.id)) as Json;
+    return { ...review, result: { ...review.result, content } };
+  }
+
+  return {
+    open: async (request) => withBytes(await openReview(core, caller, request)),
+    get: async (id) => withBytes(await readOwn(core, caller, id)),
+
+    async ended(id, signal) {
+      const state = await readOwn(core, caller, id);
+      return withBytes(state.status === 'pending' ? await waiting.until(id, { signal }) : state);
+    },
+
+    async list(query) {
+      const { status, campaign, cursor, limit = 50 } = parseRequest(Query, query ?? {}, 'query');
+      const index = INDEX.reviews({ owner: caller.owner, campaign, status });
+      const states = await core.store.page(index, { cursor: cursor ?? undefined, limit: limit + 1 });
+      const items = states.slice(0, limit).map(summarise);
+      return { items, next: states.length > limit ? (items.at(-1)?.id ?? null) : null };
+    },
+
+    events: async (id) => core.store.entries((await readOwn(core, caller, id)).id),
+
+    async withdraw(id) {
+      const { state } = await commit(core, await readOwn(core, caller, id), { type: 'withdraw', actor });
+      return withBytes(state);
+    },
+
+    async claim(id, content, claimId = randomUUID()) {
+      const hash = hashJson(freezeContent(content).content);
+      const command = { type: 'claim', actor, id: `claim:${claimId}`, hash } as const;
+      const { state } = await commit(core, await readOwn(core, caller, id), command);
+      const problem = whyUnclaimable(state, hash);
+      if (problem) throw new NotApprovedError(problem);
+      if (!state.commands.includes(command.id)) {
+        throw new AlreadyClaimedError(
+          `The approval of review ${id} has been used already. Do not send it again.`,
+        );
+      }
+      return withBytes(state);
+    },
+  };
+}

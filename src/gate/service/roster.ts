@@ -1,0 +1,64 @@
+import { parseAddress } from '../address.ts';
+import type { Channel } from '../channel.ts';
+import { DeliveryFault } from '../delivery-fault.ts';
+import type { Command } from '../review/decide.ts';
+import { requesterName } from '../review/eligibility.ts';
+import type { Person } from '../review/person.ts';
+import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
+import type { Core } from './core.ts';
+
+/** Asks the copy's own channel first. The others only add a way to recognise someone by their address. */
+async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
+  for (const channel of [own, ...core.channels.filter((other) => other !== own)]) {
+    const people = (await channel.lookUp?.(name)) ?? [];
+    // An address matches by itself, so a fault on another channel need not hold it up.
+    if (people.length > 0 || parseAddress(name).kind === 'email') return people;
+  }
+  return [];
+}
+
+/** Who stands behind the stage's approvers and the requester just now, and the first fault met on the way. */
+export async function lookUpRoster(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+): Promise<{ roster: ReviewState['roster']; fault: unknown }> {
+  const requester = requesterName(state);
+  const approvers = currentStage(state).approvers ?? [];
+  const roster: ReviewState['roster'] = [];
+  let fault: unknown;
+  for (const name of new Set([...approvers, ...(requester === undefined ? [] : [requester])])) {
+    try {
+      const people = await lookUp(core, channel, name);
+      if (people.length > 0 || approvers.includes(name)) roster.push({ name, people });
+    } catch (error) {
+      if (approvers.includes(name)) fault ??= error;
+    }
+  }
+  return { roster, fault };
+}
+
+/** Nothing where there is nothing to work out: an open channel on which any one member decides. */
+export async function enrolment(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+  number: number,
+): Promise<Extract<Command, { type: 'enrol' }> | undefined> {
+  const { address } = state.deliveries[number] as Delivery;
+  const { approvers, quorum } = currentStage(state);
+  const addressee = await channel.addressee?.(address);
+  const { roster, fault } = await lookUpRoster(core, channel, state);
+  // With part of the roster missing, a passing fault would be mistaken for a quorum that cannot be met.
+  const namedByAddress =
+    addressee?.email !== undefined && quorum === 1 && approvers?.includes(addressee.email);
+  if (fault !== undefined && !namedByAddress)
+    throw fault instanceof Error ? fault : new DeliveryFault('The approvers could not be looked up.');
+  if (!addressee && roster.length === 0 && quorum === 1) return undefined;
+
+  const members =
+    !addressee && !approvers && quorum > 1 ? await channel.members?.(address, quorum + 1) : undefined;
+  const mailChannel = core.channels.find((one) => one.accepts('approver@example.com'))?.name;
+  const audience = { addressee, members, knowsApprovers: channel.lookUp !== undefined, mailChannel };
+  return { type: 'enrol', delivery: number, roster, audience };
+}

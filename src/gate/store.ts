@@ -1,0 +1,66 @@
+import type { Blobs } from './attachments.ts';
+import type { AuditEntry } from './review/audit.ts';
+import type { ReviewState } from './review/state.ts';
+
+export interface Change {
+  /** The version that this replaces. Absent for a new review. */
+  before?: ReviewState | undefined;
+  after: ReviewState;
+  entries: AuditEntry[];
+  blobs?: Blobs | undefined;
+  notAfter?: number | undefined;
+}
+
+export type WriteResult = 'written' | 'conflict' | 'late' | 'key-taken';
+
+/** Small named texts for channels and bots: cursors, thread ids, sign-ins. They are part of a backup. */
+export interface Records {
+  get(key: string): Promise<string | undefined>;
+  /** Resolves to false when `ifAbsent` is set and the key exists. */
+  put(
+    key: string,
+    value: string,
+    options?: { ttl?: number | undefined; ifAbsent?: boolean },
+  ): Promise<boolean>;
+  delete(key: string): Promise<void>;
+  list(prefix: string): Promise<{ key: string; value: string; expiresAt: number | undefined }[]>;
+}
+
+/** Does one piece of due work. It may run twice, and resolves to a time when it wants to be run again. */
+export type RunWork = (reviewId: string, name: string) => Promise<number | undefined>;
+
+export interface Check {
+  name: string;
+  status: 'ok' | 'warn' | 'fail';
+  /** What was seen and, unless it is ok, how to mend it. */
+  detail: string;
+}
+
+/** Every method rejects with `StoreUnavailableError` within seconds when the store is down. */
+export interface Store {
+  /** For people, without credentials. */
+  description: string;
+  /** Stores states, audit entries, indexes, keys and due work, for all the changes or for none. */
+  write(changes: Change[]): Promise<WriteResult>;
+  read(id: string): Promise<ReviewState | undefined>;
+  findByKey(scopedKey: string): Promise<ReviewState | undefined>;
+  /** Newest first, or oldest first with `ascending`, starting past the id in `cursor`. */
+  page(
+    index: string,
+    query: { cursor?: string | undefined; limit: number; ascending?: boolean },
+  ): Promise<ReviewState[]>;
+  count(index: string): Promise<number>;
+  entries(id: string): Promise<AuditEntry[]>;
+  blobs(id: string): Promise<Blobs>;
+  /** Deletes this version of a review with all that belongs to it. False if it has changed since. */
+  remove(state: ReviewState): Promise<boolean>;
+  /** Tells of writes by any process. It is called with nothing when some may have been missed. */
+  watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;
+  records: Records;
+  /** Takes or renews a lease. With a `ttl` of 0 its holder gives it up. */
+  lease(name: string, holder: string, ttl: number): Promise<boolean>;
+  /** Runs the due work of these lanes until the returned function is called. One piece never runs beside itself. */
+  work(lanes: string[], run: RunWork): Promise<() => Promise<void>>;
+  check(): Promise<Check[]>;
+  close(): Promise<void>;
+}

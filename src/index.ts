@@ -1,0 +1,61 @@
+import { defaultGate } from './app/default-gate.ts';
+import type { Ask, Content, Result } from './gate/gate.ts';
+
+/**
+ * Puts a draft before a person and waits for their answer, on a gate made from the environment.
+ *
+ * ```ts
+ * const { approved, feedback } = await humanGate(draft, 'external', '#outreach-review');
+ * if (approved) await send(apply(draft, feedback));
+ * ```
+ * @throws {ReviewerTimeoutError} It was delivered, and nobody decided in time.
+ * @throws {ChannelUnreachableError} Nobody could be asked.
+ */
+export function humanGate<T extends Content>(...request: Ask<T>): Promise<Result<T>> {
+  return defaultGate.humanGate(...request);
+}
+
+export type { GateConfig } from './app/config.ts';
+export { createGate } from './app/create-gate.ts';
+export type { Answer, Channel, Desk, Sending } from './gate/channel.ts';
+export { DeliveryFault } from './gate/delivery-fault.ts';
+export {
+  AlreadyClaimedError,
+  ChannelUnreachableError,
+  FeedbackConflictError,
+  FeedbackStaleError,
+  GateError,
+  InvalidConfigError,
+  InvalidRequestError,
+  KeyConflictError,
+  NotApprovedError,
+  ReviewerTimeoutError,
+  ReviewNotFoundError,
+  StoreUnavailableError,
+  type Attempt,
+  type GateErrorCode,
+} from './gate/errors.ts';
+export { apply, type Edit, type Feedback } from './gate/feedback/apply.ts';
+export type { Finding } from './gate/finding.ts';
+export type {
+  Comment,
+  Content,
+  Duration,
+  Gate,
+  GateLevel,
+  ListQuery,
+  Outcome,
+  Page,
+  Result,
+  Review,
+  Reviewer,
+  ReviewOptions,
+  Severity,
+  StageOptions,
+  Status,
+  Verdict,
+} from './gate/gate.ts';
+export type { Json } from './gate/json.ts';
+export type { Person } from './gate/review/person.ts';
+export type { Submission } from './gate/review/submission.ts';
+export type { ReviewView } from './gate/review/view.ts';
