@@ -1,21 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import { el, toHtml, type Child } from '../markup.ts';
-
-/** The parts of a received mail that an answer draws on. */
-interface Original {
-  envelope: { from: string; to: string[] };
-  receivedAt: Date;
-  from: string;
-  fromName: string;
-  replyTo: string | undefined;
-  subject: string;
-  messageId: string | undefined;
-  headers: Record<string, string>;
-  text: string;
-  html: string;
-  raw: Buffer;
-}
+import type { Mail } from './received-mail.ts';
 
 export interface ReplyOptions {
   /** Defaults to the mail's first recipient. */
@@ -41,7 +27,7 @@ export interface BounceOptions {
   status?: string;
 }
 
-export async function buildReply(mail: Original, text: string, options: ReplyOptions = {}): Promise<Buffer> {
+export async function buildReply(mail: Mail, text: string, options: ReplyOptions = {}): Promise<Buffer> {
   const {
     from = mail.envelope.to[0] ?? '',
     to = mail.replyTo ?? mail.from,
@@ -74,7 +60,7 @@ export async function buildReply(mail: Original, text: string, options: ReplyOpt
   return composer.compile().build();
 }
 
-function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { text: string; html: Child } {
+function quote(mail: Mail, style: NonNullable<ReplyOptions['quote']>): { text: string; html: Child } {
   if (style === 'none') return { text: '', html: '' };
   const sender = `${mail.fromName} <${mail.from}>`.trim();
   const sent = mail.receivedAt.toLocaleString('en-US', {
@@ -104,7 +90,7 @@ function quote(mail: Original, style: NonNullable<ReplyOptions['quote']>): { tex
 }
 
 /** A delivery status notification, as RFC 3464 lays it out. */
-export function buildBounce(mail: Original, options: BounceOptions = {}): Buffer {
+export function buildBounce(mail: Mail, options: BounceOptions = {}): Buffer {
   const { action = 'failed', recipient = mail.envelope.to[0] ?? '' } = options;
   const failed = action === 'failed';
   const status = options.status ?? (failed ? '5.1.1' : '4.4.1');
