@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { consult } from '../checks/judge/consult.ts';
+import type { Judge, Opinion } from '../checks/judge/judge.ts';
+import { findingOf } from '../checks/judge/opinion-finding.ts';
+import { readContent } from '../gate/content.ts';
+import { InvalidRequestError } from '../gate/errors.ts';
+import type { Content, Gate, Review } from '../gate/gate.ts';
+import { Options, parseRequest, ReviewChannel } from '../gate/request.ts';
+import { resultOrThrow } from '../gate/review/result.ts';
+import type { ApprovalOptions, ApprovalResult } from './approval-gate.ts';
+import { readJudgeSettings } from './judge-settings.ts';
+
+type Opener = Pick<Gate, 'open'>;
+
+const StepOptions = Options.extend({
+  reviewer: z.enum(['human', 'agent']).default('human'),
+  anchor: Options.shape.title,
+  rubric: z.string().trim().max(10_000).optional(),
+  escalateOn: z.enum(['objection', 'none']).default('objection'),
+  reviewChannel: ReviewChannel,
+  mode: z
+    .string()
+    .refine(
+      (mode) => mode !== 'check',
+      'cannot be "check": an approval step is not a check. Use verify for those',
+    )
+    .optional(),
+  judge: z.custom<Judge>((judge) => typeof judge === 'function', 'must be a function').optional(),
+  gate: z
+    .custom<Opener>((gate) => typeof (gate as Opener | null)?.open === 'function', 'must be a gate')
+    .optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+export type Step =
+  | { opinion: Opinion; review?: undefined }
+  | { opinion: Opinion | undefined; review: Review<unknown> };
+
+export async function runApprovalStep(
+  usualGate: Opener,
+  content: Content,
+  given: ApprovalOptions,
+): Promise<Step> {
+  // All of it is checked first, so that a mistake shows even while the model passes everything.
+  const {
+    reviewer,
+    anchor,
+    rubric,
+    escalateOn,
+    reviewChannel,
+    mode: _,
+    judge,
+    gate = usualGate,
+    ...options
+  } = parseRequest(StepOptions, given, 'options');
+  const title = anchor ?? options.title;
+
+  let opinion: Opinion | undefined;
+  if (reviewer === 'agent') {
+    if (!rubric)
+      throw new InvalidRequestError('An agent reviewer needs a rubric: say what the content must meet.');
+    const question = { content: readContent(content).content, rubric, anchor: title };
+    opinion = await consult(readJudgeSettings(judge), question, options.signal);
+    if (opinion.kind === 'pass' || (escalateOn === 'none' && opinion.kind !== 'unavailable'))
+      return { opinion };
+  }
+
+  const usualChannel = options.revises ? undefined : process.env.HUMAN_GATE_CHANNEL?.trim() || 'inbox';
+  const review = await gate.open(content, 'all', reviewChannel ?? usualChannel, {
+    ...options,
+    title,
+    context: [options.context, rubric && `Rubric: ${rubric}`].filter(Boolean).join('\n\n') || undefined,
+    findings: opinion ? [findingOf(opinion), ...(options.findings ?? [])] : options.findings,
+  });
+  // Nobody is waiting on a review that could not be delivered, or that has run out.
+  if (review.status !== 'pending') resultOrThrow(review);
+  return { opinion, review };
+}
+
+export function resultOfStep({ opinion, review }: Step): ApprovalResult {
+  if (!review) return { pass: opinion.kind === 'pass', reason: opinion.reason };
+  const waiting = { status: 'waiting_human', reviewId: review.id as string } as const;
+  return opinion ? { pass: false, reason: opinion.reason, ...waiting } : waiting;
+}

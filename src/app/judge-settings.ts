@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { JudgeSetup } from '../checks/judge/consult.ts';
+import { endpointJudge } from '../checks/judge/endpoint-judge.ts';
+import type { Judge } from '../checks/judge/judge.ts';
+import { createSettings, DurationSetting, HttpUrlSetting } from './settings.ts';
+
+const HOUR = 3_600_000;
+const BYTES_ADVICE = 'must be a number of bytes';
+
+const SHAPE = {
+  HUMAN_GATE_JUDGE_URL: HttpUrlSetting.refine(
+    (url) => !/^\w+:\/\/[^/]*@/.test(url),
+    'cannot hold a password. Put the key in HUMAN_GATE_JUDGE_KEY',
+  ).optional(),
+  HUMAN_GATE_JUDGE_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, 'holds a space or a character that no key has')
+    .optional(),
+  HUMAN_GATE_JUDGE_MODEL: z.string().optional(),
+  HUMAN_GATE_JUDGE_TIMEOUT: DurationSetting.refine(
+    (ms) => ms > 0 && ms <= HOUR,
+    'must be over 0 and at most 1h',
+  ).prefault('60s'),
+  HUMAN_GATE_JUDGE_MAX_BYTES: z.coerce.number(BYTES_ADVICE).min(1, BYTES_ADVICE).default(65_536),
+};
+
+/** The judge that the environment describes. A caller's own function takes the endpoint's place, under the same limits. */
+export function readJudgeSettings(own?: Judge): JudgeSetup {
+  const {
+    HUMAN_GATE_JUDGE_URL: url,
+    HUMAN_GATE_JUDGE_KEY: key,
+    HUMAN_GATE_JUDGE_MODEL: model,
+    HUMAN_GATE_JUDGE_TIMEOUT: timeout,
+    HUMAN_GATE_JUDGE_MAX_BYTES: maxBytes,
+  } = createSettings({}, process.env).read(SHAPE);
+  const endpoint =
+    key && url && model
+      ? endpointJudge({ url: new URL(url), key, model })
+      : { missing: `HUMAN_GATE_JUDGE_${!key ? 'KEY' : !url ? 'URL' : 'MODEL'}` };
+  return { judge: own ?? endpoint, timeout, maxBytes };
+}

@@ -1,0 +1,237 @@
+import { expect, test } from 'vitest';
+import { DeliveryFault, type Channel, type GateConfig, type Person } from '../../src/index.ts';
+import { deskChannel, startGate } from '../support/gate.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const draft = { to: 'sam@example.com', body: 'We can offer 40% off.' };
+const edited = { ...draft, body: 'We can offer 15% off.' };
+const approve = { verdict: 'approve' } as const;
+
+/** A chat with accounts and groups, and a channel that takes email addresses. */
+function office(chatOverrides: Partial<Channel> = {}, config: GateConfig = {}) {
+  const account = (id: string): Person => ({ id, name: id, channel: 'desk', email: `${id}@example.com` });
+  const groups: Record<string, string[]> = { '@legal': ['ana', 'bo'] };
+  const chat = deskChannel({
+    lookUp: async (name) =>
+      (groups[name] ?? ['ana', 'bo', 'cy'].filter((id) => name === id || name === `${id}@example.com`)).map(
+        account,
+      ),
+    members: async () => ['ana', 'bo'].map(account),
+    ...chatOverrides,
+  });
+  const addressee = (address: string): Person => ({
+    id: address,
+    name: address,
+    email: address,
+    channel: 'post',
+  });
+  const post = deskChannel({
+    name: 'post',
+    accepts: (address) => /.@/.test(address),
+    addressee: async (address) => addressee(address),
+    lookUp: async (name) => (/.@/.test(name) ? [addressee(name)] : []),
+  });
+  const gate = startGate({
+    dataDir: scratchFolder(),
+    internalDomains: 'example.com',
+    channels: [chat.channel, post.channel],
+    ...config,
+  });
+  return { gate, chat, post, account, addressee, groups };
+}
+
+test('with one of two needed, only the person who approved is named', async () => {
+  const { gate, chat, account } = office();
+  const asking = gate.humanGate(draft, 'all', 'desk:a', { approvers: ['ana', 'bo'] });
+  const { view } = await chat.answer(await chat.next(), account('bo'), approve);
+  expect(view?.statusText).toBe('Approved by bo.');
+  expect((await asking).reviewers.map(({ id }) => id)).toEqual(['bo']);
+});
+
+test('one person counts once, however often and on whichever channel they approve', async () => {
+  const { gate, chat, post, account, addressee } = office();
+  const options = { approvers: ['@legal'], quorum: 2, escalate: { after: 1, to: 'ana@example.com' } };
+  const { id } = await gate.open(draft, 'all', 'desk:a', options);
+  const [card, mail] = [await chat.next(), await post.next()];
+  expect((await chat.answer(card, account('ana'), approve)).view).toMatchObject({
+    approvals: [{ id: 'ana' }],
+    awaited: [{ id: 'bo' }],
+  });
+  expect((await chat.answer(card, account('ana'), approve)).refusal?.code).toBe('already-approved');
+  expect((await post.answer(mail, addressee('ana@example.com'), approve)).refusal?.code).toBe(
+    'already-approved',
+  );
+  expect(await gate.get(id!)).toMatchObject({ status: 'pending' });
+});
+
+test('an edit voids earlier approvals, and a decision on the old text changes nothing', async () => {
+  const { gate, chat } = office();
+  const asking = gate.humanGate(draft, 'all', 'desk:a', { quorum: 2 });
+  const first = await chat.next();
+  await chat.answer(first, 'ana', approve);
+  expect((await chat.answer(first, 'bo', { ...approve, content: edited })).view).toMatchObject({
+    status: 'pending',
+    approvals: [{ id: 'bo' }],
+  });
+
+  const late = await chat.answer(first, 'ana', approve);
+  expect(late).toMatchObject({ refusal: { code: 'stale' }, view: { content: edited } });
+  await chat.answer(late.view!, 'ana', approve);
+  expect(await asking).toMatchObject({
+    approved: true,
+    content: edited,
+    reviewers: [{ id: 'bo' }, { id: 'ana' }],
+  });
+});
+
+test('one rejection ends a review that needs two approvals', async () => {
+  const { gate, chat } = office();
+  const asking = gate.humanGate(draft, 'all', 'desk:a', { quorum: 2 });
+  const view = await chat.next();
+  await chat.answer(view, 'ana', approve);
+  await chat.answer(view, 'bo', { verdict: 'reject' });
+  expect(await asking).toMatchObject({ approved: false, outcome: 'rejected' });
+});
+
+test('the requester cannot approve under another of their names; a guest only when named; a bot never', async () => {
+  const { gate, chat, account } = office();
+  await gate.open(draft, 'all', 'desk:a', { requestedBy: 'Ana <ANA@example.com>' });
+  const open = await chat.next();
+  const [guest, bot] = [chat.person('gus', { standing: 'guest' }), chat.person('robo', { standing: 'bot' })];
+  for (const person of [account('ana'), chat.person('ana'), guest, bot]) {
+    expect((await chat.answer(open, person, approve)).refusal?.code).toBe('not-eligible');
+  }
+  await gate.open(draft, 'all', 'desk:a', { approvers: ['gus', 'robo', 'bo'] });
+  const named = await chat.next();
+  expect((await chat.answer(named, bot, approve)).accepted).toBe(false);
+  expect((await chat.answer(named, guest, approve)).view?.status).toBe('approved');
+});
+
+test('someone who has left the group no longer decides, and someone who has joined does', async () => {
+  const { gate, chat, account, groups } = office();
+  await gate.open(draft, 'all', 'desk:a', { approvers: ['@legal'] });
+  const view = await chat.next();
+  groups['@legal'] = ['cy'];
+  expect((await chat.answer(view, account('ana'), approve)).refusal?.code).toBe('not-eligible');
+  expect((await chat.answer(view, account('cy'), approve)).accepted).toBe(true);
+});
+
+test('a named address with no account is mailed, and counts toward the quorum', async () => {
+  const { gate, chat, post, account, addressee } = office();
+  const asking = gate.humanGate(draft, 'all', 'desk:a', {
+    approvers: ['ana@example.com', 'kim@client.example'],
+    quorum: 2,
+  });
+  await chat.answer(await chat.next(), account('ana'), approve);
+  await post.answer(await post.next(), addressee('kim@client.example'), approve);
+  expect((await asking).reviewers.map(({ channel }) => channel)).toEqual(['desk', 'post']);
+  expect(post.presented.map(({ address }) => address)).toEqual(['kim@client.example']);
+});
+
+test('a channel that cannot meet the approvers or the quorum is unreachable, and is sent nothing', async () => {
+  const { gate, chat, post } = office({
+    present: () => Promise.reject(new DeliveryFault('Archived.', { permanent: true })),
+  });
+  await expect(
+    gate.humanGate(draft, 'all', 'desk:a', { approvers: ['ana'], fallback: 'agent@example.com' }),
+  ).rejects.toMatchObject({
+    attempts: [
+      { cause: 'Archived.' },
+      { channel: 'agent@example.com', cause: expect.stringContaining('not one of the approvers') },
+    ],
+  });
+  await expect(gate.humanGate(draft, 'all', 'desk:a', { quorum: 3 })).rejects.toThrow('The quorum is 3');
+  await expect(gate.humanGate(draft, 'all', 'bo@example.com', { requestedBy: 'bo' })).rejects.toThrow(
+    'asked for the review',
+  );
+  await expect(gate.open(draft, 'all', 'bo@example.com', { quorum: 2 })).rejects.toMatchObject({
+    code: 'invalid-request',
+  });
+  expect([...chat.presented, ...post.presented]).toEqual([]);
+});
+
+test('a bounce after delivery runs the fallback, and the bounced copy decides nothing', async () => {
+  const { gate, chat, post, addressee } = office();
+  await gate.open(draft, 'all', 'gone@client.example', { fallback: 'desk:a' });
+  const mail = await post.next();
+  await post.desk().bounce(mail, 'No such user.');
+  expect((await chat.next()).id).toBe(mail.id);
+  expect((await post.answer(mail, addressee('gone@client.example'), approve)).refusal?.code).toBe('moved-on');
+});
+
+test('a client signs off the edited text last, and sees nothing internal', async () => {
+  const { gate, chat, post, addressee } = office();
+  const asking = gate.humanGate(draft, 'all', 'desk:a', {
+    context: 'SECRET margin',
+    stages: [{ channel: 'kim@client.example' }],
+  });
+  const card = await chat.next();
+  await chat.answer(card, 'ana', {
+    ...approve,
+    content: edited,
+    comments: [{ severity: 'nit', text: 'SECRET: they are slow payers' }],
+  });
+  expect((await chat.answer(card, 'bo', approve)).refusal?.code).toBe('moved-on');
+
+  const mail = await post.next();
+  expect(mail).toMatchObject({ outside: true, content: edited, original: edited });
+  expect(JSON.stringify(mail)).not.toMatch(/SECRET|40%/);
+  const final = { ...draft, body: 'We can offer 20% off!' };
+  await post.answer(mail, addressee('kim@client.example'), { ...approve, content: final });
+
+  expect((await asking).feedback?.edits).toMatchObject([
+    { was: '40', now: '20' },
+    { was: '.', now: '!' },
+  ]);
+  await expect
+    .poll(() => chat.updated.at(-1))
+    .toMatchObject({ status: 'approved', passedOn: edited, content: final });
+});
+
+test('approving over a block finding takes a reason, which is recorded', async () => {
+  const { gate, chat } = office();
+  const asking = gate.humanGate(draft, 'all', 'desk:a', {
+    findings: [{ code: 'price', severity: 'block', detail: 'Over 20%.' }],
+  });
+  const view = await chat.next();
+  expect((await chat.answer(view, 'ana', { ...approve, reason: ' ' })).refusal?.code).toBe('reason-needed');
+  await chat.answer(view, 'ana', { ...approve, reason: 'Agreed with finance.' });
+  expect(await asking).toMatchObject({ approved: true, reason: 'Agreed with finance.' });
+  expect(await chat.desk().history(view.id)).toContainEqual(
+    expect.objectContaining({
+      type: 'decided',
+      actor: { id: 'ana', name: 'ana' },
+      data: expect.objectContaining({ reason: 'Agreed with finance.' }),
+    }),
+  );
+});
+
+test('an edit cannot touch a locked field, add a key or change a type', async () => {
+  const { gate, chat } = office();
+  await gate.open(draft, 'all', 'desk:a', { locked: ['/to'] });
+  const view = await chat.next();
+  const refusals = [];
+  for (const content of [
+    { ...draft, to: 'x@example.com' },
+    { ...draft, bcc: 'x@example.com' },
+    { ...draft, body: 7 },
+  ]) {
+    refusals.push((await chat.answer(view, 'ana', { ...approve, content })).refusal?.code);
+  }
+  expect(refusals).toEqual(['locked', 'invalid', 'invalid']);
+});
+
+test('a link is for one person and one version, and a forged one leads nowhere', async () => {
+  const { gate, chat } = office({}, { publicUrl: 'http://127.0.0.1/gate/' });
+  await gate.open(draft, 'all', 'desk:a', { quorum: 2 });
+  const view = await chat.next();
+  const [base, token = ''] = (await chat.desk().link(view, chat.person('ana'))).split('/r/');
+  expect(base).toBe('http://127.0.0.1/gate');
+  expect(await chat.desk().follow(token)).toMatchObject({ person: { id: 'ana' }, current: true });
+
+  const asBo = token.split('.').with(3, Buffer.from(JSON.stringify(chat.person('bo'))).toString('base64url'));
+  for (const forged of [asBo.join('.'), token.slice(0, -1), ''])
+    expect(await chat.desk().follow(forged)).toBeUndefined();
+  await chat.answer(view, 'bo', { content: edited });
+  expect(await chat.desk().follow(token)).toMatchObject({ current: false });
+});

@@ -1,0 +1,137 @@
+import { expect, test } from 'vitest';
+import type { ReviewOptions } from '../../src/index.ts';
+import { deskChannel, startGate } from '../support/gate.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const approve = { verdict: 'approve' } as const;
+const blocker = { severity: 'blocker', text: 'No source.', anchor: { path: '', quote: 'doubles' } } as const;
+
+/** Round one has ended with Ana's blocker, and round two is before the reviewers. */
+async function secondRound(options: ReviewOptions = {}) {
+  const people = deskChannel();
+  const gate = startGate({ dataDir: scratchFolder(), channels: [people.channel] });
+  const asking = gate.humanGate('Revenue doubles.', 'all', 'desk:a', options);
+  const first = await people.next();
+  await people.answer(first, 'ana', { comments: [blocker, { severity: 'nit', text: 'Short.' }] });
+  const result = await asking;
+  const revise = async (text: string, revises: string) => {
+    await gate.open(text, 'all', undefined, { revises });
+    return people.next();
+  };
+  return { gate, people, first, result, revise, view: await revise('Revenue doubles, we hear.', first.id) };
+}
+
+test('a blocker requests changes, and only the objection is carried into the next round', async () => {
+  const { result, view } = await secondRound();
+  expect(result).toMatchObject({
+    outcome: 'changes-requested',
+    comments: [{ ...blocker, by: 'ana' }, { severity: 'nit' }],
+  });
+  expect(view).toMatchObject({
+    round: 2,
+    comments: [{ id: 'c1', open: true }],
+    lastRound: { content: 'Revenue doubles.' },
+  });
+});
+
+test('nothing is approved over an open objection, which stays listed through later rounds', async () => {
+  const { gate, people, view, revise } = await secondRound();
+  expect((await people.answer(view, 'bo', approve)).refusal).toMatchObject({
+    code: 'objection-open',
+    message: expect.stringContaining('c1'),
+  });
+  await people.answer(view, 'bo', {
+    verdict: 'request-changes',
+    comments: [{ severity: 'minor', text: 'Vague.' }],
+  });
+  expect((await gate.wait(view.id)).comments.map(({ text }) => text)).toEqual(['No source.', 'Vague.']);
+
+  const third = await revise('Revenue grew 12% (annual report).', view.id);
+  expect((await people.answer(third, 'bo', approve)).accepted).toBe(false);
+  expect((await people.answer(third, 'bo', { ...approve, resolve: ['c1'] })).view?.status).toBe('approved');
+});
+
+test("an objection is settled by its author's next answer, unless they repeat it", async () => {
+  const { people, view, revise } = await secondRound();
+  await people.answer(view, 'ana', { verdict: 'request-changes', repeat: ['c1'] });
+  const third = await revise('Revenue grew.', view.id);
+  expect(third.comments).toMatchObject([{ id: 'c1', open: true }]);
+  expect((await people.answer(third, 'ana', approve)).view).toMatchObject({
+    status: 'approved',
+    comments: [{ settled: { how: 'answered' } }],
+  });
+});
+
+test('a waiver needs a reason, and neither the requester nor an outsider can settle an objection', async () => {
+  const { people, view } = await secondRound({ approvers: ['ana', 'bo', 'agent'], requestedBy: 'agent' });
+  expect((await people.answer(view, 'bo', { waive: { ids: ['c1'], reason: ' ' } })).refusal?.code).toBe(
+    'reason-needed',
+  );
+  for (const who of ['agent', 'cy'])
+    expect((await people.answer(view, who, { resolve: ['c1'] })).refusal?.code).toBe('not-eligible');
+  const answer = await people.answer(view, 'bo', {
+    ...approve,
+    waive: { ids: ['c1'], reason: 'Legal agrees.' },
+  });
+  expect(answer.view).toMatchObject({
+    status: 'approved',
+    comments: [{ settled: { how: 'waived', by: 'bo', reason: 'Legal agrees.' } }],
+  });
+});
+
+test("a slower reviewer's objection joins a round that has ended, until the next is sent", async () => {
+  const { people, first, view, revise } = await secondRound();
+  const major = { comments: [{ severity: 'major' as const, text: 'Wrong year.' }] };
+  expect((await people.answer(first, 'bo', major)).refusal?.code).toBe('ended');
+  await people.answer(view, 'cy', { verdict: 'request-changes' });
+  expect((await people.answer(view, 'bo', major)).accepted).toBe(true);
+  expect((await revise('Third.', view.id)).comments.map(({ id }) => id)).toEqual(['c1', 'c3']);
+});
+
+test('withdrawing a round does not shake off its objections', async () => {
+  const { gate, view, revise } = await secondRound();
+  await gate.withdraw(view.id);
+  expect((await revise('Third.', view.id)).comments).toMatchObject([{ id: 'c1', open: true }]);
+});
+
+test('past the cap the outcome is escalated, and the escalation channel is told once', async () => {
+  const { gate, people, view } = await secondRound({
+    maxRounds: 2,
+    escalate: { after: '1d', to: 'desk:boss' },
+  });
+  await people.answer(view, 'bo', { verdict: 'request-changes' });
+  await expect(gate.open('Third.', 'all', undefined, { revises: view.id, maxRounds: 9 })).rejects.toThrow(
+    'options.maxRounds',
+  );
+  const result = await gate.humanGate('Third.', 'all', undefined, { revises: view.id });
+  expect(result).toMatchObject({ approved: false, outcome: 'escalated', comments: [{ text: 'No source.' }] });
+
+  const notice = await people.next();
+  expect(notice).toMatchObject({ address: 'desk:boss', role: 'notice', open: false });
+  expect((await people.answer(notice, 'boss', approve)).accepted).toBe(false);
+  expect(await gate.humanGate('Fourth.', 'all', undefined, { revises: result.reviewId })).toMatchObject({
+    reviewId: result.reviewId,
+  });
+});
+
+test('a rejected draft that is sent again gets the earlier reason, and nothing is posted', async () => {
+  const { gate, people, view } = await secondRound();
+  await people.answer(view, 'bo', { verdict: 'reject', reason: 'Never.' });
+  for (const options of [{ revises: view.id }, { rememberRejection: '1h' }]) {
+    for (let n = 0; n < 10; n++) {
+      expect(await gate.humanGate('Revenue doubles, we hear.', 'all', 'desk:a', options)).toMatchObject({
+        outcome: 'rejected',
+        reason: 'Never.',
+      });
+    }
+  }
+  expect((await gate.list()).items).toHaveLength(2);
+});
+
+test('of two revisions sent at once, one opens', async () => {
+  const { gate, view } = await secondRound();
+  const opened = await Promise.allSettled(
+    ['A', 'B'].map((text) => gate.open(text, 'all', undefined, { revises: view.id })),
+  );
+  expect(opened.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+});
