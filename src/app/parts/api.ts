@@ -1,3 +1,124 @@
+import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
+import { parseAddress } from '../../gate/address.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import type { Check } from '../../gate/store.ts';
+import { allowedBy, DEFAULT_ALLOWED } from '../../http/api/allowed-channels.ts';
+import { storedKey, type ApiKey } from '../../http/api/keys.ts';
+import { createRateLimit } from '../../http/api/rate-limit.ts';
 import type { CreatePart } from '../part.ts';
+import { ListSetting } from '../settings.ts';
 
-export const createPart: CreatePart = () => undefined;
+const SAFE_SECRET_LENGTH = 16;
+const RATE_ADVICE = 'must be a whole number of requests a minute, or 0 for no limit';
+const FIRST_DRAFT = '{"to":"sam@example.com","subject":"Pricing","body":"We can offer 40% off."}';
+
+const Key = z
+  .string()
+  .regex(
+    /^[\w.-]{1,64}:[\x21-\x7e]+$/,
+    'must be name:secret, with a name of letters, digits, dots and hyphens',
+  )
+  .transform((text): ApiKey => ({
+    name: text.slice(0, text.indexOf(':')),
+    secret: text.slice(text.indexOf(':') + 1),
+  }));
+
+const SHAPE = {
+  HUMAN_GATE_API_KEYS: ListSetting.pipe(z.array(Key).min(1, 'must list name:secret pairs'))
+    .refine((keys) => new Set(keys.map(({ secret }) => secret)).size === keys.length, 'has one secret twice')
+    .optional(),
+  HUMAN_GATE_ALLOWED_CHANNELS: ListSetting.default(DEFAULT_ALLOWED),
+  HUMAN_GATE_RATE_LIMIT: z.coerce.number(RATE_ADVICE).int(RATE_ADVICE).min(0, RATE_ADVICE).default(6000),
+};
+
+export const createPart: CreatePart = (context) => {
+  const { core, desk, serving } = context;
+  const {
+    HUMAN_GATE_API_KEYS: configured,
+    HUMAN_GATE_ALLOWED_CHANNELS: patterns,
+    HUMAN_GATE_RATE_LIMIT: perMinute,
+  } = context.settings.read(SHAPE);
+  const check = async (): Promise<Check[]> => [checkKeys(configured), checkAllowed(patterns)];
+  if (!serving) return { check };
+
+  const listed = allowedBy(patterns);
+  const allowed = (address: string): boolean =>
+    listed(address) || address === core.defaults.channel || core.defaults.fallback.includes(address);
+
+  function checkAddress(address: string): void {
+    // What is no address at all reaches nobody, and ends as channel-unreachable like anywhere else.
+    const malformed =
+      parseAddress(address).kind === 'other' && !core.channels.some((one) => one.accepts(address));
+    if (malformed || allowed(address)) return;
+    throw new InvalidRequestError(
+      `This service may not send reviews to ${address}. Its operator can add it to HUMAN_GATE_ALLOWED_CHANNELS.`,
+    );
+  }
+
+  return {
+    check,
+
+    async routes() {
+      const { apiRoutes } = await import('../../http/api/routes.ts');
+      return apiRoutes({
+        keys: configured ?? [await storedKey(desk.records)],
+        reviewsOf: (owner) => context.reviewsFor({ owner, checkAddress }),
+        throttle: createRateLimit(perMinute, () => core.now()),
+        log: core.log,
+      });
+    },
+
+    async banner() {
+      const url = `HUMAN_GATE_URL=${quote(await desk.publicUrl())}`;
+      // A key that the operator set is never printed.
+      const key = configured ? undefined : `HUMAN_GATE_API_KEY=${(await storedKey(desk.records)).secret}`;
+      const command = `node ${quote(fileURLToPath(new URL('../../cli/main.js', import.meta.url)))}`;
+      const { status, detail } = checkKeys(configured);
+      return [
+        '',
+        'Agents connect with:',
+        `  export ${url}`,
+        key ? `  export ${key}` : '  and HUMAN_GATE_API_KEY set to a secret from HUMAN_GATE_API_KEYS',
+        ...(status === 'ok' ? [] : [`  ${detail}`]),
+        ...(allowed('inbox')
+          ? [
+              '',
+              `Send a first draft from another terminal${key ? '' : ', with HUMAN_GATE_API_KEY set'}:`,
+              `  echo '${FIRST_DRAFT}' | ${key ? `${url} ${key}` : url} ${command} ask --channel inbox`,
+            ]
+          : []),
+      ];
+    },
+  };
+};
+
+function quote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+function checkKeys(keys: ApiKey[] | undefined): Check {
+  const name = 'API keys';
+  if (!keys)
+    return { name, status: 'ok', detail: 'One key is kept in the store. human-gate serve prints it.' };
+  const weak = keys.find(({ secret }) => secret.length < SAFE_SECRET_LENGTH);
+  return weak
+    ? {
+        name,
+        status: 'warn',
+        detail: `The secret of ${weak.name} is short enough to guess. Make one with: openssl rand -hex 32`,
+      }
+    : { name, status: 'ok', detail: [...new Set(keys.map((key) => key.name))].join(', ') };
+}
+
+function checkAllowed(patterns: string[]): Check {
+  const name = 'allowed channels';
+  return patterns.some((pattern) => /^\*(@\*)?$/.test(pattern))
+    ? {
+        name,
+        status: 'warn',
+        detail:
+          'An agent can mail a review to itself and approve it. List addresses or domains in HUMAN_GATE_ALLOWED_CHANNELS.',
+      }
+    : { name, status: 'ok', detail: patterns.join(', ') };
+}
