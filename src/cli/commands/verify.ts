@@ -1,9 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_FLOOR } from '../../checks/verify/verify.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
 import { EXIT } from '../exit-codes.ts';
-import { outputOption, printJson, type OutputFlags } from '../output.ts';
-import { printReport } from '../verify/print-report.ts';
+import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
+import { printAnswer, printReport } from '../verify/print-report.ts';
 import { environmentBeforeDotenv, findProject } from '../verify/project.ts';
+import type { Answer, ReviewFlags } from '../verify/send-to-reviewer.ts';
 import { verifyTask, type VerifyFlags } from '../verify/verify-task.ts';
 
 export function define(command: Command): void {
@@ -25,12 +27,31 @@ export function define(command: Command): void {
     .option('--scope-report <file>', 'read the scope report from another file')
     .option('--records <file>', 'read the command records from another file')
     .option('--rules <file>', 'require this rule report')
+    .option('--channel <channel>', 'send a task that passes to a person there, and wait for their answer')
+    .option('--approvers <people>', 'who may answer, comma separated', (names) => names.split(','))
+    .option('--requested-by <who>', 'who asks; that person cannot approve')
+    .option('--timeout <duration>', 'how long they have, such as 4h')
+    .option('--no-judge', "leave out the model's notes on the diff")
     .addOption(outputOption())
-    .action(async (taskId: string, flags: VerifyFlags & OutputFlags) => {
-      const { report } = await verifyTask(findProject(env), taskId, flags);
-      if (flags.output === 'json') printJson(report);
-      else printReport(report);
+    .action(async (taskId: string, flags: VerifyFlags & Omit<ReviewFlags, 'channel'> & OutputFlags) => {
+      const { channel, output } = flags;
+      if (channel === undefined && (flags.approvers ?? flags.requestedBy ?? flags.timeout) !== undefined) {
+        throw new InvalidRequestError('--approvers, --requested-by and --timeout need --channel.');
+      }
+      const project = findProject(env);
+      const { report, diff } = await verifyTask(project, taskId, flags);
+      if (output === 'text') printReport(report);
       process.exitCode = report.passed ? EXIT.passed : EXIT.refused;
+
+      let review: Answer | undefined;
+      if (channel !== undefined && report.passed) {
+        // Until a person has answered, no way out of this process may look like a pass.
+        process.exitCode = EXIT.waiting;
+        const { sendToReviewer } = await import('../verify/send-to-reviewer.ts');
+        review = await sendToReviewer(project, report, diff, { ...flags, channel });
+      } else if (channel !== undefined) tell(`A blocked task is not sent to ${channel}.`);
+      if (output === 'json') printJson({ ...report, review });
+      else if (review) printAnswer(review);
     });
 }
 

@@ -1,5 +1,6 @@
 import { blocks, type Report } from '../../checks/verify/report.ts';
 import { print } from '../output.ts';
+import type { Answer } from './send-to-reviewer.ts';
 
 // A file's name or a reason may hold a line break, and must not pass for another line of the report.
 const oneLine = (text: string): string => text.replace(/\r?\n/g, '⏎');
@@ -14,4 +15,13 @@ export function printReport({ task_id, passed, head_commit, findings }: Report):
   const count = findings.filter(blocks).length;
   const verdict = passed ? 'passed' : `is blocked by ${count} finding${count === 1 ? '' : 's'}`;
   print(`${task_id} ${verdict}${head_commit ? ` at ${head_commit.slice(0, 7)}` : ''}.`);
+}
+
+export function printAnswer({ task_id, status, outcome, reviewers, reason, comments }: Answer): void {
+  const names = reviewers
+    .filter(({ verdict }) => verdict === outcome)
+    .map(({ name }) => name)
+    .join(', ');
+  print(oneLine(`${task_id} was ${status}${names && ` by ${names}`}${reason ? `: ${reason}` : '.'}`));
+  for (const { severity, by, text } of comments) print(oneLine(`  ${severity} from ${by}: ${text}`));
 }

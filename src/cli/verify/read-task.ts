@@ -11,12 +11,19 @@ import { filesOf, isArtifact, isContract, pathFrom, type Project } from './proje
 import { readFromRef } from './trusted-files.ts';
 import { changedPaths, committedFiles, digestOfFiles, inspectWorkTree } from './work-tree.ts';
 
+export interface Diff {
+  /** From the base to the files on disk. */
+  patch: string;
+  /** Files with a committed or staged change that the patch does not show. */
+  unshown: string[];
+}
+
 export interface Task {
   /** The contract, and what git knows. */
   artifacts: Artifacts;
   contract: Contract | undefined;
   base?: string | undefined;
-  diff?: string | undefined;
+  diff?: Diff | undefined;
 }
 
 interface Sources {
@@ -79,7 +86,10 @@ export async function readTask(project: Project, taskId: string, sources: Source
         committed: digestOfFiles(committed),
       },
     };
-    const diff = sources.withDiff && base ? workTree.diffFrom(base, isBookkeeping) : undefined;
-    return { artifacts, contract, base, diff };
+    if (!sources.withDiff || !base) return { artifacts, contract, base };
+    const unshown = touched.filter((file) =>
+      [committed, staged].some((files) => ![atBase.get(file), present.get(file)].includes(files.get(file))),
+    );
+    return { artifacts, contract, base, diff: { patch: workTree.diffFrom(base, isBookkeeping), unshown } };
   });
 }

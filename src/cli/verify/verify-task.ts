@@ -11,7 +11,7 @@ import { tell } from '../output.ts';
 import { readArtifact, writeArtifact } from './artifact-files.ts';
 import { filesOf, OVERRIDES, pathFrom, RECORDS, type Project } from './project.ts';
 import { readReports, type ReportPaths } from './read-reports.ts';
-import { readTask } from './read-task.ts';
+import { readTask, type Diff } from './read-task.ts';
 import { runCommand } from './run-command.ts';
 import { readSigners } from './trusted-files.ts';
 
@@ -32,10 +32,11 @@ export async function verifyTask(
   project: Project,
   taskId: string,
   flags: VerifyFlags,
-): Promise<{ report: Report; diff: string | undefined }> {
-  const reportFile = filesOf(taskId).report;
+): Promise<{ report: Report; diff: Diff | undefined }> {
+  const { report: reportFile, review: answerFile } = filesOf(taskId);
   // A run that stops with an error must not leave an earlier pass standing.
   rmSync(join(project.root, reportFile), { force: true });
+  if (flags.channel !== undefined) rmSync(join(project.root, answerFile), { force: true });
 
   const paths: ReportPaths & { records?: string } = {};
   for (const name of ['scopeReport', 'rules', 'coverage', 'previousCoverage', 'records'] as const) {

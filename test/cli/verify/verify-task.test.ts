@@ -120,9 +120,16 @@ describe.skipIf(lacks('git'))('verifying', () => {
     t.commit({ 'src/.gitattributes': '* -diff\n', 'src/answer.txt': 'right, and hidden\n' });
     t.write({ 'src/new': 'untracked\n', [RECORDS]: PASSED + PASSED });
     const { diff } = await t.verified({ channel: 'inbox' });
-    expect(diff).toContain('+right, and hidden');
-    expect(diff).toContain('+untracked');
-    expect(diff).not.toContain(RECORDS);
+    expect(diff?.patch).toContain('+right, and hidden');
+    expect(diff?.patch).toContain('+untracked');
+    expect(diff?.patch).not.toContain(RECORDS);
+  });
+
+  test('says which committed changes the diff does not show', async () => {
+    const t = task();
+    t.commit({ 'src/answer.txt': 'right, with a trap\n', 'src/b': 'b' });
+    t.write({ 'src/answer.txt': 'right\n', 'src/c': 'c' });
+    expect((await t.verified({ channel: 'inbox' })).diff?.unshown).toEqual(['src/answer.txt']);
   });
 
   test('reads files as Windows saves them', async () => {

@@ -1,0 +1,77 @@
+import { Option, type Command } from 'commander';
+import type { ApprovalOptions } from '../../app/approval-gate.ts';
+import { resultOfStep, runApprovalStep } from '../../app/approval-step.ts';
+import type { Opinion } from '../../checks/judge/judge.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import { EXIT } from '../exit-codes.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { readText } from '../read-input.ts';
+import { addOptionFlags, optionsFrom, type OptionFlags } from '../review/option-flags.ts';
+import { readDraft, type DraftFormat } from '../review/read-draft.ts';
+import { reportPending, waitAndReport } from '../review/wait-with-progress.ts';
+import { withGate } from '../with-gate.ts';
+
+const MAX_RUBRIC_BYTES = 64 * 1024;
+
+interface Flags
+  extends OptionFlags, OutputFlags, Pick<ApprovalOptions, 'reviewer' | 'anchor' | 'rubric' | 'escalateOn'> {
+  rubricFile?: string;
+  channel?: string;
+  format?: DraftFormat;
+  wait?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[file]', 'text, Markdown or JSON; standard input by default')
+    .option('--rubric <text>', 'what the content must meet')
+    .addOption(new Option('--rubric-file <file>', 'read the rubric from a file').conflicts('rubric'))
+    .addOption(
+      new Option('--reviewer <who>', 'who is asked first; agent when there is a rubric').choices([
+        'human',
+        'agent',
+      ]),
+    )
+    .option('--anchor <text>', "what is being approved; the review's title")
+    .addOption(
+      new Option('--escalate-on <when>', 'when the model hands over to a person').choices([
+        'objection',
+        'none',
+      ]),
+    )
+    .option('--channel <channel>', 'where that person is asked; inbox by default')
+    .addOption(new Option('--format <format>', 'how to read the file').choices(['text', 'json']))
+    .option('--wait', "wait for that person's answer instead of exiting 4")
+    .addOption(outputOption());
+
+  addOptionFlags(command).action(async (file: string | undefined, flags: Flags) => {
+    const { rubricFile, channel, format, wait, output, ...rest } = flags;
+    if (file === undefined && process.stdin.isTTY)
+      throw new InvalidRequestError('Name the file to judge, or pipe a draft in.');
+    const draft = await readDraft(file ?? '-', format);
+    const rubric = rubricFile === undefined ? flags.rubric : await readText(rubricFile, MAX_RUBRIC_BYTES);
+    const reviewer = flags.reviewer ?? (rubric === undefined ? 'human' : 'agent');
+
+    await withGate(async (gate) => {
+      const step = await runApprovalStep(gate, draft, {
+        ...optionsFrom(rest),
+        rubric,
+        reviewer,
+        reviewChannel: channel,
+      });
+      const { opinion, review } = step;
+      if (opinion && review) tell(describe(opinion));
+      if (review && (wait || review.status !== 'pending')) return waitAndReport(gate, review, { output });
+
+      if (output === 'json') printJson(resultOfStep(step));
+      else print(review ? (review.id ?? '') : describe(opinion));
+      if (review) reportPending(review, { output: 'text' });
+      else process.exitCode = opinion.kind === 'pass' ? EXIT.passed : EXIT.refused;
+    });
+  });
+}
+
+function describe({ kind, reason }: Opinion): string {
+  if (kind === 'pass') return `A model's opinion, not an approval: it passes. ${reason}`;
+  return kind === 'objection' ? `A model's opinion: it does not pass. ${reason}` : reason;
+}
