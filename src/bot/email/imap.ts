@@ -1,5 +1,5 @@
 import { ImapFlow } from 'imapflow';
-import { MailFault } from '../../channels/email/mail-fault.ts';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
 import { withLogin, type Credentials, type MailServer } from '../../channels/email/mail-server.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { LARGEST_MESSAGE } from './read-message.ts';
@@ -36,22 +36,20 @@ const FIRST_LOOK_MS = 30 * 86_400_000;
 const isRefusal = (error: unknown): boolean =>
   (error as { authenticationFailed?: true }).authenticationFailed === true;
 
-function faultOf(cause: unknown, { host, port, folder }: ImapFolder): MailFault {
-  if (cause instanceof MailFault) return cause;
+function faultOf(cause: unknown, { host, port, folder }: ImapFolder): DeliveryFault {
+  if (cause instanceof DeliveryFault) return cause;
   const server = `The IMAP server ${host}:${port}`;
   if (isRefusal(cause)) {
-    return new MailFault(`${server} refused the login. Check the user and password in IMAP_URL.`, {
-      retryable: false,
+    return new DeliveryFault(`${server} refused the login. Check the user and password in IMAP_URL.`, {
+      permanent: true,
     });
   }
   if ((cause as { mailboxMissing?: true }).mailboxMissing) {
-    return new MailFault(`${server} has no folder "${folder}". Check the path in IMAP_URL.`, {
-      retryable: false,
+    return new DeliveryFault(`${server} has no folder "${folder}". Check the path in IMAP_URL.`, {
+      permanent: true,
     });
   }
-  return new MailFault(`${server} is not answering (${messageOf(cause)}). Check IMAP_URL.`, {
-    retryable: true,
-  });
+  return new DeliveryFault(`${server} is not answering (${messageOf(cause)}). Check IMAP_URL.`);
 }
 
 async function connect(
@@ -87,7 +85,7 @@ async function connect(
 
 /**
  * Logs in and opens the folder. A session that has closed is never opened again: make another.
- * @throws {MailFault}
+ * @throws {DeliveryFault}
  */
 export async function openImap(
   server: ImapFolder,

@@ -111,9 +111,12 @@ async function parse(raw: Buffer): Promise<Message> {
   };
 }
 
-/** Sorts a raw message into a person's reply, a final bounce, automatic mail or waste. It never throws. */
-export async function readMessage(raw: Buffer): Promise<Message> {
-  if (raw.length > LARGEST_MESSAGE) return { kind: 'unreadable', why: 'It is larger than 20 MB.' };
+/**
+ * Sorts a raw message into a person's reply, a final bounce, automatic mail or waste. It never throws.
+ * @param raw Undefined for one that was too large to fetch.
+ */
+export async function readMessage(raw: Buffer | undefined): Promise<Message> {
+  if (!raw || raw.length > LARGEST_MESSAGE) return { kind: 'unreadable', why: 'It is larger than 20 MB.' };
   try {
     return await parse(raw);
   } catch (error) {

@@ -48,9 +48,11 @@ function placeLines(body: string): Line[] {
 export function unquote(body: string, sent = ''): Passage[] {
   const lines = placeLines(body);
   const follow = followSentText(sent);
-  const origins = lines.map(({ text, place }) =>
-    place === 'marked' || place === 'unmarked' ? follow(text) : undefined,
-  );
+  // Heads are followed too, since a draft may quote a mail of its own.
+  const origins = lines.map(({ text, place }) => {
+    const origin = place === 'typed' ? undefined : follow(text);
+    return place === 'head' ? undefined : origin;
+  });
   const oursFrom = origins.indexOf('ours');
   // Anything between an earlier head and the one above our text is an older message of the thread.
   const ourHead = lines.findLastIndex(({ place }, at) => place === 'head' && at < oursFrom);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../gate/errors.ts';
-import { MailFault } from './mail-fault.ts';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
 
 export interface OAuthClient {
   tokenUrl: string;
@@ -12,7 +12,7 @@ export interface OAuthClient {
 }
 
 export interface AccessTokens {
-  /** @throws {MailFault} */
+  /** @throws {DeliveryFault} */
   current(): Promise<string>;
   discard(token: string): void;
 }
@@ -41,8 +41,7 @@ async function requestGrant(client: OAuthClient): Promise<z.infer<typeof Grant>>
     redirect: 'manual',
     signal: AbortSignal.timeout(15_000),
   }).catch((cause: unknown) => {
-    throw new MailFault(`MAIL_OAUTH_TOKEN_URL did not answer: ${messageOf(cause)}.`, {
-      retryable: true,
+    throw new DeliveryFault(`MAIL_OAUTH_TOKEN_URL did not answer: ${messageOf(cause)}.`, {
       cause,
     });
   });
@@ -54,9 +53,9 @@ async function requestGrant(client: OAuthClient): Promise<z.infer<typeof Grant>>
   const said = [refusal?.error, refusal?.error_description?.split(/[\r\n]/)[0]?.slice(0, 200)].filter(
     Boolean,
   );
-  throw new MailFault(
+  throw new DeliveryFault(
     `No OAuth2 access token was given (${said.join(': ') || `HTTP ${response.status}`}). Check the MAIL_OAUTH_ settings.`,
-    { retryable: response.status === 429 || response.status >= 500 },
+    { permanent: response.status !== 429 && response.status < 500 },
   );
 }
 

@@ -1,5 +1,5 @@
 import { createTransport, type NodemailerError } from 'nodemailer';
-import { MailFault } from './mail-fault.ts';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
 import { withLogin, type MailServer } from './mail-server.ts';
 
 export interface Mailbox {
@@ -27,7 +27,7 @@ export interface OutgoingMail {
 export interface Smtp {
   /**
    * @returns The Message-ID under which it went out: some relays replace ours.
-   * @throws {MailFault}
+   * @throws {DeliveryFault}
    */
   send(mail: OutgoingMail, signal?: AbortSignal): Promise<string>;
   /** Connects and logs in, and sends nothing. */
@@ -36,35 +36,42 @@ export interface Smtp {
 
 type Transport = ReturnType<typeof createTransport>;
 
-function faultOf(cause: unknown, { host, port }: MailServer): MailFault {
-  if (cause instanceof MailFault) return cause;
+function faultOf(cause: unknown, { host, port }: MailServer): DeliveryFault {
+  if (cause instanceof DeliveryFault) return cause;
   const error = cause as NodemailerError;
   const server = `The mail server ${host}:${port}`;
   const said = (error.response ?? error.message).replace(/\s+/g, ' ').trim().slice(0, 300);
-  const fault = (advice: string, retryable = !error.permanent): MailFault =>
-    new MailFault(advice, { retryable, cause });
+  const fault = (advice: string, permanent = error.permanent === true): DeliveryFault =>
+    new DeliveryFault(advice, { permanent, cause });
 
   if (error.code === 'EAUTH' || error.code === 'ENOAUTH' || error.responseCode === 530) {
     return fault(`${server} refused the login (${said}). Check the user and password in SMTP_URL.`);
   }
   if (/WRONG_VERSION/.test(error.originalCode ?? '')) {
-    return fault(`${server} does not start with TLS. Use smtp:// in SMTP_URL, not smtps://.`, false);
+    return fault(`${server} does not start with TLS. Use smtp:// in SMTP_URL, not smtps://.`, true);
   }
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(error.originalCode ?? '')) {
     return fault(
       `${server} has a bad certificate (${said}). For a private CA, set NODE_EXTRA_CA_CERTS.`,
-      false,
+      true,
     );
   }
   if (error.code === 'ETLS' && error.permanent) {
     return fault(`${server} offers no TLS, so the login was not sent. Use its TLS port in SMTP_URL.`);
   }
-  if (error.command === 'API') return fault(`The mail could not be written: ${said}.`, false);
+  if (error.command === 'API') return fault(`The mail could not be written: ${said}.`, true);
   if (error.command === 'MAIL FROM') return fault(`${server} refused the sender (${said}). Check MAIL_FROM.`);
   if (error.command === 'RCPT TO')
     return fault(`${server} refused the address (${said}). Check its spelling.`);
   if (error.code === 'EMESSAGE') return fault(`${server} refused the message (${said}).`);
   return fault(`${server} is not answering (${said}). Check SMTP_URL.`);
+}
+
+const causeOf = (error: unknown): Partial<NodemailerError> => (error as Error).cause ?? {};
+
+export function isTooLarge(error: unknown): boolean {
+  const { responseCode, command, message = '' } = causeOf(error);
+  return (responseCode === 552 && command !== 'RCPT TO') || /size|too (?:big|large)/i.test(message);
 }
 
 /** One connection a mail, so nothing stays open to keep a script from exiting. */
@@ -119,7 +126,7 @@ export function createSmtp(server: MailServer): Smtp {
           messageId,
           ...(replyTo && { replyTo }),
           ...(references.length > 0 && { references, inReplyTo: references.at(-1) }),
-          ...(attachments && { attachments }),
+          attachments: (attachments ?? []).map((file) => ({ ...file, contentDisposition: 'attachment' })),
           ...(signal && { signal }),
           headers: {
             'Auto-Submitted': mail.isAnswer ? 'auto-replied' : 'auto-generated',
@@ -131,7 +138,7 @@ export function createSmtp(server: MailServer): Smtp {
       return /^<[!-~]+@[!-~]+>$/.exec(sent.serverMessageId ?? '')?.[0] ?? messageId;
     } catch (error) {
       // Some relays let an account send only as its own address. Bounces are then known by the Message-ID.
-      const { command, permanent, response = '' } = ((error as MailFault).cause ?? {}) as NodemailerError;
+      const { command, permanent, response = '' } = causeOf(error);
       const refusesSender = command === 'MAIL FROM' || /sender address|SendAsDenied|send as/i.test(response);
       if (bounceTo && permanent && refusesSender) return send({ ...mail, bounceTo: undefined }, signal);
       throw error;

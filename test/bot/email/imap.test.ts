@@ -63,7 +63,7 @@ describe.skipIf(lacks('dovecot'))('an IMAP folder', () => {
   test('never passes for empty when the connection has dropped', async () => {
     const session = await open(dovecot.mailbox().user);
     await dovecot.kill();
-    await expect(read(session)).rejects.toMatchObject({ retryable: true });
+    await expect(read(session)).rejects.toMatchObject({ permanent: false });
     await dovecot.restart();
   });
 });

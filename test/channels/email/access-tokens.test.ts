@@ -26,9 +26,9 @@ test('an outage is worth a retry, and a revoked grant is not', async () => {
   const { tokenUrl } = await startTokenServer({ status: 503 }, { status: 400, error: 'invalid_grant' });
   const tokens = createAccessTokens({ tokenUrl, clientId: 'app', refreshToken: 'old' });
 
-  await expect(tokens.current()).rejects.toMatchObject({ retryable: true });
+  await expect(tokens.current()).rejects.toMatchObject({ permanent: false });
   await expect(tokens.current()).rejects.toMatchObject({
-    retryable: false,
+    permanent: true,
     message: expect.stringContaining('invalid_grant'),
   });
 });

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { SMTPServer, type SMTPServerOptions } from 'smtp-server';
 import { expect, onTestFinished, test } from 'vitest';
 import { createAccessTokens } from '../../../src/channels/email/access-tokens.ts';
@@ -29,11 +28,14 @@ async function startRelay(options: SMTPServerOptions = {}, client: Partial<MailS
     allowInsecureAuth: true,
     disabledCommands: ['STARTTLS'],
     onData(stream, { envelope }, done) {
-      void buffer(stream).then((raw) => {
-        const from = envelope.mailFrom ? envelope.mailFrom.address : '';
-        received.push({ from, to: envelope.rcptTo.map(({ address }) => address), raw: raw.toString() });
-        done();
-      });
+      let raw = '';
+      stream
+        .on('data', (chunk) => (raw += chunk))
+        .on('end', () => {
+          const from = envelope.mailFrom ? envelope.mailFrom.address : '';
+          received.push({ from, to: envelope.rcptTo.map(({ address }) => address), raw });
+          done();
+        });
     },
     ...options,
   });
@@ -52,23 +54,23 @@ test('a mail goes to one person, marked as automatic, and its subject adds no he
 });
 
 test.each<[string, SMTPServerOptions, Partial<MailServer>, boolean, RegExp]>([
-  ['an unknown address', { onRcptTo: refuse(550) }, {}, false, /refused the address \(550/],
-  ['greylisting', { onRcptTo: refuse(450) }, {}, true, /450/],
-  ['a refused sender', { onMailFrom: refuse(553) }, {}, false, /MAIL_FROM/],
-  ['a wrong password', { onAuth: refuse(535) }, { login }, false, /password in SMTP_URL/],
-  ['a missing login', { authOptional: false }, {}, false, /password in SMTP_URL/],
-  ['a login service that is down', { onAuth: refuse(454) }, { login }, true, /454/],
-  ['TLS on a plain port', {}, { tls: 'implicit' }, false, /Use smtp:\/\//],
-  ['a server without TLS', {}, { tls: 'required', login }, false, /offers no TLS/],
-  ['a bad certificate', { disabledCommands: [] }, { tls: 'required' }, false, /certificate/],
-])('%s is explained, and retried only if it can pass', async (_name, options, client, retryable, advice) => {
+  ['an unknown address', { onRcptTo: refuse(550) }, {}, true, /refused the address \(550/],
+  ['greylisting', { onRcptTo: refuse(450) }, {}, false, /450/],
+  ['a refused sender', { onMailFrom: refuse(553) }, {}, true, /MAIL_FROM/],
+  ['a wrong password', { onAuth: refuse(535) }, { login }, true, /password in SMTP_URL/],
+  ['a missing login', { authOptional: false }, {}, true, /password in SMTP_URL/],
+  ['a login service that is down', { onAuth: refuse(454) }, { login }, false, /454/],
+  ['TLS on a plain port', {}, { tls: 'implicit' }, true, /Use smtp:\/\//],
+  ['a server without TLS', {}, { tls: 'required', login }, true, /offers no TLS/],
+  ['a bad certificate', { disabledCommands: [] }, { tls: 'required' }, true, /certificate/],
+])('%s is explained, and retried only if it can pass', async (_name, options, client, permanent, advice) => {
   const { smtp } = await startRelay(options, client);
-  await expect(smtp.send(MAIL)).rejects.toMatchObject({ retryable, message: expect.stringMatching(advice) });
+  await expect(smtp.send(MAIL)).rejects.toMatchObject({ permanent, message: expect.stringMatching(advice) });
 });
 
 test('a server that is down is worth a retry', async () => {
   const smtp = createSmtp({ host: '127.0.0.1', port: await freePort(), tls: 'off' });
-  await expect(smtp.check()).rejects.toMatchObject({ retryable: true });
+  await expect(smtp.check()).rejects.toMatchObject({ permanent: false });
 });
 
 test('a relay that refuses the bounce address gets the plain sender instead', async () => {

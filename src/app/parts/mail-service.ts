@@ -1,0 +1,76 @@
+import type { ImapFolder } from '../../bot/email/imap.ts';
+import type { Receiver } from '../../bot/email/receive.ts';
+import { NO_WAY_TO_ANSWER } from '../../channels/email/post-office.ts';
+import { createSmtp } from '../../channels/email/smtp.ts';
+import { messageOf } from '../../gate/errors.ts';
+import type { Check } from '../../gate/store.ts';
+import type { PartContext } from '../part.ts';
+import { isLoopback, type MailSettings } from './mail-settings.ts';
+
+export function createReceiver({ desk, core, coreSettings }: PartContext, mail: MailSettings): Receiver {
+  return {
+    desk,
+    log: core.log,
+    smtp: createSmtp(mail.smtp),
+    from: mail.from,
+    replyTo: mail.replyTo,
+    authservId: mail.authservId,
+    linksWork: coreSettings.HUMAN_GATE_PUBLIC_URL !== undefined || isLoopback(mail.smtp.host),
+    timeZone: coreSettings.HUMAN_GATE_TIME_ZONE ?? 'UTC',
+  };
+}
+
+const probe = (name: string, attempt: Promise<unknown>, detail: string): Promise<Check> =>
+  attempt.then(
+    () => ({ name, status: 'ok', detail }),
+    (error: unknown) => ({ name, status: 'fail', detail: messageOf(error) }),
+  );
+
+async function logIn(imap: ImapFolder): Promise<void> {
+  const { openImap } = await import('../../bot/email/imap.ts');
+  (await openImap(imap)).close();
+}
+
+function checkWays({ linksWork, replyTo }: Receiver): Check {
+  const name = 'Email answers';
+  if (!linksWork && !replyTo) return { name, status: 'fail', detail: NO_WAY_TO_ANSWER };
+  if (!replyTo)
+    return {
+      name,
+      status: 'warn',
+      detail: 'By link only, and bounces go unnoticed. Set MAIL_REPLY_TO and IMAP_URL.',
+    };
+  if (linksWork) return { name, status: 'ok', detail: `By link, or by reply to ${replyTo}.` };
+  return {
+    name,
+    status: 'ok',
+    detail: `By reply to ${replyTo}. With HUMAN_GATE_PUBLIC_URL, reviewers could also edit.`,
+  };
+}
+
+function checkSenders(authservId: string | undefined): Check {
+  const name = 'Reply senders';
+  return authservId
+    ? { name, status: 'ok', detail: `${authservId} must authenticate each one.` }
+    : {
+        name,
+        status: 'warn',
+        detail: 'A From address can be forged by someone who has the reply key. Set MAIL_AUTHSERV_ID.',
+      };
+}
+
+/** Logs in to each server, and neither sends nor reads any mail. */
+export async function checkMail(
+  receiver: Receiver,
+  { smtp, imap, from, replyTo, authservId }: MailSettings,
+): Promise<Check[]> {
+  const servers = await Promise.all([
+    probe(
+      'SMTP',
+      receiver.smtp.check(),
+      `${smtp.host}:${smtp.port} answers. Mail is sent as ${from.address}.`,
+    ),
+    ...(imap ? [probe('IMAP', logIn(imap), `${imap.folder} on ${imap.host}:${imap.port} opens.`)] : []),
+  ]);
+  return [...servers, checkWays(receiver), ...(replyTo ? [checkSenders(authservId)] : [])];
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { messageOf, StoreUnavailableError } from '../../gate/errors.ts';
+import { sendAnswers } from './answers.ts';
+import { openImap, type Arrival, type ImapFolder, type ImapSession } from './imap.ts';
+import { receive, type Received, type Receiver } from './receive.ts';
+
+const LEASE = 'mailbox';
+const LEASE_MS = 10_000;
+const TICK_MS = 2000;
+/** The server announces new mail. This covers one that does not, and keeps the connection alive. */
+const POLL_MS = 30_000;
+/** Providers lock an account that keeps trying a wrong password. */
+const AFTER_REFUSAL_MS = 300_000;
+
+const Cursor = z.object({ uidValidity: z.string(), uid: z.number() });
+
+export interface MailboxReader {
+  /** Follows the mailbox for as long as this process holds the store's one lease on it. */
+  start(): void;
+  /** Resolves once all that arrived before this time has been acted on, whoever holds the lease. */
+  readUpTo(time: number): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export function createMailboxReader(receiver: Receiver, server: ImapFolder): MailboxReader {
+  const { desk, log } = receiver;
+  const cursorRecord = `mail:cursor:${server.host}/${server.login?.user}/${server.folder}`;
+  const holder = randomUUID();
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  let session: ImapSession | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let leased = false;
+  let reading: Promise<void> | undefined;
+  let answering: Promise<unknown> | undefined;
+  let ticking: Promise<void> | undefined;
+  let readAt = 0;
+  let dueAt = 0;
+  let failures = 0;
+
+  async function take(imap: ImapSession, { raw, receivedAt, cursor }: Arrival): Promise<void> {
+    const { outcome, detail, reviewId } = await receive(receiver, raw, receivedAt).catch(
+      (error: unknown): Received => {
+        if (error instanceof StoreUnavailableError) throw error;
+        return { outcome: 'set-aside', detail: messageOf(error) };
+      },
+    );
+    const suspect = outcome === 'set-aside' || (outcome === 'ignored' && reviewId !== undefined);
+    log[suspect ? 'warn' : 'info']({ uid: cursor.uid, review: reviewId, outcome, detail }, 'mail received');
+    await desk.records.put(cursorRecord, JSON.stringify(cursor));
+    if (suspect || reviewId) await imap.flag(cursor, suspect ? '\\Flagged' : '\\Seen');
+  }
+
+  async function readFolder(): Promise<void> {
+    const startedAt = Date.now();
+    dueAt = startedAt + POLL_MS;
+    try {
+      if (!session?.isOpen()) session = await openImap(server, { signal, onMail });
+      const imap = session;
+      const stored = await desk.records.get(cursorRecord);
+      const cursor = stored === undefined ? undefined : Cursor.parse(JSON.parse(stored));
+      for await (const arrival of imap.arrivals(cursor)) await take(imap, arrival);
+      readAt = startedAt;
+      failures = 0;
+    } catch (error) {
+      const refused = error instanceof DeliveryFault && error.permanent;
+      dueAt = Date.now() + (refused ? AFTER_REFUSAL_MS : Math.min(1000 * 2 ** failures, POLL_MS));
+      failures++;
+      throw error;
+    } finally {
+      if (!leased) session?.close();
+      if (!signal.aborted) answering = Promise.resolve(answering).then(answer);
+    }
+  }
+
+  const report = (error: unknown): void => {
+    if (!signal.aborted) log.warn({ cause: messageOf(error) }, 'the mailbox could not be read');
+  };
+  const answer = (): Promise<unknown> => sendAnswers(receiver, log, signal).catch(report);
+  const read = (): Promise<void> => (reading ??= readFolder().finally(() => (reading = undefined)));
+
+  function readIfDue(): void {
+    if (leased && !reading && !signal.aborted && Date.now() >= dueAt) void read().then(readIfDue, report);
+  }
+
+  function onMail(): void {
+    dueAt = 0;
+    readIfDue();
+  }
+
+  async function tick(): Promise<void> {
+    leased = await desk.lease(LEASE, holder, LEASE_MS).catch(() => false);
+    if (!leased && !reading) session?.close();
+    if (failures === 0 && !reading && !session?.isOpen()) dueAt = 0;
+    readIfDue();
+    if (!signal.aborted) timer = setTimeout(start, TICK_MS);
+  }
+
+  function start(): void {
+    ticking = tick();
+  }
+
+  return {
+    start,
+
+    // Acting on a message twice changes nothing, so this need not wait for the lease.
+    async readUpTo(time) {
+      await reading?.catch(() => {});
+      if (readAt < time) await read();
+    },
+
+    async stop() {
+      stopping.abort();
+      clearTimeout(timer);
+      await Promise.allSettled([ticking, reading]);
+      await answering;
+      if (leased) await desk.lease(LEASE, holder, 0);
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import { personAt } from '../../channels/email/addressee.ts';
+import type { PostOffice } from '../../channels/email/post-office.ts';
+import { findTickets, REMEMBERED_FOR, sentTexts, type Ticket } from '../../channels/email/reply-keys.ts';
+import { threadOf } from '../../channels/email/thread.ts';
+import { parseMailbox } from '../../gate/address.ts';
+import type { Log } from '../../gate/log.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { queueAnswer } from './answers.ts';
+import { isAuthentic } from './authentication.ts';
+import { intentOf } from './intent.ts';
+import { readMessage, type Message, type Reply } from './read-message.ts';
+
+export interface Receiver extends PostOffice {
+  log: Log;
+  /** The receiving server whose `Authentication-Results` must vouch for each reply. */
+  authservId: string | undefined;
+}
+
+/** What became of one message. `detail` holds nothing that the sender wrote. */
+export interface Received {
+  outcome: 'decided' | 'commented' | 'undecided' | 'bounced' | 'duplicate' | 'ignored' | 'set-aside';
+  detail: string;
+  reviewId?: string;
+}
+
+async function hear(
+  receiver: Receiver,
+  reply: Reply,
+  ticket: Ticket,
+  before: ReviewView,
+  stampedAt: number,
+): Promise<Received> {
+  const { desk } = receiver;
+  const duplicate: Received = { outcome: 'duplicate', detail: 'It has been read before.' };
+  const id = `mail:seen:${ticket.key}:${reply.id}`;
+  if ((await desk.records.get(id)) !== undefined) return duplicate;
+
+  const { act, note, chatter } = intentOf(reply, {
+    subject: threadOf(before).subject,
+    text: (await sentTexts(desk, ticket)).join('\n'),
+    shortened: ticket.shortened,
+    needsReason: before.needsReason,
+  });
+  const person = personAt(before.address);
+  const acts = Object.keys(act).length > 0;
+  const { view = before, refusal } = acts
+    ? await desk.submit(ticket, { ...act, id: `mail:${reply.id}`, person, seen: ticket.seen, stampedAt })
+    : await desk.check(ticket, person);
+  // Marked only now, so that a crash repeats the submission, which counts once, rather than losing it.
+  if (!(await desk.records.put(id, '', { ifAbsent: true, ttl: REMEMBERED_FOR }))) return duplicate;
+
+  const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
+  const why = refusal?.message ?? (view.open ? note : undefined);
+  if (why && !(chatter && hasAnswered)) await queueAnswer(receiver, { reply, ticket, view, why });
+
+  if (refusal) return { outcome: 'undecided', detail: refusal.message };
+  if (act.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
+  return { outcome: acts ? 'commented' : 'undecided', detail: view.statusText };
+}
+
+async function receiveReply(receiver: Receiver, reply: Reply, stampedAt: number): Promise<Received> {
+  const { desk, authservId } = receiver;
+  const from = parseMailbox(reply.sender.address);
+  let ignored: Received = { outcome: 'ignored', detail: 'It is not addressed to a reply key of this gate.' };
+
+  // A reply to all may carry other reviewers' keys too.
+  for (const ticket of await findTickets(desk, 'reply', reply.recipients)) {
+    const view = await desk.view(ticket);
+    if (!view) continue;
+    ignored = { outcome: 'ignored', detail: "It is not from the reviewer's address.", reviewId: view.id };
+    if (from !== view.address) continue;
+    if (authservId && !isAuthentic(from, reply.authenticationResults, authservId)) {
+      return { ...ignored, detail: `${authservId} did not authenticate its sender.` };
+    }
+    return { ...(await hear(receiver, reply, ticket, view, stampedAt)), reviewId: view.id };
+  }
+  return ignored;
+}
+
+async function actOn(receiver: Receiver, message: Message, stampedAt: number): Promise<Received> {
+  switch (message.kind) {
+    case 'reply':
+      return receiveReply(receiver, message, stampedAt);
+    case 'bounce': {
+      const [ticket] = await findTickets(receiver.desk, 'bounce', message.recipients, message.returned);
+      if (!ticket)
+        return { outcome: 'ignored', detail: 'It is the bounce of a mail that asked for no review.' };
+      await receiver.desk.bounce(ticket, `The mail bounced (${message.cause}). Check the address.`);
+      return { outcome: 'bounced', detail: 'The review did not arrive.', reviewId: ticket.id };
+    }
+    case 'automatic':
+      return { outcome: 'ignored', detail: `It is ${message.what}.` };
+    case 'unreadable':
+      return { outcome: 'set-aside', detail: message.why };
+  }
+}
+
+/**
+ * Acts on one raw message, once however often it is seen. Any answer is left for `sendAnswers`.
+ * @param stampedAt When the mail server took it in. Never its Date header, which the sender writes.
+ */
+export async function receive(
+  receiver: Receiver,
+  raw: Buffer | undefined,
+  stampedAt: number,
+): Promise<Received> {
+  return actOn(receiver, await readMessage(raw), stampedAt);
+}

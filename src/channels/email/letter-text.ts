@@ -1,0 +1,32 @@
+import { reveal } from '../../gate/reveal.ts';
+import { RUN_MARKS, type Block, type Letter } from './letter.ts';
+
+/** Sets others' words off from ours. No line of a draft can then pass for our own, or for a reply's "Approve". */
+const fenced = (text: string): string =>
+  text
+    .split(/\r?\n/)
+    .map((line) => `| ${line}`.trimEnd())
+    .join('\n');
+
+function blockText(block: Block): string {
+  switch (block.kind) {
+    case 'heading':
+      return `== ${block.text} ==`;
+    case 'button':
+      return `${block.label}:\n${block.url}`;
+    case 'notice':
+      return `* ${block.label}\n${fenced(block.text)}`;
+    case 'fields':
+      return block.fields.map(({ label, value }) => `${label && `${label}:\n`}${fenced(value)}`).join('\n\n');
+    case 'change': {
+      const runs = block.runs.map(({ kind, text }) => `${RUN_MARKS[kind][0]}${text}${RUN_MARKS[kind][1]}`);
+      return `${block.label}:\n${fenced(runs.join(''))}`;
+    }
+    default:
+      return block.text;
+  }
+}
+
+export function letterText(letter: Letter): string {
+  return `${reveal(letter.map(blockText).join('\n\n'))}\n`;
+}

@@ -1,0 +1,19 @@
+import type { Run } from '../../gate/feedback/changes.ts';
+
+export type Tone = 'plain' | 'good' | 'warning' | 'bad';
+
+/**
+ * A mail's content, from which both its text and its HTML are written. The two have the same words in the
+ * same order, which lets a reply's quote be checked against the text whichever one the mail program quoted.
+ */
+export type Block =
+  | { kind: 'title' | 'heading' | 'paragraph' | 'small'; text: string }
+  | { kind: 'button'; label: string; url: string }
+  | { kind: 'notice'; tone: Tone; label: string; text: string }
+  | { kind: 'fields'; fields: { label: string; value: string }[] }
+  | { kind: 'change'; label: string; runs: Run[] };
+
+export type Letter = Block[];
+
+/** Plain text has no colours, and a quote loses them. */
+export const RUN_MARKS = { same: ['', ''], removed: ['[-', '-]'], added: ['[+', '+]'] } as const;

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { Desk } from '../../gate/channel.ts';
+import type { CopyRef, ReviewView } from '../../gate/review/view.ts';
+
+/** What a key stands for: one reviewer's copy, and the version of the text that the mail showed. */
+const Ticket = z.object({
+  id: z.string(),
+  delivery: z.number(),
+  seen: z.object({ stage: z.number(), hash: z.string() }),
+  /** The mail did not hold all that there is to read, so a reply cannot approve it. */
+  shortened: z.boolean(),
+});
+export type Ticket = z.infer<typeof Ticket> & { key: string };
+
+/** A bounce returns a copy of the mail, and a reply quotes its Message-ID, so each has a key of its own. */
+type Purpose = 'reply' | 'bounce';
+
+/** 96 bits, in hex because mail programs change the case of addresses. */
+export const KEY_LENGTH = 24;
+const KEY = `[0-9a-f]{${KEY_LENGTH}}`;
+const KEY_IN_ADDRESS = new RegExp(`(?<=\\+)${KEY}(?="?@)`, 'gi');
+const KEY_IN_MESSAGE_ID = new RegExp(`(?<=Message-ID:\\s{0,9}<)${KEY}(?=\\.)`, 'gi');
+
+/** How long past its deadline a review's mail is still recognised, so that a late reply gets an answer. */
+export const REMEMBERED_FOR = 30 * 86_400_000;
+const MOST_TEXTS = 6;
+
+const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
+  deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + REMEMBERED_FOR;
+
+/** The same for every attempt to send the same text to the same person. */
+export async function issueKey(
+  desk: Desk,
+  purpose: Purpose,
+  view: ReviewView,
+  shortened: boolean,
+): Promise<string> {
+  const ticket = JSON.stringify({ id: view.id, delivery: view.delivery, seen: view.seen, shortened });
+  const key = (await desk.sign(`mail-${purpose}`, ticket)).slice(0, KEY_LENGTH);
+  await desk.records.put(`mail:${purpose}:${key}`, ticket, { ttl: lifetimeOf(view) });
+  return key;
+}
+
+export const addressWithKey = (address: string, key: string): string => address.replace('@', `+${key}@`);
+
+/**
+ * The tickets behind the keys in a message's recipients.
+ * @param returned The mail that a bounce returns. Its Message-ID serves when a relay has replaced the bounce address.
+ */
+export async function findTickets(
+  desk: Desk,
+  purpose: Purpose,
+  recipients: string,
+  returned = '',
+): Promise<Ticket[]> {
+  const keys = [...(recipients.match(KEY_IN_ADDRESS) ?? []), ...(returned.match(KEY_IN_MESSAGE_ID) ?? [])];
+  const tickets: Ticket[] = [];
+  for (const key of new Set(keys.slice(0, 20).map((found) => found.toLowerCase()))) {
+    const stored = await desk.records.get(`mail:${purpose}:${key}`);
+    if (stored) tickets.push({ ...Ticket.parse(JSON.parse(stored)), key });
+  }
+  return tickets;
+}
+
+const textsRecord = ({ id, delivery }: CopyRef): string => `mail:text:${id}.${delivery}`;
+
+/** The text of the mails that a reply to this copy may quote. Kept only while the copy is open. */
+export async function sentTexts(desk: Desk, copy: CopyRef): Promise<string[]> {
+  return z.array(z.string()).parse(JSON.parse((await desk.records.get(textsRecord(copy))) ?? '[]'));
+}
+
+export async function keepSentText(desk: Desk, view: ReviewView, text: string): Promise<void> {
+  const texts = [...new Set([...(await sentTexts(desk, view)), text])].slice(-MOST_TEXTS);
+  await desk.records.put(textsRecord(view), JSON.stringify(texts), { ttl: lifetimeOf(view) });
+}
+
+export const forgetSentTexts = (desk: Desk, copy: CopyRef): Promise<void> =>
+  desk.records.delete(textsRecord(copy));

@@ -1,0 +1,88 @@
+import type { Sending } from '../../gate/channel.ts';
+import { reveal } from '../../gate/reveal.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import type { Letter } from './letter.ts';
+import { closingLetter, escalationLetter } from './notice-letters.ts';
+import { addressLetter, waysToAnswer, type PostOffice } from './post-office.ts';
+import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
+import { requestLetter, type Occasion } from './request-letter.ts';
+import { isTooLarge, type OutgoingMail } from './smtp.ts';
+import { threadOf, withMessage, type Thread } from './thread.ts';
+
+/** A mail program might act on any other type, or show it as part of our mail: HTML, an invitation, a message. */
+const INERT_TYPE = /^(?:image\/(?:png|jpeg|gif|webp)|application\/(?:pdf|zip|vnd\.openxml[\w.-]+))$/;
+
+async function filesOf({ desk }: PostOffice, view: ReviewView): Promise<OutgoingMail['attachments']> {
+  const files = [];
+  for (const { filename, contentType = '', bytes } of view.attachments) {
+    if (!bytes) continue;
+    const content = await desk.attachment(view.id, bytes.sha256);
+    if (!content) throw new Error('An attachment is missing from the store.');
+    files.push({
+      filename: reveal(filename.replace(/\s+/g, ' ')),
+      contentType: INERT_TYPE.test(contentType) ? contentType : 'application/octet-stream',
+      content: Buffer.from(content),
+    });
+  }
+  return files;
+}
+
+async function ask(
+  office: PostOffice,
+  view: ReviewView,
+  occasion: Occasion,
+  sending?: Sending,
+): Promise<Thread> {
+  const { desk, replyTo, timeZone } = office;
+  const ways = await waysToAnswer(office, view);
+  const thread = threadOf(view);
+
+  async function send(attached: boolean): Promise<Thread> {
+    const { letter, shortened } = requestLetter(view, { ...ways, occasion, timeZone, attached });
+    const bounceKey = await issueKey(desk, 'bounce', view, shortened);
+    const replyKey = replyTo && (await issueKey(desk, 'reply', view, shortened));
+    // A reminder that bounces does not undo the request that arrived.
+    const isReminder = occasion === 'reminder';
+    const id = isReminder ? `reminder.${bounceKey}` : `${bounceKey}.${occasion}${thread.references.length}`;
+    const mail = addressLetter(office, letter, { to: view.address, thread, id, replyKey });
+    if (replyTo && !isReminder) mail.bounceTo = addressWithKey(replyTo, bounceKey);
+    if (attached) mail.attachments = await filesOf(office, view);
+    if (replyTo) await keepSentText(desk, view, mail.text);
+    await sending?.begin();
+    return withMessage(thread, await office.smtp.send(mail, sending?.signal));
+  }
+
+  return send(true).catch((error: unknown) => {
+    if (ways.link && view.attachments.length > 0 && isTooLarge(error)) return send(false);
+    throw error;
+  });
+}
+
+async function tell(office: PostOffice, view: ReviewView, letter: Letter): Promise<Thread> {
+  const thread = threadOf(view);
+  const id = `closed.${view.id}.${view.delivery}`;
+  const sent = await office.smtp.send(addressLetter(office, letter, { to: view.address, thread, id }));
+  return { ...withMessage(thread, sent), closed: true };
+}
+
+export function present(office: PostOffice, view: ReviewView, sending: Sending): Promise<Thread> {
+  return view.role === 'notice'
+    ? tell(office, view, escalationLetter(view))
+    : ask(office, view, 'request', sending);
+}
+
+export const remind = (office: PostOffice, view: ReviewView): Promise<Thread> =>
+  ask(office, view, 'reminder');
+
+/** A mail cannot be redrawn, so most changes pass in silence. */
+export async function update(office: PostOffice, view: ReviewView): Promise<Thread | undefined> {
+  if (view.open) {
+    const hasApproved = view.approvals.some(({ email }) => email?.toLowerCase() === view.address);
+    return view.shown?.hash === view.seen.hash || hasApproved ? undefined : ask(office, view, 'change');
+  }
+  // Past the deadline, replies that were sent in time are still being read.
+  if (view.status === 'pending' && view.copyStage === view.stage && !view.abandoned) return undefined;
+  await forgetSentTexts(office.desk, view);
+  const letter = threadOf(view).closed ? undefined : closingLetter(view);
+  return letter && tell(office, view, letter);
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { reveal } from '../../gate/reveal.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+
+/** A copy's receipt: what keeps every mail of a review, and of its later rounds, in one conversation. */
+const Thread = z.object({
+  subject: z.string(),
+  references: z.array(z.string()),
+  /** The reviewer has been told that this copy is closed. */
+  closed: z.boolean().default(false),
+});
+export type Thread = z.infer<typeof Thread>;
+
+export function threadOf({ receipt, lastRound, title, role }: ReviewView): Thread {
+  const earlier = Thread.safeParse(lastRound?.receipt).data;
+  const subject = `${role === 'notice' ? 'Escalated' : 'Review'}: ${reveal(title.replace(/\s+/g, ' '))}`;
+  return Thread.safeParse(receipt).data ?? { subject, references: [], ...earlier, closed: false };
+}
+
+/** Mail programs need the first message and the latest ones. */
+export function withMessage(thread: Thread, messageId: string | undefined): Thread {
+  const [first, ...later] = new Set([...thread.references, ...(messageId ? [messageId] : [])]);
+  return { ...thread, references: first ? [first, ...later.slice(-8)] : [] };
+}

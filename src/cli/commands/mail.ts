@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { createReceiver } from '../../app/parts/mail-service.ts';
+import { readMailSettings } from '../../app/parts/mail-settings.ts';
+import { openRuntime } from '../../app/runtime.ts';
+import { sendAnswers } from '../../bot/email/answers.ts';
+import { LARGEST_MESSAGE } from '../../bot/email/read-message.ts';
+import { receive, type Received } from '../../bot/email/receive.ts';
+import { InvalidConfigError, InvalidRequestError, messageOf } from '../../gate/errors.ts';
+import { EXIT } from '../exit-codes.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { readBytes } from '../read-input.ts';
+
+/** `EX_TEMPFAIL`: a mail server keeps the message and tries again. On any other failure it returns it to its sender. */
+const TRY_AGAIN = 75;
+
+async function take(raw: Buffer): Promise<Received & { answerWaits: boolean }> {
+  const runtime = await openRuntime({ listens: false });
+  try {
+    const mail = readMailSettings(runtime.settings);
+    if (!mail?.replyTo)
+      throw new InvalidConfigError('Replies are not set up here. Set SMTP_URL and MAIL_REPLY_TO.');
+    const receiver = createReceiver(runtime, mail);
+    const received = await receive(receiver, raw, Date.now());
+    return { ...received, answerWaits: !(await sendAnswers(receiver, receiver.log)) };
+  } finally {
+    await runtime.close();
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .command('receive')
+    .description("act on one raw message, as a mail server's pipe delivers it")
+    .argument('[file]', 'the message, or - for standard input', '-')
+    .addOption(outputOption())
+    .action(async (file: string, { output }: OutputFlags) => {
+      if (file === '-' && process.stdin.isTTY) {
+        throw new InvalidRequestError(
+          'Pipe a raw message in, or name its file: human-gate mail receive reply.eml',
+        );
+      }
+      const raw = await readBytes(file, LARGEST_MESSAGE);
+      try {
+        const { answerWaits, ...received } = await take(raw);
+        const { outcome, detail, reviewId } = received;
+        if (output === 'json') printJson(received);
+        else print(`${outcome}${reviewId ? ` ${reviewId}` : ''}: ${detail}`);
+        if (answerWaits)
+          tell('An answer could not be sent, because the SMTP server is failing. Deliver the message again.');
+        process.exitCode = outcome === 'set-aside' ? EXIT.fault : answerWaits ? TRY_AGAIN : EXIT.passed;
+      } catch (error) {
+        if (output === 'json') printJson({ error: { code: 'try-again', message: messageOf(error) } });
+        tell(`${messageOf(error)} Then deliver the message again.`);
+        process.exitCode = TRY_AGAIN;
+      }
+    });
+}
