@@ -19,8 +19,8 @@ export function findMisleadingLinks(text: string): string[] {
 }
 
 function hostsNamedIn(label: string): string[] {
-  // The path and query of an address may name files and other hosts.
-  const words = label.replace(/\p{Cf}/gu, '').replace(/(?<=[\p{L}\p{N}])[/?#]\S*/gu, '');
+  // An image's address is not shown, and the path of an address may name files and other hosts.
+  const words = label.replace(/\p{Cf}|<img\s[^<>]*>/giu, '').replace(/(?<=[\p{L}\p{N}])[/?#]\S*/gu, '');
   return [...words.matchAll(HOST)]
     .filter(([, scheme, host = '']) => scheme || /^www\./i.test(host) || isSite(host))
     .flatMap(([, , host]) => hostOf(`https://${host}`) ?? []);

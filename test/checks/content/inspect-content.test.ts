@@ -100,6 +100,7 @@ test.each([
   '[README.md](https://github.com/a/b) on [Node.js](https://nodejs.org) and [ASP.NET](https://microsoft.com)',
   '[https://web.archive.org/web/bank.com](https://web.archive.org/web/bank.com)',
   '<a href="mailto:first.co@example.com">first.co@example.com</a> <a href="/about">example.com</a>',
+  '[<img src="https://cdn.test/logo.png">](https://example.com)',
   '<div style={{color: "red"}} data={{id}}>',
   'token: ${{ secrets.GITHUB_TOKEN }}',
   'Write `{{name}}` in the template:\n```\nHi {{name}}\n```',
