@@ -1,0 +1,84 @@
+import { asSchema, type InferToolInput, type Tool } from 'ai';
+import { GateError, InvalidRequestError } from '../../gate/errors.ts';
+import { explainRefusal } from '../explain.ts';
+import { clearOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { checkEdit } from './check-schema.ts';
+
+/** Notes are kept for a history that is converted again later, the oldest going first. */
+const MAX_NOTES = 1000;
+
+type Execution = Parameters<NonNullable<Tool['execute']>>[1];
+type ModelOutput = Awaited<ReturnType<NonNullable<Tool['toModelOutput']>>>;
+
+/** `name` is needed because a tool of this SDK does not know its own. */
+export type AiGuardOptions<T extends Tool> = GuardOptions<
+  [input: InferToolInput<T>, execution: Execution]
+> & {
+  name: string;
+};
+
+export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: AiGuardOptions<T>): T {
+  const { execute, toModelOutput } = tool as Tool;
+  if (!options?.name) throw new InvalidRequestError("guardTool needs the tool's name in options.name.");
+  if (!execute)
+    throw new InvalidRequestError(`${options.name} has no execute function, so there is nothing to guard.`);
+  const notes = new Map<string, string>();
+
+  async function start(input: InferToolInput<T>, execution: Execution): Promise<unknown> {
+    const { toolCallId: id, abortSignal: signal } = execution;
+    const check = (edited: unknown): Promise<string | undefined> => problemWith(tool, input, edited);
+    const call = { tool: options.name, input, id, signal, check };
+    const cleared = await clearOrRefuse(gate, { ...call, args: [input, execution] }, options);
+    // The SDK hands a thrown error's message to the model, and the tool's output keeps its type.
+    if (cleared instanceof GateError) throw new Error(explainRefusal(cleared), { cause: cleared });
+    notes.delete(id);
+    if (cleared.note) notes.set(id, cleared.note);
+    if (notes.size > MAX_NOTES) notes.delete(notes.keys().next().value as string);
+    return execute?.call(tool, cleared.input, execution);
+  }
+
+  async function* stream(input: InferToolInput<T>, execution: Execution): AsyncIterable<unknown> {
+    const output = await start(input, execution);
+    if (Symbol.asyncIterator in Object(output)) yield* output as AsyncIterable<unknown>;
+    else yield output;
+  }
+
+  async function last(input: InferToolInput<T>, execution: Execution): Promise<unknown> {
+    let output: unknown;
+    for await (output of stream(input, execution));
+    return output;
+  }
+
+  const tellModel: Tool['toModelOutput'] = async (result) => {
+    const { output = null } = result;
+    const plain = { type: typeof output === 'string' ? 'text' : 'json', value: output } as ModelOutput;
+    const told = (await toModelOutput?.call(tool, result)) ?? plain;
+    const note = notes.get(result.toolCallId);
+    return note ? withNote(told, note) : told;
+  };
+  const streams = execute.constructor.name === 'AsyncGeneratorFunction';
+  return { ...tool, execute: streams ? stream : last, toModelOutput: tellModel };
+}
+
+/** Only the verdict is used. The schema's output would be transformed a second time, and no longer what was approved. */
+async function problemWith(tool: Tool, original: unknown, edited: unknown): Promise<string | undefined> {
+  const schema = asSchema(tool.inputSchema);
+  if (!schema.validate) return checkEdit(await schema.jsonSchema, original)(edited);
+  const verdict = await schema.validate(edited);
+  return verdict.success ? undefined : verdict.error.message;
+}
+
+function withNote(output: ModelOutput, note: string): ModelOutput {
+  switch (output.type) {
+    case 'text':
+    case 'error-text':
+      return { ...output, value: `${note}\n\n${output.value}` };
+    case 'json':
+    case 'error-json':
+      return { ...output, value: { review: note, output: output.value } };
+    case 'content':
+      return { ...output, value: [{ type: 'text', text: note }, ...output.value] };
+    default:
+      return output;
+  }
+}

@@ -1,0 +1,96 @@
+import { ToolMessage, type ToolCall } from '@langchain/core/messages';
+import { ensureConfig } from '@langchain/core/runnables';
+import {
+  ToolInputParsingException,
+  type StructuredToolInterface,
+  type ToolRunnableConfig,
+} from '@langchain/core/tools';
+import { GateError, InvalidRequestError } from '../../gate/errors.ts';
+import { explainRefusal } from '../explain.ts';
+import { clearOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { checkEdit, isStandardSchema, problemsWith } from './check-schema.ts';
+import { interruptFor } from './langgraph.ts';
+
+type Arguments = Record<string, unknown>;
+
+/** `input` is what the model wrote, before the tool's schema has read it. */
+export interface LangChainGuardOptions extends GuardOptions<[input: Arguments, config: ToolRunnableConfig]> {
+  /** Pauses the graph while the review is open, so that no process has to wait. It needs a checkpointer. */
+  interrupt?: boolean | undefined;
+}
+
+export function guardLangChainTool<T extends StructuredToolInterface>(
+  gate: AgentGate,
+  tool: T,
+  { interrupt, ...options }: LangChainGuardOptions = {},
+): T {
+  if (typeof tool?.invoke !== 'function' || !tool.name)
+    throw new InvalidRequestError('guardTool takes a LangChain tool, as made by tool().');
+
+  async function invoke(given: unknown, givenConfig?: ToolRunnableConfig): Promise<unknown> {
+    const config: ToolRunnableConfig = ensureConfig(givenConfig);
+    const toolCall = isToolCall(given) ? given : undefined;
+    const callId = toolCall?.id ?? config.toolCall?.id;
+    const raw = toolCall ? toolCall.args : given;
+    // A tool that takes one string accepts it bare, or as `input`.
+    const input = (typeof raw === 'string' ? { input: raw } : (raw ?? {})) as Arguments;
+
+    // Nobody is asked about a call that the tool would refuse anyway.
+    const problems = isStandardSchema(tool.schema) ? await problemsWith(tool.schema, input) : [];
+    if (problems.length > 0)
+      throw new ToolInputParsingException(
+        `The input does not fit the tool's schema.\n${problems.join('\n')}`,
+      );
+
+    const cleared = await clearOrRefuse(
+      gate,
+      {
+        tool: tool.name,
+        input,
+        args: [input, config],
+        id: idOf(callId, config),
+        signal: config.signal,
+        check: checkEdit(tool.schema, input),
+        wait: interrupt ? (reviewId) => interruptFor(reviewId, options.name ?? tool.name) : undefined,
+      },
+      options,
+    );
+    if (cleared instanceof GateError) {
+      const content = explainRefusal(cleared);
+      if (!callId) throw new Error(content, { cause: cleared });
+      return new ToolMessage({ content, name: tool.name, tool_call_id: callId, status: 'error' });
+    }
+    const approved = toolCall ? { ...toolCall, args: cleared.input } : cleared.input;
+    const output: unknown = await tool.invoke(approved, givenConfig);
+    if (cleared.note) addNote(output, callId, cleared.note);
+    return output;
+  }
+
+  // A copy of the same class, so that frameworks know it. `stream` and `batch` come through `invoke`.
+  return Object.assign(Object.create(Object.getPrototypeOf(tool) as object) as T, tool, {
+    invoke,
+    call: invoke,
+  });
+}
+
+const isToolCall = (value: unknown): value is ToolCall =>
+  (value as Partial<ToolCall> | undefined)?.type === 'tool_call';
+
+/** A node that calls a tool by itself has no call id, but it is the same task when it starts again after a pause. */
+function idOf(callId: string | undefined, { configurable = {} }: ToolRunnableConfig): string | undefined {
+  const id: unknown = callId || configurable['checkpoint_ns'];
+  return id ? JSON.stringify([configurable['thread_id'], id]) : undefined;
+}
+
+/** A tool answers with a message, or with a `Command` that holds one. */
+function addNote(output: unknown, callId: string | undefined, note: string): void {
+  const held = (output as { update?: { messages?: unknown } } | undefined)?.update?.messages;
+  for (const message of [output, held].flat()) {
+    if (!ToolMessage.isInstance(message) || message.tool_call_id !== callId) continue;
+    const { content } = message;
+    message.content =
+      typeof content === 'string' ? `${note}\n\n${content}` : [{ type: 'text', text: note }, ...content];
+    // A checkpoint is written from these.
+    message.lc_kwargs['content'] = message.content;
+  }
+}

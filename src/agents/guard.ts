@@ -1,0 +1,34 @@
+import { InvalidRequestError } from '../gate/errors.ts';
+import { reviewCall, type AgentGate, type GuardOptions } from './review-call.ts';
+
+export interface FunctionGuardOptions<Args extends unknown[]> extends GuardOptions<Args> {
+  /** How many arguments are reviewed, from the first. Later ones, such as a client, pass unseen. All by default. */
+  reviewedArguments?: number | undefined;
+}
+
+export function guardOn<Args extends unknown[], Output>(
+  gate: AgentGate,
+  tool: (...args: Args) => Output,
+  { reviewedArguments: count = Infinity, ...options }: FunctionGuardOptions<Args> = {},
+): (...args: Args) => Promise<Awaited<Output>> {
+  if (typeof tool !== 'function') throw new InvalidRequestError('guard takes the function to guard.');
+  const name = options.name ?? tool.name.replace(/^(bound )+/, '');
+  if (!name.trim())
+    throw new InvalidRequestError('This function has no name. Give guard one in options.name.');
+  if (count !== Infinity && !(Number.isInteger(count) && count >= 0))
+    throw new InvalidRequestError('options.reviewedArguments must be a whole number.');
+
+  async function guarded(this: unknown, ...args: Args): Promise<Awaited<Output>> {
+    const reviewed = args.slice(0, count);
+    const alone = reviewed.length === 1;
+    const numbered = Object.fromEntries(reviewed.map((value, index) => [`argument ${index + 1}`, value]));
+    const { input } = await reviewCall(
+      gate,
+      { tool: name, input: alone ? args[0] : numbered, args },
+      options,
+    );
+    const approved = alone ? [input] : Object.keys(numbered).map((key) => (input as typeof numbered)[key]);
+    return await tool.apply(this, [...approved, ...args.slice(reviewed.length)] as Args);
+  }
+  return Object.defineProperty(guarded, 'name', { value: name });
+}

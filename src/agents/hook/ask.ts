@@ -1,0 +1,85 @@
+import type { Risk } from '../../checks/actions/assess.ts';
+import { ReviewerTimeoutError } from '../../gate/errors.ts';
+import { resultOrThrow } from '../../gate/review/result.ts';
+import { explainRefusal } from '../explain.ts';
+import { reviewCall, type AgentGate } from '../review-call.ts';
+import { commandOf, type ToolUse } from './tool-use.ts';
+
+/** Worded afresh with each try and without effect on what runs, so they must not make a rejected command look new. */
+const INCIDENTAL = ['description', 'timeout'];
+const MAX_NOTE = 2000;
+
+export interface HookDecision {
+  permissionDecision: 'allow' | 'deny';
+  permissionDecisionReason: string;
+  updatedInput?: Record<string, unknown>;
+  additionalContext?: string;
+}
+
+export interface Asking {
+  channel: string;
+  approvers: string[] | undefined;
+  timeout: number;
+  /** Ends the review as well as the wait, because the host will not come back for the answer. */
+  signal: AbortSignal;
+}
+
+export const deny = (error: unknown): HookDecision => ({
+  permissionDecision: 'deny',
+  permissionDecisionReason: explainRefusal(error),
+});
+
+export async function askAbout(
+  gate: AgentGate,
+  use: ToolUse,
+  risk: Risk,
+  asking: Asking,
+): Promise<HookDecision> {
+  const isShell = commandOf(use) !== undefined;
+  const entries = Object.entries(use.input);
+  const aside = entries.filter(([key]) => isShell && INCIDENTAL.includes(key));
+  const input = Object.fromEntries(entries.filter((entry) => !aside.includes(entry)));
+  const { signal, ...options } = asking;
+
+  async function wait(id: string): ReturnType<AgentGate['humanGate']> {
+    try {
+      return await gate.wait(id, { signal });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      const ended = await gate.withdraw(id);
+      if (ended.status === 'withdrawn' && signal.reason instanceof ReviewerTimeoutError) throw signal.reason;
+      return resultOrThrow(ended) as never;
+    }
+  }
+
+  const labels = isShell && use.directory ? { directory: use.directory } : {};
+  const cleared = await reviewCall(
+    gate,
+    { tool: use.tool, input, args: [], id: use.id, labels, signal, wait },
+    {
+      ...options,
+      level: 'all',
+      title: clip(`${use.tool}: ${risk.categories.join(', ')}`, 300),
+      requestedBy: 'Claude Code',
+      context:
+        aside.map(([key, value]) => clip(`The agent's ${key}: ${String(value)}`, MAX_NOTE)).join('\n') ||
+        undefined,
+      findings: risk.reasons.map((reason) => ({
+        code: 'action.risk',
+        severity: 'warn',
+        detail: clip(reason, MAX_NOTE),
+      })),
+    },
+  );
+  return {
+    permissionDecision: 'allow',
+    permissionDecisionReason: 'A reviewer approved this call.',
+    // Always given, so that what runs is what was approved.
+    updatedInput: { ...use.input, ...cleared.input },
+    ...(cleared.note && { additionalContext: cleared.note }),
+  };
+}
+
+function clip(text: string, length: number): string {
+  return (text.length > length ? `${text.slice(0, length - 1)}…` : text).toWellFormed();
+}

@@ -1,0 +1,43 @@
+import { InvalidRequestError } from '../../gate/errors.ts';
+
+/** What Claude Code is about to do. */
+export interface ToolUse {
+  tool: string;
+  input: Record<string, unknown>;
+  /** The same when the host asks about this call again. */
+  id: string | undefined;
+  directory: string | undefined;
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+
+/** Checked by hand, because loading zod would use up the hook's start-up allowance. */
+export function readToolUse(json: string): ToolUse {
+  let event: unknown;
+  try {
+    event = JSON.parse(json);
+  } catch {
+    throw new InvalidRequestError('Standard input is not JSON. The hook expects a PreToolUse event there.');
+  }
+  const fields = isObject(event) ? event : {};
+  const { hook_event_name: name = 'PreToolUse', tool_input: input, tool_use_id: id } = fields;
+  const tool = text(fields['tool_name']);
+  if (name !== 'PreToolUse' || !tool || !isObject(input))
+    throw new InvalidRequestError('Standard input is not a PreToolUse event with tool_name and tool_input.');
+  return {
+    tool,
+    input,
+    id: text(id) && JSON.stringify([fields['session_id'], id]),
+    directory: text(fields['cwd']),
+  };
+}
+
+/** The command line of a tool that runs one. */
+export function commandOf({ tool, input }: ToolUse): string | undefined {
+  const { command } = input;
+  if (tool === 'Bash' && typeof command !== 'string')
+    throw new InvalidRequestError('This Bash call has no command to check.');
+  return /^(Bash|PowerShell|Monitor)$/.test(tool) && typeof command === 'string' ? command : undefined;
+}

@@ -1,0 +1,102 @@
+import { ReviewNotFoundError } from '../../gate/errors.ts';
+import type { Content, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
+import { hashJson } from '../../gate/json.ts';
+import { snapshot } from '../../gate/snapshot.ts';
+import { isUnanswered } from '../explain.ts';
+import { REMEMBER_REJECTION, type AgentGate } from '../review-call.ts';
+
+const MAX_REMEMBERED = 1000;
+
+/** What the operator fixes. No tool takes any of it as an argument. */
+export interface McpPolicy {
+  /** Servers with the same name share their reviews, also across restarts. */
+  name: string;
+  level: GateLevel;
+  channel: string | undefined;
+  /** How long one wait lasts, in milliseconds. */
+  patience: number;
+  options: ReviewOptions;
+}
+
+export interface Draft {
+  content: Content;
+  title?: string | undefined;
+  context?: string | undefined;
+}
+
+export interface OwnReviews {
+  request(draft: Draft): Promise<Review<unknown>>;
+  revise(id: string, draft: Draft): Promise<Review<unknown>>;
+  /** Gives the review as it stands when it ends, or when the patience is used up. */
+  wait(id: string, cancelled: AbortSignal): Promise<Review<unknown>>;
+  withdraw(id: string): Promise<Review<unknown>>;
+}
+
+/** The part of a gate that one MCP server may touch: the reviews that were requested under its name. */
+export function ownReviews(
+  gate: AgentGate,
+  { name, level, channel, patience, options }: McpPolicy,
+): OwnReviews {
+  const requestedBy = `${name} (MCP)`;
+  /** By content, so that a model which asks twice for an open review posts one card. */
+  const latest = new Map<string, Promise<Review<unknown>>>();
+
+  const open = ({ content, title, context }: Draft, revises?: string): Promise<Review<unknown>> =>
+    gate.open(content, level, channel, {
+      ...options,
+      title,
+      context,
+      requestedBy,
+      revises,
+      rememberRejection: REMEMBER_REJECTION,
+    });
+
+  async function own(id: string): Promise<Review> {
+    const review = await gate.get(id).catch((error: unknown) => {
+      if (!(error instanceof ReviewNotFoundError)) throw error;
+    });
+    if (review?.requestedBy === requestedBy) return review;
+    throw new ReviewNotFoundError(
+      'No review of yours has this id. Use the reviewId that request_review gave.',
+    );
+  }
+
+  async function joinOrOpen(
+    draft: Draft,
+    last: Promise<Review<unknown>> | undefined,
+  ): Promise<Review<unknown>> {
+    const earlier = await last?.catch(() => undefined);
+    const current = earlier?.id && earlier.status === 'pending' ? await gate.get(earlier.id) : undefined;
+    return current?.status === 'pending' ? current : open(draft);
+  }
+
+  return {
+    request(draft) {
+      const hash = hashJson(snapshot(draft.content));
+      const review = joinOrOpen(draft, latest.get(hash));
+      latest.delete(hash);
+      latest.set(hash, review);
+      if (latest.size > MAX_REMEMBERED) latest.delete(latest.keys().next().value as string);
+      return review;
+    },
+
+    revise: async (id, draft) => open(draft, (await own(id)).id ?? id),
+    withdraw: async (id) => gate.withdraw((await own(id)).id ?? id),
+
+    async wait(id, cancelled) {
+      const enough = new AbortController();
+      const timer = setTimeout(() => enough.abort(), patience);
+      const signal = AbortSignal.any([cancelled, enough.signal]);
+      try {
+        const review = await own(id);
+        if (review.status !== 'pending') return review;
+        await gate.wait(id, { signal }).catch((error: unknown) => {
+          if (!signal.aborted && !isUnanswered(error)) throw error;
+        });
+        return signal.aborted ? review : await gate.get(id);
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { GateError, InvalidRequestError } from '../gate/errors.ts';
+import { apply } from '../gate/feedback/apply.ts';
+import type { Gate, GateLevel, Result, Review, ReviewOptions } from '../gate/gate.ts';
+import { hashJson } from '../gate/json.ts';
+import { readLevel } from '../gate/level.ts';
+import { resultOrThrow } from '../gate/review/result.ts';
+import { snapshot } from '../gate/snapshot.ts';
+import { callContent } from './call-content.ts';
+import { CallRefusedError, explainApproval, STOP } from './explain.ts';
+
+/** How long a rejected call gets the same answer without anyone being asked again. */
+export const REMEMBER_REJECTION = '1h';
+
+export type AgentGate = Omit<Gate, 'close'>;
+
+/** The options of a review, less those that belong to one call. Pointers in `locked` start at the tool's arguments. */
+export interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds'> {
+  /** `external` by default, which asks about every call unless the tool is declared as `mail`. */
+  level?: GateLevel | undefined;
+  /** `HUMAN_GATE_CHANNEL` by default. */
+  channel?: string | undefined;
+}
+
+export interface GuardOptions<Args extends unknown[] = never> extends CallOptions {
+  /** Names the tool to reviewers, and keeps its answers apart from those of other tools. */
+  name?: string | undefined;
+  /** The tool only sends its input to its `to`, `cc` and `bcc`, so a call that stays in the internal domains needs nobody. */
+  mail?: boolean | undefined;
+  /** Identifies a call. A repeat with the same key joins its review, and never runs the tool a second time. */
+  key?: ((...args: Args) => string | undefined) | undefined;
+  /** Options that depend on the call. They must come out the same when the call is replayed. */
+  perCall?: ((...args: Args) => CallOptions | undefined) | undefined;
+  /** The gate made from the environment by default. */
+  gate?: AgentGate | undefined;
+}
+
+export interface Call<Input, Args extends unknown[]> {
+  tool: string;
+  input: Input;
+  /** For the `key` and `perCall` options. */
+  args: Args;
+  /** The framework's id of this call, which a replay keeps. */
+  id?: string | undefined;
+  signal?: AbortSignal | undefined;
+  /** More that the reviewer reads and cannot edit. */
+  labels?: Record<string, string>;
+  /** Says what is wrong with an edited input, if anything. */
+  check?: ((input: Input) => Promise<string | undefined>) | undefined;
+  /** Takes the place of waiting in this process. */
+  wait?: ((reviewId: string) => Promise<Result<unknown>>) | undefined;
+}
+
+export interface ClearedCall<Input> {
+  input: Input;
+  /** For the model, when a reviewer edited or commented. */
+  note?: string | undefined;
+}
+
+/**
+ * Resolves only when the call may run now, with the input that it must run with. The approval is then used up.
+ * @throws {GateError} The call must not run.
+ */
+export async function reviewCall<Input, Args extends unknown[]>(
+  defaultGate: AgentGate,
+  call: Call<Input, Args>,
+  { gate = defaultGate, name = call.tool, mail, key: keyOf, perCall, ...shared }: GuardOptions<Args>,
+): Promise<ClearedCall<Input>> {
+  const { level = 'external', channel, ...options } = { ...shared, ...perCall?.(...call.args) };
+  if (readLevel(level) === 'none') return { input: call.input };
+  if ('revises' in options) throw new InvalidRequestError('A guarded call cannot take options.revises.');
+
+  const shown = callContent({ tool: name, ...call.labels }, call.input);
+  const content = snapshot(shown.content);
+  const key = keyFor(name, keyOf?.(...call.args), call.id, content);
+  const signal = anyOf(options.signal, call.signal);
+  const review = await gate.open(content, mail === true ? level : 'all', channel, {
+    ...options,
+    title: options.title ?? `Run ${name}`,
+    rememberRejection: options.rememberRejection ?? REMEMBER_REJECTION,
+    locked: [...shown.locked, ...(options.locked ?? [])],
+    key,
+    signal,
+  });
+
+  const result = await answerTo(review);
+  if (!result.approved) throw new CallRefusedError(result);
+  const approved = apply(content, result.feedback);
+  const input = shown.inputOf(approved);
+  const problem = result.feedback && (await call.check?.(input));
+  if (problem) {
+    const why = `a reviewer approved it with edits that the tool does not accept.\n${problem}`;
+    throw new CallRefusedError(result, `The call did not run: ${why}\n${STOP}`);
+  }
+  signal?.throwIfAborted();
+  await gate.claim(review.id as string, approved);
+  return { input, note: explainApproval(result) };
+
+  async function answerTo(opened: Review<unknown>): Promise<Result<unknown>> {
+    const { id, status } = opened;
+    if (id === null || status !== 'pending') return resultOrThrow(opened);
+    try {
+      return await (call.wait?.(id) ?? gate.wait(id, { signal }));
+    } catch (error) {
+      // Without a key nothing can come back for the answer, so nobody should go on being asked.
+      if (signal?.aborted && key === undefined) await gate.withdraw(id).catch(() => {});
+      throw error;
+    }
+  }
+}
+
+/** Some models number their calls from zero in every conversation, so a framework's id counts only with its arguments. */
+function keyFor(tool: string, own: unknown, id: string | undefined, content: object): string | undefined {
+  if (own !== undefined) return `call:${hashJson({ tool, own })}`;
+  return id ? `call:${hashJson({ id, content })}` : undefined;
+}
+
+function anyOf(first: AbortSignal | undefined, second: AbortSignal | undefined): AbortSignal | undefined {
+  return first && second ? AbortSignal.any([first, second]) : (first ?? second);
+}
+
+/** `reviewCall` for an adapter, which hands a refusal to the model. An abort or an interrupt is the framework's, and passes. */
+export async function clearOrRefuse<Input, Args extends unknown[]>(
+  ...request: Parameters<typeof reviewCall<Input, Args>>
+): Promise<ClearedCall<Input> | GateError> {
+  try {
+    return await reviewCall(...request);
+  } catch (error) {
+    if (error instanceof GateError) return error;
+    throw error;
+  }
+}

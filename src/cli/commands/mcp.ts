@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { Option, type Command } from 'commander';
+import { ownReviews, type McpPolicy } from '../../agents/mcp/own-reviews.ts';
+import { createMcpServer } from '../../agents/mcp/server.ts';
+import { parseDuration } from '../../gate/duration.ts';
+import { InvalidConfigError } from '../../gate/errors.ts';
+import type { GateLevel } from '../../gate/gate.ts';
+import { LEVELS } from '../../gate/level.ts';
+import { Options, parseRequest } from '../../gate/request.ts';
+import { tell } from '../output.ts';
+import { untilStopped } from '../until-stopped.ts';
+import { withGate } from '../with-gate.ts';
+
+/** Clients give up on a call after 60 s. */
+const MAX_PATIENCE = 50_000;
+
+interface Flags {
+  level: GateLevel;
+  channel?: string;
+  name: string;
+  wait: string;
+  timeout?: string;
+  approvers?: string[];
+  quorum?: number;
+  maxRounds?: number;
+}
+
+export function define(command: Command): void {
+  command
+    .addOption(new Option('--level <level>', 'when to ask').choices(LEVELS).default('all'))
+    .option('--channel <channel>', 'where to ask; HUMAN_GATE_CHANNEL by default')
+    .option('--name <name>', 'who asks; a server sees only the reviews of its name', 'agent')
+    .option('--wait <duration>', 'how long one wait_for_review lasts, up to 50s', '45s')
+    .option('--timeout <duration>', 'how long a review stays open')
+    .option('--approvers <people>', 'who may approve, comma separated', (text) => text.split(','))
+    .option('--quorum <count>', 'how many of them must', Number)
+    .option('--max-rounds <count>', 'the round cap', Number)
+    .action(async (flags: Flags) => {
+      const policy = policyFrom(flags);
+      const { version } = createRequire(import.meta.url)('human-gate/package.json') as { version: string };
+      await withGate(async (gate) => {
+        const reviews = ownReviews(gate, policy);
+        const ended = Promise.race([once(process.stdin, 'end'), untilStopped()]);
+        const server = serveStdio(() => createMcpServer(reviews, version), {
+          onerror: (error) => tell(error.message),
+        });
+        await ended;
+        await server.close();
+      });
+    });
+}
+
+/** Checked at the start, where the operator sees it, rather than on a model's first call. */
+function policyFrom({ level, channel, name, wait, ...options }: Flags): McpPolicy {
+  const patience = parseDuration(wait);
+  if (!patience || patience > MAX_PATIENCE)
+    throw new InvalidConfigError('--wait must be a duration of up to 50s.');
+  if (!/^\S.{0,99}$/.test(name)) throw new InvalidConfigError('--name must be 1 to 100 characters.');
+  if (level !== 'none' && !(channel || process.env['HUMAN_GATE_CHANNEL'] || process.env['HUMAN_GATE_URL']))
+    throw new InvalidConfigError(
+      'Say where to ask: pass --channel, such as inbox, or set HUMAN_GATE_CHANNEL.',
+    );
+  return { name, level, channel, patience, options: parseRequest(Options, options, '') };
+}

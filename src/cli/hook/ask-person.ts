@@ -1,0 +1,39 @@
+import { askAbout, deny, type HookDecision } from '../../agents/hook/ask.ts';
+import type { ToolUse } from '../../agents/hook/tool-use.ts';
+import type { Risk } from '../../checks/actions/assess.ts';
+import { ReviewerTimeoutError } from '../../gate/errors.ts';
+import { withGate } from '../with-gate.ts';
+import { hookEnvironment } from './hook-environment.ts';
+import type { HookSettings } from './hook-settings.ts';
+
+/** Lets the review's own deadline end it, so that the audit says that nobody answered. */
+const DEADLINE_GRACE = 3000;
+
+/** Answers as soon as there is a decision, and resolves once the reviewers' copies are closed. */
+export async function askPerson(
+  use: ToolUse,
+  risk: Risk,
+  { flags, timeout }: HookSettings,
+  answer: (decision: HookDecision) => Promise<void>,
+): Promise<void> {
+  const waiting = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(name, () => waiting.abort(new Error('The hook was stopped.')));
+  const left = (): number => Math.max(1, Math.round(timeout - performance.now()));
+  setTimeout(
+    () => waiting.abort(new ReviewerTimeoutError('Nobody answered.')),
+    left() + DEADLINE_GRACE,
+  ).unref();
+
+  const environment = await hookEnvironment(flags, process.env);
+  Object.assign(process.env, environment);
+  await withGate(async (gate) => {
+    const asking = {
+      channel: environment['HUMAN_GATE_CHANNEL'] as string,
+      approvers: flags.approvers?.split(',').flatMap((name) => name.trim() || []),
+      timeout: left(),
+      signal: waiting.signal,
+    };
+    await answer(await askAbout(gate, use, risk, asking).catch(deny));
+  });
+}

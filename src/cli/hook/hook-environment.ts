@@ -1,0 +1,24 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parse } from 'dotenv';
+import type { Environment } from '../../app/config.ts';
+import { readText } from '../read-input.ts';
+import type { HookFlags } from './hook-settings.ts';
+
+const MAX_SETTINGS_BYTES = 1024 * 1024;
+
+/**
+ * The settings of the hook's gate. The working folder is the agent's, so neither a `.env` nor a store is looked
+ * for there.
+ */
+export async function hookEnvironment(flags: HookFlags, inherited: Environment): Promise<Environment> {
+  const file =
+    flags.settings === undefined ? {} : parse(await readText(resolve(flags.settings), MAX_SETTINGS_BYTES));
+  const environment: Environment = { ...file, ...inherited };
+  const dataDir = flags['data-dir'] ?? environment['HUMAN_GATE_DATA_DIR']?.trim();
+  return {
+    ...environment,
+    HUMAN_GATE_DATA_DIR: dataDir ? resolve(dataDir) : join(homedir(), '.human-gate'),
+    HUMAN_GATE_CHANNEL: flags.channel ?? (environment['HUMAN_GATE_CHANNEL']?.trim() || 'inbox'),
+  };
+}

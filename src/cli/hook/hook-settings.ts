@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import { parseDuration } from '../../gate/duration.ts';
+import { InvalidConfigError } from '../../gate/errors.ts';
+
+/** The hook is done this long before the host's limit, at which the host would run the tool. */
+export const HOST_MARGIN = 30_000;
+/** For withdrawing the review and answering, after the wait has ended. */
+export const WIND_DOWN = 10_000;
+
+/** Each flag's argument and help. They are read without commander, whose import would slow every tool call. */
+export const HOOK_FLAGS = {
+  tools: ['names', 'tools whose every call is reviewed, comma separated; * stands for any characters'],
+  categories: ['list', 'the risk categories to ask about'],
+  rules: ['file', 'a JSON file of your own risk rules'],
+  channel: ['channel', 'where to ask (default: HUMAN_GATE_CHANNEL, or else inbox)'],
+  approvers: ['people', 'who may approve, comma separated'],
+  timeout: ['duration', 'how long to wait for a person (default: 5m)'],
+  'host-timeout': ['duration', "the hook's timeout in Claude Code's settings (default: 10m)"],
+  'data-dir': ['folder', 'the embedded store (default: HUMAN_GATE_DATA_DIR, or else ~/.human-gate)'],
+  settings: ['file', 'a file like .env with the settings of the store and the channels'],
+} as const;
+
+export type HookFlags = { -readonly [Name in keyof typeof HOOK_FLAGS]?: string | undefined };
+
+export interface HookSettings {
+  flags: HookFlags;
+  tools: string[];
+  /** Never so long that the host's limit comes near. */
+  timeout: number;
+}
+
+export const listOf = (text: string | undefined): string[] => text?.match(/[^\s,]+/g) ?? [];
+
+/** The files that the hook reads, which the agent should not change unseen. */
+export const filesOf = ({ settings, rules = process.env['HUMAN_GATE_RISK_RULES'] }: HookFlags): string[] =>
+  [settings, rules].flatMap((path) => (path ? resolve(path) : []));
+
+export function parseHookFlags(args: readonly string[]): HookFlags {
+  const flags: Record<string, string> = {};
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const [, name = '', joined] = /^--([a-z-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    if (!Object.hasOwn(HOOK_FLAGS, name))
+      throw new InvalidConfigError(`The hook has no flag ${word.slice(0, 80)}. See human-gate hook --help.`);
+    const value = joined ?? rest.shift();
+    if (!value?.trim() || value.startsWith('--')) throw new InvalidConfigError(`--${name} needs a value.`);
+    if (name in flags)
+      throw new InvalidConfigError(`--${name} is given twice. Put commas between its values.`);
+    flags[name] = value;
+  }
+  return flags;
+}
+
+export function readDuration(flag: string, text: string): number {
+  const duration = parseDuration(text);
+  if (duration === undefined) throw new InvalidConfigError(`--${flag} must be a duration such as 90s or 5m.`);
+  if (duration === 0)
+    throw new InvalidConfigError(
+      `--${flag} cannot be 0: Claude Code runs the tool when a hook takes too long.`,
+    );
+  // Beyond this a timer fires at once.
+  if (duration > 2 ** 31 - 120_000) throw new InvalidConfigError(`--${flag} cannot be more than 24 days.`);
+  return duration;
+}
+
+export const wantedTimeout = ({ timeout = '5m' }: HookFlags): number => readDuration('timeout', timeout);
+
+export function readHookSettings(flags: HookFlags): HookSettings {
+  const room = readDuration('host-timeout', flags['host-timeout'] ?? '10m') - HOST_MARGIN - WIND_DOWN;
+  if (room <= 0)
+    throw new InvalidConfigError('--host-timeout must be over 40s, or nobody has time to answer.');
+  const tools = listOf(flags.tools);
+  const stranger = tools.find((name) => !/^[\w.*-]+$/.test(name) || name.includes('.*'));
+  if (stranger !== undefined)
+    throw new InvalidConfigError(
+      `--tools takes names such as Write,mcp__gmail__*, and ${stranger} is not one.`,
+    );
+  return { flags, tools, timeout: Math.min(wantedTimeout(flags), room) };
+}

@@ -1,0 +1,225 @@
+import { tool as langChainTool } from '@langchain/core/tools';
+import { Command, MemorySaver } from '@langchain/langgraph';
+import { tool as openAiTool } from '@openai/agents';
+import { tool as aiTool } from 'ai';
+import { createAgent } from 'langchain';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { z } from 'zod';
+import * as ai from '../../src/app/agents/ai.ts';
+import * as langChain from '../../src/app/agents/langchain.ts';
+import * as openAi from '../../src/app/agents/openai-agents.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { DRAFT, startDesk } from './desk.ts';
+import {
+  FRAMEWORKS,
+  langChainModel,
+  runAi,
+  runOpenAi,
+  toolAnswers,
+  type Scene,
+  type Script,
+} from './frameworks.ts';
+
+const Draft = z.object({ to: z.string(), subject: z.string(), discount: z.number().max(50) });
+const ONE_CALL: Script = [['call-1', DRAFT]];
+
+function mailer() {
+  const sent: unknown[] = [];
+  return { sent, execute: (input: unknown) => `Sent ${sent.push(input)}` };
+}
+
+describe.each(Object.entries(FRAMEWORKS))('%s', (_, framework) => {
+  function start() {
+    const desk = startDesk();
+    const { sent, execute } = mailer();
+    const run = (scene: Partial<Scene> = {}) =>
+      framework({
+        schema: Draft,
+        execute,
+        script: ONE_CALL,
+        ...scene,
+        options: { ...desk.options, ...scene.options },
+      });
+    return { ...desk, sent, run };
+  }
+
+  test('an edited call runs once with the edit, also when it is replayed, and the model is told', async () => {
+    const { run, approve, sent, desk } = start();
+    const [[told]] = await Promise.all([run(), approve({ subject: 'Our pricing' })]);
+    expect(told).toMatch(/edited this call.*subject: .*Our pricing.*Do not call the tool again.*Sent 1/);
+    expect(await run()).toEqual([expect.stringContaining('did not run again')]);
+    expect(sent).toEqual([{ ...DRAFT, subject: 'Our pricing' }]);
+    expect(desk.presented).toHaveLength(1);
+  });
+
+  test('a rejected call never runs, and its retries post nothing', async () => {
+    const { run, reject, sent, desk } = start();
+    const [told] = await Promise.all([run({ script: ['a', 'b', 'c'].map((id) => [id, DRAFT]) }), reject()]);
+    expect(told).toEqual(Array(3).fill(expect.stringMatching(/rejected it.*Too generous.*Do not retry/)));
+    expect([sent.length, desk.presented.length]).toEqual([0, 1]);
+  });
+
+  test('a call id that comes again with other arguments needs its own approval', async () => {
+    const { run, approve, reject, sent } = start();
+    const [[told]] = await Promise.all([run(), approve()]);
+    expect(told).toMatch(/"Sent 1"/);
+    await Promise.all([run({ script: [['call-1', { ...DRAFT, to: 'eve@client.example' }]] }), reject()]);
+    expect(sent).toEqual([DRAFT]);
+  });
+
+  test.each([
+    ['zod', Draft],
+    ['JSON', { ...z.toJSONSchema(Draft) }],
+  ])("an edit that breaks the tool's %s schema does not run", async (kind, given) => {
+    const { run, approve, sent } = start();
+    const schema = kind === 'zod' ? given : JSON.parse(JSON.stringify(given));
+    const [[told]] = await Promise.all([run({ schema }), approve({ discount: 90 })]);
+    expect(told).toMatch(/did not run.*does not accept.*discount/);
+    expect(sent).toEqual([]);
+  });
+
+  test('a schema transforms an edited call once', async () => {
+    const { run, approve, sent } = start();
+    const schema = Draft.extend({ discount: z.number().overwrite((percent) => percent / 100) });
+    await Promise.all([run({ schema }), approve({ subject: 'Offer' })]);
+    expect(sent).toEqual([{ ...DRAFT, subject: 'Offer', discount: 0.4 }]);
+  });
+
+  test('a tool with no arguments is reviewed', async () => {
+    const { run, approve, sent } = start();
+    const [, view] = await Promise.all([run({ schema: z.object({}), script: [['call-1', {}]] }), approve()]);
+    expect([view.content, sent]).toEqual([{ tool: 'send' }, [{}]]);
+  });
+
+  test('the model can tell silence from a dead channel', async () => {
+    const { run, desk, sent } = start();
+    expect(await run({ options: { channel: '#nowhere' } })).toEqual([
+      expect.stringMatching(/no reviewer could be asked.*not a rejection/),
+    ]);
+    const silence = run();
+    await desk.next();
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 25 * 3_600_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await silence).toEqual([expect.stringMatching(/nobody answered.*not a rejection/)]);
+    expect(sent).toEqual([]);
+  });
+});
+
+test('a streaming tool of the AI SDK still streams, and keeps its own words for the model', async () => {
+  const { options, approve } = startDesk();
+  const send = ai.guardTool(
+    aiTool({
+      inputSchema: Draft,
+      async *execute({ subject }) {
+        yield 'Sending';
+        yield `Sent ${subject}`;
+      },
+      toModelOutput: ({ output }) => ({ type: 'content', value: [{ type: 'text', text: `${output}!` }] }),
+    }),
+    { ...options, name: 'send' },
+  );
+  const [[told]] = await Promise.all([runAi(send, ONE_CALL), approve({ subject: 'Offer' })]);
+  expect(told).toMatch(/edited this call.*Sent Offer!/);
+
+  const approved = approve();
+  const parts = [];
+  for await (const part of send.execute!(DRAFT, { toolCallId: 'b', messages: [] } as any) as any)
+    parts.push(part);
+  await approved;
+  expect(parts).toEqual(['Sending', 'Sent Pricing']);
+});
+
+test("an OpenAI tool's time limit covers its run and not the review", async () => {
+  const { options, approve } = startDesk();
+  const execute = () => new Promise<string>(() => {});
+  const send = openAiTool({ name: 'send', description: 'Sends', parameters: Draft, timeoutMs: 1, execute });
+  const [[told]] = await Promise.all([
+    runOpenAi(openAi.guardTool(send, options), ONE_CALL),
+    approve({ discount: 5 }),
+  ]);
+  expect(told).toMatch(/edited this call.*timed out/);
+});
+
+test('an OpenAI tool with an output schema can still say that it was edited or rejected', async () => {
+  const { options, approve, reject } = startDesk();
+  const outputSchema = z.object({ id: z.number() });
+  const send = openAiTool({
+    name: 'send',
+    description: 'Sends',
+    parameters: Draft,
+    outputSchema,
+    execute: () => ({ id: 7 }),
+  });
+  const told = runOpenAi(openAi.guardTool(send, options), [...ONE_CALL, ['call-2', DRAFT]]);
+  await approve({ discount: 5 });
+  await reject();
+  expect(await told).toEqual([
+    expect.stringMatching(/edited this call.*id.*7/),
+    expect.stringContaining('rejected'),
+  ]);
+});
+
+test('nobody is asked about a LangChain call that does not fit the schema', async () => {
+  const { options, desk } = startDesk();
+  const script: Script = [['call-1', { to: 'sam@client.example' }]];
+  const told = await FRAMEWORKS['LangChain']!({ schema: Draft, execute: mailer().execute, options, script });
+  expect([told, desk.presented]).toEqual([[expect.stringContaining('subject')], []]);
+});
+
+test('a LangChain tool of one string is guarded however it is called', async () => {
+  const { options, approve } = startDesk();
+  const shout = langChain.guardTool(
+    langChainTool((text: string) => `${text}!`, { name: 'shout' }),
+    options,
+  );
+  expect((await Promise.all([shout.batch(['Hello']), approve({ input: 'Hi' })]))[0]).toEqual(['Hi!']);
+});
+
+describe('a LangGraph interrupt', () => {
+  const config = { configurable: { thread_id: 'thread-1' } };
+  function startRun(calls: Script) {
+    const dataDir = scratchFolder();
+    const checkpointer = new MemorySaver();
+    const { sent, execute } = mailer();
+    function startProcess() {
+      const desk = startDesk({ dataDir });
+      const send = langChainTool(execute, { name: 'send', description: 'Sends', schema: Draft });
+      const tools = [langChain.guardTool(send, { ...desk.options, interrupt: true })];
+      return { ...desk, agent: createAgent({ model: langChainModel([calls]), tools, checkpointer }) };
+    }
+    return { sent, startProcess };
+  }
+
+  test('outlives its process, and only a reviewer can end it', async () => {
+    const { sent, startProcess } = startRun(ONE_CALL);
+    const first = startProcess();
+    const paused = await first.agent.invoke({ messages: 'Go' }, config);
+    const view = await first.desk.next();
+    const raised = [{ value: { type: 'human-gate', reviewId: view.id, tool: 'send' } }];
+    expect(paused.__interrupt__).toMatchObject(raised);
+    for (const resume of [{ decisions: [{ type: 'approve' }] }, true])
+      expect((await first.agent.invoke(new Command({ resume }), config)).__interrupt__).toMatchObject(raised);
+    await first.gate.close();
+    expect(sent).toEqual([]);
+
+    const { agent, gate, desk } = startProcess();
+    await gate.get(view.id);
+    const resume = langChain.resumeAfterReview(await agent.graph.getState(config), { gate });
+    await desk.answer(view, 'Ana', { verdict: 'approve', content: { tool: 'send', ...DRAFT, discount: 15 } });
+    await agent.invoke(await resume, config);
+    const { values } = await agent.graph.getState(config);
+    expect(toolAnswers(values.messages)).toEqual([expect.stringMatching(/discount: 15.*Sent 1/)]);
+    expect([sent, desk.presented]).toEqual([[{ ...DRAFT, discount: 15 }], []]);
+  });
+
+  test('gives each of two parallel calls its own answer', async () => {
+    const { sent, startProcess } = startRun([...ONE_CALL, ['call-2', { ...DRAFT, subject: 'Again' }]]);
+    const { agent, gate, approve, reject } = startProcess();
+    const paused = await agent.invoke({ messages: 'Go' }, config);
+    const { content } = await approve();
+    await reject();
+    const { messages } = await agent.invoke(await langChain.resumeAfterReview(paused, { gate }), config);
+    expect(toolAnswers(messages).sort()).toEqual(['"Sent 1"', expect.stringContaining('rejected')]);
+    expect(sent).toEqual([{ ...DRAFT, subject: (content as typeof DRAFT).subject }]);
+  });
+});
