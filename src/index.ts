@@ -15,6 +15,8 @@ export function humanGate<T extends Content>(...request: Ask<T>): Promise<Result
   return defaultGate.humanGate(...request);
 }
 
+export { approvalGate, type ApprovalOptions, type ApprovalResult } from './app/approval-gate.ts';
+export type { Judge, JudgeRequest, JudgeVerdict } from './checks/judge/judge.ts';
 export type { GateConfig } from './app/config.ts';
 export { createGate } from './app/create-gate.ts';
 export type { Answer, Channel, Desk, Sending } from './gate/channel.ts';

@@ -37,7 +37,7 @@ export interface GateConfig {
   imapUrl?: Text;
   /** The finer settings of each area, such as `webhookUrl` or `smtpOauthClientId`. */
   [
-    setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics' | 'judge'}${string}`
+    setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics'}${string}`
   ]: string | number | boolean | readonly string[] | undefined;
   /** The operator's own channels. They are asked before the built-in ones, and they alone are handed a way to decide. */
   channels?: readonly Channel[] | undefined;

@@ -53,7 +53,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     policy: {
       deliveryWindow: coreSettings.HUMAN_GATE_DELIVERY_WINDOW,
       internalDomains,
-      inspect: (content) => inspectContent(content, { internalDomains }),
+      inspect: (content, recipients) => inspectContent(content, { internalDomains, recipients }),
     },
     defaults: {
       channel: coreSettings.HUMAN_GATE_CHANNEL,
@@ -128,7 +128,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   try {
     for (const createPart of PARTS) parts.push(...[createPart(context)].filter((part) => part !== undefined));
-    const unknown = settings.unread().find((key) => !/^(judge|log)/.test(key));
+    const unknown = settings.unread().find((key) => !key.startsWith('log'));
     if (unknown)
       throw new InvalidConfigError(
         `createGate has no setting named ${unknown}. Settings are in camel case, without HUMAN_GATE_.`,

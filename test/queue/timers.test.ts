@@ -113,7 +113,9 @@ onBothStores((freshStore) => {
 
   test('a review that ends during its post has that post closed', async () => {
     const { gate, people } = start(freshStore().config, {
-      present: async (view) => void (await gate.withdraw(view.id)),
+      async present(view) {
+        await gate.withdraw(view.id);
+      },
     });
     await gate.open('Draft', 'all', 'desk:a');
     await expect.poll(() => people.updated).toMatchObject([{ status: 'withdrawn', receipt: 'receipt-1' }]);

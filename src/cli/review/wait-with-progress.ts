@@ -54,26 +54,35 @@ export function reportPending(review: Review<unknown>, { output }: OutputFlags):
   tell(`The review goes on. Pick it up with: human-gate wait ${review.id}`);
 }
 
-/** Waits for a review and reports how it ended. Ctrl-C or `signal` ends the wait, not the review. */
+/** The result, or nothing when Ctrl-C or `signal` has ended the wait. The review goes on. */
+export async function waitWithProgress(
+  gate: Gate,
+  review: Review<unknown>,
+  signal?: AbortSignal,
+): Promise<Result<unknown> | undefined> {
+  if (review.status !== 'pending' || review.id === null) return resultOrThrow(review);
+  if (signal?.aborted) return undefined;
+  const interrupted = new AbortController();
+  void untilStopped().then(() => interrupted.abort());
+  signal?.addEventListener('abort', () => interrupted.abort());
+  const stopProgress = showProgress(gate, review, review.id);
+  try {
+    return await gate.wait(review.id, { signal: interrupted.signal });
+  } catch (error) {
+    if (interrupted.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    stopProgress();
+  }
+}
+
 export async function waitAndReport(
   gate: Gate,
   review: Review<unknown>,
   flags: OutputFlags,
   signal?: AbortSignal,
 ): Promise<void> {
-  if (review.status !== 'pending' || review.id === null) return reportResult(resultOrThrow(review), flags);
-  const interrupted = new AbortController();
-  void untilStopped().then(() => interrupted.abort());
-  signal?.addEventListener('abort', () => interrupted.abort());
-  const stopProgress = showProgress(gate, review, review.id);
-  let result: Result | undefined;
-  try {
-    if (!signal?.aborted) result = await gate.wait(review.id, { signal: interrupted.signal });
-  } catch (error) {
-    if (!interrupted.signal.aborted) throw error;
-  } finally {
-    stopProgress();
-  }
+  const result = await waitWithProgress(gate, review, signal);
   if (result) reportResult(result, flags);
   else reportPending(review, flags);
 }

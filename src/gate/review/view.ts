@@ -109,7 +109,7 @@ export interface ReviewView extends CopyRef {
 export interface ViewPolicy {
   internalDomains: readonly string[];
   /** The built-in content checks. They run on the current text, so a mended fault stops being reported. */
-  inspect(content: Json): Finding[];
+  inspect(content: Json, recipients: string[]): Finding[];
 }
 
 export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, now: number): ReviewView {
@@ -166,7 +166,9 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
     locked: lockedPaths(state),
     attachments: listAttachments(content),
     get findings(): Finding[] {
-      inspected ??= policy.inspect(content).filter(({ code }) => !outside || !code.includes('outside'));
+      inspected ??= policy
+        .inspect(content, request.recipients ?? [])
+        .filter(({ code }) => !outside || !code.includes('outside'));
       return [...(request.findings ?? []), ...inspected];
     },
     needsReason: request.findings?.some(({ severity }) => severity === 'block') ?? false,

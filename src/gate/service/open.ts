@@ -58,7 +58,12 @@ export async function openReview(
 }
 
 function fingerprintOf({ hash, level, channel, options }: Asked): string {
-  return hashJson({ hash, level, channel, options: { ...options, timeout: undefined } }).slice(0, 32);
+  // A model words its opinion anew each time, which must not turn a retry into a conflict.
+  const findings = options.findings?.filter(({ code }) => !code.startsWith('judge.')) ?? [];
+  return hashJson({ hash, level, channel, options: { ...options, findings, timeout: undefined } }).slice(
+    0,
+    32,
+  );
 }
 
 async function findByKey(
