@@ -27,7 +27,7 @@ export interface Batch {
 }
 
 /** The entries that are items, with their ids. A NOTE is none, and neither is a RESOLVED. */
-export function numberEntries(entries: Entry[]): (Entry & { id: string })[] {
+function numberEntries(entries: Entry[]): (Entry & { id: string })[] {
   return entries
     .filter(({ kind }) => kind !== 'NOTE' && kind !== 'RESOLVED')
     .map((entry, index) => ({ ...entry, id: `f${index + 1}` }));

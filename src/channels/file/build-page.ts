@@ -2,7 +2,7 @@ import type { EarlierObjection } from '../../pages/file/browser/page-data.ts';
 import { renderReviewPage, type ReviewPage } from '../../pages/file/review-page.ts';
 import { quoteFinder } from './document/find-text.ts';
 import type { Span } from './document/part.ts';
-import type { ReviewedDocument } from './document/read-document.ts';
+import { blockAt, type ReviewedDocument } from './document/read-document.ts';
 
 type Round = Pick<
   ReviewPage,
@@ -22,10 +22,7 @@ export function buildPage(document: ReviewedDocument, { earlier, previous, ...ro
     changed: known ? !known.has(sourceOf(document, part)) : false,
   }));
   const findQuote = quoteFinder(document);
-  const blockOf = (quote: string): string => {
-    const found = findQuote(quote);
-    return parts.find(({ start }) => start === found?.start)?.id ?? '';
-  };
+  const blockOf = (quote: string): string => blockAt(document, findQuote(quote)?.start);
   const notices = [
     document.tangled && `This file is shown as written, because ${document.tangled}.`,
     document.format === 'html' &&

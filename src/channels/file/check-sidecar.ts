@@ -1,21 +1,17 @@
+import type { Splice } from '../../gate/feedback/apply.ts';
 import { quoteFinder } from './document/find-text.ts';
 import type { ReviewedDocument } from './document/read-document.ts';
 import type { Remark } from './sidecar/lines.ts';
 import { excerpt, type Sidecar } from './sidecar/parse-sidecar.ts';
-import { toSplices, type SourceSplice } from './splices.ts';
-
-const MAX_ENTRIES = 500;
+import { toSplices } from './splices.ts';
 
 /** Holds a sidecar against the text that was reviewed: everything that makes it unsound or, if nothing does, its edits. */
 export function checkSidecar(
   sidecar: Sidecar,
   document: ReviewedDocument,
-): { problems: Remark[]; splices: SourceSplice[] } {
+): { problems: Remark[]; splices: Splice[] } {
   const { name, blocks } = document;
   const problems = [...sidecar.problems];
-  if (sidecar.entries.length > MAX_ENTRIES) {
-    return { problems: [{ message: `The sidecar has more than ${MAX_ENTRIES} entries.` }], splices: [] };
-  }
   const target = sidecar.target?.split(/[\\/]/).at(-1)?.slice(0, 300);
   if (target !== undefined && target.normalize() !== name.normalize()) {
     return {

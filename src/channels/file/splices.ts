@@ -1,28 +1,23 @@
+import type { Splice } from '../../gate/feedback/apply.ts';
 import { escapeHtml } from '../../pages/file/as-written.ts';
 import { changedWords } from '../../pages/file/browser/changed-words.ts';
 import { placeFinder, renderedText } from './document/find-text.ts';
 import type { Part, Span } from './document/part.ts';
-import type { ReviewedDocument } from './document/read-document.ts';
+import { blockAt, type ReviewedDocument } from './document/read-document.ts';
 import type { Remark } from './sidecar/lines.ts';
 import { excerpt, type Entry } from './sidecar/parse-sidecar.ts';
-
-export interface SourceSplice {
-  at: number;
-  was: string;
-  now: string;
-}
 
 /** Turns a sidecar's edits into splices on the source. An edit that fits no place, or two, is a problem. */
 export function toSplices(
   document: ReviewedDocument,
   entries: Entry[],
-): { splices: SourceSplice[]; problems: Remark[] } {
+): { splices: Splice[]; problems: Remark[] } {
   const locate = locator(document);
   const problems: Remark[] = [];
-  const placed: (SourceSplice & { line: number })[] = [];
+  const placed: (Splice & { line: number })[] = [];
   for (const { kind, line, block, quote, before = quote, after } of entries) {
     if (kind !== 'EDIT' || (block && !document.blocks.has(block))) continue;
-    let found: SourceSplice | string;
+    let found: Splice | string;
     if (after === undefined) found = 'This EDIT has no "+ after:" line. An empty one deletes the text.';
     else if (before === '') found = 'This EDIT has no "- before:" text, so there is nothing to replace.';
     else found = locate(before, after, block);
@@ -37,12 +32,12 @@ export function toSplices(
       problems.push({ line, message: `This EDIT overlaps the one at line ${previous.line}. Join the two.` });
     }
   }
-  return { splices: placed.map(({ at, was, now }) => ({ at, was, now })), problems };
+  return { splices: placed.map(({ line: _line, ...splice }) => splice), problems };
 }
 
 function locator(
   document: ReviewedDocument,
-): (before: string, after: string, block?: string) => SourceSplice | string {
+): (before: string, after: string, block?: string) => Splice | string {
   const { source } = document;
   const finders = new Map<Part | undefined, (wanted: string) => Span[]>();
   const placesOf = (wanted: string, part?: Part): Span[] => {
@@ -51,7 +46,9 @@ function locator(
     const offset = part?.start ?? 0;
     return find(wanted).map(({ start, end }) => ({ start: start + offset, end: end + offset }));
   };
-  const splice = ({ start, end }: Span, now: string): SourceSplice => ({
+  const splice = ({ start, end }: Span, now: string): Splice => ({
+    op: 'splice',
+    path: '',
     at: start,
     was: source.slice(start, end),
     now: now.replace(/\r\n?|\n/g, lineEndAt(source, start)),
@@ -73,7 +70,7 @@ function locator(
       return `${excerpt(before)} has markup inside it in ${where}. Copy "before" from the source.`;
     }
     const [elsewhere] = part ? placesOf(before) : [];
-    const home = elsewhere && document.parts.find(({ end }) => end > elsewhere.start)?.id;
+    const home = blockAt(document, elsewhere?.start);
     return `${excerpt(before)} is not in ${where}.${home && home !== block ? ` It is in ${home}.` : ''}`;
   };
 }

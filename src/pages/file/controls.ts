@@ -13,6 +13,7 @@ export function feedbackPanel(sidecarPath: string): string {
 <label class="choice"><input type="radio" name="verdict" value="reject">Reject</label>
 </fieldset>
 <label class="field">Your name<input id="reviewer" autocomplete="name" maxlength="100"></label>
+<div class="hand-over">
 <div class="buttons">
 <button type="button" id="export" class="primary">Export feedback</button>
 <button type="button" id="save" hidden>Save as…</button>
@@ -21,6 +22,7 @@ export function feedbackPanel(sidecarPath: string): string {
 <p id="outcome" role="status"></p>
 <p id="unsaved" class="problem" hidden>This browser keeps nothing for this page. Export before you close it.</p>
 <p class="hint">Your feedback counts once it is saved as <code>${sidecarPath}</code></p>
+</div>
 </form>
 <p id="announcer" class="unseen" role="status"></p>
 </aside>`;

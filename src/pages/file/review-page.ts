@@ -6,6 +6,7 @@ import { COMPOSER, feedbackPanel } from './controls.ts';
 import { inlineScript } from './inline-script.ts';
 import { STYLES } from './styles.ts';
 
+export const GENERATOR = '<meta name="generator" content="human-gate">';
 const PARTS_IN_A_GROUP = 100;
 
 export interface PagePart {
@@ -38,6 +39,7 @@ export function renderReviewPage({ maxRounds, sidecarPath, parts, notice, ...dat
 <html lang="en">
 <head>
 <meta charset="utf-8">
+${GENERATOR}
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="referrer" content="no-referrer">

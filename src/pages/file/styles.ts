@@ -83,7 +83,7 @@ blockquote { margin: .4rem 0; padding-left: .75rem; border-left: 3px solid var(-
 const CONTROLS = `
 #feedback {
   grid-column: 3; position: sticky; top: 4.65rem; max-height: calc(100vh - 5.9rem); overflow-y: auto; margin-top: 1.25rem;
-  padding: .25rem 1.1rem .5rem; background: var(--paper); border: 1px solid var(--line); border-radius: 10px; font-size: .9rem;
+  padding: .25rem 1.1rem 0; scroll-padding-bottom: 9rem; background: var(--paper); border: 1px solid var(--line); border-radius: 10px; font-size: .9rem;
 }
 #feedback h2, .field, legend { margin: .9rem 0 .3rem; padding: 0; font-size: .9rem; font-weight: 600; }
 #feedback ul { margin: 0; padding: 0; list-style: none; }
@@ -109,6 +109,9 @@ button:hover { filter: brightness(.95); }
 button.primary { border-color: var(--accent); background: var(--accent); color: var(--on-accent); font-weight: 600; }
 button.quiet { padding: .1rem .35rem; border-color: transparent; background: none; color: var(--accent); }
 .buttons { display: flex; flex-wrap: wrap; gap: .5rem; margin: 1rem 0 .5rem; }
+.hand-over { position: sticky; bottom: 0; margin-top: 1rem; padding-bottom: .5rem; border-top: 1px solid var(--line); background: var(--paper); }
+.hand-over .buttons { gap: .35rem; margin-top: .75rem; font-size: .85rem; }
+.hand-over button { flex: auto; padding-inline: .5rem; }
 .buttons .quiet { margin-left: auto; }
 .segments { display: flex; gap: 2px; padding: 2px; border-radius: 8px; background: var(--wash); font-size: .875rem; }
 .segments label { flex: 1; position: relative; padding: .2rem .75rem; border-radius: 6px; text-align: center; }
@@ -141,6 +144,7 @@ dialog h2 { margin: 0 0 .5rem; font-size: 1.1rem; }
   #sheet { margin: 0; padding: 1rem 1rem 2rem 0; min-height: 0; border-width: 0 0 1px; border-radius: 0; }
   .part { grid-template-columns: 2.9rem minmax(0, 1fr); }
   .notice { margin-left: 1rem; }
+  .hand-over { position: static; }
   #feedback { position: static; max-height: none; margin: .75rem; }
 }
 @media (hover: none) { #tools kbd { display: none; } }

@@ -38,6 +38,11 @@ export function readDocument(name: string, source: string): ReviewedDocument {
   }
 }
 
+/** The id of the block that holds an offset, or `''`. */
+export function blockAt({ parts }: ReviewedDocument, offset: number | undefined): string {
+  return offset === undefined ? '' : (parts.findLast(({ start }) => start <= offset)?.id ?? '');
+}
+
 function formatOf(name: string): Format {
   if (/\.(md|markdown|mdown|mkd|mdx)$/i.test(name)) return 'markdown';
   return /\.x?html?$/i.test(name) ? 'html' : 'text';

@@ -11,6 +11,7 @@ import {
 import { readPieces, type Piece, type Remark } from './lines.ts';
 
 export const MAX_SIDECAR_BYTES = 1024 * 1024;
+export const MAX_ENTRIES = 500;
 
 export interface Entry extends Body {
   /** Absent when the heading could not be understood, which is also a problem. */

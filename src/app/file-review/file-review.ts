@@ -1,0 +1,184 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Batch } from '../../channels/file/batch.ts';
+import { fileChannel } from '../../channels/file/channel.ts';
+import { MAX_FILE_BYTES } from '../../channels/file/document/read-document.ts';
+import type { Objection } from '../../channels/file/objections.ts';
+import { MAX_SIDECAR_BYTES } from '../../channels/file/sidecar/parse-sidecar.ts';
+import { decodeText } from '../../gate/decode-text.ts';
+import { InvalidRequestError, StoreUnavailableError } from '../../gate/errors.ts';
+import type { Splice } from '../../gate/feedback/apply.ts';
+import { sha256 } from '../../gate/json.ts';
+import { openRuntime, type Runtime } from '../runtime.ts';
+import { note } from './note.ts';
+import { beside, locate, refuseSame, type FileOptions, type Paths } from './paths.ts';
+
+const DEFAULT_MAX_ROUNDS = 5;
+const LEASE = 10_000;
+/** A reviewer may answer from a page that has since been rebuilt. */
+const TEXTS_KEPT = 4;
+
+export interface CollectedRound {
+  batch: Batch;
+  rejected: boolean;
+  problems: string[];
+  warnings: string[];
+  /** Those still open after this round. */
+  objections: Objection[];
+  /** Of the text that was reviewed. */
+  textHash: string;
+  /** Of that text with the edits. Unknown when they are in a sidecar that is unsound. */
+  editedHash: string | undefined;
+  edits: Splice[];
+  /** The hash of the sidecar, or the id of the review on a channel. */
+  origin: string;
+}
+
+/** What ties a file's rounds together. The rounds themselves are reviews. */
+export interface FileRecord {
+  maxRounds: number;
+  /** Relative to the state folder. */
+  sidecar?: string;
+  /** The latest review in the store beside the file. */
+  reviewId?: string;
+  /** Set once a round has gone to a channel. `carried` are the objections that sidecars had left open. */
+  sent?: { channel: string; reviewId: string; carried: Objection[]; escalated?: boolean };
+  /** The hash of the text that is out for review and has no collected answer. */
+  asking?: string;
+  /** The hashes of the texts that are kept, oldest first. */
+  texts: string[];
+  last?: CollectedRound;
+  closed?: { origin: string | undefined; waived: string[] };
+}
+
+/** The command's way to the disk and to the person who runs it. */
+export interface Surroundings {
+  readBytes(path: string, maxBytes: number): Promise<Buffer>;
+  tell(line: string): void;
+}
+
+export interface FileReview extends Paths, Pick<Surroundings, 'tell'> {
+  sidecar: string;
+  /** The file as it is now. */
+  bytes: Buffer;
+  text: string;
+  record: FileRecord;
+  readSidecar(): Promise<{ text: string; hash: string } | undefined>;
+  /** Makes the state folder if there is none. */
+  runtime(): Promise<Runtime>;
+  keepText(text: string): Promise<string>;
+  keptText(hash: string | undefined): Promise<string | undefined>;
+  save(): Promise<void>;
+  forget(): Promise<void>;
+}
+
+export const roundsCollected = ({ last }: FileRecord): number => last?.batch.round ?? 0;
+export const roundsLeft = (record: FileRecord): number =>
+  record.sent?.escalated ? 0 : Math.max(0, record.maxRounds - roundsCollected(record));
+
+/** Runs one command on a file's review. Commands on the same file take turns. */
+export async function withFileReview<T>(
+  options: FileOptions,
+  { readBytes, tell }: Surroundings,
+  act: (review: FileReview) => Promise<T>,
+): Promise<T> {
+  const paths = locate(options);
+  const { file, name, stateDir } = paths;
+  const bytes = await readBytes(options.file, MAX_FILE_BYTES);
+  const text = decodeText(bytes, name);
+  const key = `file:${paths.key}`;
+  let held: ReturnType<typeof hold> | undefined;
+  const runtime = async (): Promise<Runtime> => (await (held ??= hold(stateDir, key))).runtime;
+  const records = async (): Promise<Runtime['core']['store']['records']> =>
+    (await runtime()).core.store.records;
+  const textKey = (hash: string): string => `file-text:${hash}:${paths.key}`;
+
+  try {
+    const stored = existsSync(join(stateDir, 'gate.db')) ? await (await records()).get(key) : undefined;
+    const record: FileRecord = stored
+      ? (JSON.parse(stored) as FileRecord)
+      : { maxRounds: options.maxRounds ?? DEFAULT_MAX_ROUNDS, texts: [] };
+    if (options.sidecar !== undefined) record.sidecar = relative(stateDir, resolve(options.sidecar));
+    const sidecar = record.sidecar === undefined ? beside(file, 'md') : resolve(stateDir, record.sidecar);
+    refuseSame('--sidecar', sidecar, file, 'the file under review');
+
+    const review: FileReview = {
+      ...paths,
+      sidecar,
+      bytes,
+      text,
+      record,
+      tell,
+      runtime,
+      async readSidecar() {
+        if (!existsSync(sidecar)) return undefined;
+        const written = decodeText(await readBytes(sidecar, MAX_SIDECAR_BYTES), sidecar);
+        return { text: written, hash: sha256(written.replace(/\r\n?/g, '\n').trim()) };
+      },
+      async keepText(kept) {
+        const hash = sha256(kept);
+        await (await records()).put(textKey(hash), kept, { ifAbsent: true });
+        record.texts = [...record.texts.filter((other) => other !== hash), hash];
+        return hash;
+      },
+      async keptText(hash) {
+        if (hash === sha256(text)) return text;
+        return hash && record.texts.includes(hash) ? (await records()).get(textKey(hash)) : undefined;
+      },
+      async save() {
+        const old = record.texts.slice(0, -TEXTS_KEPT).filter((hash) => hash !== record.last?.textHash);
+        record.texts = record.texts.filter((hash) => !old.includes(hash));
+        await (await records()).put(key, JSON.stringify(record));
+        for (const hash of old) await (await records()).delete(textKey(hash));
+      },
+      async forget() {
+        for (const one of stored ? [key, ...record.texts.map(textKey)] : [])
+          await (await records()).delete(one);
+      },
+    };
+    await changeCap(review, options.maxRounds);
+    return await act(review);
+  } finally {
+    await (await held?.catch(() => undefined))?.release();
+  }
+}
+
+async function changeCap(review: FileReview, cap: number | undefined): Promise<void> {
+  const { record } = review;
+  if (cap === undefined || cap === record.maxRounds) return;
+  if (record.sent) {
+    throw new InvalidRequestError(
+      `--max-rounds cannot change once a round has gone to ${record.sent.channel}.`,
+    );
+  }
+  review.tell(`The round cap changes from ${record.maxRounds} to ${cap}.`);
+  const { core } = await review.runtime();
+  await note(core, record.reviewId, 'cap-changed', { from: record.maxRounds, to: cap });
+  record.maxRounds = cap;
+  await review.save();
+}
+
+/** Opens the store beside the file, whatever the environment says, and waits for this file's turn. */
+async function hold(dataDir: string, key: string): Promise<{ runtime: Runtime; release(): Promise<void> }> {
+  const config = { dataDir, channels: [fileChannel] };
+  const runtime = await openRuntime({ config, environment: {}, listens: false });
+  const holder = randomUUID();
+  const lease = (ttl: number): Promise<boolean> => runtime.core.store.lease(key, holder, ttl);
+  for (const giveUp = Date.now() + 6 * LEASE; !(await lease(LEASE)); await sleep(100)) {
+    if (Date.now() < giveUp) continue;
+    await runtime.close();
+    throw new StoreUnavailableError(
+      'Another command is still working on this file. Try again when it is done.',
+    );
+  }
+  const renewal = setInterval(() => void lease(LEASE).catch(() => {}), LEASE / 4).unref();
+  return {
+    runtime,
+    async release() {
+      clearInterval(renewal);
+      await lease(0).finally(() => runtime.close());
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import type { Objection } from './objections.ts';
+
+export interface Breach {
+  rule: `G${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}`;
+  message: string;
+}
+
+/** What the rules look at. */
+export interface Facts {
+  name: string;
+  strict: boolean;
+  roundsUsedUp: boolean;
+  /** Why the collected feedback is out of date, if it is. */
+  outdated: string | undefined;
+  /** The last round that was collected. */
+  last?: {
+    reviewer: string;
+    approved: boolean;
+    rejected: boolean;
+    objections: Objection[];
+    problems: string[];
+  };
+  /** What the file holds now: the reviewed text with its edits, the reviewed text still without them, or neither. */
+  file: 'edited' | 'unedited' | 'other';
+  /** Where the review went, if not to a sidecar. */
+  channel?: string | undefined;
+  /** The reason given for a waiver. */
+  waiver?: string | undefined;
+  /** Refusals that an earlier close has already waived. */
+  waivedBefore: string[];
+}
+
+export interface Ruling {
+  refusals: Breach[];
+  warnings: Breach[];
+  /** The refusals that the waiver overrides. It overrides nothing unless it overrides them all. */
+  waived: Breach[];
+}
+
+export const ROUNDS_USED_UP = 'The rounds are used up. Stop, and escalate to a person.';
+
+const WAIVABLE = new Set<Breach['rule']>(['G2', 'G3', 'G4', 'G7']);
+const NEEDS_STRICT = new Set<Breach['rule']>(['G8', 'G9']);
+
+export const describeBreach = ({ rule, message }: Breach): string => `${rule} ${message}`;
+
+/** Rules G1 to G9. Both `status` and `close` get their answer here. */
+export function applyRules(facts: Facts): Ruling {
+  const { strict, waiver, channel, waivedBefore } = facts;
+  const breaches = [...findBreaches(facts)].filter(
+    (breach) => !waivedBefore.includes(describeBreach(breach)),
+  );
+  const refusals = breaches.filter(({ rule }) => strict || !NEEDS_STRICT.has(rule));
+  const warnings = breaches.filter((breach) => !refusals.includes(breach));
+
+  // Edits that only wait for `apply` need no further round.
+  if (facts.roundsUsedUp && refusals.some(({ rule }) => rule !== 'G9' || facts.file !== 'unedited')) {
+    refusals.push({ rule: 'G5', message: ROUNDS_USED_UP });
+  }
+  if (
+    waiver !== undefined &&
+    !/[\p{L}\p{N}]/u.test(waiver.replace(/\p{Default_Ignorable_Code_Point}/gu, ''))
+  ) {
+    refusals.push({ rule: 'G6', message: 'A waiver needs a reason.' });
+  }
+  refusals.sort((a, b) => a.rule.localeCompare(b.rule));
+  const waives =
+    waiver !== undefined && channel === undefined && refusals.every(({ rule }) => WAIVABLE.has(rule));
+  return waives ? { refusals: [], warnings, waived: refusals } : { refusals, warnings, waived: [] };
+}
+
+function* findBreaches({ name, last, outdated, file }: Facts): Generator<Breach> {
+  if (!last) {
+    yield {
+      rule: 'G1',
+      message: `No feedback on ${name} has been collected, so nobody is known to have read it.`,
+    };
+    return;
+  }
+  for (const { reference, severity, by, text } of last.objections) {
+    const words = text.replace(/\s+/g, ' ').slice(0, 200).toWellFormed();
+    yield { rule: 'G2', message: `The ${severity} ${reference} by ${by} is open: ${words}` };
+  }
+  if (last.rejected) yield { rule: 'G2', message: `${last.reviewer || 'The reviewer'} rejected ${name}.` };
+  if (!last.reviewer)
+    yield { rule: 'G3', message: 'Nobody is named. The sidecar needs a line "reviewer: NAME".' };
+  if (outdated) yield { rule: 'G4', message: outdated };
+  for (const problem of last.problems) yield { rule: 'G7', message: problem };
+  if (!last.approved) yield { rule: 'G8', message: 'Nobody approved the last round.' };
+  if (file === 'unedited')
+    yield { rule: 'G9', message: `The reviewer's edits are not in ${name} yet. Run apply.` };
+  if (file === 'other') {
+    yield {
+      rule: 'G9',
+      message: `${name} is not the reviewed text plus the reviewer's edits. Open a new round.`,
+    };
+  }
+}

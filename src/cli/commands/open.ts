@@ -1,0 +1,60 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { openRound, type OpenOptions } from '../../app/file-review/open.ts';
+import { parseDuration } from '../../gate/duration.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import { DURATION_ADVICE } from '../../gate/request.ts';
+import { defineFileCommand } from '../file/file-command.ts';
+import { launchBrowser, whyHeadless } from '../file/launch-browser.ts';
+import { tell } from '../output.ts';
+
+function duration(value: string): number {
+  const milliseconds = parseDuration(value);
+  if (milliseconds === undefined) throw new InvalidArgumentError(`It ${DURATION_ADVICE}.`);
+  return milliseconds;
+}
+
+export function define(command: Command): void {
+  command
+    .option('--page <path>', 'where to write the page (default: NAME.review.html beside the file)')
+    .option('--launch', 'show the page in a browser')
+    .option('--reopen', 'start another round of a closed review')
+    .option('--channel <channel>', 'send the round to Slack, an email address or the inbox instead')
+    .option('--timeout <duration>', 'on a channel, how long people have; 0 waits for ever', duration);
+
+  defineFileCommand<OpenOptions & { launch?: boolean }>(command, async (review, flags) => {
+    const { record, name, file, sidecar } = review;
+    if (flags.timeout !== undefined && flags.channel === undefined && !record.sent) {
+      throw new InvalidRequestError('--timeout goes with --channel. A sidecar has no deadline.');
+    }
+    const opened = await openRound(review, flags);
+    if (opened.ending !== 'passed') return opened;
+    const { round, reviewId, page, channel } = opened;
+
+    if (page) {
+      const headless = whyHeadless(process.env, process.platform);
+      const obstacle = headless ?? (flags.launch ? await launchBrowser(page) : undefined);
+      if (obstacle) tell(`No browser was launched, because ${obstacle}.`);
+    }
+    const where = page
+      ? [`Page:     ${page}`, `Feedback: ${sidecar}`]
+      : [
+          `Review ${reviewId} is waiting in ${channel}.`,
+          `Answers are heard while human-gate serve runs, or human-gate wait ${reviewId}.`,
+        ];
+    return {
+      ending: 'passed',
+      json: {
+        artifact: file,
+        round,
+        max_rounds: record.maxRounds,
+        review_id: reviewId,
+        ...(page ? { page, sidecar } : { channel }),
+      },
+      lines: [
+        `Round ${round} of ${record.maxRounds} is open for ${name}.`,
+        ...where,
+        'If you are an agent: stop here until the feedback arrives, and do not poll or write it yourself. Then run collect.',
+      ],
+    };
+  });
+}

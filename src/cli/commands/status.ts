@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { roundsCollected } from '../../app/file-review/file-review.ts';
+import { standingOf, type RuleOptions } from '../../app/file-review/standing.ts';
+import { describeBreach } from '../../channels/file/closing-rules.ts';
+import { defineFileCommand, STRICT_FLAG } from '../file/file-command.ts';
+
+export function define(command: Command): void {
+  defineFileCommand<RuleOptions>(command.option(...STRICT_FLAG), async (review, flags) => {
+    const { record, name, file, sidecar } = review;
+    const { last, sent, maxRounds } = record;
+    const standing = await standingOf(review, flags);
+    const { status, ending, closed } = standing;
+    const refusals = standing.refusals.map(describeBreach);
+    const warnings = standing.warnings.map(describeBreach);
+    const rounds = roundsCollected(record);
+    const summary = {
+      passed: closed ? 'closed' : 'clear to close',
+      refused: 'close would refuse',
+      feedbackWaits: 'feedback is waiting to be collected',
+      waiting: `waiting for feedback ${sent ? `in ${sent.channel}` : `at ${sidecar}`}`,
+    }[ending];
+    const unanswered = status === 'collected' && record.asking !== undefined && !sent;
+    return {
+      ending,
+      json: {
+        artifact: file,
+        rounds_collected: rounds,
+        max_rounds: maxRounds,
+        closed,
+        sidecar,
+        sidecar_present: existsSync(sidecar),
+        status,
+        ...(last && {
+          blocking_open: Math.max(last.objections.length, last.batch.blocking_open),
+          would_refuse: refusals,
+          warnings,
+        }),
+        ...(sent && { channel: sent.channel, review_id: sent.reviewId }),
+      },
+      lines: [
+        `${name}: ${summary}. Rounds collected: ${rounds} of ${maxRounds}.`,
+        ...(unanswered
+          ? [`Round ${rounds + 1} is open, and the sidecar has not changed since round ${rounds}.`]
+          : []),
+        ...(last ? refusals : []),
+        ...warnings.map((warning) => `Warning: ${warning}`),
+      ],
+    };
+  });
+}

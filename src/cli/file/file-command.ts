@@ -1,0 +1,49 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { withFileReview, type FileReview } from '../../app/file-review/file-review.ts';
+import type { FileOptions } from '../../app/file-review/paths.ts';
+import type { Stopped } from '../../app/file-review/stopped.ts';
+import { EXIT } from '../exit-codes.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { readBytes } from '../read-input.ts';
+
+export const STRICT_FLAG = [
+  '--strict',
+  'also require an approval, and the file to be the approved text',
+] as const;
+
+/** A command's result, as data and in words. */
+export interface Report {
+  ending: keyof typeof EXIT;
+  json: object;
+  lines: string[];
+}
+
+function roundCap(value: string): number {
+  if (/^\d{1,4}$/.test(value) && Number(value) >= 1 && Number(value) <= 1000) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number from 1 to 1000.');
+}
+
+/** Gives a command the argument and flags that all file commands share, and reports what `act` returns. */
+export function defineFileCommand<Flags>(
+  command: Command,
+  act: (review: FileReview, flags: Flags) => Promise<Report | Stopped>,
+): void {
+  command
+    .argument('<file>', 'a Markdown, HTML or text file')
+    .option('--sidecar <path>', "the reviewer's feedback (default: NAME.review.md beside the file)")
+    .option('--state-dir <folder>', 'where records are kept (default: .human-gate beside the file)')
+    .option('--max-rounds <count>', 'the round cap, which later commands inherit (default: 5)', roundCap)
+    .addOption(outputOption())
+    .action(async (file: string, flags: Flags & OutputFlags & Omit<FileOptions, 'file'>) => {
+      const report = await withFileReview({ ...flags, file }, { readBytes, tell }, (review) =>
+        act(review, flags),
+      );
+      process.exitCode = EXIT[report.ending];
+      const stopped = 'message' in report;
+      if (flags.output === 'json') printJson(stopped ? { message: report.message } : report.json);
+      else if (stopped) print(report.message);
+      else print(report.lines.join('\n'));
+    });
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

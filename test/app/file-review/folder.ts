@@ -1,0 +1,62 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { applyCollected } from '../../../src/app/file-review/apply-edits.ts';
+import { close } from '../../../src/app/file-review/close.ts';
+import { collect } from '../../../src/app/file-review/collect.ts';
+import { withFileReview, type FileReview } from '../../../src/app/file-review/file-review.ts';
+import { openRound, type OpenOptions } from '../../../src/app/file-review/open.ts';
+import type { FileOptions } from '../../../src/app/file-review/paths.ts';
+import { reset } from '../../../src/app/file-review/reset.ts';
+import { standingOf, type RuleOptions } from '../../../src/app/file-review/standing.ts';
+import { readBytes } from '../../../src/cli/read-input.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+
+export const OFFER = readFileSync('examples/file-review/offer.md', 'utf8');
+export const BLOCKER = '## BLOCKER b2\n> Every customer doubles\nNo source.\n';
+export const EDIT = '## EDIT b3\n- before: at your earliest convenience\n+ after: this week\n';
+
+/** A file in a folder of its own, and the file commands on it, run in this process. */
+export function fileUnderReview(content: string | Buffer = OFFER, options: Partial<FileOptions> = {}) {
+  const folder = scratchFolder();
+  const file = join(folder, 'offer.md');
+  const sidecar = join(folder, 'offer.review.md');
+  const told: string[] = [];
+  writeFileSync(file, content);
+  const run = <T>(act: (review: FileReview) => Promise<T>, more: Partial<FileOptions> = {}) =>
+    withFileReview({ file, ...options, ...more }, { readBytes, tell: (line) => told.push(line) }, act);
+  const type = (reviewer: string, body: string) => writeFileSync(sidecar, `reviewer: ${reviewer}\n\n${body}`);
+
+  return {
+    folder,
+    file,
+    sidecar,
+    told,
+    run,
+    type,
+    write: (text: string) => writeFileSync(file, text),
+    open: (flags: OpenOptions = {}) => run((review) => openRound(review, flags)),
+    status: (flags: RuleOptions = {}) => run((review) => standingOf(review, flags)),
+    collect: () => run(collect),
+    apply: () => run(applyCollected),
+    close: (flags: RuleOptions = {}) => run((review) => close(review, { ...flags, by: 'lee' })),
+    reset: () => run(reset),
+    /** Types a sidecar and collects it. */
+    async answer(reviewer: string, body: string) {
+      type(reviewer, body);
+      const collected = await run(collect);
+      if (collected.ending !== 'passed') throw new Error(collected.message);
+      return collected.round;
+    },
+    /** The reviews in the store beside the file, oldest first, each with its audit trail. */
+    reviews: () =>
+      run(async (review) => {
+        const reviews = (await review.runtime()).reviewsFor({});
+        const { items } = await reviews.list({});
+        return Promise.all(
+          items.toReversed().map(async (one) => ({ ...one, audit: await reviews.events(one.id) })),
+        );
+      }),
+  };
+}
+
+export const rules = (breaches: { rule: string }[]) => breaches.map(({ rule }) => rule);
