@@ -1,3 +1,47 @@
+import { createInboxChannel, NO_REVIEWER } from '../../channels/inbox/channel.ts';
+import {
+  addReviewer,
+  isReviewerName,
+  listReviewers,
+  type InboxReviewer,
+} from '../../channels/inbox/reviewers.ts';
+import { createSignIns, signInLink } from '../../channels/inbox/sign-ins.ts';
+import type { Records } from '../../gate/store.ts';
 import type { CreatePart } from '../part.ts';
 
-export const createPart: CreatePart = () => undefined;
+/** Once in a store's life, so that revoking everyone is not undone by a restart. */
+async function addFirstReviewer(records: Records): Promise<InboxReviewer | undefined> {
+  const firstStart = await records.put('inbox:started', 'true', { ifAbsent: true });
+  if (!firstStart || (await listReviewers(records)).length > 0) return undefined;
+  const user = process.env['USER'] ?? process.env['USERNAME'] ?? '';
+  return (await addReviewer(records, isReviewerName(user) && user !== 'root' ? user : 'admin')).reviewer;
+}
+
+export const createPart: CreatePart = ({ desk, core, coreSettings }) => ({
+  channel: createInboxChannel(desk),
+
+  async routes() {
+    const { inboxRoutes } = await import('../../http/people/inbox-routes.ts');
+    const site = { desk, log: core.log, publicUrl: coreSettings.HUMAN_GATE_PUBLIC_URL };
+    return inboxRoutes(site, createSignIns(desk.records), coreSettings.HUMAN_GATE_HOST);
+  },
+
+  // The first reviewer is made here, where their link is sure to be printed.
+  async banner() {
+    const first = await addFirstReviewer(desk.records);
+    return [
+      '',
+      `Inbox: ${await desk.publicUrl()}/inbox`,
+      ...(first
+        ? [`  Sign in as ${first.name} (the link works once): ${await signInLink(desk, first)}`]
+        : ['  A new sign-in link: human-gate reviewer link NAME']),
+      '  Add a reviewer: human-gate reviewer add NAME',
+    ];
+  },
+
+  async check() {
+    const { length } = await listReviewers(desk.records);
+    const detail = length > 0 ? `${length} ${length === 1 ? 'reviewer' : 'reviewers'}.` : NO_REVIEWER;
+    return [{ name: 'Inbox', status: length > 0 ? 'ok' : 'warn', detail }];
+  },
+});

@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import {
+  addReviewer,
+  listReviewers,
+  replaceSecret,
+  requireReviewer,
+  revokeReviewer,
+  type InboxReviewer,
+} from '../../channels/inbox/reviewers.ts';
+import { signInLink } from '../../channels/inbox/sign-ins.ts';
+import type { Records } from '../../gate/store.ts';
+import { withDesk } from '../inbox/with-desk.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+
+export function define(command: Command): void {
+  const named = (name: string, summary: string): Command =>
+    command.command(name).description(summary).argument('<name>', 'the reviewer').addOption(outputOption());
+
+  command.hook('preAction', () => {
+    if (process.env['HUMAN_GATE_URL']?.trim())
+      tell(
+        'Reviewers live in the store, so HUMAN_GATE_URL is not used. Run this where the service runs, with its settings.',
+      );
+  });
+
+  named('add', 'add a reviewer, and print their sign-in link and secret')
+    .option('--email <address>', 'recognises them in approvers and requestedBy, and across channels')
+    .action((name: string, flags: OutputFlags & { email?: string }) =>
+      handOver(flags, (records) => addReviewer(records, name, flags.email)),
+    );
+
+  named('link', 'print a new sign-in link').action((name: string, flags: OutputFlags) =>
+    handOver(flags, async (records) => ({ reviewer: await requireReviewer(records, name) })),
+  );
+
+  named('secret', 'replace their secret, which ends their sessions and links').action(
+    (name: string, flags: OutputFlags) => handOver(flags, (records) => replaceSecret(records, name)),
+  );
+
+  named('revoke', 'remove a reviewer, which ends their sessions, links and secret').action(
+    async (name: string, { output }: OutputFlags) => {
+      const reviewer = await withDesk(({ records }) => revokeReviewer(records, name));
+      if (output === 'json') printJson({ revoked: reviewer.name });
+      else print(`Revoked ${reviewer.name}. Their past decisions stand.`);
+    },
+  );
+
+  command
+    .command('list')
+    .description('list the reviewers')
+    .addOption(outputOption())
+    .action(async ({ output }: OutputFlags) => {
+      const reviewers = await withDesk(({ records }) => listReviewers(records));
+      if (output === 'json')
+        return printJson(reviewers.map(({ name, email, addedAt }) => ({ name, email, addedAt })));
+      if (reviewers.length === 0) tell('No reviewers yet. Add one with: human-gate reviewer add NAME');
+      for (const { name, email, addedAt } of reviewers)
+        print(`${name}${email ? ` <${email}>` : ''}, added ${addedAt.slice(0, 10)}`);
+    });
+}
+
+function handOver(
+  { output }: OutputFlags,
+  find: (records: Records) => Promise<{ reviewer: InboxReviewer; secret?: string }>,
+): Promise<void> {
+  return withDesk(async (desk) => {
+    const { reviewer, secret } = await find(desk.records);
+    const link = await signInLink(desk, reviewer);
+    if (output === 'json') return printJson({ name: reviewer.name, email: reviewer.email, link, secret });
+    print(`Sign-in link for ${reviewer.name} (works once, within 7 days):\n  ${link}`);
+    if (secret)
+      print(`Secret, for signing in again and for human-gate approve (shown only now):\n  ${secret}`);
+  });
+}

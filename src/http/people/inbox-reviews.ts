@@ -1,0 +1,109 @@
+import type { Desk } from '../../gate/channel.ts';
+import { leaves } from '../../gate/content.ts';
+import type { Page } from '../../gate/gate.ts';
+import { samePerson, type Person } from '../../gate/review/person.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import type { Search, Waiting } from '../../pages/inbox/lists.ts';
+import { hasApproved } from '../../pages/review/standing.ts';
+
+const PAGE_LENGTH = 50;
+/** How many pages one request reads through before it offers to go on. */
+const MAX_PAGES = 20;
+
+export const reviewId = (text: string | null | undefined): string | undefined =>
+  /^[0-9a-z]{1,40}$/.exec(text ?? '')?.[0];
+
+/** A review's latest copy in the inbox. One that never came here cannot be read here. */
+export async function inboxCopy(desk: Desk, text: string | undefined): Promise<ReviewView | undefined> {
+  const id = reviewId(text);
+  let latest: ReviewView | undefined;
+  for (let delivery = 0; ; delivery++) {
+    const view = id === undefined ? undefined : await desk.view({ id, delivery });
+    if (!view) return latest;
+    if (view.address === 'inbox') latest = view;
+  }
+}
+
+/** Only sorts the list. Who may decide is checked when they do. */
+function awaits(view: ReviewView, person: Person): boolean {
+  return (
+    !hasApproved(view, person) &&
+    (view.awaited.length === 0 || view.awaited.some((one) => samePerson(one, person)))
+  );
+}
+
+/** Oldest first. */
+export async function waitingFor(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
+  const { items, next } = await desk.list({
+    channel: 'inbox',
+    waiting: true,
+    ascending: true,
+    cursor,
+    limit: PAGE_LENGTH,
+  });
+  return {
+    mine: items.filter((view) => awaits(view, person)),
+    others: items.filter((view) => !awaits(view, person)),
+    next,
+  };
+}
+
+/** The review that waits for this person after `from`, going round to the oldest. */
+export async function nextFor(
+  desk: Desk,
+  person: Person,
+  from: string | undefined,
+): Promise<ReviewView | undefined> {
+  for (let cursor of [from, undefined]) {
+    for (let page = 0; page < MAX_PAGES; page++) {
+      const { mine, next } = await waitingFor(desk, person, cursor);
+      const found = mine.find(({ id }) => id !== from);
+      if (found) return found;
+      if (!next) break;
+      cursor = next;
+    }
+  }
+  return undefined;
+}
+
+const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+
+function searchedText(view: ReviewView): string {
+  const { id, title, context, requestedBy, owner, campaign, reason, content, original, reviewers, comments } =
+    view;
+  return fold(
+    [
+      [id, title, context, requestedBy, owner, campaign, reason],
+      [content, original].flatMap((text) =>
+        leaves(text).map(({ value }) => (typeof value === 'object' ? '' : value)),
+      ),
+      reviewers.map(({ name }) => name),
+      comments.flatMap(({ by, text }) => [by, text]),
+    ]
+      .flat()
+      .join('\n'),
+  );
+}
+
+/** The reviews that hold all the words, newest first. */
+export async function searchHistory(
+  desk: Desk,
+  { words, status }: Search,
+  from: string | undefined,
+): Promise<Page<ReviewView>> {
+  const wanted = fold(words).split(/\s+/).filter(Boolean);
+  const matches = (view: ReviewView): boolean => {
+    if (status && view.status !== status) return false;
+    const text = wanted.length > 0 ? searchedText(view) : '';
+    return wanted.every((word) => text.includes(word));
+  };
+  const found: ReviewView[] = [];
+  let cursor = from;
+  for (let page = 0; page < MAX_PAGES && found.length < PAGE_LENGTH; page++) {
+    const { items, next } = await desk.list({ channel: 'inbox', cursor, limit: PAGE_LENGTH });
+    found.push(...items.filter(matches));
+    if (!next) return { items: found, next };
+    cursor = next;
+  }
+  return { items: found, next: cursor ?? null };
+}

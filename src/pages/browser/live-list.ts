@@ -1,0 +1,31 @@
+const INTERVAL = 2000;
+const list = document.getElementById('waiting') as HTMLElement;
+const offline = document.getElementById('offline') as HTMLElement;
+let shown = '';
+
+function show(html: string): void {
+  if (html === shown) return;
+  shown = html;
+  const focused = list.querySelector('a:focus')?.getAttribute('href');
+  list.innerHTML = html;
+  document.title = `${list.querySelector('h1')?.dataset['title']} · human-gate`;
+  if (focused)
+    list.querySelector<HTMLElement>(`a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}
+
+/** Polling outlives a restart, a proxy's idle limit and a change of process, with nothing to reconnect. */
+async function refresh(): Promise<void> {
+  try {
+    const response = await fetch(`${list.dataset['source']}${location.search}`, {
+      signal: AbortSignal.timeout(20_000),
+    });
+    if (response.status === 401) return location.reload();
+    if (response.ok) show(await response.text());
+    offline.hidden = response.ok;
+  } catch {
+    offline.hidden = false;
+  }
+  setTimeout(() => void refresh(), document.hidden ? 5 * INTERVAL : INTERVAL);
+}
+
+setTimeout(() => void refresh(), INTERVAL);

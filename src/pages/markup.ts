@@ -1,0 +1,43 @@
+import { reveal } from '../gate/reveal.ts';
+import { escapeHtml } from './file/as-written.ts';
+
+/** HTML that is safe to send. */
+export interface Markup {
+  html: string;
+}
+
+export type Child = Markup | string | number | false | undefined | Child[];
+
+function toHtml(child: Child): string {
+  if (child === false || child === undefined) return '';
+  if (Array.isArray(child)) return child.map(toHtml).join('');
+  return typeof child === 'object' ? child.html : escapeHtml(reveal(String(child)));
+}
+
+/** A template in which every string is text, with its hidden characters spelt out. Attributes take double quotes. */
+export function markup(parts: TemplateStringsArray, ...children: Child[]): Markup {
+  return { html: parts.reduce((html, part, index) => html + toHtml(children[index - 1]) + part) };
+}
+
+/** The value of an input, which has to come back as it went out. */
+export function verbatim(text: string): Markup {
+  return { html: escapeHtml(text) };
+}
+
+/** Running text, in which each spelt-out character stands out. */
+export function prose(text: string): Markup {
+  return { html: toHtml(text).replace(/⟦U\+[0-9A-F]{4,6}⟧/g, '<mark class="spelt">$&</mark>') };
+}
+
+export function hiddenInput(name: string, value: string | undefined): Child {
+  return value !== undefined && markup`<input type="hidden" name="${name}" value="${verbatim(value)}">`;
+}
+
+export function options(
+  choices: readonly (readonly [value: string, label: string])[],
+  chosen: string,
+): Child {
+  return choices.map(
+    ([value, label]) => markup`<option value="${value}"${value === chosen && ' selected'}>${label}</option>`,
+  );
+}

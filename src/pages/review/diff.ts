@@ -1,0 +1,47 @@
+import { abridgeRuns, describeChanges, type Run } from '../../gate/feedback/changes.ts';
+import type { FormReading } from '../../gate/feedback/read-fields.ts';
+import type { Json } from '../../gate/json.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { markup, prose, type Child } from '../markup.ts';
+import { fieldsOf } from './form.ts';
+
+const CONTEXT_LENGTH = 120;
+
+function run({ kind, text }: Run): Child {
+  if (kind === 'same') return prose(text);
+  // A changed line break has nothing to colour.
+  const shown = prose(text.trim() === '' ? text.replaceAll('\n', '↵\n') : text);
+  return kind === 'added' ? markup`<ins>${shown}</ins>` : markup`<del>${shown}</del>`;
+}
+
+function card(title: string, rows: Child): Child {
+  return markup`<section class="card"><h2>${title}</h2><ul class="rows">${rows}</ul></section>`;
+}
+
+function diff(title: string, before: Json, after: Json, unchanged?: string): Child {
+  const rows = describeChanges(before, after).map(
+    ({ label, runs }) =>
+      markup`<li><div class="name">${label}</div><div class="text">${abridgeRuns(runs, CONTEXT_LENGTH).map(run)}</div></li>`,
+  );
+  if (rows.length > 0) return card(title, rows);
+  return unchanged !== undefined && card(title, markup`<li>${unchanged}</li>`);
+}
+
+/** The person's edits that are not sent yet, or why they cannot be read. */
+export function ownEdits(view: ReviewView, { content, problems }: FormReading): Child {
+  if (!problems) return diff('Your edits', view.content, content);
+  const faulty = fieldsOf(view).filter(({ id }) => problems[id]);
+  return card(
+    'Your edits',
+    faulty.map(({ id, label }) => markup`<li class="problem">${label}: ${problems[id]}</li>`),
+  );
+}
+
+/** How the draft came to be as it is: reviewers' edits, and the agent's changes since the last round. */
+export function earlierChanges({ original, content, editors, lastRound, round }: ReviewView): Child {
+  return [
+    diff(`Edited by ${editors.join(', ')}`, original, content),
+    lastRound?.content !== undefined &&
+      diff(`Changes since round ${round - 1}`, lastRound.content, original, 'None: the draft is the same.'),
+  ];
+}

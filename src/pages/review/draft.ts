@@ -1,0 +1,101 @@
+import type { Attachment } from '../../gate/attachments.ts';
+import type { Field } from '../../gate/feedback/fields.ts';
+import { reveal } from '../../gate/reveal.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup.ts';
+import { digestOf, fieldsOf, prefill } from './form.ts';
+
+export interface Editing {
+  typed: Map<string, string>;
+  problems: Record<string, string>;
+}
+
+/** All of the content. With `editing`, each field also has an input, which takes its place on request. */
+export function draft(view: ReviewView, url: string, editing: Editing | undefined): Child {
+  const shown = shownFields(view);
+  const editable = editing !== undefined && shown.some(({ locked }) => !locked);
+  const buttons = markup`<button id="discard" name="step" value="discard" class="quiet" formnovalidate>Discard edits</button>
+<button id="edit" name="step" value="edit" data-key="e" formnovalidate formaction="${url}#draft">Edit</button>`;
+  return markup`<section class="card" id="draft">
+<div class="top"><h2>Draft</h2>${editable && buttons}</div>
+${shown.map((field) => row(view, field, editing))}
+${editable && markup`<button id="preview" name="step" value="preview" formnovalidate formaction="${url}#changes">Preview edits</button>`}
+</section>
+${view.attachments.length > 0 && markup`<section class="card"><h2>Attachments</h2><ul class="rows">${view.attachments.map((file, index) => attachment(file, `${url}/attachments/${index}`))}</ul></section>`}`;
+}
+
+/** Without what the list of attachments says better. Whatever else an attachment holds stays a field. */
+export function shownFields(view: ReviewView): Field[] {
+  const listed = new Set(
+    view.attachments.flatMap(({ filename, contentType, location, bytes }) =>
+      [filename, contentType, location, bytes?.sha256, bytes?.size].flatMap((fact) => fact?.toString() ?? []),
+    ),
+  );
+  const fact = /^\/attachments\/\d+\/(filename|contentType|path|href|content\/(sha256|size))$/;
+  return fieldsOf(view).filter(({ path, value }) => !(fact.test(path) && listed.has(value)));
+}
+
+function row(view: ReviewView, field: Field, editing: Editing | undefined): Child {
+  const { id, label, path, value, locked, multiline, kind } = field;
+  const hasInput = editing !== undefined && !locked;
+  const long = (multiline && kind === 'text') || label.length > 24;
+  const name = `name${path === '' ? ' unseen' : ''}`;
+  // Where an input cannot spell out hidden characters, the text that does stays beside it.
+  const replaced = hasInput && prefill(field) === reveal(value);
+  const quotes = view.comments.flatMap(
+    ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
+  );
+  return markup`<div class="field${long && ' long'}" data-field="${id}">
+<div class="${name}"><span id="name-${id}">${label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
+<div class="text${replaced && ' replaced'}">${withQuotesMarked(value, quotes)}</div>
+${hasInput && input(field, editing)}
+</div>`;
+}
+
+function withQuotesMarked(value: string, quotes: string[]): Child {
+  // Spelt out first, since a cut could part a joiner from the letters that make it ordinary.
+  const text = reveal(value);
+  const spans = quotes.map(reveal).map((quote) => ({ at: text.indexOf(quote), quote }));
+  const parts: Child[] = [];
+  let end = 0;
+  for (const { at, quote } of spans.toSorted((a, b) => a.at - b.at)) {
+    if (at < end) continue;
+    parts.push(prose(text.slice(end, at)), markup`<mark class="quoted">${prose(quote)}</mark>`);
+    end = at + quote.length;
+  }
+  return [parts, prose(text.slice(end))];
+}
+
+function input(field: Field, { typed, problems }: Editing): Child {
+  const { id, kind, multiline } = field;
+  const value = typed.get(id) ?? prefill(field);
+  const problem = problems[id];
+  const hint = problem ?? (kind === 'list' ? 'One a line.' : undefined);
+  const common = markup`name="${id}" aria-labelledby="name-${id}" dir="auto"${hint !== undefined && markup` aria-describedby="hint-${id}"`}${problem !== undefined && markup` aria-invalid="true"`}`;
+  const rows = value.split('\n').reduce((sum, line) => sum + Math.ceil((line.length + 1) / 70), 1);
+  const control =
+    kind === 'boolean'
+      ? markup`<select ${common}>${options(
+          [
+            ['true', 'true'],
+            ['false', 'false'],
+          ],
+          value,
+        )}</select>`
+      : multiline
+        ? markup`<textarea ${common} rows="${Math.min(rows, 40)}">\n${verbatim(value)}</textarea>`
+        : markup`<input ${common} value="${verbatim(value)}">`;
+  return markup`<div class="input">${control}${hiddenInput(`was-${id}`, digestOf(prefill(field)))}
+${hint !== undefined && markup`<div id="hint-${id}" class="${problem ? 'problem' : 'soft'}">${hint}</div>`}</div>`;
+}
+
+function attachment({ filename, contentType, bytes, location }: Attachment, url: string): Child {
+  const type = contentType !== undefined && ` · ${contentType}`;
+  if (!bytes) {
+    return markup`<li>${prose(filename)} <span class="tag wary">Not reviewed</span>
+<p class="soft">Given by path or URL, so nobody can open it here and it may change: ${prose(location ?? '')}${type}</p></li>`;
+  }
+  const size =
+    bytes.size < 1024 ? `${bytes.size} bytes` : `${Math.round(bytes.size / 1024).toLocaleString('en')} KB`;
+  return markup`<li><a href="${url}" download>${prose(filename)}</a> <span class="soft">${size}${type}</span></li>`;
+}

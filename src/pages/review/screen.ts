@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import type { Person } from '../../gate/review/person.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { versionOf } from '../../gate/service/links.ts';
+import { notice, type Screen } from '../frame.ts';
+import { hiddenInput, markup, prose, type Child } from '../markup.ts';
+import { comments, objections } from './comments.ts';
+import { decision } from './decision.ts';
+import { earlierChanges, ownEdits } from './diff.ts';
+import { draft } from './draft.ts';
+import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from './form.ts';
+import { approvals, aside, findings, hasApproved, heading, standingOf, toneOf } from './standing.ts';
+import { unsent } from './unsent.ts';
+
+/** More than this goes below the draft, so that the draft stays on the first screen. */
+const SHORT_CONTEXT = 400;
+const FEW_FINDINGS = 4;
+
+export interface ReviewScreen {
+  view: ReviewView;
+  person: Person;
+  /** The page's own path. */
+  url: string;
+  /** Why this person can only read, if that is so. */
+  closed: string | undefined;
+  /** What they have typed so far. */
+  form?: ReviewForm | undefined;
+  /** What came of their last act. */
+  message?: Child;
+  /** What the inbox puts around the page. */
+  inbox?: { csrf: string; bar: Child; above: Child; beside: Child } | undefined;
+}
+
+export function reviewScreen(screen: ReviewScreen): Screen {
+  const { view, person, closed, inbox, message } = screen;
+  return {
+    title: view.title,
+    bar: inbox?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
+    main: [
+      inbox?.above,
+      heading(view),
+      message,
+      outcome(screen),
+      closed === undefined ? answering(screen) : reading(screen),
+    ],
+    scripts: [
+      'local-times',
+      ...(closed === undefined ? (['compose', 'watch-review'] as const) : []),
+      ...(inbox ? (['shortcuts'] as const) : []),
+    ],
+  };
+}
+
+function outcome({ view, person, closed }: ReviewScreen): Child {
+  const { status, statusText, reason, reviewers } = view;
+  if (status !== 'pending') {
+    const said = markup`<b>${statusText}</b> ${reason ? markup`<span class="text">${prose(reason)}</span>` : undefined}`;
+    return markup`<p class="notice ${toneOf(status)}" id="outcome">${said}</p>`;
+  }
+  const passed = view.copyStage < view.stage && reviewers.some(({ id }) => id === person.id);
+  if (hasApproved(view, person) || passed)
+    return notice('good', 'Your approval is recorded. Others have yet to answer.');
+  return closed !== undefined && notice('plain', closed);
+}
+
+function columns(
+  { view, inbox }: ReviewScreen,
+  parts: { first: Child; draft: Child; comments: Child; decision?: Child },
+): Child {
+  const found = view.findings;
+  const context = aside('Context', view.context);
+  const shortContext = (view.context?.length ?? 0) <= SHORT_CONTEXT;
+  const urgent = found.filter(
+    ({ severity }) => severity === 'block' || (severity === 'warn' && found.length <= FEW_FINDINGS),
+  );
+  const later = found.filter((finding) => !urgent.includes(finding));
+  return markup`<div class="columns"><div>
+${parts.first}${shortContext && context}${aside('Said of the last round', view.lastRound?.reason)}${findings(urgent)}
+${parts.draft}
+${findings(later)}${!shortContext && context}${earlierChanges(view)}${parts.comments}
+</div><div class="side">${parts.decision}${approvals(view)}${inbox?.beside}</div></div>`;
+}
+
+function reading(screen: ReviewScreen): Child {
+  const { view, person, url, form } = screen;
+  return columns(screen, {
+    first: form && unsent(form, fieldsOf(view)),
+    draft: draft(view, url, undefined),
+    comments: [objections(view, person, undefined), comments(view, url, undefined)],
+  });
+}
+
+function answering(screen: ReviewScreen): Child {
+  const { view, person, url, inbox, form = readForm(new URLSearchParams()) } = screen;
+  const typed = fittingEdits(view, form);
+  const edited = editedContent(view, typed);
+  const body = columns(screen, {
+    first: unsent({ edits: form.edits.filter(({ id }) => !typed.has(id)) }, fieldsOf(view)),
+    draft: [
+      draft(view, url, { typed, problems: edited.problems ?? {} }),
+      markup`<div id="changes">${ownEdits(view, edited)}</div>`,
+    ],
+    comments: [objections(view, person, form), comments(view, url, form)],
+    decision: decision(view, form, inbox !== undefined),
+  });
+  const editing = form.step === 'edit' || typed.size > 0;
+  // Enter in a field presses a form's first button, so that one only previews.
+  return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-review="${view.id}" data-standing="${standingOf(view)}"${screen.form && ' data-posted'}>
+<button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
+${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', inbox?.csrf)}
+<p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
+${body}
+<div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>
+</form>`;
+}

@@ -1,0 +1,34 @@
+export const INBOX = `
+.bar nav { display: flex; gap: 1rem; align-self: stretch; }
+.bar nav a { display: flex; align-items: center; border-block: 2px solid transparent; color: var(--soft); text-decoration: none; white-space: nowrap; }
+.bar nav a[aria-current] { border-bottom-color: var(--accent); color: var(--ink); font-weight: 600; }
+.listing { max-width: 52rem; margin: 0 auto; }
+.listing h1 { margin-bottom: 1rem; }
+.listing h2 { margin-top: 1.75rem; }
+.reviews { padding: 0; overflow: hidden; }
+.reviews li + li { border-top: 1px solid var(--line); }
+.reviews a { display: block; padding: .75rem 1.1rem; color: inherit; text-decoration: none; }
+.reviews a:hover, .reviews a:focus-visible { background: var(--wash); }
+.reviews a:focus-visible { outline-offset: -2px; border-radius: 9px; }
+.reviews .top { align-items: baseline; }
+.reviews strong { font-weight: 600; }
+.excerpt { display: block; margin: .05rem 0 .15rem; overflow: hidden; font-size: .925rem; text-overflow: ellipsis; white-space: nowrap; }
+.empty { padding: 3rem 1.25rem; text-align: center; }
+.empty b { font-size: 1.1rem; }
+.search { display: grid; grid-template-columns: minmax(0, 1fr) 12rem auto; gap: .5rem; margin-bottom: 1rem; }
+.steps { display: flex; justify-content: space-between; margin: -.5rem 0 .6rem; font-size: .875rem; }
+.steps a { padding: .25rem 0; text-decoration: none; }
+.timeline { margin-top: .6rem; font-size: .875rem; }
+.timeline li { margin-left: .2rem; padding: 0 0 .6rem .8rem; border-left: 2px solid var(--line); }
+.timeline time { display: block; color: var(--soft); font-size: .8rem; }
+summary h2 { display: inline; }
+#shortcuts { width: min(24rem, 100vw - 2rem); margin: auto; color: inherit; }
+#shortcuts::backdrop { background: #0007; }
+#shortcuts li { display: flex; justify-content: space-between; padding: .2rem 0; }
+@media (max-width: 40rem) {
+  .bar:has(nav) .brand { display: none; }
+  .search { grid-template-columns: minmax(0, 1fr) auto; }
+  .search input { grid-column: 1 / -1; }
+  .reviews a { padding-inline: .9rem; }
+}
+`;

@@ -1,0 +1,58 @@
+export const REVIEW = `
+.heading { margin-bottom: 1.1rem; }
+.heading .facts { margin-top: .35rem; }
+.columns { display: grid; grid-template-columns: minmax(0, 1fr) 20rem; gap: 0 1.25rem; align-items: start; }
+.side { position: sticky; top: 1rem; max-height: calc(100vh - 1rem); overflow-y: auto; }
+.context { margin: 0 0 1rem; padding: .1rem 0 .1rem .8rem; border-left: 3px solid var(--edge); font-size: .925rem; }
+.context h2 { margin: 0; }
+.top { display: flex; gap: .5rem; align-items: center; justify-content: space-between; }
+.top h2 { margin: 0 auto 0 0; }
+.field { display: grid; grid-template-columns: 6.5rem minmax(0, 1fr); gap: .15rem .75rem; align-items: baseline; padding: .55rem 0; border-top: 1px solid var(--line); }
+.top + .field { margin-top: .6rem; }
+.field > :not(.name) { grid-column: -2; }
+.field.long { grid-template-columns: minmax(0, 1fr); }
+.field.long .text, .field.long textarea { line-height: 1.65; }
+.name { color: var(--soft); font-size: .875rem; }
+.name::first-letter { text-transform: uppercase; }
+.name .tag { font-weight: 400; }
+.field .text:empty::before { content: 'Empty'; color: var(--soft); font-style: italic; }
+form:not(.editing) :is(.field .input, #discard, #preview), .editing :is(.replaced, #edit) { display: none; }
+.problem { margin: 0; color: var(--red); font-size: .875rem; }
+del, ins { border-radius: 3px; }
+del { background: var(--red-wash); color: var(--red); }
+ins { background: var(--green-wash); color: var(--green); }
+.quoted { background: var(--marker); color: inherit; }
+.rows > li { padding: .55rem 0; border-top: 1px solid var(--line); }
+.rows > li:last-child { padding-bottom: 0; }
+.rows p { margin: .2rem 0; }
+.findings { padding-block: .6rem; font-size: .925rem; }
+.findings li { padding: .2rem 0; }
+blockquote { margin: .3rem 0; padding-left: .7rem; border-left: 3px solid var(--marker); color: var(--soft); font-size: .925rem; }
+.inline { display: flex; flex-wrap: wrap; gap: 0 1.1rem; font-size: .9rem; }
+.inline label { display: flex; gap: .4rem; align-items: center; min-height: 2.25rem; }
+#objections:not(:has([value='waive']:checked)) .waiver { display: none; }
+.new-comment { display: grid; grid-template-columns: 1fr 1fr; gap: 0 .75rem; margin-top: .75rem; padding: 0 .9rem .4rem; border-radius: 8px; background: var(--wash); }
+.new-comment > * { min-width: 0; }
+.new-comment .whole { grid-column: 1 / -1; }
+.new-comment .whole textarea[name='comment-quote'] { min-height: 2.5rem; max-height: 9rem; }
+.new-comment button { justify-self: end; }
+.choice { display: flex; gap: .6rem; align-items: center; min-height: 2.6rem; margin-top: .4rem; padding: 0 .75rem; border: 1px solid var(--line); border-radius: 8px; font-weight: 500; cursor: pointer; }
+.choice:hover { border-color: var(--edge); }
+.choice kbd { margin-left: auto; }
+.choice:has(:checked) { border-color: var(--accent); box-shadow: inset 0 0 0 1px var(--accent); }
+legend h2 { margin: 0; }
+#decision:has([value='approve']:checked) #send { background: var(--green); }
+#decision:has([value='reject']:checked) #send { background: var(--red); }
+#decision .keys.soft { margin-bottom: 0; text-align: center; }
+#moved { position: sticky; top: .5rem; z-index: 2; }
+#tools { position: absolute; z-index: 1; display: flex; padding: 2px; border-radius: 8px; background: var(--ink); user-select: none; }
+#tools button { border: 0; background: none; color: var(--paper); }
+@media (max-width: 56rem) {
+  .columns { display: block; }
+  .side { position: static; max-height: none; }
+}
+@media (max-width: 40rem) {
+  .field { grid-template-columns: 4.25rem minmax(0, 1fr); }
+  .editing .field, .new-comment { grid-template-columns: minmax(0, 1fr); }
+}
+`;

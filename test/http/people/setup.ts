@@ -1,0 +1,46 @@
+import { onTestFinished } from 'vitest';
+import type { GateConfig, ReviewOptions } from '../../../src/index.ts';
+import { deskChannel, startGate } from '../../support/gate.ts';
+import { addReviewer, signIn } from '../../support/inbox.ts';
+import { openRuntime } from '../../../src/app/runtime.ts';
+import { freePort, scratchFolder } from '../../support/scratch.ts';
+
+export const DRAFT = {
+  to: 'sam@example.com',
+  subject: 'Pricing',
+  body: 'Hi Sam,\n\nWe can offer 40% off.\n',
+};
+
+/** A gate that listens, with ways to get before a review as people do: by a link, or signed in to the inbox. */
+export async function startSite(store: GateConfig = { dataDir: scratchFolder() }, path = '') {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}${path}`;
+  const config = { ...store, port, ...(path && { publicUrl: url }) };
+  const people = deskChannel();
+  const gate = startGate({ ...config, channels: [people.channel] });
+  const service = await openRuntime({ config });
+  onTestFinished(() => service.close());
+  await service.startHearing();
+
+  return {
+    url,
+    config,
+    gate,
+    people,
+    service,
+    /** Opens a review on a channel that hands out links. */
+    async ask(content: unknown = DRAFT, options: ReviewOptions = {}) {
+      const { id } = await gate.open(content, 'all', 'desk:sales', options);
+      const view = await people.next();
+      const linkFor = (name: string) => service.desk.link(view, people.person(name));
+      return { id: id!, view, linkFor, link: await linkFor('Ana') };
+    },
+    askInbox: async (content: unknown = DRAFT, options: ReviewOptions = {}) =>
+      (await gate.open(content, 'all', 'inbox', options)).id!,
+    async reviewer(name: string, email?: string) {
+      const { link, secret } = await addReviewer(config, name, email);
+      return { ...(await signIn(link)), secret };
+    },
+    statusOf: async (id: string) => (await gate.get(id)).status,
+  };
+}
