@@ -89,7 +89,7 @@ export function intentOf(reply: Reply, asked: Asked): Intent {
     default: {
       const note = isCourtesy(typed)
         ? 'Your reply held no decision.'
-        : 'Your reply is kept as a comment. It was not a plain approval or rejection, so it decided nothing. If you meant it as one, send it again without any other words, and without your signature and the quoted mail.';
+        : 'Your reply is kept as a comment, because it was not a plain approval or rejection. If it was meant as one, send it again with nothing else: no signature and no quoted mail.';
       return { act: asComment(typed), note, chatter: phrase.kind === 'chatter' };
     }
   }

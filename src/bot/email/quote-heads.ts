@@ -65,6 +65,6 @@ export function quoteHeadLength(lines: string[], at: number): number {
   const next = lines.slice(at, at + 10).map((line) => (line.length > LONGEST_LINE ? '' : line));
   if (BANNER.test(next[0] ?? '')) return 1;
   return (
-    fieldBlockLength(next) || attributionLength([next[0]?.replace(/^-{2,} /, '') ?? '', ...next.slice(1)])
+    fieldBlockLength(next) || attributionLength([next[0]?.replace(/^-{2,} /, '') ?? '', ...next.slice(1, 3)])
   );
 }

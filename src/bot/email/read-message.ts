@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { simpleParser, type ParsedMail } from 'mailparser';
+import { simpleParser, type Attachment, type ParsedMail } from 'mailparser';
+import { decodeText, sniffEncoding } from '../../gate/decode-text.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { htmlText, STRUCK_OUT } from './html-text.ts';
 import { readMachineMail } from './machine-mail.ts';
@@ -34,23 +35,34 @@ export type Message =
   | { kind: 'automatic'; what: string }
   | { kind: 'unreadable'; why: string };
 
-function bodyOf({ text, html }: ParsedMail): string {
-  if ((text?.length ?? 0) > LONGEST_BODY || (html || '').length > 4 * LONGEST_BODY) {
+/** @param alike Whether the plain and the HTML part are two forms of one text, rather than two texts. */
+function bodyOf({ text = '', html }: ParsedMail, alike: boolean): string {
+  if (text.length > LONGEST_BODY || (html || '').length > 4 * LONGEST_BODY) {
     throw new Error('Its text is longer than any reply.');
   }
+  const plainServes = alike && text.trim() !== '';
   // The plain part does not show that words were struck out.
-  const needsHtml = html && (!text?.trim() || /<(?:s|strike|del)[\s>]|line-through/i.test(html));
-  const fromHtml = needsHtml ? htmlText(html) : '';
-  const body = text?.trim() && !fromHtml.includes(STRUCK_OUT) ? text : fromHtml;
+  const fromHtml =
+    html && (!plainServes || /<(?:s|strike|del)[\s>]|line-through/i.test(html)) ? htmlText(html) : '';
+  const parts = alike ? [plainServes && !fromHtml.includes(STRUCK_OUT) ? text : fromHtml] : [text, fromHtml];
+  const body = parts.filter(Boolean).join('\n\n');
   if (body.split(/\r\n?|\n/).length > MOST_LINES) throw new Error('It has more lines than any reply.');
   return body;
 }
 
 function documentsOf(mail: ParsedMail): string[] {
-  const decoration = /^image\/|signature|vcard|ms-tnef|pgp-keys|email-reaction/i;
-  return mail.attachments
-    .filter(({ contentType, filename }) => filename && !decoration.test(contentType))
-    .map(({ filename }) => filename ?? '');
+  const isDecoration = ({ contentType, cid }: Attachment): boolean =>
+    /signature|vcard|ms-tnef|pgp-keys|email-reaction/i.test(contentType) ||
+    (contentType.startsWith('image/') && Boolean(cid));
+  return mail.attachments.filter((file) => !isDecoration(file)).flatMap(({ filename }) => filename ?? []);
+}
+
+/** A message that was saved by an editor or a Windows shell may have gained a byte-order mark, or become UTF-16. */
+function asDelivered(raw: Buffer): Buffer {
+  const { encoding, byteOrderMark } = sniffEncoding(raw);
+  const bytes =
+    encoding === 'utf-8' ? raw.subarray(byteOrderMark ? 3 : 0) : Buffer.from(decodeText(raw, 'It'));
+  return bytes.subarray(/^\s*/.exec(bytes.toString('latin1', 0, 100))?.[0].length);
 }
 
 async function parse(raw: Buffer): Promise<Message> {
@@ -76,7 +88,7 @@ async function parse(raw: Buffer): Promise<Message> {
   const recipients = RECIPIENT_HEADERS.flatMap(headers).join(', ');
   const [from, ...others] = mail.from?.value ?? [];
   const subject = (mail.subject ?? '').slice(0, 1000);
-  const body = bodyOf(mail);
+  const body = bodyOf(mail, /multipart\/alternative/i.test(raw.toString('latin1')));
 
   const machine = readMachineMail({
     header: (name) => headers(name)[0],
@@ -118,7 +130,7 @@ async function parse(raw: Buffer): Promise<Message> {
 export async function readMessage(raw: Buffer | undefined): Promise<Message> {
   if (!raw || raw.length > LARGEST_MESSAGE) return { kind: 'unreadable', why: 'It is larger than 20 MB.' };
   try {
-    return await parse(raw);
+    return await parse(asDelivered(raw));
   } catch (error) {
     return { kind: 'unreadable', why: messageOf(error) };
   }

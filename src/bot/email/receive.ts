@@ -1,3 +1,4 @@
+import { domainToASCII } from 'node:url';
 import { personAt } from '../../channels/email/addressee.ts';
 import type { PostOffice } from '../../channels/email/post-office.ts';
 import { findTickets, REMEMBERED_FOR, sentTexts, type Ticket } from '../../channels/email/reply-keys.ts';
@@ -58,9 +59,13 @@ async function hear(
   return { outcome: acts ? 'commented' : 'undecided', detail: view.statusText };
 }
 
+/** An international domain has two spellings. */
+const inAscii = (address = ''): string =>
+  address.replace(/(?<=@).*/, (domain) => domainToASCII(domain) || domain);
+
 async function receiveReply(receiver: Receiver, reply: Reply, stampedAt: number): Promise<Received> {
   const { desk, authservId } = receiver;
-  const from = parseMailbox(reply.sender.address);
+  const from = inAscii(parseMailbox(reply.sender.address));
   let ignored: Received = { outcome: 'ignored', detail: 'It is not addressed to a reply key of this gate.' };
 
   // A reply to all may carry other reviewers' keys too.
@@ -68,7 +73,7 @@ async function receiveReply(receiver: Receiver, reply: Reply, stampedAt: number)
     const view = await desk.view(ticket);
     if (!view) continue;
     ignored = { outcome: 'ignored', detail: "It is not from the reviewer's address.", reviewId: view.id };
-    if (from !== view.address) continue;
+    if (from !== inAscii(view.address)) continue;
     if (authservId && !isAuthentic(from, reply.authenticationResults, authservId)) {
       return { ...ignored, detail: `${authservId} did not authenticate its sender.` };
     }

@@ -27,10 +27,11 @@ const PHONE_OR_POSTCODE =
 /** No name or job title holds these, so a line with one of them is a remark in capitals. */
 const REMARK = oneOf(`
   p\\.?p?\\.?s nb note not no never don't if unless until once when after before first only but except without pending
-  subject provided assuming conditional(?:ly)? awaiting wait hold stop must should needs? please ask check call cc bcc
+  subject provided assuming conditional(?:ly)? awaiting wait hold stop must should need(?:s|ed)? please ask check call cc bcc
   change fix remove add drop send use make see to is are wrong draft later tomorrow maybe perhaps
   (?:mon|tues|wednes|thurs|fri)day ok okay confirms? agrees?
-  approv\\p{L}* reject\\p{L}* sign-?off required blocker major minor nit nicht nur aber wenn`);
+  approv\\p{L}* reject\\p{L}* sign-?off required review outstanding missing excluding though however also still yet
+  blocker major minor nit nicht nur aber wenn`);
 
 const wordsOf = (line: string): string[] =>
   line

@@ -1,6 +1,6 @@
 import type { Run } from '../../gate/feedback/changes.ts';
 import { reveal } from '../../gate/reveal.ts';
-import { RUN_MARKS, type Block, type Letter, type Tone } from './letter.ts';
+import { sidesOf, type Block, type Letter, type Tone } from './letter.ts';
 
 const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
 const LITERAL = 'white-space:pre-wrap;overflow-wrap:anywhere;word-break:break-word';
@@ -14,7 +14,10 @@ const TONES: Record<Tone, string> = {
   bad: 'background:#ffefed;border-left:4px solid #cf222e',
 };
 // Nothing is struck through, so that a strike in a reply is always the reviewer's.
-const RUNS = { removed: 'background:#ffe2df;color:#a40e26', added: 'background:#d5f5dd;color:#116329' };
+const RUNS = {
+  removed: 'background:#ffe2df;color:#a40e26;font-weight:600',
+  added: 'background:#d5f5dd;color:#116329;font-weight:600',
+};
 
 const escape = (text: string): string =>
   reveal(text)
@@ -23,13 +26,18 @@ const escape = (text: string): string =>
 
 const literal = (html: string): string => `<div dir="auto" style="${LITERAL}">${html}</div>`;
 
-const row = (label: string, html: string, index = 0): string =>
-  `<div style="padding:12px 16px${index > 0 ? ';border-top:1px solid #e6eaee' : ''}">` +
-  `${label && `<div style="${MUTED}">${escape(label)}</div>`}${literal(html)}</div>`;
+function box(rows: { label: string; value: string }[]): string {
+  const cells = rows.map(
+    ({ label, value }, index) =>
+      `<div style="padding:12px 16px${index > 0 ? ';border-top:1px solid #e6eaee' : ''}">` +
+      `${label && `<div style="${MUTED}">${escape(label)}</div>`}${literal(value)}</div>`,
+  );
+  return `<div style="${BOX}">${cells.join('\n')}</div>`;
+}
 
 function runHtml({ kind, text }: Run): string {
   if (kind === 'same') return escape(text);
-  return `<span style="${RUNS[kind]}">${RUN_MARKS[kind][0]}${escape(text)}${RUN_MARKS[kind][1]}</span>`;
+  return `<span style="${RUNS[kind]}">${escape(text)}</span>`;
 }
 
 function blockHtml(block: Block): string {
@@ -56,9 +64,9 @@ function blockHtml(block: Block): string {
         `<div style="font-weight:600;${LITERAL}">${escape(block.label)}</div>${literal(escape(block.text))}</div>`
       );
     case 'fields':
-      return `<div style="${BOX}">${block.fields.map(({ label, value }, index) => row(label, escape(value), index)).join('\n')}</div>`;
+      return box(block.fields.map(({ label, value }) => ({ label, value: escape(value) })));
     case 'change':
-      return `<div style="${BOX}">${row(block.label, block.runs.map(runHtml).join(''))}</div>`;
+      return box(sidesOf(block.label, block.runs, runHtml));
   }
 }
 

@@ -1,5 +1,6 @@
+import type { Run } from '../../gate/feedback/changes.ts';
 import { reveal } from '../../gate/reveal.ts';
-import { RUN_MARKS, type Block, type Letter } from './letter.ts';
+import { sidesOf, type Block, type Letter } from './letter.ts';
 
 /** Sets others' words off from ours. No line of a draft can then pass for our own, or for a reply's "Approve". */
 const fenced = (text: string): string =>
@@ -7,6 +8,9 @@ const fenced = (text: string): string =>
     .split(/\r?\n/)
     .map((line) => `| ${line}`.trimEnd())
     .join('\n');
+
+const runText = ({ kind, text }: Run): string =>
+  ({ same: text, removed: `[-${text}-]`, added: `[+${text}+]` })[kind];
 
 function blockText(block: Block): string {
   switch (block.kind) {
@@ -18,10 +22,8 @@ function blockText(block: Block): string {
       return `* ${block.label}\n${fenced(block.text)}`;
     case 'fields':
       return block.fields.map(({ label, value }) => `${label && `${label}:\n`}${fenced(value)}`).join('\n\n');
-    case 'change': {
-      const runs = block.runs.map(({ kind, text }) => `${RUN_MARKS[kind][0]}${text}${RUN_MARKS[kind][1]}`);
-      return `${block.label}:\n${fenced(runs.join(''))}`;
-    }
+    case 'change':
+      return blockText({ kind: 'fields', fields: sidesOf(block.label, block.runs, runText) });
     default:
       return block.text;
   }

@@ -15,5 +15,19 @@ export type Block =
 
 export type Letter = Block[];
 
-/** Plain text has no colours, and a quote loses them. */
-export const RUN_MARKS = { same: ['', ''], removed: ['[-', '-]'], added: ['[+', '+]'] } as const;
+/** A change as the field before and after it, with what differs marked by `show`. */
+export function sidesOf(
+  label: string,
+  runs: Run[],
+  show: (run: Run) => string,
+): { label: string; value: string }[] {
+  const without = (kind: Run['kind']): string =>
+    runs
+      .filter((run) => run.kind !== kind)
+      .map(show)
+      .join('');
+  return [
+    { label: `${label}, before`, value: without('added') },
+    { label: `${label}, now`, value: without('removed') },
+  ];
+}

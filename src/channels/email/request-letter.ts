@@ -30,7 +30,7 @@ function opening({ requestedBy, owner, round }: ReviewView, occasion: Occasion):
   const asker = requestedBy ?? owner ?? 'An agent';
   if (occasion === 'reminder') return `Reminder: ${asker} is still waiting for your review`;
   if (occasion === 'change') return 'The text has changed, so it needs your review again';
-  return `${asker} asks for your review${round > 1 ? ` of a new draft (round ${round})` : ''}`;
+  return `${asker} asks for your review${round > 1 ? ` of draft ${round}` : ''}`;
 }
 
 function terms({ deadline, quorum, approvals, stage, stageCount }: ReviewView, timeZone: string): string {
@@ -87,11 +87,12 @@ function background(view: ReviewView): Block[] {
 }
 
 function smallPrint({ address, comments }: ReviewView, { link, replies }: Ways): Block[] {
+  const objection = comments.find(({ open }) => open)?.id;
   return [
     replies && 'To ask for changes, reply with a line for each that starts with "blocker:" or "major:".',
     replies &&
-      comments.some(({ open }) => open) &&
-      'Your own objections close when you approve. To close someone else\'s, reply "resolved" and its number, or "waive", its number, a colon and your reason.',
+      objection &&
+      `Approving closes your own objections. To close another, reply "resolved ${objection}", or "waive ${objection}:" and your reason.`,
     replies && `A reply counts only from ${address}. A question or a condition leaves the review open.`,
     link &&
       'The link is yours alone and needs no account. Anyone you forward this mail to can answer in your name.',

@@ -88,6 +88,20 @@ test.each([
   expect(await readMessage(raw)).toMatchObject({ kind: 'unreadable' });
 });
 
+test('a second part that is not another form of the first is read too', async () => {
+  const parts = `--x\n\nApproved\n--x\nContent-Type: text/html\n\n<p>except the price</p>\n--x--`;
+  expect(await labelOf(mail('Content-Type: multipart/mixed; boundary=x', parts))).toBe('no-decision');
+});
+
+test.each(['utf8', 'utf16le'] as const)(
+  'a message saved as %s with a byte-order mark reads the same',
+  async (encoding) => {
+    expect(await labelOf(Buffer.from(`\ufeff${mail('Subject: Re: Review').toString()}`, encoding))).toBe(
+      'approve',
+    );
+  },
+);
+
 test('damage to a message never throws', async () => {
   const damage = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 30 });
   await fc.assert(

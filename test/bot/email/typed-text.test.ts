@@ -55,6 +55,7 @@ const SECOND_THOUGHTS = [
   'Subject To Legal Review',
   'PENDING FINANCE',
   'Legal First',
+  'Finance Review Outstanding',
   'no',
   '等法务确认',
   'Sent from my desk, but wait for Sam',
