@@ -28,7 +28,7 @@ export async function present(
       if (enrol) state = (await commit(core, state, enrol)).state;
       if (nextStep(state, state.deliveries[number] as Delivery) !== 'present') return state;
 
-      const { revision, hash } = state;
+      const shown = channel.update && { revision: state.revision, hash: state.hash };
       const begin = async (): Promise<void> => {
         if (!state.deliveries[number]?.stray)
           state = (await commit(core, state, { type: 'attempted', delivery: number })).state;
@@ -41,8 +41,7 @@ export async function present(
           type: 'confirm-delivery',
           delivery: number,
           receipt,
-          revision,
-          hash,
+          shown,
           listens,
         })
       ).state;

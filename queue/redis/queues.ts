@@ -7,6 +7,8 @@ import { CONCURRENCY, LOCK_DURATION, RETRY_DELAY, withGrace } from '../workers.t
 import type { Connection } from './connection.ts';
 
 const SWEEP_INTERVAL = 1000;
+/** Under load a sweep comes sooner than this, and finished jobs ride along with it. */
+const RELEASE_DELAY = 20;
 const BATCH = 500;
 /** A job that BullMQ has lost is handed to it again after this long. */
 const REQUEUE_AFTER = 10_000;
@@ -25,6 +27,8 @@ export function startQueues(
     if (!stopped) log.warn({ cause: messageOf(error) }, 'queue fault');
   };
   let timer: NodeJS.Timeout | undefined;
+  let releasing: NodeJS.Timeout | undefined;
+  const finished: { lane: string; job: string | undefined; again: string }[] = [];
   let sweeping = false;
   let wokenMeanwhile = false;
   let stopped = false;
@@ -45,6 +49,7 @@ export function startQueues(
       now,
       now + REQUEUE_AFTER,
       BATCH,
+      JSON.stringify(finished.splice(0)),
       ...lanes,
     );
     await Promise.all(
@@ -93,15 +98,13 @@ export function startQueues(
     throw new DelayedError();
   }
 
-  /** Runs once the job's id is free. Work that came up again while the job was finishing is due at once. */
-  async function release(lane: string, job: Job, again: number | undefined): Promise<void> {
-    const moved = await connection.script<number>(
-      'postpone',
-      lane,
-      job.id ?? '',
-      Math.ceil(again ?? Date.now()),
-    );
-    if (moved === 1) wake();
+  /** Runs once the job's id is free. Work that came up again while the job was finishing is due at the next sweep. */
+  function release(lane: string, job: Job, again: number | undefined): void {
+    finished.push({ lane, job: job.id, again: String(Math.ceil(again ?? 0)) });
+    releasing ??= setTimeout(() => {
+      releasing = undefined;
+      if (finished.length > 0) wake();
+    }, RELEASE_DELAY);
   }
 
   const shared = connection.patientClient();
@@ -116,7 +119,7 @@ export function startQueues(
       maxStalledCount: 1_000_000,
       runRetryDelay: RETRY_DELAY,
     })
-      .on('completed', (job, again) => void release(lane, job, again).catch(report))
+      .on('completed', (job, again) => release(lane, job, again ?? undefined))
       .on('error', report),
   );
   wake();

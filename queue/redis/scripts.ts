@@ -40,26 +40,24 @@ end
 return 'written'`;
 
 /**
- * ARGV: now, when to look again, how many, then the lanes. Returns for each lane its due jobs and its next time.
- * A job stays in the outbox; a score that ends in .5 marks it as handed to BullMQ.
+ * ARGV: now, when to look again, how many, a JSON list of finished jobs, then the lanes. Returns for each lane its due
+ * jobs and its next time. A job stays in the outbox; a score that ends in .5 marks it as handed to BullMQ. A finished job
+ * that still has that mark gets its own next time. One without it keeps the time that a write has set meanwhile.
  */
 const take = `
+for _, finished in ipairs(cjson.decode(ARGV[4])) do
+  local outbox = KEYS[1] .. 'outbox:' .. finished.lane
+  local score = redis.call('ZSCORE', outbox, finished.job)
+  if score and tonumber(score) % 1 ~= 0 then redis.call('ZADD', outbox, finished.again, finished.job) end
+end
 local lanes = {}
-for index = 4, #ARGV do
+for index = 5, #ARGV do
   local outbox = KEYS[1] .. 'outbox:' .. ARGV[index]
   local due = redis.call('ZRANGEBYSCORE', outbox, '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
   for _, job in ipairs(due) do redis.call('ZADD', outbox, ARGV[2] .. '.5', job) end
-  lanes[index - 3] = { due, redis.call('ZRANGE', outbox, 0, 0, 'WITHSCORES')[2] or '' }
+  lanes[index - 4] = { due, redis.call('ZRANGE', outbox, 0, 0, 'WITHSCORES')[2] or '' }
 end
 return lanes`;
-
-/** ARGV: lane, job, time. Leaves alone a time that a write has set since the job was taken. */
-const postpone = `
-local outbox = KEYS[1] .. 'outbox:' .. ARGV[1]
-local score = redis.call('ZSCORE', outbox, ARGV[2])
-if not score or tonumber(score) % 1 == 0 then return 0 end
-redis.call('ZADD', outbox, ARGV[3], ARGV[2])
-return 1`;
 
 /** ARGV: name, holder, ttl. */
 const lease = `
@@ -90,4 +88,4 @@ else
 end
 return 1`;
 
-export const SCRIPTS = { write, take, postpone, lease, putRecord };
+export const SCRIPTS = { write, take, lease, putRecord };

@@ -1,6 +1,8 @@
 import { DEADLINE_LANE, dueWork } from '../gate/review/due-work.ts';
 import type { ReviewState } from '../gate/review/state.ts';
-import type { StoredReview } from '../gate/service/reviews.ts';
+import { readOwn } from '../gate/service/caller.ts';
+import { openReview } from '../gate/service/open.ts';
+import { withBytes } from '../gate/service/reviews.ts';
 import type { Backend } from './backend.ts';
 import { openRuntime, type RuntimeOptions } from './runtime.ts';
 
@@ -36,15 +38,14 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
     if (state.status !== 'pending' && hasNothingToSend(state)) owed.delete(state.id);
   });
 
-  async function attend(review: StoredReview): Promise<StoredReview> {
-    if (review.status === 'internal' && !core.announces) return review;
-    const state = await core.store.read(review.id);
-    if (state && (state.status === 'pending' || !hasNothingToSend(state))) owed.add(state.id);
-    if (review.revises) owed.add(review.revises);
+  async function attend(state: ReviewState): Promise<ReviewState> {
+    if (state.lastRound) owed.add(state.lastRound.id);
+    else if (state.status !== 'pending' && hasNothingToSend(state)) return state;
     // People can answer from the moment that they are asked.
-    if (state && needsHearing(state)) await runtime.startHearing();
+    if (needsHearing(state)) await runtime.startHearing();
     await runtime.startWorkers();
-    return review;
+    owed.add(state.id);
+    return state;
   }
 
   async function drainOne(id: string, limit: AbortSignal | undefined): Promise<void> {
@@ -61,12 +62,17 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
 
   return {
     ...reviews,
-    open: async (request) => attend(await reviews.open(request)),
-    withdraw: async (id) => attend(await reviews.withdraw(id)),
+    open: async (request) => withBytes(core, await attend(await openReview(core, {}, request))),
+
+    async withdraw(id) {
+      const review = await reviews.withdraw(id);
+      await attend(await readOwn(core, {}, id));
+      return review;
+    },
 
     async ended(id, signal) {
-      const review = await attend(await reviews.get(id));
-      return review.status === 'pending' ? reviews.ended(id, signal) : review;
+      if (!owed.has(id)) await attend(await readOwn(core, {}, id));
+      return withBytes(core, await waiting.until(id, { signal }));
     },
 
     async drain(limit) {

@@ -84,8 +84,7 @@ test('whatever people and timers do, an approval is that of eligible people on t
             type: 'confirm-delivery',
             delivery,
             receipt: 1,
-            revision: 0,
-            hash: state.hash,
+            shown: undefined,
             listens: false,
           };
         if (kind === 'timer') command = { type: 'check-deadline' };

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from './programs.ts';
-import { freePort } from './scratch.ts';
+import { freePort } from './free-port.ts';
 
 /** A private, persistent Redis on loopback. `kill` and `restart` keep its port and its data. */
 export async function startRedis(settings: string[] = []) {

@@ -1,6 +1,5 @@
-import type { Json } from '../json.ts';
 import { decideSubmission, type Policy } from './decide-submission.ts';
-import type { Actor, Decision, ReviewEvent } from './events.ts';
+import type { Actor, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { enrol, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
 import { isApproved, isOverdue, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
@@ -26,14 +25,7 @@ export type Bookkeeping = Extract<
 export type Command =
   | { type: 'submit'; delivery: number; submission: Submission }
   | { type: 'enrol'; delivery: number; roster: ReviewState['roster']; audience: Audience }
-  | {
-      type: 'confirm-delivery';
-      delivery: number;
-      receipt: Json;
-      revision: number;
-      hash: string;
-      listens: boolean;
-    }
+  | ({ type: 'confirm-delivery' } & Confirmation)
   | { type: 'fail-delivery'; delivery: number; cause: string }
   | { type: 'check-deadline' }
   | { type: 'escalate' }

@@ -7,6 +7,14 @@ import type { Delivery, ReviewState, Settlement, StoredComment, StoredVerdict } 
 /** Who caused an event, when it was not the gate itself. */
 export type Actor = Person | { id: string; name: string; channel: 'agent' };
 
+export interface Confirmation {
+  delivery: number;
+  receipt: Json;
+  /** What the copy shows. Absent for a channel that never updates one. */
+  shown: { revision: number; hash: string } | undefined;
+  listens: boolean;
+}
+
 export type ReviewEvent =
   | { type: 'opened'; actor: Actor }
   | { type: 'routed'; delivery: Delivery }
@@ -14,7 +22,7 @@ export type ReviewEvent =
   | { type: 'enrolled'; delivery: number; reach: string[] | undefined }
   | { type: 'attempted'; delivery: number }
   | { type: 'faltered'; delivery: number; failingSince: number; cause: string }
-  | { type: 'delivered'; delivery: number; receipt: Json; revision: number; hash: string; listens: boolean }
+  | ({ type: 'delivered' } & Confirmation)
   /** A message was found, or its sending finished, after the copy had been given up. */
   | { type: 'recovered'; delivery: number; receipt: Json | undefined }
   | { type: 'delivery-failed'; delivery: number; cause: string }

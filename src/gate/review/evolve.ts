@@ -90,7 +90,7 @@ function deliveryChangesOf(
         status: 'delivered',
         deliveredAt: now,
         receipt: event.receipt,
-        shown: { revision: event.revision, hash: event.hash, at: now },
+        shown: event.shown && { ...event.shown, at: now },
         listens: event.listens || undefined,
         stray: undefined,
         failingSince: undefined,

@@ -31,23 +31,23 @@ export interface Reviews {
   claim(id: string, content: unknown, claimId?: string): Promise<StoredReview>;
 }
 
+export async function withBytes(core: Core, state: ReviewState): Promise<StoredReview> {
+  const review = summarise(state);
+  if (!review.result || !hasAttachments(review.result.content)) return review;
+  const content = attachBytes(review.result.content, await core.store.blobs(state.id)) as Json;
+  return { ...review, result: { ...review.result, content } };
+}
+
 export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Reviews {
   const actor = actorOf(caller);
 
-  async function withBytes(state: ReviewState): Promise<StoredReview> {
-    const review = summarise(state);
-    if (!review.result || !hasAttachments(review.result.content)) return review;
-    const content = attachBytes(review.result.content, await core.store.blobs(state.id)) as Json;
-    return { ...review, result: { ...review.result, content } };
-  }
-
   return {
-    open: async (request) => withBytes(await openReview(core, caller, request)),
-    get: async (id) => withBytes(await readOwn(core, caller, id)),
+    open: async (request) => withBytes(core, await openReview(core, caller, request)),
+    get: async (id) => withBytes(core, await readOwn(core, caller, id)),
 
     async ended(id, signal) {
       const state = await readOwn(core, caller, id);
-      return withBytes(state.status === 'pending' ? await waiting.until(id, { signal }) : state);
+      return withBytes(core, state.status === 'pending' ? await waiting.until(id, { signal }) : state);
     },
 
     async list(query) {
@@ -62,7 +62,7 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
 
     async withdraw(id) {
       const { state } = await commit(core, await readOwn(core, caller, id), { type: 'withdraw', actor });
-      return withBytes(state);
+      return withBytes(core, state);
     },
 
     async claim(id, content, claimId = randomUUID()) {
@@ -76,7 +76,7 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
           `The approval of review ${id} has been used already. Do not send it again.`,
         );
       }
-      return withBytes(state);
+      return withBytes(core, state);
     },
   };
 }
