@@ -56,7 +56,7 @@ test('a rejected call gets the same answer for an hour, and nobody is asked', as
 
 test('two tools with the same arguments and key share neither a rejection nor an approval', async () => {
   const { options, reject, approve } = startDesk();
-  const named = (name: string) => guard((_: object) => name, { ...options, name, key: () => 'order-1' });
+  const named = (name: string) => guard((_order: object) => name, { ...options, name, key: () => 'order-1' });
   await Promise.all([failure(named('delete')({ id: 1 })), reject()]);
   expect((await Promise.all([named('archive')({ id: 1 }), approve()]))[0]).toBe('archive');
   expect((await Promise.all([failure(named('refund')({ id: 1 })), reject('No')]))[0].result.reason).toBe(

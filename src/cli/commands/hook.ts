@@ -1,4 +1,71 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import type { Environment } from '../../app/config.ts';
+import { loadDetector } from '../../checks/actions/load-detector.ts';
+import { hookEnvironment } from '../hook/hook-environment.ts';
+import { HOOK_FLAGS, type HookFlags } from '../hook/hook-settings.ts';
+import { HOOK_COMMAND, hostSettings, settleFlags, shellWord } from '../hook/host-settings.ts';
+import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
+
+const SETTING = /^(HUMAN_GATE_(?!RISK_|DATA_DIR$|CHANNEL$)|REDIS_URL$|SLACK_|SMTP_|IMAP_|MAIL_)/;
+
+interface Invitation {
+  name: string;
+  link: string;
+}
+
+/** Only the help and `setup`. The hook itself starts in `main.ts`, without commander. */
 export function define(command: Command): void {
-  void command;
+  // Taken before ./.env is loaded, which the hook does not read either.
+  const inherited = { ...process.env };
+  const setup = command
+    .command('setup')
+    .description("print the hook's settings for Claude Code, and a sign-in link for its inbox")
+    .option('--reviewer <name>', 'the inbox reviewer, who is added if need be', 'me')
+    .addOption(outputOption());
+  const options = Object.entries(HOOK_FLAGS).map(
+    ([name, [value, help]]) => new Option(`--${name} <${value}>`, help),
+  );
+  for (const option of options) for (const taker of [command, setup]) taker.addOption(option);
+
+  setup.action(async ({ reviewer, output }: OutputFlags & { reviewer: string }) => {
+    const given = options.map((option) => [option.name(), setup.getOptionValue(option.attributeName())]);
+    const environment = await hookEnvironment(Object.fromEntries(given) as HookFlags, inherited);
+    const flags = settleFlags(Object.fromEntries(given) as HookFlags, environment);
+    await loadDetector({}, flags);
+    const invitation = await invite(reviewer, environment);
+    const settings = hostSettings(flags);
+    if (output === 'json') return printJson({ settings, reviewer: invitation?.name, link: invitation?.link });
+
+    tell('Add this to ~/.claude/settings.json, and start Claude Code again:\n');
+    process.stdout.write(`${JSON.stringify(settings, undefined, 2)}\n`);
+    for (const paragraph of advice(flags, invitation, inherited)) tell(`\n${paragraph}`);
+  });
+}
+
+/** A service keeps its own reviewers, and Slack and mail need none. */
+async function invite(name: string, environment: Environment): Promise<Invitation | undefined> {
+  if (environment['HUMAN_GATE_URL']?.trim()) return undefined;
+  const { openRuntime } = await import('../../app/runtime.ts');
+  const { inviteReviewer } = await import('../../channels/inbox/sign-ins.ts');
+  const runtime = await openRuntime({ environment, listens: false });
+  try {
+    const { HUMAN_GATE_CHANNEL: channel, HUMAN_GATE_FALLBACK: fallback } = runtime.coreSettings;
+    return [channel, ...fallback].includes('inbox') ? await inviteReviewer(runtime.desk, name) : undefined;
+  } finally {
+    await runtime.close();
+  }
+}
+
+function advice(flags: HookFlags, invitation: Invitation | undefined, inherited: Environment): string[] {
+  const unsaved = Object.keys(inherited).filter((name) => SETTING.test(name) && inherited[name]);
+  return [
+    invitation &&
+      `Sign in to the inbox as ${invitation.name}. The link works once; keep it from the agent:\n  ${invitation.link}`,
+    invitation &&
+      `The inbox is up while a call waits. To sign in now, or to keep it open between calls, run:\n  HUMAN_GATE_DATA_DIR=${shellWord(flags['data-dir'] ?? '')} npx human-gate serve`,
+    unsaved.length > 0 &&
+      `The hook also needs ${unsaved.join(', ')} from this shell. Start Claude Code with the same, or put them in a file and pass --settings.`,
+    HOOK_COMMAND[0]?.includes('_npx') &&
+      "This copy lies in npx's cache, and once that is cleared every call is blocked. Install human-gate and run this again.",
+  ].filter((paragraph) => typeof paragraph === 'string');
 }

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Environment } from '../../app/config.ts';
+import { readDuration, readHookSettings, wantedTimeout, type HookFlags } from './hook-settings.ts';
+
+const HEADROOM = 60_000;
+
+export const HOOK_COMMAND = [fileURLToPath(new URL('../main.js', import.meta.url)), 'hook'];
+
+export const shellWord = (word: string): string =>
+  /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** Flags that mean the same in any folder, and that hold what the environment says about risk. */
+export function settleFlags(given: HookFlags, environment: Environment): HookFlags {
+  const absolute = (path: string | undefined): string | undefined => (path ? resolve(path) : undefined);
+  const flags = {
+    ...given,
+    categories: given.categories ?? (environment['HUMAN_GATE_RISK_CATEGORIES']?.trim() || undefined),
+    rules: absolute(given.rules ?? environment['HUMAN_GATE_RISK_RULES']?.trim()),
+    settings: absolute(given.settings),
+    channel: environment['HUMAN_GATE_CHANNEL'],
+    'data-dir': environment['HUMAN_GATE_DATA_DIR'],
+    'host-timeout': given['host-timeout'] ?? `${Math.ceil((wantedTimeout(given) + HEADROOM) / 1000)}s`,
+  };
+  readHookSettings(flags);
+  return flags;
+}
+
+/** What goes into Claude Code's `settings.json`. */
+export function hostSettings(flags: HookFlags): object {
+  const words = Object.entries(flags).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, value],
+  );
+  const hook = {
+    type: 'command',
+    // Exit code 2 blocks the call, also when Node or this package has gone.
+    command: `${[process.execPath, ...HOOK_COMMAND, ...words].map(shellWord).join(' ')} || exit 2`,
+    timeout: Math.ceil(readDuration('host-timeout', flags['host-timeout'] ?? '') / 1000),
+    onFailure: 'block',
+  };
+  return { hooks: { PreToolUse: [{ matcher: '*', hooks: [hook] }] } };
+}
