@@ -29,13 +29,14 @@ describe.skipIf(lacks('chromium'))('file review in a browser', () => {
       ({ protocol }) => protocol !== 'file:',
       (route) => route.abort(),
     );
-    context.on('request', (request) => void (request.url() === url || trouble.push(request.url())));
+    context.on('request', (request) => {
+      if (request.url() !== url) trouble.push(request.url());
+    });
     const page = await context.newPage();
     page.on('pageerror', (error) => trouble.push(error.message));
-    page.on(
-      'console',
-      (message) => void (message.text().includes('Security Policy') && trouble.push(message.text())),
-    );
+    page.on('console', (message) => {
+      if (message.text().includes('Security Policy')) trouble.push(message.text());
+    });
     await page.goto(url);
     return { page, trouble };
   }
@@ -184,6 +185,15 @@ describe.skipIf(lacks('chromium'))('file review in a browser', () => {
     });
     await plan.apply();
     expect(readFileSync(plan.file, 'utf8')).toBe(source.replace('well.', 'well.\r\nAlways.'));
+  });
+
+  test('words that stand twice in a block are edited in its source, never by a guess', async () => {
+    const plan = fileUnderReview('We **do** it, as We do it.');
+    await plan.open();
+    const { page } = await visit(join(plan.folder, 'offer.review.html'));
+    await select(page, 'We', ' it');
+    await press(page, 'Edit');
+    expect(await page.getByLabel('Replace with').inputValue()).toBe('We **do** it, as We do it.');
   });
 
   test('reviewed HTML cannot run, load, hide or pose as the page, and its source can be read', async () => {

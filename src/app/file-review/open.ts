@@ -103,7 +103,8 @@ async function writePage(
 /** True of a page of ours, an empty file, and a path with nothing at it. */
 async function isReplaceable(path: string): Promise<boolean> {
   const handle = await open(path).catch(() => undefined);
-  const head = await handle?.read(Buffer.alloc(200)).catch(() => undefined);
-  await handle?.close();
-  return !head?.bytesRead || head.buffer.includes(GENERATOR);
+  if (!handle) return true;
+  const head = await handle.read(Buffer.alloc(200)).catch(() => undefined);
+  await handle.close();
+  return head !== undefined && (head.bytesRead === 0 || head.buffer.includes(GENERATOR));
 }

@@ -1,20 +1,6 @@
-const THEME = `
-:root {
-  color-scheme: light dark;
-  --back: #f5f5f2; --paper: #fff; --ink: #1c2024; --soft: #5b636e; --line: #dcdfe3; --edge: #858d98; --wash: #f2f3f5;
-  --accent: #2450c7; --on-accent: #fff; --marker: #fdeba8;
-  --red: #b3261e; --red-wash: #fdeceb; --amber: #8a4b00; --amber-wash: #fff1dc; --green: #17663a; --green-wash: #e4f5ea;
-  --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace;
-}
-@media (prefers-color-scheme: dark) {
-  :root {
-    --back: #121417; --paper: #1b1e23; --ink: #e7e9ec; --soft: #a2aab5; --line: #333942; --edge: #707986; --wash: #252a31;
-    --accent: #93b1ff; --on-accent: #10131a; --marker: #5a4a12;
-    --red: #ff9d94; --red-wash: #3d1f1e; --amber: #f3bd6e; --amber-wash: #3a2c14; --green: #86d9a5; --green-wash: #17321f;
-  }
-}
-* { box-sizing: border-box; }
-[hidden] { display: none !important; }
+import { PALETTE } from '../style/palette.ts';
+
+const FRAME = `
 html { scroll-padding-top: 5rem; }
 body {
   margin: 0; background: var(--back); color: var(--ink); font: 1rem/1.6 system-ui, sans-serif;
@@ -150,4 +136,4 @@ dialog h2 { margin: 0 0 .5rem; font-size: 1.1rem; }
 @media (hover: none) { #tools kbd { display: none; } }
 `;
 
-export const STYLES = THEME + SHEET + CONTROLS;
+export const STYLES = PALETTE + FRAME + SHEET + CONTROLS;

@@ -224,7 +224,7 @@ describe('paths', () => {
     const offer = fileUnderReview();
     const [stranger, own] = [join(offer.folder, 'index.html'), join(offer.folder, 'new/page.html')];
     writeFileSync(stranger, '<p>Home</p>');
-    for (const page of [offer.file, offer.sidecar, stranger])
+    for (const page of [offer.file, offer.sidecar, stranger, offer.folder])
       await expect(offer.open({ page })).rejects.toThrow(/--page/);
     expect([await offer.open({ page: own }), await offer.open({ page: own })]).toMatchObject([
       { page: own },

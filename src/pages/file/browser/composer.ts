@@ -2,7 +2,7 @@ import { reveal } from '../../../gate/reveal.ts';
 import { changedWords } from './changed-words.ts';
 import type { Draft, DraftComment, DraftEdit, DraftItem } from './draft.ts';
 import { announce, byId, radios } from './elements.ts';
-import { partOf, spanOf, type Place } from './sheet.ts';
+import { partOf, shownText, spanOf, type Place } from './sheet.ts';
 
 export interface Composer {
   comment(place: Place): void;
@@ -50,9 +50,10 @@ export function startComposer(
   function edit({ part, quote }: Place): void {
     const { start, end } = spanOf(part);
     const whole = source.slice(start, end);
-    // Selected words with markup inside them, or that occur twice, are edited in the block's source.
     const block = part.dataset.hg ?? '';
-    const before = quote && occursOnce(whole, quote) ? quote : whole;
+    // Selected words with markup inside them, or that occur twice, are edited in the block's source.
+    const isCertain = quote && occursOnce(whole, quote) && occursOnce(shownText(part), quote);
+    const before = isCertain ? quote : whole;
     open({
       kind: 'EDIT',
       block,
@@ -76,7 +77,8 @@ export function startComposer(
     const { start, end } = part ? spanOf(part) : { start: 0, end: source.length };
     const scope = source.slice(start, end);
     const lineEnd = /\r\n?/.exec(item.before)?.[0] ?? '\n';
-    const isUnique = (words: string): boolean => occursOnce(scope, words);
+    // Punctuation alone would tell whoever reads the sidecar nothing about the place.
+    const isUnique = (words: string): boolean => /[\p{L}\p{N}]/u.test(words) && occursOnce(scope, words);
     const { was, now } = changedWords(item.before, item.after.replaceAll('\n', lineEnd), isUnique);
     return { ...item, at: item.at + item.before.indexOf(was), before: was, after: withLineFeeds(now) };
   }
