@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Answer, Desk } from '../../gate/channel.ts';
+import { StoreUnavailableError } from '../../gate/errors.ts';
 import { inboxCopy } from './inbox-reviews.ts';
 import type { SignIns } from './sessions.ts';
 
@@ -53,4 +54,26 @@ export function terminalRoutes(desk: Desk, signIns: SignIns): Hono {
       : await answerAtTerminal(desk, signIns, secret, context.req.param('id'), decision?.data);
     return context.json<object>(answer, answer.accepted ? 200 : 403);
   });
+}
+
+/** `answerAtTerminal`, on the service at `url`. */
+export async function answerAtService(
+  url: string,
+  secret: string,
+  review: string,
+  decision?: Decision,
+): Promise<Answer> {
+  const answer = await fetch(`${url}/inbox/terminal/${encodeURIComponent(review)}`, {
+    // Encoded, since the error for a header that cannot be sent would repeat the secret.
+    headers: { Authorization: `Bearer ${encodeURIComponent(secret)}` },
+    redirect: 'error',
+    signal: AbortSignal.timeout(30_000),
+    ...(decision && { method: 'POST', body: JSON.stringify(decision) }),
+  })
+    .then((response) => response.json() as Promise<Answer | null>)
+    .catch(() => undefined);
+  if (typeof answer?.accepted === 'boolean') return answer;
+  throw new StoreUnavailableError(
+    `No inbox answered at ${new URL(url).origin}. Check that the service runs and that HUMAN_GATE_URL is its public URL, then run this again.`,
+  );
 }
