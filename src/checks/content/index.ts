@@ -4,6 +4,7 @@ import type { Json } from '../../gate/json.ts';
 import { outsideRecipients } from '../../gate/recipients.ts';
 import { findCredentials } from './credentials.ts';
 import { findHiddenCharacters } from './hidden-characters.ts';
+import { findHiddenText, findTrackingPixels } from './hidden-html.ts';
 import { findMisleadingLinks } from './misleading-links.ts';
 import { findPlaceholders } from './placeholders.ts';
 
@@ -20,6 +21,8 @@ const CHECKS: Check[] = [
   { code: 'content.credential', lead: 'Looks like a credential', find: findCredentials },
   { code: 'content.misleading_link', lead: 'A link names another host', find: findMisleadingLinks },
   { code: 'content.hidden_characters', lead: 'Hidden characters', find: findHiddenCharacters },
+  { code: 'content.hidden_text', lead: 'Hidden text', find: findHiddenText },
+  { code: 'content.tracking_pixel', lead: 'Tracking pixel', find: findTrackingPixels },
   { code: 'content.placeholder', lead: 'Unfilled placeholder', find: findPlaceholders },
 ];
 

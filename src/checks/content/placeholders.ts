@@ -7,8 +7,8 @@ const PLACEHOLDER = new RegExp(
     String.raw`(?<![$={])\{\{\{? {0,3}${NAME}(?:\|[^{}\n]{1,60})?\}\}\}?`,
     String.raw`\*\|[A-Z][A-Z0-9_:]{1,40}\|\*`,
     String.raw`%%\p{L}[\p{L}\p{N}_]{1,40}%%`,
-    // Not an index, as in `row[name]`, nor the label of a Markdown link.
-    String.raw`(?<![\p{L}\p{N}_\])[.])(?<![=(] ?|(?:const|let|var|return) )\[${BLANK}\](?![(\[;]|: ?[/<h])`,
+    // Not an index or a key, as in `row[name]` and `{ [name]: 1 }`, nor the label of a Markdown link.
+    String.raw`(?<![\p{L}\p{N}_\])[.])(?<![=(] ?|(?:const|let|var|return) )\[${BLANK}\](?![(\[;]|: ?[/<h]|(?<=[\s{]\s\[\w+\]):)`,
     String.raw`(?<=^(?:hi|hello|hey|dear) )(?:\$?\{${NAME}\}|<${NAME}>|undefined|null|None)(?=[,!:]|$)`,
   ].join('|'),
   'gimu',

@@ -1,0 +1,41 @@
+import { isHtmlPath } from '../../gate/html/bodies.ts';
+import { linesOf } from '../../gate/html/lines.ts';
+import { piecesOf } from '../../gate/html/pieces.ts';
+
+/** Shorter comments, such as "start of footer", only label the markup. */
+const WORDS_IN_A_MESSAGE = 7;
+const TRACKING_ADDRESS = /(?:^|[^a-z])(?:opens?|opened|track|tracking|pixel|beacon)(?:[^a-z-]|$)/i;
+
+/** Words in an HTML body that a reader of the rendered mail would not see, or would see only in some programs. */
+export function findHiddenText(html: string, path: string): string[] {
+  if (!isHtmlPath(path)) return [];
+  const pieces = piecesOf(html);
+  const lines = linesOf(pieces);
+  const shown = new Set(lines.flatMap(({ text, hidden }) => (hidden ? [] : text)));
+  const commented = pieces.flatMap((piece) => (piece.kind === 'comment' ? wordsInComment(piece.text) : []));
+  return [
+    ...lines.flatMap(({ text, hidden }) => (hidden ? text : [])),
+    ...commented.filter((text) => !shown.has(text)),
+  ]
+    .filter((text) => /[\p{L}\p{N}]/u.test(text))
+    .map((text) => `“${text}”`);
+}
+
+function wordsInComment(comment: string): string[] {
+  if (/^doctype/i.test(comment)) return [];
+  // Outlook draws what follows `[if mso]>`, and browsers end some comments earlier than this parser does.
+  const drawnFrom = comment.indexOf('>') + 1;
+  const inner = /^\[if /i.test(comment) ? comment.slice(drawnFrom || comment.length) : comment;
+  const lines = linesOf(piecesOf(inner)).map(({ text }) => text);
+  return drawnFrom > 0 || lines.join(' ').split(' ').length >= WORDS_IN_A_MESSAGE ? lines : [];
+}
+
+/** Remote images that are there to report an opening rather than to be seen. */
+export function findTrackingPixels(html: string, path: string): string[] {
+  if (!isHtmlPath(path)) return [];
+  return piecesOf(html).flatMap((piece) => {
+    if (piece.kind !== 'image' || !/^(?:https?:|\/\/)/i.test(piece.source)) return [];
+    const { unseen, sized, alt, source } = piece;
+    return unseen || (!sized && alt === '' && TRACKING_ADDRESS.test(source)) ? source : [];
+  });
+}
