@@ -1,0 +1,91 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { explained, faultOf, patiently, unless } from '../../channels/slack/faults.ts';
+import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
+import { pagesOf } from '../../channels/slack/web-client.ts';
+import type { Workspace } from '../../channels/slack/workspace.ts';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { messageOf } from '../../gate/errors.ts';
+import { isObjection } from '../../gate/review/state.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { takeReply } from './replies.ts';
+import { phraseOf, Reply } from './typed-reply.ts';
+
+const LONGEST_PAUSE = 5 * 60_000;
+
+/** Takes the replies that came while nobody listened. */
+async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Promise<void> {
+  const { web, people } = workspace;
+  const replies: Reply[] = [];
+  const read = async (): Promise<void> => {
+    for await (const page of pagesOf((paging) =>
+      web.conversations.replies({ channel, ts: thread, ...paging }),
+    )) {
+      replies.push(...(page.messages ?? []).flatMap((message) => Reply.safeParse(message).data ?? []));
+    }
+  };
+  await read().catch(unless(/^thread_not_found$/));
+  if (replies.length === 0) return;
+
+  const { userId } = await people.self();
+  const refuses = (reply: Reply): number => {
+    const phrase = phraseOf(reply, userId);
+    return Number(
+      phrase.kind === 'reject' || (phrase.kind === 'comment' && phrase.comments.some(isObjection)),
+    );
+  };
+  const approves = (reply: Reply): number => Number(phraseOf(reply, userId).kind === 'approve');
+  // Nothing has been sent yet, so a "no" that followed an unread "yes" still stops it.
+  const ordered = replies.some(refuses) ? replies.toSorted((a, b) => approves(a) - approves(b)) : replies;
+  for (const reply of ordered) await takeReply(workspace, { channel, thread }, reply);
+}
+
+export async function catchUpOnCopy(workspace: Workspace, view: ReviewView): Promise<void> {
+  const receipt = readReceipt(view.receipt);
+  if (receipt) await explained(view.address, catchUpOn(workspace, receipt));
+}
+
+/** False if some thread should be read again later. */
+async function catchUpOnAll(workspace: Workspace): Promise<boolean> {
+  let complete = true;
+  let cursor: string | undefined;
+  do {
+    const page = await workspace.desk.list({ channel: 'slack', waiting: true, cursor });
+    const receipts = page.items.flatMap(({ receipt }) => readReceipt(receipt) ?? []);
+    for (const receipt of new Map(receipts.map((one) => [one.channel + one.thread, one])).values()) {
+      workspace.stopped.throwIfAborted();
+      await patiently(workspace.stopped, () => catchUpOn(workspace, receipt)).catch((error: unknown) => {
+        const fault = faultOf(error, receipt.channel);
+        if (!(fault instanceof DeliveryFault && fault.permanent)) complete = false;
+      });
+    }
+    cursor = page.next ?? undefined;
+  } while (cursor);
+  return complete;
+}
+
+/** Gives a function that has every waiting thread read in the background, again and again until that works. */
+export function createCatchUp(workspace: Workspace): () => void {
+  const { stopped, log } = workspace;
+  let wanted = false;
+  let running = false;
+
+  async function run(): Promise<void> {
+    for (let pause = 1000; wanted && !stopped.aborted; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
+      wanted = false;
+      const complete = await catchUpOnAll(workspace).catch((error: unknown) => {
+        if (!stopped.aborted) log.warn({ cause: messageOf(error) }, 'Slack catch-up failed');
+        return false;
+      });
+      wanted ||= !complete;
+      if (wanted) await delay(pause, undefined, { signal: stopped }).catch(() => {});
+    }
+    running = false;
+  }
+
+  return () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    void run();
+  };
+}

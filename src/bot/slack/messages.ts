@@ -1,0 +1,40 @@
+import type { App } from '@slack/bolt';
+import type { Workspace } from '../../channels/slack/workspace.ts';
+import { takeReply } from './replies.ts';
+import { phraseOf, Reply } from './typed-reply.ts';
+import { inWords, whisper } from './whisper.ts';
+
+const USE_THE_THREAD =
+  "That did not decide anything. Use the buttons on the card, or reply in the card's thread.";
+
+/** Events are acknowledged before they are handled, so `onMissed` must see to one that could not be. */
+export function hearMessages(app: App, workspace: Workspace, onMissed: () => void): void {
+  /** The replies of one thread are taken in the order in which they came. */
+  const turns = new Map<string, Promise<void>>();
+
+  app.event('message', async ({ event }) => {
+    const { channel } = event;
+    const changed = event.subtype === 'message_changed';
+    const reply = Reply.safeParse(changed ? event.message : event).data;
+    // An unfurl changes a message too, without anyone editing it.
+    if (!reply || (changed && !reply.edited)) return;
+
+    const thread = reply.thread_ts;
+    if (thread === undefined || thread === reply.ts) {
+      const decides = event.channel_type === 'im' && /approve|reject/.test(phraseOf(reply, '').kind);
+      if (decides && !changed)
+        await whisper(workspace, { user: reply.user, channel }, inWords(USE_THE_THREAD));
+      return;
+    }
+
+    const key = channel + thread;
+    const taking = (turns.get(key) ?? Promise.resolve()).then(() =>
+      takeReply(workspace, { channel, thread }, reply),
+    );
+    const turn = taking.catch(onMissed);
+    turns.set(key, turn);
+    await turn;
+    if (turns.get(key) === turn) turns.delete(key);
+    await taking;
+  });
+}

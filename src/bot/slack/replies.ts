@@ -1,0 +1,107 @@
+import { ACTIONS } from '../../channels/slack/card/card.ts';
+import { unless } from '../../channels/slack/faults.ts';
+import type { Act } from '../../channels/slack/forms/edit-form.ts';
+import { MEMORY, subjectOf, timeOf, type Subject, type Thread } from '../../channels/slack/threads.ts';
+import { readTicket } from '../../channels/slack/ticket.ts';
+import type { Workspace } from '../../channels/slack/workspace.ts';
+import { messageOf } from '../../gate/errors.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import type { Phrase } from '../phrases/read-phrase.ts';
+import { phraseOf, type Reply } from './typed-reply.ts';
+import { inWords, whisper } from './whisper.ts';
+
+/** A reply this soon after a new version was probably typed for the one before. */
+const SETTLING_TIME = 10_000;
+
+const TOO_SOON =
+  'The draft changed just around your reply, so it was not counted. Read the current version, then use the buttons or reply again.';
+const TOO_EARLY =
+  'You replied before all of the draft was there, so it was not counted. Please read it and reply again.';
+const EDITED =
+  'Editing a reply does not decide anything or take anything back. Send a new reply, or use the buttons.';
+const HOW_TO_DECIDE =
+  'Kept as a comment: it did not decide anything. To decide, use the buttons or reply with just “approve”, “reject: why” or “blocker: what must change”.';
+
+function actOf(phrase: Phrase): Act {
+  switch (phrase.kind) {
+    case 'approve':
+      return { verdict: 'approve' };
+    case 'reject':
+      return { verdict: 'reject', reason: phrase.reason };
+    case 'comment':
+      return { comments: phrase.comments };
+    case 'resolve':
+      return { resolve: phrase.ids };
+    case 'waive':
+      return { waive: { ids: phrase.ids, reason: phrase.reason } };
+    default:
+      return { comments: [{ severity: 'minor', text: phrase.text }] };
+  }
+}
+
+/** A reply can arrive before the post of its card is on record. The card's own buttons then say what it is about. */
+async function subjectOnCard(
+  { web, desk }: Workspace,
+  { channel, thread }: Thread,
+): Promise<Subject | undefined> {
+  const read = await web.conversations
+    .replies({ channel, ts: thread, limit: 1 })
+    .catch(unless(/^thread_not_found$/));
+  const card = read?.messages?.[0] as
+    | { edited?: { ts: string }; blocks?: { elements?: { action_id?: string; value?: string }[] }[] }
+    | undefined;
+  const edit = card?.blocks
+    ?.flatMap(({ elements = [] }) => elements)
+    .find((one) => one.action_id === ACTIONS.edit);
+  const ticket = readTicket(edit?.value);
+  if (ticket?.store !== (await desk.storeId())) return undefined;
+  const since = timeOf(card?.edited?.ts ?? thread);
+  return { id: ticket.id, delivery: ticket.delivery, hash: ticket.seen.hash, since, replaced: false };
+}
+
+function whyMistimed({ shown }: ReviewView, subject: Subject, at: number): string | undefined {
+  const replacedAt = shown?.replaced ? shown.at : subject.replaced ? subject.since : -Infinity;
+  if (at < replacedAt + SETTLING_TIME) return TOO_SOON;
+  return at < subject.since ? TOO_EARLY : undefined;
+}
+
+/** Acts on one message in a thread, once, however often it is delivered or read. Chatter leaves no trace. */
+export async function takeReply(workspace: Workspace, place: Thread, reply: Reply): Promise<void> {
+  const { desk, people, log } = workspace;
+  const { userId: botId } = await people.self();
+  const phrase = phraseOf(reply, botId);
+  const stampedAt = timeOf(reply.edited?.ts ?? reply.ts);
+  const forgotten = timeOf(reply.ts) < Date.now() - MEMORY;
+  if (phrase.kind === 'chatter' || forgotten || (reply.parent_user_id ?? botId) !== botId) return;
+  const subject = (await subjectOf(desk.records, place)) ?? (await subjectOnCard(workspace, place));
+  const view = subject && (await desk.view(subject));
+  if (!view) return;
+
+  const id = `slack:reply:${place.channel}:${reply.ts}`;
+  const isFirst = (key: string): Promise<boolean> =>
+    desk.records.put(key, '', { ifAbsent: true, ttl: MEMORY });
+  const answer = (words: string): Promise<void> =>
+    whisper(workspace, { user: reply.user, ...place }, inWords(words)).catch((error: unknown) =>
+      log.warn({ review: view.id, cause: messageOf(error) }, 'Slack private answer failed'),
+    );
+
+  // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
+  const taken = (await desk.records.get(id)) !== undefined;
+  if (reply.edited && (taken || ['approve', 'resolve', 'waive'].includes(phrase.kind))) {
+    if (view.open && phrase.kind !== 'unclear' && (await isFirst(`${id}:${reply.edited.ts}`)))
+      await answer(EDITED);
+    return;
+  }
+  if (taken) return;
+
+  const person = await people.actor(reply.user);
+  const seen = { stage: view.copyStage, hash: view.shown?.hash ?? subject.hash };
+  const mistimed = view.status === 'pending' ? whyMistimed(view, subject, stampedAt) : undefined;
+  const refusal =
+    mistimed ?? (await desk.submit(view, { ...actOf(phrase), id, person, seen, stampedAt })).refusal?.message;
+  if (!(await isFirst(id))) return;
+
+  if (phrase.kind !== 'unclear') return refusal === undefined ? undefined : answer(refusal);
+  const kept = refusal === undefined && view.open;
+  if (kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`))) await answer(HOW_TO_DECIDE);
+}

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { SocketModeReceiver, type App } from '@slack/bolt';
+import { appTokenAdvice } from '../../channels/slack/check.ts';
+import { faultOf, rateLimitWait } from '../../channels/slack/faults.ts';
+import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
+import type { Workspace } from '../../channels/slack/workspace.ts';
+import { messageOf } from '../../gate/errors.ts';
+import { inTime, LATE } from './in-time.ts';
+
+/** Slack allows an app ten sockets. Two a store leave room for any number of processes, and survive the loss of one. */
+const SEATS = ['slack-socket-1', 'slack-socket-2'];
+const LEASE = 9000;
+const RENEWAL = LEASE / 3;
+const HELLO_WITHIN = 15_000;
+const LONGEST_PAUSE = 30_000;
+
+export interface Socket {
+  /** Resolves once the first attempt has ended, however it did. */
+  tried: Promise<void>;
+  state(): 'connected' | 'connecting' | 'standing by';
+  /** Set while Slack refuses the app token. */
+  refusal(): string | undefined;
+  close(): Promise<void>;
+}
+
+/** Bolt's own reconnection ends the process when it fails, so each connection is a new receiver, opened from here. */
+export function keepSocket(app: App, workspace: Workspace, appToken: string, onConnect: () => void): Socket {
+  const { desk, log, settings } = workspace;
+  const holder = randomUUID();
+  const closing = new AbortController();
+  const { signal } = closing;
+  let seat: string | undefined;
+  let state: ReturnType<Socket['state']> = 'connecting';
+  let refusal: string | undefined;
+  let onTried = (): void => {};
+  const tried = new Promise<void>((resolve) => (onTried = resolve));
+  const closed = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
+
+  /** While the store is down a seat is kept, so that people are at least told so. */
+  async function holdSeat(): Promise<boolean> {
+    try {
+      for (const name of seat ? [seat] : SEATS) {
+        seat = (await desk.lease(name, holder, LEASE)) ? name : undefined;
+        if (seat) break;
+      }
+    } catch (error) {
+      log.warn({ cause: messageOf(error) }, 'Slack socket lease failed');
+    }
+    return seat !== undefined;
+  }
+
+  async function connectUntilDropped(): Promise<void> {
+    const receiver = new SocketModeReceiver({
+      appToken,
+      logger: NO_LOGGER,
+      autoReconnectEnabled: false,
+      installerOptions: { clientOptions: clientOptions(settings.apiUrl, signal) },
+      processEventErrorHandler: async () => false,
+    });
+    receiver.init(app);
+    const { client } = receiver;
+    let down = false;
+    let wake = (): void => {};
+    client.once('disconnected', () => {
+      down = true;
+      wake();
+    });
+    const onClose = (): void => wake();
+    signal.addEventListener('abort', onClose);
+    try {
+      if ((await inTime(HELLO_WITHIN, Promise.race([client.start(), closed]))) === LATE)
+        throw new Error('No hello.');
+      if (signal.aborted) return;
+      [state, refusal] = ['connected', undefined];
+      onTried();
+      onConnect();
+      while (!down && !signal.aborted && (await holdSeat())) {
+        if (!down && !signal.aborted) await inTime(RENEWAL, new Promise<void>((resolve) => (wake = resolve)));
+      }
+    } finally {
+      signal.removeEventListener('abort', onClose);
+      state = 'connecting';
+      if (!down) await inTime(1000, client.disconnect());
+    }
+  }
+
+  async function run(): Promise<void> {
+    for (let failures = 0; !signal.aborted;) {
+      const began = performance.now();
+      let pause = RENEWAL;
+      try {
+        if (await holdSeat()) {
+          await connectUntilDropped();
+          // A connection that is dropped at once counts as a failure, so that it is not reopened in a tight loop.
+          failures = performance.now() - began < 1000 ? failures + 1 : 0;
+          pause = Math.min(100 * (2 ** failures - 1), LONGEST_PAUSE);
+        } else state = 'standing by';
+      } catch (error) {
+        refusal = appTokenAdvice(error);
+        const cause = refusal ?? (error ? messageOf(faultOf(error, 'Slack')) : 'It closed before its hello.');
+        if (!signal.aborted) log.warn({ cause }, 'Slack socket failed');
+        pause = rateLimitWait(error) ?? Math.min(250 * 2 ** failures++, LONGEST_PAUSE);
+      }
+      onTried();
+      await delay(pause, undefined, { signal }).catch(() => {});
+    }
+    if (seat) await desk.lease(seat, holder, 0).catch(() => {});
+  }
+
+  const running = run();
+  return {
+    tried,
+    state: () => state,
+    refusal: () => refusal,
+    async close() {
+      closing.abort();
+      await running;
+    },
+  };
+}

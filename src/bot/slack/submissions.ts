@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { App, BlockAction } from '@slack/bolt';
+import type { ModalView } from '@slack/types';
+import { unless } from '../../channels/slack/faults.ts';
+import { COMMENT_ACTIONS } from '../../channels/slack/forms/comment-inputs.ts';
+import {
+  editForm,
+  lastWordIn,
+  readEditForm,
+  type Act,
+  type Redrawing,
+} from '../../channels/slack/forms/edit-form.ts';
+import { fitsAModal } from '../../channels/slack/forms/field-inputs.ts';
+import { FORMS, noticeView, type Returned } from '../../channels/slack/forms/form.ts';
+import { REASON } from '../../channels/slack/forms/reason-form.ts';
+import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
+import { oneLine, plain } from '../../channels/slack/text.ts';
+import { ticketFor, type Ticket } from '../../channels/slack/ticket.ts';
+import type { Workspace } from '../../channels/slack/workspace.ts';
+import type { Person } from '../../gate/review/person.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { admit, apologise } from './admit.ts';
+import { ACK_WITHIN, inTime, LATE } from './in-time.ts';
+import { inWords, whisper } from './whisper.ts';
+
+/** Nothing closes the form. Either answer leaves it open, with all that was typed. */
+type Response =
+  | { response_action: 'errors'; errors: Record<string, string> }
+  | { response_action: 'update'; view: ModalView }
+  | undefined;
+
+export function hearSubmissions(app: App, workspace: Workspace): void {
+  for (const callbackId of Object.values(FORMS)) {
+    app.view(callbackId, async ({ ack, body, view }) => {
+      const form = view as Returned;
+      const responding = respondTo(workspace, form, body.user.id).catch((error: unknown) =>
+        refuse(form, apologise(workspace, error)),
+      );
+      const response = await inTime(ACK_WITHIN, responding);
+      if (response !== LATE) return ack(response);
+
+      // The form stays beneath, so a refusal that comes later loses nothing.
+      const id = randomUUID();
+      const saving = noticeView('Saving', 'Saving your answer…', { external_id: id, close: plain('Back') });
+      await ack({ response_action: 'push', view: saving }).catch(() => {});
+      await reportLate(workspace, { form, id, user: body.user.id }, await responding);
+    });
+  }
+
+  app.action<BlockAction>(COMMENT_ACTIONS.add, async ({ ack, body }) => {
+    await ack();
+    const form = body.view as Returned;
+    const admission = await admit(workspace, form.private_metadata, body.user.id);
+    if (admission.refusal !== undefined) return;
+    const current = await workspace.desk.view(admission.ticket);
+    const response = current && redraw(current, admission, { form, addComment: true });
+    if (response?.response_action !== 'update') return;
+    await workspace.web.views
+      .update({ view_id: form.id, hash: form.hash, view: response.view })
+      .catch(unless(/^(hash_conflict|not_found)$/));
+  });
+  // Their choices are read when the form is submitted.
+  for (const menu of [COMMENT_ACTIONS.severity, COMMENT_ACTIONS.anchor]) app.action(menu, ({ ack }) => ack());
+}
+
+function refuse(form: Returned, words: string): Response {
+  return { response_action: 'errors', errors: { [lastWordIn(form)]: oneLine(words, 300) } };
+}
+
+function redraw(
+  view: ReviewView,
+  { ticket, person }: { ticket: Ticket; person: Person },
+  again: Redrawing,
+): Response {
+  if (!fitsAModal(view)) {
+    return refuse(
+      again.form,
+      'The text has changed and no longer fits here. Copy what you typed, then press Edit again.',
+    );
+  }
+  return { response_action: 'update', view: editForm(view, person, ticketFor(ticket.store, view), again) };
+}
+
+async function respondTo(workspace: Workspace, form: Returned, user: string): Promise<Response> {
+  const { desk } = workspace;
+  const admission = await admit(workspace, form.private_metadata, user);
+  if (admission.refusal !== undefined) return refuse(form, admission.refusal);
+  const { ticket, person } = admission;
+  const submit = (act: Act): ReturnType<typeof desk.submit> =>
+    desk.submit(ticket, { ...act, id: `slack:form:${form.id}`, person, seen: ticket.seen });
+
+  if (form.callback_id !== FORMS.edit) {
+    const verdict = form.callback_id === FORMS.reject ? 'reject' : 'approve';
+    const { refusal } = await submit({ verdict, reason: typedTexts(form).get(REASON) });
+    const advice = refusal?.code === 'stale' ? ' Close this form to see it on the card.' : '';
+    return refusal && refuse(form, refusal.message + advice);
+  }
+
+  const checked = await desk.check(ticket, person);
+  if (!checked.accepted) return refuse(form, checked.refusal.message);
+  if (checked.view.seen.hash !== ticket.seen.hash) return redraw(checked.view, admission, { form });
+  const reading = readEditForm(checked.view, form);
+  if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };
+  if ('question' in reading) return redraw(checked.view, admission, { form, question: reading.question });
+
+  const { refusal, view } = await submit(reading.act);
+  if (refusal?.code === 'stale' && view) return redraw(view, admission, { form });
+  return refusal && refuse(form, refusal.message);
+}
+
+/** Puts the result in place of "Saving", or tells the person another way if they have closed that. */
+async function reportLate(
+  workspace: Workspace,
+  { form, id, user }: { form: Returned; id: string; user: string },
+  response: Response,
+): Promise<void> {
+  const { web, stopped } = workspace;
+  const gone = unless(/^not_found$/);
+  if (response?.response_action === 'update')
+    await web.views.update({ view_id: form.id, view: response.view }).catch(gone);
+  const why =
+    response?.response_action === 'errors'
+      ? Object.values(response.errors).join(' ')
+      : 'The form needs another look.';
+  const view = response
+    ? noticeView('Not saved', `${why} What you typed is still in the form.`, { close: plain('Back') })
+    : noticeView('Saved', '✅ Your answer is saved.', { clear_on_close: true });
+
+  // Slack may not have pushed the view yet.
+  for (const wait of [0, 300, 1000]) {
+    await delay(wait, undefined, { signal: stopped });
+    if (await web.views.update({ external_id: id, view }).catch(gone)) return;
+  }
+  if (response) await whisper(workspace, { user }, inWords(`Your answer to a review was not saved. ${why}`));
+}

@@ -1,0 +1,143 @@
+import type { ActionsBlock, KnownBlock } from '@slack/types';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import type { Message } from '../post-once.ts';
+import { heading, line, richText, sizeOf, span, take, type Passage } from '../prose.ts';
+import { button, listOf, markup, oneLine, plain, smallPrint } from '../text.ts';
+import { outcomeOf, particulars, progress } from './standing.ts';
+import {
+  attachmentPassages,
+  backgroundPassages,
+  changePassages,
+  commentPassage,
+  contentPassages,
+  findingPassages,
+  headed,
+} from './topics.ts';
+
+export const ACTIONS = {
+  approve: 'review.approve',
+  approveWithReason: 'review.approve-with-reason',
+  edit: 'review.edit',
+  reject: 'review.reject',
+} as const;
+
+// Slack has refused messages from about 11,000 characters on. The budgets of one card stay below that together.
+const CONTENT_BUDGET = 3500;
+const PREVIEW_BUDGET = 1500;
+const LATEST_COMMENTS = 4;
+
+/** A part of a card that was too long for it, and goes on in the thread. */
+export interface Sequel {
+  title: string;
+  whole: Passage[];
+  rest: Passage[];
+}
+
+export interface Card extends Message {
+  sequels: Sequel[];
+}
+
+export function decisionButtons(view: ReviewView, ticket: string): ActionsBlock {
+  const approve = view.needsReason
+    ? button('Approve…', ACTIONS.approveWithReason, ticket)
+    : button('Approve', ACTIONS.approve, ticket, 'primary');
+  const others = [button('Edit', ACTIONS.edit, ticket), button('Reject', ACTIONS.reject, ticket, 'danger')];
+  return { type: 'actions', elements: [approve, ...others] };
+}
+
+/** Lays topics out within their budgets, and collects what does not fit. */
+export function createLayout(): {
+  sequels: Sequel[];
+  fit: (title: string, whole: Passage[], budget: number, preview?: number) => KnownBlock[];
+} {
+  const sequels: Sequel[] = [];
+  return {
+    sequels,
+    fit(title, whole, budget, preview = budget) {
+      if (sizeOf(whole) <= budget) return richText(whole);
+      const [head, rest] = take(whole, preview);
+      sequels.push({ title, whole, rest });
+      return [...richText(head), smallPrint(plain(`🧵 ${title}: continued in the thread`, 120))];
+    },
+  };
+}
+
+/** Without a `ticket` an open card has no buttons yet, because part of it is still on its way. */
+export function cardOf(view: ReviewView, ticket?: string): Card {
+  const { open, editors, lastRound, round } = view;
+  const { sequels, fit } = createLayout();
+  const edits = headed(
+    `Edited by ${listOf(
+      editors.map((name) => oneLine(name, 40)),
+      4,
+    )}`,
+    changePassages(view.original, view.content),
+  );
+  const objections = view.comments.filter((comment) => comment.open).map((one) => commentPassage(one, view));
+  const reason = view.reason ? [line(span('Reason: ', 'label'), view.reason)] : [];
+  const version = editors.length > 0 ? ` (version ${view.seen.hash.slice(0, 6)})` : '';
+
+  const top = [
+    { type: 'header', text: plain(view.title, 150) } as const,
+    particulars(view),
+    ...(open ? [] : [...richText([heading(outcomeOf(view))]), ...fit('Reason', reason, 400)]),
+    ...fit('Context', backgroundPassages(view), 700),
+  ];
+  const content = contentPassages(view);
+  // A closed card asks nobody to read on, so an edited text is not posted all over again.
+  const text =
+    open || sizeOf(content) <= CONTENT_BUDGET
+      ? fit(`Text${version}`, content, CONTENT_BUDGET, PREVIEW_BUDGET)
+      : [...richText(take(content, PREVIEW_BUDGET)[0]), smallPrint(markup('Only the start is shown here.'))];
+  const files = fit('Attachments', attachmentPassages(view), 500);
+  const notes = [
+    ...fit('Checks', open || view.needsReason ? findingPassages(view.findings) : [], 900),
+    ...fit(`Edits${version}`, edits, 900),
+    ...(lastRound?.content === undefined
+      ? []
+      : fit(`Changes since round ${round - 1}`, sinceLastRound(view), 900)),
+    ...fit('Open objections', headed('Open objections', objections), 900),
+    ...richText(latestComments(view)),
+  ];
+
+  const divider = { type: 'divider' } as const;
+  return {
+    text: `${open ? 'Review needed:' : outcomeOf(view)} ${oneLine(view.title, 200)}`,
+    blocks: [
+      ...top,
+      divider,
+      ...text,
+      ...files,
+      ...(notes.length > 0 ? [divider, ...notes] : []),
+      ...(open ? [...progress(view), ...controls(view, ticket)] : []),
+    ],
+    sequels,
+  };
+}
+
+function sinceLastRound({ lastRound, original, round }: ReviewView): Passage[] {
+  const changes = changePassages(lastRound?.content ?? original, original);
+  return changes.length > 0
+    ? headed(`Changes since round ${round - 1}`, changes)
+    : [heading(`Nothing has changed since round ${round - 1}.`)];
+}
+
+function latestComments(view: ReviewView): Passage[] {
+  const all = view.comments.filter(({ open }) => !open);
+  const latest = all.slice(-LATEST_COMMENTS).map((comment) => commentPassage(comment, view, 200));
+  while (latest.length > 1 && sizeOf(latest) > 800) latest.shift();
+  return headed(
+    all.length > latest.length ? `Comments (latest ${latest.length} of ${all.length})` : 'Comments',
+    latest,
+  );
+}
+
+function controls(view: ReviewView, ticket: string | undefined): KnownBlock[] {
+  if (ticket === undefined)
+    return [smallPrint(markup('⏳ The buttons appear once everything is in the thread.'))];
+  const objection = view.comments.find(({ open }) => open)?.id;
+  const hint = objection
+    ? `Settle objections under *Edit*, or in the thread: \`resolve ${objection}\`, \`waive ${objection}: why\``
+    : 'Or reply in the thread: `approve`, `reject: why`, `blocker: what`';
+  return [decisionButtons(view, ticket), smallPrint(markup(hint))];
+}

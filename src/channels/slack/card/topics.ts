@@ -1,0 +1,120 @@
+import { abridgeRuns, describeChanges, type Run } from '../../../gate/feedback/changes.ts';
+import { fields, type Field } from '../../../gate/feedback/fields.ts';
+import type { Finding } from '../../../gate/finding.ts';
+import type { Json } from '../../../gate/json.ts';
+import { labelOf } from '../../../gate/pointer.ts';
+import type { ReviewView, ShownComment } from '../../../gate/review/view.ts';
+import { heading, line, passage, span, type Passage, type Span } from '../prose.ts';
+import { clip, oneLine } from '../text.ts';
+
+const FINDING_MARKS = { block: '⛔', warn: '⚠️', info: 'ℹ️' };
+const SEVERITY_MARKS = { blocker: '🔴', major: '🟠', minor: '💬', nit: '💬' };
+/** What the list of attachments already says. */
+const LISTED = /^\/attachments\/\d+\/(filename|content\/(sha256|size))$/;
+const LAID_OUT = /^[ \t]|\t| {3}/m;
+
+export function headed(title: string, passages: Passage[]): Passage[] {
+  return passages.length === 0 ? [] : [heading(title), ...passages];
+}
+
+export function shownFields(view: ReviewView, all: Field[]): Field[] {
+  const listed = ({ path, value }: Field): boolean =>
+    LISTED.test(path) &&
+    view.attachments.some(({ filename, bytes }) =>
+      [filename, bytes?.sha256, `${bytes?.size}`].includes(value),
+    );
+  return all.filter((field) => !listed(field));
+}
+
+/** Text of several lines is set apart, so that it cannot pass for another field or for the card's own words. */
+export function fieldPassages({ path, label, kind, value }: Field): Passage[] {
+  const name = label.replace(/\r?\n/g, '↵');
+  const text = kind === 'list' && !value.includes(',') ? value.replaceAll('\n', ', ') : value;
+  if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text)) {
+    return [line(span(`${name}: `, 'label'), text === '' ? span('empty', 'aside') : text)];
+  }
+  return [
+    ...(path === '' ? [] : [heading(name)]),
+    passage(LAID_OUT.test(text) ? 'preformatted' : 'quote', text),
+  ];
+}
+
+export function contentPassages(view: ReviewView): Passage[] {
+  return shownFields(view, fields(view.content)).flatMap(fieldPassages);
+}
+
+export function backgroundPassages({ context, recipients }: ReviewView): Passage[] {
+  return [
+    ...(context ? [line(span('Context: ', 'label'), span(context, 'aside'))] : []),
+    ...(recipients.length > 0 ? [line(span('Goes to: ', 'label'), recipients.join(', '))] : []),
+  ];
+}
+
+export function attachmentPassages({ attachments }: ReviewView): Passage[] {
+  return attachments.map(({ filename, bytes, location }) => {
+    const note = bytes ? `${sizeLabel(bytes.size)}${bytes.size > 0 ? ', in the thread' : ''}` : undefined;
+    return line(
+      '📎 ',
+      span(filename, 'label'),
+      '  ',
+      span(note ?? `not reviewed: it is read from ${location}`, 'aside'),
+    );
+  });
+}
+
+function sizeLabel(bytes: number): string {
+  if (bytes < 1024) return `${bytes} bytes`;
+  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
+}
+
+/** The gravest first, so that a long list never pushes a block off the card. */
+export function findingPassages(findings: Finding[]): Passage[] {
+  return Object.entries(FINDING_MARKS).flatMap(([level, mark]) =>
+    findings
+      .filter(({ severity }) => severity === level)
+      .map(({ detail, path, source }) =>
+        line(
+          `${mark} `,
+          span(level === 'block' ? 'Blocked: ' : '', 'label'),
+          span(source === 'model' ? "A model's opinion: " : '', 'label'),
+          detail,
+          span(path ? `  in ${labelOf(path)}` : '', 'aside'),
+        ),
+      ),
+  );
+}
+
+export function changePassages(before: Json, after: Json): Passage[] {
+  return describeChanges(before, after).map(({ path, label, runs }) =>
+    passage(
+      'quote',
+      span(path === '' ? '' : `${oneLine(label, 200)}: `, 'aside'),
+      ...abridgeRuns(runs, 40).flatMap(runSpans),
+    ),
+  );
+}
+
+function runSpans({ kind, text }: Run, index: number, runs: Run[]): Span[] {
+  if (kind === 'same') return [span(text.replace(/\s*\n\s*/g, ' '))];
+  const visible = text.trim() === '' ? text.replace(/\r?\n/g, '↵').replace(/[ \t]/g, '␣') : text;
+  return [span(runs[index - 1]?.kind === 'removed' ? ' → ' : ''), span(visible, kind)];
+}
+
+export function commentPassage(comment: ShownComment, view: ReviewView, max = Infinity): Passage {
+  const { id, severity, text, by, anchor, round, open, settled } = comment;
+  const about = [
+    oneLine(by, 80),
+    round < view.round && `round ${round}`,
+    anchor &&
+      (anchor.quote ? `on “${oneLine(anchor.quote, 50)}”` : `on ${oneLine(labelOf(anchor.path), 50)}`),
+    settled &&
+      `${settled.how} by ${oneLine(settled.by, 80)}${settled.reason ? `: ${clip(settled.reason, max)}` : ''}`,
+  ];
+  return line(
+    `${settled ? '✔️' : SEVERITY_MARKS[severity]} `,
+    ...(open || settled ? [span(id, 'code'), ' '] : []),
+    span(`${severity}: `, 'label'),
+    clip(text, max),
+    span(`  ${about.filter(Boolean).join(', ')}`, 'aside'),
+  );
+}

@@ -1,0 +1,118 @@
+import { parseAddress } from '../../gate/address.ts';
+import type { Sending } from '../../gate/channel.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { cardOf, type Card } from './card/card.ts';
+import { laterOutcomeOf, reminderOf } from './card/notes.ts';
+import { codeOf, unless } from './faults.ts';
+import { isUserId } from './people.ts';
+import { findPosted, messageArguments, postOnce, type Posting } from './post-once.ts';
+import { postAttachments, postSequels } from './sequels.ts';
+import { readReceipt, setSubject, timeOf, type Receipt, type Thread } from './threads.ts';
+import { ticketFor } from './ticket.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A campaign waits less for its turn, which leaves the turns beyond it to single reviews. */
+const CAMPAIGN_PATIENCE = 1500;
+
+function postingFor(view: ReviewView, place: { channel: string; thread: string | undefined }): Posting {
+  const patience = view.campaign === undefined ? undefined : CAMPAIGN_PATIENCE;
+  return { key: `${view.id}:${view.delivery}`, channel: place.channel, thread: place.thread, patience };
+}
+
+function inThread(view: ReviewView, place: Thread): Posting & Thread {
+  return { ...postingFor(view, place), thread: place.thread };
+}
+
+/** A later round goes into the thread of the first, unless that card has been deleted. */
+async function placeFor(workspace: Workspace, view: ReviewView): Promise<Posting> {
+  const channel = await workspace.findPlace(view.address);
+  const last = readReceipt(view.lastRound?.receipt);
+  const thread = last?.channel === channel ? last.thread : undefined;
+  const exists =
+    thread &&
+    (await workspace.web.conversations
+      .replies({ channel, ts: thread, limit: 1 })
+      .catch(unless(/^thread_not_found$/)));
+  return postingFor(view, { channel, thread: exists ? thread : undefined });
+}
+
+/** The card with a name in place of a requester's member id, and with its buttons unless `complete` is false. */
+export async function drawCard(
+  { desk, people }: Workspace,
+  view: ReviewView,
+  complete = true,
+): Promise<Card> {
+  const { address } = parseAddress(view.requestedBy ?? '');
+  const requester = isUserId(address) ? await people.byId(address).catch(() => undefined) : undefined;
+  const named = requester ? { ...view, requestedBy: requester.name } : view;
+  return cardOf(named, complete ? ticketFor(await desk.storeId(), view) : undefined);
+}
+
+export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
+  const place = await placeFor(workspace, view);
+  const begin = async (): Promise<void> => {
+    sending.signal.throwIfAborted();
+    await sending.begin();
+  };
+  const card = await drawCard(workspace, view);
+  const whole = card.sequels.length === 0 && !view.attachments.some(({ bytes }) => bytes?.size);
+  const first = whole ? card : await drawCard(workspace, view, false);
+  const ts = await postOnce(workspace, { ...place, broadcast: !isUserId(view.address), begin }, first);
+  const receipt = { channel: place.channel, ts, thread: place.thread ?? ts };
+
+  await postSequels(workspace, { ...inThread(view, receipt), begin }, card.sequels);
+  await postAttachments(workspace, { ...inThread(view, receipt), begin }, view);
+  // An earlier attempt may have posted the text as it was before someone edited it elsewhere.
+  const redraw = !whole || (sending.retry && view.editors.length > 0);
+  if (view.role !== 'notice') {
+    const { id, delivery, seen, deadline } = view;
+    const since = redraw ? Date.now() : timeOf(ts);
+    const subject = { id, delivery, hash: seen.hash, since, replaced: place.thread !== undefined };
+    await setSubject(workspace.desk.records, receipt, subject, deadline);
+  }
+  if (redraw) await replaceCard(workspace, receipt, card);
+  return receipt;
+}
+
+export async function recover(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
+  const place = await placeFor(workspace, view);
+  const ts = await findPosted(workspace, place);
+  return ts === undefined ? undefined : { channel: place.channel, ts, thread: place.thread ?? ts };
+}
+
+async function replaceCard({ web }: Workspace, { channel, ts }: Receipt, card: Card): Promise<void> {
+  await web.chat.update({ channel, ts, ...messageArguments(card) });
+}
+
+export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
+  const receipt = readReceipt(view.receipt);
+  if (!receipt) return;
+  const place = inThread(view, receipt);
+  const card = await drawCard(workspace, view);
+
+  // Buttons for a new text wait until all of it can be read. Taking them away waits for nothing.
+  if (view.open) await postSequels(workspace, place, card.sequels);
+  try {
+    await replaceCard(workspace, receipt, card);
+  } catch (error) {
+    if (codeOf(error) !== 'message_not_found') throw error;
+    if (view.open) await workspace.desk.bounce(view, 'Its card was deleted in Slack.');
+    return;
+  }
+  if (view.open || view.abandoned) return;
+
+  await postSequels(workspace, place, card.sequels);
+  if (view.status === 'pending' || view.stage === view.copyStage) return;
+  const outcome = laterOutcomeOf(view);
+  await postOnce(workspace, { ...place, key: `${place.key}:outcome` }, outcome);
+  await postSequels(workspace, place, outcome.sequels);
+}
+
+export async function remind(workspace: Workspace, view: ReviewView): Promise<void> {
+  const receipt = readReceipt(view.receipt);
+  if (!receipt) return;
+  const place = inThread(view, receipt);
+  // With nobody to mention, a reply would reach only those who already follow the thread.
+  const broadcast = view.awaited.length === 0 && !isUserId(view.address);
+  await postOnce(workspace, { ...place, key: `${place.key}:reminder`, broadcast }, reminderOf(view));
+}

@@ -1,0 +1,122 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  WebAPIHTTPError,
+  WebAPIPlatformError,
+  WebAPIRateLimitedError,
+  WebAPIRequestError,
+} from '@slack/web-api';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
+
+const RATE_LIMITED = /^(ratelimited|rate_limited)$/;
+const BAD_TOKEN =
+  /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
+
+/** What trying again cannot mend, and what can. */
+const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
+  [/^not_in_channel$/, (place) => `The bot is not a member: invite the bot to ${place}.`],
+  [
+    /^channel_not_found$/,
+    (place) =>
+      `The bot sees no such channel. Check the name, and if it is private, invite the bot to ${place}.`,
+  ],
+  [
+    /^(is_archived|is_inactive)$/,
+    (place) => `${place} is archived. Unarchive it, or choose another channel.`,
+  ],
+  [
+    /^(user_not_found|users_not_found|user_disabled|user_not_visible|cannot_dm_bot)$/,
+    (place) => `${place} is not an active person in this workspace. Check the id.`,
+  ],
+  [/^messages_tab_disabled$/, () => "Turn on the Messages tab under App Home in the app's settings."],
+  [
+    /^(restricted_action|ekm_access_denied|team_access_not_granted|no_permission|access_denied|accesslimited|cannot_reply_to_message)/,
+    (place) => `The workspace does not let the bot do this in ${place}. Ask a Slack admin to allow it.`,
+  ],
+  [BAD_TOKEN, () => 'Slack refused SLACK_BOT_TOKEN. Copy the Bot User OAuth Token from OAuth & Permissions.'],
+  [
+    /^(file_uploads_disabled|file_uploads_except_images_disabled|storage_limit_reached|file_type_not_allowed)$/,
+    () =>
+      'This review needs a file, which the workspace does not take. Allow uploads, or review it by email.',
+  ],
+  [/^(plan_upgrade_required|paid_teams_only)$/, () => 'User groups need a paid Slack plan. Name the people.'],
+  [
+    /^(message_not_found|thread_not_found|cant_update_message|edit_window_closed)$/,
+    () => 'The card was deleted, or can no longer be changed.',
+  ],
+  [
+    /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch)/,
+    () => 'Slack refused the message itself. Review it on another channel, and report this to human-gate.',
+  ],
+];
+
+/** Slack's own name for what went wrong. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof WebAPIPlatformError ? error.data.error : undefined;
+}
+
+export function isBadToken(error: unknown): boolean {
+  return BAD_TOKEN.test(codeOf(error) ?? '');
+}
+
+export function rateLimitWait(error: unknown): number | undefined {
+  if (error instanceof WebAPIRateLimitedError) return error.retryAfter * 1000;
+  if (error instanceof DeliveryFault) return error.retryAfter;
+  return RATE_LIMITED.test(codeOf(error) ?? '') ? 5000 : undefined;
+}
+
+/** Whether Slack is known to have done nothing. After any other failure the message may be there. */
+export function didNothing(error: unknown): boolean {
+  const code = codeOf(error) ?? '';
+  return rateLimitWait(error) !== undefined || ADVICE.some(([known]) => known.test(code));
+}
+
+/** A Slack error as the gate understands it. Any other error, such as the store's, is returned as it is. */
+export function faultOf(error: unknown, place: string): unknown {
+  if (error instanceof DeliveryFault) return error;
+  const retryAfter = rateLimitWait(error);
+  if (retryAfter !== undefined) return new DeliveryFault('Slack asked to slow down.', { retryAfter });
+  if (error instanceof WebAPIHTTPError) return new DeliveryFault(`Slack answered HTTP ${error.statusCode}.`);
+  if (error instanceof WebAPIRequestError) {
+    const { name, cause } = error.original as { name: string; cause?: { code?: string } };
+    return new DeliveryFault(`Slack did not answer (${cause?.code ?? name}).`, { cause: error });
+  }
+  if (!(error instanceof WebAPIPlatformError)) return error;
+
+  const { error: code, needed = 'needed' } = error.data as { error: string; needed?: string };
+  if (!/^\w{1,80}$/.test(code))
+    return new DeliveryFault('The answer was not from Slack. Check SLACK_API_URL.');
+  const advice =
+    code === 'missing_scope'
+      ? `Add the ${needed} scope under OAuth & Permissions, and reinstall the app.`
+      : ADVICE.find(([known]) => known.test(code))?.[1](place);
+  return new DeliveryFault(`${advice ?? 'Slack has trouble.'} (${code})`, {
+    permanent: advice !== undefined,
+  });
+}
+
+/** Turns Slack's errors into faults that name the place and say what to do. */
+export function explained<T>(place: string, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw faultOf(error, place);
+  });
+}
+
+/** Nothing, when Slack answers with one of these codes. */
+export function unless(codes: RegExp): (error: unknown) => undefined {
+  return (error) => {
+    if (codes.test(codeOf(error) ?? '')) return undefined;
+    throw error;
+  };
+}
+
+/** Sits out a few rate limits, for work that no queue would run again. */
+export async function patiently<T>(signal: AbortSignal, act: () => Promise<T>, tries = 4): Promise<T> {
+  try {
+    return await act();
+  } catch (error) {
+    const wait = rateLimitWait(error);
+    if (wait === undefined || tries === 1) throw error;
+    await delay(wait, undefined, { signal });
+    return patiently(signal, act, tries - 1);
+  }
+}

@@ -1,0 +1,114 @@
+import type { KnownBlock, PlainTextOption } from '@slack/types';
+import { fields } from '../../../gate/feedback/fields.ts';
+import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
+import { sha256 } from '../../../gate/json.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { shownFields } from '../card/topics.ts';
+import { button, option, plain } from '../text.ts';
+import { chosenIn, textBox, type Returned } from './form.ts';
+
+export const COMMENT_ACTIONS = {
+  add: 'review.add-comment',
+  severity: 'review.severity',
+  anchor: 'review.anchor',
+};
+const MOST_COMMENTS = 10;
+const MOST_ANCHORS = 99;
+const QUOTE_LENGTH = 300;
+const COMMENT = 'comment:';
+
+const WEIGHTS = {
+  blocker: option('Blocker: must be fixed', 'blocker'),
+  major: option('Major: should be fixed', 'major'),
+  minor: option('Minor: a suggestion', 'minor'),
+  nit: option('Nit: a detail', 'nit'),
+};
+const WHOLE = option('On the whole draft', 'whole');
+
+interface Place {
+  choice: PlainTextOption;
+  anchor: NonNullable<Comment['anchor']>;
+}
+
+/** Every field, and as many paragraphs as a menu has room for. A choice is named for its text, not for its position. */
+function placesIn(view: ReviewView): Place[] {
+  const all = shownFields(view, fields(view.content));
+  let spare = MOST_ANCHORS - all.length;
+  const places = all.flatMap(({ path, label, value }) => {
+    const place = (name: string, text: string): Place => {
+      const quote = text
+        .trim()
+        .slice(0, QUOTE_LENGTH)
+        .replace(/[\ud800-\udbff]$/, '');
+      return {
+        choice: option(name, sha256(JSON.stringify([path, quote])).slice(0, 16)),
+        anchor: { path, quote },
+      };
+    };
+    const paragraphs = value.split(/\n\s*\n/).filter((text) => text.trim() !== '');
+    const offered = paragraphs.length > 1 ? paragraphs.slice(0, Math.max(0, spare)) : [];
+    spare -= offered.length;
+    const prefix = path === '' ? '' : `${label} `;
+    return [
+      ...(path === '' ? [] : [place(`On ${label}`, offered.length > 0 ? '' : value)]),
+      ...offered.map((text, index) => place(`${prefix}¶${index + 1}: ${text}`, text)),
+    ];
+  });
+  return [...new Map(places.map((place) => [place.choice.value, place])).values()].slice(0, MOST_ANCHORS);
+}
+
+export function commentCount(form: Returned): number {
+  return form.blocks.filter((block) => block.block_id?.startsWith(COMMENT)).length;
+}
+
+export function commentInputs(view: ReviewView, wanted: number): KnownBlock[] {
+  const count = Math.min(wanted, MOST_COMMENTS);
+  const anchors = [WHOLE, ...placesIn(view).map(({ choice }) => choice)];
+  const rows = Array.from({ length: count }, (_none, index): KnownBlock[] => [
+    {
+      type: 'input',
+      block_id: COMMENT + index,
+      label: plain(index === 0 ? 'Comment' : `Comment ${index + 1}`),
+      optional: true,
+      element: textBox({ multiline: true, placeholder: plain('What should the agent know or change?') }),
+    },
+    {
+      type: 'actions',
+      block_id: `about:${index}`,
+      elements: [
+        {
+          type: 'static_select',
+          action_id: COMMENT_ACTIONS.severity,
+          placeholder: plain(`Severity ${index + 1}`),
+          options: Object.values(WEIGHTS),
+          initial_option: WEIGHTS.minor,
+        },
+        {
+          type: 'static_select',
+          action_id: COMMENT_ACTIONS.anchor,
+          placeholder: plain(`Place ${index + 1}`),
+          options: anchors,
+          initial_option: WHOLE,
+        },
+        ...(index === count - 1 && count < MOST_COMMENTS
+          ? [button('Add a comment', COMMENT_ACTIONS.add, 'add')]
+          : []),
+      ],
+    },
+  ]);
+  return rows.flat();
+}
+
+export function readComments(
+  view: ReviewView,
+  form: Returned,
+  typed: Map<string, string>,
+): Omit<Comment, 'by'>[] {
+  const places = placesIn(view);
+  return Array.from({ length: commentCount(form) }, (_none, index) => {
+    const chosen = (action: string): string | undefined => chosenIn(form, `about:${index}`, action);
+    const anchor = places.find(({ choice }) => choice.value === chosen(COMMENT_ACTIONS.anchor))?.anchor;
+    const severity = SEVERITIES.find((one) => one === chosen(COMMENT_ACTIONS.severity)) ?? 'minor';
+    return { severity, text: typed.get(COMMENT + index)?.trim() ?? '', ...(anchor && { anchor }) };
+  }).filter(({ text }) => text !== '');
+}

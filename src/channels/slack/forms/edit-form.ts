@@ -1,0 +1,105 @@
+import type { InputBlock, KnownBlock, ModalView } from '@slack/types';
+import type { Person } from '../../../gate/review/person.ts';
+import type { Submission } from '../../../gate/review/submission.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { findingPassages } from '../card/topics.ts';
+import { richText, take } from '../prose.ts';
+import { option, plain } from '../text.ts';
+import { readTicket } from '../ticket.ts';
+import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
+import { fieldInputs, readFieldInputs, unsavedText } from './field-inputs.ts';
+import { chosenIn, FORMS, textBox, VALUE, warning, type Returned } from './form.ts';
+import { objectionInputs, readObjections, WAIVER } from './objection-inputs.ts';
+import { REASON } from './reason-form.ts';
+import { typedTexts } from './restore-text.ts';
+
+const DECISION = 'decision:';
+const DECISIONS = [
+  option('Approve', 'approve', 'It goes ahead as it stands above, with your edits.'),
+  option(
+    'Request changes',
+    'request-changes',
+    'The agent gets your comments and edits, and may send a new draft.',
+  ),
+  option('Decide later', 'none', 'Saves your edits and comments. A blocker or major requests changes.'),
+];
+
+export type Act = Omit<Submission, 'id' | 'person' | 'seen'>;
+
+/** How an open form is drawn again. What the person has entered stays. */
+export interface Redrawing {
+  form: Returned;
+  addComment?: boolean;
+  question?: InputBlock;
+}
+
+export function editForm(view: ReviewView, person: Person, ticket: string, again?: Redrawing): ModalView {
+  const form = again?.form;
+  const changed = form !== undefined && readTicket(form.private_metadata)?.seen.hash !== view.seen.hash;
+  const editor = view.editors.at(-1) ?? 'Someone';
+  const divider = { type: 'divider' } as const;
+  const reason: KnownBlock = {
+    type: 'input',
+    block_id: REASON,
+    label: plain('Reason for approving over the block'),
+    hint: plain('Needed only to approve. It is recorded with your name.'),
+    optional: true,
+    element: textBox(),
+  };
+  return {
+    type: 'modal',
+    callback_id: FORMS.edit,
+    private_metadata: ticket,
+    title: plain('Edit and decide'),
+    submit: plain('Submit'),
+    close: plain('Cancel'),
+    blocks: [
+      ...(changed
+        ? warning(
+            `${editor} changed the text while you had it open. Nothing was saved. Here is the current text.`,
+          )
+        : []),
+      ...richText(take(findingPassages(view.findings), 1500)[0]),
+      ...fieldInputs(view),
+      ...(form ? unsavedText(view, form, typedTexts(form)) : []),
+      ...objectionInputs(view, person),
+      divider,
+      ...commentInputs(view, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0)),
+      divider,
+      ...(again?.question ? [again.question] : []),
+      {
+        type: 'input',
+        // A new text takes a new decision, and no choice is made for the person.
+        block_id: DECISION + view.seen.hash,
+        label: plain('Decision'),
+        ...(changed && { hint: plain('The text has changed. Read it above, then choose again.') }),
+        element: { type: 'radio_buttons', action_id: VALUE, options: DECISIONS },
+      },
+      ...(view.needsReason ? [reason] : []),
+    ],
+  };
+}
+
+/** The input under which a refusal is shown. Every form has one. */
+export function lastWordIn(form: Returned): string {
+  return form.blocks.find((block) => block.block_id?.startsWith(DECISION))?.block_id ?? REASON;
+}
+
+export type EditReading = { act: Act } | { errors: Record<string, string> } | { question: InputBlock };
+
+/** `view` must hold the text that the form was drawn from. */
+export function readEditForm(view: ReviewView, form: Returned): EditReading {
+  const typed = typedTexts(form);
+  const read = readFieldInputs(view, form, typed);
+  if (!('content' in read)) return read;
+
+  const decision = chosenIn(form, lastWordIn(form));
+  if (decision === undefined) return { errors: { [lastWordIn(form)]: 'Choose a decision.' } };
+  const settled = readObjections(view, form, typed);
+  if (settled.waive?.reason === '') return { errors: { [WAIVER]: 'Say why it is waived.' } };
+  const verdict = decision === 'approve' || decision === 'request-changes' ? decision : undefined;
+  const reason = verdict === 'approve' ? typed.get(REASON) : undefined;
+  return {
+    act: { verdict, reason, content: read.content, comments: readComments(view, form, typed), ...settled },
+  };
+}

@@ -1,0 +1,116 @@
+import type { InputBlock, KnownBlock } from '@slack/types';
+import { fields, type Field, type FieldOptions } from '../../../gate/feedback/fields.ts';
+import { readFields } from '../../../gate/feedback/read-fields.ts';
+import { sha256, type Json } from '../../../gate/json.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { fieldPassages, shownFields } from '../card/topics.ts';
+import { heading, line, passage, richText, span } from '../prose.ts';
+import { option, plain, unescapeMarkup } from '../text.ts';
+import { boxesOf, textBox, VALUE, type Returned } from './form.ts';
+
+/** An input takes 3,000 characters. The difference is room to write. */
+const FIELD_LENGTH = 2400;
+const MOST_FIELDS = 50;
+/** Of a view's 250 kB, which must also hold what a person typed into a text that has since changed. */
+const MOST_BYTES = 80_000;
+const FIELD = 'field:';
+const UNSAVED = 'unsaved';
+const KEEP_ALL = 'keep';
+const HINTS = { list: 'One a line.', number: 'A number.', boolean: 'true or false.', text: undefined };
+
+const optionsFor = ({ locked }: ReviewView): FieldOptions => ({ locked, maxLength: FIELD_LENGTH });
+const fieldsOf = (view: ReviewView): Field[] => shownFields(view, fields(view.content, optionsFor(view)));
+
+/** Slack keeps what an input holds for as long as its id stays, so the id changes exactly when the text does. */
+const blockIdOf = ({ path, label, value }: Field): string =>
+  FIELD + sha256(JSON.stringify([path, label, value])).slice(0, 16);
+
+export function fitsAModal(view: ReviewView): boolean {
+  return (
+    fieldsOf(view).length <= MOST_FIELDS && Buffer.byteLength(JSON.stringify(fieldInputs(view))) <= MOST_BYTES
+  );
+}
+
+export function fieldInputs(view: ReviewView): KnownBlock[] {
+  return fieldsOf(view).flatMap((field): KnownBlock[] => {
+    const { label, kind, value, multiline, locked } = field;
+    if (locked) return richText(fieldPassages({ ...field, label: `🔒 ${label}` }));
+    const hint = HINTS[kind];
+    return [
+      {
+        type: 'input',
+        block_id: blockIdOf(field),
+        label: plain(label, 200),
+        optional: true,
+        element: textBox({ multiline, ...(value !== '' && { initial_value: value }) }),
+        ...(hint && { hint: plain(hint) }),
+      },
+    ];
+  });
+}
+
+/** What the person had typed into fields that someone else has changed since, so that they can copy from it. */
+export function unsavedText(view: ReviewView, form: Returned, typed: Map<string, string>): KnownBlock[] {
+  const current = new Set(fieldsOf(view).map(blockIdOf));
+  const lost = boxesOf(form).flatMap(({ id, label, initial }) => {
+    const text = typed.get(id) ?? '';
+    const edited = text !== '' && readFields(initial, { f0: text }).content !== initial;
+    return id.startsWith(FIELD) && !current.has(id) && edited
+      ? [line(span(unescapeMarkup(label), 'aside')), passage('preformatted', text)]
+      : [];
+  });
+  const earlier = form.blocks.filter((block) => block.block_id?.startsWith(UNSAVED)).slice(-1);
+  const id = `${UNSAVED}:${form.hash}`;
+  return [
+    ...earlier,
+    ...richText(lost.length > 0 ? [heading('What you had typed, to copy from'), ...lost] : [], id),
+  ];
+}
+
+export type FieldReading =
+  | { content: Json }
+  | { errors: Record<string, string> }
+  /** The person has to answer this before the form can be read. */
+  | { question: InputBlock };
+
+/** Slack may return an untouched input exactly as it returns a cleared one, so an empty field is never guessed at. */
+export function readFieldInputs(view: ReviewView, form: Returned, typed: Map<string, string>): FieldReading {
+  const editable = fieldsOf(view).filter(({ locked }) => !locked);
+  const textOf = (field: Field): string => typed.get(blockIdOf(field)) ?? '';
+  const emptied = editable.filter((field) => field.value.trim() !== '' && textOf(field).trim() === '');
+  const questionId = `emptied:${sha256(emptied.map(blockIdOf).join()).slice(0, 16)}`;
+  const entry = form.state.values[questionId]?.[VALUE];
+  const answer = (entry?.selected_options ?? [entry?.selected_option]).flatMap((one) => one?.value ?? []);
+  if (emptied.length > 0 && answer.length === 0) return { question: askAbout(emptied, questionId) };
+  if (answer.includes(KEEP_ALL) && answer.length > 1) {
+    return { errors: { [questionId]: 'Choose the fields to empty, or keep them all, but not both.' } };
+  }
+
+  const valueOf = (field: Field): string | null =>
+    emptied.includes(field) && !answer.includes(field.id) ? null : textOf(field);
+  const values = Object.fromEntries(editable.map((field) => [field.id, valueOf(field)]));
+  const { content, problems } = readFields(view.content, values, optionsFor(view));
+  if (!problems) return { content };
+  const wrong = editable.filter(({ id }) => problems[id]);
+  return { errors: Object.fromEntries(wrong.map((field) => [blockIdOf(field), problems[field.id] ?? ''])) };
+}
+
+function askAbout(emptied: Field[], id: string): InputBlock {
+  const one = emptied.length === 1;
+  const options = [
+    ...emptied.map((field) => option(`Empty ${field.label}`, field.id)),
+    option(one ? 'Keep it as it was' : 'Keep them all as they were', KEEP_ALL),
+  ];
+  const type = one ? 'radio_buttons' : options.length <= 10 ? 'checkboxes' : 'multi_static_select';
+  return {
+    type: 'input',
+    block_id: id,
+    label: plain(
+      one
+        ? 'A field came back empty. Did you mean that?'
+        : 'Some fields came back empty. Which did you mean?',
+    ),
+    ...(!one && { hint: plain('A field that you do not choose keeps its text.') }),
+    element: { type, action_id: VALUE, options },
+  };
+}

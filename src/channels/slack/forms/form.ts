@@ -1,0 +1,56 @@
+import type { KnownBlock, ModalView, PlainTextInput } from '@slack/types';
+import { heading, line, richText } from '../prose.ts';
+import { clip, plain } from '../text.ts';
+
+export const FORMS = { edit: 'review.edit', reject: 'review.reject', override: 'review.override' } as const;
+/** The `action_id` of every input. Its block's id tells it from the others. */
+export const VALUE = 'value';
+
+interface Entry {
+  value?: string | null | undefined;
+  selected_option?: { value: string } | null | undefined;
+  selected_options?: { value: string }[] | undefined;
+}
+
+/** A modal as Slack sends it back, with what the person has entered. */
+export interface Returned {
+  id: string;
+  hash: string;
+  callback_id: string;
+  private_metadata: string;
+  blocks: KnownBlock[];
+  state: { values: Record<string, Record<string, Entry | undefined> | undefined> };
+}
+
+export function chosenIn({ state }: Returned, block: string, action = VALUE): string | undefined {
+  return state.values[block]?.[action]?.selected_option?.value;
+}
+
+export function textBox(more: Partial<PlainTextInput> = {}): PlainTextInput {
+  return { type: 'plain_text_input', action_id: VALUE, ...more };
+}
+
+/** Each text input of a modal: what it was filled with, and what it came back with. */
+export function boxesOf(form: Returned): { id: string; label: string; initial: string; returned: string }[] {
+  return form.blocks.flatMap((block) => {
+    if (block.type !== 'input' || block.element.type !== 'plain_text_input') return [];
+    const id = block.block_id ?? '';
+    const returned = form.state.values[id]?.[VALUE]?.value ?? '';
+    return [{ id, label: block.label.text, initial: block.element.initial_value ?? '', returned }];
+  });
+}
+
+/** A modal that only says something. */
+export function noticeView(title: string, words: string, more: Partial<ModalView> = {}): ModalView {
+  return {
+    type: 'modal',
+    title: plain(title, 24),
+    close: plain('Close'),
+    blocks: richText([line(clip(words, 2500))]),
+    ...more,
+  };
+}
+
+export function warning(words: string): KnownBlock[] {
+  return richText([heading(`⚠️ ${words}`)]);
+}

@@ -1,0 +1,100 @@
+import type { UsersInfoResponse, WebClient } from '@slack/web-api';
+import { parseAddress } from '../../gate/address.ts';
+import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import type { Person } from '../../gate/review/person.ts';
+import { unless } from './faults.ts';
+import { remember } from './remember.ts';
+import { pagesOf } from './web-client.ts';
+
+const PERSON_TTL = 60_000;
+/** Short, because leaving a group takes away the right to decide. It keeps within 20 calls a minute. */
+const GROUP_TTL = 3000;
+const NOBODY = /^(users?_not_found|user_not_visible)$/;
+
+export const isUserId = (address: string): boolean => /^[UW][A-Z0-9]+$/.test(address);
+
+export interface People {
+  /** The app's own bot and its workspace. */
+  self(): Promise<{ userId: string; name: string; teamId: string; team: string }>;
+  /** Nothing for an unknown or deactivated account. */
+  byId(id: string): Promise<Person | undefined>;
+  /** Someone who has just acted. One whom Slack will not describe counts as a guest. */
+  actor(id: string): Promise<Person>;
+  lookUp(name: string): Promise<Person[]>;
+  fullMembers(channel: string, enough: number): Promise<Person[]>;
+}
+
+export function createPeople(web: WebClient): People {
+  const identify = remember(Infinity, async () => {
+    const { user_id: userId = '', user: name = '', team_id: teamId = '', team = '' } = await web.auth.test();
+    return { userId, name, teamId, team };
+  });
+  const self: People['self'] = () => identify('');
+
+  const byId = remember(PERSON_TTL, async (user) => {
+    const [found, { teamId }] = await Promise.all([web.users.info({ user }).catch(unless(NOBODY)), self()]);
+    return found?.user && !found.user.deleted ? personOf(found.user, teamId) : undefined;
+  });
+  const idByEmail = remember(
+    PERSON_TTL,
+    async (email) => (await web.users.lookupByEmail({ email }).catch(unless(NOBODY)))?.user?.id,
+  );
+  const groupByHandle = remember(PERSON_TTL, async (handle) => {
+    const { usergroups = [] } = await web.usergroups.list();
+    return usergroups.find((group) => `@${group.handle?.toLowerCase()}` === handle)?.id;
+  });
+  const groupMembers = remember(GROUP_TTL, async (name) => {
+    const usergroup = name.startsWith('@') ? await groupByHandle(name) : name;
+    const found =
+      usergroup && (await web.usergroups.users.list({ usergroup }).catch(unless(/^no_such_subteam$/)));
+    if (found) return found.users ?? [];
+    const advice = 'Name a person by their member id or their address.';
+    throw new DeliveryFault(`Slack has no user group ${name}. ${advice}`, { permanent: true });
+  });
+
+  async function idsBehind(name: string): Promise<(string | undefined)[]> {
+    const { kind, address } = parseAddress(name);
+    if (kind === 'email') return [await idByEmail(address)];
+    if (kind !== 'slack') return [];
+    return /^[S@]/.test(address) ? groupMembers(address) : [address].filter(isUserId);
+  }
+
+  return {
+    self,
+    byId,
+    actor: async (id) => (await byId(id)) ?? { id, name: id, channel: 'slack', standing: 'guest' },
+
+    async lookUp(name) {
+      const ids = (await idsBehind(name)).filter((id) => id !== undefined);
+      return (await Promise.all(ids.map(byId))).filter((person) => person !== undefined);
+    },
+
+    async fullMembers(channel, enough) {
+      const found: Person[] = [];
+      for await (const { members = [] } of pagesOf((page) =>
+        web.conversations.members({ channel, ...page }),
+      )) {
+        for (const id of members) {
+          const person = await byId(id);
+          if (person?.standing === 'member' && found.push(person) >= enough) return found;
+        }
+      }
+      return found;
+    },
+  };
+}
+
+function personOf(user: NonNullable<UsersInfoResponse['user']>, teamId: string): Person {
+  const { id = '', profile } = user;
+  const ours =
+    !user.is_stranger && (user.team_id === teamId || user.enterprise_user?.teams?.includes(teamId));
+  const guest = !ours || user.is_restricted || user.is_ultra_restricted;
+  return {
+    id,
+    name: profile?.real_name || user.real_name || profile?.display_name || user.name || id,
+    channel: 'slack',
+    // Another organisation can give its people any address, so theirs proves nothing here.
+    ...(ours && profile?.email && { email: profile.email.toLowerCase() }),
+    standing: user.is_bot || id === 'USLACKBOT' ? 'bot' : guest ? 'guest' : 'member',
+  };
+}

@@ -1,0 +1,122 @@
+import type { KnownBlock } from '@slack/types';
+import type { ConversationsRepliesResponse } from '@slack/web-api';
+import { didNothing } from './faults.ts';
+import { escapeMarkup } from './text.ts';
+import { MEMORY, type Thread } from './threads.ts';
+import { pagesOf } from './web-client.ts';
+import type { Workspace } from './workspace.ts';
+
+const EVENT_TYPE = 'human_gate_message';
+/** How far this machine's clock may run ahead of Slack's. */
+const CLOCK_SKEW = 10 * 60_000;
+const UNDER_WAY = 'since ';
+
+export type Posted = NonNullable<ConversationsRepliesResponse['messages']>[number];
+
+export interface Message {
+  /** For notifications and screen readers, not yet escaped. */
+  text: string;
+  blocks: KnownBlock[];
+}
+
+export interface Posting {
+  /** The same for every attempt at one message, and for no other. */
+  key: string;
+  channel: string;
+  thread?: string | undefined;
+  /** Shows a reply in the channel as well. */
+  broadcast?: boolean;
+  /** How long to wait here for the channel's turn, in milliseconds. */
+  patience?: number | undefined;
+  /** Runs when the turn has come, before anything leaves. */
+  begin?: (() => Promise<void>) | undefined;
+}
+
+const recordOf = (key: string): string => `slack:sent:${key}`;
+const carries = (key: string) => (message: Posted) =>
+  message.metadata?.event_type === EVENT_TYPE &&
+  (message.metadata.event_payload as { key?: string } | undefined)?.key === key;
+
+export function messageArguments({ text, blocks }: Message): Message & { parse: 'none'; link_names: false } {
+  return { text: escapeMarkup(text), blocks, parse: 'none', link_names: false };
+}
+
+/** Resolves to the message's `ts`. Slack has no idempotency key, so after an unclear failure it is looked for. */
+export function postOnce(workspace: Workspace, posting: Posting, message: Message): Promise<string> {
+  const { key, channel, thread, broadcast = false } = posting;
+  return once(workspace, posting, carries(key), async () => {
+    const post = {
+      ...messageArguments(message),
+      channel,
+      mrkdwn: false,
+      unfurl_links: false,
+      unfurl_media: false,
+      metadata: { event_type: EVENT_TYPE, event_payload: { key } },
+    };
+    const inThread = thread && { ...post, thread_ts: thread, reply_broadcast: broadcast };
+    return (await workspace.web.chat.postMessage(inThread || post)).ts ?? '';
+  });
+}
+
+/** A file carries no metadata, so its title has to tell it from the others in its thread. */
+export async function uploadOnce(
+  workspace: Workspace,
+  posting: Posting & Thread,
+  file: { filename: string; title: string; read(): Promise<Uint8Array> },
+): Promise<void> {
+  const { filename, title } = file;
+  const holdsIt = ({ files }: Posted): boolean => files?.some((one) => one.title === title) ?? false;
+  await once(workspace, posting, holdsIt, async () => {
+    const place = { channel_id: posting.channel, thread_ts: posting.thread };
+    await workspace.web.filesUploadV2({ ...place, filename, title, file: Buffer.from(await file.read()) });
+    return 'uploaded';
+  });
+}
+
+/** The `ts` of a message that an earlier attempt posted, if one did. */
+export async function findPosted(
+  { web, desk, people }: Workspace,
+  { key, channel, thread }: Posting,
+  isIt: (message: Posted) => boolean = carries(key),
+): Promise<string | undefined> {
+  const noted = await desk.records.get(recordOf(key));
+  if (!noted?.startsWith(UNDER_WAY)) return noted;
+
+  const { userId } = await people.self();
+  const oldest = ((Number(noted.slice(UNDER_WAY.length)) - CLOCK_SKEW) / 1000).toFixed(6);
+  const query = { channel, oldest, include_all_metadata: true };
+  const pages = pagesOf<{ messages?: unknown[]; response_metadata?: { next_cursor?: string } }>((page) =>
+    thread
+      ? web.conversations.replies({ ...query, ...page, ts: thread })
+      : web.conversations.history({ ...query, ...page }),
+  );
+  for await (const { messages = [] } of pages) {
+    const ts = (messages as Posted[]).find((message) => message.user === userId && isIt(message))?.ts;
+    if (ts === undefined) continue;
+    await desk.records.put(recordOf(key), ts, { ttl: MEMORY });
+    return ts;
+  }
+  return undefined;
+}
+
+async function once(
+  workspace: Workspace,
+  posting: Posting,
+  isIt: (message: Posted) => boolean,
+  send: () => Promise<string>,
+): Promise<string> {
+  const found = await findPosted(workspace, posting, isIt);
+  if (found) return found;
+
+  const { records } = workspace.desk;
+  const record = recordOf(posting.key);
+  await workspace.pace(posting.channel, posting.patience ?? 4000);
+  await posting.begin?.();
+  const first = await records.put(record, `${UNDER_WAY}${Date.now()}`, { ttl: MEMORY, ifAbsent: true });
+  const ts = await send().catch(async (error: unknown) => {
+    if (first && didNothing(error)) await records.delete(record);
+    throw error;
+  });
+  await records.put(record, ts, { ttl: MEMORY });
+  return ts;
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { Json } from '../../gate/json.ts';
+import type { Records } from '../../gate/store.ts';
+
+/** How long notes on what was posted and heard are kept. */
+export const MEMORY = 30 * 24 * 3_600_000;
+
+export interface Thread {
+  channel: string;
+  thread: string;
+}
+
+/** Where a card is. `thread` is its own `ts`, unless it went into the thread of an earlier round. */
+const Receipt = z.object({ channel: z.string(), ts: z.string(), thread: z.string() });
+export type Receipt = z.infer<typeof Receipt>;
+
+export function readReceipt(receipt: Json | undefined): Receipt | undefined {
+  return Receipt.safeParse(receipt).data;
+}
+
+/** The review that replies in a thread are about. */
+export interface Subject {
+  id: string;
+  delivery: number;
+  /** The text as it was first shown. */
+  hash: string;
+  /** When all of it was there to read. */
+  since: number;
+  /** An earlier round was in this thread before it. */
+  replaced: boolean;
+}
+
+const keyOf = ({ channel, thread }: Thread): string => `slack:thread:${channel}:${thread}`;
+
+export async function subjectOf(records: Records, thread: Thread): Promise<Subject | undefined> {
+  const stored = await records.get(keyOf(thread));
+  return stored === undefined ? undefined : (JSON.parse(stored) as Subject);
+}
+
+/** It is kept until `MEMORY` past the deadline, so it outlasts its review and then goes by itself. */
+export async function setSubject(
+  records: Records,
+  thread: Thread,
+  subject: Subject,
+  deadline: number | null,
+): Promise<void> {
+  const ttl = deadline === null ? undefined : Math.max(0, deadline - Date.now()) + MEMORY;
+  await records.put(keyOf(thread), JSON.stringify(subject), { ttl });
+}
+
+/** A Slack timestamp in epoch milliseconds. */
+export function timeOf(ts: string): number {
+  return Math.floor(Number(ts) * 1000);
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import type { CopyRef, ReviewView } from '../../gate/review/view.ts';
+
+/** What a button or a form stands for: one version of one copy, in one store. */
+export interface Ticket extends CopyRef {
+  store: string;
+  seen: ReviewView['seen'];
+}
+
+const Written = z.tuple([z.string(), z.string().max(100), z.int().min(0), z.int().min(0), z.string()]);
+
+export function ticketFor(store: string, { id, delivery, seen }: ReviewView): string {
+  return JSON.stringify([store, id, delivery, seen.stage, seen.hash]);
+}
+
+export function readTicket(text: string | undefined): Ticket | undefined {
+  try {
+    const [store, id, delivery, stage, hash] = Written.parse(JSON.parse(text ?? ''));
+    return { store, id, delivery, seen: { stage, hash } };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import { LogLevel, WebClient, type Logger, type WebClientOptions } from '@slack/web-api';
+
+const TIMEOUT = 10_000;
+const DEFAULT_RETRY_SECONDS = 5;
+
+/** Slack's libraries would print payloads. What matters reaches the gate's log as errors. */
+export const NO_LOGGER: Logger = {
+  debug() {},
+  info() {},
+  warn() {},
+  error() {},
+  setLevel() {},
+  setName() {},
+  getLevel: () => LogLevel.ERROR,
+};
+
+/** The client's own retries are off: they would repeat a post whose answer was lost. */
+export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOptions {
+  const pausedUntil = new Map<string, number>();
+  const tooMany = (seconds: number): Response =>
+    new Response(null, { status: 429, headers: { 'retry-after': String(seconds) } });
+
+  /** After a 429 that method, or for posts that channel, is left alone for as long as Slack asked. */
+  async function politeFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+    const posts = String(url).endsWith('chat.postMessage') && typeof init.body === 'string';
+    const limit = posts ? `post ${new URLSearchParams(init.body as string).get('channel')}` : String(url);
+    const wait = (pausedUntil.get(limit) ?? 0) - performance.now();
+    if (wait > 0) return tooMany(Math.ceil(wait / 1000));
+
+    const signal = AbortSignal.any([stopped, ...(init.signal ? [init.signal] : [])]);
+    const response = await fetch(url, { ...init, signal });
+    if (response.status !== 429) return response;
+    await response.body?.cancel();
+    const seconds = Math.max(
+      1,
+      Math.ceil(Number(response.headers.get('retry-after'))) || DEFAULT_RETRY_SECONDS,
+    );
+    pausedUntil.set(limit, performance.now() + seconds * 1000);
+    return tooMany(seconds);
+  }
+
+  return {
+    slackApiUrl: apiUrl,
+    logger: NO_LOGGER,
+    timeout: TIMEOUT,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    fetch: politeFetch as NonNullable<WebClientOptions['fetch']>,
+  };
+}
+
+export function createWebClient(token: string, apiUrl: string, stopped: AbortSignal): WebClient {
+  return new WebClient(token, clientOptions(apiUrl, stopped));
+}
+
+/** Every page of a list, read only as far as the caller goes. */
+export async function* pagesOf<Page extends { response_metadata?: { next_cursor?: string } }>(
+  read: (paging: { limit: number; cursor?: string }) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  do {
+    const page = await read({ limit: 200, ...(cursor && { cursor }) });
+    yield page;
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+}

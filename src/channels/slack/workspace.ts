@@ -1,0 +1,49 @@
+import { setMaxListeners } from 'node:events';
+import type { WebClient } from '@slack/web-api';
+import type { Desk } from '../../gate/channel.ts';
+import type { Log } from '../../gate/log.ts';
+import { createPace, type Pace } from './pace.ts';
+import { createPeople, type People } from './people.ts';
+import { createFindPlace, type FindPlace } from './places.ts';
+import { createWebClient } from './web-client.ts';
+
+export interface SlackSettings {
+  botToken: string;
+  appToken: string | undefined;
+  signingSecret: string | undefined;
+  apiUrl: string;
+  postsPerSecond: number;
+}
+
+/** What every piece of the Slack channel and bot works with. */
+export interface Workspace {
+  settings: SlackSettings;
+  web: WebClient;
+  desk: Desk;
+  log: Log;
+  people: People;
+  findPlace: FindPlace;
+  pace: Pace;
+  /** Ends every request and wait when the gate closes. */
+  stopped: AbortSignal;
+}
+
+export function openWorkspace(
+  settings: SlackSettings,
+  desk: Desk,
+  log: Log,
+  stopped: AbortSignal,
+): Workspace {
+  setMaxListeners(0, stopped);
+  const web = createWebClient(settings.botToken, settings.apiUrl, stopped);
+  return {
+    settings,
+    web,
+    desk,
+    log,
+    people: createPeople(web),
+    findPlace: createFindPlace(web),
+    pace: createPace(settings.postsPerSecond, stopped),
+    stopped,
+  };
+}
