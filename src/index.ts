@@ -15,6 +15,7 @@ export function humanGate<T extends Content>(...request: Ask<T>): Promise<Result
   return defaultGate.humanGate(...request);
 }
 
+export { CallRefusedError, explainRefusal, guard, type GuardOptions } from './app/agents/guard.ts';
 export { approvalGate, type ApprovalOptions, type ApprovalResult } from './app/approval-gate.ts';
 export type { Judge, JudgeRequest, JudgeVerdict } from './checks/judge/judge.ts';
 export type { GateConfig } from './app/config.ts';

@@ -1,9 +1,10 @@
 import type { Channel } from '../../src/gate/channel.ts';
 import { DeliveryFault } from '../../src/gate/delivery-fault.ts';
-import { messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
+import { StoreUnavailableError } from '../../src/gate/errors.ts';
 import type { Bookkeeping } from '../../src/gate/review/decide.ts';
 import type { ReviewState } from '../../src/gate/review/state.ts';
 import { viewOf, type ReviewView } from '../../src/gate/review/view.ts';
+import { causeOf } from '../../src/gate/review/without-tokens.ts';
 import { commit } from '../../src/gate/service/commit.ts';
 import type { Core } from '../../src/gate/service/core.ts';
 import { backoff, PATIENCE } from './backoff.ts';
@@ -80,7 +81,7 @@ export async function followUp(
     const now = core.now();
     const fault = error instanceof DeliveryFault ? error : undefined;
     if (fault?.retryAfter !== undefined) return now + fault.retryAfter;
-    core.log.warn({ review: state.id, channel: channel.name, cause: messageOf(error) }, `${step} failed`);
+    core.log.warn({ review: state.id, channel: channel.name, cause: causeOf(error) }, `${step} failed`);
     if (!fault?.permanent && now < (job.giveUpAt ?? job.dueSince + PATIENCE))
       return now + backoff(now - job.dueSince, 60_000);
   }

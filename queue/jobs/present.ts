@@ -1,9 +1,10 @@
 import type { Channel } from '../../src/gate/channel.ts';
 import { DeliveryFault } from '../../src/gate/delivery-fault.ts';
-import { messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
+import { StoreUnavailableError } from '../../src/gate/errors.ts';
 import { nextStep } from '../../src/gate/review/due-work.ts';
 import type { Delivery, ReviewState } from '../../src/gate/review/state.ts';
 import { viewOf } from '../../src/gate/review/view.ts';
+import { causeOf } from '../../src/gate/review/without-tokens.ts';
 import { commit } from '../../src/gate/service/commit.ts';
 import type { Core } from '../../src/gate/service/core.ts';
 import { enrolment } from '../../src/gate/service/roster.ts';
@@ -62,7 +63,7 @@ async function afterFault(
 ): Promise<StepResult> {
   const now = core.now();
   const delivery = state.deliveries[number] as Delivery;
-  const cause = messageOf(error).slice(0, 1000);
+  const cause = causeOf(error);
   const { permanent, retryAfter } =
     error instanceof DeliveryFault ? error : { permanent: false, retryAfter: undefined };
 

@@ -31,7 +31,9 @@ export async function connect(url: string, namespace: string): Promise<Connectio
   let closed = false;
 
   function create(patient: boolean): Client {
-    const options = patient ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT };
+    const options = patient
+      ? { maxRetriesPerRequest: null }
+      : { commandTimeout: COMMAND_TIMEOUT, enableAutoPipelining: !clustered };
     const { host: seed, port, username, password, tls } = clustered ?? {};
     const client = clustered
       ? new Cluster([{ host: seed, port }], {

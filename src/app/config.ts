@@ -35,7 +35,7 @@ export interface GateConfig {
   mailFrom?: Text;
   mailReplyTo?: Text;
   imapUrl?: Text;
-  /** The finer settings of each area, such as `webhookUrl` or `smtpOauthClientId`. */
+  /** The finer settings of each area, such as `webhookUrl` or `mailOauthClientId`. */
   [
     setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics'}${string}`
   ]: string | number | boolean | readonly string[] | undefined;

@@ -235,3 +235,17 @@ test('a link is for one person and one version, and a forged one leads nowhere',
   await chat.answer(view, 'bo', { content: edited });
   expect(await chat.desk().follow(token)).toMatchObject({ current: false });
 });
+
+test('a link that a server or a reviewer repeats never reaches the agent', async () => {
+  const { gate, chat, post } = office({}, { publicUrl: 'http://127.0.0.1' });
+  const asking = gate.humanGate(draft, 'all', 'kim@client.example', { fallback: 'desk:a' });
+  const mail = await post.next();
+  await post.desk().bounce(mail, `550 ${await post.desk().link(mail)} is listed`);
+  const card = await chat.next();
+  await chat.answer(card, 'ana', {
+    verdict: 'reject',
+    reason: `See ${await chat.desk().link(card, chat.person('ana'))}.`,
+  });
+  expect((await asking).reason).toBe('See http://127.0.0.1/r/[removed].');
+  expect((await gate.get(mail.id)).attempts?.[0]?.cause).toBe('550 http://127.0.0.1/r/[removed] is listed');
+});

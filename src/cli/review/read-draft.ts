@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import { MAX_ATTACHMENT_BYTES } from '../../gate/attachments.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
+import { parseExactly } from '../../http/parse-exactly.ts';
 import { readText } from '../read-input.ts';
 
 export type DraftFormat = 'text' | 'json';
@@ -24,15 +25,4 @@ export async function readDraft(path: string, format: DraftFormat | undefined): 
       `${name} cannot be read as JSON: ${messageOf(error)}. Use --format text to review it as text.`,
     );
   }
-}
-
-/** Refuses a whole number that JavaScript would round, which would change a field that nobody touched. */
-export function parseExactly(text: string): unknown {
-  const value: unknown = JSON.parse(text);
-  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/g)) {
-    if (/^-?\d{16,}$/.test(token) && BigInt(token).toString() !== String(Number(token))) {
-      throw new Error(`the number ${token.slice(0, 40)} is too large to keep exactly, so put it in quotes`);
-    }
-  }
-  return value;
 }

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { SEVERITIES } from '../gate.ts';
 import type { Json } from '../json.ts';
 import type { Person } from './person.ts';
+import { withoutTokens } from './without-tokens.ts';
 
 const MAX_COMMENT_LENGTH = 20_000;
 
 const Words = z
   .string()
   .max(MAX_COMMENT_LENGTH, 'is over 20,000 characters')
-  .transform((text) => text.toWellFormed().replace(/\r\n?/g, '\n').trim());
+  .transform((text) => withoutTokens(text).toWellFormed().replace(/\r\n?/g, '\n').trim());
 
 /** The parts of a submission that a person types. */
 export const Typed = z.object({

@@ -6,6 +6,7 @@ import type { Refusal } from '../review/events.ts';
 import { INDEX } from '../review/indexes.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf, type CopyRef } from '../review/view.ts';
+import { causeOf } from '../review/without-tokens.ts';
 import { commit } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
@@ -103,7 +104,7 @@ export function createDesk(
         await commit(core, state, {
           type: 'fail-delivery',
           delivery: copy.delivery,
-          cause: cause.slice(0, 1000),
+          cause: causeOf(cause),
         });
     },
 
