@@ -1,3 +1,5 @@
+import { isHtmlPath } from '../html/bodies.ts';
+import { wordingOf } from '../html/wording.ts';
 import type { Json } from '../json.ts';
 import { childPath, isWithin, labelOf } from '../pointer.ts';
 import { displayValue } from './changes.ts';
@@ -15,6 +17,8 @@ export interface Field {
   multiline: boolean;
   /** To be shown, with no input. */
   locked: boolean;
+  /** An HTML body comes twice: its `wording`, to edit, and then its whole `source`, which is locked. */
+  html?: 'wording' | 'source';
 }
 
 export interface FieldOptions {
@@ -24,6 +28,16 @@ export interface FieldOptions {
 }
 
 export function fields(content: Json, { locked = [], maxLength = Infinity }: FieldOptions = {}): Field[] {
+  function textFields(base: Omit<Field, 'id' | 'kind' | 'value'>, text: string): Omit<Field, 'id'>[] {
+    const parts = splitText(text, maxLength);
+    return parts.map((value, index) => ({
+      ...base,
+      label: parts.length > 1 ? `${base.label} (${index + 1} of ${parts.length})` : base.label,
+      kind: 'text',
+      value,
+    }));
+  }
+
   function walk(value: Json, path: string): Omit<Field, 'id'>[] {
     const base = {
       path,
@@ -31,16 +45,19 @@ export function fields(content: Json, { locked = [], maxLength = Infinity }: Fie
       multiline: false,
       locked: locked.some((lock) => isWithin(path, lock)),
     };
-    if (typeof value === 'string') {
-      const parts = splitText(value, maxLength);
-      return parts.map((part, index) => ({
-        ...base,
-        label: parts.length > 1 ? `${base.label} (${index + 1} of ${parts.length})` : base.label,
-        kind: 'text',
-        value: part,
-        multiline: path === '' || value.length > 100 || /[\r\n]/.test(value),
-      }));
+    if (typeof value === 'string' && isHtmlPath(path)) {
+      const wording = wordingOf(value);
+      const html = { ...base, multiline: true };
+      return [
+        ...(wording ? textFields({ ...html, label: `${base.label} wording`, html: 'wording' }, wording) : []),
+        ...textFields({ ...html, label: `${base.label} source`, html: 'source', locked: true }, value),
+      ];
     }
+    if (typeof value === 'string')
+      return textFields(
+        { ...base, multiline: path === '' || value.length > 100 || /[\r\n]/.test(value) },
+        value,
+      );
     if (typeof value === 'number') return [{ ...base, kind: 'number', value: String(value) }];
     if (typeof value === 'boolean') return [{ ...base, kind: 'boolean', value: String(value) }];
 

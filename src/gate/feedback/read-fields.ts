@@ -1,5 +1,6 @@
+import { reword } from '../html/wording.ts';
 import type { Json } from '../json.ts';
-import { replaceAt } from '../pointer.ts';
+import { replaceAt, valueAt } from '../pointer.ts';
 import { applyEdits } from './apply.ts';
 import { deriveSplices } from './derive.ts';
 import { fields, type Field, type FieldOptions } from './fields.ts';
@@ -20,8 +21,10 @@ export function readFields(content: Json, values: FieldValues, options: FieldOpt
   const problems: Record<string, string> = {};
   const texts = new Map<string, string>();
   const changed = new Map<string, Json | undefined>();
+  const reworded = new Map<string, string>();
 
   for (const field of fields(content, options)) {
+    if (field.html === 'source') continue;
     const returned = field.locked ? undefined : values[field.id];
     const typed = returned == null ? undefined : asReturned(returned.toWellFormed());
     const touched = typed !== undefined && typed !== asReturned(field.value);
@@ -31,12 +34,19 @@ export function readFields(content: Json, values: FieldValues, options: FieldOpt
         (texts.get(field.path) ?? '') + (touched ? retype(field.value, typed) : field.value),
       );
       if (touched) changed.set(field.path, undefined);
+      if (touched && field.html) reworded.set(field.path, field.id);
     } else if (touched) {
       const value = parseValue(field, typed);
       if (value === undefined)
         problems[field.id] = field.kind === 'number' ? 'Enter a number.' : 'Enter true or false.';
       changed.set(field.path, value);
     }
+  }
+  for (const [path, id] of reworded) {
+    const html = reword(valueAt(content, path) as string, texts.get(path) ?? '');
+    if (html === undefined)
+      problems[id] = 'The markup cannot hold this change. Make a smaller one, or request changes.';
+    changed.set(path, html);
   }
   if (Object.keys(problems).length > 0) return { problems };
 
