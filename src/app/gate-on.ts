@@ -37,6 +37,15 @@ export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
   return {
     open: (...request) => ask(request, false),
     humanGate: async (...request) => resultOrThrow(await ask(request, true)),
+    async *reviewAll(...request) {
+      const { reviewAll } = await import('./review-all.ts');
+      checkSignal(request[3]?.signal);
+      yield* reviewAll(request, {
+        open: (...one) => ask(one, false),
+        ended: async (id, draft, signal) =>
+          withOwnContent(await withBackend((backend) => backend.ended(id, signal)), draft),
+      });
+    },
     async wait<T>(id: string, { signal }: { signal?: AbortSignal | undefined } = {}) {
       checkSignal(signal);
       return resultOrThrow(await withBackend((backend) => backend.ended(id, signal))) as Result<T>;

@@ -1,3 +1,4 @@
+import type { ReviewAll } from './campaign/review-all.ts';
 import type { Attempt } from './errors.ts';
 import type { Feedback } from './feedback/apply.ts';
 import type { Finding } from './finding.ts';
@@ -148,6 +149,8 @@ export interface Gate {
   humanGate<T extends Content>(...request: Ask<T>): Promise<Result<T>>;
   /** Opens a review and returns it at once. */
   open<T extends Content>(...request: Ask<T>): Promise<Review<T>>;
+  /** Opens a review for each draft, and yields each result or error as it comes. */
+  reviewAll: ReviewAll;
   /**
    * @throws {ReviewerTimeoutError} It was delivered, and nobody decided in time.
    * @throws {ChannelUnreachableError} Nobody could be asked.

@@ -1,0 +1,70 @@
+import type { Desk } from '../channel.ts';
+import { oneSidedEdit } from '../html/bodies.ts';
+import type { ReviewView } from '../review/view.ts';
+import { recallScreen, rememberScreen, submitEach, type BatchOutcome, type LeftOut } from './shown.ts';
+import { waitingFor, type Scope } from './waiting-for.ts';
+
+export interface BatchOffer {
+  token: string;
+  /** Show each of these whole. The token approves them and no others. */
+  drafts: ReviewView[];
+  /** Waiting drafts that have to be answered one at a time. */
+  leftOut: LeftOut[];
+  /** How many more could follow on another screen. */
+  more: number;
+}
+
+/** Why a draft cannot be approved along with others, or nothing when it can. */
+export function whyNotInBatch(view: ReviewView): string | undefined {
+  // Going outside is what outreach is for, and the recipients are on the screen.
+  const finding = view.findings.find(
+    ({ code, severity }) => code !== 'content.outside_recipient' || severity === 'block',
+  );
+  if (finding) return `It has a finding. ${finding.detail}`;
+  if (view.comments.some(({ open }) => open)) return 'An objection is still open.';
+  if (view.attachments.some(({ bytes }) => !bytes)) return 'It has an attachment that nobody can open here.';
+  return oneSidedEdit(view.original, view.content);
+}
+
+/** One screen of drafts to approve together. `fits` is asked in order, and says whether there is room to show one whole. */
+export async function offerBatch(
+  desk: Desk,
+  scope: Scope,
+  { limit = 20, fits = () => true }: { limit?: number; fits?: (view: ReviewView) => boolean } = {},
+): Promise<BatchOffer> {
+  const waiting = await waitingFor(desk, scope);
+  const drafts: ReviewView[] = [];
+  const leftOut: LeftOut[] = [];
+  for (const view of waiting) {
+    if (drafts.length === limit) break;
+    const reason = whyNotInBatch(view);
+    if (reason) leftOut.push({ id: view.id, title: view.title, reason });
+    else if (fits(view)) drafts.push(view);
+  }
+  const known = waiting.map(({ id }) => id);
+  const token = await rememberScreen(desk, 'approve', scope.person, drafts, known);
+  return { token, drafts, leftOut, more: waiting.length - drafts.length - leftOut.length };
+}
+
+/** Approves the versions behind a token, or `only` some of them. Nothing for a token that is old or someone else's. */
+export async function approveShown(
+  desk: Desk,
+  scope: Scope,
+  token: string,
+  only?: readonly string[],
+): Promise<BatchOutcome | undefined> {
+  const screen = await recallScreen<string[]>(desk, 'approve', scope.person, token);
+  if (!screen) return undefined;
+  const { done, leftOut } = await submitEach(
+    desk,
+    scope.person,
+    screen,
+    only,
+    (view) => whyNotInBatch(view) ?? { verdict: 'approve' },
+  );
+  const known = new Set(screen.extra);
+  const arrived = (await waitingFor(desk, scope))
+    .filter(({ id }) => !known.has(id))
+    .map(({ id, title }) => ({ id, title, reason: 'It arrived after this list was shown.' }));
+  return { done, leftOut: [...leftOut, ...arrived] };
+}

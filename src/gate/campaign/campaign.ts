@@ -1,0 +1,50 @@
+import type { Desk } from '../channel.ts';
+import type { Status } from '../gate.ts';
+import { hashJson } from '../json.ts';
+import type { ReviewView } from '../review/view.ts';
+
+/** Two API keys that use one name have two campaigns. */
+export interface Campaign {
+  name: string;
+  owner: string | undefined;
+}
+
+export function campaignOf({ campaign, owner }: ReviewView): Campaign | undefined {
+  return campaign === undefined ? undefined : { name: campaign, owner };
+}
+
+/** Safe in the name of a record or a lease. */
+export function campaignKey({ name, owner }: Campaign): string {
+  return hashJson([owner ?? null, name]).slice(0, 32);
+}
+
+const COUNTED = {
+  pending: 'waiting',
+  approved: 'approved',
+  'changes-requested': 'sent back',
+  rejected: 'rejected',
+  escalated: 'escalated',
+  'reviewer-timeout': 'expired',
+  'channel-unreachable': 'not delivered',
+  withdrawn: 'withdrawn',
+} satisfies Partial<Record<Status, string>>;
+type Counted = keyof typeof COUNTED;
+const STATUSES = Object.keys(COUNTED) as Counted[];
+
+/** `total` leaves out drafts that needed no review, and those that a newer draft replaced. */
+export type Counts = Record<Counted | 'total', number>;
+
+/** Reads only the indexes, so it costs the same for any size of campaign. */
+export async function countCampaign(desk: Desk, { name, owner }: Campaign): Promise<Counts> {
+  const counts = await Promise.all(STATUSES.map((status) => desk.count({ campaign: name, owner, status })));
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  return { ...Object.fromEntries(STATUSES.map((status, index) => [status, counts[index]])), total } as Counts;
+}
+
+/** Such as "200 drafts: 150 waiting, 48 approved, 2 rejected". */
+export function describeCounts(counts: Counts): string {
+  const parts = STATUSES.flatMap((status) =>
+    counts[status] > 0 ? `${counts[status]} ${COUNTED[status]}` : [],
+  );
+  return `${counts.total} ${counts.total === 1 ? 'draft' : 'drafts'}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;
+}

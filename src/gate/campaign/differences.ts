@@ -1,0 +1,133 @@
+import { diffArrays } from 'diff';
+import type { Desk } from '../channel.ts';
+import { leaves } from '../content.ts';
+import { readableValue } from '../html/bodies.ts';
+import type { Json } from '../json.ts';
+import { labelOf } from '../pointer.ts';
+import type { ReviewView } from '../review/view.ts';
+import { WORD } from './replacements.ts';
+import { copyFinder, type Scope } from './waiting-for.ts';
+
+/** `missing` is what the template has here and this draft lacks. The other runs spell the draft's whole text. */
+export interface Stretch {
+  kind: 'same' | 'differs' | 'missing';
+  text: string;
+}
+
+export interface ComparedField {
+  path: string;
+  label: string;
+  runs: Stretch[];
+}
+
+/** Each word with the white space after it. */
+type Words = { word: string; text: string }[];
+
+interface Sample {
+  fields: Map<string, { text: string; words: Words }>;
+  vocabulary: Set<string>;
+}
+
+const SAMPLE_SIZE = 40;
+const MAX_PEERS = 11;
+const MAX_DIFF_STEPS = 200;
+const MAX_CHARACTERS = 60_000;
+
+function sampleOf(content: Json): Sample | undefined {
+  if (JSON.stringify(content).length > MAX_CHARACTERS) return undefined;
+  const fields: Sample['fields'] = new Map();
+  for (const { path, value } of leaves(content)) {
+    const text = readableValue(value, path);
+    const found = [...text.matchAll(WORD)];
+    const words = found.map(({ 0: word, index }, at) => ({
+      word,
+      text: text.slice(at === 0 ? 0 : index, found[at + 1]?.index),
+    }));
+    fields.set(path, { text, words });
+  }
+  return {
+    fields,
+    vocabulary: new Set([...fields.values()].flatMap(({ words }) => words.map(({ word }) => word))),
+  };
+}
+
+function compare(a: Words, b: Words): ReturnType<typeof diffArrays<Words[number]>> | undefined {
+  return diffArrays(a, b, { comparator: (x, y) => x.word === y.word, maxEditLength: MAX_DIFF_STEPS });
+}
+
+/** The words that most of these texts share, in the order of the most typical one. */
+function templateOf(texts: Words[]): Words {
+  const sets = texts.map((words) => new Set(words.map(({ word }) => word)));
+  const uses = new Map<string, number>();
+  for (const set of sets) for (const word of set) uses.set(word, (uses.get(word) ?? 0) + 1);
+  const scores = sets.map((set) =>
+    [...set].reduce((sum, word) => sum + (uses.get(word) ?? 0) - texts.length / 2, 0),
+  );
+  const typical = texts[scores.indexOf(Math.max(...scores))] ?? [];
+
+  const votes = typical.map(() => 0);
+  for (const words of texts) {
+    let at = 0;
+    for (const { added, removed, count } of compare(typical, words) ?? []) {
+      if (!added && !removed) for (let step = at; step < at + count; step++) votes[step]!++;
+      if (!added) at += count;
+    }
+  }
+  return typical.filter((_word, at) => votes[at]! > texts.length / 2);
+}
+
+function runsOf(template: Words, { text, words }: { text: string; words: Words }): Stretch[] {
+  const changes = words.length > 0 ? compare(template, words) : undefined;
+  const spell = (some: Words): string => some.map((one) => one.text).join('');
+  if (!changes) {
+    const lacking: Stretch[] = words.length === 0 ? [{ kind: 'missing', text: spell(template).trim() }] : [];
+    return [...lacking, { kind: 'differs' as const, text }].filter((run) => run.text !== '');
+  }
+  let at = 0;
+  return changes
+    .flatMap(({ added, removed, count, value }): Stretch[] => {
+      if (removed) return [{ kind: 'missing', text: spell(value).trim() }];
+      const own = spell(words.slice(at, (at += count)));
+      const marked = added ? own.trimEnd() : '';
+      return [
+        { kind: 'differs', text: marked },
+        { kind: 'same', text: own.slice(marked.length) },
+      ];
+    })
+    .filter((run) => run.text !== '');
+}
+
+function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] | undefined {
+  if (!own) return undefined;
+  // A campaign may use several templates, so only the drafts that resemble this one count.
+  const resembles = ({ vocabulary }: Sample): boolean =>
+    [...vocabulary].filter((word) => own.vocabulary.has(word)).length >= vocabulary.size / 2;
+  const alike = others.filter(resembles);
+  const peers = alike.filter((_peer, index) => index % Math.ceil(alike.length / MAX_PEERS) === 0);
+  if (peers.length < 2) return undefined;
+  return [...own.fields].map(([path, field]) => ({
+    path,
+    label: labelOf(path),
+    runs: runsOf(templateOf(peers.map(({ fields }) => fields.get(path)?.words ?? [])), field),
+  }));
+}
+
+/**
+ * Reads a sample of the campaign once, and gives a function that marks where a draft departs from its template, field
+ * by field. That gives nothing when there is no template. Only drafts that this person can see shape the template.
+ */
+export async function loadDifferences(
+  desk: Desk,
+  scope: Scope,
+): Promise<(view: ReviewView) => ComparedField[] | undefined> {
+  const { person, campaign } = scope;
+  if (!campaign) return () => undefined;
+  const { items } = await desk.list({ channel: person.channel, campaign, limit: SAMPLE_SIZE });
+  const views = await Promise.all(items.map(copyFinder(desk, scope, () => true)));
+  const samples = views.flatMap((view) => (view ? { id: view.id, sample: sampleOf(view.original) } : []));
+  return (view) =>
+    highlight(
+      sampleOf(view.content),
+      samples.flatMap(({ id, sample }) => (sample && id !== view.id ? sample : [])),
+    );
+}

@@ -1,0 +1,83 @@
+import { randomBytes } from 'node:crypto';
+import type { Desk } from '../channel.ts';
+import { personKey, type Person } from '../review/person.ts';
+import type { Submission } from '../review/submission.ts';
+import type { CopyRef, ReviewView } from '../review/view.ts';
+
+const SCREEN_LASTS = 12 * 3_600_000;
+
+export const SCREEN_EXPIRED = 'This list is too old to act on. Open it again.';
+
+export interface LeftOut {
+  id: string;
+  title: string;
+  /** A sentence for the reviewer. */
+  reason: string;
+}
+
+export interface BatchOutcome {
+  done: ReviewView[];
+  leftOut: LeftOut[];
+}
+
+/** The versions that one person had before them, and what else the act on them needs. */
+export interface Screen<Extra> {
+  token: string;
+  person: string;
+  versions: (CopyRef & Pick<ReviewView, 'seen' | 'title'>)[];
+  extra: Extra;
+}
+
+/** Kept in the store, because a form has no room for 200 hashes. The token is good for this person and purpose only. */
+export async function rememberScreen(
+  desk: Desk,
+  purpose: string,
+  person: Person,
+  views: ReviewView[],
+  extra: unknown,
+): Promise<string> {
+  const token = randomBytes(12).toString('hex');
+  const versions = views.map(({ id, delivery, seen, title }) => ({ id, delivery, seen, title }));
+  const screen: Screen<unknown> = { token, person: personKey(person), versions, extra };
+  await desk.records.put(`screen:${purpose}:${token}`, JSON.stringify(screen), { ttl: SCREEN_LASTS });
+  return token;
+}
+
+export async function recallScreen<Extra>(
+  desk: Desk,
+  purpose: string,
+  person: Person,
+  token: string,
+): Promise<Screen<Extra> | undefined> {
+  const stored = /^[0-9a-f]{24}$/.test(token)
+    ? await desk.records.get(`screen:${purpose}:${token}`)
+    : undefined;
+  const screen = stored === undefined ? undefined : (JSON.parse(stored) as Screen<Extra>);
+  return screen?.person === personKey(person) ? screen : undefined;
+}
+
+/**
+ * One submission for each chosen draft, naming the version that was shown, so the rules refuse any that has moved on.
+ * `actOn` gives the act, or the reason to leave the draft out. Doing it twice counts once.
+ */
+export async function submitEach(
+  desk: Desk,
+  person: Person,
+  { token, versions }: Screen<unknown>,
+  only: readonly string[] | undefined,
+  actOn: (view: ReviewView) => Pick<Submission, 'verdict' | 'content'> | string,
+): Promise<BatchOutcome> {
+  const outcome: BatchOutcome = { done: [], leftOut: [] };
+  for (const { title, seen, ...copy } of versions.filter(({ id }) => only?.includes(id) ?? true)) {
+    const view = await desk.view(copy);
+    const act = view?.seen.hash === seen.hash ? actOn(view) : {};
+    const answer =
+      typeof act === 'string'
+        ? act
+        : await desk.submit(copy, { ...act, id: `screen:${token}`, person, seen });
+    if (typeof answer === 'string') outcome.leftOut.push({ id: copy.id, title, reason: answer });
+    else if (answer.accepted) outcome.done.push(answer.view);
+    else outcome.leftOut.push({ id: copy.id, title, reason: answer.refusal.message });
+  }
+  return outcome;
+}

@@ -1,0 +1,144 @@
+import { applyEdits, type Edit } from '../feedback/apply.ts';
+import type { ListQuery, Page, Review, Status } from '../gate.ts';
+import type { Json } from '../json.ts';
+import { replacementsIn } from './replacements.ts';
+
+const TOP = 10;
+const MINUTE = 60_000;
+const BUCKETS: [label: string, below: number][] = [
+  ['under 1 min', MINUTE],
+  ['1 to 10 min', 10 * MINUTE],
+  ['10 to 60 min', 60 * MINUTE],
+  ['1 to 4 h', 240 * MINUTE],
+  ['4 to 24 h', 1440 * MINUTE],
+  ['over 24 h', Infinity],
+];
+
+/** Each round counts as one review. Rates run from 0 to 1, and are `null` while there is nothing to divide by. */
+export interface Stats {
+  total: number;
+  byStatus: Partial<Record<Status, number>>;
+  /** Approved, rejected or sent back by a person. */
+  decided: number;
+  approvedWithEdits: number;
+  /** Of the decided reviews. */
+  approvalRate: number | null;
+  /** Of the approved reviews. */
+  editRate: number | null;
+  /** Milliseconds from opening to the last verdict. */
+  timeToDecision: { median: number | null; p90: number | null; buckets: { label: string; count: number }[] };
+  /** The decided reviews by the UTC day of their opening, oldest first. `approved` leaves out the `edited`. */
+  days: { day: string; approved: number; edited: number; sentBack: number; rejected: number }[];
+  /** `count` is a number of reviews. */
+  commonestEdits: { was: string; now: string; count: number }[];
+  commonestReasons: { reason: string; count: number }[];
+}
+
+export interface StatsFilter {
+  campaign?: string | undefined;
+  channel?: string | undefined;
+  requestedBy?: string | undefined;
+  /** Epoch milliseconds of the opening: from `since`, and before `until`. */
+  since?: number | undefined;
+  until?: number | undefined;
+}
+
+/** The reviews that pass a filter, newest first, from a gate's `list`. */
+export async function* reviewsMatching(
+  list: (query: ListQuery) => Promise<Page<Review>>,
+  { campaign, channel, requestedBy, since = 0, until = Infinity }: StatsFilter,
+): AsyncGenerator<Review> {
+  const matches = (wanted: string | undefined, value: string | undefined): boolean =>
+    wanted === undefined || wanted.toLowerCase() === value?.toLowerCase();
+  let cursor: string | null | undefined;
+  while (cursor !== null) {
+    const page: Page<Review> = await list({ campaign, cursor, limit: 200 });
+    for (const review of page.items) {
+      const opened = Date.parse(review.createdAt);
+      if (opened < since) return;
+      if (opened < until && matches(channel, review.channel) && matches(requestedBy, review.requestedBy))
+        yield review;
+    }
+    cursor = page.next;
+  }
+}
+
+/** The draft as the agent wrote it and as reviewers left it. Nothing when nobody edited it. */
+export function pairOf({ result }: Review): { before: Json; after: Json } | undefined {
+  if (!result?.feedback) return undefined;
+  const shifts = new Map<string, number>();
+  const undo = result.feedback.edits.map((edit): Edit => {
+    if (edit.op === 'set') return { ...edit, was: edit.now, now: edit.was };
+    const shift = shifts.get(edit.path) ?? 0;
+    shifts.set(edit.path, shift + edit.now.length - edit.was.length);
+    return { ...edit, at: edit.at + shift, was: edit.now, now: edit.was };
+  });
+  return { before: applyEdits(result.content, undo), after: result.content };
+}
+
+function tally<T extends string>(values: T[]): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+const commonest = (values: string[]): [string, number][] =>
+  [...tally(values)].toSorted((a, b) => b[1] - a[1]).slice(0, TOP);
+
+function columnOf({ status, result }: Review): Exclude<keyof Stats['days'][number], 'day'> | undefined {
+  if (status === 'approved') return result?.feedback ? 'edited' : 'approved';
+  return status === 'changes-requested' ? 'sentBack' : status === 'rejected' ? status : undefined;
+}
+
+export function statsOf(reviews: readonly Review[]): Stats {
+  const decided = reviews.filter(columnOf);
+  const approved = decided.filter(({ status }) => status === 'approved');
+  const approvedWithEdits = approved.filter(({ result }) => result?.feedback).length;
+  const days = new Map<string, Stats['days'][number]>();
+  for (const review of decided) {
+    const day = review.createdAt.slice(0, 10);
+    const row = days.get(day) ?? { day, approved: 0, edited: 0, sentBack: 0, rejected: 0 };
+    row[columnOf(review)!]++;
+    days.set(day, row);
+  }
+  const edits = reviews.flatMap((review) => {
+    const pair = pairOf(review);
+    const replacements = pair ? replacementsIn(pair.before, pair.after) : [];
+    return [...new Set(replacements.map(({ was, now }) => JSON.stringify({ was, now })))];
+  });
+  const reasons = decided.flatMap(({ status, result }) =>
+    status === 'approved' ? [] : (result?.reason ?? []),
+  );
+
+  return {
+    total: reviews.length,
+    byStatus: Object.fromEntries(tally(reviews.map(({ status }) => status))),
+    decided: decided.length,
+    approvedWithEdits,
+    approvalRate: decided.length > 0 ? approved.length / decided.length : null,
+    editRate: approved.length > 0 ? approvedWithEdits / approved.length : null,
+    timeToDecision: timesOf(decided),
+    days: [...days.values()].toSorted((a, b) => a.day.localeCompare(b.day)),
+    commonestEdits: commonest(edits).map(([edit, count]) => ({
+      ...(JSON.parse(edit) as { was: string; now: string }),
+      count,
+    })),
+    commonestReasons: commonest(reasons).map(([reason, count]) => ({ reason, count })),
+  };
+}
+
+function timesOf(decided: Review[]): Stats['timeToDecision'] {
+  const times = decided
+    .map(
+      ({ createdAt, result }) =>
+        Date.parse(result?.reviewers.at(-1)?.at ?? createdAt) - Date.parse(createdAt),
+    )
+    .toSorted((a, b) => a - b);
+  const rank = (share: number): number | null => times[Math.ceil(times.length * share) - 1] ?? null;
+  const counts = tally(times.map((time) => BUCKETS.find(([, below]) => time < below)![0]));
+  return {
+    median: rank(0.5),
+    p90: rank(0.9),
+    buckets: BUCKETS.map(([label]) => ({ label, count: counts.get(label) ?? 0 })),
+  };
+}
