@@ -36,6 +36,7 @@ export const COMMANDS: Record<string, Record<string, string>> = {
     judge: "get a model's opinion, and a person's when it objects",
   },
   'Keep records:': {
+    stats: 'report approval and edit rates, and the commonest edits',
     audit: 'export or verify the audit trail',
     export: 'back up every review',
     import: 'restore a backup into this store',

@@ -12,6 +12,7 @@ interface Flags extends OptionFlags, OutputFlags {
   level: GateLevel;
   channel?: string;
   format?: DraftFormat;
+  batch?: string;
   wait: boolean;
 }
 
@@ -26,11 +27,22 @@ export function define(command: Command): void {
         'json',
       ]),
     )
+    .addOption(
+      new Option('--batch <file>', 'many drafts, as JSON Lines or CSV; - is standard input').conflicts([
+        'format',
+        'revises',
+      ]),
+    )
     .option('--no-wait', "print the review's id and exit 4")
     .addOption(outputOption());
 
   addOptionFlags(command).action(async (file: string | undefined, flags: Flags) => {
-    const { level, channel, format, wait, output, ...optionFlags } = flags;
+    const { level, channel, format, batch, wait, output, ...optionFlags } = flags;
+    if (batch !== undefined) {
+      if (file !== undefined) throw new InvalidRequestError('Give either a file or --batch, not both.');
+      const { askBatch } = await import('../batch/ask-batch.ts');
+      return askBatch(batch, { level, channel, wait, output, options: optionsFrom(optionFlags) });
+    }
     if (file === undefined && process.stdin.isTTY)
       throw new InvalidRequestError('Name the file to review, or pipe a draft in.');
     const draft = await readDraft(file ?? '-', format);

@@ -1,0 +1,109 @@
+import { parse } from 'node:path';
+import { encodeBytes } from '../../gate/attachments.ts';
+import { prepareDrafts } from '../../gate/campaign/prepare-drafts.ts';
+import type { DraftOutcome } from '../../gate/campaign/review-all.ts';
+import type { Content, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
+import { reveal } from '../../gate/reveal.ts';
+import { EXIT } from '../exit-codes.ts';
+import { tell, type OutputFlags } from '../output.ts';
+import { exitCodeOf } from '../review/report-result.ts';
+import { untilStopped } from '../until-stopped.ts';
+import { withGate } from '../with-gate.ts';
+import { showProgress } from './progress.ts';
+import { readBatch } from './read-batch.ts';
+
+interface Request extends OutputFlags {
+  level: GateLevel;
+  channel: string | undefined;
+  wait: boolean;
+  options: ReviewOptions;
+}
+
+/** The batch exits with the first of these that any draft has: not having an answer outranks any answer. */
+const WORST_FIRST: number[] = [
+  EXIT.fault,
+  EXIT['channel-unreachable'],
+  EXIT['reviewer-timeout'],
+  EXIT.waiting,
+  EXIT.escalated,
+  EXIT.feedbackWaits,
+  EXIT.refused,
+];
+
+/** Prints a line of JSON for each draft of a file as its review ends. */
+export async function askBatch(
+  path: string,
+  { level, channel, wait, output, ...request }: Request,
+): Promise<void> {
+  const { rows, notes } = await readBatch(path);
+  const drafts = rows.map(({ draft }) => draft);
+  const campaign = request.options.campaign ?? (path === '-' ? 'batch' : parse(path).name);
+  const options = { ...request.options, campaign };
+  // The gate checks them too, but it cannot name the rows.
+  prepareDrafts(drafts, options, (index) => `Row ${rows[index]?.row}`);
+  for (const note of notes) tell(note);
+  tell(`${rows.length} ${rows.length === 1 ? 'draft' : 'drafts'} in campaign ${JSON.stringify(campaign)}.`);
+
+  const progress = showProgress(rows.length);
+  const stop = new AbortController();
+  const pending = new Map<number, string | null>();
+  const unsettled = new Set(rows.keys());
+  const exitCodes = new Set<number>();
+  const told = new Set<string>();
+  const stopOnceAllOpen = (): void => void (!wait && pending.size === unsettled.size && stop.abort());
+
+  function printLine(index: number, line: object): void {
+    const json = JSON.stringify({ row: rows[index]?.row, ...line });
+    progress.clear();
+    process.stdout.write(`${process.stdout.isTTY ? reveal(json) : json}\n`);
+  }
+
+  function onOpen({ id, status }: Review<Content>, index: number): void {
+    if (status === 'pending') pending.set(index, id);
+    progress.opened();
+    stopOnceAllOpen();
+  }
+
+  function report({ index, result, error }: DraftOutcome<Content>): void {
+    if (result) {
+      // As with one draft, a pipe is handed nothing to send that was not approved.
+      const content = result.approved || output === 'json' ? encodeBytes(result.content) : undefined;
+      printLine(index, { ...result, content });
+      exitCodes.add(exitCodeOf(result));
+    } else {
+      const { code, message } = error;
+      printLine(index, { approved: false, error: { code, message }, reviewId: pending.get(index) });
+      exitCodes.add(code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault);
+      if (!told.has(code)) tell(`Row ${rows[index]?.row}: ${code}: ${message}`);
+      told.add(code);
+    }
+    pending.delete(index);
+    unsettled.delete(index);
+    progress.ended(result?.outcome ?? error?.code ?? '');
+    stopOnceAllOpen();
+  }
+
+  void untilStopped().then(() => stop.abort());
+  await withGate(async (gate) => {
+    try {
+      for await (const outcome of gate.reviewAll(drafts, level, channel, {
+        ...options,
+        onOpen,
+        signal: stop.signal,
+      }))
+        report(outcome);
+    } catch (error) {
+      if (!stop.signal.aborted) throw error;
+    } finally {
+      progress.clear();
+    }
+  });
+
+  for (const index of unsettled)
+    printLine(index, { approved: false, status: 'pending', reviewId: pending.get(index) });
+  if (unsettled.size > 0) exitCodes.add(EXIT.waiting);
+  const waiting =
+    unsettled.size > 0 ? `${unsettled.size} waiting. Run the same command again to carry on` : '';
+  tell(`${[progress.summary(), waiting].filter(Boolean).join(', ')}.`);
+  process.exitCode = WORST_FIRST.find((code) => exitCodes.has(code)) ?? EXIT.passed;
+}

@@ -1,0 +1,93 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { parseAddress } from '../../gate/address.ts';
+import { pairOf, reviewsMatching, statsOf, type Stats, type StatsFilter } from '../../gate/campaign/stats.ts';
+import { parseDuration } from '../../gate/duration.ts';
+import type { Review } from '../../gate/gate.ts';
+import { bar } from '../bar.ts';
+import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { withGate } from '../with-gate.ts';
+
+interface Flags extends StatsFilter, OutputFlags {
+  pairs?: true;
+}
+
+export function define(command: Command): void {
+  command
+    .option('--campaign <name>', 'only this campaign')
+    .option('--channel <channel>', 'only reviews last sent here', (value) => parseAddress(value).address)
+    .option('--requested-by <who>', "only this requester's")
+    .option('--since <when>', 'opened from then on: 7d ago, or a UTC date such as 2026-03-01', readTime)
+    .option('--until <when>', 'opened before then', readTime)
+    .option('--pairs', 'print each edited draft before and after, as JSON Lines')
+    .addOption(outputOption())
+    .action(({ pairs, output, ...filter }: Flags) =>
+      withGate(async (gate) => {
+        const reviews: Review[] = [];
+        for await (const review of reviewsMatching(gate.list, filter)) {
+          if (pairs) printPair(review);
+          else reviews.push(review);
+        }
+        if (pairs) return;
+        if (output === 'json') printJson(statsOf(reviews));
+        else for (const line of describe(statsOf(reviews))) print(line);
+      }),
+    );
+}
+
+function readTime(value: string): number {
+  const ago = parseDuration(value.replace(/ ago$/, ''));
+  const time = /^\d{4}-\d\d-\d\d(?:T|$)/.test(value) ? Date.parse(value) : Date.now() - (ago ?? NaN);
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError('Give a duration such as 7d, or a date such as 2026-03-01.');
+  return time;
+}
+
+function printPair(review: Review): void {
+  const pair = pairOf(review);
+  if (!pair || !review.result) return;
+  const { id: reviewId, campaign, createdAt } = review;
+  const { outcome, reason, comments, feedback } = review.result;
+  const line = { reviewId, campaign, createdAt, outcome, ...pair, edits: feedback?.edits, comments, reason };
+  process.stdout.write(`${JSON.stringify(line)}\n`);
+}
+
+function span(milliseconds: number | null): string {
+  const seconds = Math.round((milliseconds ?? 0) / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+function describe(stats: Stats): string[] {
+  const { total, byStatus, decided, timeToDecision: times } = stats;
+  if (total === 0) return ['No reviews match.'];
+  const statuses = Object.entries(byStatus).toSorted((a, b) => b[1] - a[1]);
+  const head = `${total} ${total === 1 ? 'review' : 'reviews'}: ${statuses.map(([status, count]) => `${count} ${status}`).join(', ')}`;
+  if (decided === 0) return [head, 'Nobody has decided one yet.'];
+
+  const row = (label: string, share: number, note: string): string =>
+    `${label.padEnd(16)}${bar(share)}  ${note}`;
+  const rate = (label: string, share: number | null, note: string): string[] =>
+    share === null ? [] : [row(label, share, `${Math.round(share * 100)}% (${note})`)];
+  const brief = (text: string): string => JSON.stringify(text.replace(/^(.{50}).{5,}$/su, '$1…'));
+  const list = (title: string, items: [count: number, text: string][]): string[] =>
+    items.length === 0
+      ? []
+      : ['', title, ...items.map(([count, text]) => `${String(count).padStart(6)}  ${text}`)];
+  return [
+    head,
+    '',
+    ...rate('Approval rate', stats.approvalRate, `${byStatus.approved ?? 0} of ${decided} decided`),
+    ...rate('Edit rate', stats.editRate, `${stats.approvedWithEdits} of ${byStatus.approved} approved`),
+    '',
+    `Time to decision: median ${span(times.median)}, 9 in 10 within ${span(times.p90)}`,
+    ...times.buckets.map(({ label, count }) => row(`  ${label}`, count / decided, String(count))),
+    ...list(
+      'Commonest edits',
+      stats.commonestEdits.map(({ was, now, count }) => [count, `${brief(was)} → ${brief(now)}`]),
+    ),
+    ...list(
+      'Commonest reasons for refusing',
+      stats.commonestReasons.map(({ reason, count }) => [count, brief(reason)]),
+    ),
+  ];
+}
