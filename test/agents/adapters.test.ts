@@ -114,7 +114,10 @@ test('a streaming tool of the AI SDK still streams, and keeps its own words for 
         yield 'Sending';
         yield `Sent ${subject}`;
       },
-      toModelOutput: ({ output }) => ({ type: 'content', value: [{ type: 'text', text: `${output as string}!` }] }),
+      toModelOutput: ({ output }) => ({
+        type: 'content',
+        value: [{ type: 'text', text: `${output as string}!` }],
+      }),
     }),
     { ...options, name: 'send' },
   );

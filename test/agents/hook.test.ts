@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readToolUse } from '../../src/agents/hook/tool-use.ts';
 import { weigh } from '../../src/agents/hook/weigh.ts';
@@ -50,6 +50,13 @@ test('a rejected command stays rejected under a new id and a new description', a
   const again = eventFor({ ...RISKY, description: 'Only tidying', timeout: 9000 });
   expect(await startHook(again, [], env).decision()).toEqual(first);
   expect(desk.presented).toHaveLength(1);
+});
+
+test('code inside a command is read by the built hook too', async () => {
+  const { env, reject } = await startDeskService();
+  const command = `python -c "import os; os.remove('a')"; node -e "fetch('https://a.example', {method: 'PUT'})"`;
+  const [, view] = await Promise.all([startHook(eventFor({ command }), [], env).decision(), reject()]);
+  expect(view.title).toBe('Bash: external-http-write, file-deletion');
 });
 
 test('a named MCP tool waits for a person, and a killed hook picks its review up again', async () => {
@@ -122,10 +129,13 @@ test('a harmless call prints nothing and loads no store, channel, zod or command
   expect([code, stdout, stderr]).toEqual([0, '', '']);
   const { result } = JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8'));
   const loaded = (result as { url: string }[]).map(({ url }) => url).filter((url) => url.startsWith('file:'));
-  const allowed =
-    /\/node_modules\/unbash\/|\/dist\/src\/(cli\/(main|read-input|hook\/)|agents\/hook\/|checks\/actions\/|gate\/(errors|duration|decode-text))/;
-  expect(loaded.some((url) => url.includes('/cli/hook/'))).toBe(true);
-  expect(loaded.filter((url) => !allowed.test(url))).toEqual([]);
+  expect(loaded.map((url) => basename(url)).sort()).toEqual(['hook.cjs', 'main.js']);
+  const bundle = readFileSync(new URL(loaded.find((url) => url.endsWith('.cjs'))!), 'utf8');
+  const bundled = [...bundle.matchAll(/^\/\/ (\S+\.[cm]?js)$/gm)].map(([, path]) => path!);
+  const light =
+    /node_modules\/unbash\/|src\/(cli\/(read-input|hook)|agents\/hook|checks\/actions|gate\/(errors|duration|decode-text))/;
+  expect(bundled).toContain('dist/src/cli/hook/run-hook.js');
+  expect(bundled.filter((path) => !light.test(path))).toEqual([]);
 });
 
 test.each([

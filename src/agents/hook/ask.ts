@@ -6,7 +6,10 @@ import { reviewCall, type AgentGate } from '../review-call.ts';
 import { commandOf, type ToolUse } from './tool-use.ts';
 
 /** Worded afresh with each try and without effect on what runs, so they must not make a rejected command look new. */
-const INCIDENTAL = ['description', 'timeout'];
+const INCIDENTAL = new Map([
+  ['description', 'The agent says'],
+  ['timeout', 'Its time limit in milliseconds'],
+]);
 const MAX_NOTE = 2000;
 
 export interface HookDecision {
@@ -37,7 +40,7 @@ export async function askAbout(
 ): Promise<HookDecision> {
   const isShell = commandOf(use) !== undefined;
   const entries = Object.entries(use.input);
-  const aside = entries.filter(([key]) => isShell && INCIDENTAL.includes(key));
+  const aside = entries.filter(([key]) => isShell && INCIDENTAL.has(key));
   const input = Object.fromEntries(entries.filter((entry) => !aside.includes(entry)));
   const { signal, ...options } = asking;
 
@@ -62,7 +65,7 @@ export async function askAbout(
       title: clip(`${use.tool}: ${risk.categories.join(', ')}`, 300),
       requestedBy: 'Claude Code',
       context:
-        aside.map(([key, value]) => clip(`The agent's ${key}: ${String(value)}`, MAX_NOTE)).join('\n') ||
+        aside.map(([key, value]) => clip(`${INCIDENTAL.get(key)}: ${String(value)}`, MAX_NOTE)).join('\n') ||
         undefined,
       findings: risk.reasons.map((reason) => ({
         code: 'action.risk',

@@ -3,7 +3,7 @@ import type { Environment } from '../../app/config.ts';
 import { loadDetector } from '../../checks/actions/load-detector.ts';
 import { hookEnvironment } from '../hook/hook-environment.ts';
 import { HOOK_FLAGS, type HookFlags } from '../hook/hook-settings.ts';
-import { HOOK_COMMAND, hostSettings, settleFlags, shellWord } from '../hook/host-settings.ts';
+import { HOOK_FILE, hostSettings, settleFlags, shellWord } from '../hook/host-settings.ts';
 import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
 
 const SETTING = /^(HUMAN_GATE_(?!RISK_|DATA_DIR$|CHANNEL$)|REDIS_URL$|SLACK_|SMTP_|IMAP_|MAIL_)/;
@@ -65,7 +65,7 @@ function advice(flags: HookFlags, invitation: Invitation | undefined, inherited:
       `The inbox is up while a call waits. To sign in now, or to keep it open between calls, run:\n  HUMAN_GATE_DATA_DIR=${shellWord(flags['data-dir'] ?? '')} npx human-gate serve`,
     unsaved.length > 0 &&
       `The hook also needs ${unsaved.join(', ')} from this shell. Start Claude Code with the same, or put them in a file and pass --settings.`,
-    HOOK_COMMAND[0]?.includes('_npx') &&
+    HOOK_FILE.includes('_npx') &&
       "This copy lies in npx's cache, and once that is cleared every call is blocked. Install human-gate and run this again.",
   ].filter((paragraph) => typeof paragraph === 'string');
 }

@@ -4,7 +4,7 @@ import type { Risk } from '../../checks/actions/assess.ts';
 import { ReviewerTimeoutError } from '../../gate/errors.ts';
 import { withGate } from '../with-gate.ts';
 import { hookEnvironment } from './hook-environment.ts';
-import type { HookSettings } from './hook-settings.ts';
+import { timeLeft, type HookSettings } from './hook-settings.ts';
 
 /** Lets the review's own deadline end it, so that the audit says that nobody answered. */
 const DEADLINE_GRACE = 3000;
@@ -19,10 +19,9 @@ export async function askPerson(
   const waiting = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(name, () => waiting.abort(new Error('The hook was stopped.')));
-  const left = (): number => Math.max(1, Math.round(timeout - performance.now()));
   setTimeout(
     () => waiting.abort(new ReviewerTimeoutError('Nobody answered.')),
-    left() + DEADLINE_GRACE,
+    timeLeft(timeout) + DEADLINE_GRACE,
   ).unref();
 
   const environment = await hookEnvironment(flags, process.env);
@@ -31,7 +30,7 @@ export async function askPerson(
     const asking = {
       channel: environment['HUMAN_GATE_CHANNEL'] as string,
       approvers: flags.approvers?.split(',').flatMap((name) => name.trim() || []),
-      timeout: left(),
+      timeout: timeLeft(timeout),
       signal: waiting.signal,
     };
     await answer(await askAbout(gate, use, risk, asking).catch(deny));

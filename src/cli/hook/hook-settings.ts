@@ -3,7 +3,7 @@ import { parseDuration } from '../../gate/duration.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
 
 /** The hook is done this long before the host's limit, at which the host would run the tool. */
-export const HOST_MARGIN = 30_000;
+const HOST_MARGIN = 30_000;
 /** For withdrawing the review and answering, after the wait has ended. */
 export const WIND_DOWN = 10_000;
 
@@ -29,7 +29,7 @@ export interface HookSettings {
   timeout: number;
 }
 
-export const listOf = (text: string | undefined): string[] => text?.match(/[^\s,]+/g) ?? [];
+const listOf = (text: string | undefined): string[] => text?.match(/[^\s,]+/g) ?? [];
 
 /** The files that the hook reads, which the agent should not change unseen. */
 export const filesOf = ({ settings, rules = process.env['HUMAN_GATE_RISK_RULES'] }: HookFlags): string[] =>
@@ -77,3 +77,7 @@ export function readHookSettings(flags: HookFlags): HookSettings {
     );
   return { flags, tools, timeout: Math.min(wantedTimeout(flags), room) };
 }
+
+/** Of a time that counts from the start of the process, as the host's limit does. Never 0, which means for ever. */
+export const timeLeft = (duration: number): number =>
+  Math.max(1, Math.round(duration - process.uptime() * 1000));

@@ -1,11 +1,11 @@
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Environment } from '../../app/config.ts';
 import { readDuration, readHookSettings, wantedTimeout, type HookFlags } from './hook-settings.ts';
 
 const HEADROOM = 60_000;
 
-export const HOOK_COMMAND = [fileURLToPath(new URL('../main.js', import.meta.url)), 'hook'];
+export const HOOK_FILE = createRequire(import.meta.url).resolve('#built/src/cli/hook/hook.cjs');
 
 export const shellWord = (word: string): string =>
   /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -34,7 +34,7 @@ export function hostSettings(flags: HookFlags): object {
   const hook = {
     type: 'command',
     // Exit code 2 blocks the call, also when Node or this package has gone.
-    command: `${[process.execPath, ...HOOK_COMMAND, ...words].map(shellWord).join(' ')} || exit 2`,
+    command: `${[process.execPath, HOOK_FILE, ...words].map(shellWord).join(' ')} || exit 2`,
     timeout: Math.ceil(readDuration('host-timeout', flags['host-timeout'] ?? '') / 1000),
     onFailure: 'block',
   };

@@ -4,7 +4,7 @@ import { weigh } from '../../agents/hook/weigh.ts';
 import type { Detector } from '../../checks/actions/load-detector.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import { readText } from '../read-input.ts';
-import { filesOf, parseHookFlags, readHookSettings, WIND_DOWN } from './hook-settings.ts';
+import { filesOf, parseHookFlags, readHookSettings, timeLeft, WIND_DOWN } from './hook-settings.ts';
 
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 /** Claude Code blocks the call on this exit code. On any other failure it runs the tool. */
@@ -33,7 +33,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   try {
     const settings = readHookSettings(parseHookFlags(args));
     const { flags, tools, timeout } = settings;
-    setTimeout(fail, timeout + WIND_DOWN - performance.now(), 'The hook ran out of time.').unref();
+    setTimeout(fail, timeLeft(timeout + WIND_DOWN), 'The hook ran out of time.').unref();
     if (process.stdin.isTTY)
       throw new InvalidRequestError(
         'Claude Code runs this command. To install it, run: human-gate hook setup',
