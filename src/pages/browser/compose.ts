@@ -5,7 +5,7 @@ const find = <Found extends Element = HTMLElement>(selector: string, within: Par
 const form = find<HTMLFormElement>('#review');
 const tools = find('#tools');
 const changes = find('#changes');
-const storageKey = `human-gate:${form.dataset['review']}:${find<Control>('[name=version]').value}`;
+const storageKey = `human-gate:${form.dataset['typing']}`;
 let selected: { field: HTMLElement; quote: string; at: number } | undefined;
 let previewTimer: ReturnType<typeof setTimeout> | undefined;
 let previewing: AbortController | undefined;
@@ -151,6 +151,5 @@ form.addEventListener('click', ({ target }) => {
 document.getElementById('preview')?.remove();
 for (const extra of form.querySelectorAll<HTMLElement>('#select-hint, [data-remove]')) extra.hidden = false;
 labelSendButton();
-if (location.search === '?sent') sessionStorage.removeItem(storageKey);
-else if (form.hasAttribute('data-posted')) keep();
+if (form.hasAttribute('data-posted')) keep();
 else restore();

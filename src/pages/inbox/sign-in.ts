@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { messageScreen, notice, type Screen } from '../frame.ts';
+import { notice, type Screen } from '../frame.ts';
 import { hiddenInput, markup, type Child } from '../markup.ts';
 
 export function signInScreen(
@@ -20,9 +20,10 @@ export function signInScreen(
 
 /** Opening a link only shows this page, so a scanner that fetches it uses nothing up. */
 export function confirmSignInScreen(name: string, url: string): Screen {
-  return messageScreen(
-    `Welcome, ${name}`,
-    'This link signs you in to the inbox, where drafts wait for your review. It works once.',
-    markup`<form method="post" action="${url}">${hiddenInput('nonce', randomUUID())}<button class="primary">Sign in as ${name}</button></form>`,
-  );
+  return {
+    title: 'Sign in',
+    main: markup`<div class="narrow"><form class="card" method="post" action="${url}"><h1>Welcome, ${name}</h1>
+<p>This link signs you in to the inbox, where drafts wait for your review. It works once.</p>
+${hiddenInput('nonce', randomUUID())}<button class="primary">Sign in as ${name}</button></form></div>`,
+  };
 }

@@ -5,6 +5,9 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup.ts';
 import { digestOf, fieldsOf, prefill } from './form.ts';
 
+/** Fields in which spacing and look-alike letters matter. */
+const CODE = /\/(command|code|script|diff|patch|sql)$/i;
+
 export interface Editing {
   typed: Map<string, string>;
   problems: Record<string, string>;
@@ -45,7 +48,7 @@ function row(view: ReviewView, field: Field, editing: Editing | undefined): Chil
   const quotes = view.comments.flatMap(
     ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
   );
-  return markup`<div class="field${long && ' long'}" data-field="${id}">
+  return markup`<div class="field${long && ' long'}${CODE.test(path) && ' code'}" data-field="${id}">
 <div class="${name}"><span id="name-${id}">${label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
 <div class="text${replaced && ' replaced'}">${withQuotesMarked(value, quotes)}</div>
 ${hasInput && input(field, editing)}

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Person } from '../../gate/review/person.ts';
+import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { notice, type Screen } from '../frame.ts';
@@ -70,9 +70,8 @@ function columns(
   const found = view.findings;
   const context = aside('Context', view.context);
   const shortContext = (view.context?.length ?? 0) <= SHORT_CONTEXT;
-  const urgent = found.filter(
-    ({ severity }) => severity === 'block' || (severity === 'warn' && found.length <= FEW_FINDINGS),
-  );
+  const fewWarnings = found.filter(({ severity }) => severity !== 'info').length <= FEW_FINDINGS;
+  const urgent = found.filter(({ severity }) => severity === 'block' || (severity === 'warn' && fewWarnings));
   const later = found.filter((finding) => !urgent.includes(finding));
   return markup`<div class="columns"><div>
 ${parts.first}${shortContext && context}${aside('Said of the last round', view.lastRound?.reason)}${findings(urgent)}
@@ -90,6 +89,12 @@ function reading(screen: ReviewScreen): Child {
   });
 }
 
+/** Names what a browser keeps of unsent typing. It changes once that has been sent, so nothing is offered twice. */
+function typingKey(view: ReviewView, person: Person): string {
+  const said = view.comments.filter(({ author }) => samePerson(author, person)).length;
+  return [view.id, versionOf(view), person.id, said, hasApproved(view, person)].join(':');
+}
+
 function answering(screen: ReviewScreen): Child {
   const { view, person, url, inbox, form = readForm(new URLSearchParams()) } = screen;
   const typed = fittingEdits(view, form);
@@ -105,7 +110,7 @@ function answering(screen: ReviewScreen): Child {
   });
   const editing = form.step === 'edit' || typed.size > 0;
   // Enter in a field presses a form's first button, so that one only previews.
-  return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-review="${view.id}" data-standing="${standingOf(view)}"${screen.form && ' data-posted'}>
+  return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${standingOf(view)}"${screen.form && ' data-posted'}>
 <button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
 ${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', inbox?.csrf)}
 <p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>

@@ -30,5 +30,6 @@ summary h2 { display: inline; }
   .search { grid-template-columns: minmax(0, 1fr) auto; }
   .search input { grid-column: 1 / -1; }
   .reviews a { padding-inline: .9rem; }
+  .reviews .top { flex-wrap: wrap; gap: .15rem .5rem; }
 }
 `;

@@ -12,8 +12,10 @@ export const REVIEW = `
 .field > :not(.name) { grid-column: -2; }
 .field.long { grid-template-columns: minmax(0, 1fr); }
 .field.long .text, .field.long textarea { line-height: 1.65; }
+.field.code :is(.text, .input > *) { font: .9rem/1.6 var(--mono); }
 .name { color: var(--soft); font-size: .875rem; }
 .name::first-letter { text-transform: uppercase; }
+del + ins { margin-left: .15em; }
 .name .tag { font-weight: 400; }
 .field .text:empty::before { content: 'Empty'; color: var(--soft); font-style: italic; }
 form:not(.editing) :is(.field .input, #discard, #preview), .editing :is(.replaced, #edit) { display: none; }
@@ -52,7 +54,7 @@ legend h2 { margin: 0; }
   .side { position: static; max-height: none; }
 }
 @media (max-width: 40rem) {
-  .field { grid-template-columns: 4.25rem minmax(0, 1fr); }
+  .field { grid-template-columns: 5rem minmax(0, 1fr); }
   .editing .field, .new-comment { grid-template-columns: minmax(0, 1fr); }
 }
 `;

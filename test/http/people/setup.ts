@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import type { GateConfig, ReviewOptions } from '../../../src/index.ts';
+import type { GateConfig, ReviewOptions, ReviewView } from '../../../src/index.ts';
 import { deskChannel, startGate } from '../../support/gate.ts';
 import { addReviewer, signIn } from '../../support/inbox.ts';
 import { openRuntime } from '../../../src/app/runtime.ts';
@@ -21,8 +21,12 @@ export async function startSite(store: GateConfig = { dataDir: scratchFolder() }
   const service = await openRuntime({ config });
   onTestFinished(() => service.close());
   await service.startHearing();
+  /** For the text as it stands now. */
+  const linkTo = async (copy: ReviewView, name: string) =>
+    service.desk.link((await service.desk.view(copy))!, people.person(name));
 
   return {
+    linkTo,
     url,
     config,
     gate,
@@ -32,8 +36,7 @@ export async function startSite(store: GateConfig = { dataDir: scratchFolder() }
     async ask(content: unknown = DRAFT, options: ReviewOptions = {}) {
       const { id } = await gate.open(content, 'all', 'desk:sales', options);
       const view = await people.next();
-      const linkFor = (name: string) => service.desk.link(view, people.person(name));
-      return { id: id!, view, linkFor, link: await linkFor('Ana') };
+      return { id: id!, view, link: await linkTo(view, 'Ana') };
     },
     askInbox: async (content: unknown = DRAFT, options: ReviewOptions = {}) =>
       (await gate.open(content, 'all', 'inbox', options)).id!,

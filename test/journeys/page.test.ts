@@ -1,0 +1,240 @@
+import axe from 'axe-core';
+import fc from 'fast-check';
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { DRAFT, startSite } from '../http/people/setup.ts';
+import { launchChromium } from '../support/chromium.ts';
+import { addReviewer, answerLink } from '../support/inbox.ts';
+import { lacks } from '../support/programs.ts';
+
+describe.skipIf(lacks('chromium'))('in Chromium', () => {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser.close());
+
+  /** The test fails on a script error, or on anything that the page's own policy blocks. */
+  async function visit(url: string, options: BrowserContextOptions = {}) {
+    const page = await browser.newPage(options);
+    const faults: string[] = [];
+    page.on('pageerror', ({ message }) => faults.push(message));
+    page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  }
+
+  const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+  const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
+  async function send(page: Page, choice: string) {
+    await page.getByRole('radio', { name: choice }).check();
+    await page.locator('#send').click();
+    await page.locator('#outcome').waitFor();
+  }
+
+  async function faultsOf(page: Page) {
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+    const overflows = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+    return [
+      ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+      ...(overflows ? ['scrolls sideways'] : []),
+    ];
+  }
+
+  test('a reviewer comments on selected words, sees their edit as a diff, and loses nothing to a reload', async () => {
+    const { ask, gate } = await startSite(undefined, '/tools/gate');
+    const { id, link } = await ask();
+    const page = await visit(link);
+    await page.locator('.long .text').dblclick({ position: { x: 35, y: 12 } });
+    await press(page, 'Comment');
+    await page.keyboard.type('Use the full name.');
+    await page.getByLabel('Severity').selectOption('major');
+    await press(page, 'Add a comment');
+    await page.keyboard.type('Otherwise fine.');
+    await press(page, 'Edit');
+    await field(page, 'body').fill(DRAFT.body.replace('40', '15'));
+    await expect.poll(() => page.locator('#changes :is(del, ins)').allTextContents()).toEqual(['40', '15']);
+
+    await page.reload();
+    await page.locator('#changes ins').waitFor();
+    await send(page, 'Request changes');
+    const { comments, feedback } = await gate.wait(id);
+    expect(feedback?.edits).toEqual([{ op: 'splice', path: '/body', at: 22, was: '40', now: '15' }]);
+    expect(comments).toEqual([
+      { severity: 'major', text: 'Use the full name.', by: 'Ana', anchor: { path: '/body', quote: 'Sam' } },
+      { severity: 'minor', text: 'Otherwise fine.', by: 'Ana' },
+    ]);
+  });
+
+  test('without scripts, Enter only previews, and edits and several comments go through', async () => {
+    const { ask, gate, statusOf } = await startSite(undefined, '/tools/gate');
+    const { id, link } = await ask();
+    const page = await visit(link, { javaScriptEnabled: false });
+    await press(page, 'Edit');
+    await page.getByRole('radio', { name: 'Approve' }).check();
+    await field(page, 'subject').fill('Offer');
+    await field(page, 'subject').press('Enter');
+    expect(await page.locator('#changes ins').textContent()).toBe('Offer');
+    expect(await statusOf(id)).toBe('pending');
+
+    for (const [index, text] of ['First.', 'Second.'].entries()) {
+      await press(page, 'Add a comment');
+      await field(page, 'Comment').nth(index).fill(text);
+    }
+    await page.getByLabel('About').last().selectOption('subject');
+    await send(page, 'Approve');
+    expect(await gate.wait(id)).toMatchObject({
+      content: { ...DRAFT, subject: 'Offer' },
+      comments: [{ text: 'First.' }, { text: 'Second.', anchor: { path: '/subject' } }],
+    });
+  });
+
+  test('left alone, or with every button pressed, the page decides nothing, and it tells of a colleague’s answer', async () => {
+    const { ask, statusOf, linkTo } = await startSite();
+    const { id, link, view } = await ask(DRAFT, { quorum: 2 });
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    const posts: string[] = [];
+    page.on('request', (request) => request.method() === 'POST' && posts.push(request.url()));
+    await page.goto(link);
+    await answerLink(await linkTo(view, 'Ben'), { choice: 'approve' });
+    await page.getByText('This review has changed').waitFor();
+
+    for (const name of ['Send decision', 'Edit', 'Add a comment']) await press(page, name);
+    await page.getByRole('radio', { name: 'Approve' }).check();
+    await page.keyboard.press('Enter');
+    await field(page, 'subject').press('Enter');
+    expect(posts).toEqual([]);
+    await press(page, 'Show it');
+    await page.getByText('1 of 2 needed').waitFor();
+    expect(await statusOf(id)).toBe('pending');
+  });
+
+  test('content is text, untouched fields come back byte for byte, and a hidden character can be deleted', async () => {
+    const { ask, gate } = await startSite();
+    const hostile = '</textarea></title>"><img src=x onerror=alert(1)><script>alert(1)</script> &amp; <!--';
+    const unit = fc.constantFrom(
+      'a',
+      ' ',
+      '\n',
+      '\r',
+      '\r\n',
+      '\t',
+      '\0',
+      '\x85',
+      '\u2028',
+      '\ufeff',
+      '\u200b',
+      '👩‍👩‍👧',
+      '⟦U+200B⟧',
+      '&',
+      '"',
+      'é',
+    );
+    const odd = fc.sample(fc.string({ unit, maxLength: 8 }), { seed: 7, numRuns: 120 });
+    const content = {
+      [hostile]: hostile,
+      note: 'Pay\u202e now\u200b.',
+      odd,
+      list: ['a', 'b\u200b'],
+      none: null,
+      size: 1e21,
+      sure: false,
+    };
+    const { id, link } = await ask(content, {
+      title: hostile,
+      context: hostile,
+      requestedBy: hostile,
+      findings: [{ code: hostile, severity: 'info', detail: hostile, source: 'model' }],
+    });
+    const page = await visit(link);
+    expect(await page.locator('main :is(img, script)').count()).toBe(0);
+    expect(await page.locator('h1').textContent()).toBe(hostile);
+    expect(await page.locator('main').innerText()).toMatch(/Pay⟦U\+202E⟧ now[^]*A model’s opinion/);
+
+    await press(page, 'Edit');
+    await field(page, 'note').fill((await field(page, 'note').inputValue()).replace('⟦U+202E⟧', ''));
+    await send(page, 'Approve');
+    expect((await gate.wait(id)).content).toEqual({ ...content, note: 'Pay now\u200b.' });
+  });
+
+  test('the inbox fills by itself and is worked through from the keyboard', async () => {
+    const { askInbox, config, statusOf, gate } = await startSite(undefined, '/tools/gate');
+    const page = await visit((await addReviewer(config, 'Ana')).link);
+    await press(page, 'Sign in as Ana');
+    await page.getByText('Nothing waits for you').waitFor();
+    const [first, second] = [await askInbox('First draft'), await askInbox('Second draft')];
+    await expect.poll(() => page.title()).toContain('(2) Inbox');
+
+    const type = async (...keys: string[]) => {
+      await page.waitForLoadState();
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await type('j', 'j', 'k', 'Enter');
+    await page.getByRole('heading', { name: 'First draft' }).waitFor();
+    await type('Control+Enter', 'a', 'Space', 'Enter', 'n');
+    await page.getByRole('heading', { name: 'Second draft' }).waitFor();
+    expect(await statusOf(first)).toBe('pending');
+
+    await type('e', 'Control+End', '!', 'Escape', 'a', 'Control+Enter');
+    await page.getByText('Second draft!: Approved with edits by Ana.').waitFor();
+    await type('x', 'Control+Enter');
+    await page.getByText('Nothing waits for you').waitFor();
+    expect([await statusOf(first), (await gate.wait(second)).content]).toEqual(['rejected', 'Second draft!']);
+  });
+
+  test.each([
+    ['light', 1280],
+    ['dark', 320],
+  ] as const)('every page is accessible and fits, in %s at %i pixels', async (colorScheme, width) => {
+    const { askInbox, config, reviewer, url } = await startSite();
+    const first = await askInbox(DRAFT);
+    await (
+      await reviewer('Ben')
+    ).decide(first, {
+      choice: 'request-changes',
+      comments: [
+        { text: 'No source.', severity: 'blocker', quote: '40%' },
+        { text: 'Long.', severity: 'major' },
+      ],
+    });
+    const attachments = [{ filename: 'a.txt', content: 'a' }, { path: '/srv/b.pdf' }];
+    const findings = (['block', 'warn', 'info'] as const).map((severity) => ({
+      code: 'x',
+      severity,
+      detail: 'Found.',
+    }));
+    const second = await askInbox(
+      { ...DRAFT, subject: `${'W'.repeat(90)}\u200b`, cc: ['a@example.com'], sure: true, attachments },
+      { revises: first, findings, context: 'Why.' },
+    );
+
+    const page = await visit(`${url}/inbox`, { colorScheme, viewport: { width, height: 800 } });
+    expect(await faultsOf(page)).toEqual([]);
+    await page.goto((await addReviewer(config, 'Ana')).link);
+    await press(page, 'Sign in as Ana');
+    await page.waitForURL('**/inbox');
+    for (const path of [
+      '/r/forged',
+      '/inbox',
+      '/inbox/history',
+      `/inbox/reviews/${first}`,
+      `/inbox/reviews/${second}`,
+    ]) {
+      await page.goto(url + path);
+      expect(await faultsOf(page)).toEqual([]);
+    }
+    await press(page, 'Edit');
+    await press(page, 'Add a comment');
+    await field(page, 'body').fill('Other words.');
+    await page.getByRole('radio', { name: 'Approve' }).check();
+    await page.locator('#send').click();
+    await page.getByRole('alert').waitFor();
+    expect(await faultsOf(page)).toEqual([]);
+  });
+});
