@@ -1,3 +1,30 @@
+import { z } from 'zod';
+import { findKey } from '../../http/api/keys.ts';
+import { startCounters } from '../../http/metrics/counters.ts';
+import { expose } from '../../http/metrics/series.ts';
 import type { CreatePart } from '../part.ts';
 
-export const createPart: CreatePart = () => undefined;
+export const createPart: CreatePart = ({ settings, core, serving }) => {
+  const { HUMAN_GATE_METRICS_TOKEN: secret } = settings.read({
+    HUMAN_GATE_METRICS_TOKEN: z.string().regex(/^\S+$/, 'cannot hold a space').optional(),
+  });
+  if (!serving) return undefined;
+  const counters = startCounters(core);
+
+  return {
+    async routes() {
+      const { Hono } = await import('hono');
+      return new Hono().get('/metrics', async ({ req, text }) => {
+        if (secret && !findKey([{ name: 'metrics', secret }], req.header('Authorization')))
+          return text('Send HUMAN_GATE_METRICS_TOKEN as a bearer token.', 401, {
+            'WWW-Authenticate': 'Bearer',
+          });
+        const channels = core.channels.map(({ name }) => name);
+        return text(expose(await counters.read(), channels), 200, {
+          'Content-Type': 'text/plain; version=0.0.4; charset=utf-8',
+        });
+      });
+    },
+    stop: () => counters.stop(),
+  };
+};

@@ -1,3 +1,32 @@
+import { z } from 'zod';
+import { InvalidConfigError } from '../../gate/errors.ts';
 import type { CreatePart } from '../part.ts';
+import { HttpUrlSetting, ListSetting } from '../settings.ts';
 
-export const createPart: CreatePart = () => undefined;
+const HOW_TO_MAKE = 'Make one with: echo "whsec_$(openssl rand -base64 32)"';
+
+const Secret = z
+  .string()
+  .regex(
+    /^(whsec_)?([A-Za-z\d+/]{4}){8,}([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
+    `must be whsec_ and at least 24 bytes in base64. ${HOW_TO_MAKE}`,
+  );
+
+export const createPart: CreatePart = ({ settings }) => {
+  const { HUMAN_GATE_WEBHOOK_URL: url, HUMAN_GATE_WEBHOOK_SECRET: secrets } = settings.read({
+    HUMAN_GATE_WEBHOOK_URL: HttpUrlSetting.refine(
+      (text) => !/^[^/]*\/\/[^/?#]*@/.test(text),
+      'cannot hold a user name or password. The signature proves the sender',
+    ).optional(),
+    HUMAN_GATE_WEBHOOK_SECRET: ListSetting.pipe(z.array(Secret)).default([]),
+  });
+  if (url === undefined) return undefined;
+  if (secrets.length === 0)
+    throw new InvalidConfigError(`HUMAN_GATE_WEBHOOK_URL needs HUMAN_GATE_WEBHOOK_SECRET. ${HOW_TO_MAKE}`);
+
+  const detail = `Outcomes go to ${new URL(url).origin}, signed.`;
+  return {
+    announce: async (state) => (await import('../../http/webhook.ts')).postOutcome(url, secrets, state),
+    check: async () => [{ name: 'webhook', status: 'ok', detail: `${detail} Nothing was sent to try it.` }],
+  };
+};

@@ -1,0 +1,372 @@
+"""A client of the human-gate service. One file, standard library only, Python 3.9 and later.
+
+    result = human_gate({"to": "sam@example.com", "body": "We can offer 40% off."}, "all", "inbox")
+    if result.approved:
+        send(result.content)
+
+It reads HUMAN_GATE_URL and HUMAN_GATE_API_KEY. Options are the API's, in snake case.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import copy
+import functools
+import http.client
+import inspect
+import json
+import os
+import random
+import re
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+import uuid
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, Callable, Iterable
+
+__all__ = [
+    "ChannelUnreachableError",
+    "Gate",
+    "GateError",
+    "NotApprovedError",
+    "Result",
+    "ReviewerTimeoutError",
+    "gated",
+    "human_gate",
+]
+
+_POLL_SECONDS = 25
+_ATTEMPT_SECONDS = 10
+# How long a call is retried when the service has never answered, and when it has.
+_FIRST_CONTACT_SECONDS = 3
+_SHORT_PATIENCE_SECONDS = 15
+_REFUSALS = ("invalid-request", "review-not-found", "key-conflict", "already-claimed")
+
+
+class GateError(Exception):
+    """The gate gave no approval. `code` is stable, such as "store-unavailable"."""
+
+    def __init__(self, message: str, code: str = "invalid-request", review_id: str | None = None):
+        super().__init__(message)
+        self.code = code
+        self.review_id = review_id
+
+
+class ReviewerTimeoutError(GateError):
+    """The review was delivered, and nobody decided by the deadline."""
+
+
+class ChannelUnreachableError(GateError):
+    """Nobody could be asked. `attempts` lists each channel and its cause."""
+
+    attempts: list
+
+
+class NotApprovedError(GateError):
+    """A claim was refused, or a person refused a `gated` call, whose answer is then in `result`."""
+
+    result: Result | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    approved: bool
+    outcome: str
+    content: Any  # The draft with the reviewers' edits. This is what to send.
+    feedback: dict | None = None
+    comments: list = field(default_factory=list)
+    reviewers: list = field(default_factory=list)
+    reason: str | None = None
+    review_id: str | None = None
+
+    def __bool__(self) -> bool:
+        # So that `if human_gate(...)` cannot take a rejection for a yes.
+        return self.approved
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """urllib would carry the key to wherever a redirect points."""
+
+    def redirect_request(self, *_):
+        return None
+
+
+class Gate:
+    """One API key's reviews. A wait rides out an outage of `patience` seconds. Threads may share it."""
+
+    def __init__(self, url: str | None = None, api_key: str | None = None, patience: float = 120):
+        self._url = (url or os.environ.get("HUMAN_GATE_URL", "")).strip().rstrip("/")
+        self._key = (api_key or os.environ.get("HUMAN_GATE_API_KEY", "")).strip()
+        self._patience = patience
+        self._has_answered = False
+        is_local = re.match(r"https?://(localhost|127\.[\d.]+|\[::1\])([:/]|$)", self._url)
+        proxies = urllib.request.ProxyHandler({} if is_local else None)
+        self._opener = urllib.request.build_opener(_NoRedirects, proxies)
+
+    def human_gate(self, content, gate_level: str, review_channel: str | None = None, **options) -> Result:
+        """Opens a review and waits for its result."""
+        if gate_level == "none" and options.get("revises") is None:
+            return Result(True, "auto-approved", content)
+        review = self.open(content, gate_level, review_channel, **options)
+        draft = copy.deepcopy(content)
+        return _result_of(self._until_ended(review), draft)
+
+    def open(self, content, gate_level: str, review_channel: str | None = None, **options) -> dict:
+        """Opens a review and returns it at once."""
+        request = _for_wire({**options, "gate_level": gate_level, "review_channel": review_channel})
+        return self._call("/reviews", {**request, "content": _with_base64(content)})
+
+    def wait(self, review_id: str) -> Result:
+        return _result_of(self._until_ended(self.get(review_id)))
+
+    def get(self, review_id: str) -> dict:
+        return self._call(_path_of(review_id))
+
+    def list(self, **query) -> dict:
+        """One page, newest first: {"items", "next"}. Takes status, campaign, cursor and limit."""
+        return self._call("/reviews?" + urllib.parse.urlencode(_for_wire(query)))
+
+    def withdraw(self, review_id: str) -> dict:
+        return self._call(_path_of(review_id) + "/withdraw", {})
+
+    def claim(self, review_id: str, content) -> dict:
+        """Uses the approval up. Succeeds once, and only for the approved final content."""
+        return self._call(_path_of(review_id) + "/claim", {"content": _with_base64(content)})
+
+    def _until_ended(self, review: dict) -> dict:
+        while review["status"] == "pending":
+            review = self._poll(review["id"])
+        return review
+
+    def _poll(self, review_id: str) -> dict:
+        try:
+            return self._call(f"{_path_of(review_id)}?wait={_POLL_SECONDS}", held=_POLL_SECONDS)
+        except GateError as error:
+            error.review_id = review_id
+            raise
+
+    def _call(self, path: str, body: dict | None = None, held: int = 0) -> dict:
+        request = self._request(path, body)
+        failing_since = None if held else time.monotonic()
+        while True:
+            status, answer, retry_after = self._attempt(request, _ATTEMPT_SECONDS + held)
+            if 200 <= status < 300 and ("round" in answer or "items" in answer):
+                self._has_answered = True
+                return answer
+            detail = answer.get("detail", f"HTTP {status}")
+            self._raise_if_final(status, answer.get("code"), detail)
+
+            # A rate limit is no outage, so it never ends a wait.
+            if failing_since is None or (retry_after and held):
+                failing_since = time.monotonic()
+            failing_for = time.monotonic() - failing_since
+            short = _SHORT_PATIENCE_SECONDS if self._has_answered else _FIRST_CONTACT_SECONDS
+            if failing_for > (self._patience if held or retry_after else short):
+                advice = "Check that it runs, and HUMAN_GATE_URL."
+                raise GateError(f"The service cannot be used: {detail.rstrip('.')}. {advice}", "store-unavailable")
+            time.sleep((retry_after or min(max(failing_for / 4, 0.1), 1)) * random.uniform(1, 1.5))
+
+    def _request(self, path: str, body: dict | None) -> urllib.request.Request:
+        if not re.match(r"https?://[!-~]+$", self._url) or not re.fullmatch(r"[!-~]+", self._key):
+            advice = "Set HUMAN_GATE_URL and HUMAN_GATE_API_KEY. human-gate serve prints both."
+            raise GateError(advice, "invalid-config")
+        try:
+            data = None if body is None else json.dumps(body, allow_nan=False).encode()
+        except (TypeError, ValueError, RecursionError) as error:
+            raise GateError(f"The request holds what JSON cannot: {error}.") from None
+        headers = {
+            "Authorization": f"Bearer {self._key}",
+            "Content-Type": "application/json",
+            # The same on every attempt, so that an open or a claim whose answer was lost counts once.
+            "Retry-Id": str(uuid.uuid4()),
+        }
+        return urllib.request.Request(f"{self._url}/v1{path}", data, headers)
+
+    def _attempt(self, request: urllib.request.Request, seconds: float) -> tuple[int, dict, int]:
+        """The status, or 0 when there was no answer; the body; and the seconds that a rate limit asks for."""
+        try:
+            try:
+                response = self._opener.open(request, timeout=seconds)
+            except urllib.error.HTTPError as refusal:
+                response = refusal
+            with response:
+                status, text, pause = response.getcode(), response.read(), response.headers.get("Retry-After", "")
+        except (OSError, http.client.HTTPException) as error:
+            return 0, {"detail": str(getattr(error, "reason", error))}, 0
+        try:
+            answer = json.loads(text)
+        except ValueError:
+            answer = None
+        retry_after = max(int(pause) if pause.isdecimal() else 0, 1) if status == 429 else 0
+        return status, answer if isinstance(answer, dict) else {}, retry_after
+
+    def _raise_if_final(self, status: int, code: str | None, detail: str) -> None:
+        if code == "not-approved":
+            raise NotApprovedError(detail, code)
+        if code in _REFUSALS or status == 413:
+            raise GateError(detail, code if code in _REFUSALS else "invalid-request")
+        if code == "unauthorized":
+            raise GateError("HUMAN_GATE_API_KEY is not a key of this service.", "invalid-config")
+        # While the service restarts, a proxy may answer in its place with anything.
+        if 0 < status < 500 and status != 429 and not self._has_answered:
+            advice = "Use the URL that human-gate serve prints."
+            raise GateError(f"HUMAN_GATE_URL answered HTTP {status}, and not as the gate does. {advice}", "invalid-config")
+
+
+def human_gate(content, gate_level: str, review_channel: str | None = None, **options) -> Result:
+    """Asks a person and waits. A refusal is a Result; ReviewerTimeoutError and ChannelUnreachableError are raised."""
+    return Gate().human_gate(content, gate_level, review_channel, **options)
+
+
+def gated(
+    review_channel: str | None = None,
+    gate_level: str = "all",
+    *,
+    ignore: Iterable[str] = ("self", "cls"),
+    gate: Gate | None = None,
+    **options,
+) -> Callable:
+    """Makes a function, plain or async, wait for approval and then run once with the edited arguments.
+
+    Arguments named in `ignore` are not reviewed. An option may be a function of the reviewed arguments, such as
+    `key=lambda arguments: arguments["order"]`. A refusal raises NotApprovedError.
+    """
+    if callable(review_channel):
+        return gated()(review_channel)
+    ignored = {"self", "cls", *([ignore] if isinstance(ignore, str) else ignore)}
+
+    def decorate(function):
+        if gate_level == "none":
+            return function
+        signature = inspect.signature(function)
+        # The name is part of the content, so that an answer about one tool never holds for another.
+        label = "(tool)" if "tool" in signature.parameters else "tool"
+
+        def begin(client: Gate, call: inspect.BoundArguments) -> tuple[dict, dict]:
+            call.apply_defaults()
+            arguments = {name: value for name, value in call.arguments.items() if name not in ignored}
+            given = {name: value(arguments) if callable(value) else value for name, value in options.items()}
+            given["locked"] = [f"/{label}", *given.get("locked", ())]
+            content = {label: function.__name__, **arguments}
+            defaults = {"title": f"Run {function.__name__}", "remember_rejection": "1h"}
+            return client.open(content, gate_level, review_channel, **{**defaults, **given}), copy.deepcopy(content)
+
+        def finish(client: Gate, call: inspect.BoundArguments, review: dict, draft: dict) -> None:
+            result = _result_of(review, draft)
+            if not result.approved:
+                raise _refusal(function.__name__, result)
+            client.claim(review["id"], result.content)
+            call.arguments.update({name: value for name, value in result.content.items() if name != label})
+
+        @functools.wraps(function)
+        def run(*args, **kwargs):
+            client, call = gate or Gate(), signature.bind(*args, **kwargs)
+            review, draft = begin(client, call)
+            finish(client, call, client._until_ended(review), draft)
+            return function(*call.args, **call.kwargs)
+
+        @functools.wraps(function)
+        async def run_async(*args, **kwargs):
+            client, call = gate or Gate(), signature.bind(*args, **kwargs)
+            review, draft = await asyncio.to_thread(begin, client, call)
+            # One poll at a time, so that a cancelled task frees its thread and claims nothing.
+            while review["status"] == "pending":
+                review = await asyncio.to_thread(client._poll, review["id"])
+            await asyncio.to_thread(finish, client, call, review, draft)
+            return await function(*call.args, **call.kwargs)
+
+        return run_async if inspect.iscoroutinefunction(function) else run
+
+    return decorate
+
+
+def _refusal(name: str, result: Result) -> NotApprovedError:
+    """Worded for the model that called the tool."""
+    notes = [result.reason, *(comment["text"] for comment in result.comments)]
+    message = " ".join([f"{name} did not run: the review ended as {result.outcome}.", *filter(None, notes)])
+    error = NotApprovedError(message, "not-approved", result.review_id)
+    error.result = result
+    return error
+
+
+def _result_of(review: dict, draft=None) -> Result:
+    if review["status"] == "channel-unreachable":
+        attempts = review.get("attempts", [])
+        message = "\n".join(f"Could not reach {one['channel']}. {one['cause']}" for one in attempts)
+        error = ChannelUnreachableError(message, review["status"], review["id"])
+        error.attempts = attempts
+        raise error
+    if review["status"] == "reviewer-timeout":
+        message = f"Review {review['id']} was not decided by {review['deadline']}. It is not approved."
+        raise ReviewerTimeoutError(message, review["status"], review["id"])
+    result = review["result"]
+    return Result(
+        approved=result["approved"] is True,
+        outcome=result["outcome"],
+        content=_in_types_of(draft, _map_attachments(result["content"], _decoded)),
+        feedback=result.get("feedback"),
+        comments=result["comments"],
+        reviewers=result["reviewers"],
+        reason=result.get("reason"),
+        review_id=result.get("reviewId"),
+    )
+
+
+def _in_types_of(draft, value):
+    """Gives back what JSON forgets: that 10.0 was a float, a list a tuple, a key a number, an attachment text."""
+    if isinstance(draft, dict) and isinstance(value, dict):
+        if isinstance(value.get("content"), bytes):
+            return draft
+        keys = {key if isinstance(key, str) else json.dumps(key): key for key in draft}
+        return {keys.get(name, name): _in_types_of(draft.get(keys.get(name)), item) for name, item in value.items()}
+    if isinstance(draft, (list, tuple)) and isinstance(value, list):
+        items = list(map(_in_types_of, draft, value)) if len(draft) == len(value) else value
+        return tuple(items) if isinstance(draft, tuple) else items
+    if isinstance(draft, float) and type(value) is int:
+        return float(value)
+    return value
+
+
+def _map_attachments(content, change: Callable[[dict], dict]):
+    if not isinstance(content, dict) or not isinstance(content.get("attachments"), (list, tuple)):
+        return content
+    return {**content, "attachments": [change(one) if isinstance(one, dict) else one for one in content["attachments"]]}
+
+
+def _decoded(attachment: dict) -> dict:
+    if attachment.get("encoding") != "base64" or not isinstance(attachment.get("content"), str):
+        return attachment
+    rest = {name: value for name, value in attachment.items() if name != "encoding"}
+    return {**rest, "content": base64.b64decode(attachment["content"])}
+
+
+def _with_base64(content):
+    def encoded(attachment: dict) -> dict:
+        if not isinstance(attachment.get("content"), (bytes, bytearray)):
+            return attachment
+        return {**attachment, "content": base64.b64encode(attachment["content"]).decode(), "encoding": "base64"}
+
+    return _map_attachments(content, encoded)
+
+
+def _for_wire(option):
+    """Names in camel case, a timedelta as text, and nothing for None."""
+    if isinstance(option, timedelta):
+        return f"{option / timedelta(milliseconds=1):.3f}ms"
+    if isinstance(option, dict):
+        return {
+            re.sub(r"_(.)", lambda match: match[1].upper(), name): _for_wire(value)
+            for name, value in option.items()
+            if value is not None
+        }
+    return option
+
+
+def _path_of(review_id: str) -> str:
+    if not isinstance(review_id, str) or not re.fullmatch(r"\w{1,100}", review_id, re.ASCII):
+        raise GateError(f"There is no review {review_id!r}. Check the id.", "review-not-found")
+    return f"/reviews/{review_id}"

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { INDEX } from '../../gate/review/indexes.ts';
+import type { Core } from '../../gate/service/core.ts';
+import { measure, sum, type Series } from './series.ts';
+
+const NAME = 'metrics';
+const SAVE_DELAY = 1000;
+const LEASE = 30_000;
+
+export interface Counters {
+  read(): Promise<Series>;
+  stop(): Promise<void>;
+}
+
+/** Counts this process's writes into one record of the store, so that a worker with no listener is counted too. */
+export function startCounters(core: Core): Counters {
+  const { store } = core;
+  const holder = randomUUID();
+  let unsaved: Series = {};
+  let saving = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+
+  const stored = async (): Promise<Series> => JSON.parse((await store.records.get(NAME)) ?? '{}') as Series;
+  const hasNews = (): boolean => Object.keys(unsaved).length > 0;
+
+  async function saveOnce(): Promise<void> {
+    if (!hasNews() || !(await store.lease(NAME, holder, LEASE))) return;
+    try {
+      const total = sum(await stored(), unsaved);
+      unsaved = {};
+      await store.records.put(NAME, JSON.stringify(total));
+    } finally {
+      await store.lease(NAME, holder, 0);
+    }
+  }
+
+  // A fault here must never touch a review. What was not taken is tried again.
+  const save = (): Promise<void> => (saving = saving.then(saveOnce).catch(() => {}));
+
+  function saveSoon(): void {
+    if (timer || !hasNews()) return;
+    timer = setTimeout(() => {
+      timer = undefined;
+      void save().then(saveSoon);
+    }, SAVE_DELAY).unref();
+  }
+
+  core.listeners.add((state, entries) => {
+    unsaved = sum(unsaved, ...entries.map((entry) => measure(state, entry)));
+    saveSoon();
+  });
+
+  return {
+    async read() {
+      await save();
+      const pending = INDEX.reviews({ status: 'pending' });
+      const [oldest] = await store.page(pending, { limit: 1, ascending: true });
+      return {
+        ...(await stored()),
+        reviews_pending: await store.count(pending),
+        oldest_pending_seconds: oldest ? (core.now() - oldest.createdAt) / 1000 : 0,
+      };
+    },
+    async stop() {
+      await save();
+      unsaved = {};
+      clearTimeout(timer);
+    },
+  };
+}

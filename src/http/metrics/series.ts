@@ -1,0 +1,83 @@
+import { STATUSES } from '../../gate/gate.ts';
+import type { AuditEntry } from '../../gate/review/audit.ts';
+import type { ReviewState } from '../../gate/review/state.ts';
+
+/** Values by series, such as `reviews_ended_total{status="approved"}`. Labels are never a caller's words. */
+export type Series = Record<string, number>;
+
+const FAMILIES: Record<string, [type: string, help: string]> = {
+  reviews_pending: ['gauge', 'Reviews that wait for a person.'],
+  oldest_pending_seconds: ['gauge', 'The age of the oldest pending review.'],
+  reviews_opened_total: ['counter', 'Reviews opened.'],
+  reviews_ended_total: ['counter', 'Reviews ended, by status.'],
+  deliveries_total: ['counter', 'Copies put before people, by channel.'],
+  delivery_faults_total: ['counter', 'Copies that were given up, by channel.'],
+  decision_seconds: ['histogram', "From opening to a person's final decision."],
+  deadline_lag_seconds: ['histogram', 'From a deadline to the end of its review.'],
+};
+
+const BUCKETS = {
+  decision_seconds: [10, 30, 60, 300, 900, 3600, 14_400, 86_400, 259_200],
+  deadline_lag_seconds: [0.1, 0.5, 1, 5, 30, 120, 600],
+};
+
+const DECIDED = new Set(['approved', 'rejected', 'changes-requested']);
+
+/** One observation, or with no `seconds` the empty histogram. */
+function histogram(name: keyof typeof BUCKETS, seconds?: number): Series {
+  const within = (bound: number): number => Number(seconds !== undefined && seconds <= bound);
+  return {
+    ...Object.fromEntries(BUCKETS[name].map((bound) => [`${name}_bucket{le="${bound}"}`, within(bound)])),
+    [`${name}_bucket{le="+Inf"}`]: within(Infinity),
+    [`${name}_sum`]: seconds ?? 0,
+    [`${name}_count`]: within(Infinity),
+  };
+}
+
+export function sum(...parts: Series[]): Series {
+  const total: Series = {};
+  for (const part of parts)
+    for (const [name, value] of Object.entries(part)) total[name] = (total[name] ?? 0) + value;
+  return total;
+}
+
+/** What one audit entry adds to the counters. */
+export function measure(state: ReviewState, { type, channel }: AuditEntry): Series {
+  if (type === 'opened') return { reviews_opened_total: 1 };
+  if (type === 'delivered') return { [`deliveries_total{channel="${channel}"}`]: 1 };
+  if (type === 'delivery-failed')
+    return { [`delivery_faults_total{channel="${channel === 'gate' ? 'none' : channel}"}`]: 1 };
+  if (type !== 'ended') return {};
+  const { status, createdAt, deadline, endedAt = createdAt } = state;
+  const expired = !DECIDED.has(status) && deadline !== null && endedAt >= deadline;
+  return {
+    [`reviews_ended_total{status="${status}"}`]: 1,
+    ...(DECIDED.has(status) && histogram('decision_seconds', (endedAt - createdAt) / 1000)),
+    ...(expired && histogram('deadline_lag_seconds', (endedAt - deadline) / 1000)),
+  };
+}
+
+/** Prometheus' text format. Every series starts at 0, so that its first rise is seen. */
+export function expose(series: Series, channels: string[]): string {
+  const zeroes = [
+    'reviews_opened_total',
+    ...STATUSES.filter((status) => status !== 'pending' && status !== 'auto-approved').map(
+      (status) => `reviews_ended_total{status="${status}"}`,
+    ),
+    ...channels.flatMap((name) => [
+      `deliveries_total{channel="${name}"}`,
+      `delivery_faults_total{channel="${name}"}`,
+    ]),
+  ].map((name) => ({ [name]: 0 }));
+  const all = Object.entries(
+    sum(...zeroes, histogram('decision_seconds'), histogram('deadline_lag_seconds'), series),
+  );
+  return Object.entries(FAMILIES)
+    .flatMap(([family, [type, help]]) => [
+      `# HELP human_gate_${family} ${help}\n# TYPE human_gate_${family} ${type}\n`,
+      ...all
+        .filter(([name]) => name.startsWith(family))
+        .map(([name, value]) => `human_gate_${name} ${value}\n`),
+    ])
+    .join('');
+}

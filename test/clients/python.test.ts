@@ -1,0 +1,126 @@
+import { describe, expect, test } from 'vitest';
+import { startApi } from '../http/api/described-api.ts';
+import { lossyProxy } from '../http/local-server.ts';
+import { deskChannel } from '../support/gate.ts';
+import { lacks } from '../support/programs.ts';
+import { freePort, scratchFolder } from '../support/scratch.ts';
+import { API_KEY, startService } from '../support/service.ts';
+import { startPython } from './python.ts';
+
+const IMPORTS = 'import asyncio\nfrom datetime import timedelta\nfrom human_gate import *\n';
+
+async function linesOf(script: string, env: Record<string, string>) {
+  const { stdout, stderr } = await startPython(IMPORTS + script, env).exited;
+  expect(stderr).toBe('');
+  return stdout.trimEnd().split('\n');
+}
+
+describe.skipIf(lacks('python'))('the Python client', () => {
+  test('returns the edit, and all that was not touched in its own type', async () => {
+    const { env, people } = await startApi();
+    const lines = linesOf(
+      String.raw`
+draft = {"body": "🎉👨‍👩‍👧 40% off\r\n", "price": 10.0, "cc": ("a", "b"), "by_id": {7: None},
+         "attachments": [{"filename": "a", "content": b"\x00\xff"}, {"filename": "b", "content": "text"}]}
+result = human_gate(draft, "all", "desk:a", remind_after=timedelta(hours=1), requested_by="bot")
+print(repr(result.content) == repr({**draft, "body": "🎉👨‍👩‍👧 15% off\r\n"}))
+print(Gate().wait(result.review_id).content["attachments"][0])
+print(Gate().claim(result.review_id, result.content)["requestedBy"], len(Gate().list(status="approved")["items"]))`,
+      env,
+    );
+    const view = await people.next();
+    const content = view.content as { body: string };
+    await people.answer(view, 'ana', {
+      verdict: 'approve',
+      content: { ...content, body: content.body.replace('40', '15') },
+    });
+    expect(await lines).toEqual(['True', String.raw`{'filename': 'a', 'content': b'\x00\xff'}`, 'bot 1']);
+  });
+
+  test('keeps no, nobody answered, could not ask and every fault apart', async () => {
+    const { env, people } = await startApi();
+    const lines = linesOf(
+      `
+result = human_gate("Hi", "all", "desk:a")
+print(bool(result), result.outcome, result.reason)
+print(Gate("http://127.0.0.1:${await freePort()}").human_gate("Hi", "none").outcome)
+for ask in [
+    lambda: human_gate("Hi", "all", "desk:a", timeout="3s"),
+    lambda: human_gate("Hi", "all", "no such place"),
+    lambda: Gate().claim(result.review_id, "Hi"),
+    lambda: human_gate("Hi", "None"),
+    lambda: human_gate({"n": 2**63 + 1}, "all", "desk:a"),
+    lambda: human_gate({"n": {1}}, "all", "desk:a"),
+    lambda: Gate(api_key="wrong").list(),
+    lambda: Gate("http://127.0.0.1:${await freePort()}").list(),
+]:
+    try:
+        ask()
+    except GateError as error:
+        print(type(error).__name__, error.code)`,
+      env,
+    );
+    await people.answer(await people.next(), 'ana', { verdict: 'reject', reason: 'Too short' });
+    expect(await lines).toEqual([
+      'False rejected Too short',
+      'auto-approved',
+      'ReviewerTimeoutError reviewer-timeout',
+      'ChannelUnreachableError channel-unreachable',
+      'NotApprovedError not-approved',
+      ...Array(3).fill('GateError invalid-request'),
+      'GateError invalid-config',
+      'GateError store-unavailable',
+    ]);
+  });
+
+  test('runs a tool once with the edited arguments, and never a rejected one', async () => {
+    const { env, people } = await startApi();
+    const lines = linesOf(
+      `
+@gated("desk:a", ignore=["session"], key=lambda arguments: arguments["order"])
+async def refund(session, order, amount=10.0, **notes):
+    print("refunded", order, amount, notes)
+
+@gated("desk:a")
+def wipe():
+    print("wiped")
+
+for call in [lambda: asyncio.run(refund(object(), "A1", why="late"))] * 2 + [wipe] * 2:
+    try:
+        call()
+    except GateError as error:
+        print(error.code, error if call is wipe else "")`,
+      env,
+    );
+    const view = await people.next();
+    const content = { tool: 'refund', order: 'A1', amount: 10, notes: { why: 'late' } };
+    expect(view).toMatchObject({ content, locked: ['/tool'] });
+    await people.answer(view, 'ana', { verdict: 'approve', content: { ...content, amount: 5 } });
+    await people.answer(await people.next(), 'ana', { verdict: 'reject', reason: 'Never.' });
+    expect(await lines).toEqual([
+      "refunded A1 5.0 {'why': 'late'}",
+      'already-claimed ',
+      ...Array(2).fill('not-approved wipe did not run: the review ended as rejected. Never.'),
+    ]);
+    expect(people.presented).toHaveLength(2);
+  });
+
+  test('rides out lost answers, a rate limit and a restart', async () => {
+    const people = deskChannel();
+    const config = { port: await freePort(), dataDir: scratchFolder(), channels: [people.channel] };
+    const first = await startService(config);
+    const { url, counts } = await lossyProxy(first.url);
+    const lines = linesOf('gated("desk:a")(lambda text: print(text))("Sent")', {
+      HUMAN_GATE_URL: url,
+      HUMAN_GATE_API_KEY: API_KEY,
+    });
+    const view = await people.next();
+    await expect.poll(() => counts.polls).toBe(2);
+    await first.runtime.close();
+    await expect.poll(() => counts.polls).toBeGreaterThan(3);
+    await startService(config);
+    await people.answer(view, 'ana', { verdict: 'approve' });
+    expect(await lines).toEqual(['Sent']);
+    expect([people.presented.length, counts.posts]).toEqual([1, 4]);
+  });
+});

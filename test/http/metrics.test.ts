@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/scratch.ts';
+import { API_KEY, startService } from '../support/service.ts';
+import { startApi } from './api/described-api.ts';
+
+test('metrics count outcomes, faults, decisions and deadline lag, and outlive a restart', async () => {
+  const dataDir = scratchFolder();
+  const { open, call, people, runtime } = await startApi({ dataDir });
+  await open();
+  await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+  await open({ reviewChannel: 'no such "place"', fallback: 'desk:a' });
+  await people.next();
+  const { status } = (await call(`/${(await open({ timeout: '300ms' })).body.id}?wait=60`)).body;
+  await runtime.close();
+
+  const { url } = await startService({ dataDir });
+  const lines = (await (await fetch(`${url}/metrics`)).text()).trimEnd().split('\n');
+  const expected = [
+    'reviews_pending 1',
+    'reviews_opened_total 3',
+    'reviews_ended_total{status="approved"} 1',
+    'reviews_ended_total{status="rejected"} 0',
+    `reviews_ended_total{status="${status}"} 1`,
+    'delivery_faults_total{channel="none"} 1',
+    'decision_seconds_bucket{le="300"} 1',
+    'decision_seconds_count 1',
+    'deadline_lag_seconds_count 1',
+  ];
+  expect(lines).toEqual(expect.arrayContaining(expected.map((line) => `human_gate_${line}`)));
+  for (const line of lines) expect(line).toMatch(/^(# (HELP|TYPE) \w+ .+|\w+(\{\w+="[\w.+-]+"\})? [\d.]+)$/);
+});
+
+test('a token keeps the metrics private', async () => {
+  const { url } = await startService({ metricsToken: 'scraper' });
+  const statusWith = async (token: string) =>
+    (await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${token}` } })).status;
+  expect([await statusWith(API_KEY), await statusWith('scraper')]).toEqual([401, 200]);
+});

@@ -1,0 +1,71 @@
+import { Webhook } from 'standardwebhooks';
+import { expect, test } from 'vitest';
+import type { Desk } from '../../src/index.ts';
+import { deskChannel } from '../support/gate.ts';
+import { draft, expectToFit, startApi } from './api/described-api.ts';
+import { serveLocally } from './local-server.ts';
+
+const secrets = ['old', 'new'].map((word) => `whsec_${Buffer.alloc(32, word).toString('base64')}`);
+
+async function startReceiver(refusals: number[] = []) {
+  const posts: { headers: Record<string, string>; body: string }[] = [];
+  const url = await serveLocally(({ headers }, body, response) => {
+    posts.push({ headers: headers as Record<string, string>, body });
+    response.writeHead(refusals.shift() ?? 204, { Location: '/elsewhere' }).end();
+  });
+  return { posts, config: { webhookUrl: `${url}/hooks/private-path`, webhookSecret: secrets } };
+}
+
+test('an outcome is signed with each secret, and retried under one id until it is taken', async () => {
+  const { posts, config } = await startReceiver([500, 307]);
+  const { open, people, logs, runtime } = await startApi(config);
+  const { id } = (await open()).body;
+  await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+  await expect.poll(async () => (await runtime.core.store.read(id))?.announce).toBe(false);
+
+  expect(posts.map(({ headers }) => headers['webhook-id'])).toEqual(Array(3).fill(`msg_${id}`));
+  for (const secret of secrets) {
+    const payload = new Webhook(secret).verify(posts[2]!.body, posts[2]!.headers);
+    expectToFit('Announcement', payload);
+    expect(payload).toMatchObject({
+      owner: 'agent',
+      data: { id, result: { approved: true, content: draft } },
+    });
+  }
+  expect(logs.filter(({ msg }) => msg === 'webhook failed')).toHaveLength(2);
+  expect(JSON.stringify(logs)).not.toContain('private-path');
+});
+
+test.each<[string, (link: string, people: ReturnType<typeof deskChannel>, desk: Desk) => Promise<unknown>]>([
+  ['it is the receipt', async () => {}],
+  [
+    'a bounce quotes it',
+    (link, people, desk) => desk.bounce(people.presented[0]!, `550 ${link} is blocklisted`),
+  ],
+  [
+    'a reviewer pastes it',
+    (link, people) =>
+      people.answer(people.presented[0]!, 'ana', { comments: [{ severity: 'nit', text: `See ${link}` }] }),
+  ],
+])('a review link is in no reply, webhook or log when %s', async (_when, act) => {
+  const { posts, config } = await startReceiver();
+  let link = '';
+  const people = deskChannel({
+    present: async (view) => (link = await people.desk().link(view, people.person('ana'))),
+  });
+  const { open, call, logs } = await startApi(config, people);
+  const opened = await open();
+  await people.next();
+  await act(link, people, people.desk());
+
+  const { id } = opened.body;
+  const replies = [
+    opened,
+    await call(`/${id}`),
+    await call(`/${id}/withdraw`, {}),
+    await call(`/${id}/events`),
+    await call(''),
+  ];
+  await expect.poll(() => posts.length).toBe(1);
+  expect(JSON.stringify([replies, posts, logs])).not.toContain(link.slice(-40));
+});
