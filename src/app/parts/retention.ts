@@ -1,3 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { messageOf } from '../../gate/errors.ts';
+import { prune } from '../operations/retention.ts';
 import type { CreatePart } from '../part.ts';
+import { DurationSetting } from '../settings.ts';
 
-export const createPart: CreatePart = () => undefined;
+const INTERVAL = 3_600_000;
+/** Keeps processes that start or wake together from all sweeping. Two sweeps at once do no harm. */
+const LEASE = 60_000;
+const COUNT_ADVICE = 'must be a whole number of reviews, above 0';
+const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])i?b$/i;
+
+const Size = z
+  .string()
+  .regex(SIZE, 'must be a size such as 500MB or 2GB')
+  .transform((text) => {
+    const [, amount, unit = ''] = SIZE.exec(text) ?? [];
+    return Number(amount) * 1024 ** ('kmg'.indexOf(unit.toLowerCase()) + 1);
+  })
+  .refine((bytes) => bytes > 0, 'must be above 0');
+
+export const createPart: CreatePart = ({ settings, core: { store, log }, serving }) => {
+  const {
+    HUMAN_GATE_RETENTION_AGE: age,
+    HUMAN_GATE_RETENTION_MAX_REVIEWS: maxReviews,
+    HUMAN_GATE_RETENTION_MAX_SIZE: maxBytes,
+  } = settings.read({
+    // As for a timeout, 0 is for ever.
+    HUMAN_GATE_RETENTION_AGE: DurationSetting.transform((duration) => duration || undefined).optional(),
+    HUMAN_GATE_RETENTION_MAX_REVIEWS: z.coerce
+      .number(COUNT_ADVICE)
+      .int(COUNT_ADVICE)
+      .min(1, COUNT_ADVICE)
+      .optional(),
+    HUMAN_GATE_RETENTION_MAX_SIZE: Size.optional(),
+  });
+  if (!serving || (age ?? maxReviews ?? maxBytes) === undefined) return undefined;
+
+  const holder = randomUUID();
+  const stopping = new AbortController();
+  let sweeping = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+
+  async function sweep(): Promise<void> {
+    try {
+      if (await store.lease('retention', holder, LEASE)) {
+        log.info(await prune(store, { age, maxReviews, maxBytes }, Date.now(), stopping.signal), 'pruned');
+        await store.lease('retention', holder, 0);
+      }
+    } catch (error) {
+      log.warn({ cause: messageOf(error) }, 'pruning failed');
+    }
+    timer = setTimeout(() => void (sweeping = sweep()), INTERVAL);
+  }
+
+  return {
+    start: async () => void (sweeping = sweep()),
+    async stop() {
+      stopping.abort();
+      await sweeping;
+      clearTimeout(timer);
+    },
+  };
+};

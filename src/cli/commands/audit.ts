@@ -1,0 +1,82 @@
+import { pipeline } from 'node:stream/promises';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { z } from 'zod';
+import { exportAudit, type AuditFilter } from '../../app/operations/audit-export.ts';
+import { verifyExport, verifyStore, type AuditReport } from '../../app/operations/audit-verify.ts';
+import { readJsonLines } from '../../app/operations/json-lines.ts';
+import { parseDuration } from '../../gate/duration.ts';
+import { STATUSES } from '../../gate/gate.ts';
+import { EXIT } from '../exit-codes.ts';
+import { counted, table } from '../operations/table.ts';
+import { withStore } from '../operations/with-store.ts';
+import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
+
+const FLAWS_SHOWN = 100;
+const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+
+function time(text: string): number {
+  if (Moment.safeParse(text).success) return Date.parse(text);
+  const ago = parseDuration(text);
+  if (ago === undefined)
+    throw new InvalidArgumentError('Use 2027-01-31, 2027-01-31T09:00:00Z, or an age such as 7d.');
+  return Date.now() - ago;
+}
+
+export function define(command: Command): void {
+  command
+    .enablePositionalOptions()
+    .addOption(new Option('--review <id>', 'one review').conflicts(['status', 'campaign', 'owner']))
+    .addOption(new Option('--status <status>', 'reviews that have this status').choices(STATUSES))
+    .option('--campaign <name>', "a campaign's reviews")
+    .option('--owner <name>', "an API key's reviews")
+    .option('--type <types>', 'events such as decided,claimed', (text) =>
+      text.split(',').map((type) => type.trim()),
+    )
+    .option('--actor <who>', 'events by this id or name')
+    .option('--channel <name>', 'events through this channel, such as slack, email, inbox or agent')
+    .option('--since <time>', 'events from this date, time or age on', time)
+    .option('--until <time>', 'events before this date, time or age', time)
+    .addOption(new Option('--output <format>', 'always JSON Lines').choices(['json']).hideHelp())
+    .action((filter: AuditFilter) => withStore(({ core }) => printLines(exportAudit(core, filter))));
+
+  command
+    .command('verify')
+    .description('find altered, missing, reordered and cut-off events; exits 2 if there are any')
+    .argument('[file]', 'an export, or - for standard input; the store by default')
+    .option('--against-store', "also check that the store still holds the file's events")
+    .addOption(outputOption())
+    .action(
+      async (file: string | undefined, { againstStore, output }: OutputFlags & { againstStore?: true }) => {
+        const report = await verify(file, againstStore);
+        process.exitCode = report.flaws.length === 0 ? EXIT.passed : EXIT.refused;
+        if (output === 'json') printJson({ sound: report.flaws.length === 0, ...report });
+        else printReport(report);
+      },
+    );
+}
+
+async function printLines(values: AsyncIterable<object>): Promise<void> {
+  async function* lines(): AsyncGenerator<string> {
+    for await (const value of values) yield `${JSON.stringify(value)}\n`;
+  }
+  await pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    // A reader such as head has had enough.
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+function verify(file: string | undefined, againstStore = false): Promise<AuditReport> {
+  if (file === undefined) return withStore(({ core }) => verifyStore(core.store));
+  const lines = readJsonLines(file);
+  return againstStore ? withStore(({ core }) => verifyExport(lines, core.store)) : verifyExport(lines);
+}
+
+function printReport({ reviews, events, flaws }: AuditReport): void {
+  const scope = `${counted(events, 'event')} of ${counted(reviews, 'review')}`;
+  const rows = flaws
+    .slice(0, FLAWS_SHOWN)
+    .map(({ kind, review, detail }) => [kind, review ?? 'file', detail]);
+  for (const line of table(rows)) print(line);
+  if (flaws.length > FLAWS_SHOWN) print('… --output json lists them all.');
+  print(flaws.length === 0 ? `Sound: ${scope}.` : `Not sound: ${counted(flaws.length, 'flaw')} in ${scope}.`);
+}

@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { diagnose } from '../../app/operations/doctor.ts';
+import { walkThrough } from '../../app/operations/walk-through.ts';
+import type { Check } from '../../gate/store.ts';
+import { EXIT } from '../exit-codes.ts';
+import { counted, table } from '../operations/table.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { untilStopped } from '../until-stopped.ts';
+import { withGate } from '../with-gate.ts';
+
+interface Flags extends OutputFlags {
+  send?: string;
+  timeout: string;
+}
+
+export function define(command: Command): void {
+  command
+    .option('--send <channel>', 'then send test reviews there, for you to click, edit and reply to')
+    .option('--timeout <duration>', 'how long each test review waits', '10m')
+    .addOption(outputOption())
+    .action(async ({ send, timeout, output }: Flags) => {
+      const checks: Check[] = [];
+      const report = (...found: Check[]): void => {
+        checks.push(...found);
+        const rows = found.map(({ status, name, detail }) => [
+          status === 'ok' ? 'ok  ' : status.toUpperCase(),
+          name,
+          detail,
+        ]);
+        if (output === 'text') for (const line of table(rows)) print(line);
+      };
+      report(...(await diagnose()));
+
+      if (send !== undefined) {
+        const stopped = new AbortController();
+        void untilStopped().then(() => stopped.abort());
+        const say = (instruction: string): void => tell(`\n${instruction}`);
+        await withGate(async (gate) => {
+          for await (const check of walkThrough(gate, {
+            channel: send,
+            timeout,
+            signal: stopped.signal,
+            say,
+          }))
+            report(check);
+        });
+      }
+
+      const count = (wanted: Check['status']): number =>
+        checks.filter(({ status }) => status === wanted).length;
+      process.exitCode = count('fail') === 0 ? EXIT.passed : EXIT.fault;
+      if (output === 'json') printJson({ ok: count('fail') === 0, checks });
+      else print(`\n${counted(count('fail'), 'failure')}, ${counted(count('warn'), 'warning')}.`);
+    });
+}

@@ -1,0 +1,37 @@
+import { lstatSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import { exportStore } from '../../app/operations/backup.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import { counted } from '../operations/table.ts';
+import { withStore } from '../operations/with-store.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+
+function checkTarget(file: string, force: boolean): void {
+  const found = lstatSync(file, { throwIfNoEntry: false });
+  if (file === '-' || (found && !found.isFile()))
+    throw new InvalidRequestError(`${file} is not a plain file. Name one, such as backup.jsonl.`);
+  if (found && !force) throw new InvalidRequestError(`${file} exists. Name another file, or add --force.`);
+  if (!statSync(dirname(file), { throwIfNoEntry: false }))
+    throw new InvalidRequestError(`There is no folder ${dirname(file)}.`);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<file>', 'the backup to write')
+    .option('--force', 'replace the file if it exists')
+    .addOption(outputOption())
+    .action(async (file: string, { force = false, output }: OutputFlags & { force?: boolean }) => {
+      checkTarget(file, force);
+      const tally = await withStore(async ({ core, desk }) => {
+        // A store gets its id on first use, and import knows a gate by it.
+        await desk.storeId();
+        return exportStore(core.store, file);
+      });
+      if (output === 'json') return printJson({ file, ...tally });
+      print(
+        `Saved ${counted(tally.reviews, 'review')} (${tally.pending} pending) and ${counted(tally.records, 'record')} to ${file}.`,
+      );
+      tell("It holds every draft and the gate's secrets. Keep it private.");
+    });
+}

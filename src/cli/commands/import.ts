@@ -1,0 +1,30 @@
+import { statSync } from 'node:fs';
+import type { Command } from 'commander';
+import { importStore } from '../../app/operations/backup.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import { counted } from '../operations/table.ts';
+import { withStore } from '../operations/with-store.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .argument('<file>', 'a backup that human-gate export made')
+    .addOption(outputOption())
+    .action(async (file: string, { output }: OutputFlags) => {
+      // It is checked in full before it is read again to be written, which a pipe does not allow.
+      if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+        throw new InvalidRequestError(`There is no file ${file}. Name a backup on disk.`);
+      const { store, ...tally } = await withStore(
+        async ({ core }) => ({ store: core.store.description, ...(await importStore(core.store, file)) }),
+        { mayCreate: true },
+      );
+      if (output === 'json') return printJson({ store, ...tally });
+      print(
+        `Restored ${counted(tally.reviews, 'review')} (${tally.pending} pending) and ${counted(tally.records, 'record')}. Store: ${store}.`,
+      );
+      if (tally.alreadyThere > 0)
+        print(`Already there, and left unchanged: ${counted(tally.alreadyThere, 'review')}.`);
+      if (tally.records > 0)
+        tell('Restart any gate that runs on this store, so that it takes the restored secrets.');
+    });
+}

@@ -1,0 +1,35 @@
+import { Option, type Command } from 'commander';
+import { STATUSES, type ListQuery } from '../../gate/gate.ts';
+import { shorten, table, utc } from '../operations/table.ts';
+import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { withGate } from '../with-gate.ts';
+
+export function define(command: Command): void {
+  command
+    .addOption(new Option('--status <status>', 'only reviews with this status').choices(STATUSES))
+    .option('--campaign <name>', "only this campaign's reviews")
+    .option('--limit <count>', 'how many, up to 500', Number, 50)
+    .option('--cursor <id>', 'go on after this review')
+    .addOption(outputOption())
+    .action(({ output, ...query }: ListQuery & OutputFlags) =>
+      withGate(async (gate) => {
+        const page = await gate.list(query);
+        if (output === 'json') return printJson(page);
+        if (page.items.length === 0) return tell('No reviews.');
+        const rows = page.items.map(({ id, status, createdAt, channel, title, campaign, result }) => [
+          id ?? '',
+          status,
+          utc(createdAt),
+          shorten(channel ?? '', 30),
+          shorten([...new Set(result?.reviewers.map(({ name }) => name))].join(', '), 24),
+          shorten(title ?? campaign ?? '', 50),
+        ]);
+        for (const line of table([
+          ['ID', 'STATUS', 'OPENED (UTC)', 'CHANNEL', 'REVIEWERS', 'TITLE'],
+          ...rows,
+        ]))
+          print(line);
+        if (page.next) tell(`There are more. Add --cursor ${page.next}`);
+      }),
+    );
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { openBackend } from '../../app/backend.ts';
+import { freezeContent } from '../../gate/content.ts';
+import { describeReview } from '../operations/describe-review.ts';
+import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .argument('<id>', 'the review')
+    .addOption(outputOption())
+    .action(async (id: string, { output }: OutputFlags) => {
+      const backend = await openBackend({});
+      try {
+        const review = await backend.get(id);
+        const events = await backend.events(id);
+        // Attachments are shown by their digests.
+        if (review.result) review.result.content = freezeContent(review.result.content).content;
+        if (output === 'json') printJson({ ...review, events });
+        else for (const line of describeReview(review, events)) print(line);
+      } finally {
+        await backend.close();
+      }
+    });
+}

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { prune } from '../../../src/app/operations/retention.ts';
+import { draft } from '../../http/api/described-api.ts';
+import { serveLocally } from '../../http/local-server.ts';
+import { onBothStores } from '../../support/gate.ts';
+import { startService } from '../../support/service.ts';
+import { startHistory } from './history.ts';
+
+const DAY = 86_400_000;
+const approve = { verdict: 'approve' } as const;
+const object = {
+  verdict: 'request-changes' as const,
+  comments: [{ severity: 'blocker' as const, text: 'No.' }],
+};
+
+onBothStores((freshStore) => {
+  test('age deletes ended reviews, but no pending one, key, claim, open objection or earlier round of those', async () => {
+    const { review, gate, store } = await startHistory(freshStore().config);
+    const settled = await review(object);
+    const gone = [settled, await review(approve, { revises: settled }), await review({ verdict: 'reject' })];
+    const [claimed, earlier] = [await review(approve), await review(object)];
+    await gate.claim(claimed, draft);
+    const kept = [
+      claimed,
+      earlier,
+      await review(undefined, { revises: earlier }),
+      await review(approve, { key: 'k' }),
+      await review(object),
+    ];
+
+    expect(await prune(store, { age: 30 * DAY }, Date.now() + 29 * DAY)).toEqual({ pruned: 0, kept: 8 });
+    await prune(store, { age: 30 * DAY }, Date.now() + 31 * DAY);
+    expect((await gate.list()).items.map(({ id }) => id).toReversed()).toEqual(kept);
+    for (const id of gone) expect(await store.entries(id)).toEqual([]);
+  });
+
+  test('a cap deletes the oldest, once they are a day old', async () => {
+    const { review, gate, store } = await startHistory(freshStore().config);
+    const large = { ...draft, attachments: [{ content: Buffer.alloc(100_000) }] };
+    const ids = [await review(approve), await review(approve, {}, large), await review(approve, {}, large)];
+    const left = async () => (await gate.list()).items.map(({ id }) => id).toReversed();
+
+    await prune(store, { maxReviews: 1, maxBytes: 1 }, Date.now());
+    expect(await left()).toEqual(ids);
+    await prune(store, { maxReviews: 2 }, Date.now() + 2 * DAY);
+    expect(await left()).toEqual(ids.slice(1));
+    await prune(store, { maxBytes: 150_000 }, Date.now() + 2 * DAY);
+    expect(await left()).toEqual(ids.slice(2));
+  });
+
+  test('the service prunes when it starts, and spares a review whose webhook is still owed', async () => {
+    const { config } = freshStore();
+    const history = await startHistory(config);
+    await history.review(approve);
+    await history.runtime.close();
+
+    const webhookUrl = await serveLocally((_request, _body, response) => response.writeHead(500).end());
+    const failing = { ...config, webhookUrl, webhookSecret: 'A'.repeat(32), internalDomains: 'example.com' };
+    const gate = (await startService(failing)).client();
+    const { id } = await gate.open(draft, 'external');
+    const { logs } = await startService({ ...failing, retentionAge: '1ms' });
+    await expect.poll(() => logs).toContainEqual({ msg: 'pruned', pruned: 1, kept: 1 });
+    expect((await gate.list()).items).toMatchObject([{ id }]);
+  });
+});

@@ -1,0 +1,96 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startHistory } from '../../app/operations/history.ts';
+import { draft } from '../../http/api/described-api.ts';
+import { runCommand } from '../../support/command.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+
+const edited = { ...draft, body: 'We can offer 15% off.' };
+
+async function startOperator() {
+  const cwd = scratchFolder();
+  const history = await startHistory({ dataDir: join(cwd, '.human-gate') });
+  const approved = await history.review(
+    { verdict: 'approve', content: edited },
+    { title: 'Offer\n\x1b[2Jforged' },
+  );
+  const local = (...args: string[]) => runCommand(args, { cwd, env: { HUMAN_GATE_PUBLIC_URL: history.url } });
+  const remote = (...args: string[]) => runCommand(args, { cwd: scratchFolder(), env: history.env });
+  return { ...history, cwd, approved, local, remote };
+}
+
+test('list and show print the same tables from the store and from a service, with text kept as text', async () => {
+  const { approved, local, remote } = await startOperator();
+  const listed = await local('list');
+  expect(listed.stdout.split('\n')).toEqual([
+    expect.stringMatching(/^ID +STATUS +OPENED/),
+    expect.stringMatching(new RegExp(`^${approved} +approved .* desk:a +ana +Offer ⟦U\\+001B⟧\\[2Jforged$`)),
+    '',
+  ]);
+  expect(await remote('list')).toEqual(listed);
+
+  const shown = await local('show', approved);
+  expect(shown.stdout).toMatch(/body: We can offer 15% off\.[^]*edited +ana +desk +body: "40" → "15"/);
+  expect(await remote('show', approved)).toEqual(shown);
+  const missing = await remote('show', 'nope', '--output', 'json');
+  expect([missing.code, JSON.parse(missing.stdout).error.code]).toEqual([1, 'review-not-found']);
+});
+
+test('wait and withdraw say by their exit codes how a review stands', async () => {
+  const { approved, review, local, remote } = await startOperator();
+  const pending = await review();
+  expect(await local('wait', approved)).toMatchObject({ code: 0, stdout: `${JSON.stringify(edited)}\n` });
+  expect(await remote('wait', pending, '--for', '100ms')).toMatchObject({ code: 4, stdout: '' });
+  expect(await remote('withdraw', approved)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('approved'),
+  });
+  expect(await local('withdraw', pending)).toMatchObject({ code: 0 });
+  expect(await remote('wait', pending)).toMatchObject({ code: 2, stdout: '' });
+});
+
+test('audit exports a file that verifies until it is changed', async () => {
+  const { cwd, local } = await startOperator();
+  const { stdout } = await local('audit', '--since', '7d');
+  writeFileSync(join(cwd, 'audit.jsonl'), stdout);
+  expect(await local('audit', 'verify', 'audit.jsonl', '--against-store')).toMatchObject({
+    code: 0,
+    stdout: 'Sound: 5 events of 1 review.\n',
+  });
+  const changed = await runCommand(['audit', 'verify', '-', '--output', 'json'], {
+    cwd,
+    input: stdout.replace('"15"', '"99"'),
+  });
+  expect([changed.code, JSON.parse(changed.stdout).flaws[0].kind]).toEqual([2, 'altered']);
+});
+
+test('export replaces no file unasked, and import restores it in a new folder', async () => {
+  const { cwd, local } = await startOperator();
+  expect(await local('export', 'backup.jsonl')).toMatchObject({ code: 0 });
+  expect(await local('export', 'backup.jsonl')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--force'),
+  });
+  expect(
+    (await runCommand(['import', join(cwd, 'backup.jsonl')], { cwd: scratchFolder() })).stdout,
+  ).toContain('Restored 1 review');
+});
+
+test('verifying where there is no store is a fault, not a clean result', async () => {
+  const cwd = scratchFolder();
+  expect(await runCommand(['audit', 'verify'], { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no store'),
+  });
+  expect(existsSync(join(cwd, '.human-gate'))).toBe(false);
+});
+
+test('doctor exits 1 only when a check fails', async () => {
+  const { local, remote } = await startOperator();
+  expect(await local('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('0 failures') });
+  expect(await remote('doctor', '--send', 'no such place')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/FAIL +click +Could not reach/),
+  });
+});
