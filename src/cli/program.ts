@@ -28,6 +28,7 @@ export async function runProgram(args: string[]): Promise<void> {
         if (name === wanted) await define(command);
       }
     }
+    // After `define`, where a command takes the settings that a task's own .env must not supply.
     await loadDotenv();
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {

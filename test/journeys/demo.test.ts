@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { startProgram } from '../support/command.ts';
+import { lacks } from '../support/programs.ts';
+
+const startDemo = (env: Record<string, string>) =>
+  startProgram(process.execPath, ['--import', 'tsx', 'examples/demo/main.ts'], { cwd: process.cwd(), env });
+
+test.skipIf(lacks('redis'))(
+  "with no terminal the demo plays its four scenes on Redis and exits, whatever the user's settings",
+  async () => {
+    const { code, stdout, stderr } = await startDemo({ HUMAN_GATE_INTERNAL_DOMAINS: 'northwind.example' })
+      .exited;
+    expect([code, stderr]).toEqual([0, '']);
+    expect(stdout).toMatch(
+      /with BullMQ[^]*15% off[^]*rejected by Ana[^]*approved by ben@acme.example \(email\)[^]*reviewer-timeout/,
+    );
+  },
+);
+
+test('with no Redis on PATH the demo says that it uses the embedded store', async () => {
+  const demo = startDemo({ PATH: '' });
+  await demo.printed(/Sent to sam@northwind.example/);
+  expect((await demo.stop()).stdout).toContain('Store: the embedded store');
+});

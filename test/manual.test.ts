@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const filesIn = (folder: string, ending: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith(ending))
+    .map((file) => join(folder, file));
+const read = (file: string) => readFileSync(file, 'utf8');
+const pages = ['README.md', ...filesIn('docs', '.md')];
+
+test('.env.example explains every setting that the source reads', () => {
+  const settings = filesIn('src', '.ts')
+    .filter((file) => !file.startsWith('src/sandbox'))
+    .flatMap(
+      (file) => read(file).match(/\b(?:HUMAN_GATE|SLACK|SMTP|IMAP|MAIL|REDIS)_[A-Z_]*[A-Z](?=: |'\])/g) ?? [],
+    );
+  expect(settings).toContain('HUMAN_GATE_PORT');
+  expect(
+    [...new Set(settings)].filter((name) => !new RegExp(`\\b${name}\\b`).test(read('.env.example'))),
+  ).toEqual([]);
+});
+
+test('every link in the manual leads to a file, and the README lists every page', () => {
+  const broken = pages.flatMap((page) =>
+    Array.from(
+      read(page)
+        .replace(/```[^]*?```|`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!\w+:|#)([^)#]+)/g),
+      (match) => join(dirname(page), match[1]!),
+    )
+      .filter((target) => !existsSync(target))
+      .map((target) => `${page} → ${target}`),
+  );
+  expect(broken).toEqual([]);
+  expect(pages.slice(1).filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+});
