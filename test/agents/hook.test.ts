@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { askAbout, deny } from '../../src/agents/hook/ask.ts';
 import { readToolUse } from '../../src/agents/hook/tool-use.ts';
 import { weigh } from '../../src/agents/hook/weigh.ts';
 import { loadDetector } from '../../src/checks/actions/load-detector.ts';
 import { parseHookFlags, readHookSettings } from '../../src/cli/hook/hook-settings.ts';
+import { ReviewerTimeoutError } from '../../src/index.ts';
 import { freePort, scratchFolder } from '../support/scratch.ts';
-import { startDeskService } from './desk.ts';
+import { startDesk, startDeskService } from './desk.ts';
 import { eventFor, startHook } from './hook-call.ts';
 
 const RISKY = { command: 'rm -rf build src', description: 'Clean up', timeout: 5000 };
@@ -81,6 +83,18 @@ test('a hook that is stopped denies and withdraws', async () => {
   await hook.stop();
   expect(await hook.decision()).toEqual(denial(/was withdrawn/));
   expect((await client().get(id)).status).toBe('withdrawn');
+});
+
+test('when its time is up the hook withdraws, and says that nobody answered', async () => {
+  const { gate, desk } = startDesk();
+  const time = new AbortController();
+  const asking = { channel: 'desk:reviews', approvers: undefined, timeout: 300_000, signal: time.signal };
+  const risk = { categories: ['file-deletion'], reasons: [] };
+  const decision = askAbout(gate, readToolUse(eventFor(RISKY)), risk, asking).catch(deny);
+  const { id } = await desk.next();
+  time.abort(new ReviewerTimeoutError('Nobody answered.'));
+  expect({ hookEventName: 'PreToolUse', ...(await decision) }).toEqual(denial(/nobody answered/));
+  expect((await gate.get(id)).status).toBe('withdrawn');
 });
 
 test('a dead channel and a dead store each deny, with their own reason', async () => {

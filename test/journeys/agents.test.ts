@@ -30,7 +30,7 @@ async function installHook(...flags: string[]) {
     /** As Claude Code does: through a shell, in the agent's folder. */
     start: (input: string, command = hook.command) =>
       startProgram('sh', ['-c', command], { cwd: scratchFolder(), env, input }),
-    audit: async () => (await runCommand(['list', '--output', 'json'], { cwd: home, env })).stdout,
+    pending: () => runCommand(['list', '--status', 'pending', '--output', 'json'], { cwd: home, env }),
   };
 }
 
@@ -54,12 +54,13 @@ test('the printed hook lets a person edit a command in the inbox, with no servic
 });
 
 test('when nobody answers, the hook denies and leaves nothing waiting', async () => {
-  const { start, audit } = await installHook('--timeout', '3s');
+  const { start, pending } = await installHook('--timeout', '3s');
   const { code, stdout, stderr } = await start(eventFor({ command: 'git push' })).exited;
+  // On a very busy machine the hook's last resort, exit code 2, comes first.
   expect(code === 2 ? stderr : decisionOf({ code, stdout, stderr }).permissionDecisionReason).toContain(
     'did not run',
   );
-  expect(await audit()).not.toContain('"pending"');
+  expect(JSON.parse((await pending()).stdout).items).toEqual([]);
 });
 
 const SENT = 'SENT {"to":"sam@example.com","subject":"Pricing","body":"15% off."}';
