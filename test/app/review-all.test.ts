@@ -1,4 +1,8 @@
+import { simpleParser } from 'mailparser';
+import { createTransport } from 'nodemailer';
 import { expect, test } from 'vitest';
+import { fields } from '../../src/gate/feedback/fields.ts';
+import { readFields } from '../../src/gate/feedback/read-fields.ts';
 import type { Gate } from '../../src/index.ts';
 import { draftFor, startCampaign } from '../gate/campaign/outreach.ts';
 import { deskChannel } from '../support/gate.ts';
@@ -87,4 +91,21 @@ test('a signal ends the waits and not the reviews', async () => {
   stop.abort(new Error('enough'));
   await expect(outcomes).rejects.toThrow('enough');
   expect(await stored(gate)).toMatchObject([{ status: 'pending' }]);
+});
+
+test('an HTML draft with a PDF is reworded and goes through nodemailer with its markup and bytes intact', async () => {
+  const { gate, people } = start();
+  const html = '<td width="40%">Caf&eacute;s get <b>40%</b>&nbsp;off</td>';
+  const pdf = Buffer.from('%PDF-1.7\r\n\xe2\xe3\0', 'latin1');
+  const draft = { to: 'sam@client.example', html, attachments: [{ filename: 'offer.pdf', content: pdf }] };
+  const outcomes = all(gate.reviewAll([draft], 'all', 'desk:sales'));
+  const view = await people.next();
+  const { id, value } = fields(view.content, view).find((field) => field.html === 'wording')!;
+  const { content } = readFields(view.content, { [id]: value.replace('40', '15') }, view);
+  await people.answer(view, 'ana', { verdict: 'approve', content });
+
+  const transport = createTransport({ streamTransport: true, buffer: true });
+  const { message } = await transport.sendMail((await outcomes)[0]!.result!.content);
+  const mail = await simpleParser(message);
+  expect([mail.html, mail.attachments[0]?.content]).toEqual([html.replace('<b>40', '<b>15'), pdf]);
 });

@@ -50,7 +50,10 @@ export async function askBatch(
   const unsettled = new Set(rows.keys());
   const exitCodes = new Set<number>();
   const told = new Set<string>();
-  const stopOnceAllOpen = (): void => void (!wait && pending.size === unsettled.size && stop.abort());
+
+  function stopOnceAllOpen(): void {
+    if (!wait && pending.size === unsettled.size) stop.abort();
+  }
 
   function printLine(index: number, line: object): void {
     const json = JSON.stringify({ row: rows[index]?.row, ...line });

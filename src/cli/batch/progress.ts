@@ -17,9 +17,12 @@ export function showProgress(total: number): Progress {
   let opened = 0;
   let ended = 0;
 
-  const clear = (): void => void (isTTY && process.stderr.write('\r\x1b[K'));
   const summary = (): string => [...counts].map(([how, count]) => `${count} ${how}`).join(', ');
   const tenth = (count: number): number => Math.floor((count * 10) / total);
+
+  function clear(): void {
+    if (isTTY) process.stderr.write('\r\x1b[K');
+  }
 
   function draw(isMilestone: boolean): void {
     const opening = opened < total && ended === 0 ? `opening ${opened}` : summary();

@@ -3,8 +3,8 @@ import { batchError } from '../../gate/campaign/prepare-drafts.ts';
 import { decodeText } from '../../gate/decode-text.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
+import { parseExactly } from '../../http/parse-exactly.ts';
 import { readBytes } from '../read-input.ts';
-import { parseExactly } from '../review/read-draft.ts';
 import { readCsv } from './read-csv.ts';
 
 const MAX_FILE_BYTES = 200 * 1024 * 1024;

@@ -47,6 +47,14 @@ export function readCsv(source: string): { rows: Row[]; notes: string[] } {
   const header = records[at] ?? [];
   const names = namesOf(header, at + 1);
   const width = names.filter(isFilled).length;
+  const filled = records.slice(at + 1).filter((cells) => cells.some(isFilled));
+  // Some programs drop a row's empty last cells. Where no other row leaves them empty, the row was more likely cut.
+  const needed =
+    1 +
+    names.findLastIndex((name, column) => {
+      const given = filled.flatMap((cells) => cells[column] ?? []);
+      return name !== '' && given.length > filled.length / 2 && given.every(isFilled);
+    });
   const problems: string[] = [];
 
   const rows = records.flatMap((cells, index): Row[] => {
@@ -60,6 +68,10 @@ export function readCsv(source: string): { rows: Row[]; notes: string[] } {
     } else if (width > 1 && cells.filter(isFilled).length === 1) {
       problems.push(
         `Row ${row}: only one of ${width} cells is filled. Remove the row, or put quotes round a cell that holds a line break.`,
+      );
+    } else if (cells.length < needed) {
+      problems.push(
+        `Row ${row}: it ends before the column ${names[cells.length]}. Add the missing cells, even if empty.`,
       );
     }
     const fields = names.flatMap((name, column) =>

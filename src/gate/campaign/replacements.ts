@@ -20,7 +20,7 @@ interface Span {
 const MAX_REPLACEMENTS = 20;
 const MAX_WIDENINGS = 6;
 /** Scripts that are written without spaces, in which any character may start a word. */
-export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}_])`;
 /** A word with what belongs to it, such as `40%`, `$1,200.50` or an address. Or else any one character. */
 export const WORD = new RegExp(

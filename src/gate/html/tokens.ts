@@ -29,7 +29,9 @@ export function tokensOf(html: string): Token[] {
       },
       onattribdata: (start, end) => void (value += html.slice(start, end)),
       onattribentity: (code) => void (value += String.fromCodePoint(code)),
-      onattribend: () => void (tag.attributes.has(attribute) || tag.attributes.set(attribute, value)),
+      onattribend() {
+        if (!tag.attributes.has(attribute)) tag.attributes.set(attribute, value);
+      },
       onopentagend: open,
       onselfclosingtag: open,
       onclosetag(start, end) {
@@ -39,10 +41,8 @@ export function tokensOf(html: string): Token[] {
       },
       ontext(start, end) {
         // The remains of a tag that the source ends in are not text.
-        const isText =
-          start >= (tokens.at(-1)?.end ?? 0) &&
-          (start === 0 || /[>;]/.test(html[start - 1] ?? '') || tokens.at(-1)?.end === start);
-        if (isText) tokens.push({ kind: 'text', start, end, text: html.slice(start, end) });
+        if (start >= (tokens.at(-1)?.end ?? 0))
+          tokens.push({ kind: 'text', start, end, text: html.slice(start, end) });
       },
       ontextentity(code, end) {
         const last = tokens.at(-1);

@@ -34,6 +34,7 @@ test.each<[string | Buffer, RegExp, string?]>([
   [`${table(',')}kim@c.example,Hi, Kim\n`, /Row 4: column 3 has text but no name/],
   [`${table(',')}Regards\n`, /Row 4: only one of 2 cells/],
   [`${table(',')}kim@c.example,"Hi\n`, /Row 4: a quotation mark/],
+  ['to,subject,body\na,b,c\nd,e,f\nRegards, Ana\n', /Row 4: it ends before the column body/],
   ['sam@b.example,Hi\n', /Row 1 looks like a draft/],
   ['to,To\na,b\n', /two columns are named to/],
   ['to,body\n', /holds no drafts/],
