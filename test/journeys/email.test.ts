@@ -1,26 +1,34 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openRuntime } from '../../src/app/runtime.ts';
 import { LARGEST_MESSAGE } from '../../src/bot/email/read-message.ts';
 import { DANA, DRAFT, startMailSandbox } from '../channels/email/mail-gate.ts';
-import { startDovecot } from '../support/dovecot.ts';
+import { startCommand } from '../support/command.ts';
+import { dovecotForSuite } from '../support/dovecot.ts';
 import { onBothStores, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { spawnService } from '../support/service.ts';
 
 describe.skipIf(lacks('dovecot'))('replies read from a mailbox', () => {
-  let dovecot: Awaited<ReturnType<typeof startDovecot>>;
-  beforeAll(async () => {
-    dovecot = await startDovecot();
-  });
-  afterAll(() => dovecot.stop());
+  const dovecot = dovecotForSuite();
 
   onBothStores((freshStore) => {
     async function setUp() {
       const sandbox = await startMailSandbox();
       const mailbox = dovecot.mailbox();
+      const store = freshStore();
+      const { smtpUrl, mailFrom, mailReplyTo } = sandbox.mailConfig;
       return {
-        ...sandbox,
+        mail: sandbox.mail,
         mailbox,
-        config: { ...freshStore().config, ...sandbox.mailConfig, imapUrl: mailbox.url },
+        config: { ...store.config, ...sandbox.mailConfig, imapUrl: mailbox.url },
+        env: {
+          ...store.env,
+          SMTP_URL: smtpUrl,
+          MAIL_FROM: mailFrom,
+          MAIL_REPLY_TO: mailReplyTo,
+          IMAP_URL: mailbox.url,
+        },
       };
     }
 
@@ -74,6 +82,33 @@ describe.skipIf(lacks('dovecot'))('replies read from a mailbox', () => {
       mailbox.deliver(await sent.reply('Reject: wrong price'));
       await dovecot.restart();
       expect(await result).toMatchObject({ outcome: 'rejected', reason: 'wrong price' });
+    });
+
+    test('after kill -9, the service takes a reply that came meanwhile', async () => {
+      const { mail, mailbox, env: settings } = await setUp();
+      const first = await spawnService({ env: { ...settings, HUMAN_GATE_ALLOWED_CHANNELS: DANA } });
+      const agent = first.client();
+      const { id } = await agent.open(DRAFT, 'all', DANA);
+      const sent = await mail.waitForMessage(DANA);
+      await first.stop('SIGKILL');
+      mailbox.deliver(await sent.reply('Approved'));
+
+      const second = await spawnService({ env: settings, cwd: first.cwd, port: first.port });
+      expect(await agent.wait(id!)).toMatchObject({ approved: true });
+      expect(await second.stop()).toMatchObject({ code: 0, stderr: expect.not.stringContaining('40% off') });
+      expect(new Set(mail.messages().map(({ messageId }) => messageId)).size).toBe(1);
+    });
+
+    test('the ask command hears a reply, prints the text and exits', async () => {
+      const { mail, mailbox, env } = await setUp();
+      const args = ['ask', '-', '--level', 'all', '--channel', DANA];
+      const asking = startCommand(args, {
+        cwd: scratchFolder(),
+        env: { ...env, HUMAN_GATE_PORT: '0' },
+        input: 'Send the offer.\n',
+      });
+      mailbox.deliver(await (await mail.waitForMessage(DANA)).reply('lgtm'));
+      expect(await asking.exited).toMatchObject({ code: 0, stdout: 'Send the offer.\n' });
     });
 
     test('after downtime across the deadline, a reply that arrived in time counts and a later one does not', async () => {

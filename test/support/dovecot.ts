@@ -5,7 +5,7 @@ import { chmodSync, chownSync, mkdirSync, mkdtempSync, readdirSync, readFileSync
 import { renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { vi } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { findProgram } from './programs.ts';
 import { freePort } from './scratch.ts';
 
@@ -94,10 +94,10 @@ export async function startDovecot() {
   }
 
   async function restart() {
-    server = spawn(program(), ['-F', '-c', join(folder, 'dovecot.conf')], {
-      stdio: 'inherit',
-      detached: true,
-    });
+    // In a process group of its own, which the shell ends if the test process dies and so closes the pipe.
+    const script = '"$0" -F -c "$1" & read -r _; kill -s KILL -- -$$';
+    const args = ['-c', script, program(), join(folder, 'dovecot.conf')];
+    server = spawn('sh', args, { stdio: ['pipe', 'inherit', 'inherit'], detached: true });
     const greets = async () => {
       const socket = connect(port, '127.0.0.1');
       await once(socket, 'data').finally(() => socket.destroy());
@@ -149,4 +149,14 @@ export async function startDovecot() {
   writeFileSync(join(folder, 'dovecot.conf'), settings(folder, port, owner));
   await restart();
   return { port, mailbox, kill, restart, stop };
+}
+
+/** One server for the enclosing suite. Its members are there once the tests run. */
+export function dovecotForSuite() {
+  const dovecot = {} as Awaited<ReturnType<typeof startDovecot>>;
+  beforeAll(async () => {
+    Object.assign(dovecot, await startDovecot());
+  });
+  afterAll(() => dovecot.stop());
+  return dovecot;
 }

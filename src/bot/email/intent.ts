@@ -4,7 +4,7 @@ import { readPhrase } from '../phrases/read-phrase.ts';
 import type { Reply } from './read-message.ts';
 import { typedText } from './typed-text.ts';
 
-export interface Intent {
+interface Intent {
   act: Pick<Submission, 'verdict' | 'reason' | 'comments' | 'resolve' | 'waive'>;
   /** What to tell the sender if the review is still open afterwards. Nothing for a verdict. */
   note?: string;

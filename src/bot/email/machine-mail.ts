@@ -1,4 +1,4 @@
-export interface MachineSigns {
+interface MachineSigns {
   header: (name: string) => string | undefined;
   from: string;
   subject: string;
@@ -7,7 +7,7 @@ export interface MachineSigns {
   status: string | undefined;
 }
 
-export type MachineMail = { kind: 'bounce'; cause: string } | { kind: 'automatic'; what: string };
+type MachineMail = { kind: 'bounce'; cause: string } | { kind: 'automatic'; what: string };
 
 const DAEMON =
   /^(?:mailer[-_]?daemon|post_?master|mail[-_.]?delivery[\w.-]*|microsoftexchange[0-9a-f]{32})(?:@|$)/i;

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { simpleParser, type Attachment, type ParsedMail } from 'mailparser';
 import { decodeText, sniffEncoding } from '../../gate/decode-text.ts';
 import { messageOf } from '../../gate/errors.ts';
+import { sha256 } from '../../gate/json.ts';
 import { htmlText, STRUCK_OUT } from './html-text.ts';
 import { readMachineMail } from './machine-mail.ts';
 import type { Sender } from './signature.ts';
@@ -109,10 +109,9 @@ async function parse(raw: Buffer): Promise<Message> {
   }
   return {
     kind: 'reply',
-    id: createHash('sha256')
-      .update(`${from.address}\n${mail.messageId ?? headers('date').join()}\n${body.replace(/\s+/g, '')}`)
-      .digest('hex')
-      .slice(0, 32),
+    id: sha256(
+      `${from.address}\n${mail.messageId ?? headers('date').join()}\n${body.replace(/\s+/g, '')}`,
+    ).slice(0, 32),
     messageId: /^<[!-~]{1,250}>$/.test(mail.messageId ?? '') ? mail.messageId : undefined,
     recipients,
     sender: { name: from.name.slice(0, 200), address: from.address },

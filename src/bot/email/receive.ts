@@ -4,6 +4,7 @@ import type { PostOffice } from '../../channels/email/post-office.ts';
 import { findTickets, REMEMBERED_FOR, sentTexts, type Ticket } from '../../channels/email/reply-keys.ts';
 import { threadOf } from '../../channels/email/thread.ts';
 import { parseMailbox } from '../../gate/address.ts';
+import { sha256 } from '../../gate/json.ts';
 import type { Log } from '../../gate/log.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { queueAnswer } from './answers.ts';
@@ -44,8 +45,10 @@ async function hear(
   });
   const person = personAt(before.address);
   const acts = Object.keys(act).length > 0;
+  // The audit shows a submission's id, so it must not hold the key.
+  const submission = { ...act, id: `mail:${sha256(id).slice(0, 32)}`, person, seen: ticket.seen, stampedAt };
   const { view = before, refusal } = acts
-    ? await desk.submit(ticket, { ...act, id: `mail:${reply.id}`, person, seen: ticket.seen, stampedAt })
+    ? await desk.submit(ticket, submission)
     : await desk.check(ticket, person);
   // Marked only now, so that a crash repeats the submission, which counts once, rather than losing it.
   if (!(await desk.records.put(id, '', { ifAbsent: true, ttl: REMEMBERED_FOR }))) return duplicate;

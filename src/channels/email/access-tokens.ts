@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../gate/errors.ts';
 import { DeliveryFault } from '../../gate/delivery-fault.ts';
 
-export interface OAuthClient {
+interface OAuthClient {
   tokenUrl: string;
   clientId: string;
   clientSecret?: string | undefined;

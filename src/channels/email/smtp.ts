@@ -40,7 +40,12 @@ function faultOf(cause: unknown, { host, port }: MailServer): DeliveryFault {
   if (cause instanceof DeliveryFault) return cause;
   const error = cause as NodemailerError;
   const server = `The mail server ${host}:${port}`;
-  const said = (error.response ?? error.message).replace(/\s+/g, ' ').trim().slice(0, 300);
+  // The caller reads this, and a server may repeat a keyed address or a link that it objects to.
+  const said = (error.response ?? error.message)
+    .replace(/[0-9a-f]{24,}/gi, '…')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, 300);
   const fault = (advice: string, permanent = error.permanent === true): DeliveryFault =>
     new DeliveryFault(advice, { permanent, cause });
 

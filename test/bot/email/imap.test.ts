@@ -1,16 +1,12 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openImap, type Cursor, type ImapFolder, type ImapSession } from '../../../src/bot/email/imap.ts';
 import { createAccessTokens } from '../../../src/channels/email/access-tokens.ts';
 import { startTokenServer } from '../../channels/email/token-server.ts';
-import { isDovecot23, startDovecot } from '../../support/dovecot.ts';
+import { isDovecot23, dovecotForSuite } from '../../support/dovecot.ts';
 import { lacks } from '../../support/programs.ts';
 
 describe.skipIf(lacks('dovecot'))('an IMAP folder', () => {
-  let dovecot: Awaited<ReturnType<typeof startDovecot>>;
-  beforeAll(async () => {
-    dovecot = await startDovecot();
-  });
-  afterAll(() => dovecot.stop());
+  const dovecot = dovecotForSuite();
 
   async function open(user: string, changes: Partial<ImapFolder> = {}, onMail = () => {}) {
     const login = { user, password: 'test' };
