@@ -29,13 +29,15 @@ export const createPart: CreatePart = ({ desk, core, coreSettings }) => ({
   // The first reviewer is made here, where their link is sure to be printed.
   async banner() {
     const first = await addFirstReviewer(desk.records);
+    // After `npm start` in a clone, the command is not on the PATH.
+    const command = process.env['npm_command'] ? 'npx human-gate' : 'human-gate';
     return [
       '',
       `Inbox: ${await desk.publicUrl()}/inbox`,
       ...(first
         ? [`  Sign in as ${first.name} (the link works once): ${await signInLink(desk, first)}`]
-        : ['  A new sign-in link: human-gate reviewer link NAME']),
-      '  Add a reviewer: human-gate reviewer add NAME',
+        : [`  A new sign-in link: ${command} reviewer link NAME (reviewer list shows the names)`]),
+      `  Add a reviewer: ${command} reviewer add NAME`,
     ];
   },
 

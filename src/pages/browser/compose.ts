@@ -134,7 +134,11 @@ document.addEventListener('selectionchange', noteSelection);
 form.addEventListener('input', ({ target }) => {
   keep();
   labelSendButton();
-  if (!(target as Element).closest('.input')) return;
+  const input = (target as Element).closest('.input');
+  if (!input) return;
+  // From here on, the preview says what cannot be read.
+  input.querySelector('.problem')?.replaceChildren();
+  (target as Element).removeAttribute('aria-invalid');
   clearTimeout(previewTimer);
   previewTimer = setTimeout(() => void preview(), 200);
 });
