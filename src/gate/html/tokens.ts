@@ -41,7 +41,7 @@ export function tokensOf(html: string): Token[] {
       },
       ontext(start, end) {
         // The remains of a tag that the source ends in are not text.
-        if (start >= (tokens.at(-1)?.end ?? 0))
+        if (end < html.length || start === (tokens.at(-1)?.end ?? 0))
           tokens.push({ kind: 'text', start, end, text: html.slice(start, end) });
       },
       ontextentity(code, end) {
