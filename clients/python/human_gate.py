@@ -1,4 +1,4 @@
-"""A client of the human-gate service. One file, standard library only, Python 3.9 and later.
+"""A client of the human-gate service. One file, standard library only.
 
     result = human_gate({"to": "sam@example.com", "body": "We can offer 40% off."}, "all", "inbox")
     if result.approved:

@@ -34,7 +34,7 @@ export function connectService(service: Service): Reviews & { close(): Promise<v
 
     async ended(id, signal) {
       // The first look is short, so that a service that is down is told from one that restarts later.
-      let current = await review({ path: pathOf(id), signal });
+      let current = await review({ path: pathOf(id), held: 0, signal });
       const poll = { path: `${pathOf(id)}?wait=${POLL_SECONDS}`, held: POLL_SECONDS, signal };
       try {
         while (current.status === 'pending') current = await review(poll);

@@ -40,7 +40,7 @@ export interface Call {
   /** Makes it a POST. */
   body?: object;
   retryId?: string;
-  /** For a long poll: the seconds that the service may hold it. */
+  /** Makes it part of a wait: the seconds that the service may hold it. */
   held?: number;
   signal?: AbortSignal | undefined;
 }
@@ -108,6 +108,7 @@ export function openConnection({ url, apiKey, patience }: Service): Connection {
   }
 
   async function retrying(call: Call, stopped: AbortSignal): Promise<unknown> {
+    const waits = call.held !== undefined;
     let failingSince = call.held ? undefined : performance.now();
     for (;;) {
       stopped.throwIfAborted();
@@ -115,10 +116,10 @@ export function openConnection({ url, apiKey, patience }: Service): Connection {
       if ('value' in outcome) return outcome.value;
       const { fault, retryAfter } = outcome;
       // A rate limit is no outage, so it never ends a wait.
-      if (retryAfter && call.held) failingSince = undefined;
+      if (retryAfter && waits) failingSince = undefined;
       const failingFor = performance.now() - (failingSince ??= performance.now());
       const short = hasAnswered ? SHORT_PATIENCE : FIRST_CONTACT;
-      if (failingFor > (retryAfter || (call.held && hasAnswered) ? patience : short)) {
+      if (failingFor > (retryAfter || (waits && hasAnswered) ? patience : short)) {
         throw new StoreUnavailableError(
           `The service at ${where} cannot be used: ${fault.replace(/\.$/, '')}. Check that it runs, and HUMAN_GATE_URL.`,
         );
