@@ -72,7 +72,7 @@ type Modal = Awaited<ReturnType<typeof openEditor>>;
 export async function submit(modal: Modal, decision?: 'Approve' | 'Request changes' | 'Decide later') {
   if (decision) await modal.select('Decision', decision);
   const { errors } = await modal.submit();
-  if (!modal.isOpen || !/^(Saving|Saved|Not saved)$/.test(modal.title))
+  if (!modal.isOpen || !/^(Saving|Saved|Not yet saved)$/.test(modal.title))
     return Object.values(errors).join(' ');
   await modal.waitFor({ title: /saved$/i });
   const refusal = modal.title === 'Saved' || /another look/.test(modal.text) ? '' : modal.text;

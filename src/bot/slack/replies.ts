@@ -95,13 +95,15 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
   if (taken) return;
 
   const person = await people.actor(reply.user);
-  const seen = { stage: view.copyStage, hash: view.shown?.hash ?? subject.hash };
-  const mistimed = view.status === 'pending' ? whyMistimed(view, subject, stampedAt) : undefined;
+  // A remark that decides nothing can be kept whichever version it was about.
+  const remark = phrase.kind === 'unclear';
+  const seen = remark ? view.seen : { stage: view.copyStage, hash: view.shown?.hash ?? subject.hash };
+  const mistimed = view.status === 'pending' && !remark ? whyMistimed(view, subject, stampedAt) : undefined;
   const refusal =
     mistimed ?? (await desk.submit(view, { ...actOf(phrase), id, person, seen, stampedAt })).refusal?.message;
   if (!(await isFirst(id))) return;
 
-  if (phrase.kind !== 'unclear') return refusal === undefined ? undefined : answer(refusal);
+  if (!remark) return refusal === undefined ? undefined : answer(refusal);
   const kept = refusal === undefined && view.open;
   if (kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`))) await answer(HOW_TO_DECIDE);
 }

@@ -3,8 +3,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { App, BlockAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
 import { unless } from '../../channels/slack/faults.ts';
-import { COMMENT_ACTIONS } from '../../channels/slack/forms/comment-inputs.ts';
+import { COMMENT_ACTIONS, readComments } from '../../channels/slack/forms/comment-inputs.ts';
 import {
+  commentsKeptView,
   editForm,
   lastWordIn,
   readEditForm,
@@ -18,13 +19,14 @@ import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
 import { oneLine, plain } from '../../channels/slack/text.ts';
 import { ticketFor, type Ticket } from '../../channels/slack/ticket.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
+import { sha256 } from '../../gate/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { admit, apologise } from './admit.ts';
 import { ACK_WITHIN, inTime, LATE } from './in-time.ts';
 import { inWords, whisper } from './whisper.ts';
 
-/** Nothing closes the form. Either answer leaves it open, with all that was typed. */
+/** An empty answer closes the form. The others leave it open, with all that was typed. */
 type Response =
   | { response_action: 'errors'; errors: Record<string, string> }
   | { response_action: 'update'; view: ModalView }
@@ -87,8 +89,11 @@ async function respondTo(workspace: Workspace, form: Returned, user: string): Pr
   const admission = await admit(workspace, form.private_metadata, user);
   if (admission.refusal !== undefined) return refuse(form, admission.refusal);
   const { ticket, person } = admission;
-  const submit = (act: Act): ReturnType<typeof desk.submit> =>
-    desk.submit(ticket, { ...act, id: `slack:form:${form.id}`, person, seen: ticket.seen });
+  // Sending the same form again counts once, but what was changed in it since is a new act.
+  const submit = (act: Act): ReturnType<typeof desk.submit> => {
+    const id = `slack:form:${form.id}:${sha256(JSON.stringify([ticket.seen, act])).slice(0, 16)}`;
+    return desk.submit(ticket, { ...act, id, person, seen: ticket.seen });
+  };
 
   if (form.callback_id !== FORMS.edit) {
     const verdict = form.callback_id === FORMS.reject ? 'reject' : 'approve';
@@ -98,6 +103,13 @@ async function respondTo(workspace: Workspace, form: Returned, user: string): Pr
   }
 
   const checked = await desk.check(ticket, person);
+  if (checked.view?.status === 'changes-requested') {
+    // Someone else ended the round first. These comments still join it, until the next draft is sent.
+    const comments = readComments(checked.view, form, typedTexts(form));
+    if (comments.length > 0 && (await submit({ comments })).accepted) {
+      return { response_action: 'update', view: commentsKeptView(checked.view, form) };
+    }
+  }
   if (!checked.accepted) return refuse(form, checked.refusal.message);
   if (checked.view.seen.hash !== ticket.seen.hash) return redraw(checked.view, admission, { form });
   const reading = readEditForm(checked.view, form);
@@ -121,10 +133,10 @@ async function reportLate(
     await web.views.update({ view_id: form.id, view: response.view }).catch(gone);
   const why =
     response?.response_action === 'errors'
-      ? Object.values(response.errors).join(' ')
+      ? `${Object.values(response.errors).join(' ')} What you typed is still in the form.`
       : 'The form needs another look.';
   const view = response
-    ? noticeView('Not saved', `${why} What you typed is still in the form.`, { close: plain('Back') })
+    ? noticeView('Not yet saved', why, { close: plain('Back') })
     : noticeView('Saved', '✅ Your answer is saved.', { clear_on_close: true });
 
   // Slack may not have pushed the view yet.

@@ -62,15 +62,16 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
 
   await postSequels(workspace, { ...inThread(view, receipt), begin }, card.sequels);
   await postAttachments(workspace, { ...inThread(view, receipt), begin }, view);
-  // An earlier attempt may have posted the text as it was before someone edited it elsewhere.
-  const redraw = !whole || (sending.retry && view.editors.length > 0);
+  // The card of an earlier attempt may be behind: people could answer it, or another copy, in the meantime.
+  const { editors, approvals, comments } = view;
+  const behind = sending.retry && editors.length + approvals.length + comments.length > 0;
   if (view.role !== 'notice') {
     const { id, delivery, seen, deadline } = view;
-    const since = redraw ? Date.now() : timeOf(ts);
+    const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
     const subject = { id, delivery, hash: seen.hash, since, replaced: place.thread !== undefined };
     await setSubject(workspace.desk.records, receipt, subject, deadline);
   }
-  if (redraw) await replaceCard(workspace, receipt, card);
+  if (behind || !whole) await replaceCard(workspace, receipt, card);
   return receipt;
 }
 

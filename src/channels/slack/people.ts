@@ -7,6 +7,8 @@ import { remember } from './remember.ts';
 import { pagesOf } from './web-client.ts';
 
 const PERSON_TTL = 60_000;
+/** Long, so that a list of more people than one minute's calls allow is completed over several attempts. */
+const LISTED_TTL = 15 * 60_000;
 /** Short, because leaving a group takes away the right to decide. It keeps within 20 calls a minute. */
 const GROUP_TTL = 3000;
 const NOBODY = /^(users?_not_found|user_not_visible)$/;
@@ -35,6 +37,7 @@ export function createPeople(web: WebClient): People {
     const [found, { teamId }] = await Promise.all([web.users.info({ user }).catch(unless(NOBODY)), self()]);
     return found?.user && !found.user.deleted ? personOf(found.user, teamId) : undefined;
   });
+  const listed = remember(LISTED_TTL, byId);
   const idByEmail = remember(
     PERSON_TTL,
     async (email) => (await web.users.lookupByEmail({ email }).catch(unless(NOBODY)))?.user?.id,
@@ -66,7 +69,9 @@ export function createPeople(web: WebClient): People {
 
     async lookUp(name) {
       const ids = (await idsBehind(name)).filter((id) => id !== undefined);
-      return (await Promise.all(ids.map(byId))).filter((person) => person !== undefined);
+      return (await Promise.all(ids.map(ids.length > 1 ? listed : byId))).filter(
+        (person) => person !== undefined,
+      );
     },
 
     async fullMembers(channel, enough) {
@@ -75,7 +80,7 @@ export function createPeople(web: WebClient): People {
         web.conversations.members({ channel, ...page }),
       )) {
         for (const id of members) {
-          const person = await byId(id);
+          const person = await listed(id);
           if (person?.standing === 'member' && found.push(person) >= enough) return found;
         }
       }

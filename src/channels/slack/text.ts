@@ -2,7 +2,6 @@ import type { Button, ContextBlock, MrkdwnElement, PlainTextElement, PlainTextOp
 import { reveal } from '../../gate/reveal.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-const listFormat = new Intl.ListFormat('en-GB');
 
 export function escapeMarkup(text: string): string {
   return text.replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
@@ -24,17 +23,14 @@ export function clip(text: string, max: number): string {
 
 /** A name, label or title of anyone's choosing, as one line with nothing hidden. */
 export function oneLine(text: string, max: number): string {
-  return clip(
-    reveal(text.slice(0, max + 1))
-      .replace(/\s+/g, ' ')
-      .trim(),
-    max,
-  );
+  return clip(reveal(text).replace(/\s+/g, ' ').trim(), max);
 }
 
-export function listOf(names: string[], most = 10): string {
+export function listOf(names: string[], most: number, type: Intl.ListFormatType = 'conjunction'): string {
   const rest = names.length - most;
-  return listFormat.format(rest > 0 ? [...names.slice(0, most), `${rest} more`] : names);
+  return new Intl.ListFormat('en-GB', { type }).format(
+    rest > 0 ? [...names.slice(0, most), `${rest} more`] : names,
+  );
 }
 
 /** Any text as one line without formatting. A lone `&` is left alone, since Slack may show the entity as it is. */

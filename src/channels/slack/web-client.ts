@@ -1,6 +1,7 @@
 import { LogLevel, WebClient, type Logger, type WebClientOptions } from '@slack/web-api';
 
-const TIMEOUT = 10_000;
+const CALL_TIMEOUT = 10_000;
+const UPLOAD_TIMEOUT = 100_000;
 const DEFAULT_RETRY_SECONDS = 5;
 
 /** Slack's libraries would print payloads. What matters reaches the gate's log as errors. */
@@ -13,6 +14,27 @@ export const NO_LOGGER: Logger = {
   setName() {},
   getLevel: () => LogLevel.ERROR,
 };
+
+/** The whole answer, unless the time runs out or the gate closes first. */
+async function fetchWithin(
+  timeout: number,
+  stopped: AbortSignal,
+  url: string | URL,
+  init: RequestInit,
+): Promise<Response> {
+  stopped.throwIfAborted();
+  const request = new AbortController();
+  const abort = (): void => request.abort();
+  const timer = setTimeout(() => request.abort(new DOMException('No answer.', 'TimeoutError')), timeout);
+  stopped.addEventListener('abort', abort);
+  try {
+    const response = await fetch(url, { ...init, signal: request.signal });
+    return new Response(response.body && (await response.arrayBuffer()), response);
+  } finally {
+    clearTimeout(timer);
+    stopped.removeEventListener('abort', abort);
+  }
+}
 
 /** The client's own retries are off: they would repeat a post whose answer was lost. */
 export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOptions {
@@ -27,10 +49,9 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
     const wait = (pausedUntil.get(limit) ?? 0) - performance.now();
     if (wait > 0) return tooMany(Math.ceil(wait / 1000));
 
-    const signal = AbortSignal.any([stopped, ...(init.signal ? [init.signal] : [])]);
-    const response = await fetch(url, { ...init, signal });
+    const timeout = String(url).startsWith(new URL(apiUrl).href) ? CALL_TIMEOUT : UPLOAD_TIMEOUT;
+    const response = await fetchWithin(timeout, stopped, url, init);
     if (response.status !== 429) return response;
-    await response.body?.cancel();
     const seconds = Math.max(
       1,
       Math.ceil(Number(response.headers.get('retry-after'))) || DEFAULT_RETRY_SECONDS,
@@ -42,7 +63,6 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
   return {
     slackApiUrl: apiUrl,
     logger: NO_LOGGER,
-    timeout: TIMEOUT,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
     fetch: politeFetch as NonNullable<WebClientOptions['fetch']>,

@@ -12,6 +12,7 @@ import {
   contentPassages,
   findingPassages,
   headed,
+  isEditable,
 } from './topics.ts';
 
 export const ACTIONS = {
@@ -22,7 +23,8 @@ export const ACTIONS = {
 } as const;
 
 // Slack has refused messages from about 11,000 characters on. The budgets of one card stay below that together.
-const CONTENT_BUDGET = 3500;
+const CONTENT_BUDGET = 3300;
+const NOTE_BUDGET = 780;
 const PREVIEW_BUDGET = 1500;
 const LATEST_COMMENTS = 4;
 
@@ -37,11 +39,16 @@ export interface Card extends Message {
   sequels: Sequel[];
 }
 
+const editLabel = (view: ReviewView): string => (isEditable(view) ? 'Edit' : 'Comment');
+
 export function decisionButtons(view: ReviewView, ticket: string): ActionsBlock {
   const approve = view.needsReason
     ? button('Approve…', ACTIONS.approveWithReason, ticket)
     : button('Approve', ACTIONS.approve, ticket, 'primary');
-  const others = [button('Edit', ACTIONS.edit, ticket), button('Reject', ACTIONS.reject, ticket, 'danger')];
+  const others = [
+    button(editLabel(view), ACTIONS.edit, ticket),
+    button('Reject', ACTIONS.reject, ticket, 'danger'),
+  ];
   return { type: 'actions', elements: [approve, ...others] };
 }
 
@@ -91,13 +98,13 @@ export function cardOf(view: ReviewView, ticket?: string): Card {
       : [...richText(take(content, PREVIEW_BUDGET)[0]), smallPrint(markup('Only the start is shown here.'))];
   const files = fit('Attachments', attachmentPassages(view), 500);
   const notes = [
-    ...fit('Checks', open || view.needsReason ? findingPassages(view.findings) : [], 900),
-    ...fit(`Edits${version}`, edits, 900),
+    ...fit('Checks', open || view.needsReason ? findingPassages(view.findings) : [], NOTE_BUDGET),
+    ...fit(`Edits${version}`, edits, NOTE_BUDGET),
     ...(lastRound?.content === undefined
       ? []
-      : fit(`Changes since round ${round - 1}`, sinceLastRound(view), 900)),
-    ...fit('Open objections', headed('Open objections', objections), 900),
-    ...richText(latestComments(view)),
+      : fit(`Changes since round ${round - 1}`, sinceLastRound(view), NOTE_BUDGET)),
+    ...fit('Open objections', headed('Open objections', objections), NOTE_BUDGET),
+    ...richText(take(latestComments(view), NOTE_BUDGET + 60)[0]),
   ];
 
   const divider = { type: 'divider' } as const;
@@ -124,8 +131,8 @@ function sinceLastRound({ lastRound, original, round }: ReviewView): Passage[] {
 
 function latestComments(view: ReviewView): Passage[] {
   const all = view.comments.filter(({ open }) => !open);
-  const latest = all.slice(-LATEST_COMMENTS).map((comment) => commentPassage(comment, view, 200));
-  while (latest.length > 1 && sizeOf(latest) > 800) latest.shift();
+  const latest = all.slice(-LATEST_COMMENTS).map((comment) => commentPassage(comment, view, 450));
+  while (latest.length > 1 && sizeOf(latest) > NOTE_BUDGET) latest.shift();
   return headed(
     all.length > latest.length ? `Comments (latest ${latest.length} of ${all.length})` : 'Comments',
     latest,
@@ -137,7 +144,7 @@ function controls(view: ReviewView, ticket: string | undefined): KnownBlock[] {
     return [smallPrint(markup('⏳ The buttons appear once everything is in the thread.'))];
   const objection = view.comments.find(({ open }) => open)?.id;
   const hint = objection
-    ? `Settle objections under *Edit*, or in the thread: \`resolve ${objection}\`, \`waive ${objection}: why\``
+    ? `Settle objections under *${editLabel(view)}*, or in the thread: \`resolve ${objection}\`, \`waive ${objection}: why\``
     : 'Or reply in the thread: `approve`, `reject: why`, `blocker: what`';
   return [decisionButtons(view, ticket), smallPrint(markup(hint))];
 }

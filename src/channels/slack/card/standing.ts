@@ -45,24 +45,24 @@ export function particulars(view: ReviewView): KnownBlock {
   ];
   const due = deadline === null ? 'No deadline' : `Decide by ${localTime(deadline)}`;
   const time = view.open ? due : endedAt && `Closed ${localTime(endedAt)}`;
-  return smallPrint(plain(facts.filter(Boolean).join('  ·  '), 300), ...(time ? [markup(`·  ${time}`)] : []));
+  return smallPrint(plain(facts.filter(Boolean).join(' · '), 300), ...(time ? [markup(`🕒 ${time}`)] : []));
 }
 
 /** Mentions of those who are on Slack. Nobody else is ever notified. */
-export function mentionsOf(people: Person[], most: number): string {
+export function mentionsOf(people: Person[], most: number, type?: Intl.ListFormatType): string {
   const mentions = people.filter(({ channel }) => channel === 'slack').map(({ id }) => `<@${id}>`);
-  return listOf(mentions, most);
+  return listOf(mentions, most, type);
 }
 
 /** Who has approved and who is awaited. */
 export function progress({ quorum, approvals, awaited }: ReviewView): KnownBlock[] {
-  const mentions = mentionsOf(awaited, 12);
+  const needsAll = awaited.length <= quorum - approvals.length;
+  const mentions = mentionsOf(awaited, 12, needsAll ? 'conjunction' : 'disjunction');
   const elsewhere = awaited.filter(({ channel }) => channel !== 'slack');
-  const anyOf = awaited.length > quorum - approvals.length ? `any ${quorum - approvals.length} of ` : '';
   const elements = [
     quorum > 1 && markup(`*${approvals.length} of ${quorum} approvals*`),
     approvals.length > 0 && plain(`✅ ${namesOf(approvals)}`, 250),
-    mentions !== '' && markup(`⏳ Waiting for ${anyOf}${mentions}`),
+    mentions !== '' && markup(`⏳ Waiting for ${mentions}`),
     elsewhere.length > 0 && plain(`✉️ Asked outside Slack: ${namesOf(elsewhere)}`, 250),
   ].filter((element) => element !== false);
   return elements.length === 0 ? [] : [smallPrint(...elements)];

@@ -17,6 +17,10 @@ export function headed(title: string, passages: Passage[]): Passage[] {
   return passages.length === 0 ? [] : [heading(title), ...passages];
 }
 
+export function isEditable({ content, locked }: ReviewView): boolean {
+  return fields(content, { locked }).some((field) => !field.locked);
+}
+
 export function shownFields(view: ReviewView, all: Field[]): Field[] {
   const listed = ({ path, value }: Field): boolean =>
     LISTED.test(path) &&
@@ -27,7 +31,7 @@ export function shownFields(view: ReviewView, all: Field[]): Field[] {
 }
 
 /** Text of several lines is set apart, so that it cannot pass for another field or for the card's own words. */
-export function fieldPassages({ path, label, kind, value }: Field): Passage[] {
+function fieldPassages({ path, label, kind, value }: Field): Passage[] {
   const name = label.replace(/\r?\n/g, '↵');
   const text = kind === 'list' && !value.includes(',') ? value.replaceAll('\n', ', ') : value;
   if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text)) {

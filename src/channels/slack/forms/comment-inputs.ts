@@ -14,6 +14,8 @@ export const COMMENT_ACTIONS = {
 };
 const MOST_COMMENTS = 10;
 const MOST_ANCHORS = 99;
+/** Every comment repeats the menu of places, and a view holds 250 kB in all. */
+const MOST_MENU_BYTES = 100_000;
 const QUOTE_LENGTH = 300;
 const COMMENT = 'comment:';
 
@@ -61,9 +63,9 @@ export function commentCount(form: Returned): number {
   return form.blocks.filter((block) => block.block_id?.startsWith(COMMENT)).length;
 }
 
-export function commentInputs(view: ReviewView, wanted: number): KnownBlock[] {
-  const count = Math.min(wanted, MOST_COMMENTS);
+export function commentInputs(view: ReviewView, count: number): KnownBlock[] {
   const anchors = [WHOLE, ...placesIn(view).map(({ choice }) => choice)];
+  const most = Math.min(MOST_COMMENTS, MOST_MENU_BYTES / Buffer.byteLength(JSON.stringify(anchors)));
   const rows = Array.from({ length: count }, (_none, index): KnownBlock[] => [
     {
       type: 'input',
@@ -90,7 +92,7 @@ export function commentInputs(view: ReviewView, wanted: number): KnownBlock[] {
           options: anchors,
           initial_option: WHOLE,
         },
-        ...(index === count - 1 && count < MOST_COMMENTS
+        ...(index === count - 1 && count + 1 <= most
           ? [button('Add a comment', COMMENT_ACTIONS.add, 'add')]
           : []),
       ],

@@ -2,20 +2,20 @@ import type { InputBlock, KnownBlock, ModalView } from '@slack/types';
 import type { Person } from '../../../gate/review/person.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { findingPassages } from '../card/topics.ts';
+import { findingPassages, isEditable } from '../card/topics.ts';
 import { richText, take } from '../prose.ts';
 import { option, plain } from '../text.ts';
 import { readTicket } from '../ticket.ts';
 import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
 import { fieldInputs, readFieldInputs, unsavedText } from './field-inputs.ts';
-import { chosenIn, FORMS, textBox, VALUE, warning, type Returned } from './form.ts';
+import { chosenIn, FORMS, noticeView, textBox, VALUE, warning, type Returned } from './form.ts';
 import { objectionInputs, readObjections, WAIVER } from './objection-inputs.ts';
 import { REASON } from './reason-form.ts';
 import { typedTexts } from './restore-text.ts';
 
 const DECISION = 'decision:';
 const DECISIONS = [
-  option('Approve', 'approve', 'It goes ahead as it stands above, with your edits.'),
+  option('Approve', 'approve', 'You approve the text, with any edits that you made.'),
   option(
     'Request changes',
     'request-changes',
@@ -37,6 +37,7 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
   const form = again?.form;
   const changed = form !== undefined && readTicket(form.private_metadata)?.seen.hash !== view.seen.hash;
   const editor = view.editors.at(-1) ?? 'Someone';
+  const inputs = fieldInputs(view);
   const divider = { type: 'divider' } as const;
   const reason: KnownBlock = {
     type: 'input',
@@ -50,7 +51,7 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
     type: 'modal',
     callback_id: FORMS.edit,
     private_metadata: ticket,
-    title: plain('Edit and decide'),
+    title: plain(isEditable(view) ? 'Edit and decide' : 'Comment and decide'),
     submit: plain('Submit'),
     close: plain('Cancel'),
     blocks: [
@@ -60,8 +61,8 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
           )
         : []),
       ...richText(take(findingPassages(view.findings), 1500)[0]),
-      ...fieldInputs(view),
-      ...(form ? unsavedText(view, form, typedTexts(form)) : []),
+      ...inputs,
+      ...(form ? unsavedText(form, inputs) : []),
       ...objectionInputs(view, person),
       divider,
       ...commentInputs(view, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0)),
@@ -78,6 +79,13 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
       ...(view.needsReason ? [reason] : []),
     ],
   };
+}
+
+/** Takes the place of a form of which only the comments could be kept. */
+export function commentsKeptView(view: ReviewView, form: Returned): ModalView {
+  const words = `${view.statusText} Your comments were added to that. Your edits and your decision were not.`;
+  const notice = noticeView('Comments added', words);
+  return { ...notice, blocks: [...notice.blocks, ...unsavedText(form, [])] };
 }
 
 /** The input under which a refusal is shown. Every form has one. */

@@ -3,14 +3,16 @@ import { fields, type Field, type FieldOptions } from '../../../gate/feedback/fi
 import { readFields } from '../../../gate/feedback/read-fields.ts';
 import { sha256, type Json } from '../../../gate/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { fieldPassages, shownFields } from '../card/topics.ts';
-import { heading, line, passage, richText, span } from '../prose.ts';
-import { option, plain, unescapeMarkup } from '../text.ts';
+import { headed, shownFields } from '../card/topics.ts';
+import { line, passage, richText, span } from '../prose.ts';
+import { oneLine, option, plain, unescapeMarkup } from '../text.ts';
 import { boxesOf, textBox, VALUE, type Returned } from './form.ts';
+import { typedTexts } from './restore-text.ts';
 
 /** An input takes 3,000 characters. The difference is room to write. */
 const FIELD_LENGTH = 2400;
 const MOST_FIELDS = 50;
+const MOST_LOCKED = 8;
 /** Of a view's 250 kB, which must also hold what a person typed into a text that has since changed. */
 const MOST_BYTES = 80_000;
 const FIELD = 'field:';
@@ -19,7 +21,8 @@ const KEEP_ALL = 'keep';
 const HINTS = { list: 'One a line.', number: 'A number.', boolean: 'true or false.', text: undefined };
 
 const optionsFor = ({ locked }: ReviewView): FieldOptions => ({ locked, maxLength: FIELD_LENGTH });
-const fieldsOf = (view: ReviewView): Field[] => shownFields(view, fields(view.content, optionsFor(view)));
+const fieldsOf = (view: ReviewView): Field[] =>
+  fields(view.content, optionsFor(view)).filter(({ locked }) => !locked);
 
 /** Slack keeps what an input holds for as long as its id stays, so the id changes exactly when the text does. */
 const blockIdOf = ({ path, label, value }: Field): string =>
@@ -31,39 +34,48 @@ export function fitsAModal(view: ReviewView): boolean {
   );
 }
 
-export function fieldInputs(view: ReviewView): KnownBlock[] {
-  return fieldsOf(view).flatMap((field): KnownBlock[] => {
-    const { label, kind, value, multiline, locked } = field;
-    if (locked) return richText(fieldPassages({ ...field, label: `🔒 ${label}` }));
-    const hint = HINTS[kind];
-    return [
-      {
-        type: 'input',
-        block_id: blockIdOf(field),
-        label: plain(label, 200),
-        optional: true,
-        element: textBox({ multiline, ...(value !== '' && { initial_value: value }) }),
-        ...(hint && { hint: plain(hint) }),
-      },
-    ];
-  });
+/** Locked fields are only named, with their start: all of them can be read on the card. */
+function lockedFields(view: ReviewView): KnownBlock[] {
+  const locked = shownFields(view, fields(view.content, { locked: view.locked })).filter(
+    (field) => field.locked,
+  );
+  const lines = locked
+    .slice(0, MOST_LOCKED)
+    .map(({ label, value }) => line(span(`🔒 ${oneLine(label, 80)}: `, 'label'), oneLine(value, 150)));
+  const rest = locked.length - lines.length;
+  return richText(rest > 0 ? [...lines, line(span(`and ${rest} more, on the card`, 'aside'))] : lines);
 }
 
-/** What the person had typed into fields that someone else has changed since, so that they can copy from it. */
-export function unsavedText(view: ReviewView, form: Returned, typed: Map<string, string>): KnownBlock[] {
-  const current = new Set(fieldsOf(view).map(blockIdOf));
+export function fieldInputs(view: ReviewView): KnownBlock[] {
+  const inputs = fieldsOf(view).map((field): InputBlock => {
+    const { label, kind, value, multiline } = field;
+    const hint = HINTS[kind];
+    return {
+      type: 'input',
+      block_id: blockIdOf(field),
+      label: plain(label, 200),
+      optional: true,
+      element: textBox({ multiline, ...(value !== '' && { initial_value: value }) }),
+      ...(hint && { hint: plain(hint) }),
+    };
+  });
+  return [...lockedFields(view), ...inputs];
+}
+
+/** What the person had typed into fields that are gone, so that they can copy from it. */
+export function unsavedText(form: Returned, still: KnownBlock[]): KnownBlock[] {
+  const typed = typedTexts(form);
   const lost = boxesOf(form).flatMap(({ id, label, initial }) => {
     const text = typed.get(id) ?? '';
     const edited = text !== '' && readFields(initial, { f0: text }).content !== initial;
-    return id.startsWith(FIELD) && !current.has(id) && edited
+    return id.startsWith(FIELD) && edited && !still.some((block) => block.block_id === id)
       ? [line(span(unescapeMarkup(label), 'aside')), passage('preformatted', text)]
       : [];
   });
   const earlier = form.blocks.filter((block) => block.block_id?.startsWith(UNSAVED)).slice(-1);
-  const id = `${UNSAVED}:${form.hash}`;
   return [
     ...earlier,
-    ...richText(lost.length > 0 ? [heading('What you had typed, to copy from'), ...lost] : [], id),
+    ...richText(headed('What you had typed, to copy from', lost), `${UNSAVED}:${form.hash}`),
   ];
 }
 
@@ -75,7 +87,7 @@ export type FieldReading =
 
 /** Slack may return an untouched input exactly as it returns a cleared one, so an empty field is never guessed at. */
 export function readFieldInputs(view: ReviewView, form: Returned, typed: Map<string, string>): FieldReading {
-  const editable = fieldsOf(view).filter(({ locked }) => !locked);
+  const editable = fieldsOf(view);
   const textOf = (field: Field): string => typed.get(blockIdOf(field)) ?? '';
   const emptied = editable.filter((field) => field.value.trim() !== '' && textOf(field).trim() === '');
   const questionId = `emptied:${sha256(emptied.map(blockIdOf).join()).slice(0, 16)}`;

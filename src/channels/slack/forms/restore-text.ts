@@ -25,8 +25,9 @@ export function typedTexts(form: Returned): Map<string, string> {
   const boxes = boxesOf(form);
   const initial = boxes.flatMap((box) => (box.returned === '' ? [] : box.initial)).join('\n');
   const returned = boxes.map((box) => box.returned).join('\n');
-  const entitiesKept = /&(amp|lt|gt);/.test(initial) && !/&amp;(amp|lt|gt);/.test(returned);
-  const escaped = !entitiesKept && !/[<>]|&(?!amp;|lt;|gt;)/.test(returned);
+  const escaped =
+    !/[<>]|&(?!amp;|lt;|gt;)/.test(returned) &&
+    markupDistance(initial, unescapeMarkup(returned)) <= markupDistance(initial, returned);
   const coded = !emojiIn(returned).some(
     (emoji) => /\p{Extended_Pictographic}/u.test(emoji) && emojiToName[emoji],
   );
@@ -37,6 +38,19 @@ export function typedTexts(form: Returned): Map<string, string> {
       return [box.id, coded ? restoreEmoji(box.initial, text) : text];
     }),
   );
+}
+
+/** How many entities and bare `&`, `<` and `>` one text has that the other has not. */
+function markupDistance(a: string, b: string): number {
+  const surplus = new Map<string, number>();
+  for (const [text, step] of [
+    [a, 1],
+    [b, -1],
+  ] as const) {
+    for (const [mark] of text.matchAll(/&(?:amp;)*(?:[lg]t;)?|[<>]/g))
+      surplus.set(mark, (surplus.get(mark) ?? 0) + step);
+  }
+  return [...surplus.values()].reduce((sum, count) => sum + Math.abs(count), 0);
 }
 
 /** Lines up the emoji and shortcodes of both texts. Each that was there before gets its old spelling back. */

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { approveWithEdits, DRAFT, skipTime, startSlackGate } from '../../support/slack.ts';
+
+test('only a plain answer decides; a hedged one is kept and explained once, and chatter gets nothing', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const { card, result } = await ask();
+  const hedged = [
+    'Approve?',
+    "don't approve",
+    'approve if legal & sam@example.com agree',
+    '~approve~',
+    '> approve',
+  ];
+  await ben.reply(card, 'Lunch, anyone?');
+  await slack.person('deploybot').reply(card, 'approve');
+  await ben.say('outreach-review', 'approve');
+  for (const text of hedged) await ana.reply(card, text);
+  await ben.reply(card, '@human-gate reject: wrong price, see example.com/prices', { broadcast: true });
+
+  const { outcome, reason, comments } = await result();
+  expect({ outcome, reason }).toEqual({ outcome: 'rejected', reason: 'wrong price, see example.com/prices' });
+  expect(comments.map(({ text }) => text)).toEqual(hedged);
+  expect(ana.ephemerals().map(({ text }) => text)).toEqual([expect.stringContaining('Kept as a comment')]);
+  expect(ben.ephemerals()).toEqual([]);
+  expect(slack.messages({ from: 'human-gate' })).toHaveLength(1);
+});
+
+test('a reply that is delivered twice acts once', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const { card, result } = await ask(DRAFT, { quorum: 2 });
+  slack.faults.repeatEvents();
+  await ana.reply(card, 'nit: a comma is missing');
+  await ana.reply(card, 'approve');
+  await ben.reply(card, 'approve');
+  expect((await result()).comments).toHaveLength(1);
+  expect(ana.ephemerals()).toEqual([]);
+});
+
+test('a reply that is edited into an approval never approves, not even when it is read later', async () => {
+  const { ask, ana } = await startSlackGate();
+  const { card, result } = await ask(DRAFT, { timeout: '1h' });
+  await ana.edit(await ana.reply(card, 'Looking at it'), 'approve');
+  await ana.waitForEphemeral({ text: 'Editing a reply does not decide' });
+  skipTime(3_600_000);
+  await expect(result()).rejects.toMatchObject({ code: 'reviewer-timeout' });
+  expect(ana.ephemerals()).toHaveLength(1);
+});
+
+test('a reply within 10 s of an edit does not count, then or later', async () => {
+  const { slack, ask, ana, ben, chloe } = await startSlackGate();
+  const { card, result } = await ask(DRAFT, { quorum: 2 });
+  await approveWithEdits(ana, card, { subject: 'Our offer' });
+  await card.waitFor({ text: '1 of 2 approvals' });
+  await ben.reply(card, 'approve');
+  await ben.waitForEphemeral({ text: /changed/ });
+
+  skipTime(60_000);
+  slack.faults.dropEvents();
+  await chloe.reply(card, 'approve');
+  slack.faults.dropSockets();
+  expect((await result()).reviewers.map(({ id }) => id)).toEqual([ana.id, chloe.id]);
+});
+
+test('a reply that was sent in time but never delivered is read before the timeout', async () => {
+  const { slack, ask, ana } = await startSlackGate({}, { mode: 'http', quirks: { maxPageSize: 2 } });
+  const { card, result } = await ask(DRAFT, { timeout: '1h' });
+  slack.faults.dropEvents();
+  for (const text of ['Looking', 'Still looking', 'approve']) await ana.reply(card, text);
+  await ask();
+  skipTime(3_600_000);
+  expect((await result()).approved).toBe(true);
+});
+
+test('a refusal that followed an unread approval wins', async () => {
+  const { slack, ask, ana } = await startSlackGate();
+  const { card, result } = await ask();
+  await ask();
+  slack.faults.dropEvents();
+  await ana.reply(card, 'approve');
+  await ana.reply(card, 'reject: wrong customer');
+  slack.faults.dropSockets();
+  expect((await result()).outcome).toBe('rejected');
+});
+
+test('in a later round, replies resolve and waive objections once the new draft has been there for 10 s', async () => {
+  const { ask, ana, ben } = await startSlackGate();
+  const { id, card, result } = await ask();
+  await ana.reply(card, 'blocker: no source\nmajor: too long');
+  await result();
+  const next = await ask('Shorter', { revises: id });
+  await ask();
+  await ana.reply(card, 'approve');
+  await ana.waitForEphemeral({ text: 'The draft changed just around your reply' });
+
+  skipTime(11_000);
+  for (const text of ['resolve c2', 'waive c1: Sam knows the source', 'approve']) await ben.reply(card, text);
+  expect((await next.result()).reviewers).toMatchObject([{ id: ben.id }]);
+  await next.card.waitFor({ text: 'waived by Ben Okafor: Sam knows the source' });
+});
