@@ -20,6 +20,7 @@ export { approvalGate, type ApprovalOptions, type ApprovalResult } from './app/a
 export type { Judge, JudgeRequest, JudgeVerdict } from './checks/judge/judge.ts';
 export type { GateConfig } from './app/config.ts';
 export { createGate } from './app/create-gate.ts';
+export type { DraftOutcome, ReviewAllOptions } from './gate/campaign/review-all.ts';
 export type { Answer, Channel, Desk, Sending } from './gate/channel.ts';
 export { DeliveryFault } from './gate/delivery-fault.ts';
 export {

@@ -62,3 +62,8 @@ export type CoreSettings = { [Name in keyof typeof SHAPE]: z.output<(typeof SHAP
 export function readCoreSettings(settings: Settings): CoreSettings {
   return settings.read(SHAPE);
 }
+
+export function listenerUrl(host: string, port: number): string {
+  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+}

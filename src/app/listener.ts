@@ -1,12 +1,17 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
+import { listenerUrl } from './core-settings.ts';
 import type { Part, PartContext } from './part.ts';
 
 const TAKEOVER_INTERVAL = 500;
+/** How long closing waits for the page that follows a reviewer's form, and then for that page's script and style. */
+const FOLLOW_UP = 3000;
+const ASSETS = 500;
 
 export interface Listener {
   url: string;
@@ -48,9 +53,12 @@ export async function startListener(context: PartContext, parts: Part[]): Promis
   const handle = getRequestListener((await createApp(context, parts)).fetch, {
     overrideGlobalObjects: false,
   });
+  let stayUntil = 0;
   const server = createServer((request, response) => {
     // A proxy may pass the public path on or take it off.
     if (basePath && request.url?.startsWith(`${basePath}/`)) request.url = request.url.slice(basePath.length);
+    if (request.method === 'GET') stayUntil = Math.min(stayUntil, performance.now() + ASSETS);
+    else if (/^\/(r|inbox)\b/.test(request.url ?? '')) stayUntil = performance.now() + FOLLOW_UP;
     void handle(request, response);
   });
 
@@ -90,6 +98,9 @@ export async function startListener(context: PartContext, parts: Part[]): Promis
       clearInterval(timer);
       await binding;
       if (!server.listening) return;
+      // An agent closes as soon as it has its answer, which may be before the reviewer's browser has the next page.
+      const latest = performance.now() + FOLLOW_UP;
+      while (performance.now() < Math.min(stayUntil, latest)) await delay(50);
       // A reviewer's request that is under way gets a moment to finish.
       const cutOff = setTimeout(() => server.closeAllConnections(), 1000);
       const closeIdle = setInterval(() => server.closeIdleConnections(), 50);

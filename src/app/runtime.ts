@@ -10,7 +10,7 @@ import { createDesk } from '../gate/service/desk.ts';
 import { reviewsFor } from '../gate/service/reviews.ts';
 import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
 import type { Environment, GateConfig } from './config.ts';
-import { readCoreSettings } from './core-settings.ts';
+import { listenerUrl, readCoreSettings } from './core-settings.ts';
 import type { Listener } from './listener.ts';
 import { openStore } from './open-store.ts';
 import { PARTS } from './part-table.ts';
@@ -109,7 +109,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   async function publicUrl(): Promise<string> {
     if (explicitUrl) return explicitUrl;
-    if (!listens) return `http://127.0.0.1:${coreSettings.HUMAN_GATE_PORT}`;
+    if (!listens) return listenerUrl(coreSettings.HUMAN_GATE_HOST, coreSettings.HUMAN_GATE_PORT);
     const { url, problem } = await listener();
     const cause = await problem();
     if (cause) throw new DeliveryFault(`Its link could not be opened. ${cause}`, { permanent: true });

@@ -69,7 +69,7 @@ export interface Desk {
     ascending?: boolean;
   }): Promise<Page<ReviewView>>;
   count(query: {
-    campaign?: string | undefined;
+    campaign: string;
     owner?: string | undefined;
     status?: Status | undefined;
   }): Promise<number>;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -11,7 +10,8 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 }
 
 export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
+  // Loaded on first use, because level `none` hashes nothing and the import is a tenth of its start-up.
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(data).digest('hex');
 }
 
 /** SHA-256 of the RFC 8785 form. */

@@ -97,6 +97,13 @@ describe('derive and apply', () => {
     expect(abridgeRuns(change!.runs, 5).map((run) => run.text)).toEqual(['…same ', 'one', 'two', ' same…']);
   });
 
+  test('a round that adds or drops a key is compared field by field', () => {
+    expect(describeChanges({ body: 'Hi', note: 'x' }, { body: 'Hi', cc: ['a'] })).toEqual([
+      { path: '/cc', label: 'cc', runs: [{ kind: 'added', text: '["a"]' }] },
+      { path: '/note', label: 'note', runs: [{ kind: 'removed', text: 'x' }] },
+    ]);
+  });
+
   test('unrelated long texts give one splice', () => {
     const [a, b] = ['a', 'b'].map((letter) =>
       Array.from({ length: 9000 }, (_, n) => `${letter}${n}`).join('\n'),

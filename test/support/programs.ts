@@ -26,6 +26,7 @@ export const PROGRAMS = {
     packages: { 'apt-get': 'python3', dnf: 'python3', apk: 'python3', brew: 'python' },
   },
   curl: { commands: ['curl'], packages: { 'apt-get': 'curl', dnf: 'curl', apk: 'curl', brew: 'curl' } },
+  jq: { commands: ['jq'], packages: { 'apt-get': 'jq', dnf: 'jq', apk: 'jq', brew: 'jq' } },
   git: { commands: ['git'], packages: { 'apt-get': 'git', dnf: 'git', apk: 'git', brew: 'git' } },
   'ssh-keygen': {
     commands: ['ssh-keygen'],

@@ -27,19 +27,18 @@ function showProgress(gate: Gate, first: Review<unknown>, id: string): () => voi
     if (stopped || status !== 'pending') return;
     clearLine();
     const failed = attempts.some((attempt) => attempt.channel === channel);
-    const news = failed
-      ? []
-      : [
-          ...attempts.map((one) => `Could not reach ${one.channel}. ${one.cause}`),
-          `Review ${id} is waiting in ${channel}.`,
-        ];
+    const news = [
+      ...attempts.map((one) => `Could not reach ${one.channel}. ${one.cause}`),
+      ...(failed ? [] : [`Review ${id} is waiting in ${channel}.`]),
+    ];
     for (const line of news) if (!told.has(line)) tell(line);
     for (const line of news) told.add(line);
     const left = deadline ? `${clock(Date.parse(deadline) - Date.now())} left` : 'no deadline';
     if (isTTY) process.stderr.write(reveal(`Waiting for a person (${left}). Ctrl-C stops waiting.`));
   }
 
-  show(first);
+  // A channel that failed at opening is about to end the review, and the error says why.
+  if (!first.attempts?.some((attempt) => attempt.channel === first.channel)) show(first);
   const timer = setInterval(() => void gate.get(id).then(show, () => {}), REFRESH);
   return () => {
     stopped = true;

@@ -1,7 +1,7 @@
-import type { Json } from '../json.ts';
-import { labelOf, valueAt } from '../pointer.ts';
+import { isPlainObject, sameJson, type Json } from '../json.ts';
+import { childPath, labelOf, valueAt } from '../pointer.ts';
 import type { Splice } from './apply.ts';
-import { deriveEdits } from './derive.ts';
+import { deriveSplices } from './derive.ts';
 
 export interface Run {
   kind: 'same' | 'removed' | 'added';
@@ -21,15 +21,27 @@ export function displayValue(value: Json): string {
 }
 
 /** What changed between two versions, for drawing a diff on a card, a mail or a page. */
-export function describeChanges(before: Json, after: Json): FieldChange[] {
-  const edits = deriveEdits(before, after);
-  return [...new Set(edits.map((edit) => edit.path))].map((path) => {
-    const text = displayValue(valueAt(before, path) as Json);
-    const splices = edits
-      .filter((edit) => edit.path === path)
-      .map((edit) => (edit.op === 'splice' ? edit : { at: 0, was: text, now: displayValue(edit.now) }));
-    return { path, label: labelOf(path), runs: runsOf(text, splices) };
-  });
+export function describeChanges(before: Json | undefined, after: Json | undefined, path = ''): FieldChange[] {
+  if (sameJson(before, after)) return [];
+  // Unlike a reviewer's edit, a next round may add or drop keys.
+  const sameShape =
+    Array.isArray(before) && Array.isArray(after)
+      ? before.length === after.length
+      : isPlainObject(before) && isPlainObject(after);
+  if (sameShape) {
+    return [...new Set([...Object.keys(after as object), ...Object.keys(before as object)])].flatMap(
+      (key) => {
+        const [was, now] = [before, after].map(
+          (side) => valueAt(side, childPath('', key)) as Json | undefined,
+        );
+        return describeChanges(was, now, childPath(path, key));
+      },
+    );
+  }
+  const [was = '', now = ''] = [before, after].map((side) => (side === undefined ? '' : displayValue(side)));
+  const splices =
+    typeof before === 'string' && typeof after === 'string' ? deriveSplices(was, now) : [{ at: 0, was, now }];
+  return [{ path, label: labelOf(path), runs: runsOf(was, splices) }];
 }
 
 function runsOf(text: string, splices: Pick<Splice, 'at' | 'was' | 'now'>[]): Run[] {
@@ -53,7 +65,16 @@ export function abridgeRuns(runs: Run[], around: number): Run[] {
     const head = index === 0 ? 0 : around;
     const tail = index === runs.length - 1 ? 0 : around;
     if (run.kind !== 'same' || characters.length <= head + tail + 10) return run;
-    const kept = [characters.slice(0, head).join(''), characters.slice(characters.length - tail).join('')];
+    const kept = [
+      characters
+        .slice(0, head)
+        .join('')
+        .replace(/(?<=\S)\s+\S*$/, ''),
+      characters
+        .slice(characters.length - tail)
+        .join('')
+        .replace(/^\S*\s+(?=\S)/, ''),
+    ];
     return { ...run, text: kept.join(head && tail ? ' … ' : '…') };
   });
 }

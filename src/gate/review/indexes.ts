@@ -4,6 +4,9 @@ import { stageDeliveries, type ReviewState } from './state.ts';
 
 const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 32);
 
+/** The owner of a campaign that a caller without an API key opened. An absent owner means every owner. */
+export const NO_OWNER = '';
+
 /** The name of each list that a store keeps. Callers' own words are hashed, so they can never name another list. */
 export const INDEX = {
   reviews({
@@ -27,7 +30,12 @@ export const INDEX = {
 
 export function indexesOf(state: ReviewState): Set<string> {
   const { owner, campaign, hash } = state.request;
-  const scopes = [{}, { owner }, { campaign }, { owner, campaign }];
+  const scopes = [
+    {},
+    { owner },
+    { campaign },
+    ...(campaign === undefined ? [] : [{ owner: owner ?? NO_OWNER, campaign }]),
+  ];
   const asking = state.status === 'pending' ? stageDeliveries(state) : [];
   return new Set([
     ...scopes.flatMap((scope) => [INDEX.reviews(scope), INDEX.reviews({ ...scope, status: state.status })]),

@@ -54,15 +54,14 @@ export function isUnreachable(state: ReviewState): boolean {
 }
 
 export function failedAttempts(state: ReviewState): Attempt[] {
-  return stageDeliveries(state)
-    .filter(
-      ({ status }) => status === 'failed' || (status === 'sending' && state.status === 'channel-unreachable'),
-    )
-    .map(({ address, cause, status }) => ({
-      channel: address,
-      cause:
-        status === 'failed' ? (cause ?? '') : `It was not delivered by the deadline. ${cause ?? ''}`.trim(),
-    }));
+  return stageDeliveries(state).flatMap(({ address: channel, cause = '', status }) => {
+    if (status === 'failed') return [{ channel, cause }];
+    if (status === 'delivered') return [];
+    if (state.status === 'pending')
+      return cause ? [{ channel, cause: `${cause} It is being tried again.` }] : [];
+    const late = `It was not delivered by the deadline. ${cause}`.trim();
+    return state.status === 'channel-unreachable' ? [{ channel, cause: late }] : [];
+  });
 }
 
 /** What a channel knows about who is at an address. */

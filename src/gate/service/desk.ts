@@ -3,7 +3,7 @@ import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../json.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
-import { INDEX } from '../review/indexes.ts';
+import { INDEX, NO_OWNER } from '../review/indexes.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf, type CopyRef } from '../review/view.ts';
 import { causeOf } from '../review/without-tokens.ts';
@@ -111,14 +111,17 @@ export function createDesk(
     async list({ channel, waiting = false, campaign, cursor, limit = 50, ascending = false }) {
       const index = campaign
         ? INDEX.reviews({
-            owner: campaign.owner,
+            owner: campaign.owner ?? NO_OWNER,
             campaign: campaign.name,
             status: waiting ? 'pending' : undefined,
           })
         : (waiting ? INDEX.waitingOn : INDEX.sentTo)(channel);
       const states = await store.page(index, { cursor, limit: limit + 1, ascending });
       const items = states.slice(0, limit).flatMap((state) => {
-        const number = state.deliveries.findLastIndex((delivery) => delivery.channel === channel);
+        const number = state.deliveries.findLastIndex(
+          (one) =>
+            one.channel === channel && !(waiting && (one.status === 'failed' || one.stage !== state.stage)),
+        );
         const wanted = number >= 0 && (!campaign || state.request.owner === campaign.owner);
         const view = wanted ? viewOf(state, number, core.policy, core.now()) : undefined;
         return view && (view.open || !waiting) ? [view] : [];
@@ -126,7 +129,8 @@ export function createDesk(
       return { items, next: states.length > limit ? (states[limit - 1]?.id ?? null) : null };
     },
 
-    count: (query) => store.count(INDEX.reviews(query)),
+    count: ({ campaign, owner, status }) =>
+      store.count(INDEX.reviews({ campaign, owner: owner ?? NO_OWNER, status })),
     history: (id) => store.entries(id),
     attachment: async (id, sha256) => (await store.blobs(id)).get(sha256),
     link: async (view, person) => `${await links.publicUrl()}/r/${await makeToken(sign, view, person)}`,
