@@ -70,9 +70,7 @@ export async function startListener(context: PartContext, parts: Part[]): Promis
       error = await (binding = binding.then(() => (server.listening ? undefined : bind(server, port, host))));
   };
   const timer = error && setInterval(() => void rebind(), TAKEOVER_INTERVAL);
-  const linkHost =
-    host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
-  const url = `http://${linkHost}:${error ? port : (server.address() as AddressInfo).port}`;
+  const url = listenerUrl(host, error ? port : (server.address() as AddressInfo).port);
 
   async function heldBySibling(): Promise<boolean> {
     const health = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(5000), redirect: 'error' })

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { draft, startApi } from '../http/api/described-api.ts';
 import { startProgram } from '../support/command.ts';
 import { deskChannel } from '../support/gate.ts';
-import { findCommand, lacks } from '../support/programs.ts';
+import { lacks } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startPython } from './python.ts';
 
@@ -29,17 +29,14 @@ async function startInbox() {
   return { ...service, editAndApprove };
 }
 
-test.skipIf(lacks('curl') || !findCommand('jq'))(
-  "the manual's curl examples print the edited text, once",
-  async () => {
-    const { env, editAndApprove } = await startInbox();
-    const run = () =>
-      startProgram('sh', ['-ec', samples('sh').join('\n')], { cwd: scratchFolder(), env }).exited;
-    const [first] = await Promise.all([run(), editAndApprove()]);
-    expect(JSON.parse(first.stdout)).toEqual(edited);
-    expect(await run()).toMatchObject({ stdout: '', stderr: expect.stringContaining('409') });
-  },
-);
+test.skipIf(lacks('curl', 'jq'))("the manual's curl examples print the edited text, once", async () => {
+  const { env, editAndApprove } = await startInbox();
+  const run = () =>
+    startProgram('sh', ['-ec', samples('sh').join('\n')], { cwd: scratchFolder(), env }).exited;
+  const [first] = await Promise.all([run(), editAndApprove()]);
+  expect(JSON.parse(first.stdout)).toEqual(edited);
+  expect(await run()).toMatchObject({ stdout: '', stderr: expect.stringContaining('409') });
+});
 
 test.skipIf(lacks('python'))("the manual's Python examples print the edited text", async () => {
   const { env, editAndApprove } = await startInbox();

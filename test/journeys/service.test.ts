@@ -61,7 +61,7 @@ onBothStores((freshStore) => {
     const [webEvents, workerEvents] = stopped.map(({ stderr }) =>
       stderr
         .split('\n')
-        .filter((line) => line !== '' && !line.startsWith('Stopping.'))
+        .filter((line) => line !== '')
         .map((line) => JSON.parse(line).msg),
     );
     expect(webEvents).toEqual(expect.arrayContaining(['opened', 'decided', 'ended']));

@@ -2,7 +2,7 @@ import { GateError, messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
 import { whyFetchFailed } from '../../http/fetch-failure.ts';
 import { openBackend } from '../backend.ts';
-import { readCoreSettings, type CoreSettings } from '../core-settings.ts';
+import { listenerUrl, readCoreSettings, type CoreSettings } from '../core-settings.ts';
 import { openRuntime, type Runtime, type RuntimeOptions } from '../runtime.ts';
 import { createSettings } from '../settings.ts';
 
@@ -92,8 +92,7 @@ function baseOfLinks({
   HUMAN_GATE_HOST: host,
   HUMAN_GATE_PORT: port,
 }: CoreSettings): string {
-  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
-  return url ?? `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+  return url ?? listenerUrl(host, port);
 }
 
 async function checkPublicUrl({ coreSettings, desk }: Runtime): Promise<Check> {

@@ -3,7 +3,7 @@ import { openRuntime, type Runtime } from '../../app/runtime.ts';
 import { createServiceLog } from '../../app/service-log.ts';
 import { createSettings } from '../../app/settings.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
-import { print, tell } from '../output.ts';
+import { print } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 
 type Role = 'all' | 'web' | 'worker';
@@ -22,7 +22,7 @@ export function define(command: Command): void {
       try {
         for (const line of await start(runtime, role)) print(line);
         await stopped;
-        tell('Stopping. Pending reviews stay in the store.');
+        log.info({}, 'stopping; pending reviews stay in the store');
       } finally {
         await runtime.close();
       }
