@@ -1,0 +1,39 @@
+import { claimedOnce, endsOnce, noLiveControls, wholeChain } from './endings.ts';
+import { decidedByPeople, nothingAcknowledgedLost, rightText } from './people.ts';
+import type { ReviewRecord, Rule } from './record.ts';
+
+const RULES = {
+  'decided-by-people': decidedByPeople,
+  'right-text': rightText,
+  'nothing-acknowledged-lost': nothingAcknowledgedLost,
+  'ends-once': endsOnce,
+  'claimed-once': claimedOnce,
+  'no-live-buttons': noLiveControls,
+  'whole-audit': wholeChain,
+} satisfies Record<string, Rule>;
+
+export interface Violation {
+  rule: keyof typeof RULES | 'one-review-a-key' | 'keeps-running';
+  review?: string;
+  detail: string;
+}
+
+export function check(records: ReviewRecord[]): Violation[] {
+  const violations = records.flatMap((record) =>
+    Object.entries(RULES).flatMap(([rule, test]) =>
+      [...test(record)].map((detail) => ({ rule, review: record.id, detail }) as Violation),
+    ),
+  );
+  return [...violations, ...twins(records)];
+}
+
+/** Only a review that could not be delivered frees its key. */
+function* twins(records: ReviewRecord[]): Iterable<Violation> {
+  const holders = new Map<string, string>();
+  for (const { id, request, final } of records) {
+    if (final?.status === 'channel-unreachable') continue;
+    const twin = holders.get(request.title);
+    if (twin) yield { rule: 'one-review-a-key', review: id, detail: `its key also opened ${twin}` };
+    holders.set(request.title, id);
+  }
+}

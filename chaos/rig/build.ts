@@ -1,0 +1,48 @@
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const SUBMISSION = 'src/gate/review/decide-submission.js';
+
+/** Mistakes to plant in a copy of the build: the file, the code that is there, and what takes its place. */
+export const BUGS = {
+  'guests-approve': ['src/gate/review/eligibility.js', "person.standing === 'guest'", 'false'],
+  'quorum-of-one': [SUBMISSION, '< currentStage(state).quorum', '< 1'],
+  'stale-text-counts': [SUBMISSION, 'seen.hash !== state.hash', 'false'],
+  'edits-dropped': [
+    'src/gate/review/summary.js',
+    'content: currentContent(state)',
+    'content: request.content',
+  ],
+  'conflict-ignored': ['src/gate/service/commit.js', "result === 'written'", 'true'],
+  'replies-not-caught-up': ['queue/jobs/present.js', 'channel.catchUp !== undefined', 'false'],
+  'withdrawal-after-the-end': ['src/gate/review/decide.js', /(?<=case 'withdraw':\s+if \()!pending/, 'false'],
+  'second-claim': ['src/gate/review/decide.js', 'state.claimedAt !== undefined', 'false'],
+  'key-ignored': ['src/gate/service/open.js', 'options.key === undefined', 'true'],
+  'update-not-retried': ['queue/jobs/follow-up.js', '!fault?.permanent', 'false'],
+  'chain-not-linked': ['src/gate/review/audit.js', 'prev: state.audit.head', "prev: ''"],
+} satisfies Record<string, [string, string | RegExp, string]>;
+
+export type Bug = keyof typeof BUGS;
+
+export function withBug(bug: Bug): { file: string; code: string } {
+  const [file, was, now] = BUGS[bug];
+  const sound = readFileSync(join(ROOT, 'dist', file), 'utf8');
+  const code = sound.replace(was, now);
+  if (code === sound) throw new Error(`${bug} cannot be planted: dist/${file} no longer holds ${was}.`);
+  return { file, code };
+}
+
+/** Gates run from a copy, so that neither a rebuild nor a planted bug crosses over. Gives the command's path. */
+export function copyBuild(folder: string, bug: Bug | undefined): string {
+  const filter = (path: string): boolean => !path.endsWith('.d.ts');
+  for (const name of ['dist', 'package.json'])
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true, filter });
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
+  if (bug) {
+    const { file, code } = withBug(bug);
+    writeFileSync(join(folder, 'dist', file), code);
+  }
+  return join(folder, 'dist/src/cli/main.js');
+}

@@ -1,0 +1,106 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Random } from '../random.ts';
+import type { Tally } from '../tally.ts';
+import type { Proxy } from './proxy.ts';
+import type { Rig } from './rig.ts';
+
+const BETWEEN_FAULTS = 450;
+/** Longer than the lock on a job, so another gate takes over work that this one then finishes too. */
+const FREEZE = 7000;
+const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
+
+/** Calls `happened` each time that it really strikes. */
+type Fault = (happened: () => void) => unknown;
+
+function faultsOf({ sandbox, gates, balancer, smtp, redis }: Rig, random: Random): Record<string, Fault> {
+  const { slack, mail } = sandbox;
+  const times = (): number => random.between(1, 5);
+  const awhile = (): Promise<void> => delay(random.between(100, 900));
+  /** The sandbox asks `when` only about a call that the fault then hits. */
+  const hits = (happened: () => void): { times: number; when(): boolean } => ({
+    times: times(),
+    when: () => (happened(), true),
+  });
+  const onAGate =
+    (strike: (gate: Rig['gates'][number]) => unknown): Fault =>
+    (happened) => {
+      const gate = random.shuffle(gates).find((one) => one.isUp());
+      if (gate) happened();
+      return gate && strike(gate);
+    };
+  const cutting =
+    (proxy: Proxy): Fault =>
+    (happened) =>
+      proxy.cut() && happened();
+  const losing =
+    (proxy: Proxy, reply: RegExp): Fault =>
+    (happened) =>
+      proxy.intercept(reply, { times: times(), lose: true }, happened);
+
+  return {
+    'gate killed': onAGate((gate) => gate.kill()),
+    'gate frozen': onAGate((gate) => gate.freeze(FREEZE)),
+    'HTTP connections cut': cutting(balancer),
+    'HTTP reply lost': losing(balancer, /^HTTP\/1.1 (20[01]|303)/),
+    ...(redis && {
+      async 'Redis killed'(happened) {
+        await redis.server.kill();
+        happened();
+        await awhile();
+        await redis.server.restart();
+      },
+      'Redis connections cut': cutting(redis.proxy),
+      'Redis reply to a write lost': losing(redis.proxy, /\bwritten\r\n/),
+    }),
+    'Slack error': (happened) =>
+      slack.faults.fail(random.pick(SLACK_METHODS), random.pick([500, 503, 'internal_error']), {
+        ...hits(happened),
+        afterActing: random.chance(0.3),
+      }),
+    'Slack 429': (happened) =>
+      slack.faults.fail(random.pick(SLACK_METHODS), 429, { ...hits(happened), times: 1 }),
+    'Slack reply lost': (happened) => slack.faults.loseReply(random.pick(SLACK_METHODS), hits(happened)),
+    async 'Slack outage'(happened) {
+      const end = slack.faults.outage(random.pick([503, 'reset'] as const));
+      happened();
+      await awhile();
+      end();
+    },
+    'Slack events lost or repeated'(happened) {
+      slack.faults[random.pick(['dropEvents', 'repeatEvents'] as const)](10 * times());
+      happened();
+    },
+    'SMTP error'(happened) {
+      const refusal = { code: 451, times: times() };
+      smtp.intercept(/^451 /, { times: refusal.times, lose: false }, happened);
+      mail.faults[random.pick(['refuseSender', 'refuseBody'] as const)](refusal);
+    },
+    'SMTP reply lost': losing(smtp, /^250 OK: message queued/),
+  };
+}
+
+/** Deals the faults like cards, each once a round, until the function that it returns ends them all. */
+export function startFaults(rig: Rig, random: Random, tally: Tally): () => Promise<void> {
+  const faults = Object.entries(faultsOf(rig, random));
+  for (const [name] of faults) tally.add('faults', name, 0);
+  const underWay = new Map<string, Promise<unknown>>();
+  let deck: typeof faults = [];
+
+  const timer = setInterval(() => {
+    if (deck.length === 0) deck = random.shuffle(faults);
+    const [name, fault] = deck.pop()!;
+    if (underWay.has(name)) return;
+    const striking = Promise.resolve(fault(() => tally.add('faults', name)))
+      .catch((error: unknown) => rig.crashes.push(`${name}: ${String(error)}`))
+      .finally(() => underWay.delete(name));
+    underWay.set(name, striking);
+  }, BETWEEN_FAULTS);
+
+  return async () => {
+    clearInterval(timer);
+    await Promise.all(underWay.values());
+    rig.sandbox.slack.faults.clear();
+    rig.sandbox.mail.faults.clear();
+    for (const proxy of [rig.balancer, rig.smtp, rig.redis?.proxy]) proxy?.calm();
+  };
+}

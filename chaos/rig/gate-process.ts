@@ -1,0 +1,74 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+
+const RESTART_DELAY = 200;
+
+/** One `human-gate serve`, started again whenever it ends, as a supervisor would. */
+export interface GateProcess {
+  port: number;
+  /** It has said that it is ready, and has been neither killed nor frozen since. */
+  isUp(): boolean;
+  kill(): Promise<void>;
+  /** Stops it in mid-step and lets it go on later, as a long pause of its machine would. */
+  freeze(milliseconds: number): Promise<void>;
+  lastWords(): string;
+  stop(): Promise<void>;
+}
+
+interface Launch {
+  command: string;
+  cwd: string;
+  port: number;
+  env: Record<string, string>;
+  onCrash(lastWords: string): void;
+}
+
+export function superviseGate({ command, cwd, port, env, onCrash }: Launch): GateProcess {
+  let child: ChildProcess;
+  let state: 'starting' | 'up' | 'frozen' | 'down';
+  let restart: NodeJS.Timeout | undefined;
+  let stopped = false;
+  let lastWords = '';
+
+  function start(): void {
+    state = 'starting';
+    // Nothing is inherited, so no setting of this machine can point a gate at a real service.
+    child = spawn(process.execPath, [command, 'serve'], { cwd, env: { ...env, HUMAN_GATE_PORT: `${port}` } });
+    child.stderr?.on('data', (text) => (lastWords = `${lastWords}${text}`.slice(-2000)));
+    child.stdout?.on('data', (text) => {
+      if (state === 'starting' && `${text}`.includes('human-gate is ready')) state = 'up';
+    });
+    child.once('exit', () => {
+      // Refusing to start while the store is down is no crash.
+      if (state === 'up' || state === 'frozen') onCrash(lastWords);
+      state = 'down';
+      if (!stopped) restart = setTimeout(start, RESTART_DELAY);
+    });
+  }
+
+  async function kill(): Promise<void> {
+    state = 'down';
+    if (child.kill('SIGKILL')) await once(child, 'exit');
+  }
+
+  start();
+  return {
+    port,
+    isUp: () => state === 'up',
+    kill,
+    async freeze(milliseconds) {
+      const frozen = child;
+      state = 'frozen';
+      frozen.kill('SIGSTOP');
+      await delay(milliseconds);
+      if (frozen.kill('SIGCONT') && state === 'frozen') state = 'up';
+    },
+    lastWords: () => lastWords,
+    stop() {
+      stopped = true;
+      clearTimeout(restart);
+      return kill();
+    },
+  };
+}

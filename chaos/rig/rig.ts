@@ -1,0 +1,90 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startSandbox, type Sandbox } from '../../src/sandbox/index.ts';
+import { freePort } from '../../test/support/free-port.ts';
+import { startRedis } from '../../test/support/redis.ts';
+import { API_KEY } from '../cast/service.ts';
+import { until } from '../until.ts';
+import { copyBuild, type Bug } from './build.ts';
+import { superviseGate, type GateProcess } from './gate-process.ts';
+import { startProxy, type Proxy } from './proxy.ts';
+
+const START_LIMIT = 90_000;
+
+export interface RigOptions {
+  store: 'embedded' | 'redis';
+  slack: 'socket' | 'http';
+  gates: number;
+  plant?: Bug | undefined;
+}
+
+/** Gates on one store behind a balancer, with Slack and mail. All of it is on loopback. */
+export interface Rig {
+  url: string;
+  sandbox: Sandbox;
+  gates: GateProcess[];
+  balancer: Proxy;
+  smtp: Proxy;
+  redis: { server: Awaited<ReturnType<typeof startRedis>>; proxy: Proxy } | undefined;
+  /** The last words of each gate that ended by itself. */
+  crashes: string[];
+  allUp(): Promise<void>;
+}
+
+/** `onClose` is handed each part's ending as soon as that part exists. */
+export async function startRig(options: RigOptions, onClose: (close: () => unknown) => void): Promise<Rig> {
+  const folder = mkdtempSync(join(tmpdir(), 'human-gate-chaos-'));
+  onClose(() => rmSync(folder, { recursive: true, force: true }));
+  const command = copyBuild(folder, options.plant);
+  const gates: GateProcess[] = [];
+  const crashes: string[] = [];
+
+  async function proxyTo(targets: () => number[]): Promise<Proxy> {
+    const proxy = await startProxy(targets);
+    onClose(proxy.close);
+    return proxy;
+  }
+
+  const balancer = await proxyTo(() => gates.filter((gate) => gate.isUp()).map(({ port }) => port));
+  const url = `http://127.0.0.1:${balancer.port}`;
+  const sandbox = await startSandbox({
+    mode: options.slack,
+    requestUrl: `${url}/slack/events`,
+    timing: { ackMs: 10_000, triggerMs: 10_000, rateLimitSpeed: Infinity, eventRetryMs: [0, 2000, 10_000] },
+    quirks: { inputCrlf: true, inputTrimmed: true },
+    waitMs: 4000,
+  });
+  onClose(sandbox.close);
+  const smtp = await proxyTo(() => [sandbox.mail.port]);
+
+  const server = options.store === 'redis' ? await startRedis() : undefined;
+  if (server) onClose(server.stop);
+  const redis = server && { server, proxy: await proxyTo(() => [server.port]) };
+
+  const env = {
+    ...sandbox.env,
+    ...(redis && { REDIS_URL: `redis://127.0.0.1:${redis.proxy.port}` }),
+    SMTP_URL: `smtp://127.0.0.1:${smtp.port}`,
+    SLACK_POSTS_PER_SECOND: '1000',
+    HUMAN_GATE_PUBLIC_URL: url,
+    HUMAN_GATE_API_KEYS: `agent:${API_KEY}`,
+    HUMAN_GATE_ALLOWED_CHANNELS: 'slack,*@acme.example,*@client.example',
+    HUMAN_GATE_RATE_LIMIT: '0',
+    HUMAN_GATE_LOG_LEVEL: 'error',
+  };
+  for (let number = 0; number < options.gates; number++) {
+    const port = await freePort();
+    const gate = superviseGate({ command, cwd: folder, port, env, onCrash: (words) => crashes.push(words) });
+    onClose(gate.stop);
+    gates.push(gate);
+  }
+
+  async function allUp(): Promise<void> {
+    if (await until(() => gates.every((gate) => gate.isUp()), START_LIMIT)) return;
+    throw new Error(`A gate did not start:\n${gates.find((gate) => !gate.isUp())?.lastWords()}`);
+  }
+
+  await allUp();
+  return { url, sandbox, gates, balancer, smtp, redis, crashes, allUp };
+}

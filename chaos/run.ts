@@ -1,0 +1,107 @@
+import { playReview } from './cast/agent.ts';
+import { watchArrivals } from './cast/arrivals.ts';
+import { planOf } from './cast/plan.ts';
+import { serviceAt } from './cast/service.ts';
+import type { World } from './cast/world.ts';
+import { check, type Violation } from './check/check.ts';
+import type { Request, ReviewRecord } from './check/record.ts';
+import { gather, settle } from './gather.ts';
+import { inParallel } from './in-parallel.ts';
+import { randomStream } from './random.ts';
+import { startFaults } from './rig/faults.ts';
+import { startRig, type Rig, type RigOptions } from './rig/rig.ts';
+import { createTally, type Counts } from './tally.ts';
+
+/** How many more reviews than asked a run may open while something that it expects has yet to happen. */
+const MOST_EXTRA = 500;
+
+export interface RunOptions extends RigOptions {
+  seed: number;
+  reviews: number;
+  inFlight: number;
+  signal: AbortSignal;
+  onProgress?(opened: number): void;
+}
+
+export interface Report extends Counts {
+  passed: boolean;
+  store: RigOptions['store'];
+  seed: number;
+  reviews: number;
+  seconds: number;
+  duplicates: { slack: number; mail: number };
+  /** What never happened, so that this run says nothing about it. */
+  missing: string[];
+  violations: Violation[];
+  /** The records of the first few reviews that broke a rule. */
+  evidence: ReviewRecord[];
+}
+
+export async function runChaos(options: RunOptions): Promise<Report> {
+  const closers: (() => unknown)[] = [];
+  const finished = new AbortController();
+  try {
+    const rig = await startRig(options, (close) => closers.unshift(close));
+    return await runOn(rig, { ...options, signal: AbortSignal.any([options.signal, finished.signal]) });
+  } finally {
+    finished.abort();
+    for (const close of closers) await close();
+  }
+}
+
+async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
+  const { store, seed, signal } = options;
+  const began = performance.now();
+  const tally = createTally();
+  const world: World = {
+    slack: rig.sandbox.slack,
+    arrivals: watchArrivals(rig.sandbox),
+    call: serviceAt(rig.url, signal),
+    tally,
+    witnessed: new Map(),
+  };
+  const requests = new Map<string, Request>();
+  const violations: Violation[] = [];
+
+  function* numbers(): Generator<number> {
+    const wanted = (): number => options.reviews + (tally.missing().length > 0 ? MOST_EXTRA : 0);
+    for (let number = 1; number <= wanted(); number++) yield number;
+  }
+
+  const stopFaults = startFaults(rig, randomStream(seed, 'faults'), tally);
+  await inParallel(options.inFlight, numbers(), async (number) => {
+    options.onProgress?.(number);
+    const plan = planOf(seed, number);
+    requests.set(plan.request.title, plan.request);
+    await playReview(world, plan).catch((error: unknown) => {
+      signal.throwIfAborted();
+      violations.push({ rule: 'keeps-running', detail: `${plan.request.title}: ${String(error)}` });
+    });
+  }).finally(stopFaults);
+  await settle(world);
+
+  // What is checked has to come from the disk.
+  await Promise.all([...rig.gates.map((gate) => gate.kill()), rig.redis?.server.kill()]);
+  await rig.redis?.server.restart();
+  await rig.allUp();
+  const records = await gather(world, requests);
+  tally.add('answers', 'shown on a card', records.filter(({ credited }) => credited.length > 0).length);
+
+  violations.push(
+    ...check(records),
+    ...rig.crashes.map((detail) => ({ rule: 'keeps-running' as const, detail })),
+  );
+  const missing = tally.missing();
+  return {
+    passed: violations.length === 0 && missing.length === 0,
+    store,
+    seed,
+    reviews: requests.size,
+    seconds: Math.round((performance.now() - began) / 1000),
+    ...tally.counts,
+    duplicates: world.arrivals.duplicates(),
+    missing,
+    violations,
+    evidence: records.filter(({ id }) => violations.some(({ review }) => review === id)).slice(0, 10),
+  };
+}
