@@ -9,6 +9,7 @@ import { commit } from '../../src/gate/service/commit.ts';
 import type { Core } from '../../src/gate/service/core.ts';
 import { backoff, PATIENCE } from './backoff.ts';
 import type { StepResult } from './present.ts';
+import { storableReceipt } from './receipt.ts';
 import { attemptLimit, within } from './within.ts';
 
 interface FollowUp {
@@ -76,6 +77,7 @@ export async function followUp(
   let done = job.skipped;
   try {
     done = await within(attemptLimit(core.policy.deliveryWindow), () => job.act());
+    if ('receipt' in done) done = { ...done, receipt: storableReceipt(done.receipt, core.log) };
   } catch (error) {
     if (error instanceof StoreUnavailableError) throw error;
     const now = core.now();

@@ -9,6 +9,7 @@ import { commit } from '../../src/gate/service/commit.ts';
 import type { Core } from '../../src/gate/service/core.ts';
 import { enrolment } from '../../src/gate/service/roster.ts';
 import { backoff } from './backoff.ts';
+import { storableReceipt } from './receipt.ts';
 import { attemptLimit, within } from './within.ts';
 
 /** The review after a step, or the time at which to try that step again. */
@@ -35,7 +36,8 @@ export async function present(
           state = (await commit(core, state, { type: 'attempted', delivery: number })).state;
       };
       const view = viewOf(state, number, core.policy, core.now());
-      const receipt = (await channel.present(view, { signal, retry: stray, begin })) ?? null;
+      const receipt =
+        storableReceipt(await channel.present(view, { signal, retry: stray, begin }), core.log) ?? null;
       const listens = channel.catchUp !== undefined;
       return (
         await commit(core, state, {

@@ -25,7 +25,7 @@ export interface Connection {
 export async function connect(url: string, namespace: string): Promise<Connection> {
   const { host } = new URL(url);
   const clients = new Set<Client>();
-  const retry = (attempt: number): number => Math.min(attempt * 100, 1000);
+  const retry = (attempt: number): number | null => (closed ? null : Math.min(attempt * 100, 1000));
   let lastError: unknown;
   let clustered: RedisOptions | undefined;
   let closed = false;
@@ -48,9 +48,17 @@ export async function connect(url: string, namespace: string): Promise<Connectio
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
         });
-    client.on('error', (error: unknown) => (lastError = error));
+    return track(client);
+  }
+
+  /** BullMQ makes its own copies of a client, and leaves them reconnecting for ever if it is closed during an outage. */
+  function track(client: Client): Client {
+    const duplicate = client.duplicate.bind(client) as (...args: unknown[]) => Client;
     clients.add(client);
-    return client;
+    const report = (error: unknown): unknown => (lastError = error);
+    return Object.assign(client.on('error', report), {
+      duplicate: (...args: unknown[]) => track(duplicate(...args)),
+    }) as Client;
   }
 
   let client = create(false);

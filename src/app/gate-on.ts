@@ -1,6 +1,6 @@
-import { InvalidRequestError } from '../gate/errors.ts';
+import { FeedbackStaleError, InvalidRequestError } from '../gate/errors.ts';
 import { apply } from '../gate/feedback/apply.ts';
-import type { Ask, Content, Gate, Result, Review } from '../gate/gate.ts';
+import type { Ask, Content, Edited, Gate, Result, Review } from '../gate/gate.ts';
 import { autoApprove, readLevel } from '../gate/level.ts';
 import { resultOrThrow } from '../gate/review/result.ts';
 import { snapshot } from '../gate/snapshot.ts';
@@ -35,8 +35,9 @@ export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
   }
 
   return {
-    open: (...request) => ask(request, false),
-    humanGate: async (...request) => resultOrThrow(await ask(request, true)),
+    open: ((...request: Ask<Content>) => ask(request, false)) as Gate['open'],
+    humanGate: async <T extends Content>(...request: Ask<T>) =>
+      resultOrThrow(await ask(request, true)) as Result<Edited<T>>,
     async *reviewAll(...request) {
       const { reviewAll } = await import('./review-all.ts');
       checkSignal(request[3]?.signal);
@@ -65,9 +66,16 @@ function checkSignal(signal: AbortSignal | undefined): void {
 
 /** Builds the result from the caller's own draft, so that it keeps its Buffers and needs no trust in a copy. */
 function withOwnContent<T>(review: Review, original: T): Review<T> {
-  const { result } = review;
-  // An earlier rejection can answer a draft that differs from its own, and then its feedback does not apply.
-  if (!result || (result.outcome === 'rejected' && result.feedback) || result.outcome === 'escalated')
-    return review as Review<T>;
-  return { ...review, result: { ...result, content: apply(original, result.feedback) } };
+  if (!review.result) return review as Review<T>;
+  const { feedback, ...result } = review.result;
+  try {
+    return {
+      ...review,
+      result: { ...result, ...(feedback && { feedback }), content: apply(original, feedback) },
+    };
+  } catch (error) {
+    // An earlier refusal can answer a draft that differs from its own, and then its edits do not apply.
+    if (result.approved || !(error instanceof FeedbackStaleError)) throw error;
+    return { ...review, result: { ...result, content: original } };
+  }
 }

@@ -72,7 +72,9 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
 
     async ended(id, signal) {
       if (!owed.has(id)) await attend(await readOwn(core, {}, id));
-      return withBytes(core, await waiting.until(id, { signal }));
+      const state = await waiting.until(id, { signal });
+      if (hasNothingToSend(state)) owed.delete(id);
+      return withBytes(core, state);
     },
 
     async drain(limit) {

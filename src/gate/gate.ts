@@ -10,6 +10,9 @@ export type GateLevel = 'none' | 'external' | 'all';
 /** A string, or JSON such as `{to, subject, body}`. */
 export type Content = string | object;
 
+/** What a draft of type `T` comes back as. A string may have been edited, so it is no longer the same literal. */
+export type Edited<T> = T extends string ? string : T;
+
 /** Milliseconds, or text such as `'4h'`. */
 export type Duration = number | string;
 
@@ -137,18 +140,21 @@ export interface Page<T> {
   next: string | null;
 }
 
-export type Ask<T> = [
+export type Ask<T, Level = GateLevel> = [
   content: T,
-  gateLevel: GateLevel,
+  gateLevel: Level,
   reviewChannel?: string | undefined,
   options?: ReviewOptions | undefined,
 ];
 
 export interface Gate {
   /** Opens a review and waits for its result. */
-  humanGate<T extends Content>(...request: Ask<T>): Promise<Result<T>>;
+  humanGate<T extends Content>(...request: Ask<T>): Promise<Result<Edited<T>>>;
   /** Opens a review and returns it at once. */
-  open<T extends Content>(...request: Ask<T>): Promise<Review<T>>;
+  open<T extends Content>(
+    ...request: Ask<T, 'external' | 'all'>
+  ): Promise<Review<Edited<T>> & { id: string }>;
+  open<T extends Content>(...request: Ask<T>): Promise<Review<Edited<T>>>;
   /** Opens a review for each draft, and yields each result or error as it comes. */
   reviewAll: ReviewAll;
   /**
@@ -162,7 +168,7 @@ export interface Gate {
   /** Takes a pending review back. One that has ended is returned as it is. */
   withdraw(id: string): Promise<Review>;
   /** Uses the approval up. Succeeds once, and only for the approved final content. */
-  claim(id: string, content: Content): Promise<Review>;
+  claim(id: string, content: Content | Json): Promise<Review>;
   /** Lets go of connections and timers. Pending reviews stay in the store. */
   close(): Promise<void>;
 }

@@ -4,7 +4,8 @@ import { isPlainObject } from './json.ts';
 /** Exact domains; `*.example.com` adds its subdomains. */
 export function isInternal(address: string, internalDomains: readonly string[]): boolean {
   const domain = parseMailbox(address)?.split('@')[1];
-  if (!domain) return false;
+  // A mailer reads `mailto:a@b?cc=c@d` as a list, so here it is no address.
+  if (!domain || /mailto:/i.test(address)) return false;
   return internalDomains.some((pattern) =>
     pattern.startsWith('*.')
       ? domain.endsWith(pattern.slice(1).toLowerCase())
@@ -29,7 +30,14 @@ function recipientsOf(content: unknown): string[] {
   if (!isPlainObject(content)) return [];
   return Object.entries(content).flatMap(([key, value]) => {
     if (/^(to|cc|bcc)$/i.test(key.trim())) return spell(value);
-    return key === 'envelope' || key === 'headers' ? recipientsOf(value) : [];
+    if (key === 'raw' && value != null) return ['whoever the raw message names'];
+    if ((key !== 'envelope' && key !== 'headers') || value == null) return [];
+    if (isPlainObject(value)) return recipientsOf(value);
+    const listed = (header: unknown): string[] =>
+      isPlainObject(header) && typeof header['key'] === 'string'
+        ? recipientsOf({ [header['key']]: header['value'] })
+        : spell([header]);
+    return Array.isArray(value) ? value.flatMap(listed) : [JSON.stringify(value)];
   });
 }
 

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startProgram } from '../support/command.ts';
 import { deskChannel, onBothStores, startGate } from '../support/gate.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
 import { freePort, scratchFolder } from '../support/scratch.ts';
 
 const LIBRARY = new URL('../../dist/src/index.js', import.meta.url).href;
@@ -79,6 +81,24 @@ test('no link is made while a stranger holds the port, and the port is taken onc
   stranger.close().closeAllConnections();
   await expect.poll(() => people.desk().publicUrl()).toBe(`http://127.0.0.1:${port}`);
 });
+
+test.skipIf(lacks('redis'))(
+  'a script that closes its gate while Redis is down exits, and prints nothing',
+  async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const script = startScript(
+      `const gate = createGate({ channels: [{ name: 'desk', accepts: () => true, present: async () => console.log('posted') }] });
+     const { id } = await gate.open('Hi', 'all', 'desk:a');
+     while (await gate.get(id).catch(() => false)) await new Promise((resolve) => setTimeout(resolve, 50));
+     await gate.close();`,
+      { REDIS_URL: redis.url },
+    );
+    await script.printed(/posted/);
+    await redis.kill();
+    expect(await script.exited).toEqual({ code: 0, stdout: 'posted\n', stderr: '' });
+  },
+);
 
 onBothStores((freshStore) => {
   test('a script prints nothing and exits by itself, after calls in a row that end in errors', async () => {

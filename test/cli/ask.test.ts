@@ -58,7 +58,7 @@ test('level none prints the draft, and an unreachable channel exits 7', async ()
     code: 0,
     stdout: launch.input,
   });
-  const { code, stdout } = await runCommand([...ASK, '--output', 'json'], launch);
+  const { code, stdout } = await runCommand([...ASK, '--no-wait', '--output', 'json'], launch);
   expect([code, JSON.parse(stdout).error.code]).toEqual([7, 'channel-unreachable']);
 });
 

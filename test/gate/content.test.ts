@@ -72,6 +72,9 @@ describe('level external', () => {
     { to: 'x%evil.example@example.com' },
     { to: 'team: ana@example.com;' },
     { to: 'ana@example.com', cc: 7 },
+    { to: 'mailto:ana@example.com?cc=x@evil.example' },
+    { to: 'ana@example.com', headers: [{ key: 'Bcc', value: 'x@evil.example' }] },
+    { to: 'ana@example.com', raw: 'To: x@evil.example' },
     { to: 'ana@example.com', envelope: { to: 'x@evil.example' } },
   ])('%j is external', (content) => expect(staysInside(content, undefined, domains)).toBe(false));
 

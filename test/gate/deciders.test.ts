@@ -249,3 +249,88 @@ test('a link that a server or a reviewer repeats never reaches the agent', async
   expect((await asking).reason).toBe('See http://127.0.0.1/r/[removed].');
   expect((await gate.get(mail.id)).attempts?.[0]?.cause).toBe('550 http://127.0.0.1/r/[removed] is listed');
 });
+
+test('a requester who cannot be looked up does not get to approve on the fallback', async () => {
+  const revoked = () => Promise.reject(new DeliveryFault('Revoked.', { permanent: true }));
+  const { gate, post } = office({
+    lookUp: revoked,
+    present: revoked,
+    accepts: (address) => /^(desk:|U0)/.test(address),
+  });
+  const options = { requestedBy: 'U024BE7LH', fallback: 'ana@example.com' };
+  await expect(gate.humanGate(draft, 'all', 'desk:a', options)).rejects.toThrow(
+    'Give requestedBy as an email address',
+  );
+  expect(post.presented).toEqual([]);
+});
+
+test("a backup channel cannot give a client's sign-off", async () => {
+  const { gate, chat, post } = office();
+  const options = { stages: [{ channel: 'kim@client.example' }], escalate: { after: 1, to: 'desk:all' } };
+  const { id } = await gate.open(draft, 'all', 'desk:a', options);
+  const [card, backup] = [await chat.next(), await chat.next()];
+  await chat.answer(card, 'ana', approve);
+  const mail = await post.next();
+  expect((await chat.answer(backup, 'intern', { ...approve, seen: mail.seen })).accepted).toBe(false);
+  expect((await chat.desk().history(id)).filter(({ type }) => type === 'escalation')).toHaveLength(1);
+});
+
+test('an outsider reads neither why their objection was waived nor what colleagues took out of the last round', async () => {
+  const { gate, chat, post, addressee } = office();
+  const first = await gate.open('SECRET floor. Offer one.', 'all', 'desk:a', {
+    stages: [{ channel: 'kim@client.example' }],
+  });
+  await chat.answer(await chat.next(), 'ana', { ...approve, content: 'Offer one.' });
+  await post.answer(await post.next(), addressee('kim@client.example'), {
+    comments: [{ severity: 'blocker', text: 'Too dear.' }],
+  });
+
+  await gate.open('Offer two.', 'all', undefined, { revises: first.id });
+  await chat.answer(await chat.next(), 'ana', {
+    ...approve,
+    waive: { ids: ['c1'], reason: 'SECRET: she haggles.' },
+  });
+  const mail = await post.next();
+  expect(mail).toMatchObject({
+    lastRound: { content: 'Offer one.' },
+    comments: [{ settled: { how: 'waived' } }],
+  });
+  expect(JSON.stringify(mail)).not.toContain('SECRET');
+});
+
+test('an outsider is not asked while an objection that only colleagues can read stands', async () => {
+  const { gate, chat } = office({
+    present: async ({ round }) =>
+      round > 1 ? Promise.reject(new DeliveryFault('Gone.', { permanent: true })) : undefined,
+  });
+  const { id } = await gate.open(draft, 'all', 'desk:a', { fallback: 'kim@client.example' });
+  await chat.answer(await chat.next(), 'ana', { comments: [{ severity: 'major', text: 'Too much.' }] });
+  await expect(gate.humanGate(edited, 'all', undefined, { revises: id })).rejects.toThrow(
+    "A colleague's objection is open",
+  );
+});
+
+test("a group's members are recognised on another channel by their addresses", async () => {
+  const there = (email: string): Person => ({ id: email.slice(0, 2), name: 'There', channel: 'web', email });
+  const web = deskChannel({
+    name: 'web',
+    lookUp: async (name) => (name === 'bo@example.com' ? [there(name)] : []),
+  });
+  const chat = deskChannel({
+    lookUp: async () => [{ id: 'U1', name: 'Bo', channel: 'desk', email: 'bo@example.com' }],
+  });
+  const gate = startGate({ dataDir: scratchFolder(), channels: [web.channel, chat.channel] });
+  await gate.open(draft, 'all', 'web:a', { approvers: ['@eu.legal'] });
+  expect((await web.answer(await web.next(), there('bo@example.com'), approve)).view?.status).toBe(
+    'approved',
+  );
+});
+
+test('a receipt that is not JSON does not send the review again', async () => {
+  const circular: any = {};
+  circular.self = circular;
+  const { gate, chat } = office({ present: async () => circular });
+  await gate.open(draft, 'all', 'desk:a');
+  await chat.next();
+  expect(chat.presented).toHaveLength(1);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { ReviewOptions } from '../../src/index.ts';
+import { DeliveryFault, type ReviewOptions } from '../../src/index.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -134,4 +134,28 @@ test('of two revisions sent at once, one opens', async () => {
     ['A', 'B'].map((text) => gate.open(text, 'all', undefined, { revises: view.id })),
   );
   expect(opened.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+});
+
+test('a revision cannot change who asks', async () => {
+  const { gate, view } = await secondRound({ requestedBy: 'cy' });
+  await expect(
+    gate.open('Third.', 'all', undefined, { revises: view.id, requestedBy: 'bot' }),
+  ).rejects.toThrow('options.requestedBy');
+});
+
+test('a revision that was never delivered can be sent again, and spends no round', async () => {
+  let down = false;
+  const people = deskChannel({
+    present: async () => (down ? Promise.reject(new DeliveryFault('Down.', { permanent: true })) : undefined),
+  });
+  const gate = startGate({ dataDir: scratchFolder(), channels: [people.channel] });
+  const { id } = await gate.open('Revenue doubles.', 'all', 'desk:a');
+  await people.answer(await people.next(), 'ana', { comments: [blocker] });
+  const revise = () => gate.open('Revenue grew.', 'all', undefined, { revises: id, key: 'round 2' });
+
+  down = true;
+  await expect(gate.wait((await revise()).id)).rejects.toMatchObject({ code: 'channel-unreachable' });
+  down = false;
+  await revise();
+  expect(await people.next()).toMatchObject({ round: 2, comments: [{ id: 'c1' }], lastRound: { id } });
 });

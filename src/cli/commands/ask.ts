@@ -46,10 +46,19 @@ export function define(command: Command): void {
     if (file === undefined && process.stdin.isTTY)
       throw new InvalidRequestError('Name the file to review, or pipe a draft in.');
     const draft = await readDraft(file ?? '-', format);
+    let pending = '';
     await withGate(async (gate) => {
       const review = await gate.open(draft, level, channel, optionsFrom(optionFlags));
-      if (wait || review.status !== 'pending') return waitAndReport(gate, review, { output });
-      if (output === 'text') print(review.id ?? '');
+      if (wait || review.status !== 'pending') await waitAndReport(gate, review, { output });
+      else pending = review.id ?? '';
+    });
+    if (pending === '') return;
+
+    // Closing has waited for the delivery, so by now the review may be known to be unreachable.
+    await withGate(async (gate) => {
+      const review = await gate.get(pending);
+      if (review.status !== 'pending') return waitAndReport(gate, review, { output });
+      if (output === 'text') print(pending);
       reportPending(review, { output });
     });
   });

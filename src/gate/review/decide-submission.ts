@@ -110,6 +110,9 @@ function decideAct(
     return refuse('invalid', `The ${issue?.path.join(' ')} ${issue?.message}.`);
   }
   const act = typed.data;
+  // A reason with no verdict to go with is still something that a person wrote.
+  if (act.reason && !act.verdict)
+    act.comments = [...(act.comments ?? []), { severity: 'minor', text: act.reason }];
   if (before.comments.length + (act.comments?.length ?? 0) > MAX_COMMENTS) {
     return refuse('invalid', 'This review cannot hold more comments.');
   }

@@ -1,7 +1,7 @@
 import { decideSubmission, type Policy } from './decide-submission.ts';
 import type { Actor, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
-import { enrol, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
+import { canEscalate, enrol, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
 import { isApproved, isOverdue, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
 import type { Submission } from './submission.ts';
 
@@ -88,8 +88,9 @@ function eventsOf(
     }
     case 'escalate': {
       const { escalate } = state.request;
-      const done = stageDeliveries(state).some(({ role }) => role === 'escalation');
-      return pending && !overdue && escalate && !done ? routeTo(state, escalate.to, 'escalation', now) : [];
+      return pending && !overdue && escalate && canEscalate(state)
+        ? routeTo(state, escalate.to, 'escalation', now)
+        : [];
     }
     case 'withdraw':
       if (!pending) return [];

@@ -1,5 +1,5 @@
 import { personKey } from './person.ts';
-import { isUnreachable } from './routing.ts';
+import { canEscalate, isUnreachable } from './routing.ts';
 import { stageApprovals, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
 
 /** Something that has yet to be done for a review. A lane is a queue; a process works only those that it can. */
@@ -53,7 +53,7 @@ export function dueWork(state: ReviewState): Work[] {
   }
 
   const copies = stageDeliveries(state);
-  if (running && escalate && copies[0] && !copies.some(({ role }) => role === 'escalation')) {
+  if (running && escalate && copies[0] && canEscalate(state)) {
     work.push({ name: 'escalate', lane: DEADLINE_LANE, at: copies[0].since + escalate.after });
   }
   const ending = endingTime(state);

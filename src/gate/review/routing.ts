@@ -3,6 +3,8 @@ import type { Attempt } from '../errors.ts';
 import { isRequester, namedPeople, whyIneligible } from './eligibility.ts';
 import type { ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
+import { standingObjections } from './objections.ts';
+import { visibleTo } from './outsiders.ts';
 import { personKey, type Person } from './person.ts';
 import {
   currentStage,
@@ -49,6 +51,12 @@ export function nextRoutes(state: ReviewState, now: number): ReviewEvent[] {
   return [...events, ...nextRoutes(evolveAll(state, events, now), now)];
 }
 
+/** Once a stage. A later stage that names nobody is its addressee's sign-off, which the backup channel must not give. */
+export function canEscalate(state: ReviewState): boolean {
+  const done = stageDeliveries(state).some(({ role }) => role === 'escalation');
+  return !done && (state.stage === 0 || currentStage(state).approvers !== undefined);
+}
+
 export function isUnreachable(state: ReviewState): boolean {
   return state.status === 'pending' && !isViable(state);
 }
@@ -74,6 +82,7 @@ export interface Audience {
   knowsApprovers: boolean;
   /** The channel that mails a named address, if there is one. */
   mailChannel?: string | undefined;
+  internalDomains: readonly string[];
 }
 
 /** Works out who a copy reaches and which named addresses need a mail, or fails it when the quorum cannot be met. */
@@ -112,6 +121,15 @@ export function enrol(state: ReviewState, number: number, audience: Audience, no
   }));
 
   const others = stageDeliveries(state).filter((other) => other !== delivery && other.enrolled);
+  const readable = visibleTo(delivery, audience.internalDomains);
+  const alone =
+    mails.length === 0 &&
+    stageDeliveries(state).every((other) => other === delivery || other.status === 'failed');
+  if (alone && !standingObjections(state).every(readable)) {
+    return fail(
+      "A colleague's objection is open, and a reviewer outside HUMAN_GATE_INTERNAL_DOMAINS can neither read nor settle it.",
+    );
+  }
   if (able < quorum || !isViable(state, [...others, { ...delivery, reach }, ...mails])) {
     const mailAdvice =
       unreached.length > 0 && !mailChannel ? ` Set SMTP_URL so that ${unreached[0]} can be mailed.` : '';

@@ -97,6 +97,9 @@ export interface LastRound {
   status: Status;
   /** The draft as the agent sent it. */
   content: Json;
+  edits: Edit[];
+  /** Where it was delivered. */
+  addresses: string[];
   reason?: string | undefined;
   /** The latest receipt at each address in any earlier round, so that this one lands in the same thread. */
   receipts: { address: string; receipt: Json }[];

@@ -14,6 +14,7 @@ import {
   lockedPaths,
   stageApprovals,
   type Delivery,
+  type LastRound,
   type ReviewState,
   type Settlement,
 } from './state.ts';
@@ -182,6 +183,7 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
     comments: state.comments.filter(visibleTo(delivery, policy.internalDomains)).map((comment) => ({
       ...comment,
       by: comment.author.name,
+      settled: comment.settled && (outside ? { ...comment.settled, reason: undefined } : comment.settled),
       open: isObjection(comment) && !comment.settled,
     })),
     round: state.round,
@@ -189,13 +191,16 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
     lastRound: lastRound && {
       id: lastRound.id,
       status: lastRound.status,
-      // At a later stage an outsider saw the colleagues' edited text, never the agent's draft.
-      content:
-        !outside || (delivery.stage === 0 && lastReceipt !== undefined) ? lastRound.content : undefined,
+      content: outside ? lastSeenAt(lastRound, delivery.address) : lastRound.content,
       reason: outside ? undefined : lastRound.reason,
       receipt: lastReceipt,
     },
   };
+}
+
+/** The agent's last draft may hold what colleagues took out, so an outsider compares with the text as it ended. */
+function lastSeenAt({ addresses, content, edits }: LastRound, address: string): Json | undefined {
+  return addresses.includes(address) ? applyEdits(content, edits) : undefined;
 }
 
 export function titleOf(content: Json): string {

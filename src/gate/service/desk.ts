@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { parseAddress } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../json.ts';
 import { whyClosed } from '../review/decide-submission.ts';
@@ -58,8 +59,10 @@ export function createDesk(
     const { roster } = await lookUpRoster(core, channel, state);
     const changed = roster.filter((entry) => {
       const known = state.roster.find(({ name }) => name === entry.name);
-      // An empty answer for a single person only means that their account is on another channel.
-      return (entry.people.length > 0 || !entry.name.includes('.')) && !sameJson(known, entry);
+      // An empty answer for an address only means that its account is on another channel.
+      return (
+        (entry.people.length > 0 || parseAddress(entry.name).kind !== 'email') && !sameJson(known, entry)
+      );
     });
     return changed.length === 0
       ? state

@@ -38,7 +38,7 @@ export async function openReview(
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     // Read before the key, so that a twin's revision that lands in between is found by its key.
-    const last = options.revises === undefined ? undefined : await readOwn(core, caller, options.revises);
+    const last = options.revises === undefined ? undefined : await lastRound(core, caller, options.revises);
     // After a write whose reply was lost, the review is already there.
     const existing =
       (tries > 0 ? await core.store.read(id) : undefined) ?? (key && (await findByKey(core, caller, key)));
@@ -76,6 +76,17 @@ async function findByKey(
   throw new KeyConflictError(
     `The key ${JSON.stringify(key.name)} belongs to review ${state.id}, which has other content, level, channel or options. Use a new key for a new request.`,
   );
+}
+
+/** A revision that was never delivered stands in for the round that it revised, so the same call can be made again. */
+async function lastRound(core: Core, caller: Caller, id: string): Promise<ReviewState> {
+  let last = await readOwn(core, caller, id);
+  while (last.revisedBy) {
+    const next = await core.store.read(last.revisedBy);
+    if (!next?.keyFreed) break;
+    last = next;
+  }
+  return last;
 }
 
 function checkRevisable({ id, status, revisedBy, request }: ReviewState, caller: Caller): void {

@@ -109,7 +109,7 @@ function checkQuorum({ routes, approvers, quorum }: Stage, requestedBy: string |
 
 /** A revision goes before the same people under the same rules, so that an agent cannot shop for an easier review. */
 function inherit(
-  { level, channel, options }: Asked,
+  { level, channel, options, hash }: Asked,
   { request, id }: ReviewState,
   caller: Caller,
 ): Pick<Asked, 'channel' | 'options'> {
@@ -132,6 +132,7 @@ function inherit(
     ['options.quorum', options.quorum, first?.quorum],
     ['options.stages', options.stages?.map(rules), stages.map(rules)],
     ['options.locked', options.locked?.toSorted(), request.locked?.toSorted() ?? []],
+    ['options.requestedBy', options.requestedBy, request.requestedBy ?? options.requestedBy],
     ['options.maxRounds', options.maxRounds, maxRounds],
   ];
   const changed = fixed.find(([, given, inherited]) => given !== undefined && !sameJson(given, inherited));
@@ -150,6 +151,7 @@ function inherit(
       locked: request.locked,
       maxRounds,
       fallback: options.fallback ?? first?.fallback,
+      findings: options.findings ?? (hash === request.hash ? request.findings : undefined),
       title: options.title ?? request.title,
       context: options.context ?? request.context,
       requestedBy: options.requestedBy ?? request.requestedBy,

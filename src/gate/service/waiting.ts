@@ -27,6 +27,7 @@ export interface Waiting {
 export function createWaiting(core: Core): Waiting {
   const waiters = new Map<string, Set<Waiter>>();
   const stopped = new Set<() => void>();
+  let closed = false;
   let subscription: Promise<() => void> | undefined;
 
   core.listeners.add((state) => {
@@ -86,7 +87,8 @@ export function createWaiting(core: Core): Waiting {
     waiters.set(id, group.add(waiter));
     stopped.add(stop);
     signal?.addEventListener('abort', abort);
-    void look();
+    if (closed) stop();
+    else void look();
     try {
       return await promise;
     } finally {
@@ -102,6 +104,7 @@ export function createWaiting(core: Core): Waiting {
   return {
     until,
     stop() {
+      closed = true;
       for (const stop of stopped) stop();
     },
   };
