@@ -1,0 +1,61 @@
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Redis } from 'ioredis';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { FORMAT } from '../../src/gate/review/state.ts';
+import type { GateConfig } from '../../src/index.ts';
+import { runCommand } from '../support/command.ts';
+import { deskChannel, startGate } from '../support/gate.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const FIXTURES = join(import.meta.dirname, 'fixtures');
+const formats = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'));
+
+test('the current format has fixtures', () => expect(formats).toContain(`format-${FORMAT}`));
+
+async function expectWhole(config: GateConfig, env: Record<string, string>, expected: any) {
+  const people = deskChannel();
+  const gate = startGate({ ...config, channels: [people.channel] });
+  expect((await gate.list()).items).toMatchObject(expected.reviews);
+
+  expect(await gate.humanGate('40% off 🎉', 'all', 'desk:a', { key: 'offer' })).toMatchObject({
+    content: '15% off 🎉',
+    reviewId: expected.claimed,
+  });
+  await expect(gate.claim(expected.claimed, '15% off 🎉')).rejects.toMatchObject({ code: 'already-claimed' });
+
+  const { view, person } = (await people.desk().follow(expected.token))!;
+  await people.answer(view, person, { verdict: 'approve' });
+  expect(await gate.wait(expected.pending)).toMatchObject({
+    content: { attachments: [{ content: Buffer.from([0, 255]) }] },
+    reviewers: [{ id: 'ana' }, { id: 'bo' }],
+  });
+
+  await gate.open('Revenue grew.', 'all', undefined, { revises: expected.objected });
+  expect(await people.next()).toMatchObject({ round: 2, comments: [{ text: 'No source.', open: true }] });
+  expect((await gate.list({ campaign: 'spring' })).items).toHaveLength(2);
+  expect(await runCommand(['audit', 'verify'], { cwd: scratchFolder(), env })).toMatchObject({ code: 0 });
+}
+
+describe.each(formats)('a store of %s opens whole and goes on working', (format) => {
+  const json = (name: string) => JSON.parse(readFileSync(join(FIXTURES, format, name), 'utf8'));
+
+  test('embedded', async () => {
+    const dataDir = scratchFolder();
+    copyFileSync(join(FIXTURES, format, 'gate.db'), join(dataDir, 'gate.db'));
+    await expectWhole({ dataDir }, { HUMAN_GATE_DATA_DIR: dataDir }, json('embedded.expected.json'));
+  });
+
+  test.skipIf(lacks('redis'))('in Redis', async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const client = new Redis(redis.url);
+    for (const [command, key, ...values] of json('redis.json')) {
+      await client.call(command, key, ...values.map((value: string) => Buffer.from(value, 'base64')));
+    }
+    client.disconnect();
+    await expectWhole({ redisUrl: redis.url }, { REDIS_URL: redis.url }, json('redis.expected.json'));
+  });
+});
