@@ -1,0 +1,42 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { median } from '../measure.ts';
+
+const built = (path: string): URL => new URL(`../../dist/src/${path}`, import.meta.url);
+const HARMLESS = JSON.stringify({
+  session_id: 's',
+  tool_use_id: 't',
+  cwd: '.',
+  hook_event_name: 'PreToolUse',
+  tool_name: 'Bash',
+  tool_input: { command: 'git status && npm test' },
+});
+
+/** Each against bare Node. The three take turns, so that a slow moment falls on all alike. */
+export function measureStartUp(cwd: string): { levelNone: number; hook: number } {
+  const runs = [
+    ['--input-type=module', '-e', ''],
+    [
+      '--input-type=module',
+      '-e',
+      `await (await import('${built('index.js').href}')).humanGate('Hi', 'none')`,
+    ],
+    // The file that `hook setup` names.
+    [fileURLToPath(built('cli/hook/hook.cjs'))],
+  ].map((args) => ({ args, times: [] as number[] }));
+
+  for (let round = 0; round < 41; round++) {
+    for (const { args, times } of runs) {
+      const start = performance.now();
+      const { status, stdout } = spawnSync(process.execPath, args, {
+        cwd,
+        input: HARMLESS,
+        encoding: 'utf8',
+      });
+      times.push(performance.now() - start);
+      if (status !== 0 || stdout !== '') throw new Error(`node ${args.join(' ')} did not pass in silence.`);
+    }
+  }
+  const [bare = NaN, levelNone = NaN, hook = NaN] = runs.map(({ times }) => median(times));
+  return { levelNone: levelNone / bare, hook: hook / bare };
+}

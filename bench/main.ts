@@ -1,0 +1,160 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { startRedis } from '../test/support/redis.ts';
+import type { CycleFigures } from './cycles/run.ts';
+import type { DeadlineFigures } from './figures/deadlines.ts';
+import type { ScaleFigures } from './figures/scale.ts';
+import { measureStartUp } from './figures/start-up.ts';
+import { inOwnProcess, median } from './measure.ts';
+import { startPostgres } from './postgres.ts';
+
+/** `target` and `met` are null for a figure that is only there to compare with. */
+interface Figure {
+  name: string;
+  value: number;
+  target: string | null;
+  met: boolean | null;
+}
+
+const RUNS = 3;
+const rounded = (value: number): number => Number(value.toPrecision(3));
+const plain = (name: string, value: number): Figure => ({
+  name,
+  value: rounded(value),
+  target: null,
+  met: null,
+});
+const atLeast = (name: string, value: number, limit: number): Figure => ({
+  ...plain(name, value),
+  target: `>= ${limit}`,
+  met: value >= limit,
+});
+const atMost = (name: string, value: number, limit: number): Figure => ({
+  ...plain(name, value),
+  target: `<= ${limit}`,
+  met: value <= limit,
+});
+
+/** A fresh Redis for each measurement, which syncs every write as Postgres does. */
+async function onRedis<T>(script: string): Promise<T> {
+  const redis = await startRedis();
+  return inOwnProcess<T>(script, redis.url).finally(redis.stop);
+}
+
+async function onPostgres<T>(script: string): Promise<T> {
+  const postgres = await startPostgres();
+  return inOwnProcess<T>(script, postgres.url).finally(postgres.stop);
+}
+
+async function inFolder<T>(act: (folder: string) => T | Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'human-gate-bench-'));
+  try {
+    return await act(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function cycles(): Promise<Figure[]> {
+  const systems = [
+    { name: 'human-gate', run: () => onRedis<CycleFigures>('cycles/human-gate.ts') },
+    { name: 'LangGraph', run: () => onPostgres<CycleFigures>('cycles/langgraph.ts') },
+    { name: 'DBOS', run: () => onPostgres<CycleFigures>('cycles/dbos.ts') },
+    { name: 'one bare BullMQ job', run: () => onRedis<CycleFigures>('cycles/bullmq.ts') },
+  ].map((system) => ({ ...system, runs: [] as CycleFigures[] }));
+  for (let round = 0; round < RUNS; round++) for (const { run, runs } of systems) runs.push(await run());
+
+  const of = (figure: keyof CycleFigures): number[] =>
+    systems.map(({ runs }) => median(runs.map((run) => run[figure])));
+  const each = (label: string, figure: keyof CycleFigures): Figure[] =>
+    of(figure).map((value, n) => plain(`${label}: ${systems[n]?.name}`, value));
+  function againstPeers(figure: keyof CycleFigures, best: (...values: number[]) => number): number {
+    const [ours = NaN, ...peers] = of(figure).slice(0, 3);
+    return ours / best(...peers);
+  }
+  return [
+    ...each('cycles/s, 64 in flight', 'concurrent'),
+    atLeast('cycles/s, 64 in flight, times the best peer', againstPeers('concurrent', Math.max), 5),
+    ...each('cycles/s, one at a time', 'single'),
+    atLeast('cycles/s, one at a time, times the best peer', againstPeers('single', Math.max), 1.5),
+    ...each('decision to resumed agent, p99 ms', 'resumeP99'),
+    atMost('decision to resumed agent, p99, times the best peer', againstPeers('resumeP99', Math.min), 1),
+  ];
+}
+
+async function scale(): Promise<Figure[]> {
+  const redis = await onRedis<ScaleFigures>('figures/scale.ts');
+  const embedded = await inFolder((folder) => inOwnProcess<ScaleFigures>('figures/scale.ts', folder));
+  return [
+    atMost('Redis bytes a pending 1 KB review, at 100,000', redis.bytesPerReview ?? NaN, 4096),
+    ...Object.entries({ Redis: redis, embedded }).flatMap(([store, { growth }]) =>
+      Object.entries(growth).map(([act, ratio]) =>
+        atMost(`${act} at 100,000 pending, times at 10,000: ${store}`, ratio, 1.3),
+      ),
+    ),
+  ];
+}
+
+async function deadlines(): Promise<Figure[]> {
+  const { gate, bare, connections } = await onRedis<DeadlineFigures>('figures/deadlines.ts');
+  return [
+    plain('10,000 deadlines due in one second, ms until all are raised', gate),
+    atMost('10,000 deadlines, times as many bare BullMQ jobs', gate / bare, 10),
+    atMost(
+      'Redis connections with 10,000 waiters, less those with 200',
+      connections.many - connections.few,
+      0,
+    ),
+  ];
+}
+
+async function startUp(): Promise<Figure[]> {
+  const { levelNone, hook } = await inFolder(measureStartUp);
+  return [
+    atMost('level none with its import, times bare Node', levelNone, 2),
+    atMost('hook on a harmless call, times bare Node', hook, 2),
+  ];
+}
+
+async function ack(): Promise<Figure[]> {
+  const slowest = await inFolder((folder) => inOwnProcess<number>('figures/ack.ts', folder));
+  return [atMost('slowest Slack ack beside content at the size limit, ms', slowest, 3000)];
+}
+
+const GROUPS: Record<string, () => Promise<Figure[]>> = {
+  cycles,
+  scale,
+  deadlines,
+  'start-up': startUp,
+  ack,
+};
+const { values, positionals } = parseArgs({
+  options: { output: { type: 'string', default: 'text' } },
+  allowPositionals: true,
+});
+
+// The user's own settings must not reach a measurement. Extra certificates slow bare Node and would flatter each ratio.
+for (const name of Object.keys(process.env)) {
+  if (
+    /^(HUMAN_GATE_|SLACK_|SMTP_|IMAP_|MAIL_|REDIS_|LANGSMITH_|LANGCHAIN_|DBOS|NODE_EXTRA_CA_CERTS)/.test(name)
+  )
+    delete process.env[name];
+}
+
+console.error(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}`);
+const figures: Figure[] = [];
+for (const name of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
+  const measure = GROUPS[name];
+  if (!measure) throw new Error(`There is no group ${name}. Choose from ${Object.keys(GROUPS).join(', ')}.`);
+  console.error(`Measuring ${name}…`);
+  figures.push(...(await measure()));
+}
+
+if (values.output === 'json') console.log(JSON.stringify({ figures }));
+for (const { name, value, target, met } of values.output === 'json' ? [] : figures) {
+  console.log(
+    `${name.padEnd(66)}${String(value).padStart(8)}  ${target === null ? '' : `${target}  ${met ? 'met' : 'MISSED'}`}`,
+  );
+}
