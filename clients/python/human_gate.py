@@ -11,7 +11,10 @@ from __future__ import annotations
 
 import asyncio
 import base64
+import concurrent.futures
+import contextvars
 import copy
+import enum
 import functools
 import http.client
 import inspect
@@ -19,6 +22,7 @@ import json
 import os
 import random
 import re
+import threading
 import time
 import urllib.error
 import urllib.parse
@@ -39,6 +43,8 @@ __all__ = [
     "human_gate",
 ]
 
+_MAX_BODY_BYTES = 16 * 1024 * 1024
+_URL = r"https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?(/[!-~]*)?"
 _POLL_SECONDS = 25
 _ATTEMPT_SECONDS = 10
 # How long a call is retried when the service has never answered, and when it has.
@@ -157,7 +163,7 @@ class Gate:
             if 200 <= status < 300 and ("round" in answer or "items" in answer):
                 self._has_answered = True
                 return answer
-            detail = answer.get("detail", f"HTTP {status}")
+            detail = answer["detail"] if isinstance(answer.get("detail"), str) else f"HTTP {status}"
             self._raise_if_final(status, answer.get("code"), detail)
 
             # A rate limit is no outage, so it never ends a wait.
@@ -171,13 +177,16 @@ class Gate:
             time.sleep((retry_after or min(max(failing_for / 4, 0.1), 1)) * random.uniform(1, 1.5))
 
     def _request(self, path: str, body: dict | None) -> urllib.request.Request:
-        if not re.match(r"https?://[!-~]+$", self._url) or not re.fullmatch(r"[!-~]+", self._key):
+        if not re.fullmatch(_URL, self._url, re.ASCII) or not re.fullmatch(r"[!-~]+", self._key):
             advice = "Set HUMAN_GATE_URL and HUMAN_GATE_API_KEY. human-gate serve prints both."
             raise GateError(advice, "invalid-config")
         try:
             data = None if body is None else json.dumps(body, allow_nan=False).encode()
         except (TypeError, ValueError, RecursionError) as error:
             raise GateError(f"The request holds what JSON cannot: {error}.") from None
+        # urllib reads no answer until it has sent everything, so it would take the service's 413 for an outage.
+        if data and len(data) > _MAX_BODY_BYTES:
+            raise GateError("The request is over the limit of 16 MB. Content may be 256 KB, and attachments 10 MB.")
         headers = {
             "Authorization": f"Bearer {self._key}",
             "Content-Type": "application/json",
@@ -250,7 +259,7 @@ def gated(
             call.apply_defaults()
             arguments = {name: value for name, value in call.arguments.items() if name not in ignored}
             given = {name: value(arguments) if callable(value) else value for name, value in options.items()}
-            given["locked"] = [f"/{label}", *given.get("locked", ())]
+            given["locked"] = [f"/{label}", *(given.get("locked") or ())]
             content = {label: function.__name__, **arguments}
             defaults = {"title": f"Run {function.__name__}", "remember_rejection": "1h"}
             return client.open(content, gate_level, review_channel, **{**defaults, **given}), copy.deepcopy(content)
@@ -272,16 +281,31 @@ def gated(
         @functools.wraps(function)
         async def run_async(*args, **kwargs):
             client, call = gate or Gate(), signature.bind(*args, **kwargs)
-            review, draft = await asyncio.to_thread(begin, client, call)
+            review, draft = await _in_own_thread(begin, client, call)
             # One poll at a time, so that a cancelled task frees its thread and claims nothing.
             while review["status"] == "pending":
-                review = await asyncio.to_thread(client._poll, review["id"])
-            await asyncio.to_thread(finish, client, call, review, draft)
+                review = await _in_own_thread(client._poll, review["id"])
+            await _in_own_thread(finish, client, call, review, draft)
             return await function(*call.args, **call.kwargs)
 
         return run_async if inspect.iscoroutinefunction(function) else run
 
     return decorate
+
+
+def _in_own_thread(function: Callable, *args) -> asyncio.Future:
+    """Not asyncio's pool: a few waits would fill it, hold up every other call, and delay the program's exit."""
+    future = concurrent.futures.Future()
+
+    def work():
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(function(*args))
+            except BaseException as error:
+                future.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    return asyncio.wrap_future(future)
 
 
 def _refusal(name: str, result: Result) -> NotApprovedError:
@@ -317,7 +341,7 @@ def _result_of(review: dict, draft=None) -> Result:
 
 
 def _in_types_of(draft, value):
-    """Gives back what JSON forgets: that 10.0 was a float, a list a tuple, a key a number, an attachment text."""
+    """Gives back what JSON forgets: that 10.0 was a float, a list a tuple, a key a number, a word an enum."""
     if isinstance(draft, dict) and isinstance(value, dict):
         if isinstance(value.get("content"), bytes):
             return draft
@@ -325,7 +349,11 @@ def _in_types_of(draft, value):
         return {keys.get(name, name): _in_types_of(draft.get(keys.get(name)), item) for name, item in value.items()}
     if isinstance(draft, (list, tuple)) and isinstance(value, list):
         items = list(map(_in_types_of, draft, value)) if len(draft) == len(value) else value
+        if hasattr(draft, "_make") and len(items) == len(draft):
+            return draft._make(items)
         return tuple(items) if isinstance(draft, tuple) else items
+    if isinstance(draft, enum.Enum):
+        return next((member for member in (draft, *type(draft)) if member == value), value)
     if isinstance(draft, float) and type(value) is int:
         return float(value)
     return value

@@ -7,7 +7,8 @@ import { freePort, scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
 import { startPython } from './python.ts';
 
-const IMPORTS = 'import asyncio\nfrom datetime import timedelta\nfrom human_gate import *\n';
+const IMPORTS =
+  'import asyncio, collections, enum\nfrom datetime import timedelta\nfrom human_gate import *\n';
 
 async function linesOf(script: string, env: Record<string, string>) {
   const { stdout, stderr } = await startPython(IMPORTS + script, env).exited;
@@ -20,7 +21,9 @@ describe.skipIf(lacks('python'))('the Python client', () => {
     const { env, people } = await startApi();
     const lines = linesOf(
       String.raw`
-draft = {"body": "🎉👨‍👩‍👧 40% off\r\n", "price": 10.0, "cc": ("a", "b"), "by_id": {7: None},
+Tone = enum.Enum("Tone", {"WARM": "warm"}, type=str)
+draft = {"tone": Tone.WARM, "at": collections.namedtuple("Point", "x y")(1, 2),
+         "body": "🎉👨‍👩‍👧 40% off\r\n", "price": 10.0, "cc": ("a", "b"), "by_id": {7: None},
          "attachments": [{"filename": "a", "content": b"\x00\xff"}, {"filename": "b", "content": "text"}]}
 result = human_gate(draft, "all", "desk:a", remind_after=timedelta(hours=1), requested_by="bot")
 print(repr(result.content) == repr({**draft, "body": "🎉👨‍👩‍👧 15% off\r\n"}))
@@ -51,7 +54,9 @@ for ask in [
     lambda: human_gate("Hi", "None"),
     lambda: human_gate({"n": 2**63 + 1}, "all", "desk:a"),
     lambda: human_gate({"n": {1}}, "all", "desk:a"),
+    lambda: human_gate("x" * 20_000_000, "all", "desk:a"),
     lambda: Gate(api_key="wrong").list(),
+    lambda: Gate("http://[").list(),
     lambda: Gate("http://127.0.0.1:${await freePort()}").list(),
 ]:
     try:
@@ -67,8 +72,8 @@ for ask in [
       'ReviewerTimeoutError reviewer-timeout',
       'ChannelUnreachableError channel-unreachable',
       'NotApprovedError not-approved',
-      ...Array(3).fill('GateError invalid-request'),
-      'GateError invalid-config',
+      ...Array(4).fill('GateError invalid-request'),
+      ...Array(2).fill('GateError invalid-config'),
       'GateError store-unavailable',
     ]);
   });
@@ -103,6 +108,30 @@ for call in [lambda: asyncio.run(refund(object(), "A1", why="late"))] * 2 + [wip
       ...Array(2).fill('not-approved wipe did not run: the review ended as rejected. Never.'),
     ]);
     expect(people.presented).toHaveLength(2);
+  });
+
+  test("waiting async tools leave asyncio's threads free, and do not hold up the exit", async () => {
+    const { env, people } = await startApi();
+    const lines = linesOf(
+      `
+from concurrent.futures import ThreadPoolExecutor
+
+@gated("desk:a")
+async def send(n):
+    return n
+
+async def main():
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1, initializer=lambda: print("pool used")))
+    done, _ = await asyncio.wait([asyncio.create_task(send(n)) for n in range(3)], return_when="FIRST_COMPLETED")
+    print(done.pop().result())
+
+asyncio.run(main())`,
+      env,
+    );
+    await expect.poll(() => people.presented.length).toBe(3);
+    const last = people.presented.find(({ content }) => (content as { n: number }).n === 2)!;
+    await people.answer(last, 'ana', { verdict: 'approve' });
+    expect(await lines).toEqual(['2']);
   });
 
   test('rides out lost answers, a rate limit and a restart', async () => {
