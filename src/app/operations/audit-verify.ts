@@ -3,10 +3,14 @@ import { listAttachments } from '../../gate/attachments.ts';
 import { hashJson, sha256 } from '../../gate/json.ts';
 import { hashEntry, type AuditEntry } from '../../gate/review/audit.ts';
 import { currentContent, type ReviewState } from '../../gate/review/state.ts';
+import { reviewerOf } from '../../gate/review/summary.ts';
+import { actorOf } from '../../gate/service/caller.ts';
 import type { Store } from '../../gate/store.ts';
 import type { ExportEnd } from './audit-export.ts';
 import { eachReview } from './each-review.ts';
 import type { JsonLine } from './json-lines.ts';
+
+const DESCRIPTION = ['level', 'title', 'requestedBy', 'campaign', 'findings'] as const;
 
 export interface Flaw {
   kind: 'altered' | 'missing' | 'reordered' | 'cut-off' | 'unreadable';
@@ -53,6 +57,25 @@ function checkChain(review: string, links: Link[], gapsAllowed: boolean): Flaw[]
   return flaws;
 }
 
+/** Events hold their text well-formed, and nothing for what is absent. */
+function same(a: unknown, b: unknown): boolean {
+  const stored = (value: unknown): string =>
+    JSON.stringify([value], (_key, item: unknown) => (typeof item === 'string' ? item.toWellFormed() : item));
+  return stored(a) === stored(b);
+}
+
+/** An edit voids the decisions of its own stage. */
+function standingDecisions(entries: AuditEntry[]): AuditEntry[] {
+  const decisions: AuditEntry[] = [];
+  let passed = 0;
+  for (const entry of entries) {
+    if (entry.type === 'decided') decisions.push(entry);
+    if (entry.type === 'stage-passed') passed = decisions.length;
+    if (entry.type === 'edited') decisions.length = passed;
+  }
+  return decisions;
+}
+
 /** The review must be what its events say, or a sound chain would vouch for an altered text. */
 async function checkState(store: Store, state: ReviewState, entries: AuditEntry[]): Promise<Flaw[]> {
   const { id: review, audit, request } = state;
@@ -70,13 +93,26 @@ async function checkState(store: Store, state: ReviewState, entries: AuditEntry[
   const ofType = (type: string): AuditEntry[] => entries.filter((entry) => entry.type === type);
   const claims: Record<string, () => boolean> = {
     'last event': () => last.hash === audit.head && entries.every((entry) => entry.review === review),
-    draft: () => hashJson(request.content) === entries[0]?.contentHash,
+    draft: () => hashJson(request.content) === request.hash && request.hash === entries[0]?.contentHash,
     'final text': () => state.hash === last.contentHash && hashJson(currentContent(state)) === state.hash,
     status: () => (ofType('ended').at(-1)?.data['status'] ?? 'pending') === state.status,
     claim: () => ofType('claimed').length > 0 === (state.claimedAt !== undefined),
+    reason: () => same(ofType('ended').at(-1)?.data['reason'], state.reason),
+    request: () =>
+      same(
+        [entries[0]?.actor.id, ...DESCRIPTION.map((name) => entries[0]?.data[name])],
+        [actorOf(request).id, ...DESCRIPTION.map((name) => request[name])],
+      ),
     'list of reviewers': () =>
-      state.verdicts.every(({ person, verdict }) =>
-        ofType('decided').some(({ actor, data }) => actor.id === person.id && data['verdict'] === verdict),
+      same(
+        standingDecisions(entries).map(({ actor, data, at }) => [actor.id, actor.name, data['verdict'], at]),
+        state.verdicts.map(reviewerOf).map(({ id, name, verdict, at }) => [id, name, verdict, at]),
+      ),
+    'list of comments': () =>
+      ofType('commented').every(({ data }) =>
+        state.comments.some(({ id, severity, text }) =>
+          same([id, severity, text], [data['id'], data['severity'], data['text']]),
+        ),
       ),
     attachment: () =>
       listAttachments(request.content).every(
@@ -109,11 +145,20 @@ async function checkReview(store: Store, state: ReviewState): Promise<{ events: 
 
 export async function verifyStore(store: Store): Promise<AuditReport> {
   const report: AuditReport = { reviews: 0, events: 0, flaws: [] };
-  for await (const state of eachReview(store, { ascending: true })) {
-    const { events, flaws } = await checkReview(store, state);
-    report.reviews++;
-    report.events += events;
-    report.flaws.push(...flaws);
+  try {
+    for await (const state of eachReview(store, { ascending: true })) {
+      const { events, flaws } = await checkReview(store, state);
+      report.reviews++;
+      report.events += events;
+      report.flaws.push(...flaws);
+    }
+  } catch (error) {
+    // The parser's own message would quote the draft.
+    if (!(error instanceof SyntaxError)) throw error;
+    report.flaws.push({
+      kind: 'unreadable',
+      detail: 'A stored review is not JSON. The check stopped there.',
+    });
   }
   return report;
 }

@@ -7,6 +7,7 @@ import { readJsonLines } from '../../app/operations/json-lines.ts';
 import { parseDuration } from '../../gate/duration.ts';
 import { STATUSES } from '../../gate/gate.ts';
 import { EXIT } from '../exit-codes.ts';
+import { jsonText } from '../json-text.ts';
 import { counted, table } from '../operations/table.ts';
 import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
@@ -57,7 +58,7 @@ export function define(command: Command): void {
 
 async function printLines(values: AsyncIterable<object>): Promise<void> {
   async function* lines(): AsyncGenerator<string> {
-    for await (const value of values) yield `${JSON.stringify(value)}\n`;
+    for await (const value of values) yield `${jsonText(value)}\n`;
   }
   await pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     // A reader such as head has had enough.
@@ -73,9 +74,7 @@ function verify(file: string | undefined, againstStore = false): Promise<AuditRe
 
 function printReport({ reviews, events, flaws }: AuditReport): void {
   const scope = `${counted(events, 'event')} of ${counted(reviews, 'review')}`;
-  const rows = flaws
-    .slice(0, FLAWS_SHOWN)
-    .map(({ kind, review, detail }) => [kind, review ?? 'file', detail]);
+  const rows = flaws.slice(0, FLAWS_SHOWN).map(({ kind, review, detail }) => [kind, review ?? '-', detail]);
   for (const line of table(rows)) print(line);
   if (flaws.length > FLAWS_SHOWN) print('… --output json lists them all.');
   print(flaws.length === 0 ? `Sound: ${scope}.` : `Not sound: ${counted(flaws.length, 'flaw')} in ${scope}.`);

@@ -7,6 +7,7 @@ import { verifyExport, verifyStore, type AuditReport } from '../../../src/app/op
 import { readJsonLines } from '../../../src/app/operations/json-lines.ts';
 import { hashEntry } from '../../../src/gate/review/audit.ts';
 import type { Store } from '../../../src/gate/store.ts';
+import type { Submission } from '../../../src/index.ts';
 import { draft } from '../../http/api/described-api.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { mail, startHistory } from './history.ts';
@@ -18,7 +19,7 @@ async function startAudited() {
   const dataDir = scratchFolder();
   const { review, runtime, store } = await startHistory({ dataDir });
   const first = await review({ verdict: 'approve', content: { ...draft, body: 'We can offer 15% off.' } });
-  const second = await review({ verdict: 'reject' }, { campaign: 'q1' }, mail);
+  const second = await review({ verdict: 'reject', reason: 'Dull' }, { campaign: 'q1' }, mail);
 
   async function exported(filter: AuditFilter = {}) {
     const lines: string[] = [];
@@ -90,12 +91,42 @@ test.each([
   [`UPDATE entries SET entry = '{' WHERE seq = 2`, 'unreadable'],
   [`UPDATE reviews SET state = replace(state, '"now":"15"', '"now":"99"')`, 'altered'],
   [`UPDATE reviews SET state = replace(state, '"status":"rejected"', '"status":"approved"')`, 'altered'],
+  [`UPDATE reviews SET state = replace(state, '"name":"ana"', '"name":"bo"')`, 'altered'],
+  [`UPDATE reviews SET state = json_set(state, '$.verdicts', json('[]'))`, 'altered'],
+  [`UPDATE reviews SET state = json_set(state, '$.request.owner', 'other')`, 'altered'],
+  [`UPDATE reviews SET state = replace(state, 'Dull', 'Fine')`, 'altered'],
+  [`UPDATE reviews SET state = substr(state, 2)`, 'unreadable'],
   [`UPDATE blobs SET base64 = 'AAAA'`, 'altered'],
 ])('in the store, %s is found', async (sql, kind) => {
   const { store, tamper } = await startAudited();
   expect(await verifyStore(store)).toEqual({ reviews: 2, events: 9, flaws: [] });
   tamper(sql);
   expect(kindsOf(await verifyStore(store))).toContain(kind);
+});
+
+test('stages, voided approvals and carried comments are sound, until a comment is reworded', async () => {
+  const { review, people, store } = await startHistory();
+  const comments = [{ severity: 'major' as const, text: 'Too generous' }];
+  const options = { quorum: 2, title: 'Offer', stages: [{ channel: 'desk:b' }] };
+  const first = await review(undefined, options);
+  async function answer(name: string, submission: Partial<Submission>, id = first, delivery = 0) {
+    const view = (await people.desk().view({ id, delivery }))!;
+    expect((await people.answer(view, name, submission)).refusal).toBeUndefined();
+  }
+  await answer('ana', { verdict: 'approve' });
+  await answer('ben', { verdict: 'approve', content: { ...draft, body: '15% off.' } });
+  await answer('ana', { verdict: 'approve' });
+  await people.next();
+  await answer('kim', { verdict: 'request-changes', content: draft, comments }, first, 1);
+  await answer('ana', { verdict: 'reject' }, await review(undefined, { revises: first }));
+  expect((await verifyStore(store)).flaws).toEqual([]);
+
+  const before = (await store.read(first))!;
+  const reworded = before.comments.map((comment) => ({ ...comment, text: 'Lovely' }));
+  await store.write([
+    { before, after: { ...before, version: before.version + 1, comments: reworded }, entries: [] },
+  ]);
+  expect((await verifyStore(store)).flaws).toMatchObject([{ kind: 'altered', review: first }]);
 });
 
 test('a whole deleted review is found only against an earlier export', async () => {
