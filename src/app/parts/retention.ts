@@ -5,9 +5,11 @@ import { prune } from '../operations/retention.ts';
 import type { CreatePart } from '../part.ts';
 import { DurationSetting } from '../settings.ts';
 
-const INTERVAL = 3_600_000;
+const HOUR = 3_600_000;
 /** Keeps processes that start or wake together from all sweeping. Two sweeps at once do no harm. */
 const LEASE = 60_000;
+/** Six months written as `6m` would delete the whole history at the next start. */
+const AGE_ADVICE = 'must be at least 1h. The unit m is minutes, so write six months as 180d';
 const COUNT_ADVICE = 'must be a whole number of reviews, above 0';
 const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])i?b$/i;
 
@@ -27,7 +29,12 @@ export const createPart: CreatePart = ({ settings, core: { store, log }, serving
     HUMAN_GATE_RETENTION_MAX_SIZE: maxBytes,
   } = settings.read({
     // As for a timeout, 0 is for ever.
-    HUMAN_GATE_RETENTION_AGE: DurationSetting.transform((duration) => duration || undefined).optional(),
+    HUMAN_GATE_RETENTION_AGE: DurationSetting.refine(
+      (duration) => duration === 0 || duration >= HOUR,
+      AGE_ADVICE,
+    )
+      .transform((duration) => duration || undefined)
+      .optional(),
     HUMAN_GATE_RETENTION_MAX_REVIEWS: z.coerce
       .number(COUNT_ADVICE)
       .int(COUNT_ADVICE)
@@ -51,7 +58,7 @@ export const createPart: CreatePart = ({ settings, core: { store, log }, serving
     } catch (error) {
       log.warn({ cause: messageOf(error) }, 'pruning failed');
     }
-    timer = setTimeout(() => void (sweeping = sweep()), INTERVAL);
+    timer = setTimeout(() => void (sweeping = sweep()), HOUR);
   }
 
   return {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { prune } from '../../../src/app/operations/retention.ts';
 import { draft } from '../../http/api/described-api.ts';
 import { serveLocally } from '../../http/local-server.ts';
@@ -58,7 +58,9 @@ onBothStores((freshStore) => {
     const failing = { ...config, webhookUrl, webhookSecret: 'A'.repeat(32), internalDomains: 'example.com' };
     const gate = (await startService(failing)).client();
     const { id } = await gate.open(draft, 'external');
-    const { logs } = await startService({ ...failing, retentionAge: '1ms' });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + DAY / 2, shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const { logs } = await startService({ ...failing, retentionAge: '1h' });
     await expect.poll(() => logs).toContainEqual({ msg: 'pruned', pruned: 1, kept: 1 });
     expect((await gate.list()).items).toMatchObject([{ id }]);
   });
