@@ -11,7 +11,7 @@ import { answerAtService, answerAtTerminal, type Decision } from '../../http/peo
 import { EXIT } from '../exit-codes.ts';
 import { askAtTerminal } from '../inbox/ask-at-terminal.ts';
 import { describeReview } from '../inbox/describe-review.ts';
-import { withDesk } from '../inbox/with-desk.ts';
+import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 
 interface Flags extends OutputFlags {
@@ -35,7 +35,7 @@ export function define(command: Command): void {
       const { HUMAN_GATE_URL: url } = readCoreSettings(createSettings({}, process.env));
       const secret = await readSecret();
       if (url) return decide(flags, (decision) => answerAtService(url, secret, id, decision));
-      await withDesk((desk) =>
+      await withStore(({ desk }) =>
         decide(flags, (decision) =>
           answerAtTerminal(desk, createSignIns(desk.records), secret, id, decision),
         ),

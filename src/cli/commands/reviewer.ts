@@ -9,24 +9,17 @@ import {
 } from '../../channels/inbox/reviewers.ts';
 import { signInLink } from '../../channels/inbox/sign-ins.ts';
 import type { Records } from '../../gate/store.ts';
-import { withDesk } from '../inbox/with-desk.ts';
+import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 
 export function define(command: Command): void {
   const named = (name: string, summary: string): Command =>
     command.command(name).description(summary).argument('<name>', 'the reviewer').addOption(outputOption());
 
-  command.hook('preAction', () => {
-    if (process.env['HUMAN_GATE_URL']?.trim())
-      tell(
-        'Reviewers live in the store, so HUMAN_GATE_URL is not used. Run this where the service runs, with its settings.',
-      );
-  });
-
   named('add', 'add a reviewer, and print their sign-in link and secret')
     .option('--email <address>', 'recognises them in approvers and requestedBy, and across channels')
     .action((name: string, flags: OutputFlags & { email?: string }) =>
-      handOver(flags, (records) => addReviewer(records, name, flags.email)),
+      handOver(flags, (records) => addReviewer(records, name, flags.email), { mayCreate: true }),
     );
 
   named('link', 'print a new sign-in link').action((name: string, flags: OutputFlags) =>
@@ -39,7 +32,7 @@ export function define(command: Command): void {
 
   named('revoke', 'remove a reviewer, which ends their sessions, links and secret').action(
     async (name: string, { output }: OutputFlags) => {
-      const reviewer = await withDesk(({ records }) => revokeReviewer(records, name));
+      const reviewer = await withStore(({ desk }) => revokeReviewer(desk.records, name));
       if (output === 'json') printJson({ revoked: reviewer.name });
       else print(`Revoked ${reviewer.name}. Their past decisions stand.`);
     },
@@ -50,7 +43,7 @@ export function define(command: Command): void {
     .description('list the reviewers')
     .addOption(outputOption())
     .action(async ({ output }: OutputFlags) => {
-      const reviewers = await withDesk(({ records }) => listReviewers(records));
+      const reviewers = await withStore(({ desk }) => listReviewers(desk.records));
       if (output === 'json')
         return printJson(reviewers.map(({ name, email, addedAt }) => ({ name, email, addedAt })));
       if (reviewers.length === 0) tell('No reviewers yet. Add one with: human-gate reviewer add NAME');
@@ -62,13 +55,14 @@ export function define(command: Command): void {
 function handOver(
   { output }: OutputFlags,
   find: (records: Records) => Promise<{ reviewer: InboxReviewer; secret?: string }>,
+  options?: { mayCreate: boolean },
 ): Promise<void> {
-  return withDesk(async (desk) => {
+  return withStore(async ({ desk }) => {
     const { reviewer, secret } = await find(desk.records);
     const link = await signInLink(desk, reviewer);
     if (output === 'json') return printJson({ name: reviewer.name, email: reviewer.email, link, secret });
     print(`Sign-in link for ${reviewer.name} (works once, within 7 days):\n  ${link}`);
     if (secret)
       print(`Secret, for signing in again and for human-gate approve (shown only now):\n  ${secret}`);
-  });
+  }, options);
 }

@@ -4,6 +4,7 @@ import { readCoreSettings } from '../../app/core-settings.ts';
 import { openRuntime, type Runtime } from '../../app/runtime.ts';
 import { createSettings } from '../../app/settings.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
+import { tell } from '../output.ts';
 
 /** For work on the store itself. In the wrong folder it fails, where a new empty store would look like a clean result. */
 export async function withStore<T>(
@@ -13,7 +14,8 @@ export async function withStore<T>(
   const { REDIS_URL, HUMAN_GATE_DATA_DIR, HUMAN_GATE_URL } = readCoreSettings(
     createSettings({}, process.env),
   );
-  if (!REDIS_URL && !existsSync(HUMAN_GATE_DATA_DIR) && (!mayCreate || HUMAN_GATE_URL)) {
+  const isNew = !REDIS_URL && !existsSync(HUMAN_GATE_DATA_DIR);
+  if (isNew && (!mayCreate || HUMAN_GATE_URL)) {
     const note = HUMAN_GATE_URL
       ? ' This command needs the store itself, so it cannot use HUMAN_GATE_URL.'
       : '';
@@ -22,6 +24,9 @@ export async function withStore<T>(
     );
   }
   const runtime = await openRuntime({ listens: false });
+  if (isNew) tell(`There was no store here, so one was made in ${resolve(HUMAN_GATE_DATA_DIR)}.`);
+  else if (HUMAN_GATE_URL)
+    tell(`This command does not use HUMAN_GATE_URL. Store: ${runtime.core.store.description}.`);
   try {
     return await act(runtime);
   } finally {

@@ -13,7 +13,7 @@ async function startOperator() {
   const history = await startHistory({ dataDir: join(cwd, '.human-gate') });
   const approved = await history.review(
     { verdict: 'approve', content: edited },
-    { title: 'Offer\n\x1b[2Jforged' },
+    { title: 'Offer\n\x1b[2Jforged', requestedBy: 'bot\x9b2J\u2028' },
   );
   const local = (...args: string[]) => runCommand(args, { cwd, env: { HUMAN_GATE_PUBLIC_URL: history.url } });
   const remote = (...args: string[]) => runCommand(args, { cwd: scratchFolder(), env: history.env });
@@ -53,6 +53,7 @@ test('wait and withdraw say by their exit codes how a review stands', async () =
 test('audit exports a file that verifies until it is changed', async () => {
   const { cwd, local } = await startOperator();
   const { stdout } = await local('audit', '--since', '7d');
+  expect(stdout).toContain(String.raw`bot\u009b2J\u2028`);
   writeFileSync(join(cwd, 'audit.jsonl'), stdout);
   expect(await local('audit', 'verify', 'audit.jsonl', '--against-store')).toMatchObject({
     code: 0,
@@ -77,12 +78,14 @@ test('export replaces no file unasked, and import restores it in a new folder', 
   ).toContain('Restored 1 review');
 });
 
-test('verifying where there is no store is a fault, not a clean result', async () => {
+test('working on the store where there is none is a fault, not a clean result or a dead link', async () => {
   const cwd = scratchFolder();
   expect(await runCommand(['audit', 'verify'], { cwd })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('no store'),
   });
+  const env = { HUMAN_GATE_URL: 'http://127.0.0.1:1' };
+  expect(await runCommand(['reviewer', 'add', 'Ana'], { cwd, env })).toMatchObject({ code: 1, stdout: '' });
   expect(existsSync(join(cwd, '.human-gate'))).toBe(false);
 });
 
