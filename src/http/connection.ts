@@ -9,8 +9,8 @@ import {
   ReviewNotFoundError,
   StoreUnavailableError,
 } from '../gate/errors.ts';
-import { isPlainObject } from '../gate/json.ts';
 import { whyFetchFailed } from './fetch-failure.ts';
+import { parseObject } from './parse-object.ts';
 import { RETRY_HEADER } from './protocol.ts';
 
 /** How long a call is retried when the service has never answered, and when it has. */
@@ -85,11 +85,12 @@ export function openConnection({ url, apiKey, patience }: Service): Connection {
       clearTimeout(timer);
       stopped.removeEventListener('abort', cut);
     }
-    return interpret(response, parseObject(answer));
+    return interpret(response, parseObject(answer) ?? {});
   }
 
   function interpret({ ok, status, headers }: Response, answer: Record<string, unknown>): Outcome {
-    const { code, detail = `HTTP ${status}` } = answer as { code?: unknown; detail?: string };
+    const { code } = answer;
+    const detail = typeof answer['detail'] === 'string' ? answer['detail'] : `HTTP ${status}`;
     if (ok && ('round' in answer || 'items' in answer)) {
       hasAnswered = true;
       return { value: answer };
@@ -147,13 +148,4 @@ export function openConnection({ url, apiKey, patience }: Service): Connection {
     },
     close: () => closing.abort(new StoreUnavailableError('The gate was closed.')),
   };
-}
-
-function parseObject(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isPlainObject(value) ? value : {};
-  } catch {
-    return {};
-  }
 }

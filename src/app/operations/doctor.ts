@@ -2,7 +2,7 @@ import { GateError, messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
 import { whyFetchFailed } from '../../http/fetch-failure.ts';
 import { openBackend } from '../backend.ts';
-import { listenerUrl, readCoreSettings, type CoreSettings } from '../core-settings.ts';
+import { readCoreSettings } from '../core-settings.ts';
 import { openRuntime, type Runtime, type RuntimeOptions } from '../runtime.ts';
 import { createSettings } from '../settings.ts';
 
@@ -87,17 +87,9 @@ function checkChannels({ core: { channels, defaults } }: Runtime): Check {
   return { name, status: 'fail', detail };
 }
 
-function baseOfLinks({
-  HUMAN_GATE_PUBLIC_URL: url,
-  HUMAN_GATE_HOST: host,
-  HUMAN_GATE_PORT: port,
-}: CoreSettings): string {
-  return url ?? listenerUrl(host, port);
-}
-
 async function checkPublicUrl({ coreSettings, desk }: Runtime): Promise<Check> {
   const report = (status: Check['status'], detail: string): Check => ({ name: 'public URL', status, detail });
-  const url = baseOfLinks(coreSettings);
+  const url = await desk.publicUrl();
   const explicit = coreSettings.HUMAN_GATE_PUBLIC_URL !== undefined;
   let response: Response;
   try {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { sniffEncoding } from '../../gate/decode-text.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
-import { isPlainObject } from '../../gate/json.ts';
+import { parseObject } from '../../http/parse-object.ts';
 
 /** Far above the longest line that we write: a review with all its attachments. */
 const MAX_LINE_LENGTH = 64 * 1024 * 1024;
@@ -41,13 +41,4 @@ async function* lines(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
     yield* found;
   }
   yield unfinished;
-}
-
-function parseObject(line: string): JsonLine['value'] {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isPlainObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -74,13 +74,14 @@ export const createPart: CreatePart = (context) => {
       // A key that the operator set is never printed.
       const key = configured ? undefined : `HUMAN_GATE_API_KEY=${(await storedKey(desk.records)).secret}`;
       const command = `node ${quote(fileURLToPath(new URL('../../cli/main.js', import.meta.url)))}`;
-      const { status, detail } = checkKeys(configured);
+      const warnings = (await check()).filter(({ status }) => status !== 'ok');
       return [
         '',
         'Agents connect with:',
         `  export ${url}`,
         key ? `  export ${key}` : '  and HUMAN_GATE_API_KEY set to a secret from HUMAN_GATE_API_KEYS',
-        ...(status === 'ok' ? [] : [`  ${detail}`]),
+        `  They may ask on: ${patterns.join(', ')} (HUMAN_GATE_ALLOWED_CHANNELS)`,
+        ...warnings.map(({ detail }) => `  Warning: ${detail}`),
         ...(allowed('inbox')
           ? [
               '',
@@ -113,12 +114,13 @@ function checkKeys(keys: ApiKey[] | undefined): Check {
 
 function checkAllowed(patterns: string[]): Check {
   const name = 'allowed channels';
-  return patterns.some((pattern) => /^\*(@\*)?$/.test(pattern))
-    ? {
-        name,
-        status: 'warn',
-        detail:
-          'An agent can mail a review to itself and approve it. List addresses or domains in HUMAN_GATE_ALLOWED_CHANNELS.',
-      }
+  const warn = (detail: string): Check => ({ name, status: 'warn', detail });
+  if (patterns.some((pattern) => /^\*$|@[^.]*\*[^.]*(\.[^.]*)?$/.test(pattern)))
+    return warn(
+      'An agent can mail a review to itself and approve it. List addresses or domains in HUMAN_GATE_ALLOWED_CHANNELS.',
+    );
+  const domain = patterns.find((pattern) => /^@?(\*\.)?[\w-]+(\.[\w-]+)+$/.test(pattern));
+  return domain
+    ? warn(`${domain} allows no mail address. For a whole domain, write *@${domain.replace(/^@/, '')}`)
     : { name, status: 'ok', detail: patterns.join(', ') };
 }

@@ -17,13 +17,22 @@ async function addFirstReviewer(records: Records): Promise<InboxReviewer | undef
   return (await addReviewer(records, isReviewerName(user) && user !== 'root' ? user : 'admin')).reviewer;
 }
 
-export const createPart: CreatePart = ({ desk, core, coreSettings }) => ({
+export const createPart: CreatePart = ({ desk, core, coreSettings, reviewsFor }) => ({
   channel: createInboxChannel(desk),
 
   async routes() {
+    const { Hono } = await import('hono');
+    const { basePathOf } = await import('../../http/people/link-routes.ts');
     const { inboxRoutes } = await import('../../http/people/inbox-routes.ts');
     const site = { desk, log: core.log, publicUrl: coreSettings.HUMAN_GATE_PUBLIC_URL };
-    return inboxRoutes(site, createSignIns(desk.records), coreSettings.HUMAN_GATE_HOST);
+    const inbox = await inboxRoutes(
+      site,
+      createSignIns(desk.records),
+      coreSettings.HUMAN_GATE_HOST,
+      reviewsFor({}).list,
+    );
+    // The bare URL is the one that `serve` ends on and that people type.
+    return new Hono().get('/', (context) => context.redirect(`${basePathOf(site)}/inbox`)).route('/', inbox);
   },
 
   // The first reviewer is made here, where their link is sure to be printed.

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { Hono, type HonoRequest } from 'hono';
 import { encodeBytes } from '../../gate/attachments.ts';
 import { GateError, InvalidRequestError, messageOf } from '../../gate/errors.ts';
@@ -51,7 +52,9 @@ export function apiRoutes(api: Api): Hono {
   });
 
   v1.get('/reviews', async ({ req, var: { reviews }, json }) => {
-    const { limit, ...query } = req.query();
+    // A blank one is left out, as a loop's cursor is on its first turn.
+    const given = Object.entries(req.query()).filter(([, value]) => value !== '');
+    const { limit, ...query } = Object.fromEntries(given);
     return json((await reviews.list({ ...query, limit: limit && Number(limit) })) as object);
   });
 
@@ -96,9 +99,18 @@ function retryIdOf(request: HonoRequest): string | undefined {
   return parseRequest(RetryId.optional(), request.header(RETRY_HEADER), RETRY_HEADER);
 }
 
+/** Node reads a header as Latin-1, where curl and most languages send UTF-8. */
+function decodeHeader(value: string): string {
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
 function keyOf(request: HonoRequest, inBody: unknown): unknown {
   // The header's draft standard puts the key in quotes. Most clients do not.
-  const inHeader = request.header('Idempotency-Key')?.replace(/^"(.*)"$/, '$1');
+  const inHeader = request
+    .header('Idempotency-Key')
+    ?.replace(/^"(.*)"$/, '$1')
+    .replace(/.+/s, decodeHeader);
   if (inHeader !== undefined && inBody !== undefined && inHeader !== inBody)
     throw new InvalidRequestError('Idempotency-Key and key differ. Send one of them.');
   const retryId = retryIdOf(request);

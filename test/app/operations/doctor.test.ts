@@ -28,6 +28,9 @@ test('each fault is named with how to mend it', async () => {
     [{ channel: '#sales' }, /^fail channels: .*SLACK_BOT_TOKEN/m],
     [{ apiKeys: 'agent:short' }, /^warn API keys: .*openssl/m],
     [{ allowedChannels: '*' }, /^warn allowed channels/m],
+    [{ allowedChannels: 'inbox,*@*.com' }, /^warn allowed channels: .*to itself/m],
+    [{ allowedChannels: '@client.example' }, /^warn allowed channels: .*write \*@client.example/m],
+    [{ allowedChannels: '#a.b,*@client.example,*@*.client.example' }, /^ok allowed channels/m],
     [{ url, apiKey: API_KEY }, /^ok service/],
     [{ url, apiKey: 'wrong' }, /^fail service: HUMAN_GATE_API_KEY/],
   ];

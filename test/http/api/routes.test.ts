@@ -39,6 +39,14 @@ test('a review is opened, awaited, listed, traced and claimed as the OpenAPI doc
   expect(await (await fetch(`${url}/openapi.json`)).json()).toEqual(describeApi());
 });
 
+test('a null or blank option counts as left out, and a null in the content stays', async () => {
+  const { call, open, people } = await startApi();
+  const content = { cc: null };
+  await open({ content, stages: [{ channel: 'desk:b', quorum: null, approvers: null }] });
+  expect((await people.next()).content).toEqual(content);
+  expect((await call('?cursor=&limit=&status=')).body.items).toHaveLength(1);
+});
+
 test('level none answers with no id and stores nothing', async () => {
   const { call, open } = await startApi();
   expect(await open({ gateLevel: 'none' })).toMatchObject({
@@ -95,6 +103,10 @@ test('Idempotency-Key is the key, and Retry-Id makes an open count once', async 
   expect((await open({ title: 'New' }, { 'Idempotency-Key': 'k' })).body.code).toBe('key-conflict');
   expect((await open({ key: 'j' }, { 'Idempotency-Key': 'k' })).status).toBe(400);
 
+  const inUtf8 = Buffer.from('offre-é').toString('latin1');
+  expect((await open({ key: 'offre-é' }, { 'Idempotency-Key': inUtf8 })).status).toBe(201);
+  expect((await open({ key: 'offre-é' }, { 'Idempotency-Key': 'offre-é' })).status).toBe(201);
+
   const retry = { 'Retry-Id': randomUUID() };
   expect((await open({}, retry)).body.id).toBe((await open({}, retry)).body.id);
   expect((await open()).body.id).not.toBe((await open()).body.id);
@@ -114,6 +126,7 @@ test('bad input is refused by name', async () => {
     ['', wrap('"\\ud83c"'), 'surrogate'],
     ['', wrap(`${'['.repeat(50_000)}${']'.repeat(50_000)}`), 'nested'],
     ['', wrap(JSON.stringify('\n'.repeat(7_000_000))), '256 KB'],
+    ['', wrap(`[${'{},'.repeat(300_000)}0]`), 'too many values'],
     ['?limit=many', undefined, 'query.limit'],
     ['?state=pending', undefined, 'state'],
     ['/abc?wait=soon', undefined, 'query.wait'],
@@ -139,6 +152,25 @@ test.each([
   const [response] = await once(upload, 'response');
   upload.destroy();
   expect(response.statusCode).toBe(413);
+});
+
+test('an upload that is given up is not logged as a fault', async () => {
+  const { url, logs, runtime } = await startApi();
+  const upload = request(`${url}/v1/reviews`, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${API_KEY}`, 'Content-Length': 100, Expect: '100-continue' },
+  });
+  await once(upload, 'continue');
+  upload.on('error', () => {}).destroy();
+  await fetch(`${url}/healthz`);
+  await runtime.close();
+  expect(logs).toEqual([]);
+});
+
+test('the bare URL leads to the inbox, under the public path', async () => {
+  const { url } = await startApi({ publicUrl: 'http://127.0.0.1:1/gate' });
+  const response = await fetch(`${url}/gate/`, { redirect: 'manual' });
+  expect(response.headers.get('Location')).toBe('/gate/inbox');
 });
 
 test('a key over the rate limit gets a 429 until its time is up, and other keys do not', async () => {
@@ -219,6 +251,7 @@ test('a made key is printed and outlives a restart, and a configured key replace
 
   const configured = await start(`agent:${API_KEY}`);
   expect(configured.banner).not.toContain(API_KEY);
+  expect(configured.banner).toMatch(/may ask on: \* .*\n.*Warning: An agent can mail/);
   await expect(configured.client({ apiKey }).list()).rejects.toMatchObject({ code: 'invalid-config' });
 });
 
@@ -230,6 +263,7 @@ test.each([
   [{ webhookUrl: 'http://127.0.0.1:1', webhookSecret: 'hunter2' }, 'base64'],
   [{ webhookUrl: 'http://ana:hunter2@127.0.0.1:1' }, 'password'],
   [{ retentionAge: '30' }, 'HUMAN_GATE_RETENTION_AGE'],
+  [{ retentionAge: '6m' }, 'm is minutes'],
   [{ retentionMaxSize: '30' }, 'HUMAN_GATE_RETENTION_MAX_SIZE'],
 ])('the setting %j is refused without its value', async (config, named) => {
   const { message } = await startService(config).catch((error) => error);
