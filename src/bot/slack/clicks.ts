@@ -21,9 +21,11 @@ const FORM_WITHIN = 1200;
 
 type Prepared = { form: ModalView; answer?: never } | { answer: Message };
 
-export function listenerOf({ user, channel, container }: BlockButtonAction): Listener {
+export function listenerOf({ user, channel, container, message }: BlockButtonAction): Listener {
   const { thread_ts: thread, message_ts: ts } = container as { thread_ts?: string; message_ts?: string };
-  return { user: user.id, channel: channel?.id, thread: thread === ts ? undefined : thread };
+  const inThread = thread !== undefined && thread !== ts;
+  const broadcast = message?.['subtype'] === 'thread_broadcast';
+  return { user: user.id, channel: channel?.id, ...(inThread && { thread, broadcast }) };
 }
 
 export function hearClicks(app: App, workspace: Workspace): void {

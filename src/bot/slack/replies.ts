@@ -72,7 +72,8 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
   const phrase = phraseOf(reply, botId);
   const stampedAt = timeOf(reply.edited?.ts ?? reply.ts);
   const forgotten = timeOf(reply.ts) < Date.now() - MEMORY;
-  if (phrase.kind === 'chatter' || forgotten || (reply.parent_user_id ?? botId) !== botId) return;
+  const chatter = phrase.kind === 'chatter';
+  if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return;
   const subject = (await subjectOf(desk.records, place)) ?? (await subjectOnCard(workspace, place));
   const view = subject && (await desk.view(subject));
   if (!view) return;
@@ -87,9 +88,10 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
 
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const taken = (await desk.records.get(id)) !== undefined;
-  if (reply.edited && (taken || ['approve', 'resolve', 'waive'].includes(phrase.kind))) {
-    if (view.open && phrase.kind !== 'unclear' && (await isFirst(`${id}:${reply.edited.ts}`)))
-      await answer(EDITED);
+  if (reply.edited && (taken || chatter || ['approve', 'resolve', 'waive'].includes(phrase.kind))) {
+    const retracts = taken && view.approvals.some((one) => one.id === reply.user);
+    const matters = retracts || !(chatter || phrase.kind === 'unclear');
+    if (view.open && matters && (await isFirst(`${id}:${reply.edited.ts}`))) await answer(EDITED);
     return;
   }
   if (taken) return;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SocketModeReceiver, type App } from '@slack/bolt';
+import { z } from 'zod';
 import { appTokenAdvice } from '../../channels/slack/check.ts';
 import { faultOf, rateLimitWait } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
@@ -14,6 +15,9 @@ const LEASE = 9000;
 const RENEWAL = LEASE / 3;
 const HELLO_WITHIN = 15_000;
 const LONGEST_PAUSE = 30_000;
+/** Slack closes a socket about 10 s after it has asked for a new one. */
+const OVERLAP = 15_000;
+const Refresh = z.object({ type: z.literal('disconnect'), reason: z.enum(['warning', 'refresh_requested']) });
 
 export interface Socket {
   /** Resolves once the first attempt has ended, however it did. */
@@ -22,6 +26,19 @@ export interface Socket {
   /** Set while Slack refuses the app token. */
   refusal(): string | undefined;
   close(): Promise<void>;
+}
+
+/** Left to itself the client hangs up as soon as Slack asks for a new socket, and a click in that gap is lost. */
+function divertRefresh(client: SocketModeReceiver['client'], onRefresh: () => void): void {
+  const listeners = client.listeners('ws_message');
+  client.removeAllListeners('ws_message').on('ws_message', (data: unknown, ...more: unknown[]) => {
+    try {
+      if (Refresh.safeParse(JSON.parse(String(data))).success) return onRefresh();
+    } catch {
+      return;
+    }
+    for (const listener of listeners) listener(data, ...more);
+  });
 }
 
 /** Bolt's own reconnection ends the process when it fails, so each connection is a new receiver, opened from here. */
@@ -33,6 +50,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
   let seat: string | undefined;
   let state: ReturnType<Socket['state']> = 'connecting';
   let refusal: string | undefined;
+  const retiring = new Set<Promise<void>>();
   let onTried = (): void => {};
   const tried = new Promise<void>((resolve) => (onTried = resolve));
   const closed = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
@@ -61,13 +79,30 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
     receiver.init(app);
     const { client } = receiver;
     let down = false;
+    let refreshed = false;
     let wake = (): void => {};
     client.once('disconnected', () => {
       down = true;
       wake();
     });
+    divertRefresh(client, () => {
+      refreshed = true;
+      wake();
+    });
+    const inUse = (): boolean => !down && !refreshed && !signal.aborted;
+    const rest = (limit: number): Promise<unknown> =>
+      inTime(limit, new Promise<void>((resolve) => (wake = resolve)));
     const onClose = (): void => wake();
     signal.addEventListener('abort', onClose);
+
+    /** After a refresh the old socket is heard beside its successor, until Slack closes it. */
+    async function retire(): Promise<void> {
+      const until = performance.now() + (refreshed ? OVERLAP : 0);
+      while (!down && !signal.aborted && performance.now() < until) await rest(until - performance.now());
+      signal.removeEventListener('abort', onClose);
+      if (!down) await inTime(1000, client.disconnect());
+    }
+
     try {
       if ((await inTime(HELLO_WITHIN, Promise.race([client.start(), closed]))) === LATE)
         throw new Error('No hello.');
@@ -75,13 +110,11 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
       [state, refusal] = ['connected', undefined];
       onTried();
       onConnect();
-      while (!down && !signal.aborted && (await holdSeat())) {
-        if (!down && !signal.aborted) await inTime(RENEWAL, new Promise<void>((resolve) => (wake = resolve)));
-      }
+      while (inUse() && (await holdSeat())) if (inUse()) await rest(RENEWAL);
     } finally {
-      signal.removeEventListener('abort', onClose);
       state = 'connecting';
-      if (!down) await inTime(1000, client.disconnect());
+      const retired: Promise<void> = retire().finally(() => retiring.delete(retired));
+      retiring.add(retired);
     }
   }
 
@@ -105,6 +138,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
       onTried();
       await delay(pause, undefined, { signal }).catch(() => {});
     }
+    await Promise.all(retiring);
     if (seat) await desk.lease(seat, holder, 0).catch(() => {});
   }
 

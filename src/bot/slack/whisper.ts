@@ -9,6 +9,8 @@ export interface Listener {
   user: string;
   channel?: string | undefined;
   thread?: string | undefined;
+  /** They acted on a reply that also shows in the channel, and Slack does not say in which of the two. */
+  broadcast?: boolean;
 }
 
 export function inWords(words: string): Message {
@@ -27,6 +29,7 @@ export async function whisper(workspace: Workspace, to: Listener, message: Messa
       (await web.chat
         .postEphemeral({ ...content, channel, user, ...(thread && { thread_ts: thread }) })
         .catch(unless(/^(user_not_in_channel|not_in_channel|channel_not_found|is_archived)$/)));
+    if (shown && to.broadcast) await web.chat.postEphemeral({ ...content, channel, user }).catch(() => {});
     if (shown) return;
     const quiet = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
     await web.chat.postMessage({ ...content, ...quiet, channel: await findPlace(user) });

@@ -1,11 +1,11 @@
 import { parseAddress } from '../../gate/address.ts';
 import type { Sending } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { cardOf, type Card } from './card/card.ts';
+import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/notes.ts';
-import { codeOf, unless } from './faults.ts';
+import { BAD_MESSAGE, codeOf, unless } from './faults.ts';
 import { isUserId } from './people.ts';
-import { findPosted, messageArguments, postOnce, type Posting } from './post-once.ts';
+import { findPosted, messageArguments, postOnce, type Message, type Posting } from './post-once.ts';
 import { postAttachments, postSequels } from './sequels.ts';
 import { readReceipt, setSubject, timeOf, type Receipt, type Thread } from './threads.ts';
 import { ticketFor } from './ticket.ts';
@@ -81,7 +81,7 @@ export async function recover(workspace: Workspace, view: ReviewView): Promise<R
   return ts === undefined ? undefined : { channel: place.channel, ts, thread: place.thread ?? ts };
 }
 
-async function replaceCard({ web }: Workspace, { channel, ts }: Receipt, card: Card): Promise<void> {
+async function replaceCard({ web }: Workspace, { channel, ts }: Receipt, card: Message): Promise<void> {
   await web.chat.update({ channel, ts, ...messageArguments(card) });
 }
 
@@ -96,9 +96,13 @@ export async function update(workspace: Workspace, view: ReviewView): Promise<vo
   try {
     await replaceCard(workspace, receipt, card);
   } catch (error) {
-    if (codeOf(error) !== 'message_not_found') throw error;
-    if (view.open) await workspace.desk.bounce(view, 'Its card was deleted in Slack.');
-    return;
+    const code = codeOf(error) ?? '';
+    if (code === 'message_not_found') {
+      if (view.open) await workspace.desk.bounce(view, 'Its card was deleted in Slack.');
+      return;
+    }
+    if (view.open || !BAD_MESSAGE.test(code)) throw error;
+    await replaceCard(workspace, receipt, outcomeCardOf(view));
   }
   if (view.open || view.abandoned) return;
 

@@ -10,6 +10,8 @@ import { DeliveryFault } from '../../gate/delivery-fault.ts';
 const RATE_LIMITED = /^(ratelimited|rate_limited)$/;
 const BAD_TOKEN =
   /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
+export const BAD_MESSAGE =
+  /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch)/;
 
 /** What trying again cannot mend, and what can. */
 const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
@@ -44,7 +46,7 @@ const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
     () => 'The card was deleted, or can no longer be changed.',
   ],
   [
-    /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch)/,
+    BAD_MESSAGE,
     () => 'Slack refused the message itself. Review it on another channel, and report this to human-gate.',
   ],
 ];

@@ -36,6 +36,8 @@ export interface Quirks {
   inputShortcodes: boolean;
   /** Text inputs come back with `&`, `<` and `>` as entities. */
   inputEntities: boolean;
+  /** The four switches above also apply to `initial_value` in a view that comes back. */
+  initialValueRespelt: boolean;
   /** An empty text input comes back as `null` rather than as an empty string. */
   emptyInputNull: boolean;
   /** An untouched input that `views.update` added comes back empty, whatever it showed. */
@@ -73,6 +75,7 @@ export const LIKELY_QUIRKS: Quirks = {
   inputTrimmed: false,
   inputShortcodes: false,
   inputEntities: false,
+  initialValueRespelt: false,
   emptyInputNull: true,
   updatedInputNull: false,
   initialValueCapped: true,

@@ -36,9 +36,12 @@ export function createSockets(workspace: Workspace): Sockets {
   const tickets = new Set<string>();
   const awaited = new Map<unknown, AwaitedAck>();
   const open: WebSocket[] = [];
+  /** Asked to make way. They are still used while no other is open. */
+  const leaving = new Set<WebSocket>();
   const turns = new Map<unknown, number>();
 
   function retire(socket: WebSocket): void {
+    leaving.delete(socket);
     if (open.includes(socket)) open.splice(open.indexOf(socket), 1);
     workspace.changes.announce();
   }
@@ -85,7 +88,7 @@ export function createSockets(workspace: Workspace): Sockets {
       // Each kind takes its own turns, so that the events between two clicks cannot keep them on one socket.
       const turn = turns.get(envelope.type) ?? 0;
       turns.set(envelope.type, turn + 1);
-      const socket = open[index ?? turn % open.length];
+      const socket = open.length > 0 ? open[index ?? turn % open.length] : [...leaving].at(-1);
       if (!socket) return Promise.reject(new Error('no socket is open'));
       const id = randomUUID();
       return new Promise((resolve, reject) => {
@@ -96,6 +99,7 @@ export function createSockets(workspace: Workspace): Sockets {
     },
     disconnect(reason) {
       for (const socket of open.splice(0)) {
+        if (reason === 'warning') leaving.add(socket);
         socket.send(JSON.stringify({ type: 'disconnect', reason, debug_info: { host: 'sandbox' } }));
         setTimeout(() => socket.close(), reason === 'link_disabled' ? 0 : GRACE_MS).unref();
       }
@@ -104,6 +108,7 @@ export function createSockets(workspace: Workspace): Sockets {
     drop() {
       tickets.clear();
       open.length = 0;
+      leaving.clear();
       for (const socket of server.clients) socket.terminate();
     },
     async close() {

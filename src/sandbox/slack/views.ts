@@ -111,7 +111,7 @@ export function rawView(view: View, quirks: Quirks): Record<string, unknown> {
   return {
     private_metadata: '',
     callback_id: '',
-    ...view.definition,
+    ...(quirks.initialValueRespelt ? respelt(view.definition, quirks) : view.definition),
     id: view.id,
     hash: view.hash,
     team_id: APP.teamId,
@@ -121,6 +121,12 @@ export function rawView(view: View, quirks: Quirks): Record<string, unknown> {
     previous_view_id: view.stack[view.stack.indexOf(view) - 1]?.id ?? null,
     state: { values },
   };
+}
+
+function respelt(definition: View['definition'], quirks: Quirks): View['definition'] {
+  const respell = (key: string, value: unknown): unknown =>
+    key === 'initial_value' && typeof value === 'string' ? (returnedText(value, quirks) ?? '') : value;
+  return JSON.parse(JSON.stringify(definition, respell)) as View['definition'];
 }
 
 export function rawEntry(

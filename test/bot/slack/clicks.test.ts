@@ -74,11 +74,14 @@ test('a late click or an open form cannot approve a review that has ended, and e
   }
 });
 
-test('a click on the text as it was before an edit does not approve the new one', async () => {
+test('a click on the text as it was before an edit does not approve the new one, whose button asks first', async () => {
   const { ask, ana, ben } = await startSlackGate();
   const { card, status } = await ask(DRAFT, { quorum: 2 });
   const seen = card.snapshot();
   await approveWithEdits(ana, card, { subject: 'New pricing' });
+  await card.waitFor({ text: '1 of 2 approvals' });
+  expect(JSON.stringify(seen.blocks)).not.toContain('"confirm"');
+  expect(JSON.stringify(card.blocks)).toMatch(/"confirm":.*Ana \w+ edited this draft/);
   await ben.click(seen, 'Approve');
   await ben.waitForEphemeral({ text: 'The text has changed since you saw it' });
   expect(await status()).toBe('pending');
@@ -109,6 +112,26 @@ test('someone who clicks without having joined the channel is answered in a dire
   const { card } = await ask(DRAFT, { approvers: [ana.id] });
   await ben.click(card, 'Approve');
   await ben.waitForDirectMessage({ text: 'not one of the approvers' });
+});
+
+test('a click on a later round is answered in the thread and in the channel, since it shows in both', async () => {
+  const { slack, ask, ana } = await startSlackGate();
+  const { id, card: first, result } = await ask();
+  await ana.reply(first, 'blocker: no source');
+  await result();
+  await first.waitFor({ button: false });
+  const { card } = await ask('Another draft', { revises: id, requestedBy: ana.id });
+  await ana.click(card, 'Approve');
+  const inThread = () => slack.calls('chat.postEphemeral').map(({ args }) => 'thread_ts' in args);
+  await expect.poll(inThread).toEqual([true, false]);
+});
+
+test('a card loses its buttons even when Slack refuses the closed one', async () => {
+  const { slack, ask, ana } = await startSlackGate();
+  const { card } = await ask();
+  slack.faults.fail('chat.update', 'msg_blocks_too_long', { times: 1 });
+  await ana.click(card, 'Approve');
+  await card.waitFor({ button: false, text: 'Approved by Ana' });
 });
 
 test('approving over a block takes a reason', async () => {

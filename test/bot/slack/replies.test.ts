@@ -46,6 +46,15 @@ test('a reply that is edited into an approval never approves, not even when it i
   expect(ana.ephemerals()).toHaveLength(1);
 });
 
+test('someone who edits their approval away is told that it still stands', async () => {
+  const { ask, ana } = await startSlackGate();
+  const { card } = await ask(DRAFT, { quorum: 2 });
+  const reply = await ana.reply(card, 'approve');
+  await card.waitFor({ text: '1 of 2 approvals' });
+  await ana.edit(reply, 'Wait a moment');
+  await ana.waitForEphemeral({ text: 'take anything back' });
+});
+
 test('a reply within 10 s of an edit does not count, then or later', async () => {
   const { slack, ask, ana, ben, chloe } = await startSlackGate();
   const { card, result } = await ask(DRAFT, { quorum: 2 });

@@ -29,8 +29,9 @@ const SWITCHES = [
 
 test('no way in which Slack may return text makes a false edit or loses a real one', async () => {
   const { slack, ask, ana } = await startSlackGate();
-  for (const on of [[], ...SWITCHES.map((one) => [one]), SWITCHES]) {
+  for (const on of [[], ...SWITCHES.map((one) => [one]), SWITCHES, [...SWITCHES, 'echo']]) {
     for (const name of SWITCHES) slack.quirks[name] = (on as readonly string[]).includes(name);
+    slack.quirks.initialValueRespelt = on.length > SWITCHES.length;
     slack.quirks.emptyInputNull = on.length < 2;
     const { card, result } = await ask(AWKWARD);
     const modal = await openEditor(ana, card);

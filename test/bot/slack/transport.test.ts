@@ -38,21 +38,29 @@ test('a forged, old, future or oversize request is refused, and the same one pro
   expect(await send({ body: 'x'.repeat(4 * 1024 * 1024 + 1) }).catch(() => 413)).toBe(413);
 });
 
-test('the socket comes back after a refresh, a cut and an outage', async () => {
+test('the socket comes back after a cut and an outage', async () => {
   const { slack, ask, ana } = await startSlackGate();
   const { card, result } = await ask();
   const opened = () => slack.calls('apps.connections.open').length;
-  for (const disturb of [() => slack.faults.refreshSockets(), () => slack.faults.dropSockets()]) {
-    const before = opened();
-    disturb();
-    await expect.poll(() => opened() > before && slack.sockets).toBe(1);
-  }
   const before = opened();
   slack.faults.fail('apps.connections.open', 503, { times: 2 });
   slack.faults.outage('reset')();
   await expect.poll(() => opened() > before + 2 && slack.sockets).toBe(1);
   await ana.click(card, 'Approve');
   expect((await result()).approved).toBe(true);
+});
+
+test('while a socket is being replaced, a click on the old one still counts', async () => {
+  const { slack, ask, ana } = await startSlackGate();
+  const { card, result } = await ask();
+  const replacement = slack.faults.hold('apps.connections.open');
+  slack.faults.refreshSockets('warning');
+  await replacement.reached;
+  await ana.click(card, 'Approve');
+  expect((await result()).approved).toBe(true);
+  replacement.release();
+  await slack.waitForSockets(1);
+  expect(slack.violations()).toEqual([]);
 });
 
 test('a store keeps to two sockets, and a free seat is taken over', async () => {

@@ -1,4 +1,4 @@
-import type { ActionsBlock, KnownBlock } from '@slack/types';
+import type { ActionsBlock, Button, KnownBlock } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import type { Message } from '../post-once.ts';
 import { heading, line, richText, sizeOf, span, take, type Passage } from '../prose.ts';
@@ -41,6 +41,20 @@ export interface Card extends Message {
 
 const editLabel = (view: ReviewView): string => (isEditable(view) ? 'Edit' : 'Comment');
 
+/** A card changes under its reader, so the click may have been meant for the text that stood there a moment ago. */
+function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'confirm'> {
+  if (!shown || (!shown.replaced && shown.hash === seen.hash)) return {};
+  const editor = oneLine(editors.at(-1) ?? 'Someone', 40);
+  return {
+    confirm: {
+      title: plain('Approve the edited text?'),
+      text: plain(`${editor} edited this draft after it was posted. You approve it as it stands now.`, 300),
+      confirm: plain('Approve'),
+      deny: plain('Read it first'),
+    },
+  };
+}
+
 export function decisionButtons(view: ReviewView, ticket: string): ActionsBlock {
   const approve = view.needsReason
     ? button('Approve…', ACTIONS.approveWithReason, ticket)
@@ -49,7 +63,7 @@ export function decisionButtons(view: ReviewView, ticket: string): ActionsBlock 
     button(editLabel(view), ACTIONS.edit, ticket),
     button('Reject', ACTIONS.reject, ticket, 'danger'),
   ];
-  return { type: 'actions', elements: [approve, ...others] };
+  return { type: 'actions', elements: [{ ...approve, ...confirmationOf(view) }, ...others] };
 }
 
 /** Lays topics out within their budgets, and collects what does not fit. */
@@ -120,6 +134,12 @@ export function cardOf(view: ReviewView, ticket?: string): Card {
     ],
     sequels,
   };
+}
+
+/** The least that closes a card, for when Slack refuses the whole one. */
+export function outcomeCardOf(view: ReviewView): Message {
+  const title = oneLine(view.title, 200);
+  return { text: `${outcomeOf(view)} ${title}`, blocks: richText([heading(title), line(outcomeOf(view))]) };
 }
 
 function sinceLastRound({ lastRound, original, round }: ReviewView): Passage[] {

@@ -7,7 +7,7 @@ import { richText, take } from '../prose.ts';
 import { option, plain } from '../text.ts';
 import { readTicket } from '../ticket.ts';
 import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
-import { fieldInputs, readFieldInputs, unsavedText } from './field-inputs.ts';
+import { fieldInputs, prefilledTexts, readFieldInputs, unsavedText } from './field-inputs.ts';
 import { chosenIn, FORMS, noticeView, textBox, VALUE, warning, type Returned } from './form.ts';
 import { objectionInputs, readObjections, WAIVER } from './objection-inputs.ts';
 import { REASON } from './reason-form.ts';
@@ -97,7 +97,7 @@ export type EditReading = { act: Act } | { errors: Record<string, string> } | { 
 
 /** `view` must hold the text that the form was drawn from. */
 export function readEditForm(view: ReviewView, form: Returned): EditReading {
-  const typed = typedTexts(form);
+  const typed = typedTexts(form, prefilledTexts(view));
   const read = readFieldInputs(view, form, typed);
   if (!('content' in read)) return read;
 

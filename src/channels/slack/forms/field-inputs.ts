@@ -28,6 +28,10 @@ const fieldsOf = (view: ReviewView): Field[] =>
 const blockIdOf = ({ path, label, value }: Field): string =>
   FIELD + sha256(JSON.stringify([path, label, value])).slice(0, 16);
 
+export function prefilledTexts(view: ReviewView): Map<string, string> {
+  return new Map(fieldsOf(view).map((field) => [blockIdOf(field), field.value]));
+}
+
 export function fitsAModal(view: ReviewView): boolean {
   return (
     fieldsOf(view).length <= MOST_FIELDS && Buffer.byteLength(JSON.stringify(fieldInputs(view))) <= MOST_BYTES

@@ -19,10 +19,11 @@ function emojiOf(code: string): string | undefined {
 
 /**
  * What stood in each text input, by block id. Slack does not say whether it returns `&` as an entity or an emoji as
- * its shortcode, so that is read from the form as a whole, and undone.
+ * its shortcode, so that is read from the form as a whole, and undone. It may respell its echo of the prefilled texts
+ * in the same way, so `prefilled` outranks that.
  */
-export function typedTexts(form: Returned): Map<string, string> {
-  const boxes = boxesOf(form);
+export function typedTexts(form: Returned, prefilled?: Map<string, string>): Map<string, string> {
+  const boxes = boxesOf(form).map((box) => ({ ...box, initial: prefilled?.get(box.id) ?? box.initial }));
   const initial = boxes.flatMap((box) => (box.returned === '' ? [] : box.initial)).join('\n');
   const returned = boxes.map((box) => box.returned).join('\n');
   const escaped =
