@@ -83,13 +83,14 @@ describe.skipIf(lacks('chromium'))('file review in a browser', () => {
     const run = async (...words: string[]) =>
       (await runCommand([...words, 'offer.md'], { cwd: offer.folder })).code;
     expect(await run('open')).toBe(0);
-    expect(await run('status')).toBe(4);
 
     const { page, trouble } = await visit(join(offer.folder, 'offer.review.html'));
     await select(page, 'doubles their revenue');
     await press(page, 'Comment');
     await page.getByRole('radio', { name: 'Blocker' }).check();
     await page.getByRole('textbox', { name: 'Comment' }).fill('We cannot show this.');
+    await page.keyboard.press('Escape');
+    expect(await page.getByRole('alert').innerText()).toContain('not saved');
     await page.reload();
     expect(await accessibilityFaults(page)).toEqual([]);
     await press(page, 'Save');
@@ -118,7 +119,8 @@ describe.skipIf(lacks('chromium'))('file review in a browser', () => {
         },
       },
     });
-    expect([await run('close'), await run('apply')]).toEqual([2, 0]);
+    expect(await offer.close()).toMatchObject({ ending: 'refused' });
+    await offer.apply();
     offer.write(readFileSync(offer.file, 'utf8').replace('Every customer doubles their revenue. ', ''));
 
     await offer.open();
@@ -138,7 +140,8 @@ describe.skipIf(lacks('chromium'))('file review in a browser', () => {
     await page.getByRole('checkbox', { name: 'Resolved' }).check();
     await page.getByRole('radio', { name: 'Approve' }).check();
     await exportTo(page, offer.sidecar);
-    expect([await run('collect'), await run('close', '--strict')]).toEqual([0, 0]);
+    await offer.collect();
+    expect(await run('close', '--strict')).toBe(0);
     expect(readFileSync(offer.file, 'utf8')).toBe(
       OFFER.replace('Every customer doubles their revenue. ', '').replace(
         'at your earliest convenience',

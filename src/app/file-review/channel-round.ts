@@ -3,7 +3,7 @@ import { quoteFinder } from '../../channels/file/document/find-text.ts';
 import { blockAt, readDocument } from '../../channels/file/document/read-document.ts';
 import type { Objection } from '../../channels/file/objections.ts';
 import type { Kind } from '../../channels/file/sidecar/labels.ts';
-import type { Entry } from '../../channels/file/sidecar/parse-sidecar.ts';
+import type { Entry } from '../../channels/file/sidecar/entry.ts';
 import { parseAddress } from '../../gate/address.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { applyEdits, type Splice } from '../../gate/feedback/apply.ts';

@@ -4,8 +4,9 @@ import { checkSidecar, describeRemarks } from '../../channels/file/check-sidecar
 import { readDocument } from '../../channels/file/document/read-document.ts';
 import { nameObjections, readResolved, toAct } from '../../channels/file/objections.ts';
 import { MAX_ENTRIES, parseSidecar, type Sidecar } from '../../channels/file/sidecar/parse-sidecar.ts';
+import { excerpt, type Remark } from '../../channels/file/sidecar/remark.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { applyEdits } from '../../gate/feedback/apply.ts';
+import { applyEdits, type Splice } from '../../gate/feedback/apply.ts';
 import { sha256 } from '../../gate/json.ts';
 import { openObjections } from '../../gate/review/state.ts';
 import { answerOf, outstandingRound, throwIfUnanswered, toCollectedRound } from './channel-round.ts';
@@ -72,8 +73,17 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
 
   const asked = await askLocally(review, text);
   const open = openObjections(asked);
+  // An old download, or an export from an old page, was written without the later objections in view.
+  const writtenFor = Math.min((sidecar.textHash ? sidecar.round : undefined) ?? batch.round, batch.round);
+  const answered = Math.max(writtenFor, record.last?.answered ?? 0);
+  if (writtenFor < answered && open.length > 0) {
+    const message = `This sidecar is from the page of round ${writtenFor}, and round ${answered} has been answered since, so it settles no objection. Run open, and export from the new page.`;
+    sidecar.warnings.push({ message });
+  }
+  sidecar.warnings.push(...droppedEdits(review, edits));
   const resolvedIds = resolved.ids.filter((id) => open.some((objection) => objection.id === id));
-  const act = toAct(batch, { entries, open, resolved: resolvedIds, sound: problems.length === 0 });
+  const sound = problems.length === 0 && (writtenFor === answered || open.length === 0);
+  const act = toAct(batch, { entries, open, resolved: resolvedIds, sound });
   const content = fitsReview(text) && fitsReview(edited) ? edited : undefined;
   const state = await answer(review, asked, { ...act, id: `sidecar:${written.hash}`, content });
 
@@ -87,10 +97,23 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     editedHash: problems.length > 0 && batch.counts.EDIT ? undefined : sha256(edited),
     edits,
     origin: written.hash,
+    answered,
   };
   const data = { round: batch.round, sidecar: written.text, problems: round.problems };
   await note((await review.runtime()).core, state.id, 'collected', data, act.person);
   return round;
+}
+
+/** `apply` writes only the last round's edits, so those of the round before are named if they never got in. */
+function droppedEdits({ record: { last }, text, name }: FileReview, edits: Splice[]): Remark[] {
+  if (last?.textHash !== sha256(text)) return [];
+  return last.edits
+    .filter(
+      ({ at, was }) => !edits.some((edit) => edit.at < at + was.length && at < edit.at + edit.was.length),
+    )
+    .map(({ was, now }) => ({
+      message: `Round ${last.batch.round} changed ${excerpt(was)} to ${excerpt(now)}. That is not in ${name}, and apply will no longer write it.`,
+    }));
 }
 
 /**

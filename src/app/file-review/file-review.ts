@@ -34,6 +34,8 @@ export interface CollectedRound {
   edits: Splice[];
   /** The hash of the sidecar, or the id of the review on a channel. */
   origin: string;
+  /** The newest round that any sidecar so far was written for. */
+  answered?: number;
 }
 
 /** What ties a file's rounds together. The rounds themselves are reviews. */
@@ -100,9 +102,22 @@ export async function withFileReview<T>(
     const record: FileRecord = stored
       ? (JSON.parse(stored) as FileRecord)
       : { maxRounds: options.maxRounds ?? DEFAULT_MAX_ROUNDS, texts: [] };
-    if (options.sidecar !== undefined) record.sidecar = relative(stateDir, resolve(options.sidecar));
-    const sidecar = record.sidecar === undefined ? beside(file, 'md') : resolve(stateDir, record.sidecar);
+    const inherited = record.sidecar === undefined ? beside(file, 'md') : resolve(stateDir, record.sidecar);
+    const sidecar = resolve(options.sidecar ?? inherited);
     refuseSame('--sidecar', sidecar, file, 'the file under review');
+    if (options.sidecar !== undefined) record.sidecar = relative(stateDir, sidecar);
+    const readSidecar = async (path = sidecar): ReturnType<FileReview['readSidecar']> => {
+      if (!existsSync(path)) return undefined;
+      const written = decodeText(await readBytes(path, MAX_SIDECAR_BYTES), path);
+      return { text: written, hash: sha256(written.replace(/\r\n?/g, '\n').trim()) };
+    };
+    // A mistyped --sidecar would otherwise hide feedback from the rules.
+    const passedOver = record.last && !record.sent && !existsSync(sidecar) && (await readSidecar(inherited));
+    if (passedOver && passedOver.hash !== record.last?.origin) {
+      throw new InvalidRequestError(
+        `There is no sidecar at ${sidecar}, and ${inherited} has feedback that has not been collected.`,
+      );
+    }
 
     const review: FileReview = {
       ...paths,
@@ -112,11 +127,7 @@ export async function withFileReview<T>(
       record,
       tell,
       runtime,
-      async readSidecar() {
-        if (!existsSync(sidecar)) return undefined;
-        const written = decodeText(await readBytes(sidecar, MAX_SIDECAR_BYTES), sidecar);
-        return { text: written, hash: sha256(written.replace(/\r\n?/g, '\n').trim()) };
-      },
+      readSidecar,
       async keepText(kept) {
         const hash = sha256(kept);
         await (await records()).put(textKey(hash), kept, { ifAbsent: true });

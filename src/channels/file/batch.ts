@@ -1,4 +1,5 @@
-import type { Entry, Sidecar } from './sidecar/parse-sidecar.ts';
+import type { Entry } from './sidecar/entry.ts';
+import type { Sidecar } from './sidecar/parse-sidecar.ts';
 
 const COUNTED = ['BLOCKER', 'MAJOR', 'MINOR', 'NIT', 'EDIT', 'APPROVE'] as const;
 

@@ -1,8 +1,8 @@
 import type { Splice } from '../../gate/feedback/apply.ts';
 import { quoteFinder } from './document/find-text.ts';
 import type { ReviewedDocument } from './document/read-document.ts';
-import type { Remark } from './sidecar/lines.ts';
-import { excerpt, type Sidecar } from './sidecar/parse-sidecar.ts';
+import type { Sidecar } from './sidecar/parse-sidecar.ts';
+import { excerpt, type Remark } from './sidecar/remark.ts';
 import { toSplices } from './splices.ts';
 
 /** Holds a sidecar against the text that was reviewed: everything that makes it unsound or, if nothing does, its edits. */

@@ -4,8 +4,8 @@ import type { Submission } from '../../gate/review/submission.ts';
 import type { Severity } from '../../gate/gate.ts';
 import type { Batch, BatchItem } from './batch.ts';
 import { typedPerson } from './channel.ts';
-import type { Remark } from './sidecar/lines.ts';
-import type { Entry } from './sidecar/parse-sidecar.ts';
+import type { Entry } from './sidecar/entry.ts';
+import type { Remark } from './sidecar/remark.ts';
 
 const MAX_WORDS = 20_000;
 

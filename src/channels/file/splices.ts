@@ -4,8 +4,8 @@ import { changedWords } from '../../pages/file/browser/changed-words.ts';
 import { placeFinder, renderedText } from './document/find-text.ts';
 import type { Part, Span } from './document/part.ts';
 import { blockAt, type ReviewedDocument } from './document/read-document.ts';
-import type { Remark } from './sidecar/lines.ts';
-import { excerpt, type Entry } from './sidecar/parse-sidecar.ts';
+import type { Entry } from './sidecar/entry.ts';
+import { excerpt, type Remark } from './sidecar/remark.ts';
 
 /** Turns a sidecar's edits into splices on the source. An edit that fits no place, or two, is a problem. */
 export function toSplices(

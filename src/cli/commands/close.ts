@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { close } from '../../app/file-review/close.ts';
 import type { RuleOptions } from '../../app/file-review/standing.ts';
 import { describeBreach } from '../../channels/file/closing-rules.ts';
-import { defineFileCommand, STRICT_FLAG } from '../file/file-command.ts';
+import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file/file-command.ts';
 import { tell } from '../output.ts';
 
 function currentUser(): string {
@@ -29,9 +29,9 @@ export function define(command: Command): void {
     const closing = await close(review, { strict: flags.strict, waive: reason, by });
     const closed = closing.ending === 'passed';
     const refusals = closing.refusals.map(describeBreach);
-    const warnings = closing.warnings.map(describeBreach);
+    const warnings = warningsOf(closing, review);
     const waived = closing.waived.map(describeBreach);
-    if (reason !== undefined && !closed) {
+    if (reason !== undefined && !closed && !closing.refusals.some(({ rule }) => rule === 'G6')) {
       const { sent } = record;
       tell(
         sent ? `--waive cannot settle a review in ${sent.channel}.` : 'Only G2, G3, G4 and G7 can be waived.',

@@ -3,7 +3,8 @@ import { collect } from '../../app/file-review/collect.ts';
 import { roundsLeft } from '../../app/file-review/file-review.ts';
 import { labelOf, type BatchItem } from '../../channels/file/batch.ts';
 import { hashJson } from '../../gate/json.ts';
-import { counted, defineFileCommand } from '../file/file-command.ts';
+import { defineFileCommand } from '../file/file-command.ts';
+import { counted } from '../operations/table.ts';
 import { tell } from '../output.ts';
 
 const marked = (mark: string, text: string): string[] =>
@@ -26,8 +27,13 @@ export function define(command: Command): void {
     const { batch, problems, warnings, objections, edits } = collected.round;
     const { round, reviewer, items, overall_note: note } = batch;
     const remaining = roundsLeft(review.record);
-    if (!collected.fresh)
+    if (!collected.fresh) {
       tell(`Nothing has changed since round ${round} was collected, so no round was spent.`);
+      if (review.record.asking) {
+        const header = `<!-- human-gate:v1 round=${round + 1} -->`;
+        tell(`Round ${round + 1} is still open. A reviewer who has the same answer adds the line ${header}`);
+      }
+    }
 
     const carried = objections.filter((objection) => objection.round < round);
     const canApply =

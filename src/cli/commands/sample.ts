@@ -26,6 +26,7 @@ type Step = { says: string; file: string; text: string } | { run: string; exits:
 const STEPS: Step[] = [
   { says: 'An agent drafts an offer.', file: 'offer.md', text: offer(CLAIM, 'at your earliest convenience') },
   { run: 'open', exits: EXIT.passed },
+  { run: 'status', exits: EXIT.waiting },
   { run: 'close', exits: EXIT.refused },
   { says: 'Ana objects to one sentence, and edits another.', file: 'offer.review.md', text: OBJECTION },
   { run: 'status', exits: EXIT.feedbackWaits },

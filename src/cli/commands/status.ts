@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { roundsCollected } from '../../app/file-review/file-review.ts';
 import { standingOf, type RuleOptions } from '../../app/file-review/standing.ts';
 import { describeBreach } from '../../channels/file/closing-rules.ts';
-import { defineFileCommand, STRICT_FLAG } from '../file/file-command.ts';
+import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file/file-command.ts';
 
 export function define(command: Command): void {
   defineFileCommand<RuleOptions>(command.option(...STRICT_FLAG), async (review, flags) => {
@@ -12,7 +12,7 @@ export function define(command: Command): void {
     const standing = await standingOf(review, flags);
     const { status, ending, closed } = standing;
     const refusals = standing.refusals.map(describeBreach);
-    const warnings = standing.warnings.map(describeBreach);
+    const warnings = warningsOf(standing, review);
     const rounds = roundsCollected(record);
     const summary = {
       passed: closed ? 'closed' : 'clear to close',

@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { withFileReview, type FileReview } from '../../app/file-review/file-review.ts';
 import type { FileOptions } from '../../app/file-review/paths.ts';
 import type { Stopped } from '../../app/file-review/stopped.ts';
+import { describeBreach, type Ruling } from '../../channels/file/closing-rules.ts';
 import { EXIT } from '../exit-codes.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { readBytes } from '../read-input.ts';
@@ -41,9 +42,11 @@ export function defineFileCommand<Flags>(
       process.exitCode = EXIT[report.ending];
       const stopped = 'message' in report;
       if (flags.output === 'json') printJson(stopped ? { message: report.message } : report.json);
-      else if (stopped) print(report.message);
-      else print(report.lines.join('\n'));
+      else print(stopped ? report.message : report.lines.join('\n'));
     });
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+/** The rules' warnings, then those of the last sidecar, which may point to an objection that does not count. */
+export function warningsOf({ warnings }: Ruling, { record }: FileReview): string[] {
+  return [...warnings.map(describeBreach), ...(record.last?.warnings ?? [])];
+}

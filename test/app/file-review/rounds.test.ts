@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { close } from '../../../src/app/file-review/close.ts';
 import { collect } from '../../../src/app/file-review/collect.ts';
 import { openRound } from '../../../src/app/file-review/open.ts';
 import { sha256 } from '../../../src/gate/json.ts';
@@ -62,6 +63,19 @@ describe('an objection', () => {
     await offer.answer('ana', '## REJECT\nWrong audience.');
     await offer.answer('ben', '## APPROVE');
     expect(rules((await offer.close()).refusals)).toEqual(['G2']);
+  });
+
+  test('is not settled by an old download from before it was raised', async () => {
+    const offer = fileUnderReview();
+    const exported = (round: number, body: string) =>
+      `<!-- human-gate:v1 round=${round} -->\n<!-- human-gate:text sha256=${sha256(OFFER)} -->\n${body}`;
+    await offer.answer('ana', exported(1, '## APPROVE'));
+    await offer.answer('ana', exported(2, BLOCKER));
+    expect(await offer.answer('ana', exported(1, '## APPROVE'))).toMatchObject({
+      objections: [{ reference: 'r2.f1' }],
+      warnings: [expect.stringContaining('page of round 1')],
+    });
+    expect(references(await offer.answer('ana', exported(2, '## APPROVE')))).toEqual([]);
   });
 
   test('of any length is kept', async () => {
@@ -196,6 +210,15 @@ describe('apply', () => {
     expect(await offer.close({ strict: true })).toMatchObject({ ending: 'passed' });
   });
 
+  test("no longer covers an earlier round's edit, and collect says so", async () => {
+    const offer = fileUnderReview();
+    await offer.answer('ana', EDIT);
+    expect((await offer.answer('ana', `${EDIT}## APPROVE`)).warnings).toEqual([]);
+    expect((await offer.answer('ben', '## APPROVE')).warnings).toEqual([
+      expect.stringMatching(/^Round 2 changed "at your earliest convenience" to "this week"/),
+    ]);
+  });
+
   test('writes nothing when one edit does not fit, or the file has changed', async () => {
     const offer = fileUnderReview();
     await offer.answer('ana', `${EDIT}## EDIT b1\n- before: Winter\n+ after: Summer`);
@@ -230,6 +253,16 @@ describe('paths', () => {
       { page: own },
       { page: own },
     ]);
+  });
+
+  test('a mistyped sidecar path does not hide feedback that is waiting', async () => {
+    const offer = fileUnderReview();
+    await offer.answer('ana', '## APPROVE');
+    offer.type('ana', BLOCKER);
+    const sidecar = join(offer.folder, 'ofer.review.md');
+    await expect(offer.run((review) => close(review, { by: 'lee' }), { sidecar })).rejects.toThrow(
+      /offer\.review\.md has feedback/,
+    );
   });
 
   test('a sidecar path is remembered', async () => {

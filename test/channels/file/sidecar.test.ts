@@ -73,6 +73,7 @@ describe('an ordinary variation reads the same as a clean sidecar', () => {
       'lower case': EXAMPLE.replace(/## \w+/g, (heading) => heading.toLowerCase()),
       'no blank lines': EXAMPLE.replaceAll('\n\n', '\n'),
       'trailing spaces': EXAMPLE.replaceAll('\n', '  \n'),
+      'every line indented': EXAMPLE.replace(/^(?=.)/gm, '  '),
       'no-break spaces': EXAMPLE.replace('## BLOCKER b2', '##\u00a0BLOCKER\u00a0b2'),
       comments: EXAMPLE.replace('We cannot', '<!-- check\nthis -->We cannot').replace('b3', 'b3 <!-- x -->'),
       'bullets for the edit': EXAMPLE.replace('- before:', '* Before:').replace('+ after:', '* **After:**'),
@@ -125,11 +126,53 @@ describe('objections', () => {
     ['## MINOR/MAJOR b2', 1],
     ['## NOTE\nFine, but blocker: the price is wrong.', 2],
     ['> ## BLOCKER b2\n## APPROVE', 1],
+    ['## EDIT b1\n- before: a\n+ after: b\n\nBefore sending, BLOCKER: ask legal.', 5],
+    ['## NIT\n```verbatim\na\n## BLOCKER b2\n```verbatim\nb\n```', 4],
   ])('%j is refused at line %i', (text, line) => {
     expect(problemLines(text)).toContain(line);
   });
 
   test.each([
+    'Severity: blocker',
+    'Verdict: **reject**',
+    'The number is wrong (blocker)',
+    'The number is wrong - MAJOR',
+    'This is a blocker.',
+    'a) blocker - wrong number',
+    '| price | Blocker | wrong |',
+    '<b>BLOCKER</b> wrong number',
+    'Major issue: wrong number',
+    'issue (blocking): wrong number',
+    'CRITICAL: wrong number',
+    'NOT APPROVED',
+    'BLOKER b2',
+    '##BLOKER b2',
+    '### Changes requested',
+    '### Do not send',
+  ])('%j is refused under an approval, and its words are kept', (line) => {
+    expect(problemLines(`## APPROVE\n${line}`)).toEqual([2]);
+    expect(JSON.stringify(batchOf(`## APPROVE\n${line}`))).toContain(line.replace(/^#+ ?/, ''));
+  });
+
+  test('each line of a list without headings is an item of its own', () => {
+    expect(batchOf('- blocker: no source\n- blocker: wrong price\n- nit: a comma').items).toMatchObject([
+      { severity: 'BLOCKER', feedback: 'no source' },
+      { severity: 'BLOCKER', feedback: 'wrong price' },
+      { severity: 'NIT', feedback: 'a comma' },
+    ]);
+  });
+
+  test('a mention in capitals stops nothing, and is pointed out', () => {
+    expect(parseSidecar('## APPROVE\nThe BLOCKER is gone.')).toMatchObject({
+      problems: [],
+      warnings: [{ line: 2 }],
+    });
+  });
+
+  test.each([
+    'No MAJOR issues (non-blocking).',
+    'This is not a blocker.',
+    'Block b2 reads well.',
     'Major customers will like it.',
     'Not a blocker: just a thought.',
     'Blocking ads is fine.',
@@ -255,9 +298,16 @@ describe('edits', () => {
     ['+ after: one\n+ two', 'one\ntwo'],
     ['+ after: one\n+ after: two', 'one\ntwo'],
     ['+ after:\n```\n## BLOCKER\n  x \n```', '## BLOCKER\n  x '],
-    ['+ after: <!-- kept -->', '<!-- kept -->'],
+    ['+ after:\n```\n<!-- kept -->\n```', '<!-- kept -->'],
   ])('%j gives %j', (lines, after) => {
     expect(editOf(lines)).toMatchObject({ entries: [{ after }], problems: [] });
+  });
+
+  test('a comment is dropped from an edit as from any other line, and its writer is told', () => {
+    expect(editOf('+ after: b <!-- shorter -->')).toMatchObject({
+      entries: [{ after: 'b' }],
+      warnings: [{ line: 3 }],
+    });
   });
 
   test('a line straight after an edit is a remark, and its writer is told', () => {
@@ -271,6 +321,10 @@ describe('edits', () => {
     ['wrapped\n+ after: b', 3],
     ['+ after:\nthis week', 4],
     ['+ after: b\n- before: c\n+ after: d', 4],
+    ['+ after: b\n  ## Notes\n  More.', 4],
+    ['+ after: b\n+ c\n  Major: savings', 5],
+    ['+ after: b\nAfter: all, it is shorter.', 4],
+    ['+ after: b\n\n+ It is shorter too.', 5],
   ])('%j is ambiguous at line %i', (lines, line) => {
     expect(editOf(lines).problems[0]).toMatchObject({ line });
   });
@@ -283,6 +337,11 @@ test('RESOLVED names items, of the last round or of a given one', () => {
     { id: 'f4' },
   ]);
   expect(problemLines('## RESOLVED\n## RESOLVED f2 not really\n## RESOLVED f2?')).toEqual([1, 2, 3]);
+});
+
+test('a title names the file, unless a header does', () => {
+  expect(parseSidecar('# Review feedback: plan.md\n## APPROVE').target).toBe('plan.md');
+  expect(parseSidecar(`# Review feedback: plan.md\n${EXAMPLE}`).target).toBe('offer.md');
 });
 
 test('a blank name is no name, and two names are refused', () => {

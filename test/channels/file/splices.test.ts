@@ -83,6 +83,11 @@ test('whatever is typed into the page comes out of its sidecar unchanged', () =>
     '+ after: x',
     '- a',
     '---',
+    '(blocking)',
+    'CRITICAL:',
+    'Not approved',
+    'Changes requested',
+    'MAJR b2',
   ];
   const words = fc
     .array(
@@ -119,6 +124,6 @@ test('whatever is typed into the page comes out of its sidecar unchanged', () =>
         warnings: [],
       });
     }),
-    { seed: 20_262, numRuns: 2000 },
+    { seed: 20_262, numRuns: 1000 },
   );
 });

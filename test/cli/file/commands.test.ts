@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { whyHeadless } from '../../../src/cli/file/launch-browser.ts';
 import { apply } from '../../../src/index.ts';
+import { fileUnderReview } from '../../app/file-review/folder.ts';
 import { runCommand } from '../../support/command.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
@@ -58,6 +59,18 @@ test('the JSON of collect and status has the documented fields, and the last ref
   });
   expect(await run('close')).toMatchObject({ code: 5, refusals: status.would_refuse });
   expect(existsSync(join(cwd, '.human-gate'))).toBe(false);
+});
+
+test('a passing close repeats the warnings, and collect says how to give the same answer twice', async () => {
+  const offer = fileUnderReview();
+  await offer.answer('ana', '## APPROVE\n```\n## BLOCKER b2\n```');
+  await offer.open();
+  const run = (command: string) => runCommand([command, 'offer.md'], { cwd: offer.folder });
+  expect((await run('collect')).stderr).toContain('<!-- human-gate:v1 round=2 -->');
+  expect(await run('close')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Warning: Line 5: This looks like an objection'),
+  });
 });
 
 test.skipIf(process.platform !== 'linux')(

@@ -1,4 +1,5 @@
-import { VERBATIM, type Piece, type Remark } from './lines.ts';
+import { VERBATIM, type Piece } from './lines.ts';
+import type { Remark } from './remark.ts';
 
 export interface Body {
   quote: string;
@@ -10,7 +11,21 @@ export interface Body {
 type Side = 'before' | 'after';
 
 const SIDE = /^\s*(?:[-+*•–—−]\s*)?[*_]{0,2}(before|after)[*_]{0,2}\s*:(?:\*\*|__)?(.*)$/is;
-const CONTINUATION = { before: /^(?:-(?: |$)| {2}|\t)/, after: /^(?:\+(?: |$)| {2}|\t)/ };
+const SIGN = { before: /^-(?: |$)/, after: /^\+(?: |$)/ };
+const INDENT = /^(?: {2}|\t)/;
+const AMBIGUOUS = 'This line could be a remark or part of the edit.';
+
+const indentAdvice = (side: Side): string => `To make it part of "${side}", indent it by two spaces.`;
+
+/** The white space before "- before:" or "+ after:". Nothing, for any other line. */
+export const sideMargin = (text: string): string | undefined =>
+  SIDE.test(text) ? text.slice(0, text.search(/\S/)) : undefined;
+
+const past = (margin: string, text: string): string =>
+  text.startsWith(margin) ? text.slice(margin.length) : text.trimStart();
+
+/** Whether a line is indented under a side of an edit that has this margin. */
+export const isIndented = (text: string, margin: string): boolean => INDENT.test(past(margin, text));
 
 /** Sorts the lines under a heading into the quote, the two sides of an edit, and the feedback. */
 export function readBody(pieces: Piece[], isEdit: boolean, problems: Remark[], warnings: Remark[]): Body {
@@ -18,6 +33,7 @@ export function readBody(pieces: Piece[], isEdit: boolean, problems: Remark[], w
   const feedback: string[] = [];
   const sides: Partial<Record<Side, string[]>> = {};
   let side: Side | undefined;
+  let margin = '';
   let blanks = 0;
 
   for (const piece of pieces) {
@@ -37,24 +53,32 @@ export function readBody(pieces: Piece[], isEdit: boolean, problems: Remark[], w
     const [, name, first = ''] = SIDE.exec(text) ?? [];
     const named = name?.toLowerCase() as Side | undefined;
     if (named && isEdit) {
-      if (sides[named] && named !== side) {
+      if (sides[named] && (named !== side || blanks > 0 || !SIGN[named].test(text.trimStart()))) {
         problems.push({
           line,
           message: `This EDIT already has its "${named}". Give each edit its own heading.`,
         });
       } else (sides[named] ??= []).push(...(first.trim() ? [first.trim()] : []));
       side = named;
-    } else if (side && value && CONTINUATION[side].test(text)) {
+      margin = sideMargin(text) ?? '';
+    } else if (side && value && blanks > 0 && SIGN[side].test(past(margin, text))) {
+      problems.push({ line, message: `${AMBIGUOUS} ${indentAdvice(side)}` });
+    } else if (side && value && (isIndented(text, margin) || SIGN[side].test(past(margin, text)))) {
       const gap = value.length > 0 ? '\n'.repeat(blanks) : '';
-      value.push(gap + text.replace(CONTINUATION[side], '').trimEnd());
+      value.push(
+        gap +
+          past(margin, text)
+            .replace(isIndented(text, margin) ? INDENT : SIGN[side], '')
+            .trimEnd(),
+      );
     } else if (/^\s*>/.test(text)) {
       quote.push(text.replace(/^\s*> ?/, '').replaceAll('\\<!--', '<!--'));
       side = undefined;
     } else {
       if (side && (blanks === 0 || value?.length === 0)) {
-        const advice = `To make it part of "${side}", indent it by two spaces.`;
+        const advice = indentAdvice(side);
         if ((side === 'before' && !sides.after) || (value?.length === 0 && blanks === 0)) {
-          problems.push({ line, message: `This line could be a remark or part of the edit. ${advice}` });
+          problems.push({ line, message: `${AMBIGUOUS} ${advice}` });
         } else warnings.push({ line, message: `This line is read as a remark on the edit. ${advice}` });
       }
       if (named === 'after' && /^\s*\+/.test(text)) {

@@ -1,10 +1,5 @@
 import { readLabel } from './labels.ts';
-
-/** Something to tell the person who typed a sidecar. */
-export interface Remark {
-  line?: number;
-  message: string;
-}
+import type { Remark } from './remark.ts';
 
 /** A sidecar's lines, with each fence and each HTML comment taken as one piece. */
 export type Piece =
@@ -16,7 +11,6 @@ export type Piece =
 export const VERBATIM = 'verbatim';
 
 const FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
-const EDIT_VALUE = /^\W*(before|after)[*_ \t]*:/i;
 
 interface Reading {
   lines: string[];
@@ -53,7 +47,8 @@ function readFence(reading: Reading, at: number): number | undefined {
   reading.pieces.push({ type: 'fence', line, info, inside, text: lines.slice(at, end + 1).join('\n') });
   // A second opener inside means that this fence was left open, and that another's end has closed it.
   const leftOpen = rows.some((row) => row.trim().startsWith(mark));
-  if (info !== VERBATIM) pointOut(reading, rows, line + 1, `code fence of line ${line}`, leftOpen);
+  if (info !== VERBATIM || leftOpen)
+    pointOut(reading, rows, line + 1, `code fence of line ${line}`, leftOpen);
   return end;
 }
 
@@ -62,7 +57,7 @@ function readLine(reading: Reading, first: number): number {
   const { lines, unclosed } = reading;
   const written = lines[first] ?? '';
   let [at, text, kept] = [first, written, ''];
-  while (!unclosed.has('comment') && !EDIT_VALUE.test(written)) {
+  while (!unclosed.has('comment')) {
     const start = commentStart(text);
     if (start < 0) break;
     const line = at + 1;

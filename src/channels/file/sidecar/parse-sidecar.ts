@@ -1,29 +1,14 @@
-import { readBody, type Body } from './entry-body.ts';
-import {
-  isObjection,
-  KIND_LIST,
-  labelsObjection,
-  namesObjection,
-  readLabel,
-  type Kind,
-  type Label,
-} from './labels.ts';
-import { readPieces, type Piece, type Remark } from './lines.ts';
+import { isIndented, readBody, sideMargin } from './entry-body.ts';
+import { readEntry, type Entry } from './entry.ts';
+import { isObjection, labelsObjection, namesObjection, readLabel, type Label } from './labels.ts';
+import { readPieces, type Piece } from './lines.ts';
+import { excerpt, type Remark } from './remark.ts';
 
 export const MAX_SIDECAR_BYTES = 1024 * 1024;
 export const MAX_ENTRIES = 500;
 
-export interface Entry extends Body {
-  /** Absent when the heading could not be understood, which is also a problem. */
-  kind?: Kind;
-  line: number;
-  block?: string;
-  /** For RESOLVED: the items that it names. */
-  resolves?: { id: string; round?: number }[];
-}
-
 export interface Sidecar {
-  /** From the header, which is optional. */
+  /** From the header or the title, which are optional. */
   target?: string;
   round?: number;
   /** The SHA-256 of the text that the page showed. Only an exported sidecar has it. */
@@ -38,49 +23,86 @@ export interface Sidecar {
 
 const REVIEWER = /^[\s#*_+-]*review(?:er|ed by)[\s*_]*[:：](.*)$/is;
 const RULE = /^\s*(?:[-=*_]\s*){3,}$/;
-const ITEM = /\b(?:(?:r|round ?)(\d+)[ .:/-]?)?f(\d+)\b/gi;
+const TITLE = /^review(?: feedback| of)?:? .*\.\w+$/i;
+const TITLED_FILE = /^review feedback: `?([^\s`*]+\.[a-z]\w*)`?$/i;
+const MAY_BE_MISSPELT =
+  /\bb\d+\b|^\W*(?:blo|maj|rej|crit|must|veto|objection|do not|not approv|changes req)|\b(?:blocker|major|reject)/i;
+const GIVE_HEADING = 'If it is one, give it a heading, such as "## BLOCKER b2".';
 
 /** Reads a sidecar. Whatever looks like an objection becomes an entry, or is named with its line number. */
 export function parseSidecar(text: string): Sidecar {
   const { pieces, problems, warnings } = readPieces(text);
   const sidecar: Sidecar = { reviewer: '', entries: [], problems, warnings };
   const sections: { label: Label; line: number; body: Piece[] }[] = [];
+  const commented = new Set<number>();
   let startsParagraph = true;
+  /** Set while the lines are a side of an edit. */
+  let margin: string | undefined;
 
   for (const piece of pieces) {
-    const { line } = piece;
+    const { line, text: written } = piece;
+    const section = sections.at(-1);
     if (piece.type === 'comment') {
       readHeader(piece, sidecar);
+      commented.add(line);
       continue;
     }
-    const section = sections.at(-1);
-    const isText = piece.type === 'text';
-    const isQuote = isText && /^\s*>/.test(piece.text);
-    const reviewer = isText ? REVIEWER.exec(piece.text)?.[1] : undefined;
+    if (piece.type === 'fence') {
+      if (section) section.body.push(piece);
+      else warnings.push(leftOut(piece));
+      [startsParagraph, margin] = [false, undefined];
+      continue;
+    }
+    const current = section?.label;
+    const isQuote = /^\s*>/.test(written);
+    const reviewer = REVIEWER.exec(written)?.[1];
     const found: Label | undefined =
-      isText && !isQuote && reviewer === undefined ? readLabel(piece.text, startsParagraph) : undefined;
-    const role: Role = found ? roleOf(found, piece.text, section?.label) : 'text';
-    const isRule = isText && RULE.test(piece.text);
-    startsParagraph = !piece.text.trim() || role !== 'text' || reviewer !== undefined || isRule;
+      isQuote || reviewer !== undefined
+        ? undefined
+        : readLabel(written, startsParagraph, Boolean(current?.level));
+    const role: Role = found ? roleOf(found, current) : 'text';
+    const isRule = RULE.test(written);
+    startsParagraph = !written.trim() || role !== 'text' || reviewer !== undefined || isRule;
+
+    const opensSide = current?.kind === 'EDIT' ? sideMargin(written) : undefined;
+    const continuesSide = margin !== undefined && isIndented(written, margin);
+    margin = opensSide ?? (continuesSide || /^\s*(?:[-+] |$)/.test(written) ? margin : undefined);
+    if (continuesSide && (role === 'entry' || reviewer !== undefined)) {
+      problems.push({
+        line,
+        message: 'This line could be part of the edit above. Unindent it, or fence the edit.',
+      });
+    } else if ((continuesSide || opensSide !== undefined) && commented.has(line)) {
+      warnings.push({ line, message: 'An HTML comment is left out of this edit. To keep it, use a fence.' });
+    }
 
     if (found && role === 'entry') {
       sections.push({ label: found, line, body: [] });
+      margin = undefined;
       continue;
     }
-    const isEditText = section?.label.kind === 'EDIT' && /^\W*(before|after)\b/i.test(piece.text);
-    const mayHide = isText && !isEditText && !(isQuote && section) && !isObjection(section?.label.kind);
-    if (mayHide && labelsObjection(piece.text)) {
+    const mayHide = opensSide === undefined && !(isQuote && section) && !isObjection(current?.kind);
+    if (mayHide && labelsObjection(written)) {
       problems.push({
         line,
-        message: 'This looks like an objection. Give it a heading, such as "## BLOCKER b2".',
+        message: `${excerpt(written)} looks like an objection. ${GIVE_HEADING} If not, reword it.`,
       });
+      section?.body.push(piece);
     } else if (reviewer !== undefined) readReviewer(reviewer, line, sidecar);
-    else if (role === 'title' || (isRule && !/^\s/.test(piece.text))) continue;
-    else if (section) section.body.push(piece);
-    else if (isQuote) problems.push({ line, message: 'This quote is under no heading. Put one above it.' });
-    else if (piece.text.trim()) {
-      warnings.push({ line, message: `This is under no heading, so it is left out: ${excerpt(piece.text)}` });
-    }
+    else if (role === 'title') {
+      const target = TITLED_FILE.exec(found?.rest ?? '')?.[1];
+      if (target) sidecar.target ??= target;
+    } else if (isRule && !continuesSide) continue;
+    else if (section) {
+      section.body.push(piece);
+      if (mayHide && !continuesSide && namesObjection(written)) {
+        warnings.push({
+          line,
+          message: `This is read as a remark, and not as an objection. ${GIVE_HEADING}`,
+        });
+      }
+    } else if (isQuote) problems.push({ line, message: 'This quote is under no heading. Put one above it.' });
+    else if (written.trim()) warnings.push(leftOut(piece));
   }
   sidecar.entries = sections.map(({ label, line, body }) =>
     readEntry(label, line, readBody(body, label.kind === 'EDIT', problems, warnings), problems),
@@ -88,60 +110,21 @@ export function parseSidecar(text: string): Sidecar {
   return sidecar;
 }
 
-export function excerpt(text: string): string {
-  const line = text.trim().replace(/\s+/g, ' ');
-  return `"${line.length > 70 ? `${line.slice(0, 69).toWellFormed()}…` : line}"`;
+function leftOut({ line, text }: Piece): Remark {
+  return { line, message: `This is under no heading, so it is left out: ${excerpt(text)}` };
 }
 
 type Role = 'entry' | 'title' | 'text';
 
-function roleOf(label: Label, text: string, current: Label | undefined): Role {
-  const level = /^\s*(#*)/.exec(text)?.[1]?.length ?? 0;
-  if (label.kind) {
-    const restates = level === 0 && label.kind === current?.kind && !label.block && isObjection(label.kind);
-    return restates ? 'text' : 'entry';
+function roleOf({ kind, level, block, rest, objects }: Label, current: Label | undefined): Role {
+  if (kind) {
+    const restatesHeading = level === 0 && current?.level && kind === current.kind && !block;
+    return restatesHeading && isObjection(kind) ? 'text' : 'entry';
   }
-  if (!current && /^review(?: feedback| of)?:? .*\.\w+$/i.test(label.rest)) return 'title';
-  const mayBeMisspelt = /\bb\d+\b|^\W*(?:blo|maj|rej|crit|must|veto)|\b(?:blocker|major|reject)/i.test(
-    label.rest,
-  );
-  if (level === 2 || label.objects || mayBeMisspelt) return 'entry';
+  if (!current && (TITLE.test(rest) || TITLED_FILE.test(rest))) return 'title';
+  if (level === 2 || objects || MAY_BE_MISSPELT.test(rest)) return 'entry';
   if (!current) return level === 1 ? 'title' : 'entry';
-  return /^\p{Lu}{3,}$/u.test(label.rest) ? 'entry' : 'text';
-}
-
-function readEntry(label: Label, line: number, body: Body, problems: Remark[]): Entry {
-  const { kind, block, rest } = label;
-  const feedback = [rest, body.feedback].filter(Boolean).join('\n');
-  const entry: Entry = { ...body, line, feedback, ...(block && { block }) };
-  const refuse = (message: string): Entry => {
-    problems.push({ line, message });
-    return entry;
-  };
-
-  if (!kind) return refuse(`${excerpt(rest)} is not a kind of feedback. Use ${KIND_LIST}.`);
-  const outranked =
-    !isObjection(kind) && (namesObjection(rest) || /^\W*(blocker|major|reject)\W*(b\d+)?$/i.test(rest));
-  if (outranked) return refuse('This heading names two kinds. Keep one.');
-  if (kind === 'APPROVE' && (rest || !label.plain)) {
-    return refuse(
-      'This is no approval. To approve, write "## APPROVE" alone, with any remark on the next line.',
-    );
-  }
-  if (kind !== 'RESOLVED') return { ...entry, kind };
-
-  const resolves = [...rest.matchAll(ITEM)].map(([, round, item]) => ({
-    id: `f${Number(item)}`,
-    ...(round && { round: Number(round) }),
-  }));
-  if (
-    resolves.length === 0 ||
-    !label.plain ||
-    /[^\s,&()*_]/.test(rest.replace(ITEM, '').replace(/\band\b/g, ''))
-  ) {
-    return refuse('Name only what is resolved, as in "## RESOLVED f2", with any remark on the next line.');
-  }
-  return { ...entry, kind, resolves, feedback: body.feedback };
+  return /^\p{Lu}{3,}$/u.test(rest) ? 'entry' : 'text';
 }
 
 function readReviewer(written: string, line: number, sidecar: Sidecar): void {

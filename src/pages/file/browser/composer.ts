@@ -96,6 +96,13 @@ export function startComposer(
       : undefined;
   }
 
+  function hasUnsavedWords(): boolean {
+    if (!draft.writing) return false;
+    const { item, replaces } = draft.writing;
+    if (replaces !== undefined) return JSON.stringify(item) !== JSON.stringify(draft.items[replaces]);
+    return item.text.trim() !== '' || (item.kind === 'EDIT' && item.after !== withLineFeeds(item.before));
+  }
+
   dialog.addEventListener('input', () => {
     readForm();
     typed();
@@ -119,6 +126,10 @@ export function startComposer(
   dialog.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
       dialog.querySelector('form')?.requestSubmit();
+    if (event.key === 'Escape' && hasUnsavedWords()) {
+      event.preventDefault();
+      byId('composer-problem').textContent = 'This is not saved. Choose Save, or Cancel to discard it.';
+    }
   });
   dialog.addEventListener('close', () => {
     if (!dialog.open) delete draft.writing;

@@ -3,7 +3,7 @@ import type { PageData } from './page-data.ts';
 
 // Words that a reader of sidecars could take for a heading, a label, a quote, a comment or a side of an edit.
 const MISREADABLE =
-  /^[^\p{L}\d\n]*[#>]|^[-+=*_]|```|~~~|<!--|[\p{Cf}\r]|blocker|major|reject|^\P{L}*(?:b\d|x\]|block|minor|nit|edit|note|approve|resolve|review|before|after)/imu;
+  /^[^\p{L}\d\n]*[#>]|^[-+=*_]|```|~~~|<!--|[\p{Cf}\r]|block|major|reject|^\P{L}*(?:b\d|x\]|blo|maj|rej|crit|minor|nit|edit|not[e ]|changes|approve|resolve|review|before|after)/imu;
 
 /** The sidecar that says exactly what the draft says. */
 export function writeSidecar(
@@ -49,7 +49,8 @@ function writeItem(item: DraftItem): string {
 }
 
 function side(label: string, value: string): string {
-  return /^\S(?:[^\r\n]*\S)?$/.test(value) ? `${label} ${value}` : `${label}\n${fenced(value)}`;
+  const isPlain = /^\S(?:[^\r\n]*\S)?$/.test(value) && !value.includes('<!--');
+  return isPlain ? `${label} ${value}` : `${label}\n${fenced(value)}`;
 }
 
 function prose(written: string): string {

@@ -1,0 +1,10 @@
+/** Something to tell the person who typed a sidecar. */
+export interface Remark {
+  line?: number;
+  message: string;
+}
+
+export function excerpt(text: string): string {
+  const line = text.trim().replace(/\s+/g, ' ');
+  return `"${line.length > 70 ? `${line.slice(0, 69).toWellFormed()}…` : line}"`;
+}
