@@ -1,0 +1,90 @@
+import type { ModalView } from '@slack/types';
+import { QUEUE_ACTIONS, writePass } from '../../../channels/slack/campaign/queue-pass.ts';
+import { restamped } from '../../../channels/slack/campaign/screen.ts';
+import { patiently, unless } from '../../../channels/slack/faults.ts';
+import { editForm } from '../../../channels/slack/forms/edit-form.ts';
+import { fitsAModal } from '../../../channels/slack/forms/field-inputs.ts';
+import type { Returned } from '../../../channels/slack/forms/form.ts';
+import { rejectForm } from '../../../channels/slack/forms/reason-form.ts';
+import { plain } from '../../../channels/slack/text.ts';
+import { readTicket, ticketFor } from '../../../channels/slack/ticket.ts';
+import type { Workspace } from '../../../channels/slack/workspace.ts';
+import { replacementsIn } from '../../../gate/campaign/replacements.ts';
+import type { Json } from '../../../gate/json.ts';
+import { apologise } from '../admit.ts';
+import { inTime } from '../in-time.ts';
+import { answered, caution } from './presses.ts';
+import { showFix, showNamed, showNext } from './screens.ts';
+import { sitDown, type Sitting } from './sitting.ts';
+
+const FORM_LASTS = 12 * 3_600_000;
+/** The form closes after this long, even if the screen beneath it is not ready. */
+const READY_WITHIN = 700;
+
+/** The queue beneath a form, and the text that the form began with. */
+interface Beneath {
+  pass: string;
+  before: Json;
+}
+
+const keyOf = (viewId: string): string => `slack:queue-form:${viewId}`;
+
+/** With a `hash`, a screen that has moved on meanwhile is left alone. */
+export async function replaceScreen(
+  { web, stopped }: Workspace,
+  viewId: string,
+  view: ModalView,
+  hash?: string,
+): Promise<void> {
+  const update = (): Promise<unknown> =>
+    web.views.update({ view_id: viewId, view: restamped(view), ...(hash && { hash }) });
+  await patiently(stopped, update).catch(unless(/^(not_found|hash_conflict)$/));
+}
+
+/** Lays the ordinary Edit or Reject form over a draft's screen. */
+export async function openForm(
+  sitting: Sitting,
+  action: string,
+  viewId: string,
+  trigger: string,
+): Promise<void> {
+  const { workspace, scope, pass, queue } = sitting;
+  const { desk, web } = workspace;
+  const ticket = readTicket(pass.ticket);
+  if (!ticket) return;
+  const { view, refusal } = await desk.check(ticket, scope.person);
+  const editing = action === QUEUE_ACTIONS.edit;
+  if (refusal || (editing && !fitsAModal(view))) {
+    const news = caution(refusal?.message ?? 'The text has changed.');
+    return replaceScreen(workspace, viewId, await showNamed(sitting, news));
+  }
+  const form = editing
+    ? editForm(view, scope.person, ticketFor(queue.store, view))
+    : rejectForm(view, pass.ticket ?? '');
+  const beneath: Beneath = { pass: writePass(pass), before: editing ? view.content : null };
+  await desk.records.put(keyOf(viewId), JSON.stringify(beneath), { ttl: FORM_LASTS });
+  await web.views.push({ trigger_id: trigger, view: { ...form, close: plain('Back') } });
+}
+
+async function moveOn(workspace: Workspace, viewId: string, user: string): Promise<void> {
+  const stored = await workspace.desk.records.get(keyOf(viewId));
+  if (stored === undefined) return;
+  const { pass, before } = JSON.parse(stored) as Beneath;
+  const sitting = await sitDown(workspace, pass, user);
+  if (typeof sitting === 'string') return;
+  const ticket = readTicket(sitting.pass.ticket);
+  const view = ticket && (await workspace.desk.view(ticket));
+  if (!view) return replaceScreen(workspace, viewId, await showNext(sitting));
+
+  const news = answered(view.status === 'rejected' ? '✓ Rejected' : '✓ Saved', view);
+  const fix = await showFix(sitting, view, replacementsIn(before, view.content), news);
+  await replaceScreen(workspace, viewId, fix ?? (await showNamed(sitting, news)));
+}
+
+/** After a form has been accepted: if it lay over a queue, that moves on, or offers the same edit in the other drafts. */
+export async function afterForm(workspace: Workspace, form: Returned, user: string): Promise<undefined> {
+  const { previous_view_id: beneath } = form as { previous_view_id?: string | null };
+  if (!beneath) return;
+  const moving = moveOn(workspace, beneath, user).catch((error: unknown) => apologise(workspace, error));
+  await inTime(READY_WITHIN, moving);
+}

@@ -1,0 +1,36 @@
+import { readPass, type QueuePass } from '../../../channels/slack/campaign/queue-pass.ts';
+import { leadsTo, seenBy } from '../../../channels/slack/campaign/sight.ts';
+import type { Workspace } from '../../../channels/slack/workspace.ts';
+import type { Scope } from '../../../gate/campaign/waiting-for.ts';
+import { OTHER_STORE, UNREADABLE } from '../admit.ts';
+
+/** One person at one queue. */
+export interface Sitting {
+  workspace: Workspace;
+  scope: Scope;
+  /** What was pressed. */
+  pass: QueuePass;
+  /** The queue alone, without any screen of it. */
+  queue: QueuePass;
+}
+
+/** The sitting behind a button or a screen, or the words that refuse it. */
+export async function sitDown(
+  workspace: Workspace,
+  written: string | undefined,
+  user: string,
+): Promise<Sitting | string> {
+  const pass = readPass(written);
+  if (!pass) return UNREADABLE;
+  const { store, campaign, channel } = pass;
+  if (store !== (await workspace.desk.storeId())) {
+    workspace.log.warn({ store }, 'Slack click meant for another store');
+    return OTHER_STORE;
+  }
+  const scope = {
+    person: await workspace.people.actor(user),
+    campaign: campaign && { name: campaign.name, owner: campaign.owner },
+    sees: channel ? leadsTo(workspace, [channel]) : seenBy(workspace, user),
+  };
+  return { workspace, scope, pass, queue: { store, campaign, channel } };
+}

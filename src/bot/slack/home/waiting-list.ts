@@ -1,0 +1,68 @@
+import type { KnownBlock } from '@slack/types';
+import { queueButtons, soonestDeadline } from '../../../channels/slack/campaign/parent-card.ts';
+import { QUEUE_ACTIONS, writePass } from '../../../channels/slack/campaign/queue-pass.ts';
+import { draftsIn } from '../../../channels/slack/campaign/screen.ts';
+import { isUserId } from '../../../channels/slack/people.ts';
+import type { Message } from '../../../channels/slack/post-once.ts';
+import { button, markup, oneLine, plain, smallPrint } from '../../../channels/slack/text.ts';
+import { ticketFor } from '../../../channels/slack/ticket.ts';
+import { campaignKey, campaignOf } from '../../../gate/campaign/campaign.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+
+type Group = [ReviewView, ...ReviewView[]];
+
+/** A campaign's drafts together, at the place of its most urgent one. */
+function grouped(views: ReviewView[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const view of views) {
+    const campaign = campaignOf(view);
+    const key = campaign ? campaignKey(campaign) : view.id;
+    if (!groups.get(key)?.push(view)) groups.set(key, [view]);
+  }
+  return [...groups.values()];
+}
+
+function whereFrom({ address, requestedBy, owner }: ReviewView): string {
+  const asker = requestedBy && !isUserId(requestedBy) ? requestedBy : owner;
+  const place = isUserId(address) ? 'Sent to you' : address.startsWith('#') && `In ${address}`;
+  return [asker && `Asked by ${oneLine(asker, 60)}`, place].filter(Boolean).join(' · ');
+}
+
+function row(group: Group, store: string): KnownBlock[] {
+  const [first] = group;
+  const campaign = campaignOf(first);
+  const from = whereFrom(first);
+  const details = smallPrint(markup(`🕒 ${soonestDeadline(group)}`), ...(from ? [plain(from, 160)] : []));
+  if (campaign) {
+    const text = plain(`Campaign: ${oneLine(campaign.name, 100)} · ${draftsIn(group.length)}`, 200);
+    return [
+      { type: 'divider' },
+      { type: 'section', text },
+      details,
+      queueButtons({ store, campaign }, group.length > 1),
+    ];
+  }
+  const accessory = button(
+    'Review',
+    QUEUE_ACTIONS.next,
+    writePass({ store, ticket: ticketFor(store, first) }),
+  );
+  return [{ type: 'divider' }, { type: 'section', text: plain(first.title, 150), accessory }, details];
+}
+
+/** `views` come soonest deadline first. A row takes up to four blocks. */
+export function waitingList(views: ReviewView[], store: string, mostRows: number): Message {
+  const groups = grouped(views);
+  const rest = groups.slice(mostRows).flat().length;
+  const text = views.length === 0 ? 'Nothing waits for you' : `${draftsIn(views.length)} waiting for you`;
+  const about = 'Reviews that you can decide appear here, from your channels and direct messages.';
+  return {
+    text,
+    blocks: [
+      { type: 'header', text: plain(text) },
+      smallPrint(markup(views.length === 0 ? about : 'Soonest deadline first.')),
+      ...groups.slice(0, mostRows).flatMap((group) => row(group, store)),
+      ...(rest > 0 ? [smallPrint(markup(`And ${draftsIn(rest)} more, which are due later.`))] : []),
+    ],
+  };
+}

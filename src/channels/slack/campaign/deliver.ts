@@ -1,0 +1,60 @@
+import { campaignOf } from '../../../gate/campaign/campaign.ts';
+import type { Sending } from '../../../gate/channel.ts';
+import { hashJson } from '../../../gate/json.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { postAttachments } from '../sequels.ts';
+import type { Workspace } from '../workspace.ts';
+import { call } from './calls.ts';
+import { fitsAScreen } from './draft-screen.ts';
+import { jointly } from './exclusive.ts';
+import { liveThread, recount, siteKey, type Site } from './parent.ts';
+
+/** A campaign waits less for its turn to post, which leaves the turns beyond it to single reviews. */
+const PATIENCE = 1500;
+
+/** It names no card, so no thread is read for replies to it. */
+type Receipt = { conversation: string };
+
+/** Whether this copy is read through its campaign's message, and has no card of its own. */
+export function isInCampaign({ campaign, role }: ReviewView): boolean {
+  return campaign !== undefined && role !== 'notice';
+}
+
+async function siteOf({ findPlace }: Workspace, view: ReviewView): Promise<Site> {
+  const { conversation } = (view.receipt ?? {}) as Partial<Receipt>;
+  return { campaign: campaignOf(view)!, channel: conversation ?? (await findPlace(view.address)) };
+}
+
+export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
+  // Such a draft is read on the review page, so without one it cannot be delivered here.
+  if (!fitsAScreen(view)) await workspace.desk.publicUrl();
+  const site = await siteOf(workspace, view);
+  await sending.begin();
+  const thread = await liveThread(workspace, site);
+  if (thread) {
+    for (const attachment of view.attachments.filter(({ bytes }) => bytes?.size)) {
+      const key = `${siteKey(site)}:${hashJson([attachment.filename, attachment.bytes?.sha256 ?? ''])}`;
+      const place = { ...thread, key, patience: PATIENCE };
+      await jointly(workspace, key, () =>
+        postAttachments(workspace, place, { ...view, attachments: [attachment] }),
+      );
+    }
+    await call(workspace, 'arrival', thread, view);
+  }
+  await recount(workspace, site, view);
+  return { conversation: site.channel };
+}
+
+export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
+  await recount(workspace, await siteOf(workspace, view), view);
+}
+
+/** A draft that ended while it was being delivered left no message, but may have been counted as waiting. */
+export async function recover(workspace: Workspace, view: ReviewView): Promise<undefined> {
+  await update(workspace, view);
+}
+
+export async function remind(workspace: Workspace, view: ReviewView): Promise<void> {
+  const thread = await liveThread(workspace, await siteOf(workspace, view));
+  if (thread) await call(workspace, 'reminder', thread, view);
+}

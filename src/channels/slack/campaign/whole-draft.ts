@@ -1,0 +1,65 @@
+import type { ComparedField, Stretch } from '../../../gate/campaign/differences.ts';
+import { fields } from '../../../gate/feedback/fields.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { editPassages, sinceLastRound } from '../card/card.ts';
+import {
+  attachmentPassages,
+  backgroundPassages,
+  commentPassage,
+  contentPassages,
+  fieldPassages,
+  findingPassages,
+  headed,
+  shownFields,
+} from '../card/topics.ts';
+import { heading, line, passage, span, type Passage, type Span } from '../prose.ts';
+import { markup, smallPrint } from '../text.ts';
+
+export const LEGEND = smallPrint(
+  markup('`Marked` words differ from the other drafts. ~Struck~ words are theirs, and not in this one.'),
+);
+
+function stretchSpans({ kind, text }: Stretch): Span[] {
+  if (kind === 'missing') return [span(text, 'removed'), span(' ')];
+  return [span(text, kind === 'differs' ? 'code' : undefined)];
+}
+
+function comparedPassages({ path, label, runs }: ComparedField): Passage[] {
+  const name = label.replace(/\r?\n/g, '↵');
+  const text = runs.map((run) => run.text).join('');
+  const spans = runs.flatMap(stretchSpans);
+  if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text))
+    return [line(span(`${name}: `, 'label'), ...(text === '' ? [span('empty', 'aside')] : spans))];
+  return [...(path === '' ? [] : [heading(name)]), passage('quote', ...spans)];
+}
+
+function markedContent(view: ReviewView, compared: ComparedField[]): Passage[] {
+  const all = fields(view.content);
+  const shown = shownFields(view, all);
+  const listed = new Set(all.filter((field) => !shown.includes(field)).map(({ path }) => path));
+  return [
+    ...compared.filter(({ path }) => !listed.has(path)).flatMap(comparedPassages),
+    ...shown.filter(({ html }) => html === 'source').flatMap(fieldPassages),
+  ];
+}
+
+/** All that a card and its thread would say of a draft. What calls for care comes first. */
+export function wholeDraft(view: ReviewView, compared: ComparedField[] | undefined): Passage[] {
+  const comments = (open: boolean): Passage[] =>
+    view.comments.filter((comment) => comment.open === open).map((comment) => commentPassage(comment, view));
+  return [
+    ...findingPassages(view.findings),
+    ...headed('Open objections', comments(true)),
+    ...backgroundPassages(view),
+    ...attachmentPassages(view),
+    ...(compared ? markedContent(view, compared) : contentPassages(view)),
+    ...editPassages(view),
+    ...(view.lastRound?.content === undefined ? [] : sinceLastRound(view)),
+    ...headed('Comments', comments(false)),
+  ];
+}
+
+/** A draft can be found before its files have reached the thread. */
+export function awaitsFiles({ attachments, receipt }: ReviewView): boolean {
+  return receipt === undefined && attachments.some(({ bytes }) => bytes?.size);
+}
