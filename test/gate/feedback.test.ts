@@ -111,6 +111,13 @@ describe('derive and apply', () => {
     expect(deriveEdits(a, b)).toEqual([{ op: 'splice', path: '', at: 0, was: a, now: b }]);
   });
 
+  test("feedback on a file longer than a draft's limit applies", () => {
+    const file = `one ${'x'.repeat(300_000)}`;
+    expect(apply(file, feedbackFor(file, [{ op: 'splice', path: '', at: 0, was: 'one', now: 'two' }]))).toBe(
+      file.replace('one', 'two'),
+    );
+  });
+
   test('a list that changes length is set whole', () => {
     expect(deriveEdits({ cc: ['a', 'b'] }, { cc: ['b'] })).toEqual([
       { op: 'set', path: '/cc', was: ['a', 'b'], now: ['b'] },

@@ -30,7 +30,10 @@ export interface Feedback {
 export function apply<T>(content: T, feedback?: Feedback | null): T {
   if (feedback == null) return content;
   const edits = readEdits(feedback);
-  if (hashJson(freezeContent(content).content) !== feedback.base) {
+  // Plain text needs no limit here, and a reviewed file may be longer than a draft.
+  const frozen =
+    typeof content === 'string' && content.isWellFormed() ? content : freezeContent(content).content;
+  if (hashJson(frozen) !== feedback.base) {
     throw new FeedbackStaleError(
       'This feedback was made for other content. Apply it to the draft that was reviewed.',
     );
