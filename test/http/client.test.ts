@@ -66,6 +66,16 @@ test.each([200, 302, 404])('a URL where something else answers %i is a broken se
   expect(requests).toBe(1);
 });
 
+test("a proxy's JSON error of another shape is reported as the outage that it is", async () => {
+  const url = await serveLocally((_request, _body, response) =>
+    response.writeHead(429).end('{"detail":[1]}'),
+  );
+  await expect(startGate({ url, apiKey: API_KEY, deliveryWindow: '1ms' }).list()).rejects.toMatchObject({
+    code: 'store-unavailable',
+    message: expect.stringContaining('HTTP 429'),
+  });
+});
+
 test('closing the gate ends its waits', async () => {
   const { client, people } = await startApi();
   const gate = client();
