@@ -5,6 +5,7 @@ import type { ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, Store, WriteResult } from '../../src/gate/store.ts';
 import { parseState, planWrite, type WritePlan } from '../plan-write.ts';
 import { openDatabase, type Database } from './database.ts';
+import { groupCommit } from './group-commit.ts';
 import { embeddedRecords, takeLease } from './records.ts';
 import { startTimer } from './timer.ts';
 
@@ -13,6 +14,7 @@ const WATCH_INTERVAL = 100;
 /** SQLite in a folder. Any number of processes on one machine may share it. */
 export function openEmbeddedStore(folder: string, log: Log): Store {
   const database = openDatabase(resolve(folder));
+  const commit = groupCommit(database);
   const afterWrite = new Set<() => void>();
   const stops = new Set<() => unknown>();
   const states = (sql: string, ...values: (string | number)[]): ReviewState[] =>
@@ -22,7 +24,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
     description: `embedded store in ${resolve(folder)}`,
 
     async write(changes) {
-      const result = database.transaction(() => writeChanges(database, changes));
+      const result = await commit(() => writeChanges(database, changes));
       for (const wake of afterWrite) wake();
       return result;
     },
@@ -87,7 +89,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
     lease: async (name, holder, ttl) => takeLease(database, name, holder, ttl),
 
     async work(lanes, run) {
-      const timer = startTimer(database, lanes, run, log);
+      const timer = startTimer(database, commit, lanes, run, log);
       const wake = (): void => timer.wake();
       const stop = async (): Promise<void> => {
         afterWrite.delete(wake);
@@ -114,6 +116,8 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
 
     async close() {
       await Promise.all([...stops].map((stop) => stop()));
+      // Behind any write that is still queued.
+      await new Promise((resolve) => setImmediate(resolve));
       database.close();
     },
   };

@@ -4,6 +4,7 @@ import type { Log } from '../../src/gate/log.ts';
 import type { RunWork } from '../../src/gate/store.ts';
 import { CONCURRENCY, LOCK_DURATION, RETRY_DELAY, withGrace } from '../workers.ts';
 import type { Database } from './database.ts';
+import type { Commit } from './group-commit.ts';
 import { takeLease } from './records.ts';
 
 const TICK = 100;
@@ -21,6 +22,7 @@ const leaseOf = ({ id, name }: Job): string => `${name} ${id}`;
 /** Runs the outbox in this process. A lease on each running job keeps other processes off it. */
 export function startTimer(
   database: Database,
+  commit: Commit,
   lanes: string[],
   run: RunWork,
   log: Log,
@@ -30,11 +32,14 @@ export function startTimer(
   let woken: NodeJS.Immediate | undefined;
   let stopped = false;
 
+  const report = (error: unknown): void =>
+    log.error({ cause: messageOf(error) }, 'the outbox cannot be worked');
+
   function logged(act: () => unknown): void {
     try {
       act();
     } catch (error) {
-      log.error({ cause: messageOf(error) }, 'the outbox cannot be worked');
+      report(error);
     }
   }
 
@@ -58,21 +63,19 @@ export function startTimer(
       log.error({ review: job.id, job: job.name, cause: messageOf(error) }, 'job failed');
       return Date.now() + RETRY_DELAY;
     });
+    await commit(() => {
+      // A time that a write has set meanwhile is the newer one.
+      if (again)
+        database.run(
+          'UPDATE outbox SET at = ? WHERE id = ? AND name = ? AND at = ?',
+          again,
+          job.id,
+          job.name,
+          job.at,
+        );
+      takeLease(database, leaseOf(job), holder, 0);
+    }).catch(report);
     running.delete(leaseOf(job));
-    logged(() =>
-      database.transaction(() => {
-        // A time that a write has set meanwhile is the newer one.
-        if (again)
-          database.run(
-            'UPDATE outbox SET at = ? WHERE id = ? AND name = ? AND at = ?',
-            again,
-            job.id,
-            job.name,
-            job.at,
-          );
-        takeLease(database, leaseOf(job), holder, 0);
-      }),
-    );
     wake();
   }
 

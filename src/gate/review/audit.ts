@@ -59,8 +59,7 @@ export function record(
       data: { ...(delivery && { address: delivery.address }), ...data },
       prev: state.audit.head,
     };
-    // Through JSON, so that what is hashed is exactly what is stored.
-    const stored = JSON.parse(JSON.stringify(body, wellFormed)) as Omit<AuditEntry, 'hash'>;
+    const stored = asStored(body) as Omit<AuditEntry, 'hash'>;
     const hash = hashEntry(stored);
     entries.push({ ...stored, hash });
     state = { ...state, audit: { length: stored.seq, head: hash } };
@@ -68,8 +67,13 @@ export function record(
   return { state, entries };
 }
 
-function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? value.toWellFormed() : value;
+/** Through JSON, so that what is hashed is what is stored. Half a surrogate pair in a name has no canonical form. */
+function asStored(body: object): unknown {
+  const json = JSON.stringify(body);
+  if (!json.includes('\\ud')) return JSON.parse(json);
+  return JSON.parse(json, (_key, value: unknown) =>
+    typeof value === 'string' ? value.toWellFormed() : value,
+  );
 }
 
 function dataOf(state: ReviewState, event: ReviewEvent): object | undefined {
