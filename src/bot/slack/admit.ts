@@ -3,8 +3,8 @@ import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 
-const UNREADABLE = 'This card is not one that this gate can read, so nothing was changed.';
-const OTHER_STORE =
+export const UNREADABLE = 'This card is not one that this gate can read, so nothing was changed.';
+export const OTHER_STORE =
   'This card belongs to another human-gate that uses the same Slack app, and your answer reached the wrong one. ' +
   'Nothing was changed. Try again, and tell whoever runs the gate: each store needs a Slack app of its own.';
 

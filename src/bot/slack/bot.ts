@@ -3,8 +3,11 @@ import { faultOf } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
+import { hearPreviews } from './campaign/preview.ts';
+import { hearQueue } from './campaign/queue.ts';
 import { createCatchUp } from './catch-up.ts';
 import { hearClicks } from './clicks.ts';
+import { hearHome } from './home/home.ts';
 import { inTime } from './in-time.ts';
 import { hearMessages } from './messages.ts';
 import { keepSocket, type Socket } from './socket.ts';
@@ -49,6 +52,9 @@ export function createBot(workspace: Workspace): Bot {
   hearClicks(app, workspace);
   hearSubmissions(app, workspace);
   hearMessages(app, workspace, catchUp);
+  hearPreviews(app, workspace);
+  hearQueue(app, workspace);
+  hearHome(app, workspace);
 
   return {
     app,

@@ -93,7 +93,11 @@ async function pageInstead({ desk }: Workspace, view: ReviewView, person: Person
   }
 }
 
-async function show({ web }: Workspace, trigger: string, preparing: Promise<Prepared>): Promise<Prepared> {
+export async function show(
+  { web }: Workspace,
+  trigger: string,
+  preparing: Promise<Prepared>,
+): Promise<Prepared> {
   const ready = await inTime(FORM_WITHIN, preparing);
   if (ready !== LATE) {
     if (!ready.answer) await web.views.open({ trigger_id: trigger, view: ready.form });

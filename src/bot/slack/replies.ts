@@ -7,6 +7,7 @@ import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Phrase } from '../phrases/read-phrase.ts';
+import { turnAway } from './campaign/replies.ts';
 import { phraseOf, type Reply } from './typed-reply.ts';
 import { inWords, whisper } from './whisper.ts';
 
@@ -74,6 +75,7 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
   const forgotten = timeOf(reply.ts) < Date.now() - MEMORY;
   const chatter = phrase.kind === 'chatter';
   if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return;
+  if (!chatter && (await turnAway(workspace, place, reply.user))) return;
   const subject = (await subjectOf(desk.records, place)) ?? (await subjectOnCard(workspace, place));
   const view = subject && (await desk.view(subject));
   if (!view) return;

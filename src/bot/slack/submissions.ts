@@ -23,6 +23,7 @@ import { sha256 } from '../../gate/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { admit, apologise } from './admit.ts';
+import { afterForm } from './campaign/forms.ts';
 import { ACK_WITHIN, inTime, LATE } from './in-time.ts';
 import { inWords, whisper } from './whisper.ts';
 
@@ -36,9 +37,9 @@ export function hearSubmissions(app: App, workspace: Workspace): void {
   for (const callbackId of Object.values(FORMS)) {
     app.view(callbackId, async ({ ack, body, view }) => {
       const form = view as Returned;
-      const responding = respondTo(workspace, form, body.user.id).catch((error: unknown) =>
-        refuse(form, apologise(workspace, error)),
-      );
+      const responding = respondTo(workspace, form, body.user.id)
+        .then((answer) => answer ?? afterForm(workspace, form, body.user.id))
+        .catch((error: unknown) => refuse(form, apologise(workspace, error)));
       const response = await inTime(ACK_WITHIN, responding);
       if (response !== LATE) return ack(response);
 

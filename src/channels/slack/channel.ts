@@ -1,19 +1,32 @@
-import type { Channel } from '../../gate/channel.ts';
+import type { Channel, Sending } from '../../gate/channel.ts';
 import { DeliveryFault } from '../../gate/delivery-fault.ts';
-import { present, recover, remind, update } from './deliver.ts';
+import type { Json } from '../../gate/json.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import * as campaigns from './campaign/deliver.ts';
+import * as cards from './deliver.ts';
 import { explained } from './faults.ts';
 import { isUserId } from './people.ts';
 import type { Workspace } from './workspace.ts';
 
 export type SlackChannel = Required<Omit<Channel, 'name' | 'accepts' | 'connect' | 'catchUp'>>;
 
+/** How a copy reaches people: on a card of its own, or through its campaign's message. */
+interface Way {
+  present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Json>;
+  update(workspace: Workspace, view: ReviewView): Promise<void>;
+  recover(workspace: Workspace, view: ReviewView): Promise<Json | undefined>;
+  remind(workspace: Workspace, view: ReviewView): Promise<void>;
+}
+
+const wayOf = (view: ReviewView): Way => (campaigns.isInCampaign(view) ? campaigns : cards);
+
 export function createChannel(workspace: Workspace): SlackChannel {
   const { people, findPlace } = workspace;
   return {
-    present: (view, sending) => explained(view.address, present(workspace, view, sending)),
-    update: (view) => explained(view.address, update(workspace, view)),
-    recover: (view) => explained(view.address, recover(workspace, view)),
-    remind: (view) => explained(view.address, remind(workspace, view)),
+    present: (view, sending) => explained(view.address, wayOf(view).present(workspace, view, sending)),
+    update: (view) => explained(view.address, wayOf(view).update(workspace, view)),
+    recover: (view) => explained(view.address, wayOf(view).recover(workspace, view)),
+    remind: (view) => explained(view.address, wayOf(view).remind(workspace, view)),
     lookUp: (name) => explained(name, people.lookUp(name)),
 
     members: (address, enough) =>

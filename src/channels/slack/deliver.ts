@@ -11,12 +11,8 @@ import { readReceipt, setSubject, timeOf, type Receipt, type Thread } from './th
 import { ticketFor } from './ticket.ts';
 import type { Workspace } from './workspace.ts';
 
-/** A campaign waits less for its turn, which leaves the turns beyond it to single reviews. */
-const CAMPAIGN_PATIENCE = 1500;
-
 function postingFor(view: ReviewView, place: { channel: string; thread: string | undefined }): Posting {
-  const patience = view.campaign === undefined ? undefined : CAMPAIGN_PATIENCE;
-  return { key: `${view.id}:${view.delivery}`, channel: place.channel, thread: place.thread, patience };
+  return { key: `${view.id}:${view.delivery}`, channel: place.channel, thread: place.thread };
 }
 
 function inThread(view: ReviewView, place: Thread): Posting & Thread {

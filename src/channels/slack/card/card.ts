@@ -11,8 +11,10 @@ import {
   commentPassage,
   contentPassages,
   findingPassages,
+  hasHtml,
   headed,
   isEditable,
+  oneSidedPassages,
 } from './topics.ts';
 
 export const ACTIONS = {
@@ -20,6 +22,7 @@ export const ACTIONS = {
   approveWithReason: 'review.approve-with-reason',
   edit: 'review.edit',
   reject: 'review.reject',
+  preview: 'review.preview',
 } as const;
 
 // Slack has refused messages from about 11,000 characters on. The budgets of one card stay below that together.
@@ -39,7 +42,7 @@ export interface Card extends Message {
   sequels: Sequel[];
 }
 
-const editLabel = (view: ReviewView): string => (isEditable(view) ? 'Edit' : 'Comment');
+export const editLabel = (view: ReviewView): string => (isEditable(view) ? 'Edit' : 'Comment');
 
 /** A card changes under its reader, so the click may have been meant for the text that stood there a moment ago. */
 function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'confirm'> {
@@ -62,6 +65,7 @@ export function decisionButtons(view: ReviewView, ticket: string): ActionsBlock 
   const others = [
     button(editLabel(view), ACTIONS.edit, ticket),
     button('Reject', ACTIONS.reject, ticket, 'danger'),
+    ...(hasHtml(view) ? [button('Preview', ACTIONS.preview, ticket)] : []),
   ];
   return { type: 'actions', elements: [{ ...approve, ...confirmationOf(view) }, ...others] };
 }
@@ -87,13 +91,6 @@ export function createLayout(): {
 export function cardOf(view: ReviewView, ticket?: string): Card {
   const { open, editors, lastRound, round } = view;
   const { sequels, fit } = createLayout();
-  const edits = headed(
-    `Edited by ${listOf(
-      editors.map((name) => oneLine(name, 40)),
-      4,
-    )}`,
-    changePassages(view.original, view.content),
-  );
   const objections = view.comments.filter((comment) => comment.open).map((one) => commentPassage(one, view));
   const reason = view.reason ? [line(span('Reason: ', 'label'), view.reason)] : [];
   const version = editors.length > 0 ? ` (version ${view.seen.hash.slice(0, 6)})` : '';
@@ -113,7 +110,7 @@ export function cardOf(view: ReviewView, ticket?: string): Card {
   const files = fit('Attachments', attachmentPassages(view), 500);
   const notes = [
     ...fit('Checks', open || view.needsReason ? findingPassages(view.findings) : [], NOTE_BUDGET),
-    ...fit(`Edits${version}`, edits, NOTE_BUDGET),
+    ...fit(`Edits${version}`, editPassages(view), NOTE_BUDGET),
     ...(lastRound?.content === undefined
       ? []
       : fit(`Changes since round ${round - 1}`, sinceLastRound(view), NOTE_BUDGET)),
@@ -142,7 +139,12 @@ export function outcomeCardOf(view: ReviewView): Message {
   return { text: `${outcomeOf(view)} ${title}`, blocks: richText([heading(title), line(outcomeOf(view))]) };
 }
 
-function sinceLastRound({ lastRound, original, round }: ReviewView): Passage[] {
+export function editPassages({ editors, original, content }: ReviewView): Passage[] {
+  const names = editors.map((name) => oneLine(name, 40));
+  return headed(`Edited by ${listOf(names, 4)}`, changePassages(original, content));
+}
+
+export function sinceLastRound({ lastRound, original, round }: ReviewView): Passage[] {
   const changes = changePassages(lastRound?.content ?? original, original);
   return changes.length > 0
     ? headed(`Changes since round ${round - 1}`, changes)
@@ -166,5 +168,9 @@ function controls(view: ReviewView, ticket: string | undefined): KnownBlock[] {
   const hint = objection
     ? `Settle objections under *${editLabel(view)}*, or in the thread: \`resolve ${objection}\`, \`waive ${objection}: why\``
     : 'Or reply in the thread: `approve`, `reject: why`, `blocker: what`';
-  return [decisionButtons(view, ticket), smallPrint(markup(hint))];
+  return [
+    ...richText(take(oneSidedPassages(view), 300)[0]),
+    decisionButtons(view, ticket),
+    smallPrint(markup(hint)),
+  ];
 }

@@ -1,8 +1,9 @@
-import { abridgeRuns, describeChanges, type Run } from '../../../gate/feedback/changes.ts';
+import { abridgeRuns, describeChanges, type FieldChange, type Run } from '../../../gate/feedback/changes.ts';
 import { fields, type Field } from '../../../gate/feedback/fields.ts';
 import type { Finding } from '../../../gate/finding.ts';
+import { oneSidedEdit, readableValue } from '../../../gate/html/bodies.ts';
 import type { Json } from '../../../gate/json.ts';
-import { labelOf } from '../../../gate/pointer.ts';
+import { labelOf, valueAt } from '../../../gate/pointer.ts';
 import type { ReviewView, ShownComment } from '../../../gate/review/view.ts';
 import { heading, line, passage, span, type Passage, type Span } from '../prose.ts';
 import { clip, oneLine } from '../text.ts';
@@ -31,7 +32,7 @@ export function shownFields(view: ReviewView, all: Field[]): Field[] {
 }
 
 /** Text of several lines is set apart, so that it cannot pass for another field or for the card's own words. */
-function fieldPassages({ path, label, kind, value }: Field): Passage[] {
+export function fieldPassages({ path, label, kind, value }: Field): Passage[] {
   const name = label.replace(/\r?\n/g, '↵');
   const text = kind === 'list' && !value.includes(',') ? value.replaceAll('\n', ', ') : value;
   if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text)) {
@@ -44,7 +45,25 @@ function fieldPassages({ path, label, kind, value }: Field): Passage[] {
 }
 
 export function contentPassages(view: ReviewView): Passage[] {
-  return shownFields(view, fields(view.content)).flatMap(fieldPassages);
+  return shownFields(view, fields(view.content))
+    .flatMap((field) => (field.html ? htmlFields(view, field) : field))
+    .flatMap(fieldPassages);
+}
+
+/** An HTML body is read as text that names its link targets, which the wording alone does not, and then as source. */
+function htmlFields({ content }: ReviewView, field: Field): Field[] {
+  if (field.html === 'wording') return [];
+  const value = readableValue(valueAt(content, field.path) as string, field.path);
+  return [{ ...field, label: labelOf(field.path), value }, field];
+}
+
+export function hasHtml({ content }: ReviewView): boolean {
+  return fields(content).some(({ html }) => html);
+}
+
+export function oneSidedPassages({ original, content }: ReviewView): Passage[] {
+  const warning = oneSidedEdit(original, content);
+  return warning ? [heading(`⚠️ ${warning}`)] : [];
 }
 
 export function backgroundPassages({ context, recipients }: ReviewView): Passage[] {
@@ -89,12 +108,14 @@ export function findingPassages(findings: Finding[]): Passage[] {
 }
 
 export function changePassages(before: Json, after: Json): Passage[] {
-  return describeChanges(before, after).map(({ path, label, runs }) =>
-    passage(
-      'quote',
-      span(path === '' ? '' : `${oneLine(label, 200)}: `, 'aside'),
-      ...abridgeRuns(runs, 40).flatMap(runSpans),
-    ),
+  return describeChanges(before, after).map(changePassage);
+}
+
+export function changePassage({ path, label, runs }: FieldChange): Passage {
+  return passage(
+    'quote',
+    span(path === '' ? '' : `${oneLine(label, 200)}: `, 'aside'),
+    ...abridgeRuns(runs, 40).flatMap(runSpans),
   );
 }
 

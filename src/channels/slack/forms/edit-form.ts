@@ -1,4 +1,5 @@
-import type { InputBlock, KnownBlock, ModalView } from '@slack/types';
+import type { KnownBlock, ModalView } from '@slack/types';
+import { oneSidedEdit } from '../../../gate/html/bodies.ts';
 import type { Person } from '../../../gate/review/person.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
@@ -14,6 +15,7 @@ import { REASON } from './reason-form.ts';
 import { typedTexts } from './restore-text.ts';
 
 const DECISION = 'decision:';
+const ONE_SIDED = 'one-sided';
 const DECISIONS = [
   option('Approve', 'approve', 'You approve the text, with any edits that you made.'),
   option(
@@ -30,7 +32,7 @@ export type Act = Omit<Submission, 'id' | 'person' | 'seen'>;
 export interface Redrawing {
   form: Returned;
   addComment?: boolean;
-  question?: InputBlock;
+  question?: KnownBlock;
 }
 
 export function editForm(view: ReviewView, person: Person, ticket: string, again?: Redrawing): ModalView {
@@ -67,7 +69,7 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
       divider,
       ...commentInputs(view, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0)),
       divider,
-      ...(again?.question ? [again.question] : []),
+      ...(again?.question ? questionsIn(again.form, again.question) : []),
       {
         type: 'input',
         // A new text takes a new decision, and no choice is made for the person.
@@ -79,6 +81,12 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
       ...(view.needsReason ? [reason] : []),
     ],
   };
+}
+
+/** A new question keeps the answered one of the other kind, so that the two are not asked in turn for ever. */
+function questionsIn(form: Returned, question: KnownBlock): KnownBlock[] {
+  const other = question.block_id === ONE_SIDED ? 'emptied:' : ONE_SIDED;
+  return [...form.blocks.filter((block) => block.block_id?.startsWith(other)), question];
 }
 
 /** Takes the place of a form of which only the comments could be kept. */
@@ -93,7 +101,7 @@ export function lastWordIn(form: Returned): string {
   return form.blocks.find((block) => block.block_id?.startsWith(DECISION))?.block_id ?? REASON;
 }
 
-export type EditReading = { act: Act } | { errors: Record<string, string> } | { question: InputBlock };
+export type EditReading = { act: Act } | { errors: Record<string, string> } | { question: KnownBlock };
 
 /** `view` must hold the text that the form was drawn from. */
 export function readEditForm(view: ReviewView, form: Returned): EditReading {
@@ -106,6 +114,11 @@ export function readEditForm(view: ReviewView, form: Returned): EditReading {
   const settled = readObjections(view, form, typed);
   if (settled.waive?.reason === '') return { errors: { [WAIVER]: 'Say why it is waived.' } };
   const verdict = decision === 'approve' || decision === 'request-changes' ? decision : undefined;
+  const oneSided = verdict === 'approve' && oneSidedEdit(view.original, read.content);
+  if (oneSided && !form.blocks.some((block) => block.block_id === ONE_SIDED)) {
+    const [words] = warning(`Not yet approved. ${oneSided} Or submit again to approve it as it is.`);
+    return { question: { ...words!, block_id: ONE_SIDED } };
+  }
   const reason = verdict === 'approve' ? typed.get(REASON) : undefined;
   return {
     act: { verdict, reason, content: read.content, comments: readComments(view, form, typed), ...settled },
