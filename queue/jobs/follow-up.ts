@@ -37,9 +37,19 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
       return { act: async () => ({ ...skipped, receipt: await channel.recover?.(view) }), skipped, dueSince };
     }
     case 'update': {
-      const skipped = { type: 'shown', delivery, revision: state.revision, hash: state.hash } as const;
+      // A copy that could not be updated still shows the old text, and a reply under it must not approve the new.
+      const skipped = {
+        type: 'shown',
+        delivery,
+        revision: state.revision,
+        hash: view.shown?.hash ?? '',
+      } as const;
       return {
-        act: async () => ({ ...skipped, receipt: (await channel.update?.(view)) ?? undefined }),
+        act: async () => ({
+          ...skipped,
+          hash: state.hash,
+          receipt: (await channel.update?.(view)) ?? undefined,
+        }),
         skipped,
         dueSince,
       };

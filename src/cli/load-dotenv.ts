@@ -6,8 +6,8 @@ export async function loadDotenv(): Promise<void> {
   const found = statSync('.env', { throwIfNoEntry: false });
   // A folder of that name is a Python environment, not settings.
   if (!found || found.isDirectory()) return;
-  const { parse } = await import('dotenv');
-  for (const [name, value] of Object.entries(parse(decodeText(readFileSync('.env'), '.env')))) {
+  const { parseDotenv } = await import('./parse-dotenv.ts');
+  for (const [name, value] of Object.entries(parseDotenv(decodeText(readFileSync('.env'), '.env')))) {
     process.env[name] ??= value;
   }
 }

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { reveal } from '../gate/reveal.ts';
+import { jsonText } from './json-text.ts';
 
 export interface OutputFlags {
   output: 'text' | 'json';
@@ -15,7 +16,7 @@ export function print(line: string): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : 0)}\n`);
+  process.stdout.write(`${jsonText(value, process.stdout.isTTY ? 2 : 0)}\n`);
 }
 
 /** A line of progress or advice, on standard error. */

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parse } from 'dotenv';
 import type { Environment } from '../../app/config.ts';
+import { parseDotenv } from '../parse-dotenv.ts';
 import { readText } from '../read-input.ts';
 import type { HookFlags } from './hook-settings.ts';
 
@@ -13,7 +13,9 @@ const MAX_SETTINGS_BYTES = 1024 * 1024;
  */
 export async function hookEnvironment(flags: HookFlags, inherited: Environment): Promise<Environment> {
   const file =
-    flags.settings === undefined ? {} : parse(await readText(resolve(flags.settings), MAX_SETTINGS_BYTES));
+    flags.settings === undefined
+      ? {}
+      : parseDotenv(await readText(resolve(flags.settings), MAX_SETTINGS_BYTES));
   const environment: Environment = { ...file, ...inherited };
   const dataDir = flags['data-dir'] ?? environment['HUMAN_GATE_DATA_DIR']?.trim();
   return {
