@@ -22,7 +22,10 @@ interface Asked {
 
 const LONGEST_COMMENT = 19_000;
 const SUBJECT_TAGS =
-  /\[[^\]]{0,40}\]|\{[^}]{0,40}\}|\b(?:ext(?:ern\w*)?|spam)\b|(?<!\p{L})(?:re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|r|rif|ответ|отв|回复|回覆|答复|转发|返信) ?\d? ?[:：]/giu;
+  /[[{](?:[^\]}]{0,20}\b(?:ext(?:ern\w*)?|spam|secure|encrypt\w*|caution|outside|unverified)\b[^\]}]{0,20}|[\w ]{0,10}[#-]\d+)[\]}]|\b(?:ext(?:ern\w*)?|spam)\b|(?<!\p{L})(?:re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|r|rif|ответ|отв|回复|回覆|答复|转发|返信) ?\d? ?[:：]/giu;
+
+const CONDITION =
+  /\?|\b(?:if|unless|until|once|provided|pending|assuming|subject to|as long as|but|except|not yet)\b/i;
 
 const clipped = (text: string): string =>
   text.length > LONGEST_COMMENT
@@ -34,12 +37,16 @@ const asComment = (text: string): Intent['act'] =>
 
 /** Words that the sender put into the subject line. */
 function typedInSubject(subject: string, ours: string): string {
-  const added = subject
-    .replace(/\s+/g, ' ')
-    .replace(ours, ' ')
-    .replace(SUBJECT_TAGS, ' ')
+  const flat = subject.replace(/\s+/g, ' ');
+  const rest = flat.replace(ours, ' ').replace(SUBJECT_TAGS, ' ');
+  // Where ours was cut short or rewritten, each word that it does not hold was typed.
+  const isOurs = (word: string): boolean =>
+    !flat.includes(ours) && ours.toLowerCase().includes(word.toLowerCase().replace(/[.…]+$/, ''));
+  return rest
+    .split(' ')
+    .filter((word) => !isOurs(word))
+    .join(' ')
     .replace(/^[\s\p{P}]+|[\s*:-]+$/gu, '');
-  return subject.replace(/\s+/g, ' ').includes(ours) || readPhrase(added).kind === 'reject' ? added : '';
 }
 
 function approval(reply: Reply, asked: Asked, typed: string, reason?: string): Intent {
@@ -66,7 +73,7 @@ function approval(reply: Reply, asked: Asked, typed: string, reason?: string): I
 export function intentOf(reply: Reply, asked: Asked): Intent {
   const typed = typedText(reply.body, reply.sender, asked.text);
   const override = asked.needsReason ? /^override ?: *(\S[^]*)$/i.exec(typed)?.[1] : undefined;
-  if (override && !isCourtesy(override) && !override.includes('?'))
+  if (override && !isCourtesy(override) && !CONDITION.test(override))
     return approval(reply, asked, typed, clipped(override));
 
   const phrase = readPhrase(typed);

@@ -4,7 +4,7 @@ import { messageOf } from '../../gate/errors.ts';
 import { sha256 } from '../../gate/json.ts';
 import { htmlText, STRUCK_OUT } from './html-text.ts';
 import { readMachineMail } from './machine-mail.ts';
-import type { Sender } from './signature.ts';
+import type { Sender } from './signature-line.ts';
 
 /** Room for a bounce that returns the largest mail that we send. */
 export const LARGEST_MESSAGE = 20 * 1024 * 1024;

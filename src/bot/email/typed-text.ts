@@ -1,5 +1,6 @@
 import { isCourtesy } from '../phrases/approval.ts';
-import { withoutSignature, type Sender } from './signature.ts';
+import type { Sender } from './signature-line.ts';
+import { withoutSignature } from './signature.ts';
 import { unquote } from './unquote.ts';
 
 /**

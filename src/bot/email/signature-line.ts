@@ -1,0 +1,170 @@
+import {
+  CONTACT_LABEL,
+  DEPARTMENT,
+  LEGAL_FORM,
+  LETTERS_AFTER_NAME,
+  NICKNAMES,
+  oneOf,
+  REMARK,
+  ROLE,
+  SPECIALITY,
+  STREET,
+  TRADE,
+} from './signature-words.ts';
+
+export interface Sender {
+  name: string;
+  address: string;
+}
+
+const JOINING_WORD = oneOf('of and for at the de du des la für und');
+const ABBREVIATED_FORM = oneOf('ltd inc llc llp plc corp gmbh ag bv sarl');
+const PRONOUNS = /\(?\b(?:s?he|they) ?\/ ?(?:h(?:er|im)|them)(?: ?\/ ?(?:hers|his|theirs))?\)?/gi;
+const PHONE = /\+?\(?\d(?:[ ()./-]{0,3}\d){6,15}(?:,? ?(?:x|ext\.?) ?\d{1,5})?/gi;
+const SITE = /^(?:(?:https?:\/\/|www\.)\S+|[\w.-]+\.(?:com|org|net|io|co|example)\b\S*)$/iu;
+const POSTCODE = /\b(?:[A-Z]{2} \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)$/;
+const FOREIGN_STREET =
+  /^(?:[\p{L}-]+ ?(?:straße|strasse|str\.?|weg|platz|allee|gatan|straat|gracht) \d+\w?|\d+,? (?:rue|avenue|boulevard)(?: (?:de|du|des|la))* [\p{L}'’-]+)$/iu;
+const UNIT = /^(?:(?:suite|ste|floor|level|unit|po box) #?\d+\w?|\d+(?:st|nd|rd|th) floor)$/i;
+
+export const wordsOf = (line: string): string[] =>
+  line
+    .split(/[\s|•·,:()<>*–—]+/)
+    .map((word) => word.replace(/^[-/~]+|[-.]+$/g, ''))
+    .filter((word) => word && word !== '&');
+
+export const isProperName = (words: string[]): boolean =>
+  words.every((word) => /^\p{Lu}[\p{L}'’-]*$/u.test(word) && !REMARK.test(word));
+
+const plain = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\d]/gu, '');
+
+const namesOf = ({ name, address }: Sender): string[] =>
+  (`${name} ${address.split('@')[0]}`.match(/[\p{L}\p{M}]+/gu) ?? []).map(plain);
+
+function isNamePart(word: string, sender: Sender): boolean {
+  const initials = sender.name.match(/(?<!\p{L})\p{L}/gu)?.join('') ?? '';
+  return namesOf(sender).includes(plain(word)) || word === initials || word === initials[0];
+}
+
+export function isOwnName(text: string, sender: Sender): boolean {
+  const words = wordsOf(text).flatMap((word) => word.split(/[-'’]/));
+  const names = words.filter(
+    (word) => words.length === 1 || !(/^\p{Lu}$/u.test(word) || LETTERS_AFTER_NAME.test(word)),
+  );
+  return names.length > 0 && names.every((word) => isNamePart(word, sender) && !REMARK.test(word));
+}
+
+/** People also sign with a short form of their name, or the name that their address abbreviates. */
+export function isSignedName(line: string, sender: Sender): boolean {
+  const words = line.split(' ');
+  const names = namesOf(sender);
+  const [first = '', last = ''] = words.map(plain);
+  const isShort = (name: string): boolean =>
+    (first.length > 1 && name.startsWith(first)) ||
+    (name.length > 2 && new RegExp(`^${name.slice(0, 3)}.?(?:e|y|ie)$`, 'u').test(first)) ||
+    (Object.hasOwn(NICKNAMES, name) && NICKNAMES[name]!.test(first));
+  const abbreviations = [first + last, first.charAt(0) + last, first + last.charAt(0)];
+  return (
+    isProperName(words) &&
+    ((names.some(isShort) && words.slice(1).every((word) => isNamePart(word, sender))) ||
+      (words.length === 2 && abbreviations.includes(plain(sender.address.split('@')[0] ?? ''))))
+  );
+}
+
+/** It starts with the name in the sender's domain, or has room for no verb: "Globex Ltd", but not "Skip Globex Ltd". */
+function isCompany(words: string[], sender: Sender): boolean {
+  const labels = sender.address.split('@')[1]?.split('.').slice(0, -1).map(plain) ?? [];
+  const named = words.findLastIndex((_word, at) => {
+    const start = plain(words.slice(0, at + 1).join(''));
+    return start.length > 1 && labels.some((label) => label.startsWith(start));
+  });
+  const rest = words.slice(named + 1);
+  const isRegistered = LEGAL_FORM.test(rest.at(-1) ?? '') && rest.length <= 3 && isProperName(rest);
+  const isStock = (word: string): boolean => LEGAL_FORM.test(word) || TRADE.test(word);
+  if (named >= 0) return isRegistered || rest.every(isStock);
+  return words.length > 1 && words.slice(1).every(isStock) && ABBREVIATED_FORM.test(words.at(-1) ?? '');
+}
+
+function isTitle(words: string[], besideRole: boolean): boolean {
+  // Only a subject can follow a role and "of", so that one word may be unknown.
+  const subjectAt = words.at(-2) === 'of' && ROLE.test(words.at(-3) ?? '') ? words.length - 1 : -1;
+  return words.every(
+    (word, at) =>
+      at === subjectAt ||
+      ROLE.test(word) ||
+      DEPARTMENT.test(word) ||
+      (besideRole && SPECIALITY.test(word)) ||
+      (JOINING_WORD.test(word) && at > 0 && at < words.length - 1),
+  );
+}
+
+function isContact(part: string, sender: Sender): boolean {
+  const isOwnMailbox = (word: string): boolean =>
+    word.toLowerCase() === sender.address.toLowerCase() ||
+    (word.includes('@') && /^(?:info|hello|contact|office)@/i.test(word)) ||
+    (word.includes('@') && isOwnName(word.split('@')[0]?.replaceAll('.', ' ') ?? '', sender));
+  return wordsOf(part.replace(/https?:\/\/\S+/g, '').replace(PHONE, ' ')).every(
+    (word) => CONTACT_LABEL.test(word) || SITE.test(word) || isOwnMailbox(word),
+  );
+}
+
+let places: Set<string> | undefined;
+
+/** Countries, and the cities that name a time zone. */
+function isKnownPlace(part: string): boolean {
+  if (!places) {
+    const letters = Array.from('ABCDEFGHIJKLMNOPQRSTUVWXYZ');
+    const countries = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
+    places = new Set(
+      [
+        ...letters.flatMap((first) => letters.flatMap((second) => countries.of(first + second) ?? [])),
+        ...Intl.supportedValuesOf('timeZone').map((zone) => zone.slice(zone.lastIndexOf('/') + 1)),
+        ...'UK USA England Scotland Wales Deutschland'.split(' '),
+      ].map(plain),
+    );
+  }
+  return places.has(plain(part));
+}
+
+function isStreet(part: string): boolean {
+  const [number = '', ...name] = wordsOf(part);
+  const isNumbered = /^(?:\d[\d-]*\w?|One)$/.test(number) && name.length <= 4;
+  return (isNumbered && STREET.test(name.at(-1) ?? '')) || FOREIGN_STREET.test(part) || UNIT.test(part);
+}
+
+/** A town can have any name, so it counts only directly before a postcode, or as one word after it. */
+function isTown(part: string, next = ''): boolean {
+  const town = wordsOf(part.replace(POSTCODE, ''));
+  const hasPostcode = POSTCODE.test(part) || POSTCODE.exec(next)?.index === 0;
+  return (hasPostcode && town.length <= 3 && isProperName(town)) || /^\d{5} \p{Lu}[\p{L}-]+$/u.test(part);
+}
+
+/**
+ * Whether every part of a line is the sender's name, a job title, their company, an address or a way to get in touch.
+ * Capitals prove nothing: the vocabulary is closed, so a remark that is set like a title is not taken for one.
+ */
+export function isSignatureLine(line: string, sender: Sender): boolean {
+  const text = line.replace(/<(?:https?|mailto|tel):[^\s<>]*>/g, '').replace(PRONOUNS, '');
+  const besideRole = wordsOf(text).some((word) => ROLE.test(word));
+  const parts = text.split(/[|,•·]| [-–—/@] | at /).map((part) => part.replace(/^[\s*]+|[\s*]+$/g, ''));
+  return (
+    !wordsOf(text).some((word) => REMARK.test(word)) &&
+    parts.every((part, at) => {
+      const words = wordsOf(part);
+      return (
+        words.every((word) => LETTERS_AFTER_NAME.test(word) || LEGAL_FORM.test(word)) ||
+        isOwnName(part, sender) ||
+        isTitle(words, besideRole) ||
+        isCompany(words, sender) ||
+        isContact(part, sender) ||
+        isStreet(part) ||
+        isTown(part, parts[at + 1]) ||
+        isKnownPlace(part)
+      );
+    })
+  );
+}
