@@ -3,9 +3,11 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { markup, type Child } from './markup.ts';
 import { BASE } from './style/base.ts';
+import { CAMPAIGN } from './style/campaign.ts';
 import { INBOX } from './style/inbox.ts';
 import { PALETTE } from './style/palette.ts';
 import { REVIEW } from './style/review.ts';
+import { STATS } from './style/stats.ts';
 
 /** A file in `browser/`. Each stands alone and goes into the page, so a page is one request. */
 type Script = 'compose' | 'live-list' | 'local-times' | 'shortcuts' | 'watch-review';
@@ -18,7 +20,7 @@ export interface Screen {
   scripts?: Script[];
 }
 
-const STYLES = PALETTE + BASE + REVIEW + INBOX;
+const STYLES = PALETTE + BASE + REVIEW + INBOX + CAMPAIGN + STATS;
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#2450c7"/><path d="M4 8.5l2.7 2.7L12 5.5" fill="none" stroke="#fff" stroke-width="2"/></svg>',
 )}`;
@@ -58,6 +60,7 @@ ${code.map((source) => markup`<script type="module">${{ html: source }}</script>
     `style-src ${allowed(STYLES)}`,
     'img-src data:',
     "connect-src 'self'",
+    "frame-src 'self'",
     "form-action 'self'",
     "base-uri 'none'",
     "frame-ancestors 'none'",

@@ -1,8 +1,8 @@
-import axe from 'axe-core';
 import fc from 'fast-check';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DRAFT, startSite } from '../http/people/setup.ts';
+import { faultsOf } from '../support/accessibility.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { addReviewer, answerLink } from '../support/inbox.ts';
 import { lacks } from '../support/programs.ts';
@@ -34,16 +34,6 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     await page.getByRole('radio', { name: choice }).check();
     await page.locator('#send').click();
     await page.locator('#outcome').waitFor();
-  }
-
-  async function faultsOf(page: Page) {
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
-    const overflows = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
-    return [
-      ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      ...(overflows ? ['scrolls sideways'] : []),
-    ];
   }
 
   test('a reviewer comments on selected words, sees their edit as a diff, and loses nothing to a reload', async () => {

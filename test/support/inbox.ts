@@ -25,16 +25,17 @@ export async function addReviewer(config: GateConfig, name: string, email?: stri
   }
 }
 
+export async function readPage(response: Response) {
+  const html = await response.text();
+  const { children } = parseDocument(html);
+  const all = (...names: string[]) => DomUtils.findAll(({ name }) => names.includes(name), children);
+  const text = DomUtils.textContent(all('main'));
+  return { status: response.status, headers: response.headers, url: response.url, html, text, all };
+}
+
 /** A page as a browser without scripts has it. `send` posts its form, and can be called again. */
 export async function openPage(url: string, cookie = '') {
-  const read = async (response: Response) => {
-    const html = await response.text();
-    const { children } = parseDocument(html);
-    const all = (...names: string[]) => DomUtils.findAll(({ name }) => names.includes(name), children);
-    const text = DomUtils.textContent(all('main'));
-    return { status: response.status, headers: response.headers, url: response.url, html, text, all };
-  };
-  const page = await read(await fetch(url, { headers: { cookie } }));
+  const page = await readPage(await fetch(url, { headers: { cookie } }));
 
   function formOf({ choice, reason, edits = {}, comments = [], inputs = {} }: Act) {
     const body = new URLSearchParams({ step: 'send', ...(choice && { choice }) });
@@ -59,7 +60,7 @@ export async function openPage(url: string, cookie = '') {
   }
 
   const send = async (act: Act, headers: Record<string, string> = {}) =>
-    read(await fetch(url, { method: 'POST', body: formOf(act), headers: { cookie, ...headers } }));
+    readPage(await fetch(url, { method: 'POST', body: formOf(act), headers: { cookie, ...headers } }));
   return { ...page, send };
 }
 

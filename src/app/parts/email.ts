@@ -32,9 +32,7 @@ export const createPart: CreatePart = (context) => {
     lookUp: async (name) => (accepts(name) ? [personAt(name)] : []),
     present: async (view, sending) => (await sender()).present(await office(), view, sending),
     update: async (view) => (await sender()).update(await office(), view),
-    async remind(view) {
-      await (await sender()).remind(await office(), view);
-    },
+    remind: async (view) => (await sender()).remind(await office(), view),
     ...(reader && { catchUp: async (view) => (await reader()).readUpTo(view.deadline ?? Date.now()) }),
   };
 

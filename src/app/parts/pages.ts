@@ -3,6 +3,8 @@ import type { CreatePart } from '../part.ts';
 export const createPart: CreatePart = ({ desk, core, coreSettings }) => ({
   async routes() {
     const { linkRoutes } = await import('../../http/people/link-routes.ts');
-    return linkRoutes({ desk, log: core.log, publicUrl: coreSettings.HUMAN_GATE_PUBLIC_URL });
+    const { followListLink } = await import('../../channels/email/digest/mailing-list.ts');
+    const site = { desk, log: core.log, publicUrl: coreSettings.HUMAN_GATE_PUBLIC_URL };
+    return linkRoutes(site, (token) => followListLink(desk, token));
   },
 });

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
 import { answerLetter } from '../../channels/email/notice-letters.ts';
 import { addressLetter, waysToAnswer, type PostOffice } from '../../channels/email/post-office.ts';
 import { keepSentText, REMEMBERED_FOR, type Ticket } from '../../channels/email/reply-keys.ts';
@@ -42,7 +43,17 @@ export async function queueAnswer(
     replyKey: ticket.key,
   });
   if (view.open) await keepSentText(office.desk, view, mail.text);
-  await office.desk.records.put(UNSENT + reply.id, JSON.stringify({ ...mail, isAnswer: true }), {
+  await keep(office, reply, mail);
+}
+
+/** Whatever a reply to a digest says, it is answered with the way to the drafts. */
+export async function queueDigestAnswer(office: PostOffice, reply: Reply, ticket: Ticket): Promise<void> {
+  const mail = (await takeTurn(office, ticket)) && (await digestAnswer(office, ticket, reply));
+  if (mail) await keep(office, reply, mail);
+}
+
+async function keep({ desk }: PostOffice, reply: Reply, mail: OutgoingMail): Promise<void> {
+  await desk.records.put(UNSENT + reply.id, JSON.stringify({ ...mail, isAnswer: true }), {
     ttl: RETRIED_FOR,
   });
 }

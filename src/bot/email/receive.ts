@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import { personAt } from '../../channels/email/addressee.ts';
+import { bounceDigest } from '../../channels/email/digest/send-digest.ts';
 import type { PostOffice } from '../../channels/email/post-office.ts';
 import { findTickets, REMEMBERED_FOR, sentTexts, type Ticket } from '../../channels/email/reply-keys.ts';
 import { threadOf } from '../../channels/email/thread.ts';
@@ -7,7 +8,7 @@ import { parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/json.ts';
 import type { Log } from '../../gate/log.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { queueAnswer } from './answers.ts';
+import { queueAnswer, queueDigestAnswer } from './answers.ts';
 import { isAuthentic } from './authentication.ts';
 import { intentOf } from './intent.ts';
 import { readMessage, type Message, type Reply } from './read-message.ts';
@@ -37,6 +38,13 @@ async function hear(
   const id = `mail:seen:${ticket.key}:${reply.id}`;
   if ((await desk.records.get(id)) !== undefined) return duplicate;
 
+  const markSeen = (): Promise<boolean> => desk.records.put(id, '', { ifAbsent: true, ttl: REMEMBERED_FOR });
+  if (ticket.digest) {
+    if (!(await markSeen())) return duplicate;
+    await queueDigestAnswer(receiver, reply, ticket);
+    return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
+  }
+
   const { act, note, chatter } = intentOf(reply, {
     subject: threadOf(before).subject,
     text: (await sentTexts(desk, ticket)).join('\n'),
@@ -51,7 +59,7 @@ async function hear(
     ? await desk.submit(ticket, submission)
     : await desk.check(ticket, person);
   // Marked only now, so that a crash repeats the submission, which counts once, rather than losing it.
-  if (!(await desk.records.put(id, '', { ifAbsent: true, ttl: REMEMBERED_FOR }))) return duplicate;
+  if (!(await markSeen())) return duplicate;
 
   const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
   const why = refusal?.message ?? (view.open ? note : undefined);
@@ -93,7 +101,10 @@ async function actOn(receiver: Receiver, message: Message, stampedAt: number): P
       const [ticket] = await findTickets(receiver.desk, 'bounce', message.recipients, message.returned);
       if (!ticket)
         return { outcome: 'ignored', detail: 'It is the bounce of a mail that asked for no review.' };
-      await receiver.desk.bounce(ticket, `The mail bounced (${message.cause}). Check the address.`);
+      const cause = `The mail bounced (${message.cause}). Check the address.`;
+      await (ticket.digest
+        ? bounceDigest(receiver.desk, ticket.digest, cause)
+        : receiver.desk.bounce(ticket, cause));
       return { outcome: 'bounced', detail: 'The review did not arrive.', reviewId: ticket.id };
     }
     case 'automatic':

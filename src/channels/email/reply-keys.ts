@@ -9,6 +9,8 @@ const Ticket = z.object({
   seen: z.object({ stage: z.number(), hash: z.string() }),
   /** The mail did not hold all that there is to read, so a reply cannot approve it. */
   shortened: z.boolean(),
+  /** Set for a digest. The copy is then only the one that set it off, and no reply decides on it. */
+  digest: z.object({ list: z.string(), number: z.number() }).optional(),
 });
 export type Ticket = z.infer<typeof Ticket> & { key: string };
 
@@ -25,7 +27,7 @@ const KEY_IN_MESSAGE_ID = new RegExp(`(?<=Message-ID:\\s{0,9}<)${KEY}(?=\\.)`, '
 export const REMEMBERED_FOR = 30 * 86_400_000;
 const MOST_TEXTS = 6;
 
-const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
+export const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
   deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + REMEMBERED_FOR;
 
 /** The same for every attempt to send the same text to the same person. */
@@ -33,9 +35,9 @@ export async function issueKey(
   desk: Desk,
   purpose: Purpose,
   view: ReviewView,
-  shortened: boolean,
+  mail: Pick<Ticket, 'shortened' | 'digest'>,
 ): Promise<string> {
-  const ticket = JSON.stringify({ id: view.id, delivery: view.delivery, seen: view.seen, shortened });
+  const ticket = JSON.stringify({ id: view.id, delivery: view.delivery, seen: view.seen, ...mail });
   const key = (await desk.sign(`mail-${purpose}`, ticket)).slice(0, KEY_LENGTH);
   await desk.records.put(`mail:${purpose}:${key}`, ticket, { ttl: lifetimeOf(view) });
   return key;

@@ -6,6 +6,7 @@ import {
   commentBlock,
   contentBlock,
   findingBlock,
+  oneSidedBlocks,
   section,
 } from './review-blocks.ts';
 import { beginningOf, fitsInMail } from './shorten.ts';
@@ -26,15 +27,16 @@ interface Request extends Ways {
 
 const names = new Intl.ListFormat('en-GB');
 
-function opening({ requestedBy, owner, round }: ReviewView, occasion: Occasion): string {
-  const asker = requestedBy ?? owner ?? 'An agent';
+function opening(view: ReviewView, occasion: Occasion): string {
+  const { round } = view;
+  const asker = askerOf(view);
   if (occasion === 'reminder') return `Reminder: ${asker} is still waiting for your review`;
   if (occasion === 'change') return 'The text has changed, so it needs your review again';
   return `${asker} asks for your review${round > 1 ? ` of draft ${round}` : ''}`;
 }
 
-function terms({ deadline, quorum, approvals, stage, stageCount }: ReviewView, timeZone: string): string {
-  const time = new Intl.DateTimeFormat('en-GB', {
+export const timeIn = (timeZone: string, time: number): string =>
+  new Intl.DateTimeFormat('en-GB', {
     weekday: 'long',
     day: 'numeric',
     month: 'long',
@@ -42,9 +44,16 @@ function terms({ deadline, quorum, approvals, stage, stageCount }: ReviewView, t
     minute: '2-digit',
     timeZoneName: 'short',
     timeZone,
-  });
+  }).format(time);
+
+export const askerOf = ({ requestedBy, owner }: ReviewView): string => requestedBy ?? owner ?? 'An agent';
+
+export const LINK_IS_PERSONAL =
+  'The link is yours alone and needs no account. Anyone you forward this mail to can answer in your name.';
+
+function terms({ deadline, quorum, approvals, stage, stageCount }: ReviewView, timeZone: string): string {
   return [
-    deadline !== null && `Please answer by ${time.format(deadline)}.`,
+    deadline !== null && `Please answer by ${timeIn(timeZone, deadline)}.`,
     'Without an approval it does not go ahead.',
     stageCount > 1 && `This is sign-off ${stage + 1} of ${stageCount}.`,
     quorum > 1 && `It takes ${quorum} approvals.`,
@@ -78,7 +87,7 @@ function background(view: ReviewView): Block[] {
   const remarks = comments.filter(({ open, settled, round }) => !open && !settled && round === view.round);
   return [
     ...(facts.length > 0 ? [{ kind: 'fields', fields: facts } as const] : []),
-    ...section('Checks', view.findings.map(findingBlock)),
+    ...section('Checks', [...view.findings.map(findingBlock), ...oneSidedBlocks(view)]),
     ...section('Objections still open', comments.filter(({ open }) => open).map(commentBlock)),
     ...section('Comments', remarks.map(commentBlock)),
     ...section(`Changes since round ${view.round - 1}`, changeBlocks(lastRound?.content, original)),
@@ -94,8 +103,7 @@ function smallPrint({ address, comments }: ReviewView, { link, replies }: Ways):
       objection &&
       `Approving closes your own objections. To close another, reply "resolved ${objection}", or "waive ${objection}:" and your reason.`,
     replies && `A reply counts only from ${address}. A question or a condition leaves the review open.`,
-    link &&
-      'The link is yours alone and needs no account. Anyone you forward this mail to can answer in your name.',
+    link && LINK_IS_PERSONAL,
     !replies && 'Replies to this mail are not read.',
   ].flatMap((text) => (text ? [{ kind: 'small', text } as const] : []));
 }

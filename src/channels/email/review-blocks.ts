@@ -2,6 +2,7 @@ import { ATTACHMENTS_PATH, type Attachment } from '../../gate/attachments.ts';
 import { abridgeRuns, describeChanges } from '../../gate/feedback/changes.ts';
 import { fields } from '../../gate/feedback/fields.ts';
 import type { Finding } from '../../gate/finding.ts';
+import { oneSidedEdit, readableValue } from '../../gate/html/bodies.ts';
 import type { Json } from '../../gate/json.ts';
 import { labelOf } from '../../gate/pointer.ts';
 import type { ReviewView, ShownComment } from '../../gate/review/view.ts';
@@ -29,8 +30,19 @@ export function contentBlock({ content, attachments }: ReviewView): Block {
     kind: 'fields',
     fields: fields(content)
       .filter(({ path }) => attachments.length === 0 || !isListed(path))
-      .map(({ path, label, value }) => ({ label: path && capitalised(label), value: value || '(empty)' })),
+      .flatMap(({ path, label, value, html }) => {
+        if (!html) return { label: path && capitalised(label), value };
+        const name = labelOf(path).replace(/^html$/i, 'HTML');
+        const text = { label: `${name}, as text`, value: readableValue(value, path) };
+        return html === 'source' ? [text, { label: `${name} source`, value }] : [];
+      })
+      .map(({ label, value }) => ({ label, value: value || '(empty)' })),
   };
+}
+
+export function oneSidedBlocks({ original, content }: ReviewView): Block[] {
+  const text = oneSidedEdit(original, content);
+  return text ? [{ kind: 'notice', tone: 'warning', label: 'Warning', text }] : [];
 }
 
 export function changeBlocks(before: Json | undefined, after: Json): Block[] {

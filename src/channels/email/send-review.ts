@@ -1,6 +1,9 @@
 import type { Sending } from '../../gate/channel.ts';
+import type { Json } from '../../gate/json.ts';
 import { reveal } from '../../gate/reveal.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { digestReceiptOf } from './digest/digest.ts';
+import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
 import type { Letter } from './letter.ts';
 import { closingLetter, escalationLetter } from './notice-letters.ts';
 import { addressLetter, waysToAnswer, type PostOffice } from './post-office.ts';
@@ -39,8 +42,8 @@ async function ask(
 
   async function send(attached: boolean): Promise<Thread> {
     const { letter, shortened } = requestLetter(view, { ...ways, occasion, timeZone, attached });
-    const bounceKey = await issueKey(desk, 'bounce', view, shortened);
-    const replyKey = replyTo && (await issueKey(desk, 'reply', view, shortened));
+    const bounceKey = await issueKey(desk, 'bounce', view, { shortened });
+    const replyKey = replyTo && (await issueKey(desk, 'reply', view, { shortened }));
     // A reminder that bounces does not undo the request that arrived.
     const isReminder = occasion === 'reminder';
     const id = isReminder ? `reminder.${bounceKey}` : `${bounceKey}.${occasion}${thread.references.length}`;
@@ -65,17 +68,20 @@ async function tell(office: PostOffice, view: ReviewView, letter: Letter): Promi
   return { ...withMessage(thread, sent), closed: true };
 }
 
-export function present(office: PostOffice, view: ReviewView, sending: Sending): Promise<Thread> {
-  return view.role === 'notice'
-    ? tell(office, view, escalationLetter(view))
-    : ask(office, view, 'request', sending);
+export async function present(office: PostOffice, view: ReviewView, sending: Sending): Promise<Json> {
+  if (view.role === 'notice') return tell(office, view, escalationLetter(view));
+  // A digest is only a link. Without one, each draft needs a mail of its own, which a reply can decide.
+  const digested = view.campaign !== undefined && (await waysToAnswer(office, view)).link !== undefined;
+  return digested ? joinDigest(office, view, sending) : ask(office, view, 'request', sending);
 }
 
-export const remind = (office: PostOffice, view: ReviewView): Promise<Thread> =>
-  ask(office, view, 'reminder');
+export async function remind(office: PostOffice, view: ReviewView): Promise<void> {
+  await (digestReceiptOf(view) ? remindOfDigest(office, view) : ask(office, view, 'reminder'));
+}
 
 /** A mail cannot be redrawn, so most changes pass in silence. */
-export async function update(office: PostOffice, view: ReviewView): Promise<Thread | undefined> {
+export async function update(office: PostOffice, view: ReviewView): Promise<Json | undefined> {
+  if (digestReceiptOf(view)) return updateInDigest(office, view);
   if (view.open) {
     const hasApproved = view.approvals.some(({ email }) => email?.toLowerCase() === view.address);
     return view.shown?.hash === view.seen.hash || hasApproved ? undefined : ask(office, view, 'change');

@@ -3,7 +3,7 @@ import { reveal } from '../../gate/reveal.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 
 /** A copy's receipt: what keeps every mail of a review, and of its later rounds, in one conversation. */
-const Thread = z.object({
+export const Thread = z.object({
   subject: z.string(),
   references: z.array(z.string()),
   /** The reviewer has been told that this copy is closed. */

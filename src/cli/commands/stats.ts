@@ -1,6 +1,13 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { parseAddress } from '../../gate/address.ts';
-import { pairOf, reviewsMatching, statsOf, type Stats, type StatsFilter } from '../../gate/campaign/stats.ts';
+import {
+  pairLine,
+  reviewsMatching,
+  spanOf,
+  statsOf,
+  type Stats,
+  type StatsFilter,
+} from '../../gate/campaign/stats.ts';
 import { parseDuration } from '../../gate/duration.ts';
 import type { Review } from '../../gate/gate.ts';
 import { bar } from '../bar.ts';
@@ -24,7 +31,7 @@ export function define(command: Command): void {
       withGate(async (gate) => {
         const reviews: Review[] = [];
         for await (const review of reviewsMatching(gate.list, filter)) {
-          if (pairs) printPair(review);
+          if (pairs) process.stdout.write(pairLine(review) ?? '');
           else reviews.push(review);
         }
         if (pairs) return;
@@ -40,21 +47,6 @@ function readTime(value: string): number {
   if (Number.isNaN(time))
     throw new InvalidArgumentError('Give a duration such as 7d, or a date such as 2026-03-01.');
   return time;
-}
-
-function printPair(review: Review): void {
-  const pair = pairOf(review);
-  if (!pair || !review.result) return;
-  const { id: reviewId, campaign, createdAt } = review;
-  const { outcome, reason, comments, feedback } = review.result;
-  const line = { reviewId, campaign, createdAt, outcome, ...pair, edits: feedback?.edits, comments, reason };
-  process.stdout.write(`${JSON.stringify(line)}\n`);
-}
-
-function span(milliseconds: number | null): string {
-  const seconds = Math.round((milliseconds ?? 0) / 1000);
-  if (seconds < 90) return `${seconds} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
 function describe(stats: Stats): string[] {
@@ -79,7 +71,7 @@ function describe(stats: Stats): string[] {
     ...rate('Approval rate', stats.approvalRate, `${byStatus.approved ?? 0} of ${decided} decided`),
     ...rate('Edit rate', stats.editRate, `${stats.approvedWithEdits} of ${byStatus.approved} approved`),
     '',
-    `Time to decision: median ${span(times.median)}, 9 in 10 within ${span(times.p90)}`,
+    `Time to decision: median ${spanOf(times.median)}, 9 in 10 within ${spanOf(times.p90)}`,
     ...times.buckets.map(({ label, count }) => row(`  ${label}`, count / decided, String(count))),
     ...list(
       'Commonest edits',

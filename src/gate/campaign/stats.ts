@@ -76,6 +76,22 @@ export function pairOf({ result }: Review): { before: Json; after: Json } | unde
   return { before: applyEdits(result.content, undo), after: result.content };
 }
 
+/** An edited review as a line of JSON, for improving the agent's prompt. */
+export function pairLine(review: Review): string | undefined {
+  const pair = pairOf(review);
+  if (!pair || !review.result) return undefined;
+  const { id: reviewId, campaign, createdAt } = review;
+  const { outcome, reason, comments, feedback } = review.result;
+  const line = { reviewId, campaign, createdAt, outcome, ...pair, edits: feedback?.edits, comments, reason };
+  return `${JSON.stringify(line)}\n`;
+}
+
+export function spanOf(milliseconds: number | null): string {
+  const seconds = Math.round((milliseconds ?? 0) / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
 function tally<T extends string>(values: T[]): Map<T, number> {
   const counts = new Map<T, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);

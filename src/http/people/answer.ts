@@ -1,6 +1,7 @@
 import type { Desk, FollowedLink } from '../../gate/channel.ts';
 import type { Severity } from '../../gate/gate.ts';
-import { sameJson } from '../../gate/json.ts';
+import { oneSidedEdit } from '../../gate/html/bodies.ts';
+import { hashJson, sameJson } from '../../gate/json.ts';
 import type { Refusal } from '../../gate/review/events.ts';
 import type { Submission } from '../../gate/review/submission.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -54,6 +55,14 @@ export async function answer(
     return invalid('A field that you changed is locked, or is not part of this draft.');
   const { content, problems } = editedContent(view, fresh ? typed : new Map());
   if (problems) return invalid('A field cannot be read. Mend it, then send again.');
+  if (
+    fresh &&
+    view.open &&
+    choice === 'approve' &&
+    oneSidedEdit(view.original, content) &&
+    form.warned !== hashJson(content)
+  )
+    return invalid('Read the warning below first.');
 
   const marked = (how: string): string[] =>
     [...form.objections].filter(([, chosen]) => chosen === how).map(([objection]) => objection);

@@ -3,7 +3,7 @@ import { leaves } from '../../gate/content.ts';
 import type { Page } from '../../gate/gate.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Search, Waiting } from '../../pages/inbox/lists.ts';
+import { grouped, type Search, type Waiting } from '../../pages/inbox/lists.ts';
 import { hasApproved } from '../../pages/review/standing.ts';
 
 const PAGE_LENGTH = 50;
@@ -13,16 +13,23 @@ const MAX_PAGES = 20;
 export const reviewId = (text: string | null | undefined): string | undefined =>
   /^[0-9a-z]{1,40}$/.exec(text ?? '')?.[0];
 
-/** A review's latest copy in the inbox. One that never came here cannot be read here. */
-export async function inboxCopy(desk: Desk, text: string | undefined): Promise<ReviewView | undefined> {
+export async function latestCopy(
+  desk: Desk,
+  text: string | undefined,
+  wanted: (view: ReviewView) => boolean | Promise<boolean>,
+): Promise<ReviewView | undefined> {
   const id = reviewId(text);
   let latest: ReviewView | undefined;
   for (let delivery = 0; ; delivery++) {
     const view = id === undefined ? undefined : await desk.view({ id, delivery });
     if (!view) return latest;
-    if (view.address === 'inbox') latest = view;
+    if (await wanted(view)) latest = view;
   }
 }
+
+/** A review that never came to the inbox cannot be read there. */
+export const inboxCopy = (desk: Desk, id: string | undefined): Promise<ReviewView | undefined> =>
+  latestCopy(desk, id, ({ address }) => address === 'inbox');
 
 /** Only sorts the list. Who may decide is checked when they do. */
 function awaits(view: ReviewView, person: Person): boolean {
@@ -33,7 +40,7 @@ function awaits(view: ReviewView, person: Person): boolean {
 }
 
 /** Oldest first. */
-export async function waitingFor(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
+async function waitingFor(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
   const { items, next } = await desk.list({
     channel: 'inbox',
     waiting: true,
@@ -46,6 +53,19 @@ export async function waitingFor(desk: Desk, person: Person, cursor: string | un
     others: items.filter((view) => !awaits(view, person)),
     next,
   };
+}
+
+/** A page of rows, of which a whole campaign is one, so that it never pushes other reviews out of sight. */
+export async function waitingRows(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
+  const rows = await waitingFor(desk, person, cursor);
+  const isFull = (): boolean => grouped([...rows.mine, ...rows.others]).length >= PAGE_LENGTH;
+  for (let page = 1; page < MAX_PAGES && rows.next && !isFull(); page++) {
+    const { mine, others, next } = await waitingFor(desk, person, rows.next);
+    rows.mine.push(...mine);
+    rows.others.push(...others);
+    rows.next = next;
+  }
+  return rows;
 }
 
 /** The review that waits for this person after `from`, going round to the oldest. */

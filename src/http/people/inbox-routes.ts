@@ -1,18 +1,26 @@
 import type { Context, Hono } from 'hono';
+import { campaignOf } from '../../gate/campaign/campaign.ts';
 import { messageScreen } from '../../pages/frame.ts';
 import { lastOutcome, stepLinks, timeline } from '../../pages/inbox/around-review.ts';
 import { inboxBar, type Visitor } from '../../pages/inbox/bar.ts';
 import { historyScreen, inboxScreen, waitingList } from '../../pages/inbox/lists.ts';
 import { markup, type Child } from '../../pages/markup.ts';
-import { inboxCopy, nextFor, reviewId, searchHistory, waitingFor } from './inbox-reviews.ts';
+import { inboxCopy, nextFor, reviewId, searchHistory, waitingRows } from './inbox-reviews.ts';
 import { basePathOf, type Site } from './link-routes.ts';
 import { peopleRoutes, show, unsentBy } from './respond.ts';
 import { reviewRoutes, type Visit } from './review-routes.ts';
 import { checkHost, createSessions, type SignIns } from './sessions.ts';
+import { pairsDownload, statsPage, type ListReviews } from './stats-routes.ts';
 import { terminalRoutes } from './terminal.ts';
+import { walkRoutes, type Walker } from './walk-routes.ts';
 
 /** `/inbox`: the lists and the review page, for signed-in reviewers. */
-export async function inboxRoutes(site: Site, signIns: SignIns, listenHost: string): Promise<Hono> {
+export async function inboxRoutes(
+  site: Site,
+  signIns: SignIns,
+  listenHost: string,
+  reviews: ListReviews,
+): Promise<Hono> {
   const { desk } = site;
   const home = `${basePathOf(site)}/inbox`;
   const sessions = await createSessions(site, signIns);
@@ -43,8 +51,8 @@ export async function inboxRoutes(site: Site, signIns: SignIns, listenHost: stri
       person: visitor.person,
       current: true,
       url: `${home}/reviews/${view.id}`,
-      onward: `${home}/next?decided=${view.id}`,
-      inbox: async (shown) => ({
+      onward: async () => `${home}/next?decided=${view.id}`,
+      around: async (shown) => ({
         csrf: visitor.csrf,
         bar: inboxBar(visitor),
         above: [stepLinks(shown, home), await justDecided(context, visitor)],
@@ -53,14 +61,28 @@ export async function inboxRoutes(site: Site, signIns: SignIns, listenHost: stri
     };
   }
 
+  /** A campaign is named by any one of its reviews, since its own name may be anything. */
+  async function walk(context: Context, visitor: Visitor): Promise<Walker | Response> {
+    const view = await inboxCopy(desk, context.req.param('member'));
+    const campaign = view && campaignOf(view);
+    if (!view || !campaign) return notFound(context);
+    return {
+      scope: { person: visitor.person, campaign, sees: (address) => address === 'inbox' },
+      home: `${home}/campaigns/${view.id}`,
+      csrf: visitor.csrf,
+      bar: inboxBar(visitor, 'campaign'),
+      exit: markup`<p><a href="${home}">Back to the inbox</a></p>`,
+    };
+  }
+
   async function list(context: Context, visitor: Visitor): Promise<Response> {
-    const waiting = await waitingFor(desk, visitor.person, idIn(context, 'cursor'));
+    const waiting = await waitingRows(desk, visitor.person, idIn(context, 'cursor'));
     return show(context, inboxScreen(waiting, visitor, await justDecided(context, visitor)));
   }
 
   async function listAlone(context: Context, visitor: Visitor): Promise<Response> {
     return context.html(
-      waitingList(await waitingFor(desk, visitor.person, idIn(context, 'cursor')), visitor).html,
+      waitingList(await waitingRows(desk, visitor.person, idIn(context, 'cursor')), visitor).html,
     );
   }
 
@@ -89,6 +111,15 @@ export async function inboxRoutes(site: Site, signIns: SignIns, listenHost: stri
     .route('/', sessions.routes)
     .route('/terminal', terminalRoutes(desk, signIns))
     .route('/reviews/:id', reviewRoutes(desk, signedIn(visit)))
+    .route('/campaigns/:member', walkRoutes(desk, signedIn(walk)))
+    .get(
+      '/stats',
+      signedIn((context, visitor) => statsPage(reviews, context, visitor)),
+    )
+    .get(
+      '/stats/pairs',
+      signedIn((context) => pairsDownload(reviews, context)),
+    )
     .get('/', signedIn(list))
     .get('/waiting', signedIn(listAlone))
     .get('/next', signedIn(next))

@@ -2,6 +2,7 @@ import type { Context, Hono } from 'hono';
 import type { Desk } from '../../gate/channel.ts';
 import type { Log } from '../../gate/log.ts';
 import { messageScreen } from '../../pages/frame.ts';
+import { digestRoutes, type FollowDigest } from './digest-routes.ts';
 import { peopleRoutes, show, unsentBy } from './respond.ts';
 import { reviewRoutes } from './review-routes.ts';
 
@@ -25,12 +26,13 @@ async function unknownLink(context: Context): Promise<Response> {
   );
 }
 
-/** `/r/:token`: the review page for whoever holds a signed link. */
-export function linkRoutes(site: Site): Hono {
+/** `/r/:token`: the review page for whoever holds a signed link. `/r/batch/:token`: a digest's drafts. */
+export function linkRoutes(site: Site, followDigest: FollowDigest): Hono {
   const page = reviewRoutes(site.desk, async (context) => {
     const token = context.req.param('token') ?? '';
     const link = await site.desk.follow(token);
     return link ? { ...link, url: `${basePathOf(site)}/r/${token}` } : unknownLink(context);
   });
-  return peopleRoutes('/r', site.log).route('/:token', page).all('*', unknownLink);
+  const digest = digestRoutes(site.desk, `${basePathOf(site)}/r/batch`, followDigest, unknownLink);
+  return peopleRoutes('/r', site.log).route('/batch', digest).route('/:token', page).all('*', unknownLink);
 }

@@ -6,10 +6,11 @@ import { personKey } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { messageScreen, notice } from '../../pages/frame.ts';
+import { htmlPreview } from '../../pages/html-preview.ts';
 import { markup, type Child } from '../../pages/markup.ts';
 import { ownEdits } from '../../pages/review/diff.ts';
-import { editedContent, fittingEdits, readForm, type ReviewForm } from '../../pages/review/form.ts';
-import { reviewScreen, type ReviewScreen } from '../../pages/review/screen.ts';
+import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from '../../pages/review/form.ts';
+import { reviewScreen, type Around, type ReviewScreen } from '../../pages/review/screen.ts';
 import { standingOf } from '../../pages/review/standing.ts';
 import { answer } from './answer.ts';
 import { postedBy, show } from './respond.ts';
@@ -17,13 +18,18 @@ import { postedBy, show } from './respond.ts';
 const OLD_LINK =
   'The text has changed since this link was made, so it only reads. This is the current text. To answer, use the newest link in your mail, or get a new one from the card in Slack.';
 
+const PREVIEW_POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox";
+const NO_PREVIEW =
+  '<!doctype html><title>No preview</title><p>There is no preview of this. Read its text and its source.';
+
 /** One person before one copy, whether a link or the inbox brought them. */
 export interface Visit extends FollowedLink {
   /** The page's own path. */
   url: string;
-  inbox?(view: ReviewView): Promise<ReviewScreen['inbox']>;
+  around?(view: ReviewView): Promise<Around>;
   /** Where to go after a decision, if not back to the page. */
-  onward?: string;
+  onward?(decided: ReviewView): Promise<string>;
 }
 
 function disposition(filename: string): string {
@@ -49,7 +55,7 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
   async function screenOf(visit: Visit, form?: ReviewForm, message?: Child): Promise<ReviewScreen> {
     const { refusal, view = visit.view } = await desk.check(visit.view, visit.person);
     // A link is for one version, also when the text moves on while its request is under way.
-    const outdated = !visit.inbox && (!visit.current || versionOf(view) !== versionOf(visit.view));
+    const outdated = !visit.around && (!visit.current || versionOf(view) !== versionOf(visit.view));
     const closed = refusal?.message ?? (outdated ? OLD_LINK : undefined);
     return {
       view,
@@ -58,7 +64,7 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
       closed,
       form,
       message,
-      inbox: await visit.inbox?.(view),
+      around: await visit.around?.(view),
     };
   }
 
@@ -84,7 +90,7 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
     const { view, refusal, commentsKept } = await answer(desk, visit, form, id);
     if (!refusal) {
       const stays = form.choice === 'comment' && view.open;
-      return context.redirect((!stays && visit.onward) || `${visit.url}?sent`, 303);
+      return context.redirect((!stays && (await visit.onward?.(view))) || `${visit.url}?sent`, 303);
     }
     const lead = commentsKept
       ? 'Your comments were added, but not your decision.'
@@ -111,6 +117,14 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
     });
   }
 
+  function preview(context: Context, { view }: Visit): Response {
+    const field = fieldsOf(view).find(
+      ({ id, html }) => html === 'source' && id === context.req.param('field'),
+    );
+    const html = (field && htmlPreview(field.value)) ?? NO_PREVIEW;
+    return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
+  }
+
   async function changes(context: Context, { view }: Visit): Promise<Response> {
     const typed = fittingEdits(view, readForm(await postedBy(context)));
     return context.html(markup`${ownEdits(view, editedContent(view, typed))}`.html);
@@ -124,6 +138,7 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
       '/standing',
       visited((context, { view }) => context.text(standingOf(view))),
     )
+    .get('/preview/:field', visited(preview))
     .get('/attachments/:index', visited(download));
 }
 

@@ -21,9 +21,10 @@ function takeOver(selector: string, act: () => void): void {
 }
 
 function labelSendButton(): void {
-  const choice = document.querySelector<Control>('[name=choice]:checked');
+  const choice = document.querySelector<Control>('[name=choice]:checked, #send[name=act]');
   const withEdits = choice?.value === 'approve' && changes.childElementCount > 0 ? ' with edits' : '';
-  const label = choice?.value === 'comment' ? 'Send comments' : choice?.nextElementSibling?.textContent;
+  const named = choice?.value === 'approve' ? 'Approve' : choice?.nextElementSibling?.textContent;
+  const label = choice?.value === 'comment' ? 'Send comments' : named;
   find('#send').textContent = label ? label + withEdits : 'Send decision';
 }
 
@@ -150,6 +151,10 @@ form.addEventListener('click', ({ target }) => {
   (target as Element).parentElement?.remove();
   find('#add-comment').focus();
   keep();
+});
+
+document.querySelector('#quick details')?.addEventListener('toggle', ({ target }) => {
+  (target as Element).querySelector('textarea')?.focus();
 });
 
 document.getElementById('preview')?.remove();

@@ -23,7 +23,9 @@ document.addEventListener('keydown', (event) => {
     'textarea, select, input:not([type=radio], [type=checkbox])',
   );
   if (key === 'Enter' && (ctrlKey || metaKey)) {
-    if (!repeat) document.getElementById('send')?.click();
+    // A campaign's Approve button is hidden while its reviewer is writing a rejection.
+    const send = document.getElementById('send');
+    if (!repeat && send?.offsetParent) send.click();
   } else if (field) {
     if (key === 'Escape') field.blur();
   } else if (useKeys.checked && !ctrlKey && !metaKey && !altKey && press(key)) event.preventDefault();

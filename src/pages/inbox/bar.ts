@@ -26,13 +26,34 @@ const SHORTCUTS = [
   ['Leave a field', 'Esc'],
 ];
 
-export function inboxBar({ person, home, csrf }: Visitor, at?: 'inbox' | 'history'): Child {
-  const current = markup` aria-current="page"`;
-  return markup`<nav aria-label="Sections"><a href="${home}" data-key="i"${at === 'inbox' && current}>Inbox</a><a href="${home}/history" data-key="h"${at === 'history' && current}>History</a></nav>
-<span class="who">${person.name}</span>
-<button type="button" class="quiet keys" popovertarget="shortcuts" data-key="?" hidden>Shortcuts</button>
-<form method="post" action="${home}/sign-out">${hiddenInput('csrf', csrf)}<button class="quiet">Sign out</button></form>
+const WALK_SHORTCUTS = [
+  ['Approve', 'Ctrl', 'Enter'],
+  ['Edit the draft', 'e'],
+  ['Comment on the selection', 'c'],
+  ['Reject or send back', 'x'],
+  ['Skip', 'n'],
+  ['Approve from a list', 'l'],
+  ['Leave a field', 'Esc'],
+];
+
+function shortcuts(list: string[][]): Child {
+  return markup`<button type="button" class="quiet keys" popovertarget="shortcuts" data-key="?" hidden>Shortcuts</button>
 <div id="shortcuts" class="card" popover><h2>Keyboard shortcuts</h2>
-<ul>${SHORTCUTS.map(([what, ...keys]) => markup`<li>${what}<span>${keys.map((key) => markup` <kbd>${key}</kbd>`)}</span></li>`)}</ul>
+<ul>${list.map(([what, ...keys]) => markup`<li>${what}<span>${keys.map((key) => markup` <kbd>${key}</kbd>`)}</span></li>`)}</ul>
 <div class="inline"><label><input type="checkbox" id="use-keys" checked>Use single-key shortcuts</label></div></div>`;
+}
+
+/** For someone who came by a digest's link. */
+export function guestBar({ name }: Person): Child {
+  return markup`<span class="who">Reviewing as ${name}</span>${shortcuts(WALK_SHORTCUTS)}`;
+}
+
+export function inboxBar(
+  { person, home, csrf }: Visitor,
+  at?: 'inbox' | 'history' | 'stats' | 'campaign',
+): Child {
+  const current = markup` aria-current="page"`;
+  return markup`<nav aria-label="Sections"><a href="${home}" data-key="i"${at === 'inbox' && current}>Inbox</a><a href="${home}/history" data-key="h"${at === 'history' && current}>History</a><a href="${home}/stats"${at === 'stats' && current}>Stats</a></nav>
+<span class="who">${person.name}</span>${shortcuts(at === 'campaign' ? WALK_SHORTCUTS : SHORTCUTS)}
+<form method="post" action="${home}/sign-out">${hiddenInput('csrf', csrf)}<button class="quiet">Sign out</button></form>`;
 }

@@ -1,5 +1,7 @@
+import { campaignKey, campaignOf } from '../../gate/campaign/campaign.ts';
 import { leaves } from '../../gate/content.ts';
 import type { Page } from '../../gate/gate.ts';
+import { readableValue } from '../../gate/html/bodies.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Screen } from '../frame.ts';
 import { markup, options, verbatim, type Child, type Markup } from '../markup.ts';
@@ -33,11 +35,16 @@ export interface Search {
 
 /** The start of the longest text, which is the body of most drafts. */
 function excerptOf({ content }: ReviewView): string {
-  const longest = leaves(content).reduce(
-    (best, { value }) => (typeof value === 'string' && value.length > best.length ? value : best),
-    '',
+  const longest = leaves(content).reduce<{ path: string; value: string }>(
+    (best, { path, value }) =>
+      typeof value === 'string' && value.length > best.value.length ? { path, value } : best,
+    { path: '', value: '' },
   );
-  return longest.trimStart().slice(0, 200).toWellFormed().replace(/\s+/g, ' ');
+  return readableValue(longest.value.slice(0, 20_000), longest.path)
+    .trimStart()
+    .slice(0, 200)
+    .toWellFormed()
+    .replace(/\s+/g, ' ');
 }
 
 function badge({ status, deadline }: ReviewView): Child {
@@ -67,6 +74,33 @@ function rows(views: ReviewView[], home: string): Child {
   return views.length > 0 && markup`<ul class="card reviews">${views.map((view) => row(view, home))}</ul>`;
 }
 
+/** A campaign's drafts make one group, at the place of its oldest. */
+export function grouped(views: ReviewView[]): ReviewView[][] {
+  const groups = new Map<string, ReviewView[]>();
+  for (const view of views) {
+    const campaign = campaignOf(view);
+    const key = campaign ? campaignKey(campaign) : view.id;
+    if (!groups.get(key)?.push(view)) groups.set(key, [view]);
+  }
+  return [...groups.values()];
+}
+
+function campaignRow(views: ReviewView[], home: string): Child {
+  const [first] = views.toSorted((a, b) => (a.deadline ?? Infinity) - (b.deadline ?? Infinity) || 0) as [
+    ReviewView,
+  ];
+  return markup`<li><a href="${home}/campaigns/${first.id}/next"><span class="top"><strong dir="auto">${first.campaign} <span class="tag">${views.length} drafts</span></strong> ${badge(first)}</span>
+<span class="excerpt" dir="auto">${first.title}, and ${views.length - 1} more</span>
+<span class="facts"><span>Campaign</span> <span>Asked by ${askerOf(first)} ${fromNow(first.createdAt)}</span></span></a></li>`;
+}
+
+function groupedRows(views: ReviewView[], home: string): Child {
+  const items = grouped(views).map((group) =>
+    group.length > 1 ? campaignRow(group, home) : row(group[0]!, home),
+  );
+  return items.length > 0 && markup`<ul class="card reviews">${items}</ul>`;
+}
+
 function empty(title: string, advice: string): Child {
   return markup`<div class="card empty"><b>${title}</b><p class="soft">${advice}</p></div>`;
 }
@@ -79,8 +113,8 @@ const titleOf = (waiting: Waiting): string =>
 export function waitingList(waiting: Waiting, { home }: Visitor): Markup {
   const { mine, others, next } = waiting;
   return markup`<h1 data-title="${titleOf(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="soft">${countOf(waiting)}</span>`}</h1>
-${rows(mine, home) || (!next && empty('Nothing waits for you', 'Drafts that agents send to the inbox appear here.'))}
-${others.length > 0 && markup`<h2>Waiting for others</h2>${rows(others, home)}`}
+${groupedRows(mine, home) || (!next && empty('Nothing waits for you', 'Drafts that agents send to the inbox appear here.'))}
+${others.length > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, home)}`}
 ${next !== null && markup`<p><a href="${home}?cursor=${next}">Newer reviews</a></p>`}`;
 }
 

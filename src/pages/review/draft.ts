@@ -1,9 +1,14 @@
 import type { Attachment } from '../../gate/attachments.ts';
+import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { Field } from '../../gate/feedback/fields.ts';
+import { readableValue } from '../../gate/html/bodies.ts';
+import { labelOf, valueAt } from '../../gate/pointer.ts';
 import { reveal } from '../../gate/reveal.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { LEGEND, withDifferences } from '../campaign/differences.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup.ts';
 import { digestOf, fieldsOf, prefill } from './form.ts';
+import { htmlBody } from './html-body.ts';
 
 /** Fields in which spacing and look-alike letters matter. */
 const CODE = /\/(command|code|script|diff|patch|sql)$/i;
@@ -13,18 +18,45 @@ export interface Editing {
   problems: Record<string, string>;
 }
 
-/** All of the content. With `editing`, each field also has an input, which takes its place on request. */
-export function draft(view: ReviewView, url: string, editing: Editing | undefined): Child {
-  const shown = shownFields(view);
-  const editable = editing !== undefined && shown.some(({ locked }) => !locked);
+interface Showing {
+  /** Gives each field an input, which takes its place on request. */
+  editing?: Editing;
+  compared?: ComparedField[] | undefined;
+  /** One of many, so previews stay shut. */
+  brief?: boolean;
+}
+
+/** All of the content. */
+export function draft(view: ReviewView, url: string, showing: Showing): Child {
+  const editable = showing.editing !== undefined && shownFields(view).some(({ locked }) => !locked);
   const buttons = markup`<button id="discard" name="step" value="discard" class="quiet" formnovalidate>Discard edits</button>
 <button id="edit" name="step" value="edit" data-key="e" formnovalidate formaction="${url}#draft">Edit</button>`;
   return markup`<section class="card" id="draft">
-<div class="top"><h2>Draft</h2>${editable && buttons}</div>
-${shown.map((field) => row(view, field, editing))}
+<div class="top"><h2>Draft ${showing.compared && LEGEND}</h2>${editable && buttons}</div>
+${fieldRows(view, url, showing)}
 ${editable && markup`<button id="preview" name="step" value="preview" formnovalidate formaction="${url}#changes">Preview edits</button>`}
 </section>
-${view.attachments.length > 0 && markup`<section class="card"><h2>Attachments</h2><ul class="rows">${view.attachments.map((file, index) => attachment(file, `${url}/attachments/${index}`))}</ul></section>`}`;
+${attachmentList(view, url)}`;
+}
+
+export function fieldRows(view: ReviewView, url: string, showing: Showing): Child {
+  return shownFields(view).map((field, index, all) => {
+    if (field.html !== 'source') return row(view, field, showing);
+    // A body of images alone has no wording, but it has link targets to read.
+    const hasWording = all[index - 1]?.html === 'wording';
+    return [
+      !hasWording && row(view, { ...field, label: labelOf(field.path) }, showing),
+      htmlBody(field, url, !showing.brief),
+    ];
+  });
+}
+
+export function attachmentList({ attachments }: ReviewView, url: string): Child {
+  const rows = attachments.map((file, index) => attachment(file, `${url}/attachments/${index}`));
+  return (
+    rows.length > 0 &&
+    markup`<section class="card"><h2>Attachments</h2><ul class="rows">${rows}</ul></section>`
+  );
 }
 
 /** Without what the list of attachments says better. Whatever else an attachment holds stays a field. */
@@ -38,8 +70,9 @@ export function shownFields(view: ReviewView): Field[] {
   return fieldsOf(view).filter(({ path, value }) => !(fact.test(path) && listed.has(value)));
 }
 
-function row(view: ReviewView, field: Field, editing: Editing | undefined): Child {
-  const { id, label, path, value, locked, multiline, kind } = field;
+function row(view: ReviewView, field: Field, { editing, compared }: Showing): Child {
+  const { id, label, path, value, locked, multiline, kind, html } = field;
+  const text = html ? readableValue(valueAt(view.content, path) as string, path) : value;
   const hasInput = editing !== undefined && !locked;
   const long = (multiline && kind === 'text') || label.length > 24;
   const name = `name${path === '' ? ' unseen' : ''}`;
@@ -49,8 +82,8 @@ function row(view: ReviewView, field: Field, editing: Editing | undefined): Chil
     ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
   );
   return markup`<div class="field${long && ' long'}${CODE.test(path) && ' code'}" data-field="${id}">
-<div class="${name}"><span id="name-${id}">${label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
-<div class="text${replaced && ' replaced'}">${withQuotesMarked(value, quotes)}</div>
+<div class="${name}"><span${editing && markup` id="name-${id}"`}>${label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
+<div class="text${replaced && ' replaced'}">${(quotes.length === 0 && withDifferences(field, text, compared)) || withQuotesMarked(text, quotes)}</div>
 ${hasInput && input(field, editing)}
 </div>`;
 }
@@ -70,10 +103,14 @@ function withQuotesMarked(value: string, quotes: string[]): Child {
 }
 
 function input(field: Field, { typed, problems }: Editing): Child {
-  const { id, kind, multiline } = field;
+  const { id, kind, multiline, html } = field;
   const value = typed.get(id) ?? prefill(field);
   const problem = problems[id];
-  const hint = problem ?? (kind === 'list' ? 'One a line.' : undefined);
+  const hint =
+    problem ??
+    (kind === 'list'
+      ? 'One a line.'
+      : html && 'Only the words change. Formatting and link targets stay as they are.');
   const common = markup`name="${id}" aria-labelledby="name-${id}" dir="auto"${hint !== undefined && markup` aria-describedby="hint-${id}"`}${problem !== undefined && markup` aria-invalid="true"`}`;
   const rows = value.split('\n').reduce((sum, line) => sum + Math.ceil((line.length + 1) / 70), 1);
   const control =

@@ -6,6 +6,8 @@ import type { ReviewView } from '../../gate/review/view.ts';
 
 /** Bounds how much spelling out hidden characters may add to a form. */
 const MAX_SPELT_GROWTH = 4000;
+/** As many as a draft can have fields. Anyone can post a form, so it also bounds the work of reading one. */
+const MAX_INPUTS = 1000;
 const SPELT = /⟦U\+([0-9A-F]{4,6})⟧/g;
 
 export interface NewComment {
@@ -30,6 +32,8 @@ export interface ReviewForm {
   choice: string;
   /** The button that was pressed. Only `send` can decide. */
   step: string;
+  /** Names the text about which the page has given its warning. */
+  warned: string;
 }
 
 export function fieldsOf({ content, locked }: ReviewView): Field[] {
@@ -67,11 +71,12 @@ export function readForm(posted: URLSearchParams): ReviewForm {
     version: one('version'),
     edits: [...values]
       .filter(([name]) => /^f\d{1,4}$/.test(name))
+      .slice(0, MAX_INPUTS)
       .map(([id, value]) => ({ id, value, was: one(`was-${id}`) }))
       .filter(({ value, was }) => digestOf(value) !== was),
     comments: posted
       .getAll('comment-text')
-      .slice(0, 1000)
+      .slice(0, MAX_INPUTS)
       .map((text, index) => ({
         text,
         severity: severities?.[index] ?? 'minor',
@@ -85,8 +90,10 @@ export function readForm(posted: URLSearchParams): ReviewForm {
     ),
     waiveReason: one('waive-reason'),
     reason: one('reason'),
-    choice: one('choice'),
-    step: one('step'),
+    // In a campaign, one button both chooses and sends.
+    choice: one('act') || one('choice'),
+    step: one('act') ? 'send' : one('step'),
+    warned: one('warned'),
   };
 }
 

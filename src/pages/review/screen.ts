@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import type { ComparedField } from '../../gate/campaign/differences.ts';
+import { oneSidedEdit } from '../../gate/html/bodies.ts';
+import { hashJson } from '../../gate/json.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { notice, type Screen } from '../frame.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup.ts';
 import { comments, objections } from './comments.ts';
-import { decision } from './decision.ts';
+import { decision, quickDecision } from './decision.ts';
 import { earlierChanges, ownEdits } from './diff.ts';
 import { draft } from './draft.ts';
 import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from './form.ts';
@@ -27,17 +30,25 @@ export interface ReviewScreen {
   form?: ReviewForm | undefined;
   /** What came of their last act. */
   message?: Child;
-  /** What the inbox puts around the page. */
-  inbox?: { csrf: string; bar: Child; above: Child; beside: Child } | undefined;
+  around?: Around | undefined;
+}
+
+/** What the inbox or a campaign puts around the page. */
+export interface Around {
+  csrf: string | undefined;
+  bar: Child;
+  above: Child;
+  beside?: Child;
+  walk?: { skip: string; compared: ComparedField[] | undefined };
 }
 
 export function reviewScreen(screen: ReviewScreen): Screen {
-  const { view, person, closed, inbox, message } = screen;
+  const { view, person, closed, around, message } = screen;
   return {
     title: view.title,
-    bar: inbox?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
+    bar: around?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
     main: [
-      inbox?.above,
+      around?.above,
       heading(view),
       message,
       outcome(screen),
@@ -46,7 +57,7 @@ export function reviewScreen(screen: ReviewScreen): Screen {
     scripts: [
       'local-times',
       ...(closed === undefined ? (['compose', 'watch-review'] as const) : []),
-      ...(inbox ? (['shortcuts'] as const) : []),
+      ...(around ? (['shortcuts'] as const) : []),
     ],
   };
 }
@@ -64,7 +75,7 @@ function outcome({ view, person, closed }: ReviewScreen): Child {
 }
 
 function columns(
-  { view, inbox }: ReviewScreen,
+  { view, around }: ReviewScreen,
   parts: { first: Child; draft: Child; comments: Child; decision?: Child },
 ): Child {
   const found = view.findings;
@@ -77,15 +88,17 @@ function columns(
 ${parts.first}${shortContext && context}${aside('Said of the last round', view.lastRound?.reason)}${findings(urgent)}
 ${parts.draft}
 ${findings(later)}${!shortContext && context}${earlierChanges(view)}${parts.comments}
-</div><div class="side">${parts.decision}${approvals(view)}${inbox?.beside}</div></div>`;
+</div><div class="side">${parts.decision}${approvals(view)}${around?.beside}</div></div>`;
 }
 
 function reading(screen: ReviewScreen): Child {
-  const { view, person, url, form } = screen;
+  const { view, person, url, form, around } = screen;
   return columns(screen, {
     first: form && unsent(form, fieldsOf(view)),
-    draft: draft(view, url, undefined),
+    draft: draft(view, url, {}),
     comments: [objections(view, person, undefined), comments(view, url, undefined)],
+    decision:
+      around?.walk && markup`<p><a class="button" href="${around.walk.skip}" data-key="n">Next draft</a></p>`,
   });
 }
 
@@ -96,23 +109,33 @@ function typingKey(view: ReviewView, person: Person): string {
 }
 
 function answering(screen: ReviewScreen): Child {
-  const { view, person, url, inbox, form = readForm(new URLSearchParams()) } = screen;
+  const { view, person, url, around, form = readForm(new URLSearchParams()) } = screen;
   const typed = fittingEdits(view, form);
   const edited = editedContent(view, typed);
+  const walk = around?.walk;
+  const warning = edited.problems ? undefined : oneSidedEdit(view.original, edited.content);
   const body = columns(screen, {
-    first: unsent({ edits: form.edits.filter(({ id }) => !typed.has(id)) }, fieldsOf(view)),
+    first: [
+      unsent({ edits: form.edits.filter(({ id }) => !typed.has(id)) }, fieldsOf(view)),
+      warning &&
+        markup`<p class="notice wary" role="status">${warning} If that is what you mean, approve it as it is.</p>${hiddenInput('warned', hashJson(edited.content))}`,
+    ],
     draft: [
-      draft(view, url, { typed, problems: edited.problems ?? {} }),
+      draft(view, url, {
+        editing: { typed, problems: edited.problems ?? {} },
+        compared: walk?.compared,
+        brief: walk !== undefined,
+      }),
       markup`<div id="changes">${ownEdits(view, edited)}</div>`,
     ],
     comments: [objections(view, person, form), comments(view, url, form)],
-    decision: decision(view, form, inbox !== undefined),
+    decision: walk ? quickDecision(view, form, walk.skip) : decision(view, form, around !== undefined),
   });
   const editing = form.step === 'edit' || typed.size > 0;
   // Enter in a field presses a form's first button, so that one only previews.
   return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${standingOf(view)}"${screen.form && ' data-posted'}>
 <button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
-${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', inbox?.csrf)}
+${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', around?.csrf)}
 <p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
 ${body}
 <div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>

@@ -13,6 +13,10 @@ export const REVIEW = `
 .field.long { grid-template-columns: minmax(0, 1fr); }
 .field.long .text, .field.long textarea { line-height: 1.65; }
 .field.code :is(.text, .input > *) { font: .9rem/1.6 var(--mono); }
+.html-body details { padding: .45rem 0; border-top: 1px solid var(--line); font-size: .9rem; }
+.html-body details:last-child { padding-bottom: 0; }
+.html-body iframe { display: block; width: 100%; height: 22rem; margin-top: .5rem; border: 1px solid var(--line); border-radius: 6px; background: #fff; resize: vertical; }
+.source .text { margin-top: .5rem; font: .85rem/1.6 var(--mono); }
 .name { color: var(--soft); font-size: .875rem; }
 .name::first-letter { text-transform: uppercase; }
 del + ins { margin-left: .15em; }

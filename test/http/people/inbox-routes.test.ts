@@ -81,7 +81,7 @@ test('revoking, a new secret and signing out each end a session for good', async
   const back = await post(`${url}/inbox/sign-in`, { secret: ` ${secret}\n`, review: id });
   expect(back.headers.get('location')).toBe(`/inbox/reviews/${id}`);
 
-  const csrf = (await cy.get('')).all('input')[0]!.attribs.value!;
+  const csrf = (await cy.get('')).all('input').find(({ attribs }) => attribs.name === 'csrf')!.attribs.value!;
   await fetch(`${url}/inbox/sign-out`, {
     method: 'POST',
     headers: { cookie: cy.cookie },

@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import type { Desk } from '../../../gate/channel.ts';
+import { DeliveryFault } from '../../../gate/delivery-fault.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { Thread } from '../thread.ts';
+
+const LEASE = 15_000;
+const BUSY_WAIT = 500;
+/** How long the other drafts share a refusal, rather than each meeting it in turn. */
+const FAULT_SHARED_FOR = 60_000;
+
+/** The latest mail that told a reviewer of their list. */
+const Digest = z.object({
+  number: z.number(),
+  sentAt: z.number(),
+  /** The deadline that it named. */
+  due: z.number().nullable(),
+  /** A draft that it stands for. While that one waits, the list is not empty. */
+  witness: z.object({ id: z.string(), delivery: z.number() }),
+  reminded: z.boolean(),
+  bounced: z.boolean(),
+  thread: Thread,
+});
+export type Digest = z.infer<typeof Digest>;
+
+/** Which mail stands for a copy. */
+const Receipt = z.object({ list: z.string(), number: z.number() });
+export type DigestReceipt = z.infer<typeof Receipt>;
+
+const Fault = z.object({ message: z.string(), permanent: z.boolean() });
+
+export const digestReceiptOf = ({ receipt }: ReviewView): DigestReceipt | undefined =>
+  Receipt.safeParse(receipt).data;
+
+export async function latestDigest(desk: Desk, list: string): Promise<Digest | undefined> {
+  const stored = await desk.records.get(`mail:digest:${list}`);
+  return stored === undefined ? undefined : Digest.parse(JSON.parse(stored));
+}
+
+export async function keepDigest(desk: Desk, list: string, digest: Digest): Promise<void> {
+  await desk.records.put(`mail:digest:${list}`, JSON.stringify(digest), { ttl: 400 * 86_400_000 });
+}
+
+const faultRecord = (list: string): string => `mail:digest-fault:${list}`;
+
+export async function sharedFault(desk: Desk, list: string): Promise<DeliveryFault | undefined> {
+  const stored = await desk.records.get(faultRecord(list));
+  const fault = stored === undefined ? undefined : Fault.parse(JSON.parse(stored));
+  return fault && new DeliveryFault(fault.message, fault);
+}
+
+export async function shareFault(
+  desk: Desk,
+  list: string,
+  { message, permanent }: z.infer<typeof Fault>,
+  ttl = FAULT_SHARED_FOR,
+): Promise<void> {
+  await desk.records.put(faultRecord(list), JSON.stringify({ message, permanent }), { ttl });
+}
+
+export const clearFault = (desk: Desk, list: string): Promise<void> => desk.records.delete(faultRecord(list));
+
+/**
+ * Runs `act` while no other job, in any process, mails this list.
+ * @throws {DeliveryFault} When one does. After a failed attempt that counts toward the delivery window, as one's own would.
+ */
+export async function alone<Result>(desk: Desk, list: string, act: () => Promise<Result>): Promise<Result> {
+  const holder = randomUUID();
+  const hold = (ttl: number): Promise<boolean> => desk.lease(`mail:digest:${list}`, holder, ttl);
+  if (!(await hold(LEASE))) {
+    const busy = new DeliveryFault('The digest is being sent.', { retryAfter: BUSY_WAIT });
+    throw (await sharedFault(desk, list)) ?? busy;
+  }
+  const renewal = setInterval(() => void hold(LEASE).catch(() => undefined), LEASE / 3).unref();
+  try {
+    return await act();
+  } finally {
+    clearInterval(renewal);
+    await hold(0);
+  }
+}

@@ -1,0 +1,72 @@
+import { timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
+import { campaignKey, campaignOf } from '../../../gate/campaign/campaign.ts';
+import type { Scope } from '../../../gate/campaign/waiting-for.ts';
+import type { Desk } from '../../../gate/channel.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { personAt } from '../addressee.ts';
+import { REMEMBERED_FOR } from '../reply-keys.ts';
+
+/** One reviewer's drafts in one owner's campaign. Its id is opaque, since a campaign's name is not for outsiders. */
+const List = z.object({
+  address: z.string(),
+  name: z.string(),
+  owner: z.string().optional(),
+  /** The latest deadline among its drafts, or a little later. */
+  lastsUntil: z.number().nullable(),
+});
+
+/** The mail's link only opens the first page. `answer` is handed out there, to someone who ticks a box. */
+type Right = 'open' | 'answer';
+
+const DAY = 86_400_000;
+const recordOf = (id: string): string => `mail:list:${id}`;
+
+async function readList(desk: Desk, id: string): Promise<z.infer<typeof List> | undefined> {
+  const stored = await desk.records.get(recordOf(id));
+  return stored === undefined ? undefined : List.parse(JSON.parse(stored));
+}
+
+/** The id of the list that this copy belongs on, which is then known until well past the copy's deadline. */
+export async function listFor(desk: Desk, view: ReviewView): Promise<string> {
+  const { address, deadline } = view;
+  const campaign = campaignOf(view)!;
+  const id = (await desk.sign('digest-list', `${campaignKey(campaign)}\n${address}`)).slice(0, 24);
+  const known = await readList(desk, id);
+  if (known && (known.lastsUntil ?? Infinity) >= (deadline ?? Infinity)) return id;
+  const lastsUntil = deadline === null ? null : deadline + DAY;
+  await desk.records.put(recordOf(id), JSON.stringify({ address, ...campaign, lastsUntil }), {
+    ttl: lastsUntil === null ? undefined : lastsUntil - Date.now() + REMEMBERED_FOR,
+  });
+  return id;
+}
+
+export async function scopeOf(desk: Desk, id: string): Promise<Scope | undefined> {
+  const list = await readList(desk, id);
+  return (
+    list && {
+      person: personAt(list.address),
+      campaign: { name: list.name, owner: list.owner },
+      sees: (address) => address === list.address,
+    }
+  );
+}
+
+const tokenOf = async (desk: Desk, id: string, right: Right): Promise<string> =>
+  `${id}.${(await desk.sign(`digest-${right}`, id)).slice(0, 40)}`;
+
+export const linkTo = async (desk: Desk, id: string): Promise<string> =>
+  `${await desk.publicUrl()}/r/batch/${await tokenOf(desk, id, 'open')}`;
+
+/** Nothing for a forged or unknown token. `answering` is the token that can decide, which may be this one. */
+export async function followListLink(
+  desk: Desk,
+  token: string,
+): Promise<{ scope: Scope; answering: string } | undefined> {
+  const id = /^([0-9a-f]{24})\.[0-9a-f]{40}$/.exec(token)?.[1];
+  if (!id) return undefined;
+  const [opening, answering] = await Promise.all([tokenOf(desk, id, 'open'), tokenOf(desk, id, 'answer')]);
+  const signed = [opening, answering].some((own) => timingSafeEqual(Buffer.from(own), Buffer.from(token)));
+  const scope = signed ? await scopeOf(desk, id) : undefined;
+  return scope && { scope, answering };
+}

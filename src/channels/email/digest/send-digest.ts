@@ -1,0 +1,195 @@
+import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
+import type { Desk, Sending } from '../../../gate/channel.ts';
+import { DeliveryFault } from '../../../gate/delivery-fault.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { addressLetter, type PostOffice } from '../post-office.ts';
+import { addressWithKey, issueKey, type Ticket } from '../reply-keys.ts';
+import type { OutgoingMail } from '../smtp.ts';
+import { withMessage } from '../thread.ts';
+import { digestAnswerLetter, digestLetter, digestSubject } from './digest-letters.ts';
+import {
+  alone,
+  clearFault,
+  digestReceiptOf,
+  keepDigest,
+  latestDigest,
+  sharedFault,
+  shareFault,
+  type Digest,
+  type DigestReceipt,
+} from './digest.ts';
+import { linkTo, listFor, scopeOf } from './mailing-list.ts';
+
+const HOUR = 3_600_000;
+/** After this, new drafts are a new batch, even if an old one was never answered. */
+const BATCH_LASTS = 12 * HOUR;
+/** Someone who answers drafts as fast as they arrive would otherwise get a mail for each. */
+const LEAST_GAP = HOUR / 2;
+const BOUNCE_LASTS = HOUR;
+
+const hasApproved = ({ approvals, address }: ReviewView): boolean =>
+  approvals.some(({ email }) => email?.toLowerCase() === address);
+
+/** Whether a copy has been on its list, unanswered, since it was last announced. */
+const stillWaits = (view: ReviewView | undefined): boolean =>
+  view?.open === true && !hasApproved(view) && (view.shown ?? view.seen).hash === view.seen.hash;
+
+/** Whether that mail could stand for this draft too: it is recent, and named no deadline that is much later. */
+const speaksFor = ({ sentAt, due, bounced }: Digest, { deadline }: ReviewView): boolean =>
+  !bounced && Date.now() < sentAt + BATCH_LASTS && (deadline ?? Infinity) >= (due ?? Infinity) - HOUR;
+
+async function draftsOn(desk: Desk, list: string): Promise<ReviewView[]> {
+  const scope = await scopeOf(desk, list);
+  return scope ? waitingFor(desk, scope) : [];
+}
+
+async function sendDigest(
+  office: PostOffice,
+  list: string,
+  view: ReviewView,
+  last: Digest | undefined,
+  sending: Sending | undefined,
+): Promise<Digest> {
+  const { desk, replyTo, timeZone } = office;
+  const number = (last?.number ?? 0) + 1;
+  const stands = { shortened: true, digest: { list, number } };
+  const bounceKey = await issueKey(desk, 'bounce', view, stands);
+  const thread = { subject: digestSubject(view), references: [], closed: false };
+  const again = last !== undefined && !last.bounced;
+  const mail = addressLetter(
+    office,
+    digestLetter(view, { link: await linkTo(desk, list), timeZone, again }),
+    {
+      to: view.address,
+      thread,
+      id: `${bounceKey}.digest`,
+      replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
+    },
+  );
+  if (replyTo) mail.bounceTo = addressWithKey(replyTo, bounceKey);
+  await sending?.begin();
+  const sent = await office.smtp.send(mail, sending?.signal).catch(async (error: unknown) => {
+    if (error instanceof DeliveryFault) await shareFault(desk, list, error);
+    throw error;
+  });
+  return {
+    number,
+    sentAt: Date.now(),
+    due: view.deadline,
+    witness: { id: view.id, delivery: view.delivery },
+    reminded: false,
+    bounced: false,
+    thread: withMessage(thread, sent),
+  };
+}
+
+/** Puts a campaign's draft on its reviewer's list, and mails them only if no earlier mail still leads them there. */
+export async function joinDigest(
+  office: PostOffice,
+  view: ReviewView,
+  sending?: Sending,
+): Promise<DigestReceipt> {
+  const { desk } = office;
+  const list = await listFor(desk, view);
+
+  async function standing(): Promise<{ last: Digest | undefined; covers: boolean }> {
+    const fault = await sharedFault(desk, list);
+    if (fault?.permanent) throw fault;
+    const last = await latestDigest(desk, list);
+    return { last, covers: !!last && speaksFor(last, view) && stillWaits(await desk.view(last.witness)) };
+  }
+
+  async function renewed(last: Digest | undefined): Promise<Digest> {
+    if (last && speaksFor(last, view)) {
+      const isWitness = (other: ReviewView): boolean =>
+        digestReceiptOf(other)?.number === last.number && stillWaits(other);
+      const witness = (await draftsOn(desk, list)).findLast(isWitness);
+      if (witness) return { ...last, witness: { id: witness.id, delivery: witness.delivery } };
+      // The draft is on their page meanwhile, and most of its time is left when the mail comes.
+      const gap = Math.min(LEAST_GAP, ((view.deadline ?? Infinity) - last.sentAt) / 4);
+      const retryAfter = Math.ceil(last.sentAt + gap - Date.now());
+      if (retryAfter > 0) throw new DeliveryFault('It waits for the next digest.', { retryAfter });
+    }
+    return sendDigest(office, list, view, last, sending);
+  }
+
+  // Nearly every draft ends here, without the lease.
+  const quick = await standing();
+  if (quick.last && quick.covers) return { list, number: quick.last.number };
+  return alone(desk, list, async () => {
+    const { last, covers } = await standing();
+    const digest = last && covers ? last : await renewed(last);
+    await keepDigest(desk, list, digest);
+    if ((await sharedFault(desk, list))?.permanent === false) await clearFault(desk, list);
+    return { list, number: digest.number };
+  });
+}
+
+/** No outcome is mailed. But another reviewer's edit can put a draft back on a list that was empty. */
+export async function updateInDigest(
+  office: PostOffice,
+  view: ReviewView,
+): Promise<DigestReceipt | undefined> {
+  const editedByOthers = view.editors.some((name) => name !== view.address);
+  const isBack = view.open && !hasApproved(view) && !stillWaits(view) && editedByOthers;
+  return isBack ? joinDigest(office, view) : undefined;
+}
+
+/** Each draft asks for this, and each digest gets one. */
+export async function remindOfDigest(office: PostOffice, view: ReviewView): Promise<void> {
+  const { desk, replyTo, timeZone } = office;
+  const { list, number } = digestReceiptOf(view)!;
+  const isOwed = (digest: Digest | undefined): digest is Digest =>
+    digest?.number === number && !digest.reminded;
+  if (!isOwed(await latestDigest(desk, list))) return;
+  await alone(desk, list, async () => {
+    const digest = await latestDigest(desk, list);
+    const drafts = await draftsOn(desk, list);
+    if (!isOwed(digest) || !drafts[0]) return;
+    const link = await linkTo(desk, list);
+    const letter = digestLetter(drafts[0], { link, timeZone, again: false, stillWaiting: drafts.length });
+    const stands = { shortened: true, digest: { list, number } };
+    const mail = addressLetter(office, letter, {
+      to: view.address,
+      thread: digest.thread,
+      id: `reminder.${list}.${digest.sentAt}`,
+      replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
+    });
+    await office.smtp.send(mail);
+    await keepDigest(desk, list, { ...digest, reminded: true });
+  });
+}
+
+/** Fails every copy that the mail stood for, and those that arrive in the next hour. */
+export async function bounceDigest(
+  desk: Desk,
+  { list, number }: DigestReceipt,
+  cause: string,
+): Promise<void> {
+  const latest = await latestDigest(desk, list);
+  // A bounce can be back before its mail is on record.
+  const isLatest = number >= (latest?.number ?? 0);
+  if (isLatest) await shareFault(desk, list, { message: cause, permanent: true }, BOUNCE_LASTS);
+  if (latest?.number === number) await keepDigest(desk, list, { ...latest, bounced: true });
+  for (const view of await draftsOn(desk, list)) {
+    const stoodFor = view.receipt === undefined ? isLatest : digestReceiptOf(view)?.number === number;
+    if (stoodFor) await desk.bounce(view, cause);
+  }
+}
+
+export async function digestAnswer(
+  office: PostOffice,
+  { digest, key }: Ticket,
+  reply: { id: string; messageId: string | undefined },
+): Promise<OutgoingMail | undefined> {
+  const { desk } = office;
+  const scope = digest && (await scopeOf(desk, digest.list));
+  const latest = digest && (await latestDigest(desk, digest.list));
+  if (!digest || !scope || !latest) return undefined;
+  return addressLetter(office, digestAnswerLetter(await linkTo(desk, digest.list)), {
+    to: scope.person.id,
+    thread: withMessage(latest.thread, reply.messageId),
+    id: `answer.${reply.id}`,
+    replyKey: key,
+  });
+}

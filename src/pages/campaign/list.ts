@@ -1,0 +1,47 @@
+import type { BatchOffer } from '../../gate/campaign/approve-shown.ts';
+import type { ComparedField } from '../../gate/campaign/differences.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import type { Screen } from '../frame.ts';
+import { hiddenInput, markup, type Child } from '../markup.ts';
+import { comments } from '../review/comments.ts';
+import { earlierChanges } from '../review/diff.ts';
+import { attachmentList, fieldRows } from '../review/draft.ts';
+import { aside, placeOf } from '../review/standing.ts';
+import { LEGEND } from './differences.ts';
+import { drafts, leftOutList, progressBar, walkScreen, type Progress, type Walk } from './walk.ts';
+
+function entry({ home }: Walk, view: ReviewView, compared: ComparedField[] | undefined): Child {
+  const url = `${home}/reviews/${view.id}`;
+  const facts = [
+    ...(view.recipients.length > 0 ? [`Goes to ${view.recipients.join(', ')}`] : []),
+    ...placeOf({ ...view, campaign: undefined }),
+  ];
+  return markup`<li class="card entry"><div class="top">
+<label class="tick"><input type="checkbox" name="draft" value="${view.id}" checked><b dir="auto">${view.title}</b></label><a href="${url}">Edit or reject</a></div>
+${facts.length > 0 && markup`<p class="soft">${facts.join(' · ')}</p>`}${aside('Context', view.context)}${aside('Said of the last round', view.lastRound?.reason)}
+${fieldRows(view, url, { compared, brief: true })}${attachmentList(view, url)}${earlierChanges(view)}${comments(view, url, undefined)}</li>`;
+}
+
+/** Each draft whole, and the one button, below them all, that approves these versions. */
+export function listScreen(
+  walk: Walk,
+  { token, drafts: shown, leftOut, more }: BatchOffer,
+  around: { progress: Progress; message: Child; compare(view: ReviewView): ComparedField[] | undefined },
+): Screen {
+  const compared = shown.map((view) => around.compare(view));
+  const form = markup`<form method="post" action="${walk.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', walk.csrf)}
+<button class="unseen" disabled aria-hidden="true"></button>
+<p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
+<ul class="entries">${shown.map((view, index) => entry(walk, view, compared[index]))}</ul>
+<button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>
+<p class="soft">Only the versions on this page are approved. ${more > 0 && `${drafts(more)} more will follow.`}</p></form>`;
+  const title =
+    shown.length > 0 ? `Read and approve ${drafts(shown.length)}` : 'No draft can be approved in a list';
+  return walkScreen(walk, title, [
+    progressBar(around.progress, markup`<a href="${walk.home}/next">One at a time</a>`),
+    around.message,
+    markup`<h1>${title}</h1>`,
+    shown.length > 0 && form,
+    leftOutList(walk, 'To answer one at a time', leftOut),
+  ]);
+}

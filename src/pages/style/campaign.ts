@@ -1,0 +1,44 @@
+export const CAMPAIGN = `
+.progress { display: flex; gap: .3rem 1rem; align-items: center; margin: -.4rem 0 .9rem; white-space: nowrap; }
+.progress progress { flex: 1; min-width: 2rem; height: .45rem; overflow: hidden; border: 0; border-radius: 1rem; background: var(--line); appearance: none; }
+progress::-webkit-progress-bar { background: var(--line); }
+progress::-webkit-progress-value { background: var(--accent); }
+progress::-moz-progress-bar { background: var(--accent); }
+.progress a { padding: .3rem 0; font-size: .875rem; }
+.differs { padding: 0 .1em; border-radius: 3px; background: var(--marker); color: inherit; font-weight: 600; }
+.lacks::before { content: attr(data-words); margin-right: .3em; color: var(--soft); text-decoration: line-through; }
+.tick { display: flex; gap: .6rem; align-items: center; min-width: 0; min-height: 2.25rem; cursor: pointer; }
+.entry > .top { margin-top: -.4rem; }
+.entry > .top a { font-size: .875rem; white-space: nowrap; }
+.entry:not(:has(.tick :checked)) { border-style: dashed; background: none; }
+.entry .card { margin: 0; padding: .6rem 0 0; border: 0; background: none; }
+.listing .card h2, .listing .context h2 { margin-top: 0; }
+.changed { margin-left: 1.7rem; font-size: .925rem; }
+.changed li { display: grid; grid-template-columns: 4.5rem minmax(0, 1fr); gap: .5rem; align-items: baseline; }
+.changed .text { white-space: normal; }
+a.button { display: flex; align-items: center; justify-content: center; padding: .3rem .9rem; border: 1px solid var(--edge); border-radius: 6px; background: var(--paper); color: var(--ink); font-size: .9rem; font-weight: 500; text-decoration: none; white-space: nowrap; }
+.actions { position: sticky; bottom: 0; display: flex; gap: .5rem; padding: .6rem 0; background: var(--back); }
+.actions button.primary { flex: 1; width: auto; margin: 0; }
+button.approves { background: var(--green); }
+#quick .actions { position: static; padding: 0; background: none; }
+#quick details { margin-top: .6rem; }
+#quick summary { padding: .3rem 0; color: var(--accent); font-size: .9rem; }
+#quick details .actions { flex-wrap: wrap; margin-top: .6rem; }
+#quick details button { flex: 1; min-height: 2.5rem; }
+#quick [value='reject'] { border-color: transparent; background: var(--red); color: var(--on-accent); }
+#quick:has(details[open]) #send { display: none; }
+#quick:has(details[open]) a.button { flex: 1; min-height: 2.75rem; }
+/* The second half of a double click must not land on the next draft. */
+#quick #send, .actions #send { animation: settle .35s; }
+@keyframes settle { from, to { pointer-events: none; } }
+@media (max-width: 56rem) {
+  .side:has(#quick) { display: contents; }
+  #quick { position: sticky; bottom: 0; padding-block: .6rem .3rem; box-shadow: 0 -4px 12px #0001; }
+  #quick details { margin-top: .2rem; }
+  .editing #quick { position: static; }
+}
+@media (max-width: 40rem) {
+  .progress { flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
+  .progress progress { flex-basis: 100%; order: 1; }
+}
+`;
