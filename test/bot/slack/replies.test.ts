@@ -55,6 +55,19 @@ test('someone who edits their approval away is told that it still stands', async
   await ana.waitForEphemeral({ text: 'take anything back' });
 });
 
+test('a reply that stands under the old text does not approve an edit that the card could not show', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const { card, status } = await ask(DRAFT, { quorum: 2 });
+  slack.faults.fail('chat.update', 'edit_window_closed', { times: Infinity });
+  await approveWithEdits(ana, card, { subject: 'Our offer' });
+  await expect.poll(() => slack.calls('chat.update').length).toBe(1);
+  await ask();
+  skipTime(60_000);
+  await ben.reply(card, 'approve');
+  await ben.waitForEphemeral({ text: 'The text has changed since you saw it' });
+  expect(await status()).toBe('pending');
+});
+
 test('a reply within 10 s of an edit does not count, then or later', async () => {
   const { slack, ask, ana, ben, chloe } = await startSlackGate();
   const { card, result } = await ask(DRAFT, { quorum: 2 });
