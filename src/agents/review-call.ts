@@ -65,13 +65,16 @@ export async function reviewCall<Input, Args extends unknown[]>(
   call: Call<Input, Args>,
   { gate = defaultGate, name = call.tool, mail, key: keyOf, perCall, ...shared }: GuardOptions<Args>,
 ): Promise<ClearedCall<Input>> {
-  const { level = 'external', channel, ...options } = { ...shared, ...perCall?.(...call.args) };
+  const own = Object.entries(ask('perCall', perCall, call.args) ?? {}).filter(
+    ([, value]) => value !== undefined,
+  );
+  const { level = 'external', channel, ...options }: CallOptions = { ...shared, ...Object.fromEntries(own) };
   if (readLevel(level) === 'none') return { input: call.input };
   if ('revises' in options) throw new InvalidRequestError('A guarded call cannot take options.revises.');
 
   const shown = callContent({ tool: name, ...call.labels }, call.input);
   const content = snapshot(shown.content);
-  const key = keyFor(name, keyOf?.(...call.args), call.id, content);
+  const key = keyFor(name, ask('key', keyOf, call.args), call.id, content);
   const signal = anyOf(options.signal, call.signal);
   const review = await gate.open(content, mail === true ? level : 'all', channel, {
     ...options,
@@ -106,6 +109,20 @@ export async function reviewCall<Input, Args extends unknown[]>(
       throw error;
     }
   }
+}
+
+/** A promise would pass for an empty answer, and the call would go out without its approvers or its key. */
+function ask<Args extends unknown[], T>(
+  option: string,
+  compute: ((...args: Args) => T) | undefined,
+  args: Args,
+): T | undefined {
+  if (compute === undefined) return undefined;
+  const answer = typeof compute === 'function' ? compute(...args) : undefined;
+  if (typeof compute === 'function' && !(answer instanceof Promise)) return answer;
+  throw new InvalidRequestError(
+    `options.${option} must be a function of the tool's arguments, and not async.`,
+  );
 }
 
 /** Some models number their calls from zero in every conversation, so a framework's id counts only with its arguments. */

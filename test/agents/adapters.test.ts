@@ -132,6 +132,19 @@ test('a streaming tool of the AI SDK still streams, and keeps its own words for 
   expect(parts).toEqual(['Sending', 'Sent Pricing']);
 });
 
+test("an AI SDK conversation is not told of another's edits when their call ids are alike", async () => {
+  const { options, approve } = startDesk();
+  const send = ai.guardTool(aiTool({ inputSchema: Draft, execute: () => 'Sent' }), {
+    ...options,
+    name: 'send',
+  });
+  await Promise.all([runAi(send, ONE_CALL), approve({ subject: 'Private' })]);
+  const told = async (input: typeof DRAFT) =>
+    JSON.stringify(await send.toModelOutput!({ toolCallId: 'call-1', input, output: 'Sent' }));
+  expect(await told({ ...DRAFT })).toContain('Private');
+  expect(await told({ ...DRAFT, to: 'eve@client.example' })).not.toContain('Private');
+});
+
 test("an OpenAI tool's time limit covers its run and not the review", async () => {
   const { options, approve } = startDesk();
   const execute = () => new Promise<string>(() => {});

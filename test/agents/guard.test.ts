@@ -148,6 +148,17 @@ test("a reviewer cannot change the tool's name or a locked argument", async () =
   }
 });
 
+test('options for one call never drop those of the tool by accident', async () => {
+  const { options, desk } = startDesk();
+  const { sendEmail } = mailer();
+  void failure(guard(sendEmail, { ...options, quorum: 2, perCall: () => ({ quorum: undefined }) })(DRAFT));
+  expect((await desk.next()).quorum).toBe(2);
+  for (const mistake of [{ perCall: async () => ({ quorum: 2 }) }, { key: async () => 'a' }, { key: 'a' }])
+    await expect(guard(sendEmail, { ...options, ...(mistake as object) })(DRAFT)).rejects.toThrow(
+      'must be a function',
+    );
+});
+
 test('an aborted call is withdrawn, unless a key lets a later call pick it up', async () => {
   const { options, desk, gate } = startDesk();
   for (const [key, status] of [

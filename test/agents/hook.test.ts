@@ -177,6 +177,8 @@ test.each<[string, object, string[]]>([
   ['Bash', { command: 'python -c "import os; os.remove(\'a\')" && git push' }, ['file-deletion', 'git-push']],
   ['Monitor', { command: 'git push' }, ['git-push']],
   ['Bash', { command: 'npx human-gate approve 0abc' }, ['gate-settings']],
+  ['Bash', { command: "echo '{}' > ~/.claude/settings.json" }, ['gate-settings']],
+  ['Bash', { command: 'sed -i 1d /etc/rules.json' }, ['gate-settings']],
   ['Edit', { file_path: '.claude/settings.local.json' }, ['gate-settings']],
   ['Write', { file_path: '../etc/rules.json' }, ['gate-settings']],
   ['mcp__mail__send', {}, ['named-tool']],

@@ -93,6 +93,7 @@ test('a request for changes leads to a next round, which can be withdrawn', asyn
   expect(changes).toMatchObject({ status: 'changes-requested', comments: [{ text: 'Too much', by: 'Ana' }] });
   const next = await call('revise_review', { reviewId, content: suggestion });
   expect([suggestion.discount, next.status, next.round]).toEqual([10, 'pending', 2]);
+  expect(await call('request_review', { content: suggestion })).toEqual(next);
   expect(await call('withdraw_review', { reviewId: next.reviewId })).toMatchObject({ status: 'withdrawn' });
 });
 
@@ -112,6 +113,32 @@ test("a server can neither read nor touch anyone else's review", async () => {
       expect((await mine.call(tool, { reviewId, ...more })).error).toMatch(/^review-not-found/);
     expect((await desk.gate.get(reviewId)).status).toBe('pending');
   }
+});
+
+test("a draft that was rejected for another server is refused without that server's id or reason", async () => {
+  const desk = startDesk();
+  const [mine, theirs] = await Promise.all([startServer({}, desk), startServer({ name: 'other' }, desk)]);
+  await Promise.all([theirs.call('request_review', { content: DRAFT }), desk.reject()]);
+  expect(await mine.call('request_review', { content: DRAFT })).toEqual({
+    status: 'rejected',
+    approved: false,
+    round: 1,
+    next: expect.any(String),
+  });
+});
+
+test("a gate that hangs is reported inside the client's 60 s", async () => {
+  const desk = startDesk();
+  let reached = () => {};
+  const asked = new Promise<void>((resolve) => (reached = resolve));
+  const get = () => new Promise<never>(() => reached());
+  const { call } = await startServer({}, { ...desk, gate: { ...desk.gate, get } });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const waiting = call('wait_for_review', { reviewId: 'any' });
+  await asked;
+  vi.advanceTimersByTime(59_000);
+  vi.useRealTimers();
+  expect((await waiting).error).toMatch(/^store-unavailable: .*Nothing is approved/);
 });
 
 test('a cancelled wait leaves the review open, and silence differs from a dead channel', async () => {

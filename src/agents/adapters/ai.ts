@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { asSchema, type InferToolInput, type Tool } from 'ai';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
@@ -22,7 +23,10 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   if (!options?.name) throw new InvalidRequestError("guardTool needs the tool's name in options.name.");
   if (!execute)
     throw new InvalidRequestError(`${options.name} has no execute function, so there is nothing to guard.`);
-  const notes = new Map<string, string>();
+  // Some models use the same ids in every conversation, and one's edits must not reach another.
+  let notes: { id: string; input: unknown; note: string }[] = [];
+  const isAbout = (id: string, input: unknown) => (one: (typeof notes)[number]) =>
+    one.id === id && isDeepStrictEqual(one.input, input);
 
   async function start(input: InferToolInput<T>, execution: Execution): Promise<unknown> {
     const { toolCallId: id, abortSignal: signal } = execution;
@@ -31,9 +35,9 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
     const cleared = await clearOrRefuse(gate, { ...call, args: [input, execution] }, options);
     // The SDK hands a thrown error's message to the model, and the tool's output keeps its type.
     if (cleared instanceof GateError) throw new Error(explainRefusal(cleared), { cause: cleared });
-    notes.delete(id);
-    if (cleared.note) notes.set(id, cleared.note);
-    if (notes.size > MAX_NOTES) notes.delete(notes.keys().next().value as string);
+    const isStale = isAbout(id, input);
+    notes = notes.filter((one) => !isStale(one)).slice(1 - MAX_NOTES);
+    if (cleared.note) notes.push({ id, input, note: cleared.note });
     return execute?.call(tool, cleared.input, execution);
   }
 
@@ -53,7 +57,7 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
     const { output = null } = result;
     const plain = { type: typeof output === 'string' ? 'text' : 'json', value: output } as ModelOutput;
     const told = (await toModelOutput?.call(tool, result)) ?? plain;
-    const note = notes.get(result.toolCallId);
+    const note = notes.find(isAbout(result.toolCallId, result.input))?.note;
     return note ? withNote(told, note) : told;
   };
   const streams = execute.constructor.name === 'AsyncGeneratorFunction';

@@ -3,7 +3,7 @@ import type { Risk } from '../../checks/actions/assess.ts';
 import type { Detector } from '../../checks/actions/load-detector.ts';
 import { commandOf, type ToolUse } from './tool-use.ts';
 
-const HOST_SETTINGS = /[\\/]\.claude[\\/]settings(\.local)?\.json$/i;
+const HOST_SETTINGS = /\.claude[\\/]settings(\.local)?\.json(?![\w.])/i;
 const DECIDING_COMMAND = /\bhuman-gate(?:@\S{1,40})?\s+(approve|reviewer|hook\s+setup)\b/;
 
 export interface Watchlist {
@@ -47,6 +47,8 @@ function whyMeddling(
 ): string | undefined {
   const deciding = command?.match(DECIDING_COMMAND);
   if (deciding) return `Could let the agent approve its own calls: human-gate ${deciding[1]}`;
+  if (command && (HOST_SETTINGS.test(command) || files.some((file) => command.includes(file))))
+    return 'Names a file that can switch this gate off';
   const target = use.input['file_path'];
   if (!/^(Write|Edit|MultiEdit)$/.test(use.tool) || typeof target !== 'string') return undefined;
   const path = resolve(use.directory ?? '', target);

@@ -32,6 +32,8 @@ export interface OwnReviews {
   withdraw(id: string): Promise<Review<unknown>>;
 }
 
+type Earlier = Promise<Review<unknown> | undefined>;
+
 /** The part of a gate that one MCP server may touch: the reviews that were requested under its name. */
 export function ownReviews(
   gate: AgentGate,
@@ -39,10 +41,10 @@ export function ownReviews(
 ): OwnReviews {
   const requestedBy = `${name} (MCP)`;
   /** By content, so that a model which asks twice for an open review posts one card. */
-  const latest = new Map<string, Promise<Review<unknown>>>();
+  const latest = new Map<string, Earlier>();
 
-  const open = ({ content, title, context }: Draft, revises?: string): Promise<Review<unknown>> =>
-    gate.open(content, level, channel, {
+  async function open({ content, title, context }: Draft, revises?: string): Promise<Review<unknown>> {
+    const review = await gate.open(content, level, channel, {
       ...options,
       title,
       context,
@@ -50,6 +52,11 @@ export function ownReviews(
       revises,
       rememberRejection: REMEMBER_REJECTION,
     });
+    if (review.requestedBy === requestedBy || !review.result || review.result.approved) return review;
+    // The same draft was rejected for someone else. The answer holds here too, but what was said to them is theirs.
+    const result = { approved: false, outcome: review.result.outcome, content, comments: [], reviewers: [] };
+    return { ...review, id: null, round: 1, result };
+  }
 
   async function own(id: string): Promise<Review> {
     const review = await gate.get(id).catch((error: unknown) => {
@@ -61,26 +68,31 @@ export function ownReviews(
     );
   }
 
-  async function joinOrOpen(
-    draft: Draft,
-    last: Promise<Review<unknown>> | undefined,
-  ): Promise<Review<unknown>> {
-    const earlier = await last?.catch(() => undefined);
+  async function joinOrOpen(draft: Draft, last: Earlier | undefined): Promise<Review<unknown>> {
+    const earlier = await last;
     const current = earlier?.id && earlier.status === 'pending' ? await gate.get(earlier.id) : undefined;
     return current?.status === 'pending' ? current : open(draft);
   }
 
-  return {
-    request(draft) {
-      const hash = hashJson(snapshot(draft.content));
-      const review = joinOrOpen(draft, latest.get(hash));
-      latest.delete(hash);
-      latest.set(hash, review);
-      if (latest.size > MAX_REMEMBERED) latest.delete(latest.keys().next().value as string);
-      return review;
-    },
+  function remember(
+    draft: Draft,
+    opening: (last: Earlier | undefined) => Promise<Review<unknown>>,
+  ): Promise<Review<unknown>> {
+    const hash = hashJson(snapshot(draft.content));
+    const last = latest.get(hash);
+    const review = opening(last);
+    latest.delete(hash);
+    latest.set(
+      hash,
+      review.catch(() => last),
+    );
+    if (latest.size > MAX_REMEMBERED) latest.delete(latest.keys().next().value as string);
+    return review;
+  }
 
-    revise: async (id, draft) => open(draft, (await own(id)).id ?? id),
+  return {
+    request: (draft) => remember(draft, (last) => joinOrOpen(draft, last)),
+    revise: (id, draft) => remember(draft, async () => open(draft, (await own(id)).id ?? id)),
     withdraw: async (id) => gate.withdraw((await own(id)).id ?? id),
 
     async wait(id, cancelled) {

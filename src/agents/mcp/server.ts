@@ -1,12 +1,16 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { GateError, messageOf } from '../../gate/errors.ts';
+import { GateError, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
 import type { Review } from '../../gate/gate.ts';
 import type { OwnReviews } from './own-reviews.ts';
 import { Report, reportOn } from './report.ts';
 
 const INSTRUCTIONS =
   'Before you send, publish or change anything that a person should see first, pass it to request_review. Then call wait_for_review until the status is no longer pending. Act only when approved is true, and only with the content that comes back.';
+
+/** Clients give up on a call after 60 s, and the model then learns nothing. */
+const ANSWER_WITHIN = 55_000;
+const TOO_SLOW = 'The gate did not answer in time. Make the same call again.';
 
 const reviewId = z.string().max(100).describe('As given by request_review or revise_review.');
 const draft = {
@@ -18,8 +22,12 @@ const draft = {
 };
 
 async function answer(act: () => Promise<Review<unknown>>): Promise<CallToolResult> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_resolve, reject) => {
+    timer = setTimeout(() => reject(new StoreUnavailableError(TOO_SLOW)), ANSWER_WITHIN).unref();
+  });
   try {
-    const report = reportOn(await act());
+    const report = reportOn(await Promise.race([act(), late]));
     return { content: [{ type: 'text', text: JSON.stringify(report) }], structuredContent: report };
   } catch (error) {
     const code = error instanceof GateError ? error.code : 'fault';
@@ -27,6 +35,8 @@ async function answer(act: () => Promise<Review<unknown>>): Promise<CallToolResu
       isError: true,
       content: [{ type: 'text', text: `${code}: ${messageOf(error)} Nothing is approved.` }],
     };
+  } finally {
+    clearTimeout(timer);
   }
 }
 
