@@ -1,12 +1,14 @@
 import { parseArgs } from 'node:util';
 import { createGate } from 'human-gate';
 import { startSandbox } from 'human-gate/sandbox';
+import { playCampaign } from './campaign/interactive.ts';
+import { playScriptedCampaign } from './campaign/scripted.ts';
 import { playInteractive } from './interactive.ts';
 import { startPrivateStore } from './private-store.ts';
 import { playScripted } from './scripted.ts';
 
 const { values: flags } = parseArgs({
-  options: { scripted: { type: 'boolean', default: !process.stdin.isTTY } },
+  options: { scripted: { type: 'boolean', default: !process.stdin.isTTY }, campaign: { type: 'boolean' } },
 });
 
 // Your own settings must not send the demo's drafts to a real workspace or store.
@@ -27,8 +29,11 @@ Object.assign(process.env, sandbox.env);
 const gate = createGate({ ...store.config, port: 0 });
 console.log(`human-gate demo, on a local stand-in for Slack and mail.\nStore: ${store.description}.`);
 
+const [scripted, interactive] = flags.campaign
+  ? [playScriptedCampaign, playCampaign]
+  : [playScripted, playInteractive];
 try {
-  await (flags.scripted ? playScripted(gate, sandbox) : playInteractive(gate, sandbox, stopping.signal));
+  await (flags.scripted ? scripted(gate, sandbox) : interactive(gate, sandbox, stopping.signal));
 } catch (error) {
   if (!stopping.signal.aborted) throw error;
 } finally {

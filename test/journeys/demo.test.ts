@@ -2,8 +2,11 @@ import { expect, test } from 'vitest';
 import { startProgram } from '../support/command.ts';
 import { lacks } from '../support/programs.ts';
 
-const startDemo = (env: Record<string, string>) =>
-  startProgram(process.execPath, ['--import', 'tsx', 'examples/demo/main.ts'], { cwd: process.cwd(), env });
+const startDemo = (env: Record<string, string>, ...flags: string[]) =>
+  startProgram(process.execPath, ['--import', 'tsx', 'examples/demo/main.ts', ...flags], {
+    cwd: process.cwd(),
+    env,
+  });
 
 test.skipIf(lacks('redis'))(
   "with no terminal the demo plays its four scenes on Redis and exits, whatever the user's settings",
@@ -21,4 +24,10 @@ test('with no Redis on PATH the demo says that it uses the embedded store', asyn
   const demo = startDemo({ PATH: '' });
   await demo.printed(/Sent to sam@northwind.example/);
   expect((await demo.stop()).stdout).toContain('Store: the embedded store');
+});
+
+test('the campaign demo decides its 200 drafts through one message', async () => {
+  const { code, stdout, stderr } = await startDemo({}, '--campaign').exited;
+  expect([code, stderr]).toEqual([0, '']);
+  expect(stdout).toMatch(/Messages in the channel: 1\.[^]*196 of 200 sent, 196 of them with edits/);
 });

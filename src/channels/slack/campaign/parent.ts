@@ -4,7 +4,7 @@ import { copyFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/json.ts';
 import type { CopyRef } from '../../../gate/review/view.ts';
 import { unless } from '../faults.ts';
-import { messageArguments, postOnce } from '../post-once.ts';
+import { findPosted, messageArguments, postOnce } from '../post-once.ts';
 import { MEMORY, type Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
 import { noteCalled } from './calls.ts';
@@ -79,25 +79,22 @@ async function draw(
   const standing = await standingOf(workspace, site);
   const card = parentCard(campaign, standing, { store: await desk.storeId(), campaign, channel });
   const open = standing.waiting.length > 0;
-  let digest = sha256(JSON.stringify(card));
+  const digest = sha256(JSON.stringify(card));
   if (known?.digest === digest && isTrusted(known)) return known;
 
-  const update = (ts: string): Promise<unknown> =>
-    web.chat
-      .update({ channel, ts, ...messageArguments(card) })
-      .catch(unless(/^(message_not_found|edit_window_closed)$/));
+  const updated = async (ts: string | undefined): Promise<string | undefined> => {
+    const gone = unless(/^(message_not_found|edit_window_closed)$/);
+    return ts && (await web.chat.update({ channel, ts, ...messageArguments(card) }).catch(gone)) && ts;
+  };
   // If the answer is lost, what the message shows is unknown.
   if (known) await desk.records.put(siteKey(site), JSON.stringify({ ...known, digest: '' }), { ttl: MEMORY });
-  let ts = known && (await update(known.ts)) ? known.ts : undefined;
-  if (ts === undefined) {
-    if (!open) return undefined;
-    let posted = false;
-    const begin = async (): Promise<void> => void (posted = true);
-    ts = await postOnce(workspace, { key: `${siteKey(site)}:after:${known?.ts}`, channel, begin }, card);
-    await noteCalled(workspace, { channel, thread: ts }, standing.waiting);
-    // One that an earlier attempt posted shows older counts.
-    if (!posted) digest = '';
-  }
+  const posting = { key: `${siteKey(site)}:after:${known?.ts}`, channel };
+  const ts =
+    (await updated(known?.ts)) ??
+    (await updated(await findPosted(workspace, posting))) ??
+    (open ? await postOnce(workspace, posting, card) : undefined);
+  if (ts === undefined) return undefined;
+  if (ts !== known?.ts) await noteCalled(workspace, { channel, thread: ts }, standing.waiting);
   const parent = { ts, open, digest, confirmedAt: Date.now() };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: MEMORY });
   await desk.records.put(siteKey(site), JSON.stringify(parent), { ttl: MEMORY });
