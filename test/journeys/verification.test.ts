@@ -49,6 +49,39 @@ describe.skipIf(lacks('git', 'ssh-keygen'))('a task', () => {
     expect(codes()).toEqual(['acceptance.stale', 'scope.forbidden', 'coverage.missing', 'override.stale']);
   });
 
+  test('in existing files is lifted by the HMAC rows that Python signed', async () => {
+    const { run, write, git } = scratchRepository();
+    // The number was searched for, so that this commit's id starts with the abc1234 that the rows name.
+    const stamp = 'A <a@example.com> 0 +0000';
+    write({
+      '../commit': `tree 4b825dc642cb6eb9a060e54bf8d69288fbee4904\nauthor ${stamp}\ncommitter ${stamp}\n\nStart 0106637401\n`,
+    });
+    git('update-ref', 'HEAD', git('hash-object', '-t', 'commit', '-w', '../commit'));
+    write({
+      'feedback_record.jsonl':
+        '{"command": ["sh", "test.sh"], "exit_code": 0, "started_at": 1700000000.25}\n',
+      'outputs/scope/closed/T-1.report.json':
+        '{"in_scope_writes": [], "off_scope_writes": [], "forbidden_writes": ["deploy/release.sh"]}',
+    });
+    const row =
+      '"task_id": "T-1", "finding_code": "scope.forbidden", "user_id": "alice", "head_commit": "abc1234"';
+    for (const [rest, reason] of [
+      [
+        '"reason": "caf\\u00e9 ok", "ts": 1700000000.5, "signature": "1edde4e81b890866f16e897471b6d0a0"',
+        'café ok',
+      ],
+      ['"reason": "ok", "ts": 1700000000.0, "signature": "00f0299f97b82d6a77e7e0a1000f140f"', 'ok'],
+    ]) {
+      write({ 'outputs/verification/overrides.jsonl': `{${row}, ${rest}}\n` });
+      expect(
+        await run(['verify', 'T-1', '--allow-hmac'], { VERIFY_OVERRIDE_SECRET: 'test-secret' }),
+      ).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining(`Lifted by alice: ${reason}`),
+      });
+    }
+  });
+
   test('cannot name its own signers or secret in .env', async () => {
     const { run, commit, write, newKey } = scratchRepository({ '.gitignore': '.env\n' });
     const { key, signers } = newKey('ana@example.com');

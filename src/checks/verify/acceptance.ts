@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CommandLine, howToRecord, identityOf, spell } from './command-line.ts';
+import { CommandLine, howToRecord, identitiesOfRun, identityOf, spell } from './command-line.ts';
 import type { Contract } from './contract.ts';
 import { parseArtifact, TaskId } from './parse-artifact.ts';
 import { block, type Artifacts, type ReportFinding, type Repository } from './report.ts';
@@ -8,9 +8,14 @@ const CommandRecord = z.object({
   command: CommandLine,
   exit_code: z.int().nullish(),
   started_at: z.unknown().optional(),
-  task_id: TaskId.nullish(),
-  folder: z.string().optional(),
-  tree: z.string().optional(),
+  // Other tools' records may use these names for something else, which is then ignored.
+  task_id: TaskId.optional().catch(undefined),
+  folder: z
+    .string()
+    .regex(/^(?![/\\]|\w:)./)
+    .optional()
+    .catch(undefined),
+  tree: z.hash('sha256').optional().catch(undefined),
 });
 export type CommandRecord = z.infer<typeof CommandRecord>;
 
@@ -30,7 +35,8 @@ export function checkAcceptance(contract: Contract, artifacts: Artifacts): Repor
       findings.push(block('feedback.null_exit', `${name} has no exit code: ${spell(record.command)}`));
     }
     // The same words in another folder run other tests.
-    if ((record.folder ?? '.') === '.') runs.get(identityOf(record.command))?.push(record);
+    if ((record.folder ?? '.') !== '.') continue;
+    for (const identity of identitiesOfRun(record.command)) runs.get(identity)?.push(record);
   }
   return [
     ...contract.acceptance_criteria.flatMap((command) =>
@@ -52,7 +58,7 @@ function checkRun(
     const ending = run.exit_code == null ? 'has no exit code' : `exited ${run.exit_code}`;
     return [block('acceptance.failed', `The latest run of ${name} ${ending}.`)];
   }
-  if (run.tree && trees && run.tree !== trees.whole && run.tree !== trees.withoutStrays) {
+  if (run.tree && trees && ![trees.whole, trees.withoutReports, trees.withoutStrays].includes(run.tree)) {
     return [block('acceptance.stale', `Files have changed since ${name} passed. ${advice}`)];
   }
   return [];

@@ -7,9 +7,10 @@ export const CommandLine = z.union(
 );
 export type CommandLine = z.infer<typeof CommandLine>;
 
-const PLAIN = String.raw`[\p{L}\p{N}_@%+=:,./-]`;
+const PLAIN = String.raw`[\p{L}\p{M}\p{N}_@%+=:,./-]`;
 const PLAIN_WORD = new RegExp(`^${PLAIN}+$`, 'u');
 const PIECE = new RegExp(String.raw`([ \t]+)|(${PLAIN}+)|'([^']*)'|"([^"$\x60\\]*)"|\\([^\n])|[^]`, 'gu');
+const OPERATOR = /[$`\n&|;]|^\d?[<>]/;
 const SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|z)?sh$/;
 
 /**
@@ -22,6 +23,12 @@ export function identityOf(command: CommandLine): string {
   const [program = '', flag = '', script = ''] = words;
   const wrapped = words.length === 3 && SHELL.test(program) && /^-l?c$/.test(flag);
   return wrapped ? identityOf(script.trim()) : JSON.stringify(words);
+}
+
+/** Logs of arguments are also matched by joining them with spaces, unless a shell would have run something else. */
+export function identitiesOfRun(command: CommandLine): Set<string> {
+  const joinable = typeof command !== 'string' && !command.some((word) => OPERATOR.test(word));
+  return new Set([identityOf(command), ...(joinable ? [identityOf(command.join(' '))] : [])]);
 }
 
 function wordsOf(line: string): string[] | undefined {

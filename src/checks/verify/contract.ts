@@ -1,15 +1,12 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { CommandLine } from './command-line.ts';
+import { CommandLine, identityOf, spell } from './command-line.ts';
 import { parseArtifact, TaskId, type Parsed } from './parse-artifact.ts';
+import { block, warn, type Artifacts, type ReportFinding } from './report.ts';
 
-// Other tools give these a meaning. Here they would silently match nothing.
-const Glob = z
-  .string()
-  .trim()
-  .min(1, 'a glob is empty')
-  .refine((glob) => !/\{[^{},]*,[^{}]*\}/.test(glob), 'write one glob for each choice in the braces')
-  .refine((glob) => !glob.startsWith('!'), 'a glob cannot be negated');
+const Glob = z.string().trim();
+// Other tools give braces and a leading `!` a meaning that fnmatch lacks.
+const FOREIGN_GLOB = /^!|\{[^{},]*,[^{}]*\}/;
 
 const Contract = z.object({
   task_id: TaskId,
@@ -27,6 +24,42 @@ export function parseContract(artifact: unknown, taskId: string): Parsed<Contrac
     return { problem: `The scope contract is for task ${parsed.value.task_id}, not ${taskId}.` };
   }
   return parsed;
+}
+
+export function checkContract(
+  contract: Contract,
+  artifacts: Artifacts,
+  crossCheck: boolean,
+): ReportFinding[] {
+  const findings = [...contract.allowed_files, ...contract.forbidden_files]
+    .filter((glob) => FOREIGN_GLOB.test(glob))
+    .map((glob) =>
+      warn(
+        'contract.literal_glob',
+        `In “${glob}”, braces and “!” match only themselves. Write a glob for each choice, and bans in forbidden_files.`,
+      ),
+    );
+  const original = parseContract(artifacts.originalContract, artifacts.taskId).value;
+  const changes = original ? loosenings(original, contract) : [];
+  if (changes.length === 0) return findings;
+  const detail = `The contract is looser than when the task began: it ${changes.join(', ')}. Restore it, or have the change signed off.`;
+  return [(crossCheck ? block : warn)('contract.changed', detail), ...findings];
+}
+
+function loosenings(before: Contract, now: Contract): string[] {
+  const required = new Set(now.acceptance_criteria.map(identityOf));
+  return [
+    ...now.allowed_files
+      .filter((glob) => !before.allowed_files.includes(glob))
+      .map((glob) => `allows ${glob}`),
+    ...before.forbidden_files
+      .filter((glob) => !now.forbidden_files.includes(glob))
+      .map((glob) => `no longer forbids ${glob}`),
+    ...before.acceptance_criteria
+      .filter((command) => !required.has(identityOf(command)))
+      .map((command) => `no longer requires “${spell(command)}”`),
+    ...(before.off_scope === 'block' && now.off_scope !== 'block' ? ['lets off-scope writes pass'] : []),
+  ];
 }
 
 /** Of the terms alone, so that layout, key order and notes can change. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseArtifact } from './parse-artifact.ts';
-import { block, type Report, type ReportFinding } from './report.ts';
+import { block, warn, type Report, type ReportFinding } from './report.ts';
 
 const TOLERATED_DROP = 0.01;
 // 0.81 - 0.80 is a little over 0.01 in floating point.
@@ -12,10 +12,8 @@ const Coverage = z.object({ current: Fraction, previous: Fraction.nullable().def
 const percent = (fraction: number): string => `${Number((fraction * 100).toFixed(3))}%`;
 
 export function checkCoverage(artifact: unknown, floor: number): Pick<Report, 'coverage' | 'findings'> {
-  if (artifact === undefined) {
-    const detail = 'There is no coverage report.';
-    return { coverage: null, findings: [{ code: 'coverage.missing', severity: 'warn', detail }] };
-  }
+  if (artifact === undefined)
+    return { coverage: null, findings: [warn('coverage.missing', 'There is no coverage report.')] };
   const { value: coverage, problem } = parseArtifact(Coverage, artifact, 'The coverage report');
   if (!coverage) return { coverage: null, findings: [block('input.invalid', problem)] };
 
@@ -29,11 +27,7 @@ export function checkCoverage(artifact: unknown, floor: number): Pick<Report, 'c
   if (previous !== null && previous - current > ROUNDING) {
     const detail = `Coverage fell from ${percent(previous)} to ${percent(current)}.`;
     const major = previous - current > TOLERATED_DROP + ROUNDING;
-    findings.push(
-      major
-        ? block('coverage.regression', detail)
-        : { code: 'coverage.minor_regression', severity: 'warn', detail },
-    );
+    findings.push(major ? block('coverage.regression', detail) : warn('coverage.minor_regression', detail));
   }
   return { coverage, findings };
 }

@@ -1,9 +1,9 @@
 import { digestOf, type Contract } from './contract.ts';
 import { hasValidHmac, isHmac, OverrideRow, signedMessage } from './override-row.ts';
 import { parseArtifact } from './parse-artifact.ts';
-import { LIFTABLE_CODES, type Artifacts, type ReportFinding, type VerifyOptions } from './report.ts';
+import { isLiftable, warn, type Artifacts, type ReportFinding, type VerifyOptions } from './report.ts';
 
-const invalid = (detail: string): ReportFinding => ({ code: 'override.invalid', severity: 'warn', detail });
+const invalid = (detail: string): ReportFinding => warn('override.invalid', detail);
 
 /** Marks the findings that a valid row lifts, and adds one for each of the task's rows that does not count. */
 export function applyOverrides(
@@ -37,7 +37,7 @@ export function applyOverrides(
       ignored.push(
         invalid(`${lead}: it cannot be checked without ${isHmac(row) ? '--allow-hmac' : '--signers'}.`),
       );
-    } else if (!LIFTABLE_CODES.some((code) => code === row.finding_code)) {
+    } else if (!isLiftable(row.finding_code)) {
       ignored.push(invalid(`${lead}: that code cannot be overridden.`));
     } else {
       const { user_id, reason, head_commit, ts } = row;
@@ -67,7 +67,8 @@ function isGenuine(row: OverrideRow, { hmacSecret, checkSignature }: VerifyOptio
 }
 
 function whyStale(row: OverrideRow, contract: Contract, { repository }: Artifacts): string | undefined {
-  if (!repository?.commits.some((commit) => commit.startsWith(row.head_commit))) {
+  if (!repository?.commits[0]) return 'it is tied to a commit, and there is none here';
+  if (!repository.commits.some((commit) => commit.startsWith(row.head_commit))) {
     return `it was signed at another commit, ${row.head_commit.slice(0, 7)}`;
   }
   if (row.contract && row.contract !== digestOf(contract)) return 'the contract has changed since';

@@ -16,12 +16,16 @@ export const LIFTABLE_CODES = [
   'coverage.missing',
 ] as const;
 
+export const isLiftable = (code: string): boolean => LIFTABLE_CODES.some((liftable) => liftable === code);
+
 export interface ReportFinding {
   code:
     | (typeof LIFTABLE_CODES)[number]
     | 'contract.invalid'
+    | 'contract.literal_glob'
     | 'input.invalid'
     | 'scope.unknown'
+    | 'scope.unreported'
     | 'override.invalid'
     | 'override.stale';
   severity: Finding['severity'];
@@ -64,8 +68,10 @@ export interface Repository {
   commits: string[];
   /** Every path that the task added, changed or removed. Leave out when that is not known. */
   touched?: string[] | undefined;
-  /** Digests of the files: as they are, without stray files, and as committed. */
-  trees?: { whole: string; withoutStrays: string; committed: string } | undefined;
+  /** Nothing says where the task began, so `touched` has its uncommitted work alone. */
+  baseUnknown?: boolean | undefined;
+  /** Digests of the files: as they are, without the reports that were named, without any stray, and as committed. */
+  trees?: { whole: string; withoutReports: string; withoutStrays: string; committed: string } | undefined;
   /** A change is staged that the files on disk do not show, so no digest covers it. */
   stagedApart?: boolean | undefined;
 }
@@ -73,6 +79,11 @@ export interface Repository {
 export interface VerifyOptions {
   /** Turns every `warn` into a `block`. */
   strict?: boolean | undefined;
+  /**
+   * Takes nothing on the task's word: `repository` counts even beside a scope report, and a loosened contract or
+   * writes that cannot be told block.
+   */
+  crossCheck?: boolean | undefined;
   /** The least coverage that passes, as a fraction. Default 0.8. */
   floor?: number | undefined;
   /** Whether an SSH signature is that user's. Without it, no SSH-signed row lifts anything. */
@@ -92,6 +103,11 @@ export const block = (code: ReportFinding['code'], detail: string): ReportFindin
   code,
   severity: 'block',
   detail,
+});
+
+export const warn = (code: ReportFinding['code'], detail: string): ReportFinding => ({
+  ...block(code, detail),
+  severity: 'warn',
 });
 
 export const blocks = (finding: ReportFinding): boolean => finding.severity === 'block' && !finding.override;

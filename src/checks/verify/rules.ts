@@ -5,14 +5,14 @@ import { block, type ReportFinding } from './report.ts';
 const RuleReport = z.array(
   z.object({
     slug: z.string().min(1),
-    category: z.string().nullish(),
+    category: z.string().optional().catch(undefined),
     passed: z.boolean(),
     severity: z
       .string()
       .trim()
       .toLowerCase()
       .pipe(z.enum(['block', 'warn', 'info']))
-      .nullish(),
+      .catch('block'),
   }),
 );
 
@@ -24,7 +24,7 @@ export function checkRules(artifact: unknown): ReportFinding[] {
     .filter((rule) => !rule.passed)
     .map(({ slug, category, severity }) => ({
       code: 'rule.failed',
-      severity: severity ?? 'block',
+      severity,
       detail: `Rule ${slug}${category ? ` (${category})` : ''} did not pass.`,
     }));
 }

@@ -3,24 +3,24 @@ import { z } from 'zod';
 import type { Contract } from './contract.ts';
 import { compileGlob } from './glob.ts';
 import { parseArtifact, TaskId } from './parse-artifact.ts';
-import { block, type Artifacts, type ReportFinding } from './report.ts';
+import { block, warn, type Artifacts, type ReportFinding } from './report.ts';
 
 const NAMED_FILES = 10;
 
 const tidy = (path: string): string => posix.normalize(path.normalize('NFC'));
 const withSlashes = (path: string): string => tidy(path.replaceAll('\\', '/'));
 
-const Paths = z.array(z.string().min(1).transform(withSlashes)).optional();
+const Paths = z.array(z.string().min(1).transform(withSlashes)).nullish();
 const ScopeReport = z
   .object({
-    task_id: TaskId.optional(),
+    task_id: TaskId.nullish(),
     in_scope_writes: Paths,
     off_scope_writes: Paths,
     forbidden_writes: Paths,
   })
   .refine(
-    (report) => report.off_scope_writes && report.forbidden_writes,
-    'it must list off_scope_writes and forbidden_writes',
+    (report) => report.in_scope_writes ?? report.off_scope_writes ?? report.forbidden_writes,
+    'it lists none of in_scope_writes, off_scope_writes and forbidden_writes',
   );
 
 type Standing = 'allowed' | 'forbidden' | 'off-scope';
@@ -30,6 +30,7 @@ export function scopeOf(contract: Contract): (path: string) => Standing {
   const allowed = contract.allowed_files.map(fromRoot).map((glob) => ({ glob, matches: compileGlob(glob) }));
   // A ban errs on the wide side: a folder's name covers what it holds, and `**/` may be no folder at all.
   const forbidden = contract.forbidden_files
+    .filter(Boolean)
     .map(fromRoot)
     .flatMap((glob) => [glob, `${glob}/*`, glob.replaceAll('**/', '')])
     .flatMap((glob) => [
@@ -52,15 +53,16 @@ const fromRoot = (glob: string): string =>
     .replace(/\/$/, '/*')
     .replace(/^\.?\//, '');
 
-/** The task may have written its own scope report, so the report can add findings but never remove one. */
-export function checkScope(contract: Contract, artifacts: Artifacts): ReportFinding[] {
+/** A scope report says what was written, and git where there is none. With `crossCheck` both count. */
+export function checkScope(contract: Contract, artifacts: Artifacts, crossCheck: boolean): ReportFinding[] {
   const { scopeReport, repository, taskId } = artifacts;
-  if (scopeReport === undefined && !repository?.touched) {
-    const detail =
-      'Cannot tell which files the task wrote. Pass --base with the commit it began from, or supply a scope report.';
-    return [block('scope.unknown', detail)];
-  }
   const findings: ReportFinding[] = [];
+  if (scopeReport === undefined && (!repository?.touched || repository.baseUnknown)) {
+    const detail = repository?.touched
+      ? 'Only uncommitted work was checked for scope. Pass --base with the commit that the task began from, or supply a scope report.'
+      : 'Scope was not checked. Supply a scope report, or run this in a git repository.';
+    findings.push((crossCheck ? block : warn)('scope.unknown', detail));
+  }
   const parsed =
     scopeReport === undefined ? undefined : parseArtifact(ScopeReport, scopeReport, 'The scope report');
   const report = parsed?.value ?? {};
@@ -72,7 +74,10 @@ export function checkScope(contract: Contract, artifacts: Artifacts): ReportFind
   const standingOf = scopeOf(contract);
   const forbidden = new Set(report.forbidden_writes);
   const offScope = new Set(report.off_scope_writes);
-  for (const path of [...(repository?.touched ?? []), ...(report.in_scope_writes ?? []), ...offScope]) {
+  const touched = repository?.touched ?? [];
+  // Without a given base, git's list may hold the work of later tasks.
+  const counted = crossCheck || scopeReport === undefined ? touched : [];
+  for (const path of [...counted, ...(report.in_scope_writes ?? []), ...offScope]) {
     const standing = standingOf(path);
     if (standing !== 'allowed') (standing === 'forbidden' ? forbidden : offScope).add(tidy(path));
   }
@@ -85,10 +90,17 @@ export function checkScope(contract: Contract, artifacts: Artifacts): ReportFind
     const files = naming('Outside the allowed files', offScope);
     findings.push({ code: 'scope.off_scope', severity: contract.off_scope, ...files });
   }
+  const unreported = touched
+    .map(tidy)
+    .filter((path) => !forbidden.has(path) && standingOf(path) === 'forbidden');
+  if (unreported.length > 0) {
+    const files = naming('Forbidden and changed in git, but not in the scope report', unreported);
+    findings.push({ code: 'scope.unreported', severity: 'warn', ...files });
+  }
   return findings;
 }
 
-function naming(lead: string, paths: Set<string>): { detail: string; files: string[] } {
+function naming(lead: string, paths: Iterable<string>): { detail: string; files: string[] } {
   const files = [...paths].sort();
   const more = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : '';
   return { detail: `${lead}: ${files.slice(0, NAMED_FILES).join(', ')}${more}`, files };

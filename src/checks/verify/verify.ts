@@ -1,6 +1,6 @@
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { checkAcceptance } from './acceptance.ts';
-import { digestOf, parseContract, type Contract } from './contract.ts';
+import { checkContract, parseContract } from './contract.ts';
 import { checkCoverage } from './coverage.ts';
 import { applyOverrides } from './overrides.ts';
 import {
@@ -21,7 +21,7 @@ export const DEFAULT_FLOOR = 0.8;
  * same report. An artifact that cannot be judged is a `block` finding, never an exception.
  */
 export function verify(artifacts: Artifacts, options: VerifyOptions = {}): Report {
-  const { strict = false, floor = DEFAULT_FLOOR } = options;
+  const { strict = false, crossCheck = false, floor = DEFAULT_FLOOR } = options;
   if (typeof floor !== 'number' || !(floor >= 0 && floor <= 1)) {
     throw new InvalidRequestError('The coverage floor must be a fraction from 0 to 1, such as 0.8.');
   }
@@ -29,7 +29,17 @@ export function verify(artifacts: Artifacts, options: VerifyOptions = {}): Repor
   const { coverage, findings: ofCoverage } = checkCoverage(artifacts.coverage, floor);
   const ofReports = [...checkRules(artifacts.rules), ...ofCoverage];
   const found = contract
-    ? applyOverrides([...checkContract(contract, artifacts), ...ofReports], contract, artifacts, options)
+    ? applyOverrides(
+        [
+          ...checkContract(contract, artifacts, crossCheck),
+          ...checkAcceptance(contract, artifacts),
+          ...checkScope(contract, artifacts, crossCheck),
+          ...ofReports,
+        ],
+        contract,
+        artifacts,
+        options,
+      )
     : [block('contract.invalid', problem), ...ofReports];
   const findings = found.map((finding): ReportFinding =>
     strict && finding.severity === 'warn' ? { ...finding, severity: 'block' } : finding,
@@ -42,16 +52,4 @@ export function verify(artifacts: Artifacts, options: VerifyOptions = {}): Repor
     coverage,
     findings,
   };
-}
-
-function checkContract(contract: Contract, artifacts: Artifacts): ReportFinding[] {
-  const original = parseContract(artifacts.originalContract, artifacts.taskId).value;
-  const changed = original && digestOf(original) !== digestOf(contract);
-  const detail =
-    'The terms of the contract have changed since the task began. Restore them, or have the change signed off.';
-  return [
-    ...(changed ? [block('contract.changed', detail)] : []),
-    ...checkAcceptance(contract, artifacts),
-    ...checkScope(contract, artifacts),
-  ];
 }

@@ -22,6 +22,6 @@ export function define(command: Command): void {
       const row = await signOverride(findProject(env), taskId, code, flags);
       if (flags.output === 'json') return printJson(row);
       print(`${row.user_id} signed an override of ${code} for ${taskId} at ${row.head_commit.slice(0, 7)}.`);
-      tell(`Commit ${OVERRIDES} by itself. A change to the code voids the override.`);
+      tell(`Commit ${OVERRIDES} by itself. Any other commit or edit voids the override.`);
     });
 }

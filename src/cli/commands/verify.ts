@@ -14,7 +14,10 @@ export function define(command: Command): void {
     .argument('<task-id>', 'the task, whose contract is outputs/scope/closed/<task-id>.json')
     .option('--strict', 'turn every warning into a block')
     .option('--rerun', 'run the acceptance commands now, and ignore their records')
-    .option('--base <ref>', 'where the task began (default: its fork from the main branch)')
+    .option(
+      '--base <ref>',
+      'where the task began (default: its fork from the main branch); git then outranks a scope report',
+    )
     .option('--coverage <file>', 'lcov, an Istanbul summary, or {current, previous}')
     .option('--previous-coverage <file>', 'the coverage report of the last merge')
     .option('--floor <fraction>', 'the least coverage that passes', parseFloor, DEFAULT_FLOOR)

@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { parseCoverage } from '../../checks/verify/coverage-formats.ts';
 import { parseJson } from '../../checks/verify/parse-json.ts';
 import type { Artifacts } from '../../checks/verify/report.ts';
+import { tell } from '../output.ts';
 import { readArtifact } from './artifact-files.ts';
 import { filesOf, pathFrom, RULES, type Project } from './project.ts';
 
@@ -20,6 +21,7 @@ export async function readReports(
     path ? named(path) : readArtifact(project, usual, parseJson);
 
   const current = paths.coverage ? await readArtifact(project, paths.coverage, parseCoverage) : undefined;
+  if (paths.coverage && current === undefined) tell(`There is no file at ${paths.coverage}.`);
   const previous = paths.previousCoverage ? await named(paths.previousCoverage, parseCoverage) : undefined;
   return {
     scopeReport: withProjectPaths(project, await read(paths.scopeReport, filesOf(taskId).scopeReport)),

@@ -32,6 +32,7 @@ interface Sources {
   /** Paths in the project of the reports that were named on the command line. They are not the task's work. */
   inputs?: string[];
   withDiff?: boolean;
+  crossCheck?: boolean;
 }
 
 export async function readTask(project: Project, taskId: string, sources: Sources): Promise<Task> {
@@ -62,26 +63,32 @@ export async function readTask(project: Project, taskId: string, sources: Source
   const standingOf = contract && scopeOf(contract);
   const isInput = (file: string): boolean =>
     !!sources.inputs?.includes(file) && standingOf?.(file) !== 'forbidden';
-  // Another task's contract is not this task's to write.
-  const isBookkeeping = (file: string): boolean =>
-    file === path || isInput(file) || (isArtifact(file) && !isContract(file));
   return inspectWorkTree(project, (workTree) => {
     const { staged, present } = workTree;
     const committed = committedFiles(project, head);
-    const atBase = committedFiles(project, base);
+    const atBase = base ? committedFiles(project, base) : committed;
+    // Another task's contract is not this task's to change. A new one may have been planned along with this one.
+    const isOthersContract = (file: string): boolean =>
+      isContract(file) && (sources.crossCheck || atBase.has(file));
+    const isBookkeeping = (file: string): boolean =>
+      file === path || isInput(file) || (isArtifact(file) && !isOthersContract(file));
+    const isUntracked = (file: string): boolean => !staged.has(file) && !committed.has(file);
+    const isReport = (file: string): boolean => isUntracked(file) && isInput(file);
     const isStray = (file: string): boolean =>
-      !staged.has(file) && !committed.has(file) && (isInput(file) || standingOf?.(file) === 'off-scope');
+      isReport(file) || (isUntracked(file) && standingOf?.(file) === 'off-scope');
     // A write that was committed or staged and then undone on disk would still be merged.
     const writes = [committed, staged, present].flatMap((files) => changedPaths(atBase, files));
     const touched = [...new Set(writes)].filter((file) => !isBookkeeping(file));
     artifacts.repository = {
       commits: head ? equivalentCommits(project, head) : [],
-      touched: base ? touched : undefined,
+      touched,
+      baseUnknown: !base,
       stagedApart: changedPaths(committed, staged).some(
         (file) => !isArtifact(file) && staged.get(file) !== present.get(file),
       ),
       trees: {
         whole: digestOfFiles(present),
+        withoutReports: digestOfFiles(present, isReport),
         withoutStrays: digestOfFiles(present, isStray),
         committed: digestOfFiles(committed),
       },

@@ -1,6 +1,6 @@
 import { digestOf, parseContract } from '../../checks/verify/contract.ts';
 import { OverrideRow, signedMessage } from '../../checks/verify/override-row.ts';
-import { LIFTABLE_CODES } from '../../checks/verify/report.ts';
+import { isLiftable, LIFTABLE_CODES } from '../../checks/verify/report.ts';
 import { signWithSsh, sshSignatureCheck } from '../../checks/verify/ssh-signature.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { appendRow } from './artifact-files.ts';
@@ -18,7 +18,7 @@ export async function signOverride(
   code: string,
   flags: OverrideFlags,
 ): Promise<OverrideRow> {
-  if (!LIFTABLE_CODES.some((liftable) => liftable === code)) {
+  if (!isLiftable(code)) {
     refuse(`${code} cannot be overridden. These can: ${LIFTABLE_CODES.join(', ')}.`);
   }
   const reason = OverrideRow.shape.reason.safeParse(flags.reason?.trim()).data;

@@ -6,7 +6,7 @@ import { parseJsonLines } from '../../checks/verify/parse-json.ts';
 import type { Report, VerifyOptions } from '../../checks/verify/report.ts';
 import { sshSignatureCheck } from '../../checks/verify/ssh-signature.ts';
 import { verify } from '../../checks/verify/verify.ts';
-import { InvalidConfigError } from '../../gate/errors.ts';
+import { InvalidConfigError, InvalidRequestError } from '../../gate/errors.ts';
 import { tell } from '../output.ts';
 import { readArtifact, writeArtifact } from './artifact-files.ts';
 import { filesOf, OVERRIDES, pathFrom, RECORDS, type Project } from './project.ts';
@@ -14,6 +14,9 @@ import { readReports, type ReportPaths } from './read-reports.ts';
 import { readTask, type Diff } from './read-task.ts';
 import { runCommand } from './run-command.ts';
 import { readSigners } from './trusted-files.ts';
+
+/** The task's code is not handed the means to override, to approve or to spend on the judge. */
+const GATE_SECRET = /^(?:VERIFY_OVERRIDE_SECRET|HUMAN_GATE_\w*(?:KEYS?|SECRET))$/;
 
 export interface VerifyFlags extends ReportPaths {
   strict?: boolean;
@@ -37,20 +40,29 @@ export async function verifyTask(
   // A run that stops with an error must not leave an earlier pass standing.
   rmSync(join(project.root, reportFile), { force: true });
   if (flags.channel !== undefined) rmSync(join(project.root, answerFile), { force: true });
+  if (flags.previousCoverage && !flags.coverage)
+    throw new InvalidRequestError('--previous-coverage needs --coverage.');
 
   const paths: ReportPaths & { records?: string } = {};
   for (const name of ['scopeReport', 'rules', 'coverage', 'previousCoverage', 'records'] as const) {
     if (flags[name]) paths[name] = pathFrom(project.root, flags[name]);
   }
+  const crossCheck = flags.base !== undefined || flags.rerun === true;
   // All that the task must not choose is read before its code runs.
-  const sources = { ...flags, inputs: Object.values(paths), withDiff: flags.channel !== undefined };
+  const sources = {
+    ...flags,
+    crossCheck,
+    inputs: Object.values(paths),
+    withDiff: flags.channel !== undefined,
+  };
   const { artifacts, contract, base, diff } = await readTask(project, taskId, sources);
   if (base && artifacts.repository?.commits[0]) tell(`Counting changes since ${base.slice(0, 7)}.`);
-  const options = { ...flags, ...(await signatureChecks(project, flags, base)) };
+  const options = { ...flags, crossCheck, ...(await signatureChecks(project, flags, base)) };
   const overrides = await readArtifact(project, OVERRIDES, parseJsonLines);
   const records = flags.rerun
     ? await rerun(project, contract?.acceptance_criteria ?? [])
     : await readArtifact(project, paths.records ?? RECORDS, parseJsonLines);
+  if (flags.records && records === undefined) tell(`There is no file at ${paths.records}.`);
 
   const report = verify(
     { ...artifacts, overrides, records, ...(await readReports(project, taskId, paths)) },
@@ -81,7 +93,7 @@ async function signatureChecks(
 }
 
 async function rerun(project: Project, commands: CommandLine[]): Promise<CommandRecord[]> {
-  const env = { ...project.env, VERIFY_OVERRIDE_SECRET: undefined };
+  const env = Object.fromEntries(Object.entries(project.env).filter(([name]) => !GATE_SECRET.test(name)));
   const records: CommandRecord[] = [];
   for (const command of commands) {
     tell(`Running ${spell(command)}`);

@@ -56,17 +56,37 @@ describe('the contract', () => {
     ['has a blank command', { ...contract, acceptance_criteria: [' '] }],
     ['misspells a key', { ...contract, forbidden_files: undefined, forbiden_files: ['a'] }],
     ['has a string for a list', { ...contract, allowed_files: 'src/*' }],
-    ['uses braces', { ...contract, forbidden_files: ['*.{pem,key}'] }],
-    ['uses negation', { ...contract, allowed_files: ['*', '!secrets/*'] }],
   ])('never passes when it %s', (_, written) => {
     expect(found({ contract: written })).toEqual(['block contract.invalid']);
   });
 
-  test('may change its notes but not its terms', () => {
-    expect(found({ originalContract: { goal: 'Earlier words', ...contract } })).toEqual([]);
-    expect(found({ originalContract: { ...contract, allowed_files: ['src/*'] } })).toEqual([
-      'block contract.changed',
+  test.each(['*.{pem,key}', '!secrets/*'])('is told that %s is read as fnmatch reads it', (glob) => {
+    expect(found({ contract: { ...contract, forbidden_files: [glob] } })).toEqual([
+      'warn contract.literal_glob',
     ]);
+  });
+
+  test('may change its notes and grow stricter', () => {
+    const originalContract = {
+      ...contract,
+      goal: 'Earlier words',
+      forbidden_files: [],
+      allowed_files: ['docs/*', 'src/*', 'test/*'],
+    };
+    expect(found({ originalContract }, { crossCheck: true })).toEqual([]);
+  });
+
+  test.each<[object, string]>([
+    [{ allowed_files: ['src/*'] }, 'allows test/*'],
+    [{ forbidden_files: ['ci/*'] }, 'no longer forbids ci/*'],
+    [{ acceptance_criteria: ['npm test', 'npm run lint'] }, 'no longer requires “npm run lint”'],
+    [{ off_scope: 'block' }, 'lets off-scope writes pass'],
+  ])('that once said %j is reported as looser, and blocks a cross-check', (terms, change) => {
+    const originalContract = { ...contract, ...terms };
+    expect(check({ originalContract }).findings).toMatchObject([
+      { code: 'contract.changed', severity: 'warn', detail: expect.stringContaining(change) },
+    ]);
+    expect(found({ originalContract }, { crossCheck: true })).toEqual(['block contract.changed']);
   });
 });
 
@@ -89,14 +109,23 @@ describe('acceptance', () => {
     ['a torn line after a pass', [run(0), new Error('Line 2 is not valid JSON.')], ['input.invalid']],
     ["another task's pass", [run(0, { task_id: 'T-2' })], ['acceptance.missing']],
     ['a pass in another folder', [run(0, { folder: 'docs' })], ['acceptance.missing']],
+    ["another tool's folder, tree and task", [run(0, { folder: '/home/ci', tree: 'f00d', task_id: {} })], []],
+    ['empty extra fields', [run(0, { folder: null, tree: null, task_id: null })], []],
   ])('with %s', (_, records, codes) => {
-    expect(found({ records })).toEqual(codes.map((code) => `block ${code}`));
+    const trees = { whole: 'a', withoutReports: 'a', withoutStrays: 'a', committed: 'a' };
+    expect(found({ records, repository: { commits: [], touched: [], trees } })).toEqual(
+      codes.map((code) => `block ${code}`),
+    );
   });
 
   test.each<[unknown, unknown, boolean]>([
     ['pytest -k "a b"', ['pytest', '-k', 'a b'], true],
     [['pytest', '-k', 'a b'], "pytest  -k 'a b' ", true],
     ['make && make test', ['/bin/bash', '-c', 'make && make test'], true],
+    ['pytest test_*.py::test_a[1]', ['pytest', 'test_*.py::test_a[1]'], true],
+    ["python -c print('ok')", ['python', '-c', "print('ok')"], true],
+    ['cat  cafe\u0301', ['cat', 'cafe\u0301'], true],
+    ['make test > log', ['make', 'test', '>', 'log'], false],
     ['pytest -k "a b"', ['pytest', '-k', 'a', 'b'], false],
     ['make && make test', ['make', '&&', 'make', 'test'], false],
     ['pytest $DIR', ['pytest', '$DIR'], false],
@@ -149,23 +178,32 @@ describe('scope', () => {
     expect(check(changes).findings).toMatchObject([{ severity: 'block', files: ['../a', '/etc/b'] }]);
   });
 
-  test('a scope report adds findings and removes none', () => {
+  test('a scope report says what was written, and git adds to it in a cross-check', () => {
     const scopeReport = {
       in_scope_writes: ['src\\secrets\\a'],
       off_scope_writes: ['b'],
       forbidden_writes: ['c'],
     };
-    expect(
-      check({ scopeReport, ...touching('scripts/release.sh') }).findings.map(({ files }) => files),
-    ).toEqual([['c', 'scripts/release.sh', 'src/secrets/a'], ['b']]);
+    const changes = { scopeReport, ...touching('scripts/release.sh', 'd') };
+    expect(check(changes).findings).toMatchObject([
+      { code: 'scope.forbidden', files: ['c', 'src/secrets/a'] },
+      { code: 'scope.off_scope', files: ['b'] },
+      { code: 'scope.unreported', severity: 'warn', files: ['scripts/release.sh'] },
+    ]);
+    expect(check(changes, { crossCheck: true }).findings.map(({ files }) => files)).toEqual([
+      ['c', 'scripts/release.sh', 'src/secrets/a'],
+      ['b', 'd'],
+    ]);
   });
 
-  test('not knowing what was written blocks', () => {
-    expect(found({ repository: undefined })).toEqual(['block scope.unknown']);
-    expect(found({ repository: undefined, scopeReport: {} })).toEqual(['block input.invalid']);
-    expect(
-      found({ repository: undefined, scopeReport: { off_scope_writes: [], forbidden_writes: [] } }),
-    ).toEqual([]);
+  test('a scope report may leave out empty lists, but not all of them', () => {
+    expect(found({ scopeReport: { in_scope_writes: ['src/a'], forbidden_writes: null } })).toEqual([]);
+    expect(found({ scopeReport: {} })).toEqual(['block input.invalid']);
+  });
+
+  test('not knowing what was written warns, and blocks a cross-check', () => {
+    expect(found({ repository: undefined })).toEqual(['warn scope.unknown']);
+    expect(found({ repository: undefined }, { crossCheck: true })).toEqual(['block scope.unknown']);
   });
 });
 
@@ -173,7 +211,8 @@ test.each<[object, string[]]>([
   [{ passed: true }, []],
   [{ passed: false }, ['block rule.failed']],
   [{ passed: false, severity: 'warn' }, ['warn rule.failed']],
-  [{ passed: false, severity: 'whatever' }, ['block input.invalid']],
+  [{ passed: false, severity: 'error' }, ['block rule.failed']],
+  [{ passed: true, severity: 'error' }, []],
   [{ passed: 'false' }, ['block input.invalid']],
   [{}, ['block input.invalid']],
 ])('a rule with %j gives %j', (rule, findings) => {
@@ -268,6 +307,11 @@ describe('an HMAC override', () => {
     const changes = { ...forbidden, overrides: [override] };
     expect(check(changes, options).passed).toBe(false);
     expect(found(changes, options)).toEqual(['block scope.forbidden', finding]);
+  });
+
+  test('says that it needs a commit where there is none', () => {
+    const { findings } = check({ repository: { commits: [], touched: [] }, overrides: [row] }, optedIn);
+    expect(findings[0]?.detail).toContain('there is none here');
   });
 
   test('lifts only its own code, for its own task', () => {

@@ -5,9 +5,11 @@ import { blocks } from '../../../src/checks/verify/report.ts';
 import { findProject, OVERRIDES, RECORDS } from '../../../src/cli/verify/project.ts';
 import { signOverride } from '../../../src/cli/verify/sign-override.ts';
 import { verifyTask, type VerifyFlags } from '../../../src/cli/verify/verify-task.ts';
+import { digestOfWorkTree } from '../../../src/cli/verify/work-tree.ts';
 import { lacks } from '../../support/programs.ts';
 import { CONTRACT, CONTRACT_FILE, scratchRepository } from './scratch-repository.ts';
 
+const SCOPE_REPORT = 'outputs/scope/closed/T-1.report.json';
 const PASSED = '{"command": "sh test.sh", "exit_code": 0}\n';
 
 function task(files: Record<string, string> = {}) {
@@ -59,9 +61,12 @@ describe.skipIf(lacks('git'))('a forbidden write', () => {
   test('is found even when it is named as the coverage baseline', async () => {
     const t = task();
     t.write({ 'deploy/baseline.json': '{"current": 0.1}' });
-    expect(await t.blockers({ previousCoverage: join(t.root, 'deploy/baseline.json') })).toEqual([
-      'scope.forbidden',
-    ]);
+    expect(
+      await t.blockers({
+        coverage: join(t.root, 'none'),
+        previousCoverage: join(t.root, 'deploy/baseline.json'),
+      }),
+    ).toEqual(['scope.forbidden']);
   });
 
   test("on the main branch since the fork is not the task's", async () => {
@@ -77,13 +82,32 @@ describe.skipIf(lacks('git'))('a forbidden write', () => {
     const t = task();
     t.commit(edit);
     t.git('clone', '--depth=1', `file://${t.root}`, '../shallow');
-    expect(await t.blockers({}, '../shallow')).toEqual(['scope.unknown']);
+    expect(await t.blockers({ rerun: true }, '../shallow')).toEqual(['scope.unknown']);
+  });
+
+  test('cannot hide behind a scope report once the base is given', async () => {
+    const t = task();
+    t.commit({ ...edit, [SCOPE_REPORT]: '{"forbidden_writes": []}' });
+    expect(await t.findings()).toMatchObject([{ code: 'scope.unreported', severity: 'warn' }]);
+    expect(await t.blockers({ base: 'main' })).toEqual(['scope.forbidden']);
+  });
+
+  test('is found uncommitted even when nothing says where the task began', async () => {
+    const t = task();
+    t.git('switch', 'main');
+    t.git('rm', '-r', '--cached', 'outputs');
+    t.git('commit', '--amend', '--message', 'Start');
+    t.git('commit', '--allow-empty', '--message', 'Earlier work');
+    expect(await t.findings()).toMatchObject([{ code: 'scope.unknown', severity: 'warn' }]);
+    t.write(edit);
+    expect(await t.blockers()).toEqual(['scope.forbidden']);
   });
 
   test('cannot be allowed by editing the contract', async () => {
     const t = task();
     t.commit({ ...edit, [CONTRACT_FILE]: JSON.stringify({ ...CONTRACT, forbidden_files: [] }) });
-    expect(await t.blockers()).toEqual(['contract.changed']);
+    expect(await t.blockers({ strict: true })).toContain('contract.changed');
+    expect(await t.blockers({ base: 'main' })).toEqual(['contract.changed']);
     expect(await t.blockers({ contract: `main:${CONTRACT_FILE}` })).toEqual(['scope.forbidden']);
   });
 
@@ -95,7 +119,7 @@ describe.skipIf(lacks('git'))('a forbidden write', () => {
       off_scope_writes: [],
       forbidden_writes: [],
     };
-    t.write({ 'outputs/scope/closed/T-1.report.json': JSON.stringify(report) });
+    t.write({ [SCOPE_REPORT]: JSON.stringify(report) });
     expect(await t.findings()).toMatchObject([{ code: 'scope.forbidden', files: ['deploy/a'] }]);
   });
 });
@@ -105,6 +129,33 @@ describe.skipIf(lacks('git'))('verifying', () => {
     const t = task({ [`web/${CONTRACT_FILE}`]: JSON.stringify(CONTRACT), [`web/${RECORDS}`]: PASSED });
     t.commit({ 'web/src/a': 'a', 'web/deploy/b': 'b', 'src/c': 'c' });
     expect((await t.findings({}, 'web/src')).map(({ files }) => files)).toEqual([['deploy/b'], ['../src/c']]);
+  });
+
+  test("counts a new contract of another task as this one's write only in a cross-check", async () => {
+    const t = task();
+    t.write({ 'outputs/scope/closed/T-2.json': '{}' });
+    expect(await t.findings()).toEqual([]);
+    expect(await t.findings({ base: 'main' })).toMatchObject([{ code: 'scope.off_scope' }]);
+  });
+
+  test('keeps a record fresh when the coverage report is written after it', async () => {
+    const t = task();
+    t.write({ '.coverage': 'left by the tests' });
+    const record = { command: 'sh test.sh', exit_code: 0, tree: digestOfWorkTree(t.project()) };
+    t.write({ [RECORDS]: JSON.stringify(record), 'coverage.json': '{"current": 0.9}' });
+    expect(await t.blockers({ coverage: join(t.root, 'coverage.json') })).toEqual([]);
+  });
+
+  test("with --rerun keeps the gate's secrets from the task's code", async () => {
+    const t = task({
+      'test.sh': 'test -z "$HUMAN_GATE_JUDGE_KEY$HUMAN_GATE_REVIEWER_SECRET$VERIFY_OVERRIDE_SECRET"',
+    });
+    Object.assign(t.env, {
+      HUMAN_GATE_JUDGE_KEY: 'a',
+      HUMAN_GATE_REVIEWER_SECRET: 'b',
+      VERIFY_OVERRIDE_SECRET: 'c',
+    });
+    expect(await t.blockers({ rerun: true })).toEqual([]);
   });
 
   test('leaves the index and the objects as they were', async () => {
@@ -149,6 +200,7 @@ describe.skipIf(lacks('git'))('verifying', () => {
     expect(await t.findings({ coverage, previousCoverage: join(t.home, 'before.info') })).toMatchObject([
       { code: 'coverage.regression', detail: 'Coverage fell from 90% to 85%.' },
     ]);
+    await expect(t.verified({ previousCoverage: coverage })).rejects.toThrow('needs --coverage');
     const gone = join(t.root, 'gone');
     expect(await t.blockers({ coverage, previousCoverage: gone, rules: gone })).toEqual([
       'input.invalid',
