@@ -15,9 +15,14 @@ const WITH_SCHEMA = {
 };
 const ANY_JSON = { type: 'json_object' };
 
+// A verdict in a model's reasoning, or beside a refusal, is not its answer.
 const Parts = z
-  .array(z.object({ text: z.string().default('') }))
-  .transform((parts) => parts.map(({ text }) => text).join(''));
+  .array(z.object({ type: z.string().default('text'), text: z.string().default('') }))
+  .transform((parts) =>
+    parts.some(({ type }) => type === 'refusal')
+      ? ''
+      : parts.map(({ type, text }) => (type === 'text' ? text : '')).join(''),
+  );
 const Completion = z.object({
   choices: z.tuple([
     z.object({

@@ -128,6 +128,14 @@ describe('an endpoint', () => {
   test.each<[string, Answer]>([
     ['ran out of tokens', says(PASS, { finish_reason: 'length' })],
     ['refused', says(null, { message: { content: PASS, refusal: 'No.' } })],
+    [
+      'refused in a part',
+      says([
+        { type: 'text', text: PASS },
+        { type: 'refusal', refusal: 'No.' },
+      ]),
+    ],
+    ['only thought of passing', says([{ type: 'reasoning', text: PASS }])],
     ['said nothing', says(null)],
   ])('whose model %s does not pass', async (_, answer) => {
     expect((await consult((await endpoint(answer)).setup, question)).kind).toBe('malformed');
