@@ -25,7 +25,10 @@ const ASSIGNMENT = new RegExp(
 const SECRET_FIELD = new RegExp(`${SECRET_NAME}$`, 'i');
 
 const STAND_IN = /example|x{5}|\*{3}|\.{3}|…|your[_-]|changeme|redacted|placeholder|^[$%<{[]/i;
-const CODE_OR_LINK = /^[a-z_$][\w$]*(?:\.[a-z_$]|[([<])|^[a-z]+:\/\/|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/i;
+const CODE_OR_LINK = /^[a-z_$][\w$]*(?:\.[a-z_$]|[([<])|^[a-z]+:\/\//i;
+const VARIABLE = /^(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z][a-z0-9]*_[a-z0-9_]+)[)}]*$/;
+/** As in "the secret is 10x-faster" and "the password is 8-characters". */
+const PHRASE = /^\d+[a-z]{0,2}(?:-[a-z]+)+[.!]?$/;
 
 /** What kinds of credential the text seems to hold. The secret itself is never repeated. */
 export function findCredentials(text: string, path: string): string[] {
@@ -43,7 +46,11 @@ export function findCredentials(text: string, path: string): string[] {
   return named.some(looksChosen) ? ['a password or token'] : [];
 }
 
-/** Letters mixed with digits, and neither a stand-in nor an expression. */
+/** Letters mixed with digits, and no stand-in, expression or phrase. */
 function looksChosen(value: string): boolean {
-  return /\d/.test(value) && /[a-z]/i.test(value) && !STAND_IN.test(value) && !CODE_OR_LINK.test(value);
+  return (
+    /\d/.test(value) &&
+    /[a-z]/i.test(value) &&
+    ![STAND_IN, CODE_OR_LINK, VARIABLE, PHRASE].some((shape) => shape.test(value))
+  );
 }

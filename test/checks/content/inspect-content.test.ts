@@ -23,6 +23,11 @@ test.each([
   'Hi {{name}}, hello',
   'Hi {{ contact.firstName | default: "there" }}',
   'Hallo {{{Größe}}}',
+  'Hi {{1}}',
+  'Hi {{ $json.name }}',
+  'Hi {{ user["name"] }}',
+  'Leave at https://example.com/?list=2&user={{id}}',
+  'It`s for {{name}}, and it`s free',
   'Hi *|FNAME|*',
   'Dear [Name]:',
   'Hi %%first_name%%',
@@ -64,6 +69,7 @@ test.each([
   ['a private key', `-----BEGIN OPENSSH ${'PRIVATE'} KEY-----`],
   ['a password in a URL', `postgres://app:${random(9)}@db.internal/app`],
   ['a password or token', `DB_PASSWORD="${random(12)}"`],
+  ['a password or token', `password: Summer_${random(4)}`],
   ['a password or token', `Your password is ${random(10)}`],
   ['a password or token', `Authorization: Bearer ${random(30)}`],
 ])('says that it saw %s, without repeating it', (kind, secret) => {
@@ -111,6 +117,7 @@ test.each([
   'Reset your password: https://example.com/reset/12345678',
   'OPENAI_API_KEY=your-key-here-123 redis://user:password@localhost AKIAIOSFODNN7EXAMPLE',
   'The secret is consistency. See task-management-for-teams-of-any-size-in-2026-And-beyond.',
+  'The secret is 10x-faster builds. connect(password=db_password_2)',
   'The mark ⟦U+202E⟧ is typed here.',
 ])('finds nothing in %j', (text) => {
   expect(inspect(text)).toEqual([]);
@@ -133,6 +140,7 @@ describe('a flood', () => {
     '[',
     '[a](',
     '{{',
+    '?a={{a[',
     '<a ',
     '<a href=//b.test>a.',
     '<b>',
