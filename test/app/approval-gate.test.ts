@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { approvalGate, type ApprovalOptions } from '../../src/app/approval-gate.ts';
+import { defaultGate } from '../../src/app/default-gate.ts';
 import { http, says, startModelServer, verdict, type Answer } from '../checks/judge/model-server.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -93,6 +95,17 @@ test('a channel that cannot be reached is an error when the run is picked up', a
   const { step, gate } = await workflow([]);
   const { reviewId } = await step({ reviewChannel: 'nowhere at all' });
   await expect(gate.wait(reviewId!)).rejects.toMatchObject({ code: 'channel-unreachable' });
+});
+
+test('with no channel and no inbox reviewer, the caller is warned at once', async () => {
+  vi.stubEnv('HUMAN_GATE_DATA_DIR', scratchFolder());
+  vi.stubEnv('HUMAN_GATE_PORT', '0');
+  const warned = once(process, 'warning');
+  const { reviewId } = await approvalGate(draft);
+  await defaultGate.withdraw(reviewId!);
+  expect(await warned).toMatchObject([
+    { code: 'HUMAN_GATE_NO_REVIEWER', message: expect.stringContaining('human-gate reviewer add NAME') },
+  ]);
 });
 
 test.each<[object, string]>([

@@ -83,6 +83,19 @@ test("the command exits by the model's verdict when nobody is asked", async () =
   });
 });
 
+test('a first run says that the inbox needs a reviewer, and one who is added can answer', async () => {
+  const place = { cwd: scratchFolder(), env: { HUMAN_GATE_PORT: '0' } };
+  const first = await runCommand(['judge'], { ...place, input });
+  expect(first).toMatchObject({ code: 4, stderr: expect.stringContaining('human-gate reviewer add NAME') });
+
+  const { secret } = JSON.parse(
+    (await runCommand(['reviewer', 'add', 'Ana', '--output', 'json'], place)).stdout,
+  );
+  const env = { ...place.env, HUMAN_GATE_REVIEWER_SECRET: secret };
+  expect((await runCommand(['approve', first.stdout.trim()], { ...place, env })).code).toBe(0);
+  expect((await runCommand(['judge'], { ...place, input })).stderr).not.toContain('no reviewer');
+});
+
 describe.skipIf(lacks('git'))('a task sent on to a person', () => {
   test("goes only once it passes, with its diff and a model's notes, and a refusal leaves the report alone", async () => {
     const { slack, env, card, everythingOn } = await workspace();

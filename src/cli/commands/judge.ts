@@ -59,12 +59,15 @@ export function define(command: Command): void {
         reviewer,
         reviewChannel: channel,
       });
-      const { opinion, review } = step;
+      const { opinion, review, warning } = step;
       if (opinion && review) tell(describe(opinion));
+      if (warning) tell(warning);
       if (review && (wait || review.status !== 'pending')) return waitAndReport(gate, review, { output });
 
       if (output === 'json') printJson(resultOfStep(step));
       else print(review ? (review.id ?? '') : describe(opinion));
+      if (review?.channel === 'inbox')
+        tell('The inbox is open while human-gate serve or human-gate wait runs.');
       if (review) reportPending(review, { output: 'text' });
       else process.exitCode = opinion.kind === 'pass' ? EXIT.passed : EXIT.refused;
     });
