@@ -10,6 +10,8 @@ import type { Sender } from './signature-line.ts';
 export const LARGEST_MESSAGE = 20 * 1024 * 1024;
 const LONGEST_BODY = 1_000_000;
 const MOST_LINES = 30_000;
+/** A larger picture in the text may be a marked-up screenshot. */
+const LARGEST_LOGO = 100 * 1024;
 
 const RECIPIENT_HEADERS = ['to', 'cc', 'delivered-to', 'x-original-to', 'envelope-to', 'x-envelope-to'];
 
@@ -51,9 +53,9 @@ function bodyOf({ text = '', html }: ParsedMail, alike: boolean): string {
 }
 
 function documentsOf(mail: ParsedMail): string[] {
-  const isDecoration = ({ contentType, cid }: Attachment): boolean =>
+  const isDecoration = ({ contentType, cid, size }: Attachment): boolean =>
     /signature|vcard|ms-tnef|pgp-keys|email-reaction/i.test(contentType) ||
-    (contentType.startsWith('image/') && Boolean(cid));
+    (contentType.startsWith('image/') && Boolean(cid) && size <= LARGEST_LOGO);
   return mail.attachments.filter((file) => !isDecoration(file)).flatMap(({ filename }) => filename ?? []);
 }
 

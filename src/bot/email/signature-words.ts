@@ -71,7 +71,7 @@ export const NICKNAMES: Record<string, RegExp> = {
 export const REMARK = oneOf(`
   p\\.?p?\\.?s nb note not no never don't if unless until once when after before first only but except without pending
   subject provided assuming conditional(?:ly)? awaiting wait hold stop must should need(?:s|ed)? please ask check call cc bcc
-  change fix remove add drop send use make see to is are wrong draft later tomorrow maybe perhaps
+  change fix remove add drop send use make see to is are wrong draft later tomorrow maybe perhaps sorry
   (?:mon|tues|wednes|thurs|fri)day ok okay confirms? agrees?
   approv\\p{L}* reject\\p{L}* sign-?off required review outstanding missing exclud\\p{L}* though however also still yet
   blocker major minor nit nicht nur aber wenn`);

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { createTransport } from 'nodemailer';
 import { expect, test } from 'vitest';
 import { isAuthentic } from '../../../src/bot/email/authentication.ts';
 import { LARGEST_MESSAGE, readMessage } from '../../../src/bot/email/read-message.ts';
@@ -137,4 +138,18 @@ test("only the named server's topmost results count", () => {
   expect(check('mx', 'filter; none', `mx; ${pass}`)).toBe(true);
   expect(check('mx')).toBe(false);
   expect(check('microsoft-365', `spf=none; ${pass}`)).toBe(true);
+});
+
+test('a pasted screenshot counts as an attachment, and a logo does not', async () => {
+  const attachments = Object.entries({ logo: 5000, screenshot: 150_000 }).map(([cid, size]) => ({
+    cid,
+    filename: `${cid}.png`,
+    content: Buffer.alloc(size),
+  }));
+  const { message } = await createTransport({ streamTransport: true, buffer: true }).sendMail({
+    from: 'kim@client.example',
+    html: 'Approved <img src="cid:screenshot"><img src="cid:logo">',
+    attachments,
+  });
+  expect(await readMessage(message as Buffer)).toMatchObject({ attachments: ['screenshot.png'] });
 });
