@@ -88,8 +88,14 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     ]);
     expect(Buffer.concat(await (await download.createReadStream()).toArray())).toEqual(pdf);
 
+    // The keys that send a draft back on the review page must not approve it here.
+    await page.keyboard.press('r');
+    await page.keyboard.press('Control+Enter');
+    await page.locator('#quick summary').click();
+    expect((await gate.get(ids[0]!)).status).toBe('pending');
+
     await press('Edit');
-    await reword('html wording');
+    await reword('HTML wording');
     await page.getByText('“html” was edited and “text” was not').waitFor();
     await reword('text');
     await press('Approve with edits');

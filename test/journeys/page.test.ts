@@ -204,6 +204,15 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
       { revises: first, findings, context: 'Why.' },
     );
 
+    const batch = [];
+    for (const name of ['Sam', 'Kim', 'Ola', ''])
+      batch.push(
+        await askInbox(
+          { subject: 'Offer', html: `<p>Hi ${name}, ${name && 'we can'} offer 40% off.</p>` },
+          { campaign: 'spring' },
+        ),
+      );
+
     const page = await visit(`${url}/inbox`, { colorScheme, viewport: { width, height: 800 } });
     expect(await faultsOf(page)).toEqual([]);
     await page.goto((await addReviewer(config, 'Ana')).link);
@@ -213,6 +222,9 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
       '/r/forged',
       '/inbox',
       '/inbox/history',
+      '/inbox/stats',
+      `/inbox/campaigns/${batch[0]}/next`,
+      `/inbox/campaigns/${batch[0]}/list`,
       `/inbox/reviews/${first}`,
       `/inbox/reviews/${second}`,
     ]) {

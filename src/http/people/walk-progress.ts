@@ -5,21 +5,31 @@ import { hashJson } from '../../gate/json.ts';
 import { personKey } from '../../gate/review/person.ts';
 import type { Progress } from '../../pages/campaign/walk.ts';
 
-/** One sitting. It only draws the progress bar, so losing it costs nothing. */
-const KEPT_FOR = 4 * 3_600_000;
+const KEPT_FOR = 12 * 3_600_000;
+const MOST_IDS = 10_000;
 
-/** Notes what this person has answered or how much is left, and gives the progress so far. */
+interface Sitting {
+  answered: string[];
+  /** Kept out of later lists, where they would be ticked again. */
+  unticked: string[];
+  left: number;
+}
+
+/** Adds the news to what is known of this person's sitting, and gives the progress so far. */
 export async function noteProgress(
   desk: Desk,
   { person, campaign }: Scope,
-  news?: { answered?: string[]; left?: number },
-): Promise<Progress> {
+  news?: Partial<Sitting>,
+): Promise<Progress & Pick<Sitting, 'unticked'>> {
   const key = `walk:${hashJson([personKey(person), campaign ? campaignKey(campaign) : null]).slice(0, 32)}`;
-  const known = JSON.parse((await desk.records.get(key)) ?? '{"answered":[],"left":1}') as Required<
-    NonNullable<typeof news>
-  >;
-  const answered = [...new Set([...known.answered, ...(news?.answered ?? [])])];
-  const left = news?.left ?? known.left;
-  if (news) await desk.records.put(key, JSON.stringify({ answered, left }), { ttl: KEPT_FOR });
-  return { answered: answered.length, left };
+  const known = JSON.parse((await desk.records.get(key)) ?? '{}') as Partial<Sitting>;
+  const merged = (name: 'answered' | 'unticked'): string[] =>
+    [...new Set([...(known[name] ?? []), ...(news?.[name] ?? [])])].slice(-MOST_IDS);
+  const sitting = {
+    answered: merged('answered'),
+    unticked: merged('unticked'),
+    left: news?.left ?? known.left ?? 1,
+  };
+  if (news) await desk.records.put(key, JSON.stringify(sitting), { ttl: KEPT_FOR });
+  return { ...sitting, answered: sitting.answered.length };
 }

@@ -5,7 +5,7 @@ import { loadDifferences } from '../../gate/campaign/differences.ts';
 import { acceptFix, offerFix } from '../../gate/campaign/fix-once.ts';
 import { nextDraft } from '../../gate/campaign/queue.ts';
 import { replacementsIn, type Replacement } from '../../gate/campaign/replacements.ts';
-import { recallScreen, rememberScreen, SCREEN_EXPIRED } from '../../gate/campaign/shown.ts';
+import { recallScreen, rememberScreen, SCREEN_EXPIRED, type LeftOut } from '../../gate/campaign/shown.ts';
 import type { Scope } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -13,19 +13,20 @@ import { fixScreen } from '../../pages/campaign/fix.ts';
 import { listScreen } from '../../pages/campaign/list.ts';
 import {
   batchOutcome,
-  drafts,
   endScreen,
+  lastAnswer,
   progressBar,
   walkScreen,
   type Walk,
 } from '../../pages/campaign/walk.ts';
 import { messageScreen, notice } from '../../pages/frame.ts';
-import { lastOutcome } from '../../pages/inbox/around-review.ts';
 import { markup, type Child } from '../../pages/markup.ts';
 import { latestCopy, reviewId } from './inbox-reviews.ts';
 import { postedBy, show, unsentBy } from './respond.ts';
 import { reviewRoutes, type Visit } from './review-routes.ts';
 import { noteProgress } from './walk-progress.ts';
+
+const MOST_SHOWN = 200;
 
 export interface Walker extends Walk {
   scope: Scope;
@@ -57,8 +58,7 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
   async function lastAct(context: Context, walker: Walker): Promise<Child> {
     const view = await ownDraft(walker, context.req.query('decided'));
     const fixed = Number(/^\d{1,5}$/.exec(context.req.query('fixed') ?? '')?.[0] ?? 0);
-    if (view) return lastOutcome(view, walker.scope.person, walker.home);
-    return fixed > 0 && notice('good', `Changed ${drafts(fixed)}.`);
+    return lastAnswer(walker, walker.scope.person, view ?? fixed);
   }
 
   async function visit(context: Context, walker: Walker): Promise<Visit | Response> {
@@ -108,7 +108,19 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
     message?: Child,
     status: 200 | 409 = 200,
   ): Promise<Response> {
-    const offer = await offerBatch(desk, walker.scope);
+    const { unticked } = await noteProgress(desk, walker.scope);
+    const setAside: LeftOut[] = [];
+    const offered = await offerBatch(desk, walker.scope, {
+      fits({ id, title }) {
+        if (unticked.includes(id)) setAside.push({ id, title, reason: 'You unticked it.' });
+        return !unticked.includes(id);
+      },
+    });
+    const offer = {
+      ...offered,
+      leftOut: [...setAside, ...offered.leftOut],
+      more: offered.more - setAside.length,
+    };
     const left = offer.drafts.length + offer.leftOut.length + offer.more;
     const progress = await noteProgress(desk, walker.scope, { left });
     if (left === 0) return show(context, endScreen(walker, progress, message), status);
@@ -117,10 +129,10 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
   }
 
   async function approveList(context: Context, walker: Walker): Promise<Response> {
-    const { token, ticked } = await tickedIn(context, 'approve');
+    const { token, ticked, unticked } = await tickedIn(context, 'approve');
     const outcome = await approveShown(desk, walker.scope, token, ticked);
     if (!outcome) return list(context, walker, notice('bad', `Nothing was approved. ${SCREEN_EXPIRED}`), 409);
-    await noteProgress(desk, walker.scope, { answered: outcome.done.map(({ id }) => id) });
+    await noteProgress(desk, walker.scope, { answered: outcome.done.map(({ id }) => id), unticked });
     return list(context, walker, batchOutcome(walker, 'Approved', outcome));
   }
 
@@ -133,14 +145,14 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
       scope.person,
       context.req.query('edit') ?? '',
     );
-    const offer = edit && (await offerFix(desk, scope, edit.extra, { except }));
+    const offer = edit && (await offerFix(desk, scope, edit.extra, { except, limit: MOST_SHOWN }));
     if (!offer) return context.redirect(`${home}/next?decided=${except}`, 303);
     return show(context, fixScreen(walker, offer, await lastAct(context, walker)));
   }
 
   async function fix(context: Context, walker: Walker): Promise<Response> {
     const { scope, home } = walker;
-    const { token, ticked } = await tickedIn(context, 'fix');
+    const { token, ticked, unticked } = await tickedIn(context, 'fix');
     const outcome = await acceptFix(desk, scope.person, token, ticked);
     const goOn = markup`<p><a class="button" href="${home}/next" data-key="n">Go on</a></p>`;
     if (!outcome)
@@ -156,8 +168,10 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
 
     const told = batchOutcome(walker, 'Changed', outcome);
     const hasMore = (await postedBy(context)).has('more');
-    const rest = hasMore ? await offerFix(desk, scope, outcome.replacements) : undefined;
-    if (rest) return show(context, fixScreen(walker, rest, told));
+    const rest = hasMore
+      ? await offerFix(desk, scope, outcome.replacements, { limit: MOST_SHOWN })
+      : undefined;
+    if (rest) return show(context, fixScreen(walker, rest, told, unticked));
     if (outcome.leftOut.length === 0)
       return context.redirect(`${home}/next?fixed=${outcome.done.length}`, 303);
     return show(
@@ -180,10 +194,22 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
 }
 
 /** A form that was sent without its button has nothing ticked. */
-async function tickedIn(context: Context, act: string): Promise<{ token: string; ticked: string[] }> {
+async function tickedIn(
+  context: Context,
+  act: string,
+): Promise<{ token: string; ticked: string[]; unticked: string[] }> {
   const posted = await postedBy(context);
+  const ids = (name: string): string[] =>
+    posted.get('act') === act
+      ? posted
+          .getAll(name)
+          .slice(0, MOST_SHOWN)
+          .flatMap((id) => reviewId(id) ?? [])
+      : [];
+  const ticked = ids('draft');
   return {
     token: posted.get('screen') ?? '',
-    ticked: posted.get('act') === act ? posted.getAll('draft') : [],
+    ticked,
+    unticked: ids('shown').filter((id) => !ticked.includes(id)),
   };
 }

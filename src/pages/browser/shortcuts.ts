@@ -9,7 +9,7 @@ function moveInList(step: number): void {
 function press(key: string): boolean {
   if (key === 'j' || key === 'k') moveInList(key === 'j' ? 1 : -1);
   const find = (name: string): HTMLElement | null =>
-    document.querySelector(`[data-key="${CSS.escape(name)}"]`);
+    document.querySelector(`[data-key~="${CSS.escape(name)}"]`);
   const target = find(key) ?? (key === '/' ? find('h') : null);
   target?.click();
   if (target instanceof HTMLInputElement) target.focus();

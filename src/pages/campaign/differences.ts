@@ -4,7 +4,7 @@ import { isWithin } from '../../gate/pointer.ts';
 import { reveal } from '../../gate/reveal.ts';
 import { markup, prose, type Child } from '../markup.ts';
 
-export const LEGEND = markup`<span class="soft"><mark class="differs">Marked</mark> words differ from the other drafts.</span>`;
+export const LEGEND = markup`<span class="soft">Unlike the others: <mark class="differs">new</mark>, <s>missing</s></span>`;
 
 function stretch({ kind, text }: Stretch): Child {
   if (kind === 'same') return prose(text);

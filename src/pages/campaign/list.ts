@@ -8,7 +8,7 @@ import { earlierChanges } from '../review/diff.ts';
 import { attachmentList, fieldRows } from '../review/draft.ts';
 import { aside, placeOf } from '../review/standing.ts';
 import { LEGEND } from './differences.ts';
-import { drafts, leftOutList, progressBar, walkScreen, type Progress, type Walk } from './walk.ts';
+import { drafts, leftOutList, progressBar, tick, walkScreen, type Progress, type Walk } from './walk.ts';
 
 function entry({ home }: Walk, view: ReviewView, compared: ComparedField[] | undefined): Child {
   const url = `${home}/reviews/${view.id}`;
@@ -16,10 +16,14 @@ function entry({ home }: Walk, view: ReviewView, compared: ComparedField[] | und
     ...(view.recipients.length > 0 ? [`Goes to ${view.recipients.join(', ')}`] : []),
     ...placeOf({ ...view, campaign: undefined }),
   ];
+  const history = [
+    ...(view.editors.length > 0 ? [`Edited by ${view.editors.join(', ')}`] : []),
+    ...(view.lastRound?.content === undefined ? [] : ['Changes since the last round']),
+  ];
   return markup`<li class="card entry"><div class="top">
-<label class="tick"><input type="checkbox" name="draft" value="${view.id}" checked><b dir="auto">${view.title}</b></label><a href="${url}">Edit or reject</a></div>
+${tick(view, markup`<b dir="auto">${view.title}</b>`)}<a href="${url}">Edit or reject</a></div>
 ${facts.length > 0 && markup`<p class="soft">${facts.join(' · ')}</p>`}${aside('Context', view.context)}${aside('Said of the last round', view.lastRound?.reason)}
-${fieldRows(view, url, { compared, brief: true })}${attachmentList(view, url)}${earlierChanges(view)}${comments(view, url, undefined)}</li>`;
+${fieldRows(view, url, { compared, brief: true })}${attachmentList(view, url)}${history.length > 0 && markup`<details class="history"><summary class="soft">${history.join(' · ')}</summary>${earlierChanges(view)}</details>`}${comments(view, url, undefined)}</li>`;
 }
 
 /** Each draft whole, and the one button, below them all, that approves these versions. */
@@ -29,8 +33,9 @@ export function listScreen(
   around: { progress: Progress; message: Child; compare(view: ReviewView): ComparedField[] | undefined },
 ): Screen {
   const compared = shown.map((view) => around.compare(view));
+  // Enter in a box presses a form's first button, so that one does nothing.
   const form = markup`<form method="post" action="${walk.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', walk.csrf)}
-<button class="unseen" disabled aria-hidden="true"></button>
+<button disabled hidden></button>
 <p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
 <ul class="entries">${shown.map((view, index) => entry(walk, view, compared[index]))}</ul>
 <button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>

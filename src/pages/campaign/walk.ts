@@ -1,7 +1,8 @@
 import type { BatchOutcome } from '../../gate/campaign/shown.ts';
+import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { notice, type Screen } from '../frame.ts';
-import { markup, prose, type Child } from '../markup.ts';
+import { hiddenInput, markup, prose, type Child } from '../markup.ts';
 import { askerOf } from '../review/standing.ts';
 import { fromNow, moment } from '../time.ts';
 
@@ -25,6 +26,19 @@ export const drafts = (count: number): string => `${count} ${count === 1 ? 'draf
 export function progressBar({ answered, left }: Progress, other: Child): Child {
   return markup`<nav class="progress" aria-label="Progress"><span><b>${left} left</b> <span class="soft">${answered} of ${answered + left} answered</span></span>
 <progress value="${answered}" max="${answered + left || 1}" aria-label="Drafts answered"></progress>${other}</nav>`;
+}
+
+/** One quiet line, there even when empty, so that nothing moves between drafts or passes for this one's outcome. */
+export function lastAnswer({ home }: Walk, person: Person, last: ReviewView | number): Child {
+  if (typeof last === 'number')
+    return markup`<p class="last soft" role="status">${last > 0 && `Changed ${drafts(last)}.`}</p>`;
+  const own = last.reviewers.findLast(({ id }) => id === person.id)?.verdict;
+  const said = own ? `You ${own.replace('changes-requested', 'sent back')}` : 'Before this:';
+  return markup`<p class="last soft" role="status">${said} <a href="${home}/reviews/${last.id}">${last.title}</a></p>`;
+}
+
+export function tick({ id }: ReviewView, label: Child, ticked = true): Child {
+  return markup`<label class="tick"><input type="checkbox" name="draft" value="${id}"${ticked && ' checked'}>${label}</label>${hiddenInput('shown', id)}`;
 }
 
 export function walkScreen({ bar }: Walk, title: string, main: Child): Screen {

@@ -28,7 +28,7 @@ export function quickDecision(view: ReviewView, form: ReviewForm, skip: string):
   return markup`<section class="card" id="quick" aria-label="Your decision">${toSettle(view)}
 <div class="actions"><button id="send" class="primary approves" name="act" value="approve">Approve</button><a class="button" href="${skip}" data-key="n">Skip</a></div>
 ${view.needsReason && reason}
-<details${declining && ' open'}><summary data-key="x">Reject or send back</summary>${!view.needsReason && reason}
+<details${declining && ' open'}><summary data-key="x r m">Reject or send back</summary>${!view.needsReason && reason}
 <div class="actions"><button name="act" value="reject">Reject</button><button name="act" value="request-changes">Request changes</button><button name="act" value="comment">Comment only</button></div></details>
 <p class="keys soft" hidden><kbd>Ctrl</kbd> <kbd>Enter</kbd> approves</p>
 </section>`;

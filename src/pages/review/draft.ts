@@ -8,7 +8,7 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { LEGEND, withDifferences } from '../campaign/differences.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup.ts';
 import { digestOf, fieldsOf, prefill } from './form.ts';
-import { htmlBody } from './html-body.ts';
+import { htmlBody, htmlLabel } from './html-body.ts';
 
 /** Fields in which spacing and look-alike letters matter. */
 const CODE = /\/(command|code|script|diff|patch|sql)$/i;
@@ -82,7 +82,7 @@ function row(view: ReviewView, field: Field, { editing, compared }: Showing): Ch
     ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
   );
   return markup`<div class="field${long && ' long'}${CODE.test(path) && ' code'}" data-field="${id}">
-<div class="${name}"><span${editing && markup` id="name-${id}"`}>${label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
+<div class="${name}"><span${editing && markup` id="name-${id}"`}>${html ? htmlLabel(label) : label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
 <div class="text${replaced && ' replaced'}">${(quotes.length === 0 && withDifferences(field, text, compared)) || withQuotesMarked(text, quotes)}</div>
 ${hasInput && input(field, editing)}
 </div>`;

@@ -82,7 +82,12 @@ function columns(
   const context = aside('Context', view.context);
   const shortContext = (view.context?.length ?? 0) <= SHORT_CONTEXT;
   const fewWarnings = found.filter(({ severity }) => severity !== 'info').length <= FEW_FINDINGS;
-  const urgent = found.filter(({ severity }) => severity === 'block' || (severity === 'warn' && fewWarnings));
+  // Every draft of a campaign goes outside, and a warning on each would teach people to skip warnings.
+  const isRoutine = (code: string): boolean =>
+    around?.walk !== undefined && code === 'content.outside_recipient';
+  const urgent = found.filter(
+    ({ severity, code }) => severity === 'block' || (severity === 'warn' && fewWarnings && !isRoutine(code)),
+  );
   const later = found.filter((finding) => !urgent.includes(finding));
   return markup`<div class="columns"><div>
 ${parts.first}${shortContext && context}${aside('Said of the last round', view.lastRound?.reason)}${findings(urgent)}

@@ -5,7 +5,13 @@ progress::-webkit-progress-bar { background: var(--line); }
 progress::-webkit-progress-value { background: var(--accent); }
 progress::-moz-progress-bar { background: var(--accent); }
 .progress a { padding: .3rem 0; font-size: .875rem; }
-.differs { padding: 0 .1em; border-radius: 3px; background: var(--marker); color: inherit; font-weight: 600; }
+.last { min-height: 1.55em; margin: -.7rem 0 .5rem; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.listing > .last:first-child { margin-top: 0; }
+.last a { color: inherit; }
+.previews > li:first-child { padding-top: 0; border: 0; }
+.history { padding-top: .4rem; }
+.editing #draft h2 .soft, #quick:has(details[open]) .keys { display: none; }
+.differs { padding: 0 .1em; border-radius: 3px; background: var(--marker); color: var(--ink); font-weight: 600; }
 .lacks::before { content: attr(data-words); margin-right: .3em; color: var(--soft); text-decoration: line-through; }
 .tick { display: flex; gap: .6rem; align-items: center; min-width: 0; min-height: 2.25rem; cursor: pointer; }
 .entry > .top { margin-top: -.4rem; }
@@ -39,6 +45,9 @@ button.approves { background: var(--green); }
 }
 @media (max-width: 40rem) {
   .progress { flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
+  .progress + .last { margin-top: -.5rem; }
+  .last + .heading { margin-bottom: .6rem; }
+  .last + .heading .facts li:first-child { display: none; }
   .progress progress { flex-basis: 100%; order: 1; }
 }
 `;

@@ -5,7 +5,7 @@ export const STATS = `
 .figures b { display: block; font-size: 1.7rem; line-height: 1.3; }
 .chart { width: 100%; border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; }
 .chart :is(th, td) { padding: .2rem 0 .2rem .75rem; font-weight: 400; text-align: right; overflow-wrap: normal; }
-.chart thead th { color: var(--soft); vertical-align: bottom; }
+.chart thead th { color: var(--soft); vertical-align: bottom; white-space: nowrap; }
 .chart tr > :first-child { width: 1%; padding-left: 0; text-align: left; white-space: nowrap; }
 .chart .plot { width: 50%; }
 .chart.wide .plot { width: 100%; }
@@ -17,7 +17,8 @@ export const STATS = `
 .ink-rejected { fill: var(--red); }
 @media (max-width: 40rem) {
   .chart :is(th, td) { padding-left: .35rem; }
-  .chart thead { font-size: .7rem; }
+  .chart thead th { font-size: .7rem; white-space: normal; }
+  .chart:not(.wide) tr > :first-child { font-size: .75rem; }
   .key { display: block; margin: 0 0 .15rem auto; }
 }
 `;

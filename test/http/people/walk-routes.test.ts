@@ -31,7 +31,7 @@ test('each draft takes one press, a skipped one comes back last, and a GET decid
   const { deliver, walk, gate, statuses } = await startCampaignGate();
   const ids = await deliver(['Sam', 'Kim', 'Ola', 'Ben']);
   const sam = await walk();
-  expect(marked(sam)).toEqual(['Marked', 'sam@client.example', 'Sam']);
+  expect(marked(sam)).toEqual(['new', 'sam@client.example', 'Sam']);
   for (const url of [`${sam.url}?act=approve`, sam.url.replace(/reviews.*/, 'list?act=approve')])
     await browse(url);
   expect(await statuses(ids)).toEqual(ids.map(() => 'pending'));
@@ -126,7 +126,8 @@ test('a list leaves out what is unticked or has a finding, and an unknown one ap
   const list = await (await walk()).follow('Approve from a list');
   expect(list.text).toMatch(/To answer one at a time: 1 draft[^]*It has a finding/);
   expect((await list.press('Approve the ticked drafts', { screen: '0'.repeat(24) })).status).toBe(409);
-  await list.press('Approve the ticked drafts', { draft: [ids[1]!] });
+  const after = await list.press('Approve the ticked drafts', { draft: [ids[1]!] });
+  expect([after.ticked, after.text]).toEqual([[], expect.stringContaining('You unticked it')]);
   expect(await statuses(ids)).toEqual(['pending', 'approved', 'pending']);
 });
 
@@ -156,7 +157,7 @@ test('an edit of only one of text and html is approved at the second press, and 
   expect(preview.html).toMatch(/<p>Save <b>40%<\/b><\/p>$/);
   expect(preview.headers.get('content-security-policy')).toMatch(/default-src 'none'.*sandbox/);
 
-  const warned = await draft.press('Approve', { 'html wording': 'Save 15%' });
+  const warned = await draft.press('Approve', { 'HTML wording': 'Save 15%' });
   expect([warned.status, (await gate.get(id!)).status]).toEqual([422, 'pending']);
   await warned.press('Approve');
   expect((await gate.wait(id!)).content).toMatchObject({ text: 'Save 40%', html: html.replace('40', '15') });

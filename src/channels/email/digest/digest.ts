@@ -18,7 +18,6 @@ const Digest = z.object({
   due: z.number().nullable(),
   /** A draft that it stands for. While that one waits, the list is not empty. */
   witness: z.object({ id: z.string(), delivery: z.number() }),
-  reminded: z.boolean(),
   bounced: z.boolean(),
   thread: Thread,
 });

@@ -3,7 +3,7 @@ import type { Desk, Sending } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/delivery-fault.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { addressLetter, type PostOffice } from '../post-office.ts';
-import { addressWithKey, issueKey, type Ticket } from '../reply-keys.ts';
+import { addressWithKey, issueKey, REMEMBERED_FOR, type Ticket } from '../reply-keys.ts';
 import type { OutgoingMail } from '../smtp.ts';
 import { withMessage } from '../thread.ts';
 import { digestAnswerLetter, digestLetter, digestSubject } from './digest-letters.ts';
@@ -77,7 +77,6 @@ async function sendDigest(
     sentAt: Date.now(),
     due: view.deadline,
     witness: { id: view.id, delivery: view.delivery },
-    reminded: false,
     bounced: false,
     thread: withMessage(thread, sent),
   };
@@ -139,24 +138,24 @@ export async function updateInDigest(
 export async function remindOfDigest(office: PostOffice, view: ReviewView): Promise<void> {
   const { desk, replyTo, timeZone } = office;
   const { list, number } = digestReceiptOf(view)!;
-  const isOwed = (digest: Digest | undefined): digest is Digest =>
-    digest?.number === number && !digest.reminded;
-  if (!isOwed(await latestDigest(desk, list))) return;
+  const record = `mail:digest-reminder:${list}:${number}`;
+  const isSent = async (): Promise<boolean> => (await desk.records.get(record)) !== undefined;
+  if (await isSent()) return;
   await alone(desk, list, async () => {
     const digest = await latestDigest(desk, list);
     const drafts = await draftsOn(desk, list);
-    if (!isOwed(digest) || !drafts[0]) return;
+    if (!digest || !drafts[0] || (await isSent())) return;
     const link = await linkTo(desk, list);
     const letter = digestLetter(drafts[0], { link, timeZone, again: false, stillWaiting: drafts.length });
     const stands = { shortened: true, digest: { list, number } };
     const mail = addressLetter(office, letter, {
       to: view.address,
       thread: digest.thread,
-      id: `reminder.${list}.${digest.sentAt}`,
+      id: `reminder.${list}.${number}`,
       replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
     });
     await office.smtp.send(mail);
-    await keepDigest(desk, list, { ...digest, reminded: true });
+    await desk.records.put(record, '', { ttl: REMEMBERED_FOR });
   });
 }
 
