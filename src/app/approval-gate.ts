@@ -39,7 +39,5 @@ export type ApprovalResult =
 export async function approvalGate(content: Content, options: ApprovalOptions = {}): Promise<ApprovalResult> {
   const original = snapshot(content);
   const { resultOfStep, runApprovalStep } = await import('./approval-step.ts');
-  const step = await runApprovalStep(defaultGate, original, options);
-  if (step.warning) process.emitWarning(step.warning, { code: 'HUMAN_GATE_NO_REVIEWER' });
-  return resultOfStep(step);
+  return resultOfStep(await runApprovalStep(defaultGate, original, options));
 }

@@ -8,7 +8,6 @@ import type { Content, Gate, Review } from '../gate/gate.ts';
 import { Options, parseRequest, ReviewChannel } from '../gate/request.ts';
 import { resultOrThrow } from '../gate/review/result.ts';
 import type { ApprovalOptions, ApprovalResult } from './approval-gate.ts';
-import { warnOfEmptyInbox } from './empty-inbox.ts';
 import { readJudgeSettings } from './judge-settings.ts';
 
 type Opener = Pick<Gate, 'open'>;
@@ -34,12 +33,8 @@ const StepOptions = Options.extend({
 });
 
 export type Step =
-  | { opinion: Opinion; review?: undefined; warning?: undefined }
-  | {
-      opinion: Opinion | undefined;
-      review: Review<unknown>;
-      /** Why nobody can answer yet. */ warning: string | undefined;
-    };
+  | { opinion: Opinion; review?: undefined }
+  | { opinion: Opinion | undefined; review: Review<unknown> };
 
 export async function runApprovalStep(
   usualGate: Opener,
@@ -72,8 +67,6 @@ export async function runApprovalStep(
 
   const usualChannel = options.revises ? undefined : process.env.HUMAN_GATE_CHANNEL?.trim() || 'inbox';
   const channel = reviewChannel ?? usualChannel;
-  // A caller's own gate may have another store than the environment's.
-  const warning = channel === 'inbox' && gate === usualGate ? await warnOfEmptyInbox() : undefined;
   const review = await gate.open(content, 'all', channel, {
     ...options,
     title,
@@ -82,7 +75,7 @@ export async function runApprovalStep(
   });
   // Nobody is waiting on a review that could not be delivered, or that has run out.
   if (review.status !== 'pending') resultOrThrow(review);
-  return { opinion, review, warning: review.status === 'pending' ? warning : undefined };
+  return { opinion, review };
 }
 
 export function resultOfStep({ opinion, review }: Step): ApprovalResult {

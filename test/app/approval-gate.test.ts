@@ -1,7 +1,5 @@
-import { once } from 'node:events';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { approvalGate, type ApprovalOptions } from '../../src/app/approval-gate.ts';
-import { defaultGate } from '../../src/app/default-gate.ts';
 import { http, says, startModelServer, verdict, type Answer } from '../checks/judge/model-server.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -97,15 +95,13 @@ test('a channel that cannot be reached is an error when the run is picked up', a
   await expect(gate.wait(reviewId!)).rejects.toMatchObject({ code: 'channel-unreachable' });
 });
 
-test('with no channel and no inbox reviewer, the caller is warned at once', async () => {
-  vi.stubEnv('HUMAN_GATE_DATA_DIR', scratchFolder());
-  vi.stubEnv('HUMAN_GATE_PORT', '0');
-  const warned = once(process, 'warning');
-  const { reviewId } = await approvalGate(draft);
-  await defaultGate.withdraw(reviewId!);
-  expect(await warned).toMatchObject([
-    { code: 'HUMAN_GATE_NO_REVIEWER', message: expect.stringContaining('human-gate reviewer add NAME') },
-  ]);
+test('with no channel and no reviewer yet, the review waits in the inbox', async () => {
+  const gate = startGate({ dataDir: scratchFolder(), deliveryWindow: 1 });
+  const { reviewId } = await approvalGate(draft, { gate });
+  expect(await gate.get(reviewId!)).toMatchObject({ status: 'pending', channel: 'inbox' });
+  await expect(gate.humanGate(draft, 'all', 'inbox', { timeout: '3s' })).rejects.toMatchObject({
+    code: 'reviewer-timeout',
+  });
 });
 
 test.each<[object, string]>([

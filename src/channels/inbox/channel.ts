@@ -11,10 +11,11 @@ export function createInboxChannel(desk: Desk): Channel {
     name: 'inbox',
     accepts: (address) => address === 'inbox',
 
-    async present() {
+    async present({ delivery }) {
       await desk.publicUrl();
-      // A passing fault: whoever is added within the delivery window finds the review waiting.
-      if ((await listReviewers(desk.records)).length === 0) throw new DeliveryFault(NO_REVIEWER);
+      // A review that names the inbox waits for its first reviewer. As a backup, an inbox that nobody reads is no help.
+      if (delivery > 0 && (await listReviewers(desk.records)).length === 0)
+        throw new DeliveryFault(NO_REVIEWER);
     },
 
     async lookUp(name) {

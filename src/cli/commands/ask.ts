@@ -59,7 +59,7 @@ export function define(command: Command): void {
       const review = await gate.get(pending);
       if (review.status !== 'pending') return waitAndReport(gate, review, { output });
       if (output === 'text') print(pending);
-      reportPending(review, { output });
+      await reportPending(review, { output });
     });
   });
 }

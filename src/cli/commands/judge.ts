@@ -59,9 +59,8 @@ export function define(command: Command): void {
         reviewer,
         reviewChannel: channel,
       });
-      const { opinion, review, warning } = step;
+      const { opinion, review } = step;
       if (opinion && review) tell(describe(opinion));
-      if (warning) tell(warning);
       if (review && (wait || review.status !== 'pending')) return waitAndReport(gate, review, { output });
 
       if (output === 'json') printJson(resultOfStep(step));

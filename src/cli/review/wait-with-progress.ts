@@ -4,6 +4,7 @@ import { resultOrThrow } from '../../gate/review/result.ts';
 import { EXIT } from '../exit-codes.ts';
 import { printJson, tell, type OutputFlags } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
+import { tellOfEmptyInbox } from './empty-inbox.ts';
 import { reportResult } from './report-result.ts';
 
 const REFRESH = 2000;
@@ -47,7 +48,8 @@ function showProgress(gate: Gate, first: Review<unknown>, id: string): () => voi
   };
 }
 
-export function reportPending(review: Review<unknown>, { output }: OutputFlags): void {
+export async function reportPending(review: Review<unknown>, { output }: OutputFlags): Promise<void> {
+  await tellOfEmptyInbox(review);
   process.exitCode = EXIT.waiting;
   if (output === 'json') printJson(review);
   tell(`The review goes on. Pick it up with: human-gate wait ${review.id}`);
@@ -66,6 +68,7 @@ export async function waitWithProgress(
   signal?.addEventListener('abort', () => interrupted.abort());
   const stopProgress = showProgress(gate, review, review.id);
   try {
+    await tellOfEmptyInbox(review);
     return await gate.wait(review.id, { signal: interrupted.signal });
   } catch (error) {
     if (interrupted.signal.aborted) return undefined;
@@ -83,5 +86,5 @@ export async function waitAndReport(
 ): Promise<void> {
   const result = await waitWithProgress(gate, review, signal);
   if (result) reportResult(result, flags);
-  else reportPending(review, flags);
+  else await reportPending(review, flags);
 }

@@ -202,9 +202,9 @@ test('the history finds reviews by words and outcome, past its first page, each 
   expect((await ana.get(`/reviews/${old}`)).text).toMatch(/Timeline\s*Opened[^]*Ana rejected: Wrong order/);
 });
 
-test('with no reviewer, the agent is told how to add one', async () => {
+test('an inbox with no reviewer is no fallback, and the agent is told how to add one', async () => {
   const gate = startGate({ dataDir: scratchFolder(), deliveryWindow: 1 });
-  await expect(gate.humanGate(DRAFT, 'all', 'inbox')).rejects.toMatchObject({
+  await expect(gate.humanGate(DRAFT, 'all', '#sales', { fallback: 'inbox' })).rejects.toMatchObject({
     code: 'channel-unreachable',
     message: expect.stringContaining('human-gate reviewer add NAME'),
   });
