@@ -1,6 +1,7 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import type { ConversationsRepliesResponse } from '@slack/web-api';
-import { didNothing } from './faults.ts';
+import { codeOf, didNothing } from './faults.ts';
 import { escapeMarkup } from './text.ts';
 import { MEMORY, type Thread } from './threads.ts';
 import { pagesOf } from './web-client.ts';
@@ -10,6 +11,7 @@ const EVENT_TYPE = 'human_gate_message';
 /** How far this machine's clock may run ahead of Slack's. */
 const CLOCK_SKEW = 10 * 60_000;
 const UNDER_WAY = 'since ';
+const LONGEST_STALL = 3_600_000;
 
 export type Posted = NonNullable<ConversationsRepliesResponse['messages']>[number];
 
@@ -92,9 +94,7 @@ export async function findPosted(
   );
   for await (const { messages = [] } of pages) {
     const ts = (messages as Posted[]).find((message) => message.user === userId && isIt(message))?.ts;
-    if (ts === undefined) continue;
-    await desk.records.put(recordOf(key), ts, { ttl: MEMORY });
-    return ts;
+    if (ts !== undefined) return keepFirst(desk, key, ts);
   }
   return undefined;
 }
@@ -117,6 +117,26 @@ async function once(
     if (first && didNothing(error)) await records.delete(record);
     throw error;
   });
-  await records.put(record, ts, { ttl: MEMORY });
-  return ts;
+  const kept = await keepFirst(workspace.desk, posting.key, ts);
+  if (kept !== ts) await removeTwin(workspace, posting.channel, ts);
+  return kept;
+}
+
+/** A worker that stalls past its lock posts beside the one that took over. Both settle here on one message. */
+async function keepFirst({ records }: Workspace['desk'], key: string, ts: string): Promise<string> {
+  const first = `slack:first:${key}`;
+  const won = await records.put(first, ts, { ttl: LONGEST_STALL, ifAbsent: true });
+  const kept = won ? ts : ((await records.get(first)) ?? ts);
+  await records.put(recordOf(key), kept, { ttl: MEMORY });
+  return kept;
+}
+
+/** Nothing would ever update it, so its buttons would stay. No job knows of it either, so it is retried here. */
+async function removeTwin({ web, stopped, log }: Workspace, channel: string, ts: string): Promise<void> {
+  for (const wait of [0, 250, 500, 1000, 2000, 4000, 8000]) {
+    await delay(wait, undefined, { signal: stopped });
+    const gone = (error: unknown): boolean => codeOf(error) === 'message_not_found';
+    if (await web.chat.delete({ channel, ts }).catch(gone)) return;
+  }
+  log.warn({ channel, ts }, 'a duplicate Slack message could not be deleted');
 }
