@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Random } from '../random.ts';
 import type { Tally } from '../tally.ts';
+import { until } from '../until.ts';
 import type { Proxy } from './proxy.ts';
 import type { Rig } from './rig.ts';
 
@@ -12,7 +13,11 @@ const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
 /** Calls `happened` each time that it really strikes. */
 type Fault = (happened: () => void) => unknown;
 
-function faultsOf({ sandbox, gates, balancer, smtp, redis }: Rig, random: Random): Record<string, Fault> {
+function faultsOf(
+  { sandbox, gates, balancer, smtp, redis }: Rig,
+  random: Random,
+  over: AbortSignal,
+): Record<string, Fault> {
   const { slack, mail } = sandbox;
   const times = (): number => random.between(1, 5);
   const awhile = (): Promise<void> => delay(random.between(100, 900));
@@ -21,12 +26,15 @@ function faultsOf({ sandbox, gates, balancer, smtp, redis }: Rig, random: Random
     times: times(),
     when: () => (happened(), true),
   });
-  const onAGate =
-    (strike: (gate: Rig['gates'][number]) => unknown): Fault =>
-    (happened) => {
-      const gate = random.shuffle(gates).find((one) => one.isUp());
-      if (gate) happened();
-      return gate && strike(gate);
+  /** Waits its turn until every gate is up, or a slow machine would do nothing but start them. */
+  const onGates =
+    (rest: number, strike: (victims: Rig['gates']) => Promise<unknown>): Fault =>
+    async (happened) => {
+      if (!(await until(() => over.aborted || gates.every((gate) => gate.isUp()), 60_000)) || over.aborted)
+        return;
+      happened();
+      await strike(random.shuffle(gates));
+      await delay(rest, undefined, { signal: over }).catch(() => {});
     };
   const cutting =
     (proxy: Proxy): Fault =>
@@ -38,8 +46,10 @@ function faultsOf({ sandbox, gates, balancer, smtp, redis }: Rig, random: Random
       proxy.intercept(reply, { times: times(), lose: true }, happened);
 
   return {
-    'gate killed': onAGate((gate) => gate.kill()),
-    'gate frozen': onAGate((gate) => gate.freeze(FREEZE)),
+    'gate killed': onGates(3000, (victims) =>
+      Promise.all(victims.slice(0, random.chance(0.15) ? undefined : 1).map((gate) => gate.kill())),
+    ),
+    'gate frozen': onGates(15_000, ([gate]) => gate!.freeze(FREEZE)),
     'HTTP connections cut': cutting(balancer),
     'HTTP reply lost': losing(balancer, /^HTTP\/1.1 (20[01]|303)/),
     ...(redis && {
@@ -81,7 +91,8 @@ function faultsOf({ sandbox, gates, balancer, smtp, redis }: Rig, random: Random
 
 /** Deals the faults like cards, each once a round, until the function that it returns ends them all. */
 export function startFaults(rig: Rig, random: Random, tally: Tally): () => Promise<void> {
-  const faults = Object.entries(faultsOf(rig, random));
+  const over = new AbortController();
+  const faults = Object.entries(faultsOf(rig, random, over.signal));
   for (const [name] of faults) tally.add('faults', name, 0);
   const underWay = new Map<string, Promise<unknown>>();
   let deck: typeof faults = [];
@@ -98,6 +109,7 @@ export function startFaults(rig: Rig, random: Random, tally: Tally): () => Promi
 
   return async () => {
     clearInterval(timer);
+    over.abort();
     await Promise.all(underWay.values());
     rig.sandbox.slack.faults.clear();
     rig.sandbox.mail.faults.clear();
