@@ -67,7 +67,7 @@ export function define(command: Command): void {
       else print(review ? (review.id ?? '') : describe(opinion));
       if (review?.channel === 'inbox')
         tell('The inbox is open while human-gate serve or human-gate wait runs.');
-      if (review) reportPending(review, { output: 'text' });
+      if (review) await reportPending(review, { output: 'text' });
       else process.exitCode = opinion.kind === 'pass' ? EXIT.passed : EXIT.refused;
     });
   });
