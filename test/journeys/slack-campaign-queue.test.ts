@@ -42,7 +42,7 @@ test('the second half of a double press approves nothing', async () => {
   await press(modal);
   await modal.submit();
   thaw();
-  await modal.waitFor({ text: /did not count[^]*Buyer1/ });
+  await modal.waitFor({ text: /nothing was done[^]*Buyer1/ });
   expect(await statuses()).toEqual(['approved', 'pending']);
 
   expect((await press(modal)).title).toBe('All done');
@@ -113,6 +113,38 @@ test('a draft too long for a modal has no Approve, and is decided through a priv
   await answerLink(modal.links[0]!, { choice: 'approve' });
   expect((await gate.wait(ids[0]!)).reviewers).toMatchObject([{ name: 'Ana Silva' }]);
   expect(slack.violations()).toEqual([]);
+});
+
+test('a slow answer is acknowledged at once, and the next draft follows', async () => {
+  const { slack, ana, openCampaign, pass } = await startCampaignGate();
+  const { parent, statuses } = await openCampaign(letters(2));
+  const modal = await openQueue(ana, parent);
+  pass(120_000);
+  const slow = slack.faults.hold('users.info');
+  await modal.submit();
+  expect([modal.title, modal.submitLabel]).toEqual(['Saving', undefined]);
+  slow.release();
+  await modal.waitFor({ text: 'Buyer1' });
+
+  await modal.click('Reject');
+  (await modal.waitFor({ field: 'Reason' })).fill('Reason', 'No.');
+  pass(120_000);
+  const slower = slack.faults.hold('users.info');
+  const rejecting = submitOver(modal, /All done/);
+  await modal.waitFor({ title: 'Saving' });
+  slower.release();
+  await rejecting;
+  expect(await statuses()).toEqual(['approved', 'rejected']);
+});
+
+test('a queue that was left open shows no more drafts to someone who is no longer in the channel', async () => {
+  const { slack, chloe, openCampaign, pass } = await startCampaignGate();
+  const { parent } = await openCampaign(letters(2), {}, '#legal-private');
+  const modal = await openQueue(chloe, parent);
+  slack.kick('legal-private', 'chloe');
+  pass(20 * 60_000);
+  await modal.click('Skip');
+  await modal.waitFor({ text: 'Nothing in this campaign waits for you.' });
 });
 
 test('a guest is shown no draft', async () => {

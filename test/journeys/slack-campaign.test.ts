@@ -98,13 +98,14 @@ test('a single review goes out while a campaign is held up by 429s', async () =>
   slack.faults.fail('chat.update', 429, {
     times: Infinity,
     retryAfter: 1,
-    when: ({ text }) => /^Campaign/.test(String(text)),
+    when: ({ text }) => String(text).startsWith('Campaign'),
   });
   for (const draft of letters(60)) await gate.open(draft, 'all', '#outreach-review', { campaign: 'spring' });
 
   const { card, result } = await ask(DRAFT);
   await ana.click(card, 'Approve');
   expect((await result()).approved).toBe(true);
+  slack.faults.clear();
 });
 
 test("a reply in a campaign's thread decides nothing, and its author is told once", async () => {
@@ -159,6 +160,17 @@ test('a draft does not count as delivered on the strength of a message in a chan
   ).rejects.toMatchObject({
     code: 'channel-unreachable',
   });
+});
+
+test('a draft that is counted and then never delivered leaves the counts right', async () => {
+  const { gate, slack } = await startCampaignGate();
+  const lookUp = slack.faults.hold('usergroups.list');
+  await gate.open(letter(0), 'all', '#outreach-review', { campaign: 'spring', approvers: ['@nobody'] });
+  await lookUp.reached;
+  await gate.open(letter(1), 'all', '#outreach-review', { campaign: 'spring' });
+  const parent = await slack.waitForMessage({ text: '2 drafts: 2 waiting' });
+  lookUp.release();
+  await parent.waitFor({ text: '2 drafts: 1 waiting, 1 not delivered' });
 });
 
 test('an attachment that every draft shares is uploaded once', async () => {

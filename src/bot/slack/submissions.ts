@@ -136,9 +136,16 @@ async function reportLate(
     response?.response_action === 'errors'
       ? `${Object.values(response.errors).join(' ')} What you typed is still in the form.`
       : 'The form needs another look.';
+  // Nothing but the person can take a view away, so they go back through this form to a queue beneath it.
+  const overQueue = Boolean(form.previous_view_id);
   const view = response
     ? noticeView('Not yet saved', why, { close: plain('Back') })
-    : noticeView('Saved', '✅ Your answer is saved.', { clear_on_close: true });
+    : noticeView(
+        'Saved',
+        '✅ Your answer is saved.',
+        overQueue ? { close: plain('Back') } : { clear_on_close: true },
+      );
+  if (overQueue && !response) await web.views.update({ view_id: form.id, view }).catch(gone);
 
   // Slack may not have pushed the view yet.
   for (const wait of [0, 300, 1000]) {

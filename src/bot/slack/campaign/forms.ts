@@ -3,11 +3,10 @@ import { QUEUE_ACTIONS, writePass } from '../../../channels/slack/campaign/queue
 import { restamped } from '../../../channels/slack/campaign/screen.ts';
 import { patiently, unless } from '../../../channels/slack/faults.ts';
 import { editForm } from '../../../channels/slack/forms/edit-form.ts';
-import { fitsAModal } from '../../../channels/slack/forms/field-inputs.ts';
 import type { Returned } from '../../../channels/slack/forms/form.ts';
 import { rejectForm } from '../../../channels/slack/forms/reason-form.ts';
 import { plain } from '../../../channels/slack/text.ts';
-import { readTicket, ticketFor } from '../../../channels/slack/ticket.ts';
+import { readTicket } from '../../../channels/slack/ticket.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { replacementsIn } from '../../../gate/campaign/replacements.ts';
 import type { Json } from '../../../gate/json.ts';
@@ -48,18 +47,18 @@ export async function openForm(
   viewId: string,
   trigger: string,
 ): Promise<void> {
-  const { workspace, scope, pass, queue } = sitting;
+  const { workspace, scope, pass } = sitting;
   const { desk, web } = workspace;
   const ticket = readTicket(pass.ticket);
   if (!ticket) return;
   const { view, refusal } = await desk.check(ticket, scope.person);
-  const editing = action === QUEUE_ACTIONS.edit;
-  if (refusal || (editing && !fitsAModal(view))) {
-    const news = caution(refusal?.message ?? 'The text has changed.');
+  if (refusal || view.seen.hash !== ticket.seen.hash) {
+    const news = caution(refusal?.message ?? 'Someone has changed the text. Here it is as it stands now.');
     return replaceScreen(workspace, viewId, await showNamed(sitting, news));
   }
+  const editing = action === QUEUE_ACTIONS.edit;
   const form = editing
-    ? editForm(view, scope.person, ticketFor(queue.store, view))
+    ? editForm(view, scope.person, pass.ticket ?? '')
     : rejectForm(view, pass.ticket ?? '');
   const beneath: Beneath = { pass: writePass(pass), before: editing ? view.content : null };
   await desk.records.put(keyOf(viewId), JSON.stringify(beneath), { ttl: FORM_LASTS });
@@ -83,7 +82,7 @@ async function moveOn(workspace: Workspace, viewId: string, user: string): Promi
 
 /** After a form has been accepted: if it lay over a queue, that moves on, or offers the same edit in the other drafts. */
 export async function afterForm(workspace: Workspace, form: Returned, user: string): Promise<undefined> {
-  const { previous_view_id: beneath } = form as { previous_view_id?: string | null };
+  const beneath = form.previous_view_id;
   if (!beneath) return;
   const moving = moveOn(workspace, beneath, user).catch((error: unknown) => apologise(workspace, error));
   await inTime(READY_WITHIN, moving);

@@ -15,7 +15,7 @@ import type { Sitting } from './sitting.ts';
 
 /** A press this soon after a screen was drawn is the second half of a double click, meant for the screen before. */
 const DOUBLE_PRESS = 800;
-const TOO_QUICK = 'That press came before you could have read this, so it did not count.';
+const TOO_QUICK = 'A double press counts once, so nothing was done to what is shown here.';
 
 export const caution = (words: string): Passage[] => [heading(`⚠️ ${clip(words, 500)}`)];
 

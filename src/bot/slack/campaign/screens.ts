@@ -22,6 +22,8 @@ const MOST_FIXES = 200;
 /** A view's metadata holds 3,000 characters. */
 const MOST_ASIDE = 40;
 
+const remark = (words: string): Passage => line(span(words, 'aside'));
+
 async function showDraft(
   { workspace, scope, queue }: Sitting,
   view: ReviewView,
@@ -31,7 +33,9 @@ async function showDraft(
   const compare = await loadDifferences(workspace.desk, { ...scope, campaign: campaignOf(view) });
   const label = linkLabel(view);
   const link = label === undefined ? undefined : await pageLink(workspace, view, scope.person, label);
-  const screen = draftScreen({ view, compared: compare(view), left, link, news });
+  // There is always a line above the draft, so that its buttons stay under the pointer.
+  const above = news.length > 0 ? news : [remark('Each answer brings up the next draft.')];
+  const screen = draftScreen({ view, compared: compare(view), left, link, news: above });
   return modalOf(screen, { ...queue, ticket: ticketFor(queue.store, view) });
 }
 
@@ -54,12 +58,7 @@ function showEnd({ workspace, scope, queue }: Sitting, left: number, news: Passa
 export async function showNext(sitting: Sitting, news: Passage[] = [], skip?: string): Promise<ModalView> {
   const { view, left, again } = await nextDraft(sitting.workspace.desk, sitting.scope, skip);
   if (!view) return showEnd(sitting, left, news);
-  return showDraft(
-    sitting,
-    view,
-    left,
-    again ? [...news, line(span('You skipped this one earlier.', 'aside'))] : news,
-  );
+  return showDraft(sitting, view, left, again ? [...news, remark('You skipped this one earlier.')] : news);
 }
 
 /** The draft that the pass names, as it is now. When there is none, or it no longer waits, the next. */

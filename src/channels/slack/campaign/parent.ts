@@ -32,6 +32,8 @@ interface Parent {
   open: boolean;
   digest: string;
   confirmedAt: number;
+  /** Up to two of the drafts that it counts as waiting whose delivery was not yet on record. */
+  arriving: string[];
 }
 
 export const siteKey = ({ campaign, channel }: Site): string =>
@@ -63,9 +65,14 @@ async function standingOf(workspace: Workspace, { campaign, channel }: Site): Pr
   }
 }
 
-async function takeTurn({ desk, settings }: Workspace): Promise<void> {
-  const interval = Math.ceil(Math.max(QUICKEST_REDRAW, REDRAW_EVERY / settings.postsPerSecond));
-  if (!(await desk.lease('slack:campaign-turn', randomUUID(), interval))) throw notYet(interval / 2);
+function redrawInterval({ settings }: Workspace): number {
+  return Math.ceil(Math.max(QUICKEST_REDRAW, REDRAW_EVERY / settings.postsPerSecond));
+}
+
+async function takeTurn(workspace: Workspace): Promise<void> {
+  const interval = redrawInterval(workspace);
+  if (!(await workspace.desk.lease('slack:campaign-turn', randomUUID(), interval)))
+    throw notYet(interval / 2);
 }
 
 /** Brings the message up to date. One that is missing or was deleted is posted, if anything waits. */
@@ -80,7 +87,10 @@ async function draw(
   const card = parentCard(campaign, standing, { store: await desk.storeId(), campaign, channel });
   const open = standing.waiting.length > 0;
   const digest = sha256(JSON.stringify(card));
-  if (known?.digest === digest && isTrusted(known)) return known;
+  const arriving = standing.waiting
+    .flatMap(({ id, receipt }) => (receipt === undefined ? id : []))
+    .slice(0, 2);
+  if (known?.digest === digest && isTrusted(known)) return { ...known, arriving };
 
   const updated = async (ts: string | undefined): Promise<string | undefined> => {
     const gone = unless(/^(message_not_found|edit_window_closed)$/);
@@ -95,7 +105,7 @@ async function draw(
     (open ? await postOnce(workspace, posting, card) : undefined);
   if (ts === undefined) return undefined;
   if (ts !== known?.ts) await noteCalled(workspace, { channel, thread: ts }, standing.waiting);
-  const parent = { ts, open, digest, confirmedAt: Date.now() };
+  const parent = { ts, open, digest, confirmedAt: Date.now(), arriving };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: MEMORY });
   await desk.records.put(siteKey(site), JSON.stringify(parent), { ttl: MEMORY });
   return parent;
@@ -124,14 +134,17 @@ export async function recount(workspace: Workspace, site: Site, { id, delivery }
   const { records } = workspace.desk;
   const debt = `${siteKey(site)}:debtor`;
   const me = `${id}:${delivery}`;
-  const owes = await records.put(debt, me, { ifAbsent: true, ttl: DEBT_LASTS });
-  if (!owes && (await records.get(debt)) !== me) return;
+  const takeDebt = (): Promise<boolean> => records.put(debt, me, { ifAbsent: true, ttl: DEBT_LASTS });
+  if (!(await takeDebt()) && (await records.get(debt)) !== me) return;
   await takeTurn(workspace);
-  await exclusively(workspace, siteKey(site), async () => {
+  const parent = await exclusively(workspace, siteKey(site), async () => {
     // A change from here on may be missed by this redraw, so it needs a debtor of its own.
     await records.delete(debt);
-    await draw(workspace, site, await readParent(workspace, site));
+    return draw(workspace, site, await readParent(workspace, site));
   });
+  // A draft that ends before it is delivered asks for no redraw, so the debt stands until those counted have arrived.
+  if (parent?.arriving.some((other) => other !== id) && (await takeDebt()))
+    throw notYet(redrawInterval(workspace));
 }
 
 /** Redraws now if there is a turn to spare, for a message that a person has found to be out of date. */

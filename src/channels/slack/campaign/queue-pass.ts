@@ -7,6 +7,8 @@ const QueuePass = z.object({
   campaign: z.object({ name: z.string(), owner: z.string().optional() }).optional(),
   /** The conversation whose message was pressed. Without one, it is every conversation that the person is in. */
   channel: z.string().optional(),
+  /** When that message was pressed. */
+  since: z.number().optional(),
   /** When the screen was drawn. */
   at: z.number().optional(),
   /** The version of the one draft that it shows. */

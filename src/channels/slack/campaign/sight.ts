@@ -8,7 +8,7 @@ import type { Workspace } from '../workspace.ts';
 import { perWorkspace } from './per-workspace.ts';
 
 /** Short, because someone who has left a channel must stop seeing its drafts. */
-const MEMBERSHIP_TTL = 10_000;
+const MEMBERSHIP_TTL = 30_000;
 
 const channelsOf = perWorkspace(({ web }) =>
   remember(MEMBERSHIP_TTL, async (user) => {

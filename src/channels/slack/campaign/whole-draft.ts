@@ -16,7 +16,7 @@ import { heading, line, passage, span, type Passage, type Span } from '../prose.
 import { markup, smallPrint } from '../text.ts';
 
 export const LEGEND = smallPrint(
-  markup('`Marked` words differ from the other drafts. ~Struck~ words are theirs, and not in this one.'),
+  markup('Beside the other drafts: `only in this one`, ~missing from this one~'),
 );
 
 function stretchSpans({ kind, text }: Stretch): Span[] {

@@ -16,6 +16,8 @@ interface Entry {
 export interface Returned {
   id: string;
   hash: string;
+  /** The view that it lies over. */
+  previous_view_id?: string | null;
   callback_id: string;
   private_metadata: string;
   blocks: KnownBlock[];
