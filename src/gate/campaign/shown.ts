@@ -70,7 +70,8 @@ export async function submitEach(
   const outcome: BatchOutcome = { done: [], leftOut: [] };
   for (const { title, seen, ...copy } of versions.filter(({ id }) => only?.includes(id) ?? true)) {
     const view = await desk.view(copy);
-    const act = view?.seen.hash === seen.hash ? actOn(view) : {};
+    // The act goes with a changed draft too: the rules would take an empty submission for a late remark.
+    const act = view ? actOn(view) : {};
     const answer =
       typeof act === 'string'
         ? act

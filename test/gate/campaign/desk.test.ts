@@ -108,6 +108,18 @@ test('a batch takes drafts that only go outside, and no other with a finding, an
   expect(outcome).toMatchObject({ done: [{ id: plain.id, status: 'approved' }], leftOut: [] });
 });
 
+test('a draft that someone edited and sent back is reported as neither approved nor fixed', async () => {
+  const { people, scope, open, desk } = start();
+  const view = await open(draftFor('Kim'));
+  const list = await offerBatch(desk(), scope('ana'));
+  const fix = await offerFix(desk(), scope('ana'), [{ path: '/body', was: '40%', now: '15%' }]);
+  await people.answer(view, 'ben', { verdict: 'request-changes', content: draftFor('Kimberly') });
+
+  const refused = { done: [], leftOut: [{ id: view.id, reason: expect.stringContaining('ended') }] };
+  expect(await approveShown(desk(), scope('ana'), list.token)).toMatchObject(refused);
+  expect(await acceptFix(desk(), people.person('ana'), fix!.token)).toMatchObject(refused);
+});
+
 test("a fix is the reviewer's edit of the previewed versions, and approves nothing", async () => {
   const { people, scope, open, desk } = start();
   const plain = await open(draftFor('Kim'));
