@@ -17,11 +17,19 @@ function recordsOf(text: string, delimiter: string, peek = false): string[][] {
   return parse(text, { delimiter, record_delimiter: '\n', relax_column_count: true, trim: true, ...glance });
 }
 
-/** The header is the first row that names a mail field, which skips a title above it. Failing that, the first row. */
+/** One mail field alone may be a value, such as `text`, so its row must also be wider than a title above it. */
+function namesMailFields(cells: string[], at: number, records: string[][]): boolean {
+  const named = cells.filter(mailField).length;
+  const isNarrower = (above: string[]): boolean =>
+    above.filter(isFilled).length < cells.filter(isFilled).length;
+  return named > 1 || (named === 1 && records.slice(0, at).every(isNarrower));
+}
+
+/** The header is the first row that names mail fields, which skips a title above it. Failing that, the first row. */
 function findHeader(text: string, delimiters: string[]): { delimiter: string; at: number } {
   const candidates = delimiters.map((delimiter) => {
     const records = recordsOf(text, delimiter, true);
-    const named = records.findIndex((cells) => cells.some(mailField));
+    const named = records.findIndex(namesMailFields);
     const at = named >= 0 ? named : records.findIndex((cells) => cells.some(isFilled));
     return { delimiter, at, score: (named >= 0 ? 1000 : 0) + (records[at]?.filter(isFilled).length ?? 0) };
   });

@@ -45,3 +45,11 @@ test.each<[string | Buffer, RegExp, string?]>([
 ])('a bad file is refused with its cause: %#', async (data, message, name) => {
   await expect(read(data, name)).rejects.toThrow(message);
 });
+
+test('a cell that says "text" or "html" does not make its row the header', async () => {
+  const { rows } = await read('phone,kind,message\n555,call,Hi\n556,text,Hello\n557,call,Hey\n');
+  expect(rows.map(({ row }) => row)).toEqual([2, 3, 4]);
+  expect((await read('email,format\nsam@b.example,HTML\n')).rows).toMatchObject([
+    { draft: { format: 'HTML' } },
+  ]);
+});
