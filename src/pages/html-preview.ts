@@ -21,7 +21,7 @@ const OPTIONS: IOptions = {
   allowedTags: TAGS.split(' '),
   allowedAttributes: { '*': ATTRIBUTES.split(' '), img: ['src', 'alt'] },
   allowedSchemes: ['data'],
-  nonTextTags: ['script', 'style', 'title', 'textarea', 'xml', 'xmp'],
+  nonTextTags: ['script', 'style', 'title', 'textarea', 'xmp'],
   parseStyleAttributes: false,
   transformTags: { '*': transform },
 };

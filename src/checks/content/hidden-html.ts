@@ -1,6 +1,6 @@
 import { isHtmlPath } from '../../gate/html/bodies.ts';
 import { linesOf } from '../../gate/html/lines.ts';
-import { piecesOf } from '../../gate/html/pieces.ts';
+import { FROM_SHEET, piecesOf } from '../../gate/html/pieces.ts';
 
 /** Shorter comments, such as "start of footer", only label the markup. */
 const WORDS_IN_A_MESSAGE = 7;
@@ -15,6 +15,7 @@ export function findHiddenText(html: string, path: string): string[] {
   const commented = pieces.flatMap((piece) => (piece.kind === 'comment' ? wordsInComment(piece.text) : []));
   return [
     ...lines.flatMap(({ text, hidden }) => (hidden ? text : [])),
+    ...pieces.flatMap((piece) => (piece.kind === 'extra' && piece.name === FROM_SHEET ? piece.text : [])),
     ...commented.filter((text) => !shown.has(text)),
   ]
     .filter((text) => /[\p{L}\p{N}]/u.test(text))
@@ -26,7 +27,8 @@ function wordsInComment(comment: string): string[] {
   // Outlook draws what follows `[if mso]>`, and browsers end some comments earlier than this parser does.
   const drawnFrom = comment.indexOf('>') + 1;
   const inner = /^\[if /i.test(comment) ? comment.slice(drawnFrom || comment.length) : comment;
-  const lines = linesOf(piecesOf(inner)).map(({ text }) => text);
+  // There, `<xml>` holds Outlook's settings.
+  const lines = linesOf(piecesOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, ''))).map(({ text }) => text);
   return drawnFrom > 0 || lines.join(' ').split(' ').length >= WORDS_IN_A_MESSAGE ? lines : [];
 }
 

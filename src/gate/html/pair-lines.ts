@@ -35,8 +35,10 @@ export function pairLines(lines: Line[], typed: string[]): (number | undefined)[
 
 /** Pairs the lines that share the most words. New words never take the place of unrelated hidden ones. */
 function pairAlike(lines: Line[], typed: string[]): (number | undefined)[] {
-  if (lines.length * typed.length > MAX_COMPARISONS)
-    return typed.map((_text, index) => (index < lines.length ? index : undefined));
+  if (lines.length * typed.length > MAX_COMPARISONS) {
+    const shown = lines.flatMap(({ hidden }, index) => (hidden ? [] : index));
+    return typed.map((_text, at) => shown[at]);
+  }
   const wordsOf = (text: string): Set<string> => new Set(text.slice(0, 2000).match(/[\p{L}\p{N}]+/gu));
   const typedWords = typed.map(wordsOf);
   let best = Array.from({ length: typed.length + 1 }, () => ({ score: 0, pairs: [] as [number, number][] }));

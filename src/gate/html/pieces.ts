@@ -1,4 +1,15 @@
-import { isUnseen, lookOf, pixels, PLAIN, sheetOf, styleFor, type Look, type Style } from './style.ts';
+import {
+  addedWords,
+  backgroundOf,
+  isUnseen,
+  lookOf,
+  pixels,
+  PLAIN,
+  sheetOf,
+  styleFor,
+  type Look,
+  type Style,
+} from './style.ts';
 import { tokensOf, type Token } from './tokens.ts';
 
 export interface TextPiece {
@@ -19,11 +30,16 @@ export type Piece =
   | { kind: 'break'; gap: 'line' | 'paragraph'; bullet: boolean }
   | { kind: 'link'; target: string }
   | { kind: 'image'; source: string; alt: string; unseen: boolean; sized: boolean }
+  /** What is drawn without being text: the label of an input, a frame, or words from a style sheet. */
+  | { kind: 'extra'; name: string; text: string }
   | { kind: 'comment'; text: string };
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 const VOID = names('area base br col embed hr img image input link meta source track wbr');
-const NOT_TEXT = names('script style title xml');
+const NOT_TEXT = names('script style title');
+const EXTRAS = names('input iframe embed object video audio source');
+const EXTRA_ATTRIBUTES = ['value', 'placeholder', 'alt', 'src', 'srcdoc', 'srcset', 'data', 'poster'];
+export const FROM_SHEET = 'style sheet adds';
 const PARAGRAPH = names('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table hr');
 const LINE = names(
   'br div li tr td th dt dd caption center section article header footer main nav aside address figure figcaption form body',
@@ -71,6 +87,10 @@ export function piecesOf(html: string): Piece[] {
     const look = lookOf(outer, style);
     const isBlock = addBreak(name, true);
     if (name === 'img' || name === 'image') pieces.push(imageOf(attributes, style, look));
+    const source = backgroundOf(attributes);
+    if (source) pieces.push({ kind: 'image', source, alt: 'background', unseen: false, sized: true });
+    const extras = EXTRAS.has(name) ? EXTRA_ATTRIBUTES.flatMap((key) => attributes.get(key) || []) : [];
+    if (extras.length > 0) pieces.push({ kind: 'extra', name, text: extras.join(', ') });
     const target = name === 'form' ? attributes.get('action') : attributes.get('href');
     if (name === 'area' || name === 'base') pieces.push({ kind: 'link', target: target ?? '' });
     if (VOID.has(name)) return;
@@ -85,7 +105,9 @@ export function piecesOf(html: string): Piece[] {
       if (open.get(token.name)) closeThrough(token.name);
       if (!addBreak(token.name, false) && lastText?.outer.end === token.start) lastText.outer.end = token.end;
     } else if (token.kind === 'comment') pieces.push({ kind: 'comment', text: token.text });
-    else if (![...NOT_TEXT].some((name) => open.get(name))) {
+    else if (stack.at(-1)?.name === 'style') {
+      for (const text of addedWords(token.text)) pieces.push({ kind: 'extra', name: FROM_SHEET, text });
+    } else if (![...NOT_TEXT].some((name) => open.get(name))) {
       const { kind, text, start, end } = token;
       const outer = { start: hugging.end === start ? hugging.start : start, end };
       lastText = {

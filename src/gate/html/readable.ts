@@ -36,6 +36,8 @@ export function readableHtml(html: string): string {
     } else if (piece.kind === 'image') {
       const source = /^data:/i.test(piece.source) ? 'embedded' : piece.source;
       line += ` [${piece.unseen ? 'hidden ' : ''}image: ${[piece.alt, source].filter(Boolean).join(', ')}] `;
+    } else if (piece.kind === 'extra') {
+      line += ` [${piece.name}: ${piece.text}] `;
     } else if (piece.kind !== 'comment') {
       if (/\S/.test(piece.text)) setHidden(piece.hidden);
       line += piece.text;

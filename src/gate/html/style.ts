@@ -74,6 +74,20 @@ export function sheetOf(tokens: Token[]): Map<string, Style> {
   return sheet;
 }
 
+/** The `content` values of a style sheet that may spell words. One escape alone is a bullet or an icon. */
+export function addedWords(css: string): string[] {
+  const found = withoutComments(css).matchAll(/(?<![\w-])content\s*:((?:"[^"]*"|'[^']*'|[^;}])*)/gi);
+  return Array.from(found, ([, value = '']) => value.replace(/! ?important/i, '').trim()).filter(
+    (value) => /["'(]/.test(value) && /[\p{L}\p{N}]/u.test(value.replace(/\\[\da-f]{1,6}/i, '')),
+  );
+}
+
+/** The address of the picture behind an element, which can hold words as any other can. */
+export function backgroundOf(attributes: Map<string, string>): string | undefined {
+  const inline = /url\([\s"']*([^"')]*)/i.exec(attributes.get('style') ?? '')?.[1];
+  return (inline ?? attributes.get('background'))?.trim();
+}
+
 export function styleFor(name: string, attributes: Map<string, string>, sheet: Map<string, Style>): Style {
   const attribute = (key: string): string => attributes.get(key)?.trim().toLowerCase() ?? '';
   const style: Style = new Map();

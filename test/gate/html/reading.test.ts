@@ -16,6 +16,24 @@ test('readable text names link targets, images and hidden words', () => {
 });
 
 test.each([
+  ['<xml>90% off', '90% off'],
+  ['<input type="submit" value="90% off"><input type="hidden">', '[input: 90% off]'],
+  [
+    '<style>p::after { content: "90% " \'off\' } p { justify-content: left }</style>',
+    '[style sheet adds: "90% " \'off\']',
+  ],
+  ['<iframe src="https://a.example/f"></iframe>', '[iframe: https://a.example/f]'],
+  ['<td background="https://a.example/A.png">', '[image: background, https://a.example/A.png]'],
+  [
+    `<p style="background:#fff URL( 'https://a.example/A.png' )">`,
+    '[image: background, https://a.example/A.png]',
+  ],
+])('what a mail program draws for %s is in the readable text', (html, text) => {
+  expect(readableHtml(html)).toBe(text);
+});
+
+test.each([
+  '<style>p:after{content:"Secret"}</style>',
   '<div style="DISPLAY: none !important"><p>Secret</p></div>',
   '<p style="font-size:0"><b>Secret</b></p>',
   '<p style="color:#FFF">Secret</p>',

@@ -153,3 +153,9 @@ test('untouched wording gives the same bytes, even in broken markup', () => {
     seeded,
   );
 });
+
+test('a long rewrite puts no new words into a hidden element', () => {
+  const lines = (word: string) => Array.from({ length: 60 }, (_, index) => `${word}${index}`);
+  const html = `<p hidden>Secret</p>${lines('old').join('<br>')}`;
+  expect(reword(html, lines('new').join('\n'))).toBe(`<p hidden></p>${lines('new').join('<br>')}`);
+});
