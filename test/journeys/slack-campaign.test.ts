@@ -54,7 +54,8 @@ test("two reviewers decide 200 drafts inside Slack's rate limits, through one me
   expect(new Set(seen.flat()).size).toBe(199);
   expect(seen.flat()).toHaveLength(199);
   expect(Math.min(...seen.map(({ length }) => length))).toBeGreaterThan(0);
-  expect(actions).toBeLessThanOrEqual(220);
+  expect(actions / drafts.length).toBeLessThanOrEqual(1.1);
+  expect(actions).toBe(207);
   await parent.waitFor({ text: '198 of those waiting are with reviewers elsewhere', button: false });
 
   let tab = await (
