@@ -7,7 +7,8 @@ import { weigh } from '../../src/agents/hook/weigh.ts';
 import { loadDetector } from '../../src/checks/actions/load-detector.ts';
 import { parseHookFlags, readHookSettings } from '../../src/cli/hook/hook-settings.ts';
 import { ReviewerTimeoutError } from '../../src/index.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { freePort } from '../support/free-port.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { startDesk, startDeskService } from './desk.ts';
 import { eventFor, startHook } from './hook-call.ts';
 

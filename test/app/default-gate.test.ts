@@ -3,10 +3,11 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startProgram } from '../support/command.ts';
+import { freePort } from '../support/free-port.ts';
 import { deskChannel, onBothStores, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
 import { startRedis } from '../support/redis.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const LIBRARY = new URL('../../dist/src/index.js', import.meta.url).href;
 

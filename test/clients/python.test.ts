@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { startApi } from '../http/api/described-api.ts';
 import { lossyProxy } from '../http/local-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { deskChannel } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
 import { startPython } from './python.ts';
 

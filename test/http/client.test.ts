@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { freePort } from '../support/free-port.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
 import { draft, startApi } from './api/described-api.ts';
 import { lossyProxy, serveLocally } from './local-server.ts';

@@ -3,8 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { decisionOf, eventFor } from '../agents/hook-call.ts';
 import { runCommand, startProgram } from '../support/command.ts';
+import { freePort } from '../support/free-port.ts';
 import { addReviewer, signIn } from '../support/inbox.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 /** Nothing else is running, so the inbox answers only once the agent has brought it up. */
 async function signInOnceUp(link: string) {

@@ -2,8 +2,9 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startProgram } from '../support/command.ts';
+import { freePort } from '../support/free-port.ts';
 import { addReviewer, answerLink, signIn, type Act } from '../support/inbox.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { approveWithEdits, startSlack } from '../support/slack.ts';
 
 /** Runs a page's nth JavaScript sample as written, in a folder where the package is installed. */

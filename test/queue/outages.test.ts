@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import Sqlite from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../support/free-port.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
 import { startRedis } from '../support/redis.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 describe.skipIf(lacks('redis'))('Redis', () => {
   async function privateRedis(settings: string[] = []) {

@@ -6,8 +6,8 @@ import { renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, vi } from 'vitest';
+import { freePort } from './free-port.ts';
 import { findProgram } from './programs.ts';
-import { freePort } from './scratch.ts';
 
 const program = () => findProgram('dovecot') ?? 'dovecot';
 const print = (command: string, ...args: string[]) =>

@@ -1,7 +1,7 @@
 import { Redis } from 'ioredis';
 import { vi } from 'vitest';
+import { freePort } from './free-port.ts';
 import { startRedis } from './redis.ts';
-import { freePort } from './scratch.ts';
 
 /** Three primaries on loopback. */
 export async function startRedisCluster() {

@@ -2,8 +2,9 @@ import { onTestFinished } from 'vitest';
 import { openRuntime } from '../../src/app/runtime.ts';
 import type { GateConfig } from '../../src/index.ts';
 import { startCommand } from './command.ts';
+import { freePort } from './free-port.ts';
 import { startGate } from './gate.ts';
-import { freePort, scratchFolder } from './scratch.ts';
+import { scratchFolder } from './scratch.ts';
 
 export const API_KEY = 'agent-secret-0123456789';
 export const OTHER_API_KEY = 'other-secret-0123456789';

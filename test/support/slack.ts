@@ -1,8 +1,9 @@
 import { expect, onTestFinished, vi } from 'vitest';
 import type { Content, GateConfig, ReviewOptions } from '../../src/index.ts';
 import { startSandbox, type SandboxOptions } from '../../src/sandbox/index.ts';
+import { freePort } from './free-port.ts';
 import { startGate } from './gate.ts';
-import { freePort, scratchFolder } from './scratch.ts';
+import { scratchFolder } from './scratch.ts';
 
 export const DRAFT = {
   to: 'sam@example.com',

@@ -4,9 +4,10 @@ import { walkThrough } from '../../../src/app/operations/walk-through.ts';
 import type { Check } from '../../../src/gate/store.ts';
 import type { GateConfig } from '../../../src/index.ts';
 import { startApi } from '../../http/api/described-api.ts';
+import { freePort } from '../../support/free-port.ts';
 import { lacks } from '../../support/programs.ts';
 import { startRedis } from '../../support/redis.ts';
-import { freePort, scratchFolder } from '../../support/scratch.ts';
+import { scratchFolder } from '../../support/scratch.ts';
 import { API_KEY, startService } from '../../support/service.ts';
 
 async function findings(config: GateConfig) {

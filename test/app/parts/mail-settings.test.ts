@@ -5,7 +5,7 @@ import { createSettings } from '../../../src/app/settings.ts';
 import { waysToAnswer } from '../../../src/channels/email/post-office.ts';
 import type { ReviewView } from '../../../src/index.ts';
 import { startMailGate } from '../../channels/email/mail-gate.ts';
-import { freePort } from '../../support/scratch.ts';
+import { freePort } from '../../support/free-port.ts';
 
 const BASE = { SMTP_URL: 'smtp://127.0.0.1:2525', MAIL_FROM: 'reviews@acme.example' };
 const read = (environment: Record<string, string>) =>

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { createAccessTokens } from '../../../src/channels/email/access-tokens.ts';
 import type { MailServer } from '../../../src/channels/email/mail-server.ts';
 import { createSmtp } from '../../../src/channels/email/smtp.ts';
-import { freePort } from '../../support/scratch.ts';
+import { freePort } from '../../support/free-port.ts';
 import { startTokenServer } from './token-server.ts';
 
 const MAIL = {
