@@ -6,6 +6,7 @@ import {
   type InboxReviewer,
 } from '../../channels/inbox/reviewers.ts';
 import { createSignIns, signInLink } from '../../channels/inbox/sign-ins.ts';
+import { counted } from '../../gate/counted.ts';
 import type { Records } from '../../gate/store.ts';
 import type { CreatePart } from '../part.ts';
 
@@ -52,7 +53,7 @@ export const createPart: CreatePart = ({ desk, core, coreSettings, reviewsFor })
 
   async check() {
     const { length } = await listReviewers(desk.records);
-    const detail = length > 0 ? `${length} ${length === 1 ? 'reviewer' : 'reviewers'}.` : NO_REVIEWER;
+    const detail = length > 0 ? `${counted(length, 'reviewer')}.` : NO_REVIEWER;
     return [{ name: 'Inbox', status: length > 0 ? 'ok' : 'warn', detail }];
   },
 });

@@ -2,6 +2,7 @@ import { parse } from 'node:path';
 import { encodeBytes } from '../../gate/attachments.ts';
 import { prepareDrafts } from '../../gate/campaign/prepare-drafts.ts';
 import type { DraftOutcome } from '../../gate/campaign/review-all.ts';
+import { counted } from '../../gate/counted.ts';
 import type { Content, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
 import { reveal } from '../../gate/reveal.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -42,7 +43,7 @@ export async function askBatch(
   // The gate checks them too, but it cannot name the rows.
   prepareDrafts(drafts, options, (index) => `Row ${rows[index]?.row}`);
   for (const note of notes) tell(note);
-  tell(`${rows.length} ${rows.length === 1 ? 'draft' : 'drafts'} in campaign ${JSON.stringify(campaign)}.`);
+  tell(`${counted(rows.length, 'draft')} in campaign ${JSON.stringify(campaign)}.`);
 
   const progress = showProgress(rows.length);
   const stop = new AbortController();

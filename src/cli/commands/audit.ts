@@ -4,11 +4,12 @@ import { z } from 'zod';
 import { exportAudit, type AuditFilter } from '../../app/operations/audit-export.ts';
 import { verifyExport, verifyStore, type AuditReport } from '../../app/operations/audit-verify.ts';
 import { readJsonLines } from '../../app/operations/json-lines.ts';
+import { counted } from '../../gate/counted.ts';
 import { parseDuration } from '../../gate/duration.ts';
 import { STATUSES } from '../../gate/gate.ts';
 import { EXIT } from '../exit-codes.ts';
 import { jsonText } from '../json-text.ts';
-import { counted, table } from '../operations/table.ts';
+import { table } from '../operations/table.ts';
 import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
 

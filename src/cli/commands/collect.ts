@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { collect } from '../../app/file-review/collect.ts';
 import { roundsLeft } from '../../app/file-review/file-review.ts';
 import { labelOf, type BatchItem } from '../../channels/file/batch.ts';
+import { counted } from '../../gate/counted.ts';
 import { hashJson } from '../../gate/json.ts';
 import { defineFileCommand } from '../file/file-command.ts';
-import { counted } from '../operations/table.ts';
 import { tell } from '../output.ts';
 
 const marked = (mark: string, text: string): string[] =>

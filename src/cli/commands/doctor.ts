@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { diagnose } from '../../app/operations/doctor.ts';
 import { walkThrough } from '../../app/operations/walk-through.ts';
+import { counted } from '../../gate/counted.ts';
 import type { Check } from '../../gate/store.ts';
 import { EXIT } from '../exit-codes.ts';
-import { counted, table } from '../operations/table.ts';
+import { table } from '../operations/table.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';

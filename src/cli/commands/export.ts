@@ -2,8 +2,8 @@ import { lstatSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { exportStore } from '../../app/operations/backup.ts';
+import { counted } from '../../gate/counted.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { counted } from '../operations/table.ts';
 import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 

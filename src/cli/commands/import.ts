@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { importStore } from '../../app/operations/backup.ts';
+import { counted } from '../../gate/counted.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { counted } from '../operations/table.ts';
 import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 

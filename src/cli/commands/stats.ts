@@ -8,6 +8,7 @@ import {
   type Stats,
   type StatsFilter,
 } from '../../gate/campaign/stats.ts';
+import { counted } from '../../gate/counted.ts';
 import { parseDuration } from '../../gate/duration.ts';
 import type { Review } from '../../gate/gate.ts';
 import { bar } from '../bar.ts';
@@ -53,7 +54,7 @@ function describe(stats: Stats): string[] {
   const { total, byStatus, decided, timeToDecision: times } = stats;
   if (total === 0) return ['No reviews match.'];
   const statuses = Object.entries(byStatus).toSorted((a, b) => b[1] - a[1]);
-  const head = `${total} ${total === 1 ? 'review' : 'reviews'}: ${statuses.map(([status, count]) => `${count} ${status}`).join(', ')}`;
+  const head = `${counted(total, 'review')}: ${statuses.map(([status, count]) => `${count} ${status}`).join(', ')}`;
   if (decided === 0) return [head, 'Nobody has decided one yet.'];
 
   const row = (label: string, share: number, note: string): string =>

@@ -32,5 +32,3 @@ export function shorten(text: string, most: number): string {
 }
 
 export const utc = (time: string): string => time.slice(0, 19).replace('T', ' ');
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

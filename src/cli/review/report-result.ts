@@ -1,4 +1,5 @@
 import { encodeBytes } from '../../gate/attachments.ts';
+import { counted } from '../../gate/counted.ts';
 import type { Result } from '../../gate/gate.ts';
 import { labelOf } from '../../gate/pointer.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -38,10 +39,10 @@ function describeResult({
     ...new Set(reviewers.filter(({ verdict }) => verdict === outcome).map(({ name }) => name)),
   ].join(', ');
   const edits = feedback?.edits ?? [];
-  const counted = edits.length === 0 ? '' : `, with ${edits.length} ${edits.length === 1 ? 'edit' : 'edits'}`;
+  const edited = edits.length === 0 ? '' : `, with ${counted(edits.length, 'edit')}`;
   const brief = (value: unknown): string => JSON.stringify(value).replace(/^(.{70}).{5,}$/su, '$1…');
   return [
-    `${outcome}${names && ` by ${names}`}${counted}${reason ? `: ${reason}` : '.'}`,
+    `${outcome}${names && ` by ${names}`}${edited}${reason ? `: ${reason}` : '.'}`,
     ...edits.map(({ path, was, now }) => `  ${labelOf(path)}: ${brief(was)} → ${brief(now)}`),
     ...comments.map(
       ({ severity, by, text, anchor }) =>

@@ -1,4 +1,5 @@
 import { blocks, type Report } from '../../checks/verify/report.ts';
+import { counted } from '../../gate/counted.ts';
 import { print } from '../output.ts';
 import type { Answer } from './send-to-reviewer.ts';
 
@@ -13,7 +14,7 @@ export function printReport({ task_id, passed, head_commit, findings }: Report):
       print(`${' '.repeat(width + 10)}${oneLine(`Lifted by ${override.user_id}: ${override.reason}`)}`);
   }
   const count = findings.filter(blocks).length;
-  const verdict = passed ? 'passed' : `is blocked by ${count} finding${count === 1 ? '' : 's'}`;
+  const verdict = passed ? 'passed' : `is blocked by ${counted(count, 'finding')}`;
   print(`${task_id} ${verdict}${head_commit ? ` at ${head_commit.slice(0, 7)}` : ''}.`);
 }
 

@@ -1,4 +1,5 @@
 import type { Desk } from '../channel.ts';
+import { counted } from '../counted.ts';
 import type { Status } from '../gate.ts';
 import { hashJson } from '../json.ts';
 import type { ReviewView } from '../review/view.ts';
@@ -46,5 +47,5 @@ export function describeCounts(counts: Counts): string {
   const parts = STATUSES.flatMap((status) =>
     counts[status] > 0 ? `${counts[status]} ${COUNTED[status]}` : [],
   );
-  return `${counts.total} ${counts.total === 1 ? 'draft' : 'drafts'}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;
+  return `${counted(counts.total, 'draft')}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;
 }

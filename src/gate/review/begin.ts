@@ -1,3 +1,4 @@
+import { counted } from '../counted.ts';
 import type { Actor, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { commentCount } from './objections.ts';
@@ -49,7 +50,7 @@ function firstEvents(state: ReviewState, internal: boolean, now: number): Review
   if (internal) return [{ type: 'ended', status: 'internal' }];
   if (state.round <= maxRounds) return nextRoutes(state, now);
 
-  const reason = `The cap of ${maxRounds} ${maxRounds === 1 ? 'round' : 'rounds'} is used up. A person has to take this over.`;
+  const reason = `The cap of ${counted(maxRounds, 'round')} is used up. A person has to take this over.`;
   const ended: ReviewEvent[] = [{ type: 'ended', status: 'escalated', reason }];
   return [...ended, ...(escalate ? routeTo(evolveAll(state, ended, now), escalate.to, 'notice', now) : [])];
 }

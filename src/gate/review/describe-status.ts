@@ -1,3 +1,4 @@
+import { counted } from '../counted.ts';
 import type { ReviewState } from './state.ts';
 
 const listFormat = new Intl.ListFormat('en-GB');
@@ -23,7 +24,7 @@ export function describeStatus({ status, verdicts, edits, request, stage }: Revi
     case 'internal':
       return 'Passed without review: it stays inside the organisation.';
     case 'escalated':
-      return `Escalated: the limit of ${request.maxRounds} ${request.maxRounds === 1 ? 'round' : 'rounds'} is used up.`;
+      return `Escalated: the limit of ${counted(request.maxRounds, 'round')} is used up.`;
     case 'withdrawn':
       return 'Withdrawn by the requester.';
     case 'superseded':

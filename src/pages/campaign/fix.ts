@@ -1,10 +1,11 @@
 import type { FixOffer } from '../../gate/campaign/fix-once.ts';
 import { leaves } from '../../gate/content.ts';
+import { counted } from '../../gate/counted.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Screen } from '../frame.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup.ts';
 import { changeRows, inWords } from '../review/diff.ts';
-import { drafts, tick, walkScreen, type Walk } from './walk.ts';
+import { tick, walkScreen, type Walk } from './walk.ts';
 
 const CONTEXT_LENGTH = 50;
 
@@ -18,7 +19,7 @@ function recipientOf({ content, recipients }: ReviewView): string | undefined {
 
 /** The edit just made, previewed in each other draft that holds the same words. */
 export function fixScreen(walk: Walk, offer: FixOffer, message: Child, unticked: string[] = []): Screen {
-  const title = `Make the same change in ${offer.drafts.length} other ${offer.drafts.length === 1 ? 'draft' : 'drafts'}?`;
+  const title = `Make the same change in ${counted(offer.drafts.length, 'other draft')}?`;
   const replacements = offer.replacements.map(
     ({ was, now }) => markup`<li class="text"><del>${prose(was)}</del> → <ins>${prose(now)}</ins></li>`,
   );
@@ -31,7 +32,7 @@ export function fixScreen(walk: Walk, offer: FixOffer, message: Child, unticked:
     message,
     markup`<h1>${title}</h1>
 <form method="post" action="${walk.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', walk.csrf)}${offer.more > 0 && hiddenInput('more', '')}
-<div class="card"><ul>${replacements}</ul><p class="soft">This edits them in your name. It approves nothing. ${offer.more > 0 && `${drafts(offer.more)} more will follow.`}</p></div>
+<div class="card"><ul>${replacements}</ul><p class="soft">This edits them in your name. It approves nothing. ${offer.more > 0 && `${counted(offer.more, 'draft')} more will follow.`}</p></div>
 <div class="card"><ul class="rows previews">${previews}</ul></div>
 <div class="actions"><button id="send" class="primary" name="act" value="fix">Change the ticked drafts</button><a class="button" href="${walk.home}/next" data-key="n">No, go on</a></div></form>`,
   ]);

@@ -1,5 +1,6 @@
 import type { BatchOffer } from '../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
+import { counted } from '../../gate/counted.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Screen } from '../frame.ts';
 import { hiddenInput, markup, type Child } from '../markup.ts';
@@ -8,7 +9,7 @@ import { earlierChanges } from '../review/diff.ts';
 import { attachmentList, fieldRows } from '../review/draft.ts';
 import { aside, placeOf } from '../review/standing.ts';
 import { LEGEND } from './differences.ts';
-import { drafts, leftOutList, progressBar, tick, walkScreen, type Progress, type Walk } from './walk.ts';
+import { leftOutList, progressBar, tick, walkScreen, type Progress, type Walk } from './walk.ts';
 
 function entry({ home }: Walk, view: ReviewView, compared: ComparedField[] | undefined): Child {
   const url = `${home}/reviews/${view.id}`;
@@ -39,9 +40,11 @@ export function listScreen(
 <p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
 <ul class="entries">${shown.map((view, index) => entry(walk, view, compared[index]))}</ul>
 <button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>
-<p class="soft">Only the versions on this page are approved. ${more > 0 && `${drafts(more)} more will follow.`}</p></form>`;
+<p class="soft">Only the versions on this page are approved. ${more > 0 && `${counted(more, 'draft')} more will follow.`}</p></form>`;
   const title =
-    shown.length > 0 ? `Read and approve ${drafts(shown.length)}` : 'No draft can be approved in a list';
+    shown.length > 0
+      ? `Read and approve ${counted(shown.length, 'draft')}`
+      : 'No draft can be approved in a list';
   return walkScreen(walk, title, [
     progressBar(around.progress, markup`<a href="${walk.home}/next">One at a time</a>`),
     around.message,

@@ -1,4 +1,5 @@
 import type { BatchOutcome } from '../../gate/campaign/shown.ts';
+import { counted } from '../../gate/counted.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { notice, type Screen } from '../frame.ts';
@@ -21,8 +22,6 @@ export interface Progress {
   left: number;
 }
 
-export const drafts = (count: number): string => `${count} ${count === 1 ? 'draft' : 'drafts'}`;
-
 export function progressBar({ answered, left }: Progress, other: Child): Child {
   return markup`<nav class="progress" aria-label="Progress"><span><b>${left} left</b> <span class="soft">${answered} of ${answered + left} answered</span></span>
 <progress value="${answered}" max="${answered + left || 1}" aria-label="Drafts answered"></progress>${other}</nav>`;
@@ -31,7 +30,7 @@ export function progressBar({ answered, left }: Progress, other: Child): Child {
 /** One quiet line, there even when empty, so that nothing moves between drafts or passes for this one's outcome. */
 export function lastAnswer({ home }: Walk, person: Person, last: ReviewView | number): Child {
   if (typeof last === 'number')
-    return markup`<p class="last soft" role="status">${last > 0 && `Changed ${drafts(last)}.`}</p>`;
+    return markup`<p class="last soft" role="status">${last > 0 && `Changed ${counted(last, 'draft')}.`}</p>`;
   const own = last.reviewers.findLast(({ id }) => id === person.id)?.verdict;
   const said = own ? `You ${own.replace('changes-requested', 'sent back')}` : 'Before this:';
   return markup`<p class="last soft" role="status">${said} <a href="${home}/reviews/${last.id}">${last.title}</a></p>`;
@@ -57,25 +56,25 @@ export function leftOutList({ home }: Walk, title: string, leftOut: BatchOutcome
   );
   return (
     rows.length > 0 &&
-    markup`<section class="card left-out"><h2>${title}: ${drafts(rows.length)}</h2><ul class="rows">${rows}</ul></section>`
+    markup`<section class="card left-out"><h2>${title}: ${counted(rows.length, 'draft')}</h2><ul class="rows">${rows}</ul></section>`
   );
 }
 
 /** What came of one act on many drafts. */
 export function batchOutcome(walk: Walk, verb: string, { done, leftOut }: BatchOutcome): Child {
   return [
-    notice(done.length > 0 ? 'good' : 'plain', `${verb} ${drafts(done.length)}.`),
+    notice(done.length > 0 ? 'good' : 'plain', `${verb} ${counted(done.length, 'draft')}.`),
     leftOutList(walk, 'Left out', leftOut),
   ];
 }
 
 /** Nothing is free to show. `left` are with other reviewers, or were skipped just now. */
 export function endScreen(walk: Walk, { answered, left }: Progress, message: Child): Screen {
-  const title = left > 0 ? `${drafts(left)} still to answer` : 'All done';
+  const title = left > 0 ? `${counted(left, 'draft')} still to answer` : 'All done';
   const advice =
     left > 0
       ? markup`You have just skipped what is left, or another reviewer has it open. <a href="${walk.home}/next">Look again</a>`
-      : markup`${answered > 0 && `You answered ${drafts(answered)}. `}Nothing more waits for you here. <a href="${walk.home}/next">Look for new drafts</a>`;
+      : markup`${answered > 0 && `You answered ${counted(answered, 'draft')}. `}Nothing more waits for you here. <a href="${walk.home}/next">Look for new drafts</a>`;
   return walkScreen(walk, title, [
     message,
     markup`<div class="card empty"><h1>${title}</h1><p>${advice}</p>${walk.exit}</div>`,
@@ -85,7 +84,7 @@ export function endScreen(walk: Walk, { answered, left }: Progress, message: Chi
 /** What a digest's link opens. The box is there for mail scanners, which press buttons and follow links. */
 export function startScreen(url: string, address: string, waiting: ReviewView[]): Screen {
   const [first] = waiting;
-  const title = first ? `${drafts(waiting.length)} to review` : 'Nothing waits for you';
+  const title = first ? `${counted(waiting.length, 'draft')} to review` : 'Nothing waits for you';
   const about = first
     ? markup`<p>Asked by <b>${askerOf(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${moment(first.deadline)}.`}</p>
 <form method="post" action="${url}"><label class="choice"><input type="checkbox" name="reviewer" value="${address}" required><span>I am ${address}</span></label>

@@ -1,3 +1,4 @@
+import { counted } from '../../gate/counted.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { markup, verbatim, type Child } from '../markup.ts';
 import type { ReviewForm } from './form.ts';
@@ -13,7 +14,7 @@ function toSettle({ comments }: ReviewView): Child {
   const { length } = comments.filter(({ open }) => open);
   return (
     length > 0 &&
-    markup`<p class="soft"><a href="#objections">${length} open ${length === 1 ? 'objection' : 'objections'}</a> to settle before approving.</p>`
+    markup`<p class="soft"><a href="#objections">${counted(length, 'open objection')}</a> to settle before approving.</p>`
   );
 }
 
