@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { parseAddress } from '../../gate/address.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
+import { singleQuoted } from '../../gate/single-quoted.ts';
 import type { Check } from '../../gate/store.ts';
 import { allowedBy, DEFAULT_ALLOWED } from '../../http/api/allowed-channels.ts';
 import { storedKey, type ApiKey } from '../../http/api/keys.ts';
@@ -95,7 +96,7 @@ export const createPart: CreatePart = (context) => {
 };
 
 function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
 }
 
 function checkKeys(keys: ApiKey[] | undefined): Check {

@@ -1,3 +1,4 @@
+import { clip } from '../../gate/clip.ts';
 import { samePerson } from '../../gate/review/person.ts';
 import type { StoredComment } from '../../gate/review/state.ts';
 import type { Submission } from '../../gate/review/submission.ts';
@@ -25,8 +26,7 @@ export interface Objection {
 type Comment = NonNullable<Submission['comments']>[number];
 
 /** The batch keeps every word. A review's comment has a limit. */
-const shortened = (text: string): string =>
-  text.length > MAX_WORDS ? `${text.slice(0, MAX_WORDS - 1).toWellFormed()}…` : text;
+const shortened = (text: string): string => clip(text, MAX_WORDS);
 
 function toComment({ severity, feedback, quote }: BatchItem): Comment {
   return {

@@ -1,3 +1,5 @@
+import { clip } from '../../gate/clip.ts';
+
 export const TOOLS = ['shell', 'python', 'javascript'] as const;
 
 /** Something that an agent wants to run. */
@@ -81,7 +83,7 @@ export function argumentOf(call: CallStep, position: number, keyword: string): V
 /** One short line of what the agent wrote, for a reason. */
 export function excerpt(text: string): string {
   const line = text.slice(0, 400).replaceAll(HOLE, '$').replace(/\s+/g, ' ').trim();
-  return line.length > 80 ? `${line.slice(0, 79).toWellFormed()}…` : line;
+  return clip(line, 80);
 }
 
 /** The form of every built-in reason: `Deletes files: rm -rf dist`. */

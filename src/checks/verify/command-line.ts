@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { singleQuoted } from '../../gate/single-quoted.ts';
 
 /** A line for the shell, or a program and its arguments. */
 export const CommandLine = z.union(
@@ -42,7 +43,7 @@ function wordsOf(line: string): string[] | undefined {
   return words;
 }
 
-const quote = (word: string): string => (PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const quote = (word: string): string => (PLAIN_WORD.test(word) ? word : singleQuoted(word));
 
 export const spell = (command: CommandLine): string =>
   typeof command === 'string' ? command : command.map(quote).join(' ');

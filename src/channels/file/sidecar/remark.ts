@@ -1,3 +1,5 @@
+import { clip } from '../../../gate/clip.ts';
+
 /** Something to tell the person who typed a sidecar. */
 export interface Remark {
   line?: number;
@@ -6,5 +8,5 @@ export interface Remark {
 
 export function excerpt(text: string): string {
   const line = text.trim().replace(/\s+/g, ' ');
-  return `"${line.length > 70 ? `${line.slice(0, 69).toWellFormed()}…` : line}"`;
+  return `"${clip(line, 70)}"`;
 }

@@ -1,3 +1,4 @@
+import { singleQuoted } from '../../../gate/single-quoted.ts';
 import type { Reading } from '../reading.ts';
 import { explain, HOLE, isKnown, type Action, type CommandStep } from '../step.ts';
 import { isAmong, lookUp, readLeading } from './arguments.ts';
@@ -68,11 +69,9 @@ export function followScript(path: string, tool: Action['tool'] | undefined, rea
 
 /** `sh -c '"$@"' _ rm x` and its kin run their arguments. */
 function withParameters(code: string, [, ...parameters]: string[]): string {
-  return /^(exec )?"?\$[@*]"?$/.test(code) && parameters.length > 0 ? parameters.map(quote).join(' ') : code;
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^(exec )?"?\$[@*]"?$/.test(code) && parameters.length > 0
+    ? parameters.map(singleQuoted).join(' ')
+    : code;
 }
 
 function mayActUnseen({ name, args, input }: CommandStep): boolean {
