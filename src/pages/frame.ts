@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { hashSource } from './hash-source.ts';
 import { markup, type Child } from './markup.ts';
 import { BASE } from './style/base.ts';
 import { CAMPAIGN } from './style/campaign.ts';
@@ -34,8 +34,6 @@ function sourceOf(name: Script): string {
   return source;
 }
 
-const allowed = (code: string): string => `'sha256-${createHash('sha256').update(code).digest('base64')}'`;
-
 /** A whole page, and the content security policy that lets nothing else run or load in it. */
 export function renderScreen({ title, main, bar, scripts = [] }: Screen): { html: string; policy: string } {
   const code = scripts.map(sourceOf);
@@ -56,8 +54,8 @@ ${code.map((source) => markup`<script type="module">${{ html: source }}</script>
 </html>`;
   const policy = [
     "default-src 'none'",
-    `script-src ${code.map(allowed).join(' ') || "'none'"}`,
-    `style-src ${allowed(STYLES)}`,
+    `script-src ${code.map(hashSource).join(' ') || "'none'"}`,
+    `style-src ${hashSource(STYLES)}`,
     'img-src data:',
     "connect-src 'self'",
     "frame-src 'self'",

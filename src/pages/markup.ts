@@ -1,5 +1,5 @@
 import { reveal } from '../gate/reveal.ts';
-import { escapeHtml } from './file/as-written.ts';
+import { escapeHtml } from './escape-html.ts';
 
 /** HTML that is safe to send. */
 export interface Markup {

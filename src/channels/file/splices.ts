@@ -1,5 +1,5 @@
 import type { Splice } from '../../gate/feedback/apply.ts';
-import { escapeHtml } from '../../pages/file/as-written.ts';
+import { escapeHtml } from '../../pages/escape-html.ts';
 import { changedWords } from '../../pages/file/browser/changed-words.ts';
 import { placeFinder, renderedText } from './document/find-text.ts';
 import type { Part, Span } from './document/part.ts';

@@ -1,9 +1,6 @@
-const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-const MAX_ADDRESS_LENGTH = 2000;
+import { escapeHtml } from '../escape-html.ts';
 
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
-}
+const MAX_ADDRESS_LENGTH = 2000;
 
 /** Source text, shown with its own spaces and line breaks. */
 export function asWritten(source: string): string {

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { reveal } from '../../gate/reveal.ts';
-import { escapeHtml } from './as-written.ts';
+import { escapeHtml } from '../escape-html.ts';
+import { hashSource } from '../hash-source.ts';
 import type { PageData } from './browser/page-data.ts';
 import { COMPOSER, feedbackPanel } from './controls.ts';
 import { inlineScript } from './inline-script.ts';
@@ -29,12 +29,11 @@ export interface ReviewPage extends PageData {
 }
 
 const text = (value: string): string => escapeHtml(reveal(value));
-const allowed = (code: string): string => `'sha256-${createHash('sha256').update(code).digest('base64')}'`;
 
 /** One file that holds all it needs. Its policy lets nothing run but its own script, and nothing load but images. */
 export function renderReviewPage({ maxRounds, sidecarPath, parts, notice, ...data }: ReviewPage): string {
   const script = inlineScript();
-  const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLES)}; img-src https: data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(STYLES)}; img-src https: data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
 <head>

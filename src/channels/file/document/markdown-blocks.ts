@@ -1,5 +1,6 @@
 import MarkdownIt, { type Env, type Token } from 'markdown-it';
-import { asWritten, escapeHtml, imageLabel, linkAttributes } from '../../../pages/file/as-written.ts';
+import { escapeHtml } from '../../../pages/escape-html.ts';
+import { asWritten, imageLabel, linkAttributes } from '../../../pages/file/as-written.ts';
 import { lineStarts, part, TooTangledError, trimmed, type Division, type Part, type Span } from './part.ts';
 
 const MAX_TOKENS = 1_500_000;
