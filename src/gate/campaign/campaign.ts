@@ -19,6 +19,19 @@ export function campaignKey({ name, owner }: Campaign): string {
   return hashJson([owner ?? null, name]).slice(0, 32);
 }
 
+export type ReviewGroup = [ReviewView, ...ReviewView[]];
+
+/** A campaign's drafts make one group, at the place of its first. Any other review stands alone. */
+export function groupByCampaign(views: ReviewView[]): ReviewGroup[] {
+  const groups = new Map<string, ReviewGroup>();
+  for (const view of views) {
+    const campaign = campaignOf(view);
+    const key = campaign ? campaignKey(campaign) : view.id;
+    if (!groups.get(key)?.push(view)) groups.set(key, [view]);
+  }
+  return [...groups.values()];
+}
+
 const COUNTED = {
   pending: 'waiting',
   approved: 'approved',

@@ -1,9 +1,10 @@
+import { groupByCampaign } from '../../gate/campaign/campaign.ts';
 import type { Desk } from '../../gate/channel.ts';
 import { leaves } from '../../gate/content.ts';
 import type { Page } from '../../gate/gate.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { grouped, type Search, type Waiting } from '../../pages/inbox/lists.ts';
+import type { Search, Waiting } from '../../pages/inbox/lists.ts';
 import { hasApproved } from '../../pages/review/standing.ts';
 
 const PAGE_LENGTH = 50;
@@ -58,7 +59,7 @@ async function waitingFor(desk: Desk, person: Person, cursor: string | undefined
 /** A page of rows, of which a whole campaign is one, so that it never pushes other reviews out of sight. */
 export async function waitingRows(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
   const rows = await waitingFor(desk, person, cursor);
-  const isFull = (): boolean => grouped([...rows.mine, ...rows.others]).length >= PAGE_LENGTH;
+  const isFull = (): boolean => groupByCampaign([...rows.mine, ...rows.others]).length >= PAGE_LENGTH;
   for (let page = 1; page < MAX_PAGES && rows.next && !isFull(); page++) {
     const { mine, others, next } = await waitingFor(desk, person, rows.next);
     rows.mine.push(...mine);

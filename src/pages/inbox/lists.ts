@@ -1,4 +1,4 @@
-import { campaignKey, campaignOf } from '../../gate/campaign/campaign.ts';
+import { groupByCampaign } from '../../gate/campaign/campaign.ts';
 import { leaves } from '../../gate/content.ts';
 import type { Page } from '../../gate/gate.ts';
 import { readableValue } from '../../gate/html/bodies.ts';
@@ -74,17 +74,6 @@ function rows(views: ReviewView[], home: string): Child {
   return views.length > 0 && markup`<ul class="card reviews">${views.map((view) => row(view, home))}</ul>`;
 }
 
-/** A campaign's drafts make one group, at the place of its oldest. */
-export function grouped(views: ReviewView[]): ReviewView[][] {
-  const groups = new Map<string, ReviewView[]>();
-  for (const view of views) {
-    const campaign = campaignOf(view);
-    const key = campaign ? campaignKey(campaign) : view.id;
-    if (!groups.get(key)?.push(view)) groups.set(key, [view]);
-  }
-  return [...groups.values()];
-}
-
 function campaignRow(views: ReviewView[], home: string): Child {
   const [first] = views.toSorted((a, b) => (a.deadline ?? Infinity) - (b.deadline ?? Infinity) || 0) as [
     ReviewView,
@@ -95,7 +84,7 @@ function campaignRow(views: ReviewView[], home: string): Child {
 }
 
 function groupedRows(views: ReviewView[], home: string): Child {
-  const items = grouped(views).map((group) =>
+  const items = groupByCampaign(views).map((group) =>
     group.length > 1 ? campaignRow(group, home) : row(group[0]!, home),
   );
   return items.length > 0 && markup`<ul class="card reviews">${items}</ul>`;

@@ -6,21 +6,8 @@ import { isUserId } from '../../../channels/slack/people.ts';
 import type { Message } from '../../../channels/slack/post-once.ts';
 import { button, markup, oneLine, plain, smallPrint } from '../../../channels/slack/text.ts';
 import { ticketFor } from '../../../channels/slack/ticket.ts';
-import { campaignKey, campaignOf } from '../../../gate/campaign/campaign.ts';
+import { campaignOf, groupByCampaign, type ReviewGroup } from '../../../gate/campaign/campaign.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-
-type Group = [ReviewView, ...ReviewView[]];
-
-/** A campaign's drafts together, at the place of its most urgent one. */
-function grouped(views: ReviewView[]): Group[] {
-  const groups = new Map<string, Group>();
-  for (const view of views) {
-    const campaign = campaignOf(view);
-    const key = campaign ? campaignKey(campaign) : view.id;
-    if (!groups.get(key)?.push(view)) groups.set(key, [view]);
-  }
-  return [...groups.values()];
-}
 
 function whereFrom({ address, requestedBy, owner }: ReviewView): string {
   const asker = requestedBy && !isUserId(requestedBy) ? requestedBy : owner;
@@ -28,7 +15,7 @@ function whereFrom({ address, requestedBy, owner }: ReviewView): string {
   return [asker && `Asked by ${oneLine(asker, 60)}`, place].filter(Boolean).join(' · ');
 }
 
-function row(group: Group, store: string): KnownBlock[] {
+function row(group: ReviewGroup, store: string): KnownBlock[] {
   const [first] = group;
   const campaign = campaignOf(first);
   const from = whereFrom(first);
@@ -52,7 +39,7 @@ function row(group: Group, store: string): KnownBlock[] {
 
 /** `views` come soonest deadline first. A row takes up to four blocks. */
 export function waitingList(views: ReviewView[], store: string, mostRows: number): Message {
-  const groups = grouped(views);
+  const groups = groupByCampaign(views);
   const rest = groups.slice(mostRows).flat().length;
   const text = views.length === 0 ? 'Nothing waits for you' : `${draftsIn(views.length)} waiting for you`;
   const about = 'Reviews that you can decide appear here, from your channels and direct messages.';
