@@ -10,7 +10,7 @@ import { versionOf } from '../../gate/service/links.ts';
 import { answerAtService, answerAtTerminal, type Decision } from '../../http/people/terminal.ts';
 import { EXIT } from '../exit-codes.ts';
 import { askAtTerminal } from '../inbox/ask-at-terminal.ts';
-import { describeReview } from '../inbox/describe-review.ts';
+import { describeForReviewer } from '../inbox/describe-for-reviewer.ts';
 import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 
@@ -65,7 +65,7 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
   if (!before.accepted) return refuse(before.refusal);
   const { view } = before;
   const version = versionOf(view);
-  for (const line of describeReview(view)) tell(line);
+  for (const line of describeForReviewer(view)) tell(line);
 
   // Until somebody edits the draft, its id alone names the exact text.
   const unseen =

@@ -1,17 +1,10 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { openRound, type OpenOptions } from '../../app/file-review/open.ts';
-import { parseDuration } from '../../gate/duration.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { DURATION_ADVICE } from '../../gate/request.ts';
+import { durationFlag } from '../duration-flag.ts';
 import { defineFileCommand } from '../file/file-command.ts';
 import { launchBrowser, whyHeadless } from '../file/launch-browser.ts';
 import { tell } from '../output.ts';
-
-function duration(value: string): number {
-  const milliseconds = parseDuration(value);
-  if (milliseconds === undefined) throw new InvalidArgumentError(`It ${DURATION_ADVICE}.`);
-  return milliseconds;
-}
 
 export function define(command: Command): void {
   command
@@ -19,7 +12,7 @@ export function define(command: Command): void {
     .option('--launch', 'show the page in a browser')
     .option('--reopen', 'start another round of a closed review')
     .option('--channel <channel>', 'send the round to Slack, an email address or the inbox instead')
-    .option('--timeout <duration>', 'on a channel, how long people have; 0 waits for ever', duration);
+    .option('--timeout <duration>', 'on a channel, how long people have; 0 waits for ever', durationFlag);
 
   defineFileCommand<OpenOptions & { launch?: boolean }>(command, async (review, flags) => {
     const { record, name, file, sidecar } = review;

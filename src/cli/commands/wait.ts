@@ -1,6 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { parseDuration } from '../../gate/duration.ts';
-import { DURATION_ADVICE } from '../../gate/request.ts';
+import type { Command } from 'commander';
+import { durationFlag } from '../duration-flag.ts';
 import { outputOption, type OutputFlags } from '../output.ts';
 import { waitAndReport } from '../review/wait-with-progress.ts';
 import { withGate } from '../with-gate.ts';
@@ -8,16 +7,12 @@ import { withGate } from '../with-gate.ts';
 /** The longest that a timer can run: nearly 25 days. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-function duration(text: string): number {
-  const milliseconds = parseDuration(text);
-  if (milliseconds === undefined) throw new InvalidArgumentError(`It ${DURATION_ADVICE}.`);
-  return Math.min(milliseconds, LONGEST_TIMER);
-}
+const timerLength = (text: string): number => Math.min(durationFlag(text), LONGEST_TIMER);
 
 export function define(command: Command): void {
   command
     .argument('<id>', 'the review')
-    .option('--for <duration>', 'stop waiting after this long and exit 4; the review goes on', duration)
+    .option('--for <duration>', 'stop waiting after this long and exit 4; the review goes on', timerLength)
     .option('--no-wait', 'exit 4 at once if it is still pending')
     .addOption(outputOption())
     .action((id: string, flags: OutputFlags & { for?: number; wait: boolean }) =>

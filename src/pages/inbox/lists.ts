@@ -95,13 +95,13 @@ function empty(title: string, advice: string): Child {
 }
 
 const countOf = ({ mine, next }: Waiting): string => `${mine.length}${next ? '+' : ''}`;
-const titleOf = (waiting: Waiting): string =>
+const tabTitle = (waiting: Waiting): string =>
   waiting.mine.length > 0 ? `(${countOf(waiting)}) Inbox` : 'Inbox';
 
 /** The part of the inbox that its script keeps up to date. */
 export function waitingList(waiting: Waiting, { home }: Visitor): Markup {
   const { mine, others, next } = waiting;
-  return markup`<h1 data-title="${titleOf(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="soft">${countOf(waiting)}</span>`}</h1>
+  return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="soft">${countOf(waiting)}</span>`}</h1>
 ${groupedRows(mine, home) || (!next && empty('Nothing waits for you', 'Drafts that agents send to the inbox appear here.'))}
 ${others.length > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, home)}`}
 ${next !== null && markup`<p><a href="${home}?cursor=${next}">Newer reviews</a></p>`}`;
@@ -109,7 +109,7 @@ ${next !== null && markup`<p><a href="${home}?cursor=${next}">Newer reviews</a><
 
 export function inboxScreen(waiting: Waiting, visitor: Visitor, message: Child): Screen {
   return {
-    title: titleOf(waiting),
+    title: tabTitle(waiting),
     bar: inboxBar(visitor, 'inbox'),
     main: markup`<div class="listing">${message}
 <p id="offline" class="notice wary" role="status" hidden>The gate does not answer just now. This list comes back by itself.</p>

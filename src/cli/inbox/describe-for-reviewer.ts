@@ -15,7 +15,7 @@ function block(label: string, text: string): string[] {
 }
 
 /** All that the review page shows a person before they decide, as lines. */
-export function describeReview(view: ReviewView): string[] {
+export function describeForReviewer(view: ReviewView): string[] {
   const { id, title, deadline, context, editors, recipients, attachments, findings, comments } = view;
   const facts = [
     `Asked by ${askerOf(view)}`,
