@@ -1,3 +1,5 @@
+import { inTime } from '../src/gate/in-time.ts';
+
 /** Jobs at once in each lane. */
 export const CONCURRENCY = 64;
 
@@ -11,7 +13,5 @@ export const RETRY_DELAY = 1000;
 const GRACE = 3000;
 
 export async function withGrace(finishing: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([finishing, new Promise((resolve) => (timer = setTimeout(resolve, GRACE)))]);
-  clearTimeout(timer);
+  await inTime(GRACE, finishing);
 }

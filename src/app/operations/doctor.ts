@@ -1,4 +1,5 @@
 import { GateError, messageOf } from '../../gate/errors.ts';
+import { inTime, LATE } from '../../gate/in-time.ts';
 import type { Check } from '../../gate/store.ts';
 import { whyFetchFailed } from '../../http/fetch-failure.ts';
 import { openBackend } from '../backend.ts';
@@ -47,19 +48,12 @@ export async function diagnose(options: RuntimeOptions = {}): Promise<Check[]> {
 
 /** One check that throws or hangs does not hide the others. */
 async function guarded(name: string, check: () => Promise<Check[]>): Promise<Check[]> {
-  let timer: NodeJS.Timeout | undefined;
-  const hung = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(
-      () => reject(new Error('No answer in 30 s. Check its address and the network.')),
-      CHECK_LIMIT,
-    );
-  });
   try {
-    return await Promise.race([check(), hung]);
+    const checks = await inTime(CHECK_LIMIT, check());
+    if (checks === LATE) throw new Error('No answer in 30 s. Check its address and the network.');
+    return checks;
   } catch (error) {
     return [failed(name, error)];
-  } finally {
-    clearTimeout(timer);
   }
 }
 

@@ -10,10 +10,11 @@ import { escapeMarkup, markup } from '../../channels/slack/text.ts';
 import { ticketFor } from '../../channels/slack/ticket.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { inTime, LATE } from '../../gate/in-time.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { ACK_WITHIN } from './ack-within.ts';
 import { admit, apologise } from './admit.ts';
-import { ACK_WITHIN, inTime, LATE } from './in-time.ts';
 import { inWords, whisper, type Listener } from './whisper.ts';
 
 /** A trigger lasts 3 s. A form that is not ready by now gets a placeholder first. */

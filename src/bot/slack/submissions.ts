@@ -19,12 +19,13 @@ import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
 import { oneLine, plain } from '../../channels/slack/text.ts';
 import { ticketFor, type Ticket } from '../../channels/slack/ticket.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
+import { inTime, LATE } from '../../gate/in-time.ts';
 import { sha256 } from '../../gate/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { ACK_WITHIN } from './ack-within.ts';
 import { admit, apologise } from './admit.ts';
 import { afterForm } from './campaign/forms.ts';
-import { ACK_WITHIN, inTime, LATE } from './in-time.ts';
 import { inWords, whisper } from './whisper.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */

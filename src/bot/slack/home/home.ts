@@ -4,8 +4,9 @@ import { patiently } from '../../../channels/slack/faults.ts';
 import { messageArguments, type Message } from '../../../channels/slack/post-once.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
+import { inTime, LATE } from '../../../gate/in-time.ts';
+import { ACK_WITHIN } from '../ack-within.ts';
 import { apologise } from '../admit.ts';
-import { ACK_WITHIN, inTime, LATE } from '../in-time.ts';
 import { inWords } from '../whisper.ts';
 import { waitingList } from './waiting-list.ts';
 

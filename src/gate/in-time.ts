@@ -1,6 +1,4 @@
 export const LATE = Symbol('late');
-/** Slack shows the person an error after 3 s, and the network takes some of that. */
-export const ACK_WITHIN = 2000;
 
 /** The result, or `LATE` while the work goes on. */
 export async function inTime<T>(limit: number, work: Promise<T>): Promise<T | typeof LATE> {
