@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { GateConfig } from 'human-gate';
 
-export interface PrivateStore {
+interface PrivateStore {
   description: string;
   config: GateConfig;
   stop(): Promise<void>;

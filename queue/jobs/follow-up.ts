@@ -21,7 +21,7 @@ interface FollowUp {
   giveUpAt?: number | undefined;
 }
 
-export type FollowUpStep = 'recover' | 'catch-up' | 'update' | 'remind';
+type FollowUpStep = 'recover' | 'catch-up' | 'update' | 'remind';
 
 function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, view: ReviewView): FollowUp {
   const { delivery } = view;

@@ -8,7 +8,7 @@ import { backoff, PATIENCE } from './backoff.ts';
 import { followUp } from './follow-up.ts';
 import { present, type StepResult } from './present.ts';
 
-export type Announce = (state: ReviewState) => Promise<void>;
+type Announce = (state: ReviewState) => Promise<void>;
 
 /** A timer that fires early is looked at again soon, because a write may move it meanwhile. */
 const RECHECK = 1000;

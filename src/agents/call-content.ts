@@ -3,7 +3,7 @@ import { isPlainObject } from '../gate/json.ts';
 type Fields = Record<string, unknown>;
 
 /** A call as a reviewer reads it, and the way back from their version to the tool's input. */
-export interface CallContent<Input> {
+interface CallContent<Input> {
   content: Fields;
   /** The fields that say which call this is. */
   locked: string[];

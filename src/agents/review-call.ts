@@ -14,7 +14,7 @@ export const REMEMBER_REJECTION = '1h';
 export type AgentGate = Omit<Gate, 'close'>;
 
 /** The options of a review, less those that belong to one call. Pointers in `locked` start at the tool's arguments. */
-export interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds'> {
+interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds'> {
   /** `external` by default, which asks about every call unless the tool is declared as `mail`. */
   level?: GateLevel | undefined;
   /** `HUMAN_GATE_CHANNEL` by default. */
@@ -50,7 +50,7 @@ export interface Call<Input, Args extends unknown[]> {
   wait?: ((reviewId: string) => Promise<Result<unknown>>) | undefined;
 }
 
-export interface ClearedCall<Input> {
+interface ClearedCall<Input> {
   input: Input;
   /** For the model, when a reviewer edited or commented. */
   note?: string | undefined;

@@ -7,7 +7,7 @@ import { snapshot } from '../gate/snapshot.ts';
 import type { Backend } from './backend.ts';
 
 /** Lends a backend for the length of one call. */
-export type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
+type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
 
 /** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
 export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {

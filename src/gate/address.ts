@@ -1,4 +1,4 @@
-export type AddressKind = 'slack' | 'email' | 'inbox' | 'other';
+type AddressKind = 'slack' | 'email' | 'inbox' | 'other';
 
 const LABEL = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}-]{0,61}[\p{L}\p{N}])?`;
 const ATOM = String.raw`[\p{L}\p{N}#$&'*+/=?^_\x60{|}~-]+`;

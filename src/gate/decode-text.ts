@@ -1,6 +1,6 @@
 import { InvalidRequestError } from './errors.ts';
 
-export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 /** How a file's bytes spell its text, so that an edited file can be written back the same way. */
 export function sniffEncoding(bytes: Uint8Array): { encoding: TextEncoding; byteOrderMark: boolean } {

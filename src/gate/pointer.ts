@@ -4,7 +4,7 @@ export function childPath(path: string, key: string | number): string {
   return `${path}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
-export function segments(path: string): string[] {
+function segments(path: string): string[] {
   return path
     .split('/')
     .slice(1)

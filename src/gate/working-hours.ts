@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 
-export interface WorkingHours {
+interface WorkingHours {
   /** 1 is Monday. */
   days: Set<number>;
   /** Minutes after midnight. A shift that ends at or before its start runs into the next day. */

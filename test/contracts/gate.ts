@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { apply, DeliveryFault, type Channel, type Gate, type GateConfig } from '../../src/index.ts';
 import type { deskChannel } from '../support/gate.ts';
 
-export type StartGate = (options?: {
+type StartGate = (options?: {
   config?: GateConfig;
   channel?: Partial<Channel>;
 }) => Promise<{ gate: Gate; people: ReturnType<typeof deskChannel> }>;

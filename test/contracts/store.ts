@@ -20,10 +20,7 @@ export function opening(id: string, more: Partial<Request> = {}): Change {
   return { after, entries };
 }
 
-export function changing(
-  before: ReviewState,
-  event: ReviewEvent = { type: 'ended', status: 'withdrawn' },
-): Change {
+function changing(before: ReviewState, event: ReviewEvent = { type: 'ended', status: 'withdrawn' }): Change {
   const { state: after, entries } = record(before, [event], Date.now());
   return { before, after, entries };
 }

@@ -81,7 +81,7 @@ function settings(
 }
 
 /** A private IMAP server on loopback. `kill` and `restart` keep its port and its mail. */
-export async function startDovecot() {
+async function startDovecot() {
   // Not under TMPDIR, which can be too long for a socket's path or closed to the mail's owner.
   const folder = mkdtempSync('/tmp/human-gate-imap-');
   const owner = mailOwner();

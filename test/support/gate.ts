@@ -13,7 +13,7 @@ import { lacks } from './programs.ts';
 import { startRedis } from './redis.ts';
 import { scratchFolder } from './scratch.ts';
 
-export interface FreshStore {
+interface FreshStore {
   config: GateConfig;
   /** The same store, for a child process. */
   env: Record<string, string>;

@@ -19,7 +19,7 @@ export interface HookDecision {
   additionalContext?: string;
 }
 
-export interface Asking {
+interface Asking {
   channel: string;
   approvers: string[] | undefined;
   timeout: number;

@@ -6,7 +6,7 @@ import { commandOf, type ToolUse } from './tool-use.ts';
 const HOST_SETTINGS = /\.claude[\\/]settings(\.local)?\.json(?![\w.])/i;
 const DECIDING_COMMAND = /\bhuman-gate(?:@\S{1,40})?\s+(approve|reviewer|hook\s+setup)\b/;
 
-export interface Watchlist {
+interface Watchlist {
   /** Tools whose every call is reviewed. `*` stands for any characters. */
   tools: readonly string[];
   /** The hook's own settings and rules. */

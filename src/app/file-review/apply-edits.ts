@@ -8,7 +8,7 @@ import { replaceFile } from './replace-file.ts';
 import { standingOf } from './standing.ts';
 import { stop, type Stopped } from './stopped.ts';
 
-export interface Applied {
+interface Applied {
   ending: 'passed';
   edits: number;
   /** False when there were no edits, or when they were in the file already. */

@@ -15,7 +15,7 @@ import { answer, askLocally, fitsReview } from './local-round.ts';
 import { note } from './note.ts';
 import { stop, USED_UP, type Stopped } from './stopped.ts';
 
-export interface Collected {
+interface Collected {
   ending: 'passed';
   round: CollectedRound;
   /** The text that the round's edits fit. */

@@ -39,7 +39,7 @@ export interface CollectedRound {
 }
 
 /** What ties a file's rounds together. The rounds themselves are reviews. */
-export interface FileRecord {
+interface FileRecord {
   maxRounds: number;
   /** Relative to the state folder. */
   sidecar?: string;
@@ -56,7 +56,7 @@ export interface FileRecord {
 }
 
 /** The command's way to the disk and to the person who runs it. */
-export interface Surroundings {
+interface Surroundings {
   readBytes(path: string, maxBytes: number): Promise<Buffer>;
   tell(line: string): void;
 }

@@ -19,7 +19,7 @@ export interface OpenOptions {
   timeout?: number | undefined;
 }
 
-export interface Opened {
+interface Opened {
   ending: 'passed';
   round: number;
   reviewId: string;

@@ -12,7 +12,7 @@ import type { JsonLine } from './json-lines.ts';
 
 const DESCRIPTION = ['level', 'title', 'requestedBy', 'campaign', 'findings'] as const;
 
-export interface Flaw {
+interface Flaw {
   kind: 'altered' | 'missing' | 'reordered' | 'cut-off' | 'unreadable';
   review?: string;
   detail: string;

@@ -10,7 +10,7 @@ import { eachReview } from './each-review.ts';
 /** A cap spares a fresh result, which its agent may not have read yet. */
 const CAP_GRACE = 24 * 3_600_000;
 
-export interface Retention {
+interface Retention {
   /** Milliseconds since a review ended. */
   age?: number | undefined;
   maxReviews?: number | undefined;

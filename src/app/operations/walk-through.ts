@@ -64,7 +64,7 @@ const REPLY: Step = {
   ifSilent: "If you did reply, check the Slack app's message events, or MAIL_REPLY_TO and IMAP_URL.",
 };
 
-export interface WalkThrough {
+interface WalkThrough {
   channel: string;
   /** For each step. */
   timeout: Duration;

@@ -8,7 +8,7 @@ export const OTHER_STORE =
   'This card belongs to another human-gate that uses the same Slack app, and your answer reached the wrong one. ' +
   'Nothing was changed. Try again, and tell whoever runs the gate: each store needs a Slack app of its own.';
 
-export type Admission = { ticket: Ticket; person: Person; refusal?: never } | { refusal: string };
+type Admission = { ticket: Ticket; person: Person; refusal?: never } | { refusal: string };
 
 /** Who acted on what. Whether they may is for the desk to say. */
 export async function admit(

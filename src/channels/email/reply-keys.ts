@@ -27,7 +27,7 @@ const KEY_IN_MESSAGE_ID = new RegExp(`(?<=Message-ID:\\s{0,9}<)${KEY}(?=\\.)`, '
 export const REMEMBERED_FOR = 30 * 86_400_000;
 const MOST_TEXTS = 6;
 
-export const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
+const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
   deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + REMEMBERED_FOR;
 
 /** The same for every attempt to send the same text to the same person. */

@@ -1,12 +1,12 @@
 import type { Objection } from './objections.ts';
 
-export interface Breach {
+interface Breach {
   rule: `G${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}`;
   message: string;
 }
 
 /** What the rules look at. */
-export interface Facts {
+interface Facts {
   name: string;
   strict: boolean;
   roundsUsedUp: boolean;

@@ -33,11 +33,7 @@ async function placeFor(workspace: Workspace, view: ReviewView): Promise<Posting
 }
 
 /** The card with a name in place of a requester's member id, and with its buttons unless `complete` is false. */
-export async function drawCard(
-  { desk, people }: Workspace,
-  view: ReviewView,
-  complete = true,
-): Promise<Card> {
+async function drawCard({ desk, people }: Workspace, view: ReviewView, complete = true): Promise<Card> {
   const { address } = parseAddress(view.requestedBy ?? '');
   const requester = isUserId(address) ? await people.byId(address).catch(() => undefined) : undefined;
   const named = requester ? { ...view, requestedBy: requester.name } : view;

@@ -26,7 +26,7 @@ const CHECKS: Check[] = [
   { code: 'content.placeholder', lead: 'Unfilled placeholder', find: findPlaceholders },
 ];
 
-export interface InspectOptions {
+interface InspectOptions {
   internalDomains: readonly string[];
   /** Where the content goes, when it does not say so itself. */
   recipients?: readonly string[] | undefined;

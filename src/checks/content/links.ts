@@ -1,6 +1,6 @@
 import { Tokenizer } from 'htmlparser2';
 
-export interface Link {
+interface Link {
   label: string;
   target: string;
 }

@@ -36,7 +36,7 @@ const Complaint = z.object({
   error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
 });
 
-export interface Endpoint {
+interface Endpoint {
   /** The base, such as `https://openrouter.ai/api/v1`, or the whole address of chat completions. */
   url: URL;
   key: string;

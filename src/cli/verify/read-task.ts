@@ -18,7 +18,7 @@ export interface Diff {
   unshown: string[];
 }
 
-export interface Task {
+interface Task {
   /** The contract, and what git knows. */
   artifacts: Artifacts;
   contract: Contract | undefined;

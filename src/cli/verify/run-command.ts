@@ -13,7 +13,7 @@ interface Launch {
   stdout: 'stdout' | 'stderr';
 }
 
-export interface Ending {
+interface Ending {
   exit_code: number;
   /** This process was told to stop while the command ran. */
   interrupted: boolean;

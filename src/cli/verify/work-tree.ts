@@ -7,9 +7,9 @@ import { inProject } from './history.ts';
 import { isArtifact, type Project } from './project.ts';
 
 /** The mode and blob id of each file, by its path in the project. */
-export type Files = Map<string, string>;
+type Files = Map<string, string>;
 
-export interface WorkTree {
+interface WorkTree {
   staged: Files;
   /** Every file on disk that git does not ignore, tracked or not. */
   present: Files;

@@ -15,7 +15,7 @@ export interface BatchOffer {
 }
 
 /** Why a draft cannot be approved along with others, or nothing when it can. */
-export function whyNotInBatch(view: ReviewView): string | undefined {
+function whyNotInBatch(view: ReviewView): string | undefined {
   // Going outside is what outreach is for, and the recipients are on the screen.
   const finding = view.findings.find(
     ({ code, severity }) => code !== 'content.outside_recipient' || severity === 'block',

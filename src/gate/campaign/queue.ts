@@ -9,7 +9,7 @@ const LEASE = 3 * 60_000;
 const SKIPS_LAST = 4 * 3_600_000;
 const MAX_SKIPS = 1000;
 
-export interface Turn {
+interface Turn {
   /** Nothing when all that is left is with other reviewers or was skipped just now. */
   view: ReviewView | undefined;
   /** How many drafts wait for this person, with this one. */

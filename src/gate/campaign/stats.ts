@@ -64,7 +64,7 @@ export async function* reviewsMatching(
 }
 
 /** The draft as the agent wrote it and as reviewers left it. Nothing when nobody edited it. */
-export function pairOf({ result }: Review): { before: Json; after: Json } | undefined {
+function pairOf({ result }: Review): { before: Json; after: Json } | undefined {
   if (!result?.feedback) return undefined;
   const shifts = new Map<string, number>();
   const undo = result.feedback.edits.map((edit): Edit => {

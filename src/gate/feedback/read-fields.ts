@@ -6,7 +6,7 @@ import { deriveSplices } from './derive.ts';
 import { fields, type Field, type FieldOptions } from './fields.ts';
 
 /** What a form returned, by field id. Absent or `null` means untouched; `''` means cleared. */
-export type FieldValues = Record<string, string | null | undefined>;
+type FieldValues = Record<string, string | null | undefined>;
 
 /** Either the whole edited content, or what is wrong with each field that cannot be read. */
 export type FormReading =

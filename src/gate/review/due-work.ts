@@ -18,7 +18,7 @@ export function channelLanes(channel: string): [single: string, campaign: string
   return [`deliveries-${channel}`, `campaigns-${channel}`];
 }
 
-export type DeliveryStep = 'present' | 'recover' | 'catch-up' | 'update';
+type DeliveryStep = 'present' | 'recover' | 'catch-up' | 'update';
 
 /** The next thing that one copy needs. One job does them all in turn, so that they never race. */
 export function nextStep(state: ReviewState, delivery: Delivery): DeliveryStep | undefined {

@@ -203,7 +203,7 @@ function lastSeenAt({ addresses, content, edits }: LastRound, address: string): 
   return addresses.includes(address) ? applyEdits(content, edits) : undefined;
 }
 
-export function titleOf(content: Json): string {
+function titleOf(content: Json): string {
   const named = isPlainObject(content) ? (content['subject'] ?? content['title']) : content;
   const line =
     typeof named === 'string' ? /\S[^\r\n]{0,200}/.exec(named.replace(/^\s*#+ /, ''))?.[0] : undefined;

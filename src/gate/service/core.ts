@@ -6,7 +6,7 @@ import type { ReviewState } from '../review/state.ts';
 import type { ViewPolicy } from '../review/view.ts';
 import type { Store } from '../store.ts';
 
-export type CommitListener = (state: ReviewState, entries: AuditEntry[]) => void;
+type CommitListener = (state: ReviewState, entries: AuditEntry[]) => void;
 
 /** The ports and the operator's settings that the use cases run on. */
 export interface Core {

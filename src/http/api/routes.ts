@@ -14,7 +14,7 @@ import { problem } from './problem.ts';
 import { BodyTooLargeError, readBody } from './read-body.ts';
 import { ClaimBody, RetryId, WaitQuery } from './schemas.ts';
 
-export interface Api {
+interface Api {
   keys: ApiKey[];
   reviewsOf(owner: string): Reviews;
   /** 0 when this key's request may pass, or else the seconds until one may. */

@@ -7,7 +7,7 @@ const NAME = 'metrics';
 const SAVE_DELAY = 1000;
 const LEASE = 30_000;
 
-export interface Counters {
+interface Counters {
   read(): Promise<Series>;
   stop(): Promise<void>;
 }

@@ -12,7 +12,7 @@ import { editedContent, fieldsOf, fittingEdits, unspell, type ReviewForm } from 
 /** Matches no version, so the gate takes the submission only as the repeat of one that it has. */
 const OUTDATED = { stage: -1, hash: '' };
 
-export interface Answered {
+interface Answered {
   view: ReviewView;
   refusal?: Refusal;
   /** The decision came too late, but its comments joined the next round. */

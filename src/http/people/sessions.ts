@@ -24,7 +24,7 @@ export interface SignIns {
   endSession(token: string): Promise<void>;
 }
 
-export interface Sessions {
+interface Sessions {
   routes: Hono;
   /** The signed-in reviewer, or the page that turns the request away. A POST has to carry the session's token. */
   admit(context: Context): Promise<Visitor | Response>;

@@ -9,7 +9,7 @@ import { STYLES } from './styles.ts';
 export const GENERATOR = '<meta name="generator" content="human-gate">';
 const PARTS_IN_A_GROUP = 100;
 
-export interface PagePart {
+interface PagePart {
   /** Absent for what lies between blocks. */
   id?: string;
   start: number;

@@ -13,7 +13,7 @@ import { htmlBody, htmlLabel } from './html-body.ts';
 /** Fields in which spacing and look-alike letters matter. */
 const CODE = /\/(command|code|script|diff|patch|sql)$/i;
 
-export interface Editing {
+interface Editing {
   typed: Map<string, string>;
   problems: Record<string, string>;
 }

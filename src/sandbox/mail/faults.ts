@@ -1,4 +1,4 @@
-export interface RefusalOptions {
+interface RefusalOptions {
   /** The SMTP code: 5xx is permanent and 4xx is temporary. */
   code?: number;
   /** How often. By default, until `clear()`. */
@@ -23,7 +23,7 @@ export interface MailFaults {
 
 type Step = 'connect' | 'login' | 'sender' | 'recipient' | 'body' | 'accepted';
 
-export interface FaultBoard {
+interface FaultBoard {
   faults: MailFaults;
   /** The refusal that is due at this step, in the form that smtp-server takes. */
   take(step: Step, address?: string): Error | undefined;

@@ -15,7 +15,7 @@ import { parseMail, type Mail } from './received-mail.ts';
 
 const MAX_MAIL_BYTES = 35 * 1024 * 1024;
 
-export interface SmtpLogin {
+interface SmtpLogin {
   user: string;
   password?: string;
   /** For XOAUTH2. */

@@ -1,21 +1,21 @@
 import type { Sockets } from './sockets.ts';
 import type { Call, Workspace } from './workspace.ts';
 
-export interface CallFilter {
+interface CallFilter {
   /** How many calls it catches. Defaults to 1; `Infinity` lasts until `clear()`. */
   times?: number;
   /** Catches only the calls whose arguments pass. */
   when?: (args: Record<string, unknown>) => boolean;
 }
 
-export interface FailOptions extends CallFilter {
+interface FailOptions extends CallFilter {
   /** The `Retry-After` of a 429, in seconds. Defaults to 1. */
   retryAfter?: number;
   /** Does what was asked, and only then fails. */
   afterActing?: boolean;
 }
 
-export interface Hold {
+interface Hold {
   /** Resolves once the call has arrived. */
   reached: Promise<Call>;
   release(): void;

@@ -26,7 +26,7 @@ export interface Field {
   optional: boolean;
 }
 
-export interface ModalFilter extends SurfaceFilter {
+interface ModalFilter extends SurfaceFilter {
   title?: Pattern;
   /** The label of a field that it has. */
   field?: Pattern;

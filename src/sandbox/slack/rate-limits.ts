@@ -3,7 +3,7 @@ import { optional, type Method } from './methods/method.ts';
 import type { Call, Workspace } from './workspace.ts';
 
 /** Takes one call from its allowance. Returns the seconds to wait when nothing is left. */
-export type RateLimiter = (call: Call, rate: Method['rate']) => number | undefined;
+type RateLimiter = (call: Call, rate: Method['rate']) => number | undefined;
 
 export function createRateLimiter({ timing, quirks, directory }: Workspace): RateLimiter {
   const buckets = new Map<string, { used: number; at: number }>();

@@ -14,7 +14,7 @@ import { QUEUE_ACTIONS } from './queue-pass.ts';
 import { hasRoomFor, textBlocks, type Screen } from './screen.ts';
 import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
 
-export interface Showing {
+interface Showing {
   view: ReviewView;
   compared: ComparedField[] | undefined;
   /** How many drafts wait for this person, with this one. */

@@ -58,7 +58,7 @@ function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'con
   };
 }
 
-export function decisionButtons(view: ReviewView, ticket: string): ActionsBlock {
+function decisionButtons(view: ReviewView, ticket: string): ActionsBlock {
   const approve = view.needsReason
     ? button('Approve…', ACTIONS.approveWithReason, ticket)
     : button('Approve', ACTIONS.approve, ticket, 'primary');

@@ -101,7 +101,7 @@ export function lastWordIn(form: Returned): string {
   return form.blocks.find((block) => block.block_id?.startsWith(DECISION))?.block_id ?? REASON;
 }
 
-export type EditReading = { act: Act } | { errors: Record<string, string> } | { question: KnownBlock };
+type EditReading = { act: Act } | { errors: Record<string, string> } | { question: KnownBlock };
 
 /** `view` must hold the text that the form was drawn from. */
 export function readEditForm(view: ReviewView, form: Returned): EditReading {

@@ -83,7 +83,7 @@ export function unsavedText(form: Returned, still: KnownBlock[]): KnownBlock[] {
   ];
 }
 
-export type FieldReading =
+type FieldReading =
   | { content: Json }
   | { errors: Record<string, string> }
   /** The person has to answer this before the form can be read. */

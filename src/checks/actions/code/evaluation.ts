@@ -15,7 +15,7 @@ export function moduleNamed(specifier: string): Value {
 }
 
 /** What Python and JavaScript have in common: names, members, calls and joined text. */
-export interface Evaluation extends Omit<Variables<Value>, 'get'> {
+interface Evaluation extends Omit<Variables<Value>, 'get'> {
   functions: LocalFunctions;
   /** Reads a function's body, and then gives the names their outer values back. */
   withParameters(names: string[], read: () => void): void;

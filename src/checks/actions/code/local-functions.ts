@@ -4,7 +4,7 @@ import type { Fields, Value } from '../step.ts';
 const MAX_FUNCTIONS = 20;
 const MAX_FUNCTION_LENGTH = 600;
 
-export interface LocalFunction {
+interface LocalFunction {
   name: string;
   /** Where the definition lies in the source. */
   from: number;

@@ -6,7 +6,7 @@ export interface Arguments {
 }
 
 /** The options that take a value, or a test for them. */
-export type Valued = string | ((option: string) => boolean);
+type Valued = string | ((option: string) => boolean);
 
 /** Reads a command line as getopt does: `-xdf`, `-XPOST`, `--data=1` and `--`. */
 export function readArguments(args: string[], valued: Valued = '', stopAtOperand = false): Arguments {

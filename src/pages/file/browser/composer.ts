@@ -4,7 +4,7 @@ import type { Draft, DraftComment, DraftEdit, DraftItem } from './draft.ts';
 import { announce, byId, radios } from './elements.ts';
 import { partOf, shownText, spanOf, type Place } from './sheet.ts';
 
-export interface Composer {
+interface Composer {
   comment(place: Place): void;
   edit(place: Place): void;
   /** Opens the dialog on an item: a new one, or one that replaces the item at an index. */

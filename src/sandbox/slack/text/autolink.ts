@@ -1,6 +1,6 @@
 import { lookUp, type Directory } from '../directory.ts';
 
-export interface Linking {
+interface Linking {
   urls: boolean;
   /** Bare domains and mail addresses. */
   addresses: boolean;
