@@ -1,4 +1,5 @@
 import type { Risk } from '../../checks/actions/assess.ts';
+import { clip } from '../../gate/clip.ts';
 import { ReviewerTimeoutError } from '../../gate/errors.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
 import { explainRefusal } from '../explain.ts';
@@ -62,15 +63,16 @@ export async function askAbout(
     {
       ...options,
       level: 'all',
-      title: clip(`${use.tool}: ${risk.categories.join(', ')}`, 300),
+      title: storable(`${use.tool}: ${risk.categories.join(', ')}`, 300),
       requestedBy: 'Claude Code',
       context:
-        aside.map(([key, value]) => clip(`${INCIDENTAL.get(key)}: ${String(value)}`, MAX_NOTE)).join('\n') ||
-        undefined,
+        aside
+          .map(([key, value]) => storable(`${INCIDENTAL.get(key)}: ${String(value)}`, MAX_NOTE))
+          .join('\n') || undefined,
       findings: risk.reasons.map((reason) => ({
         code: 'action.risk',
         severity: 'warn',
-        detail: clip(reason, MAX_NOTE),
+        detail: storable(reason, MAX_NOTE),
       })),
     },
   );
@@ -83,6 +85,6 @@ export async function askAbout(
   };
 }
 
-function clip(text: string, length: number): string {
-  return (text.length > length ? `${text.slice(0, length - 1)}…` : text).toWellFormed();
+function storable(text: string, length: number): string {
+  return clip(text, length).toWellFormed();
 }

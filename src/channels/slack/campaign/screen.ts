@@ -1,5 +1,6 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import type { LeftOut } from '../../../gate/campaign/shown.ts';
+import { counted } from '../../../gate/counted.ts';
 import type { Returned } from '../forms/form.ts';
 import { line, richText, span, take, type Passage } from '../prose.ts';
 import { clip, oneLine, plain } from '../text.ts';
@@ -36,7 +37,7 @@ export function hasRoomFor(blocks: KnownBlock[]): boolean {
 }
 
 export function draftsIn(count: number): string {
-  return `${count} ${count === 1 ? 'draft' : 'drafts'}`;
+  return counted(count, 'draft');
 }
 
 export function leftOutPassages(title: string, leftOut: LeftOut[]): Passage[] {

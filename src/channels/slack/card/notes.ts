@@ -1,3 +1,4 @@
+import { counted } from '../../../gate/counted.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import type { Message } from '../post-once.ts';
 import { heading, line, richText, span } from '../prose.ts';
@@ -9,7 +10,7 @@ import { changePassages, headed } from './topics.ts';
 export function reminderOf({ awaited, deadline, title, quorum, approvals }: ReviewView): Message {
   const mentions = mentionsOf(awaited, 100);
   const missing = quorum - approvals.length;
-  const need = quorum > 1 ? `${missing} more ${missing === 1 ? 'approval' : 'approvals'}` : 'a decision';
+  const need = quorum > 1 ? counted(missing, 'more approval') : 'a decision';
   const words = `🔔 ${mentions ? `${mentions}, this` : 'This'} still needs ${need}.`;
   const until = deadline === null ? '' : ` It expires ${localTime(deadline)}.`;
   return {
