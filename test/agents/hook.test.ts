@@ -148,7 +148,7 @@ test('a harmless call prints nothing and loads no store, channel, zod or command
   const bundle = readFileSync(new URL(loaded.find((url) => url.endsWith('.cjs'))!), 'utf8');
   const bundled = [...bundle.matchAll(/^\/\/ (\S+\.[cm]?js)$/gm)].map(([, path]) => path!);
   const light =
-    /node_modules\/unbash\/|src\/(cli\/(read-input|hook)|agents\/hook|checks\/actions|gate\/(errors|duration|decode-text))/;
+    /node_modules\/unbash\/|src\/(cli\/(read-input|hook)|agents\/hook|checks\/actions|gate\/(errors|duration|decode-text|clip|single-quoted))/;
   expect(bundled).toContain('dist/src/cli/hook/run-hook.js');
   expect(bundled.filter((path) => !light.test(path))).toEqual([]);
 });
