@@ -4,3 +4,6 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
   }
 }
+
+// Tests reach only loopback, and reading extra certificates would slow the start of every child process.
+delete process.env.NODE_EXTRA_CA_CERTS;
