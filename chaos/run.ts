@@ -14,6 +14,8 @@ import { createTally, type Counts } from './tally.ts';
 
 /** How many more reviews than asked a run may open while something that it expects has yet to happen. */
 const MOST_EXTRA = 500;
+/** Few, so that even a busy machine delivers them before a short deadline. */
+const EXTRA_IN_FLIGHT = 12;
 
 export interface RunOptions extends RigOptions {
   seed: number;
@@ -63,13 +65,11 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
   const requests = new Map<string, Request>();
   const violations: Violation[] = [];
 
-  function* numbers(): Generator<number> {
-    const wanted = (): number => options.reviews + (tally.missing().length > 0 ? MOST_EXTRA : 0);
-    for (let number = 1; number <= wanted(); number++) yield number;
+  function* numbersWhile(wanted: (number: number) => boolean): Generator<number> {
+    while (wanted(requests.size + 1)) yield requests.size + 1;
   }
 
-  const stopFaults = startFaults(rig, randomStream(seed, 'faults'), tally);
-  await inParallel(options.inFlight, numbers(), async (number) => {
+  async function play(number: number): Promise<void> {
     options.onProgress?.(number);
     const plan = planOf(seed, number);
     requests.set(plan.request.title, plan.request);
@@ -77,7 +77,17 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
       signal.throwIfAborted();
       violations.push({ rule: 'keeps-running', detail: `${plan.request.title}: ${String(error)}` });
     });
-  }).finally(stopFaults);
+  }
+
+  const isAsked = (number: number): boolean => number <= options.reviews;
+  const isNeeded = (number: number): boolean => isAsked(number - MOST_EXTRA) && tally.missing().length > 0;
+  const stopFaults = startFaults(rig, randomStream(seed, 'faults'), tally, () => requests.size);
+  try {
+    await inParallel(options.inFlight, numbersWhile(isAsked), play);
+    await inParallel(EXTRA_IN_FLIGHT, numbersWhile(isNeeded), play);
+  } finally {
+    await stopFaults();
+  }
   await settle(world);
 
   // What is checked has to come from the disk.

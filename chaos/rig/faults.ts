@@ -6,6 +6,8 @@ import type { Proxy } from './proxy.ts';
 import type { Rig } from './rig.ts';
 
 const BETWEEN_FAULTS = 450;
+/** After the first round, faults keep pace with the reviews, so that a slow machine gets no more of them. */
+const REVIEWS_A_FAULT = 5;
 /** Longer than the lock on a job, so another gate takes over work that this one then finishes too. */
 const FREEZE = 7000;
 const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
@@ -90,14 +92,22 @@ function faultsOf(
 }
 
 /** Deals the faults like cards, each once a round, until the function that it returns ends them all. */
-export function startFaults(rig: Rig, random: Random, tally: Tally): () => Promise<void> {
+export function startFaults(
+  rig: Rig,
+  random: Random,
+  tally: Tally,
+  opened: () => number,
+): () => Promise<void> {
   const over = new AbortController();
   const faults = Object.entries(faultsOf(rig, random, over.signal));
   for (const [name] of faults) tally.add('faults', name, 0);
   const underWay = new Map<string, Promise<unknown>>();
   let deck: typeof faults = [];
+  let dealt = 0;
 
   const timer = setInterval(() => {
+    if (dealt >= faults.length + opened() / REVIEWS_A_FAULT) return;
+    dealt++;
     if (deck.length === 0) deck = random.shuffle(faults);
     const [name, fault] = deck.pop()!;
     if (underWay.has(name)) return;
