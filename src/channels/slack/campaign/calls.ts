@@ -28,6 +28,12 @@ export async function noteCalled({ desk }: Workspace, thread: Thread, views: Rev
     await desk.records.put(key, MADE, { ttl: CALLS.arrival.quiet });
 }
 
+/** Lets the next arrival call those whom these drafts await, however lately they were called. */
+export async function forgetCalled({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
+  for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
+    await desk.records.delete(key);
+}
+
 export async function call(
   workspace: Workspace,
   kind: Kind,

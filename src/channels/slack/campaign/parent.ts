@@ -7,7 +7,7 @@ import { unless } from '../faults.ts';
 import { findPosted, messageArguments, postOnce } from '../post-once.ts';
 import { MEMORY, type Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
-import { noteCalled } from './calls.ts';
+import { forgetCalled, noteCalled } from './calls.ts';
 import { exclusively, jointly, notYet } from './exclusive.ts';
 import { parentCard, type Standing } from './parent-card.ts';
 import { leadsTo } from './sight.ts';
@@ -18,6 +18,8 @@ const QUICKEST_REDRAW = 100;
 /** How long Slack's last answer vouches that the message is there to press. */
 const TRUSTED_FOR = 10_000;
 const DEBT_LASTS = 60_000;
+/** Reviewers who keep pace with the agent empty the queue for moments. After this long, they have left. */
+const GONE_AFTER = 60_000;
 const PAGE = 500;
 
 /** A campaign in one conversation. */
@@ -30,6 +32,8 @@ interface Parent {
   ts: string;
   /** It has its buttons. */
   open: boolean;
+  /** Since when it has had none. */
+  emptySince?: number | undefined;
   digest: string;
   confirmedAt: number;
   /** Up to two of the drafts that it counts as waiting whose delivery was not yet on record. */
@@ -86,6 +90,7 @@ async function draw(
   const standing = await standingOf(workspace, site);
   const card = parentCard(campaign, standing, { store: await desk.storeId(), campaign, channel });
   const open = standing.waiting.length > 0;
+  const emptySince = open ? undefined : (known?.emptySince ?? Date.now());
   const digest = sha256(JSON.stringify(card));
   const arriving = standing.waiting
     .flatMap(({ id, receipt }) => (receipt === undefined ? id : []))
@@ -97,7 +102,8 @@ async function draw(
     return ts && (await web.chat.update({ channel, ts, ...messageArguments(card) }).catch(gone)) && ts;
   };
   // If the answer is lost, what the message shows is unknown.
-  if (known) await desk.records.put(siteKey(site), JSON.stringify({ ...known, digest: '' }), { ttl: MEMORY });
+  const unsure = known && { ...known, digest: '', emptySince: known.emptySince ?? emptySince };
+  if (unsure) await desk.records.put(siteKey(site), JSON.stringify(unsure), { ttl: MEMORY });
   const posting = { key: `${siteKey(site)}:after:${known?.ts}`, channel };
   const ts =
     (await updated(known?.ts)) ??
@@ -105,10 +111,18 @@ async function draw(
     (open ? await postOnce(workspace, posting, card) : undefined);
   if (ts === undefined) return undefined;
   if (ts !== known?.ts) await noteCalled(workspace, { channel, thread: ts }, standing.waiting);
-  const parent = { ts, open, digest, confirmedAt: Date.now(), arriving };
+  else if (needsCalling(known, standing))
+    await forgetCalled(workspace, { channel, thread: ts }, standing.waiting);
+  const parent = { ts, open, emptySince, digest, confirmedAt: Date.now(), arriving };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: MEMORY });
   await desk.records.put(siteKey(site), JSON.stringify(parent), { ttl: MEMORY });
   return parent;
+}
+
+/** Whether drafts have come to a queue that its reviewers finished, which no earlier call leads them back to. */
+function needsCalling({ emptySince }: Parent, { waiting }: Standing): boolean {
+  if (emptySince === undefined) return false;
+  return Date.now() - emptySince > GONE_AFTER || waiting.some(({ round }) => round > 1);
 }
 
 const isTrusted = ({ confirmedAt }: Parent): boolean => Date.now() - confirmedAt < TRUSTED_FOR;
