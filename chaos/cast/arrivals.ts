@@ -43,7 +43,7 @@ export function watchArrivals({ slack, mail }: Sandbox): Arrivals {
   return {
     cards(id) {
       refresh();
-      return cards.get(id) ?? [];
+      return (cards.get(id) ?? []).filter(({ deleted }) => !deleted);
     },
     links(id, address) {
       refresh();

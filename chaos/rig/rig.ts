@@ -16,6 +16,7 @@ export interface RigOptions {
   store: 'embedded' | 'redis';
   slack: 'socket' | 'http';
   gates: number;
+  freeze: boolean;
   plant?: Bug | undefined;
 }
 
@@ -24,6 +25,7 @@ export interface Rig {
   url: string;
   sandbox: Sandbox;
   gates: GateProcess[];
+  freezes: boolean;
   balancer: Proxy;
   smtp: Proxy;
   redis: { server: Awaited<ReturnType<typeof startRedis>>; proxy: Proxy } | undefined;
@@ -86,5 +88,5 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   }
 
   await allUp();
-  return { url, sandbox, gates, balancer, smtp, redis, crashes, allUp };
+  return { url, sandbox, gates, freezes: options.freeze, balancer, smtp, redis, crashes, allUp };
 }

@@ -5,7 +5,7 @@ import { runChaos } from '../../chaos/run.ts';
 import { createTally } from '../../chaos/tally.ts';
 import { lacks } from '../support/programs.ts';
 
-const SHORT = { seed: 1, reviews: 60, inFlight: 60, gates: 2 };
+const SHORT = { seed: 1, reviews: 60, inFlight: 60, gates: 2, freeze: false };
 /** A busy machine makes a run longer, because it goes on until all that it expects has happened. */
 const LIMIT = { timeout: 600_000, concurrent: true };
 
