@@ -35,13 +35,13 @@ export function superviseGate({ command, cwd, port, env, onCrash }: Launch): Gat
     state = 'starting';
     // Nothing is inherited, so no setting of this machine can point a gate at a real service.
     child = spawn(process.execPath, [command, 'serve'], { cwd, env: { ...env, HUMAN_GATE_PORT: `${port}` } });
-    child.stderr?.on('data', (text) => (lastWords = `${lastWords}${text}`.slice(-2000)));
+    child.stderr?.on('data', (text) => (lastWords = `${lastWords}${text}`.slice(-4000)));
     child.stdout?.on('data', (text) => {
       if (state === 'starting' && `${text}`.includes('human-gate is ready')) state = 'up';
     });
-    child.once('exit', () => {
+    child.once('close', (code, signal) => {
       // Refusing to start while the store is down is no crash.
-      if (state === 'up' || state === 'frozen') onCrash(lastWords);
+      if (state === 'up' || state === 'frozen') onCrash(`a gate ended with ${signal ?? code}: ${lastWords}`);
       state = 'down';
       if (!stopped) restart = setTimeout(start, RESTART_DELAY);
     });
@@ -49,7 +49,7 @@ export function superviseGate({ command, cwd, port, env, onCrash }: Launch): Gat
 
   async function kill(): Promise<void> {
     state = 'down';
-    if (child.kill('SIGKILL')) await once(child, 'exit');
+    if (child.kill('SIGKILL')) await once(child, 'close');
   }
 
   start();
