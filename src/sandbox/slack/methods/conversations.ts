@@ -83,7 +83,7 @@ function inRange(args: Args): (post: Post) => boolean {
 }
 
 function listMessages(workspace: Workspace, args: Args, posts: Post[]): Answer {
-  const messages = posts.map((post) => {
+  const describe = (post: Post): Answer => {
     const { metadata, ...raw } = post.raw;
     const replies = repliesTo(workspace, post).map((reply) => reply.raw);
     return {
@@ -98,14 +98,17 @@ function listMessages(workspace: Workspace, args: Args, posts: Post[]): Answer {
         latest_reply: replies.at(-1)?.ts,
       }),
     };
-  });
+  };
   const { restrictedHistory, maxPageSize } = workspace.quirks;
-  return page(
+  const maxSize = Math.min(maxPageSize, restrictedHistory ? RESTRICTED_PAGE : Infinity);
+  // Counting a message's replies reads every post, so it is done only for the page that is sent.
+  const listed = page(
     'messages',
-    messages,
+    posts.map((post) => ({ ts: post.raw.ts, post })),
     args,
-    Math.min(maxPageSize, restrictedHistory ? RESTRICTED_PAGE : Infinity),
+    maxSize,
   );
+  return { ...listed, messages: (listed.messages as { post: Post }[]).map(({ post }) => describe(post)) };
 }
 
 export const CONVERSATIONS: Record<string, Method> = {
