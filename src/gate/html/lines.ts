@@ -16,7 +16,7 @@ export interface Line {
   gap: '' | '\n' | '\n\n';
 }
 
-export function linesOf(pieces: Piece[]): Line[] {
+export function linesOf(pieces: readonly Piece[]): Line[] {
   const lines: Line[] = [];
   let line: Line | undefined;
   let gap: Line['gap'] = '\n';

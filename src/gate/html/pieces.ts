@@ -53,8 +53,22 @@ interface Element {
   target?: string | undefined;
 }
 
+const REMEMBERED = 4;
+const recent = new Map<string, readonly Piece[]>();
+
+/** Drawing one review asks for the same source many times over, which at the size limit would hold up Slack's ack. */
+export function piecesOf(html: string): readonly Piece[] {
+  const pieces = recent.get(html) ?? readPieces(html);
+  // Short sources are cheap, and must not push a long one out.
+  if (html.length < 10_000) return pieces;
+  recent.delete(html);
+  recent.set(html, pieces);
+  for (const oldest of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(oldest);
+  return pieces;
+}
+
 /** Linear in the size of the source, however it is nested. */
-export function piecesOf(html: string): Piece[] {
+function readPieces(html: string): Piece[] {
   const tokens = tokensOf(html);
   const sheet = sheetOf(tokens);
   const pieces: Piece[] = [];

@@ -137,7 +137,7 @@ function endOf({ origins }: Line): number {
 }
 
 /** A bare `<` or `&` just before a change could start a tag or an entity with the new text, so it is escaped. */
-function escapeLoose(html: string, pieces: Piece[], patches: Patch[]): Patch[] {
+function escapeLoose(html: string, pieces: readonly Piece[], patches: Patch[]): Patch[] {
   const loose = pieces.flatMap((piece): Patch[] => {
     if (piece.kind === 'entity' && html[piece.end - 1] !== ';')
       return [{ start: piece.start, end: piece.end, source: `${html.slice(piece.start, piece.end)};` }];
