@@ -90,11 +90,11 @@ export async function nextFor(
 const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 
 function searchedText(view: ReviewView): string {
-  const { id, title, context, requestedBy, owner, campaign, reason, content, original, reviewers, comments } =
+  const { title, context, requestedBy, owner, campaign, reason, content, original, reviewers, comments } =
     view;
   return fold(
     [
-      [id, title, context, requestedBy, owner, campaign, reason],
+      [title, context, requestedBy, owner, campaign, reason],
       [content, original].flatMap((text) =>
         leaves(text).map(({ value }) => (typeof value === 'object' ? '' : value)),
       ),
@@ -116,7 +116,7 @@ export async function searchHistory(
   const matches = (view: ReviewView): boolean => {
     if (status && view.status !== status) return false;
     const text = wanted.length > 0 ? searchedText(view) : '';
-    return wanted.every((word) => text.includes(word));
+    return wanted.every((word) => word === view.id || text.includes(word));
   };
   const found: ReviewView[] = [];
   let cursor = from;
