@@ -11,11 +11,11 @@ import { decodeText } from '../../gate/decode-text.ts';
 import { InvalidRequestError, StoreUnavailableError } from '../../gate/errors.ts';
 import type { Splice } from '../../gate/feedback/apply.ts';
 import { sha256 } from '../../gate/json.ts';
+import { DEFAULT_MAX_ROUNDS } from '../../gate/service/plan.ts';
 import { openRuntime, type Runtime } from '../runtime.ts';
 import { note } from './note.ts';
 import { beside, locate, refuseSame, type FileOptions, type Paths } from './paths.ts';
 
-const DEFAULT_MAX_ROUNDS = 5;
 const LEASE = 10_000;
 /** A reviewer may answer from a page that has since been rebuilt. */
 const TEXTS_KEPT = 4;

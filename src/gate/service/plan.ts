@@ -7,7 +7,7 @@ import type { Request, ReviewState, Route, Stage } from '../review/state.ts';
 import type { Caller } from './caller.ts';
 import type { Core } from './core.ts';
 
-const DEFAULT_MAX_ROUNDS = 5;
+export const DEFAULT_MAX_ROUNDS = 5;
 
 const NO_CHANNEL = {
   slack: 'Slack is not set up. Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.',
