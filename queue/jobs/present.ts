@@ -85,7 +85,8 @@ async function afterFault(
   const failingSince = delivery.failingSince ?? startedAt;
   const givesUpAt = failingSince + core.policy.deliveryWindow;
   if (permanent || now >= givesUpAt)
-    return (await commit(core, state, { type: 'fail-delivery', delivery: number, cause })).state;
+    return (await commit(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true }))
+      .state;
   if (delivery.failingSince === undefined || delivery.cause !== cause) {
     await commit(core, state, { type: 'faltered', delivery: number, failingSince, cause });
   }

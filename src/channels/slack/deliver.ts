@@ -3,9 +3,17 @@ import type { Sending } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/notes.ts';
+import { afterStragglers, whileOpen } from './drawing.ts';
 import { BAD_MESSAGE, codeOf, unless } from './faults.ts';
 import { isUserId } from './people.ts';
-import { findPosted, messageArguments, postOnce, type Message, type Posting } from './post-once.ts';
+import {
+  findPosted,
+  messageArguments,
+  postOnce,
+  removeTwins,
+  type Message,
+  type Posting,
+} from './post-once.ts';
 import { postAttachments, postSequels } from './sequels.ts';
 import { readReceipt, setSubject, timeOf, type Receipt, type Thread } from './threads.ts';
 import { ticketFor } from './ticket.ts';
@@ -40,7 +48,12 @@ async function drawCard({ desk, people }: Workspace, view: ReviewView, complete 
   return cardOf(named, complete ? ticketFor(await desk.storeId(), view) : undefined);
 }
 
-export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
+export function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
+  const post = (): Promise<Receipt> => postCard(workspace, view, sending);
+  return view.role === 'notice' ? post() : whileOpen(workspace, view, post);
+}
+
+async function postCard(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
   const place = await placeFor(workspace, view);
   const begin = async (): Promise<void> => {
     sending.signal.throwIfAborted();
@@ -67,10 +80,16 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   return receipt;
 }
 
-export async function recover(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
+/** Where a card is whose posting is not on record, if it is there yet. */
+export async function findCard(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
   const place = await placeFor(workspace, view);
   const ts = await findPosted(workspace, place);
   return ts === undefined ? undefined : { channel: place.channel, ts, thread: place.thread ?? ts };
+}
+
+export async function recover(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
+  const find = (): Promise<Receipt | undefined> => findCard(workspace, view);
+  return (await find()) ?? afterStragglers(workspace, view, find);
 }
 
 async function replaceCard({ web }: Workspace, { channel, ts }: Receipt, card: Message): Promise<void> {
@@ -80,6 +99,20 @@ async function replaceCard({ web }: Workspace, { channel, ts }: Receipt, card: M
 export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
   if (!receipt) return;
+  if (view.open) return whileOpen(workspace, view, () => redraw(workspace, view, receipt));
+
+  const { channel, ts, thread } = receipt;
+  await afterStragglers(workspace, view, async () => {
+    await redraw(workspace, view, receipt);
+    await removeTwins(
+      workspace,
+      postingFor(view, { channel, thread: thread === ts ? undefined : thread }),
+      ts,
+    );
+  });
+}
+
+async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt): Promise<void> {
   const place = inThread(view, receipt);
   const card = await drawCard(workspace, view);
 

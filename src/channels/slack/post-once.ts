@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import type { ConversationsRepliesResponse } from '@slack/web-api';
-import { codeOf, didNothing } from './faults.ts';
+import { didNothing, unless } from './faults.ts';
 import { escapeMarkup } from './text.ts';
 import { MEMORY, type Thread } from './threads.ts';
 import { pagesOf } from './web-client.ts';
@@ -35,6 +35,7 @@ export interface Posting {
 }
 
 const recordOf = (key: string): string => `slack:sent:${key}`;
+const resendingOf = (key: string): string => `slack:resent:${key}`;
 const carries = (key: string) => (message: Posted) =>
   message.metadata?.event_type === EVENT_TYPE &&
   (message.metadata.event_payload as { key?: string } | undefined)?.key === key;
@@ -75,28 +76,44 @@ export async function uploadOnce(
   });
 }
 
-/** The `ts` of a message that an earlier attempt posted, if one did. */
-export async function findPosted(
-  { web, desk, people }: Workspace,
-  { key, channel, thread }: Posting,
-  isIt: (message: Posted) => boolean = carries(key),
-): Promise<string | undefined> {
-  const noted = await desk.records.get(recordOf(key));
-  if (!noted?.startsWith(UNDER_WAY)) return noted;
-
+async function* postedSince(
+  { web, people }: Workspace,
+  { channel, thread }: Posting,
+  since: number,
+  isIt: (message: Posted) => boolean,
+): AsyncGenerator<string> {
   const { userId } = await people.self();
-  const oldest = ((Number(noted.slice(UNDER_WAY.length)) - CLOCK_SKEW) / 1000).toFixed(6);
-  const query = { channel, oldest, include_all_metadata: true };
+  const query = { channel, oldest: ((since - CLOCK_SKEW) / 1000).toFixed(6), include_all_metadata: true };
   const pages = pagesOf<{ messages?: unknown[]; response_metadata?: { next_cursor?: string } }>((page) =>
     thread
       ? web.conversations.replies({ ...query, ...page, ts: thread })
       : web.conversations.history({ ...query, ...page }),
   );
   for await (const { messages = [] } of pages) {
-    const ts = (messages as Posted[]).find((message) => message.user === userId && isIt(message))?.ts;
-    if (ts !== undefined) return keepFirst(desk, key, ts);
+    for (const message of messages as Posted[])
+      if (message.ts && message.user === userId && isIt(message)) yield message.ts;
   }
+}
+
+/** The `ts` of a message that an earlier attempt posted, if one did. */
+export async function findPosted(
+  workspace: Workspace,
+  posting: Posting,
+  isIt: (message: Posted) => boolean = carries(posting.key),
+): Promise<string | undefined> {
+  const noted = await workspace.desk.records.get(recordOf(posting.key));
+  if (!noted?.startsWith(UNDER_WAY)) return noted;
+  for await (const ts of postedSince(workspace, posting, Number(noted.slice(UNDER_WAY.length)), isIt))
+    return keepFirst(workspace.desk, posting.key, ts);
   return undefined;
+}
+
+/** Deletes what other attempts at this message left beside the one that is kept. */
+export async function removeTwins(workspace: Workspace, posting: Posting, kept: string): Promise<void> {
+  const resentAt = await workspace.desk.records.get(resendingOf(posting.key));
+  if (resentAt === undefined) return;
+  for await (const ts of postedSince(workspace, posting, Number(resentAt), carries(posting.key)))
+    if (ts !== kept) await remove(workspace, posting.channel, ts);
 }
 
 async function once(
@@ -113,12 +130,14 @@ async function once(
   await workspace.pace(posting.channel, posting.patience ?? 4000);
   await posting.begin?.();
   const first = await records.put(record, `${UNDER_WAY}${Date.now()}`, { ttl: MEMORY, ifAbsent: true });
+  if (!first)
+    await records.put(resendingOf(posting.key), String(Date.now()), { ttl: MEMORY, ifAbsent: true });
   const ts = await send().catch(async (error: unknown) => {
     if (first && didNothing(error)) await records.delete(record);
     throw error;
   });
   const kept = await keepFirst(workspace.desk, posting.key, ts);
-  if (kept !== ts) await removeTwin(workspace, posting.channel, ts);
+  if (kept !== ts) await removeOwnTwin(workspace, posting.channel, ts);
   return kept;
 }
 
@@ -131,12 +150,19 @@ async function keepFirst({ records }: Workspace['desk'], key: string, ts: string
   return kept;
 }
 
-/** Nothing would ever update it, so its buttons would stay. No job knows of it either, so it is retried here. */
-async function removeTwin({ web, stopped, log }: Workspace, channel: string, ts: string): Promise<void> {
+async function remove({ web }: Workspace, channel: string, ts: string): Promise<void> {
+  await web.chat.delete({ channel, ts }).catch(unless(/^message_not_found$/));
+}
+
+/** No job would come back for it before its review ends, so it is retried here. */
+async function removeOwnTwin(workspace: Workspace, channel: string, ts: string): Promise<void> {
   for (const wait of [0, 250, 500, 1000, 2000, 4000, 8000]) {
-    await delay(wait, undefined, { signal: stopped });
-    const gone = (error: unknown): boolean => codeOf(error) === 'message_not_found';
-    if (await web.chat.delete({ channel, ts }).catch(gone)) return;
+    await delay(wait, undefined, { signal: workspace.stopped });
+    try {
+      return await remove(workspace, channel, ts);
+    } catch {
+      continue;
+    }
   }
-  log.warn({ channel, ts }, 'a duplicate Slack message could not be deleted');
+  workspace.log.warn({ channel, ts }, 'a duplicate Slack message could not be deleted');
 }

@@ -26,7 +26,8 @@ export type Command =
   | { type: 'submit'; delivery: number; submission: Submission }
   | { type: 'enrol'; delivery: number; roster: ReviewState['roster']; audience: Audience }
   | ({ type: 'confirm-delivery' } & Confirmation)
-  | { type: 'fail-delivery'; delivery: number; cause: string }
+  /** With `unsent`, it is the word of one attempt, which says nothing of a copy that another has delivered. */
+  | { type: 'fail-delivery'; delivery: number; cause: string; unsent?: true }
   | { type: 'check-deadline' }
   | { type: 'escalate' }
   | { type: 'withdraw'; actor: Actor }
@@ -76,8 +77,9 @@ function eventsOf(
     }
     case 'fail-delivery': {
       const delivery = state.deliveries[command.delivery];
-      const matters = delivery?.status === 'sending' || (pending && delivery?.status === 'delivered');
-      return matters ? withFallback([{ ...command, type: 'delivery-failed' }]) : [];
+      const bounced = pending && delivery?.status === 'delivered' && !command.unsent;
+      if (delivery?.status !== 'sending' && !bounced) return [];
+      return withFallback([{ type: 'delivery-failed', delivery: command.delivery, cause: command.cause }]);
     }
     case 'check-deadline': {
       if (isUnreachable(state)) return [{ type: 'ended', status: 'channel-unreachable' }];
