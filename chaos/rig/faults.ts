@@ -10,8 +10,8 @@ const BETWEEN_FAULTS = 450;
 const REVIEWS_A_FAULT = 5;
 /** Longer than the lock on a job, so another gate takes over work that this one then finishes too. */
 const FREEZE = 7000;
-/** A gate that is killed just as it thaws can leave a card that nobody knows of, which is a known limit. */
-const THAW = 3000;
+/** Long enough for a gate that has thawed to send what it was about to, and too short for it to tidy up. */
+const LAST_BREATH = 200;
 const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
 
 /** Calls `happened` each time that it really strikes. */
@@ -27,13 +27,14 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
     times: times(),
     when: () => (happened(), true),
   });
-  let calmFrom = 0;
-  const isCalm = (): boolean => performance.now() > calmFrom && gates.every((gate) => gate.isUp());
+  const allUp = (): boolean => gates.every((gate) => gate.isUp());
   /** Waits its turn until every gate is up, or a slow machine would do nothing but start them. */
   const onGates =
     (rest: number, strike: (victims: Rig['gates']) => Promise<unknown>): Fault =>
     async (happened) => {
-      if (!(await until(() => over.aborted || isCalm(), 60_000)) || over.aborted) return;
+      await until(() => over.aborted || allUp(), 60_000);
+      // Asked again with no await before the strike, so that two faults never take the same moment.
+      if (over.aborted || !allUp()) return;
       happened();
       await strike(random.shuffle(gates));
       await delay(rest, undefined, { signal: over }).catch(() => {});
@@ -52,9 +53,12 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
       Promise.all(victims.slice(0, random.chance(0.15) ? undefined : 1).map((gate) => gate.kill())),
     ),
     ...(rig.freezes && {
-      'gate frozen': onGates(15_000, ([gate]) => {
-        calmFrom = performance.now() + FREEZE + THAW;
-        return gate!.freeze(FREEZE);
+      'gate frozen': onGates(25_000, ([gate]) => gate!.freeze(FREEZE)),
+      'gate frozen, then killed as it thaws': onGates(25_000, async ([gate]) => {
+        const breath = random.between(0, LAST_BREATH);
+        await gate!.freeze(FREEZE);
+        await delay(breath);
+        await gate!.kill();
       }),
     }),
     'HTTP connections cut': cutting(balancer),
