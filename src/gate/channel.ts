@@ -31,6 +31,8 @@ export interface Channel {
   remind?(view: ReviewView): Promise<void>;
   /** Submits the replies that came while nobody listened. Runs at the deadline, before the timeout. */
   catchUp?(view: ReviewView): Promise<void>;
+  /** Submits the unread replies that reject or object, and no others. Runs before each approval, on any copy, is taken. */
+  hearRefusals?(view: ReviewView): Promise<void>;
   /** The people behind an approver's id, group or address. Empty when it has no account here. */
   lookUp?(name: string): Promise<Person[]>;
   /** The one person behind a personal address. Nothing for a shared one. */

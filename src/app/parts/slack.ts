@@ -53,6 +53,8 @@ export function createPart({ settings, coreSettings, core, desk, serving }: Part
     (making ??= import('../../bot/slack/bot.ts').then(async ({ createBot }) => createBot(await workspace())));
   const loaded = async (): Promise<SlackChannel> =>
     (await import('../../channels/slack/channel.ts')).createChannel(await workspace());
+  const threadReader = (): Promise<typeof import('../../bot/slack/catch-up.ts')> =>
+    import('../../bot/slack/catch-up.ts');
   const socketRefusal = async (): Promise<string | undefined> => (await making)?.socket()?.refusal();
 
   const channel: Channel = {
@@ -73,8 +75,8 @@ export function createPart({ settings, coreSettings, core, desk, serving }: Part
     lookUp: async (name) => (await loaded()).lookUp(name),
     addressee: async (address) => (await loaded()).addressee(address),
     members: async (address, enough) => (await loaded()).members(address, enough),
-    catchUp: async (view) =>
-      (await import('../../bot/slack/catch-up.ts')).catchUpOnCopy(await workspace(), view),
+    catchUp: async (view) => (await threadReader()).catchUpOnCopy(await workspace(), view),
+    hearRefusals: async (view) => (await threadReader()).hearRefusals(await workspace(), view),
   };
 
   const { signingSecret } = slack;

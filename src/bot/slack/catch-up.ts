@@ -1,4 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isInCampaign } from '../../channels/slack/campaign/deliver.ts';
+import { findCard } from '../../channels/slack/deliver.ts';
 import { explained, faultOf, patiently, unless } from '../../channels/slack/faults.ts';
 import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
 import { pagesOf } from '../../channels/slack/web-client.ts';
@@ -7,14 +9,17 @@ import { DeliveryFault } from '../../gate/delivery-fault.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { isObjection } from '../../gate/review/state.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import type { Phrase } from '../phrases/read-phrase.ts';
 import { takeReply } from './replies.ts';
 import { phraseOf, Reply } from './typed-reply.ts';
 
 const LONGEST_PAUSE = 5 * 60_000;
 
-/** Takes the replies that came while nobody listened. */
-async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Promise<void> {
-  const { web, people } = workspace;
+/** What people wrote in a thread, oldest first, with what each reply says. */
+async function readThread(
+  { web, people }: Workspace,
+  { channel, thread }: Thread,
+): Promise<{ reply: Reply; phrase: Phrase }[]> {
   const replies: Reply[] = [];
   const read = async (): Promise<void> => {
     for await (const page of pagesOf((paging) =>
@@ -24,24 +29,41 @@ async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Pro
     }
   };
   await read().catch(unless(/^thread_not_found$/));
-  if (replies.length === 0) return;
-
+  if (replies.length === 0) return [];
   const { userId } = await people.self();
-  const refuses = (reply: Reply): number => {
-    const phrase = phraseOf(reply, userId);
-    return Number(
-      phrase.kind === 'reject' || (phrase.kind === 'comment' && phrase.comments.some(isObjection)),
-    );
-  };
-  const approves = (reply: Reply): number => Number(phraseOf(reply, userId).kind === 'approve');
+  return replies.map((reply) => ({ reply, phrase: phraseOf(reply, userId) }));
+}
+
+function refuses({ phrase }: { phrase: Phrase }): boolean {
+  return phrase.kind === 'reject' || (phrase.kind === 'comment' && phrase.comments.some(isObjection));
+}
+
+/** Takes the replies that came while nobody listened. */
+async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Promise<void> {
+  const replies = await readThread(workspace, { channel, thread });
+  const approves = ({ phrase }: { phrase: Phrase }): number => Number(phrase.kind === 'approve');
   // Nothing has been sent yet, so a "no" that followed an unread "yes" still stops it.
   const ordered = replies.some(refuses) ? replies.toSorted((a, b) => approves(a) - approves(b)) : replies;
-  for (const reply of ordered) await takeReply(workspace, { channel, thread }, reply);
+  for (const { reply } of ordered) await takeReply(workspace, { channel, thread }, reply);
+}
+
+/** Takes only the replies that say no. People can answer a card before its delivery is on record. */
+async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
+  if (isInCampaign(view)) return;
+  const card = readReceipt(view.receipt) ?? (await findCard(workspace, view));
+  if (!card) return;
+  const place = { channel: card.channel, thread: card.thread };
+  for (const { reply } of (await readThread(workspace, place)).filter(refuses))
+    await takeReply(workspace, place, reply);
 }
 
 export async function catchUpOnCopy(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
   if (receipt) await explained(view.address, catchUpOn(workspace, receipt));
+}
+
+export function hearRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
+  return explained(view.address, takeRefusals(workspace, view));
 }
 
 /** False if some thread should be read again later. */

@@ -8,7 +8,9 @@ import { explained } from './faults.ts';
 import { isUserId } from './people.ts';
 import type { Workspace } from './workspace.ts';
 
-export type SlackChannel = Required<Omit<Channel, 'name' | 'accepts' | 'connect' | 'catchUp'>>;
+export type SlackChannel = Required<
+  Omit<Channel, 'name' | 'accepts' | 'connect' | 'catchUp' | 'hearRefusals'>
+>;
 
 /** How a copy reaches people: on a card of its own, or through its campaign's message. */
 interface Way {

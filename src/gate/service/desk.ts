@@ -12,6 +12,7 @@ import { commit } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
 import { lookUpRoster } from './roster.ts';
+import { hearUnreadRefusals } from './unread-refusals.ts';
 
 const UNKNOWN: Answer = {
   accepted: false,
@@ -84,9 +85,13 @@ export function createDesk(
       const found = await find(copy);
       if (!found) return UNKNOWN;
       const command = { type: 'submit', delivery: copy.delivery, submission } as const;
-      const { state, refusal } = await commit(core, await withFreshRoster(found, copy), command);
-      if (refusal)
-        core.log.info({ review: copy.id, channel: submission.person.channel, code: refusal.code }, 'refused');
+      const known = await withFreshRoster(found, copy);
+      const { verdict, person, stampedAt = core.now() } = submission;
+      const delivery = known.deliveries[copy.delivery] as Delivery;
+      if (verdict === 'approve' && !whyClosed(known, delivery, person, stampedAt))
+        await hearUnreadRefusals(core, known);
+      const { state, refusal } = await commit(core, known, command);
+      if (refusal) core.log.info({ review: copy.id, channel: person.channel, code: refusal.code }, 'refused');
       return answer(state, copy, refusal);
     },
 

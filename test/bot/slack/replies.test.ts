@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { deskChannel } from '../../support/gate.ts';
 import { approveWithEdits, DRAFT, skipTime, startSlackGate } from '../../support/slack.ts';
 
 test('only a plain answer decides; a hedged one is kept and explained once, and chatter gets nothing', async () => {
@@ -102,6 +103,58 @@ test('a refusal that followed an unread approval wins', async () => {
   await ana.reply(card, 'reject: wrong customer');
   slack.faults.dropSockets();
   expect((await result()).outcome).toBe('rejected');
+});
+
+test.each([
+  ['reject: wrong customer', 'rejected'],
+  ['blocker: no source', 'changes-requested'],
+])('“%s” stops a later approval although its event was lost and Slack falters', async (text, outcome) => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const { card, result } = await ask(DRAFT, { stages: [{ channel: 'inbox' }] });
+  await ask();
+  slack.faults.dropEvents();
+  await ana.reply(card, text);
+  slack.faults.fail('conversations.replies', 503, { times: 2 });
+  await ben.click(card, 'Approve');
+
+  expect(await result()).toMatchObject({ outcome, reviewers: [{ id: ana.id }] });
+  await ben.waitForEphemeral({ text: 'This review has ended' });
+});
+
+test('an unread rejection stops an approval on a card whose delivery is not yet on record', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const post = slack.faults.hold('chat.postMessage', { afterActing: true });
+  const { card, result } = await ask();
+  slack.faults.dropEvents();
+  await ana.reply(card, 'reject: wrong customer');
+  await ben.click(card, 'Approve');
+  expect((await result()).outcome).toBe('rejected');
+  post.release();
+});
+
+test('an unread rejection in Slack stops an approval on another channel', async () => {
+  const backup = deskChannel();
+  const { slack, ask, ana } = await startSlackGate({ channels: [backup.channel] });
+  const { card, result } = await ask(DRAFT, { escalate: { after: 1, to: 'desk:backup' } });
+  const copy = await backup.next();
+  slack.faults.dropEvents();
+  await ana.reply(card, 'reject: wrong customer');
+
+  expect((await backup.answer(copy, 'bo', { verdict: 'approve' })).refusal?.code).toBe('ended');
+  expect((await result()).outcome).toBe('rejected');
+});
+
+test('an approval stands after a guest’s unread rejection, and when the thread cannot be read', async () => {
+  const { slack, ask, ben } = await startSlackGate();
+  const [first, second] = [await ask(), await ask()];
+  slack.faults.dropEvents();
+  await slack.person('gus').reply(first.card, 'reject: no');
+  await ben.click(first.card, 'Approve');
+  expect((await first.result()).approved).toBe(true);
+
+  slack.faults.fail('conversations.replies', 429, { retryAfter: 60 });
+  await ben.click(second.card, 'Approve');
+  expect((await second.result()).approved).toBe(true);
 });
 
 test('in a later round, replies resolve and waive objections once the new draft has been there for 10 s', async () => {
