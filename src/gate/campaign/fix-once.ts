@@ -20,12 +20,12 @@ export async function offerFix(
   desk: Desk,
   scope: Scope,
   replacements: Replacement[],
-  { limit = 200, except }: { limit?: number; except?: string } = {},
+  { limit = 200, except = [] }: { limit?: number; except?: readonly string[] } = {},
 ): Promise<FixOffer | undefined> {
   if (replacements.length === 0) return undefined;
   const fixable = (await waitingFor(desk, scope))
     .map((view) => ({ view, content: replaceIn(view.content, replacements, view.locked) }))
-    .filter(({ view, content }) => view.id !== except && content !== view.content);
+    .filter(({ view, content }) => !except.includes(view.id) && content !== view.content);
   const drafts = fixable
     .slice(0, limit)
     .map(({ view, content }) => ({ view, changes: describeChanges(view.content, content) }));

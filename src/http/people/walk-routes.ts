@@ -136,6 +136,21 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
     return list(context, walker, batchOutcome(walker, 'Approved', outcome));
   }
 
+  /** One page of a fix. Its form leads to the ids in `except`, so that every later page leaves them out too. */
+  async function fixPage(
+    context: Context,
+    walker: Walker,
+    replacements: Replacement[],
+    except: string[],
+    message: Child,
+  ): Promise<Response | undefined> {
+    const { scope } = walker;
+    const offer = await offerFix(desk, scope, replacements, { except, limit: MOST_SHOWN });
+    if (!offer) return undefined;
+    const onward = await rememberScreen(desk, 'passed-over', scope.person, [], except);
+    return show(context, fixScreen(walker, offer, onward, message));
+  }
+
   async function fixOffer(context: Context, walker: Walker): Promise<Response> {
     const { scope, home } = walker;
     const except = reviewId(context.req.query('decided')) ?? '';
@@ -145,9 +160,9 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
       scope.person,
       context.req.query('edit') ?? '',
     );
-    const offer = edit && (await offerFix(desk, scope, edit.extra, { except, limit: MOST_SHOWN }));
-    if (!offer) return context.redirect(`${home}/next?decided=${except}`, 303);
-    return show(context, fixScreen(walker, offer, await lastAct(context, walker)));
+    const page =
+      edit && (await fixPage(context, walker, edit.extra, [except], await lastAct(context, walker)));
+    return page ?? context.redirect(`${home}/next?decided=${except}`, 303);
   }
 
   async function fix(context: Context, walker: Walker): Promise<Response> {
@@ -167,11 +182,13 @@ export function walkRoutes(desk: Desk, admit: (context: Context) => Promise<Walk
       );
 
     const told = batchOutcome(walker, 'Changed', outcome);
-    const hasMore = (await postedBy(context)).has('more');
-    const rest = hasMore
-      ? await offerFix(desk, scope, outcome.replacements, { limit: MOST_SHOWN })
-      : undefined;
-    if (rest) return show(context, fixScreen(walker, rest, told, unticked));
+    const onward = (await postedBy(context)).get('more');
+    if (onward !== null) {
+      const earlier = await recallScreen<string[]>(desk, 'passed-over', scope.person, onward);
+      const except = [...(earlier?.extra ?? []), ...unticked];
+      const page = await fixPage(context, walker, outcome.replacements, except, told);
+      if (page) return page;
+    }
     if (outcome.leftOut.length === 0)
       return context.redirect(`${home}/next?fixed=${outcome.done.length}`, 303);
     return show(

@@ -17,21 +17,21 @@ function recipientOf({ content, recipients }: ReviewView): string | undefined {
   return (to?.value as string | undefined) ?? recipients[0];
 }
 
-/** The edit just made, previewed in each other draft that holds the same words. */
-export function fixScreen(walk: Walk, offer: FixOffer, message: Child, unticked: string[] = []): Screen {
+/** The edit just made, previewed in each other draft that holds the same words. `onward` comes back as `more`. */
+export function fixScreen(walk: Walk, offer: FixOffer, onward: string, message: Child): Screen {
   const title = `Make the same change in ${counted(offer.drafts.length, 'other draft')}?`;
   const replacements = offer.replacements.map(
     ({ was, now }) => markup`<li class="text"><del>${prose(was)}</del> → <ins>${prose(now)}</ins></li>`,
   );
   const previews = offer.drafts.map(
     ({ view, changes }) =>
-      markup`<li>${tick(view, markup`<span dir="auto">${view.title} <span class="soft">${recipientOf(view)}</span></span>`, !unticked.includes(view.id))}
+      markup`<li>${tick(view, markup`<span dir="auto">${view.title} <span class="soft">${recipientOf(view)}</span></span>`)}
 <ul class="changed">${changeRows(changes.flatMap(inWords), CONTEXT_LENGTH)}</ul></li>`,
   );
   return walkScreen(walk, title, [
     message,
     markup`<h1>${title}</h1>
-<form method="post" action="${walk.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', walk.csrf)}${offer.more > 0 && hiddenInput('more', '')}
+<form method="post" action="${walk.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', walk.csrf)}${offer.more > 0 && hiddenInput('more', onward)}
 <div class="card"><ul>${replacements}</ul><p class="soft">This edits them in your name. It approves nothing. ${offer.more > 0 && `${counted(offer.more, 'draft')} more will follow.`}</p></div>
 <div class="card"><ul class="rows previews">${previews}</ul></div>
 <div class="actions"><button id="send" class="primary" name="act" value="fix">Change the ticked drafts</button><a class="button" href="${walk.home}/next" data-key="n">No, go on</a></div></form>`,

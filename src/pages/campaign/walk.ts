@@ -36,8 +36,8 @@ export function lastAnswer({ home }: Walk, person: Person, last: ReviewView | nu
   return markup`<p class="last soft" role="status">${said} <a href="${home}/reviews/${last.id}">${last.title}</a></p>`;
 }
 
-export function tick({ id }: ReviewView, label: Child, ticked = true): Child {
-  return markup`<label class="tick"><input type="checkbox" name="draft" value="${id}"${ticked && ' checked'}>${label}</label>${hiddenInput('shown', id)}`;
+export function tick({ id }: ReviewView, label: Child): Child {
+  return markup`<label class="tick"><input type="checkbox" name="draft" value="${id}" checked>${label}</label>${hiddenInput('shown', id)}`;
 }
 
 export function walkScreen({ bar }: Walk, title: string, main: Child): Screen {

@@ -96,7 +96,7 @@ export async function showFix(
   for (let limit = MOST_FIXES; campaign && limit >= 1; limit = Math.floor(limit / 2)) {
     const offer = await offerFix(workspace.desk, { ...scope, campaign }, replacements, {
       limit,
-      except: edited.id,
+      except: [edited.id],
     });
     if (!offer) break;
     const screen = fixScreen(offer, news);
