@@ -26,6 +26,11 @@ export function valueAt(root: unknown, path: string): unknown {
   );
 }
 
+/** The first of these paths that leads nowhere. */
+export function missingPath(root: unknown, paths: readonly string[] = []): string | undefined {
+  return paths.find((path) => valueAt(root, path) === undefined);
+}
+
 /** A copy with one existing value replaced. Everything off the path is shared with the original. */
 export function replaceAt<T>(root: T, path: string, value: unknown): T {
   const replace = (parent: unknown, [key, ...rest]: string[]): unknown => {

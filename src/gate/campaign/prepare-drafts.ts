@@ -2,7 +2,7 @@ import { freezeContent } from '../content.ts';
 import { InvalidRequestError } from '../errors.ts';
 import type { ReviewOptions } from '../gate.ts';
 import { hashJson } from '../json.ts';
-import { valueAt } from '../pointer.ts';
+import { missingPath } from '../pointer.ts';
 import { Options, parseRequest } from '../request.ts';
 import { snapshot } from '../snapshot.ts';
 import type { ReviewAllOptions } from './review-all.ts';
@@ -55,7 +55,7 @@ export function prepareDrafts<T>(
     const merged = { ...shared, ...others };
     const options = { ...merged, key: ownKey ?? keyOf(content, merged) };
     const { locked } = parseRequest(Options, options, 'options');
-    const missing = locked?.find((path) => valueAt(content, path) === undefined);
+    const missing = missingPath(content, locked);
     if (missing !== undefined) throw new InvalidRequestError(`it has no ${missing} to lock.`);
     const twin = owners.get(ownKey ?? '');
     if (twin !== undefined) throw new InvalidRequestError(`its key is also the key of ${nameOf(twin)}.`);

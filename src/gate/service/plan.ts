@@ -1,7 +1,7 @@
 import { parseAddress } from '../address.ts';
 import { InvalidRequestError } from '../errors.ts';
 import { sameJson, type Json } from '../json.ts';
-import { valueAt } from '../pointer.ts';
+import { missingPath } from '../pointer.ts';
 import type { Options } from '../request.ts';
 import type { Request, ReviewState, Route, Stage } from '../review/state.ts';
 import type { Caller } from './caller.ts';
@@ -43,7 +43,7 @@ export function plan(
   const { channel = core.defaults.channel, options } = last ? inherit(asked, last, caller) : asked;
   const { approvers, quorum, fallback = core.defaults.fallback, escalate, locked } = options;
 
-  const missing = locked?.find((path) => valueAt(content, path) === undefined);
+  const missing = missingPath(content, locked);
   if (missing !== undefined)
     throw new InvalidRequestError(`options.locked names ${missing}, which the content does not have.`);
 
