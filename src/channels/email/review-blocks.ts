@@ -1,4 +1,4 @@
-import { ATTACHMENTS_PATH, type Attachment } from '../../gate/attachments.ts';
+import { ATTACHMENTS_PATH, sizeInWords, type Attachment } from '../../gate/attachments.ts';
 import { abridgeRuns, describeChanges } from '../../gate/feedback/changes.ts';
 import { fields } from '../../gate/feedback/fields.ts';
 import type { Finding } from '../../gate/finding.ts';
@@ -76,9 +76,7 @@ export function attachmentBlock(
     const text = `Not reviewed: it will be fetched from ${location} when the draft is sent, and cannot be opened here.`;
     return { kind: 'notice', tone: 'warning', label: filename, text };
   }
-  const about = [contentType, `${Math.ceil(bytes.size / 1024).toLocaleString('en')} KB`]
-    .filter(Boolean)
-    .join(', ');
+  const about = [contentType, sizeInWords(bytes.size)].filter(Boolean).join(', ');
   const text = `${about}. ${attached ? 'Attached to this mail.' : 'Open it on the review page.'}`;
   return { kind: 'notice', tone: 'plain', label: filename, text };
 }

@@ -1,4 +1,4 @@
-import type { Attachment } from '../../gate/attachments.ts';
+import { sizeInWords, type Attachment } from '../../gate/attachments.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { Field } from '../../gate/feedback/fields.ts';
 import { readableValue } from '../../gate/html/bodies.ts';
@@ -135,7 +135,5 @@ function attachment({ filename, contentType, bytes, location }: Attachment, url:
     return markup`<li>${prose(filename)} <span class="tag wary">Not reviewed</span>
 <p class="soft">Given by path or URL, so nobody can open it here and it may change: ${prose(location ?? '')}${type}</p></li>`;
   }
-  const size =
-    bytes.size < 1024 ? `${bytes.size} bytes` : `${Math.round(bytes.size / 1024).toLocaleString('en')} KB`;
-  return markup`<li><a href="${url}" download>${prose(filename)}</a> <span class="soft">${size}${type}</span></li>`;
+  return markup`<li><a href="${url}" download>${prose(filename)}</a> <span class="soft">${sizeInWords(bytes.size)}${type}</span></li>`;
 }

@@ -1,3 +1,4 @@
+import { sizeInWords } from '../../../gate/attachments.ts';
 import { abridgeRuns, describeChanges, type FieldChange, type Run } from '../../../gate/feedback/changes.ts';
 import { fields, type Field } from '../../../gate/feedback/fields.ts';
 import type { Finding } from '../../../gate/finding.ts';
@@ -75,7 +76,7 @@ export function backgroundPassages({ context, recipients }: ReviewView): Passage
 
 export function attachmentPassages({ attachments }: ReviewView): Passage[] {
   return attachments.map(({ filename, bytes, location }) => {
-    const note = bytes ? `${sizeLabel(bytes.size)}${bytes.size > 0 ? ', in the thread' : ''}` : undefined;
+    const note = bytes ? `${sizeInWords(bytes.size)}${bytes.size > 0 ? ', in the thread' : ''}` : undefined;
     return line(
       '📎 ',
       span(filename, 'label'),
@@ -83,11 +84,6 @@ export function attachmentPassages({ attachments }: ReviewView): Passage[] {
       span(note ?? `not reviewed: it is read from ${location}`, 'aside'),
     );
   });
-}
-
-function sizeLabel(bytes: number): string {
-  if (bytes < 1024) return `${bytes} bytes`;
-  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
 
 /** The gravest first, so that a long list never pushes a block off the card. */
