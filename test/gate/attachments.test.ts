@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { sizeInWords } from '../../src/gate/attachments.ts';
+import { listAttachments, sizeInWords } from '../../src/gate/attachments.ts';
+import { freezeContent } from '../../src/gate/content.ts';
+import { fields } from '../../src/gate/feedback/fields.ts';
+import { unlistedFields } from '../../src/gate/feedback/unlisted-fields.ts';
 
 test('a size is told in bytes, KB or MB', () => {
   expect([0, 1023, 1024, 20_000, 2_621_440].map(sizeInWords)).toEqual([
@@ -9,4 +12,19 @@ test('a size is told in bytes, KB or MB', () => {
     '20 KB',
     '2.5 MB',
   ]);
+});
+
+test('a field is left out only when the list of attachments says the same', () => {
+  const { content } = freezeContent({
+    attachments: [
+      { filename: 'a.txt', contentType: 'text/plain', content: 'Hi', cid: 'a.txt' },
+      { filename: 'no-file.txt' },
+    ],
+  });
+  const paths = (...also: 'contentType'[]) =>
+    unlistedFields(fields(content), listAttachments(content), also)
+      .map(({ path }) => path)
+      .toSorted();
+  expect(paths()).toEqual(['/attachments/0/cid', '/attachments/0/contentType', '/attachments/1/filename']);
+  expect(paths('contentType')).toEqual(['/attachments/0/cid', '/attachments/1/filename']);
 });

@@ -1,6 +1,7 @@
 import { sizeInWords, type Attachment } from '../../gate/attachments.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { Field } from '../../gate/feedback/fields.ts';
+import { unlistedFields } from '../../gate/feedback/unlisted-fields.ts';
 import { readableValue } from '../../gate/html/bodies.ts';
 import { labelOf, valueAt } from '../../gate/pointer.ts';
 import { reveal } from '../../gate/reveal.ts';
@@ -59,15 +60,8 @@ export function attachmentList({ attachments }: ReviewView, url: string): Child 
   );
 }
 
-/** Without what the list of attachments says better. Whatever else an attachment holds stays a field. */
 export function shownFields(view: ReviewView): Field[] {
-  const listed = new Set(
-    view.attachments.flatMap(({ filename, contentType, location, bytes }) =>
-      [filename, contentType, location, bytes?.sha256, bytes?.size].flatMap((fact) => fact?.toString() ?? []),
-    ),
-  );
-  const fact = /^\/attachments\/\d+\/(filename|contentType|path|href|content\/(sha256|size))$/;
-  return fieldsOf(view).filter(({ path, value }) => !(fact.test(path) && listed.has(value)));
+  return unlistedFields(fieldsOf(view), view.attachments, ['contentType', 'path', 'href']);
 }
 
 function row(view: ReviewView, field: Field, { editing, compared }: Showing): Child {

@@ -1,5 +1,6 @@
 import type { ComparedField, Stretch } from '../../../gate/campaign/differences.ts';
 import { fields } from '../../../gate/feedback/fields.ts';
+import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { editPassages, sinceLastRound } from '../card/card.ts';
 import {
@@ -10,7 +11,6 @@ import {
   fieldPassages,
   findingPassages,
   headed,
-  shownFields,
 } from '../card/topics.ts';
 import { heading, line, passage, span, type Passage, type Span } from '../prose.ts';
 import { markup, smallPrint } from '../text.ts';
@@ -35,7 +35,7 @@ function comparedPassages({ path, label, runs }: ComparedField): Passage[] {
 
 function markedContent(view: ReviewView, compared: ComparedField[]): Passage[] {
   const all = fields(view.content);
-  const shown = shownFields(view, all);
+  const shown = unlistedFields(all, view.attachments);
   const listed = new Set(all.filter((field) => !shown.includes(field)).map(({ path }) => path));
   return [
     ...compared.filter(({ path }) => !listed.has(path)).flatMap(comparedPassages),

@@ -1,6 +1,7 @@
 import { sizeInWords } from '../../../gate/attachments.ts';
 import { abridgeRuns, describeChanges, type FieldChange, type Run } from '../../../gate/feedback/changes.ts';
 import { fields, type Field } from '../../../gate/feedback/fields.ts';
+import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
 import type { Finding } from '../../../gate/finding.ts';
 import { oneSidedEdit, readableValue } from '../../../gate/html/bodies.ts';
 import type { Json } from '../../../gate/json.ts';
@@ -11,8 +12,6 @@ import { clip, oneLine } from '../text.ts';
 
 const FINDING_MARKS = { block: '⛔', warn: '⚠️', info: 'ℹ️' };
 const SEVERITY_MARKS = { blocker: '🔴', major: '🟠', minor: '💬', nit: '💬' };
-/** What the list of attachments already says. */
-const LISTED = /^\/attachments\/\d+\/(filename|content\/(sha256|size))$/;
 const LAID_OUT = /^[ \t]|\t| {3}/m;
 
 export function headed(title: string, passages: Passage[]): Passage[] {
@@ -21,15 +20,6 @@ export function headed(title: string, passages: Passage[]): Passage[] {
 
 export function isEditable({ content, locked }: ReviewView): boolean {
   return fields(content, { locked }).some((field) => !field.locked);
-}
-
-export function shownFields(view: ReviewView, all: Field[]): Field[] {
-  const listed = ({ path, value }: Field): boolean =>
-    LISTED.test(path) &&
-    view.attachments.some(({ filename, bytes }) =>
-      [filename, bytes?.sha256, `${bytes?.size}`].includes(value),
-    );
-  return all.filter((field) => !listed(field));
 }
 
 /** Text of several lines is set apart, so that it cannot pass for another field or for the card's own words. */
@@ -46,7 +36,7 @@ export function fieldPassages({ path, label, kind, value }: Field): Passage[] {
 }
 
 export function contentPassages(view: ReviewView): Passage[] {
-  return shownFields(view, fields(view.content))
+  return unlistedFields(fields(view.content), view.attachments)
     .flatMap((field) => (field.html ? htmlFields(view, field) : field))
     .flatMap(fieldPassages);
 }

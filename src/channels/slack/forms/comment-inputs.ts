@@ -1,9 +1,9 @@
 import type { KnownBlock, PlainTextOption } from '@slack/types';
 import { fields } from '../../../gate/feedback/fields.ts';
+import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
 import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
 import { sha256 } from '../../../gate/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { shownFields } from '../card/topics.ts';
 import { button, option, plain } from '../text.ts';
 import { chosenIn, textBox, type Returned } from './form.ts';
 
@@ -34,7 +34,7 @@ interface Place {
 
 /** Every field, and as many paragraphs as a menu has room for. A choice is named for its text, not for its position. */
 function placesIn(view: ReviewView): Place[] {
-  const all = shownFields(view, fields(view.content));
+  const all = unlistedFields(fields(view.content), view.attachments);
   let spare = MOST_ANCHORS - all.length;
   const places = all.flatMap(({ path, label, value }) => {
     const place = (name: string, text: string): Place => {

@@ -1,9 +1,10 @@
 import type { InputBlock, KnownBlock } from '@slack/types';
 import { fields, type Field, type FieldOptions } from '../../../gate/feedback/fields.ts';
 import { readFields } from '../../../gate/feedback/read-fields.ts';
+import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
 import { sha256, type Json } from '../../../gate/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { headed, shownFields } from '../card/topics.ts';
+import { headed } from '../card/topics.ts';
 import { line, passage, richText, span } from '../prose.ts';
 import { oneLine, option, plain, unescapeMarkup } from '../text.ts';
 import { boxesOf, textBox, VALUE, type Returned } from './form.ts';
@@ -40,7 +41,7 @@ export function fitsAModal(view: ReviewView): boolean {
 
 /** Locked fields are only named, with their start: all of them can be read on the card. */
 function lockedFields(view: ReviewView): KnownBlock[] {
-  const locked = shownFields(view, fields(view.content, { locked: view.locked })).filter(
+  const locked = unlistedFields(fields(view.content, { locked: view.locked }), view.attachments).filter(
     (field) => field.locked,
   );
   const lines = locked
