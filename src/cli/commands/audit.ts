@@ -1,28 +1,18 @@
 import { pipeline } from 'node:stream/promises';
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { z } from 'zod';
+import { Option, type Command } from 'commander';
 import { exportAudit, type AuditFilter } from '../../app/operations/audit-export.ts';
 import { verifyExport, verifyStore, type AuditReport } from '../../app/operations/audit-verify.ts';
 import { readJsonLines } from '../../app/operations/json-lines.ts';
 import { counted } from '../../gate/counted.ts';
-import { parseDuration } from '../../gate/duration.ts';
 import { STATUSES } from '../../gate/gate.ts';
 import { EXIT } from '../exit-codes.ts';
 import { jsonText } from '../json-text.ts';
 import { table } from '../operations/table.ts';
 import { withStore } from '../operations/with-store.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { timeFlag } from '../time-flag.ts';
 
 const FLAWS_SHOWN = 100;
-const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
-
-function time(text: string): number {
-  if (Moment.safeParse(text).success) return Date.parse(text);
-  const ago = parseDuration(text);
-  if (ago === undefined)
-    throw new InvalidArgumentError('Use 2027-01-31, 2027-01-31T09:00:00Z, or an age such as 7d.');
-  return Date.now() - ago;
-}
 
 export function define(command: Command): void {
   command
@@ -36,8 +26,8 @@ export function define(command: Command): void {
     )
     .option('--actor <who>', 'events by this id or name')
     .option('--channel <name>', 'events through this channel, such as slack, email, inbox or agent')
-    .option('--since <time>', 'events from this date, time or age on', time)
-    .option('--until <time>', 'events before this date, time or age', time)
+    .option('--since <time>', 'events from this date, time or age on', timeFlag)
+    .option('--until <time>', 'events before this date, time or age', timeFlag)
     .addOption(new Option('--output <format>', 'always JSON Lines').choices(['json']).hideHelp())
     .action((filter: AuditFilter) => withStore(({ core }) => printLines(exportAudit(core, filter))));
 

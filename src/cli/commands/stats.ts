@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { parseAddress } from '../../gate/address.ts';
 import {
   pairLine,
@@ -9,10 +9,10 @@ import {
   type StatsFilter,
 } from '../../gate/campaign/stats.ts';
 import { counted } from '../../gate/counted.ts';
-import { parseDuration } from '../../gate/duration.ts';
 import type { Review } from '../../gate/gate.ts';
 import { bar } from '../bar.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { timeFlag } from '../time-flag.ts';
 import { withGate } from '../with-gate.ts';
 
 interface Flags extends StatsFilter, OutputFlags {
@@ -24,8 +24,8 @@ export function define(command: Command): void {
     .option('--campaign <name>', 'only this campaign')
     .option('--channel <channel>', 'only reviews last sent here', (value) => parseAddress(value).address)
     .option('--requested-by <who>', "only this requester's")
-    .option('--since <when>', 'opened from then on: 7d ago, or a UTC date such as 2026-03-01', readTime)
-    .option('--until <when>', 'opened before then', readTime)
+    .option('--since <when>', 'opened from then on: 7d ago, or a UTC date such as 2026-03-01', timeFlag)
+    .option('--until <when>', 'opened before then', timeFlag)
     .option('--pairs', 'print each edited draft before and after, as JSON Lines')
     .addOption(outputOption())
     .action(({ pairs, output, ...filter }: Flags) =>
@@ -40,14 +40,6 @@ export function define(command: Command): void {
         else for (const line of describe(statsOf(reviews))) print(line);
       }),
     );
-}
-
-function readTime(value: string): number {
-  const ago = parseDuration(value.replace(/ ago$/, ''));
-  const time = /^\d{4}-\d\d-\d\d(?:T|$)/.test(value) ? Date.parse(value) : Date.now() - (ago ?? NaN);
-  if (Number.isNaN(time))
-    throw new InvalidArgumentError('Give a duration such as 7d, or a date such as 2026-03-01.');
-  return time;
 }
 
 function describe(stats: Stats): string[] {
