@@ -1,4 +1,5 @@
 import type { Person } from '../../gate/review/person.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
 
 export const EMAIL = 'email';
 
@@ -9,3 +10,7 @@ export const personAt = (address: string): Person => ({
   email: address,
   channel: EMAIL,
 });
+
+/** Whether the person whom this copy was mailed to has approved, on whatever channel. */
+export const addresseeApproved = ({ approvals, address }: ReviewView): boolean =>
+  approvals.some(({ email }) => email?.toLowerCase() === address);

@@ -2,6 +2,7 @@ import type { Sending } from '../../gate/channel.ts';
 import type { Json } from '../../gate/json.ts';
 import { reveal } from '../../gate/reveal.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { addresseeApproved } from './addressee.ts';
 import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
 import type { Letter } from './letter.ts';
@@ -83,8 +84,9 @@ export async function remind(office: PostOffice, view: ReviewView): Promise<void
 export async function update(office: PostOffice, view: ReviewView): Promise<Json | undefined> {
   if (digestReceiptOf(view)) return updateInDigest(office, view);
   if (view.open) {
-    const hasApproved = view.approvals.some(({ email }) => email?.toLowerCase() === view.address);
-    return view.shown?.hash === view.seen.hash || hasApproved ? undefined : ask(office, view, 'change');
+    return view.shown?.hash === view.seen.hash || addresseeApproved(view)
+      ? undefined
+      : ask(office, view, 'change');
   }
   // Past the deadline, replies that were sent in time are still being read.
   if (view.status === 'pending' && view.copyStage === view.stage && !view.abandoned) return undefined;

@@ -2,6 +2,7 @@ import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk, Sending } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/delivery-fault.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { addresseeApproved } from '../addressee.ts';
 import { addressLetter, type PostOffice } from '../post-office.ts';
 import { addressWithKey, issueKey, REMEMBERED_FOR, type Ticket } from '../reply-keys.ts';
 import type { OutgoingMail } from '../smtp.ts';
@@ -27,12 +28,9 @@ const BATCH_LASTS = 12 * HOUR;
 const LEAST_GAP = HOUR / 2;
 const BOUNCE_LASTS = HOUR;
 
-const hasApproved = ({ approvals, address }: ReviewView): boolean =>
-  approvals.some(({ email }) => email?.toLowerCase() === address);
-
 /** Whether a copy has been on its list, unanswered, since it was last announced. */
 const stillWaits = (view: ReviewView | undefined): boolean =>
-  view?.open === true && !hasApproved(view) && (view.shown ?? view.seen).hash === view.seen.hash;
+  view?.open === true && !addresseeApproved(view) && (view.shown ?? view.seen).hash === view.seen.hash;
 
 /** Whether that mail could stand for this draft too: it is recent, and named no deadline that is much later. */
 const speaksFor = ({ sentAt, due, bounced }: Digest, { deadline }: ReviewView): boolean =>
@@ -130,7 +128,7 @@ export async function updateInDigest(
   view: ReviewView,
 ): Promise<DigestReceipt | undefined> {
   const editedByOthers = view.editors.some((name) => name !== view.address);
-  const isBack = view.open && !hasApproved(view) && !stillWaits(view) && editedByOthers;
+  const isBack = view.open && !addresseeApproved(view) && !stillWaits(view) && editedByOthers;
   return isBack ? joinDigest(office, view) : undefined;
 }
 
