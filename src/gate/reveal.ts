@@ -22,3 +22,6 @@ export function reveal(text: string): string {
     return ordinary ?? `⟦U+${code.toString(16).toUpperCase().padStart(4, '0')}⟧`;
   });
 }
+
+/** Matches each character that `reveal` spelt out, and captures its code point in hex. */
+export const SPELT = /⟦U\+([0-9A-F]{4,6})⟧/g;

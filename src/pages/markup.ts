@@ -1,4 +1,4 @@
-import { reveal } from '../gate/reveal.ts';
+import { reveal, SPELT } from '../gate/reveal.ts';
 import { escapeHtml } from './escape-html.ts';
 
 /** HTML that is safe to send. */
@@ -26,7 +26,7 @@ export function verbatim(text: string): Markup {
 
 /** Running text, in which each spelt-out character stands out. */
 export function prose(text: string): Markup {
-  return { html: toHtml(text).replace(/⟦U\+[0-9A-F]{4,6}⟧/g, '<mark class="spelt">$&</mark>') };
+  return { html: toHtml(text).replace(SPELT, '<mark class="spelt">$&</mark>') };
 }
 
 export function hiddenInput(name: string, value: string | undefined): Child {

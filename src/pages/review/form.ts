@@ -1,14 +1,13 @@
 import { fields, type Field } from '../../gate/feedback/fields.ts';
 import { readFields, type FormReading } from '../../gate/feedback/read-fields.ts';
 import { sha256 } from '../../gate/json.ts';
-import { reveal } from '../../gate/reveal.ts';
+import { reveal, SPELT } from '../../gate/reveal.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 
 /** Bounds how much spelling out hidden characters may add to a form. */
 const MAX_SPELT_GROWTH = 4000;
 /** As many as a draft can have fields. Anyone can post a form, so it also bounds the work of reading one. */
 const MAX_INPUTS = 1000;
-const SPELT = /⟦U\+([0-9A-F]{4,6})⟧/g;
 
 export interface NewComment {
   severity: string;
