@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseAddress } from '../gate/address.ts';
-import { DurationSetting, HttpUrlSetting, ListSetting, type Settings } from './settings.ts';
+import { DurationSetting, HttpUrlSetting, KeySetting, ListSetting, type Settings } from './settings.ts';
 
 const PORT_ADVICE = 'must be a port number from 0 to 65535';
 const DOMAIN = /^(\*\.)?[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
@@ -51,10 +51,7 @@ const SHAPE = {
   HUMAN_GATE_WORKING_HOURS: z.string().optional(),
   HUMAN_GATE_TIME_ZONE: z.string().refine(isTimeZone, 'must be a time zone such as Europe/Berlin').optional(),
   HUMAN_GATE_URL: BaseUrl.optional(),
-  HUMAN_GATE_API_KEY: z
-    .string()
-    .regex(/^[\x21-\x7e]+$/, 'holds a space or a character that no key has')
-    .optional(),
+  HUMAN_GATE_API_KEY: KeySetting.optional(),
 };
 
 export type CoreSettings = { [Name in keyof typeof SHAPE]: z.output<(typeof SHAPE)[Name]> };

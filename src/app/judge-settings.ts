@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { JudgeSetup } from '../checks/judge/consult.ts';
 import { endpointJudge } from '../checks/judge/endpoint-judge.ts';
 import type { Judge } from '../checks/judge/judge.ts';
-import { createSettings, DurationSetting, HttpUrlSetting } from './settings.ts';
+import { createSettings, DurationSetting, HttpUrlSetting, KeySetting } from './settings.ts';
 
 const HOUR = 3_600_000;
 const BYTES_ADVICE = 'must be a number of bytes';
@@ -12,10 +12,7 @@ const SHAPE = {
     (url) => !/^\w+:\/\/[^/]*@/.test(url),
     'cannot hold a password. Put the key in HUMAN_GATE_JUDGE_KEY',
   ).optional(),
-  HUMAN_GATE_JUDGE_KEY: z
-    .string()
-    .regex(/^[!-~]+$/, 'holds a space or a character that no key has')
-    .optional(),
+  HUMAN_GATE_JUDGE_KEY: KeySetting.optional(),
   HUMAN_GATE_JUDGE_MODEL: z.string().optional(),
   HUMAN_GATE_JUDGE_TIMEOUT: DurationSetting.refine(
     (ms) => ms > 0 && ms <= HOUR,

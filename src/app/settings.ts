@@ -64,3 +64,6 @@ export const HttpUrlSetting = z.url({
   protocol: /^https?$/,
   error: 'must be a URL that starts with http:// or https://',
 });
+
+/** A key that can be sent in a header. */
+export const KeySetting = z.string().regex(/^[!-~]+$/, 'holds a space or a character that no key has');
