@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { encodeBytes } from '../../gate/attachments.ts';
-import { SEVERITIES, STATUSES, type Review, type Status } from '../../gate/gate.ts';
+import { STATUSES, type Review, type Status } from '../../gate/gate.ts';
+import { ReportedComment } from '../../gate/reported-comment.ts';
 
 const SEND = 'Use exactly the content given here, once. It holds any edits that the reviewer made.';
 const STOP = 'Do not use the draft or ask again. Stop and tell your user.';
@@ -30,16 +31,7 @@ export const Report = z.object({
   suggestion: z.unknown().optional().describe("The draft with the reviewer's edits. It is not approved."),
   edited: z.boolean().optional(),
   reason: z.string().optional(),
-  comments: z
-    .array(
-      z.object({
-        severity: z.enum(SEVERITIES),
-        text: z.string(),
-        by: z.string(),
-        anchor: z.object({ path: z.string(), quote: z.string() }).optional(),
-      }),
-    )
-    .optional(),
+  comments: z.array(ReportedComment).optional(),
 });
 
 /** A review as a model reads it. Only approved content is called `content`. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { OUTCOMES, SEVERITIES, STATUSES } from '../../gate/gate.ts';
+import { OUTCOMES, STATUSES } from '../../gate/gate.ts';
 import { LEVELS } from '../../gate/level.ts';
+import { ReportedComment } from '../../gate/reported-comment.ts';
 import { HttpOptions } from '../../gate/request.ts';
 import { MAX_WAIT_SECONDS, PROBLEMS } from '../protocol.ts';
 
@@ -64,14 +65,7 @@ const Result = z.object({
   outcome: z.enum(OUTCOMES),
   content: Content.describe("The draft with the reviewers' edits. This is what to send."),
   feedback: Feedback.optional(),
-  comments: z.array(
-    z.object({
-      severity: z.enum(SEVERITIES),
-      text: z.string(),
-      by: z.string(),
-      anchor: z.object({ path: z.string(), quote: z.string() }).optional(),
-    }),
-  ),
+  comments: z.array(ReportedComment),
   reviewers: z.array(
     z.object({
       id: z.string(),
