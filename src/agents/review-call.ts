@@ -34,7 +34,7 @@ export interface GuardOptions<Args extends unknown[] = never> extends CallOption
   gate?: AgentGate | undefined;
 }
 
-export interface Call<Input, Args extends unknown[]> {
+interface Call<Input, Args extends unknown[]> {
   tool: string;
   input: Input;
   /** For the `key` and `perCall` options. */

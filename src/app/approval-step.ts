@@ -32,7 +32,7 @@ const StepOptions = Options.extend({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export type Step =
+type Step =
   | { opinion: Opinion; review?: undefined }
   | { opinion: Opinion | undefined; review: Review<unknown> };
 

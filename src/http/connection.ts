@@ -45,7 +45,7 @@ export interface Call {
   signal?: AbortSignal | undefined;
 }
 
-export interface Connection {
+interface Connection {
   /** Retries passing faults, so every call must be safe to send twice. */
   call<T>(call: Call): Promise<T>;
   close(): void;

@@ -18,7 +18,7 @@ export interface McpPolicy {
   options: ReviewOptions;
 }
 
-export interface Draft {
+interface Draft {
   content: Content;
   title?: string | undefined;
   context?: string | undefined;

@@ -7,7 +7,7 @@ import { latestReview, submit, withdrawLocally } from './local-round.ts';
 import { note } from './note.ts';
 import { standingOf, type RuleOptions } from './standing.ts';
 
-export interface Closing extends Ruling {
+interface Closing extends Ruling {
   ending: 'passed' | 'refused' | 'escalated';
 }
 

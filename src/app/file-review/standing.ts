@@ -9,7 +9,7 @@ export interface RuleOptions {
   waive?: string | undefined;
 }
 
-export interface Standing extends Ruling {
+interface Standing extends Ruling {
   status: 'awaiting-review' | 'feedback-waiting' | 'collected';
   /** What `status` exits with. It is `passed` exactly when nothing is refused. */
   ending: 'passed' | 'refused' | 'feedbackWaits' | 'waiting';

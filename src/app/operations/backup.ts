@@ -13,7 +13,7 @@ import { eachReview } from './each-review.ts';
 
 const IDENTITY = 'store-id';
 
-export interface Tally {
+interface Tally {
   reviews: number;
   pending: number;
   records: number;

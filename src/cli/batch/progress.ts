@@ -1,7 +1,7 @@
 import { bar } from '../bar.ts';
 import { tell } from '../output.ts';
 
-export interface Progress {
+interface Progress {
   opened(): void;
   /** Counts one draft under its outcome or error code. */
   ended(how: string): void;

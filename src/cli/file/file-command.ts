@@ -13,7 +13,7 @@ export const STRICT_FLAG = [
 ] as const;
 
 /** A command's result, as data and in words. */
-export interface Report {
+interface Report {
   ending: keyof typeof EXIT;
   json: object;
   lines: string[];

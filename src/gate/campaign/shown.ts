@@ -21,7 +21,7 @@ export interface BatchOutcome {
 }
 
 /** The versions that one person had before them, and what else the act on them needs. */
-export interface Screen<Extra> {
+interface Screen<Extra> {
   token: string;
   person: string;
   versions: (CopyRef & Pick<ReviewView, 'seen' | 'title'>)[];

@@ -10,7 +10,7 @@ import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
 
 const BOX = 'leave-out:';
 
-export interface List {
+interface List {
   /** Adds a draft if all of it fits on the screen. */
   add(view: ReviewView): boolean;
   screen(offer: BatchOffer, news: Passage[]): Screen;
