@@ -1,10 +1,13 @@
 import { InvalidArgumentError } from 'commander';
+import { z } from 'zod';
 import { parseDuration } from '../gate/duration.ts';
 
 /** A flag's date, time or age, in milliseconds since the epoch. A date alone is midnight UTC. */
 export function timeFlag(text: string): number {
   const age = parseDuration(text.replace(/ ago$/, ''));
-  const time = /^\d{4}-\d\d-\d\d(?:T|$)/.test(text) ? Date.parse(text) : Date.now() - (age ?? NaN);
+  // `Date.parse` alone would take 31 February for a day in March.
+  const dated = z.iso.date().safeParse(text.split('T')[0]).success;
+  const time = dated ? Date.parse(text) : Date.now() - (age ?? NaN);
   if (Number.isNaN(time))
     throw new InvalidArgumentError('Use 2027-01-31, 2027-01-31T09:00:00Z, or an age such as 7d.');
   return time;

@@ -14,6 +14,9 @@ test.each(['7d', '7d ago', '1 week'])('%s counts back from now', (text) => {
   expect(Math.round((Date.now() - timeFlag(text)) / 86_400_000)).toBe(7);
 });
 
-test.each(['', '7', 'yesterday', '2027-13-01', '31/01/2027'])('"%s" is refused, with examples', (text) => {
-  expect(() => timeFlag(text)).toThrow('such as 7d');
-});
+test.each(['', '7', 'yesterday', '2027-13-01', '2027-02-31', '31/01/2027'])(
+  '"%s" is refused, with examples',
+  (text) => {
+    expect(() => timeFlag(text)).toThrow('such as 7d');
+  },
+);
