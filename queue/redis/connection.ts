@@ -6,7 +6,7 @@ import { SCRIPTS } from './scripts.ts';
 const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
 
-export type Client = Redis | Cluster;
+type Client = Redis | Cluster;
 
 export interface Connection {
   /** Host and port, without credentials. */

@@ -4,6 +4,7 @@ import { parseDuration } from './duration.ts';
 import { InvalidRequestError } from './errors.ts';
 import { STATUSES } from './gate.ts';
 import { POINTER } from './pointer.ts';
+import { isReviewId } from './review-id.ts';
 
 const text = (max: number): z.ZodString =>
   z
@@ -94,10 +95,7 @@ export const Query = z
   .strictObject({
     status: z.enum(STATUSES),
     campaign: name(200),
-    cursor: z
-      .string()
-      .regex(/^[0-9a-z]{1,40}$/, 'must be the "next" of an earlier page')
-      .nullable(),
+    cursor: z.string().refine(isReviewId, 'must be the "next" of an earlier page').nullable(),
     limit: z.int().min(1).max(500),
   })
   .partial();

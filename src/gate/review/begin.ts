@@ -5,7 +5,7 @@ import { commentCount } from './objections.ts';
 import { nextRoutes, routeTo } from './routing.ts';
 import { FORMAT, openObjections, type LastRound, type Request, type ReviewState } from './state.ts';
 
-export interface Opening {
+interface Opening {
   id: string;
   request: Request;
   actor: Actor;

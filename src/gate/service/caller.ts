@@ -1,3 +1,4 @@
+import { isReviewId } from '../review-id.ts';
 import type { Actor } from '../review/events.ts';
 import type { ReviewState } from '../review/state.ts';
 import { notFound } from './commit.ts';
@@ -18,7 +19,7 @@ export function actorOf({ owner }: Caller): Actor {
 
 /** Someone else's review is not found, rather than forbidden, so that ids give nothing away. */
 export async function readOwn(core: Core, caller: Caller, id: string): Promise<ReviewState> {
-  const state = typeof id === 'string' && /^[0-9a-z]{1,40}$/.test(id) ? await core.store.read(id) : undefined;
+  const state = isReviewId(id) ? await core.store.read(id) : undefined;
   if (!state || (caller.owner !== undefined && state.request.owner !== caller.owner)) throw notFound(id);
   return state;
 }

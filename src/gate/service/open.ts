@@ -4,6 +4,7 @@ import { InvalidRequestError, KeyConflictError } from '../errors.ts';
 import { hashJson } from '../json.ts';
 import { staysInside } from '../recipients.ts';
 import { parseRequest, ReviewChannel, type Options } from '../request.ts';
+import { newReviewId } from '../review-id.ts';
 import { record } from '../review/audit.ts';
 import { begin, repeatsRejection } from '../review/begin.ts';
 import { decide } from '../review/decide.ts';
@@ -14,7 +15,6 @@ import { actorOf, readOwn, type Caller } from './caller.ts';
 import { MAX_TRIES, tooBusy, write } from './commit.ts';
 import type { Core } from './core.ts';
 import { plan, type Asked } from './plan.ts';
-import { newReviewId } from './review-id.ts';
 
 export interface OpenRequest {
   content: unknown;

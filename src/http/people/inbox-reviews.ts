@@ -5,6 +5,7 @@ import type { Page } from '../../gate/gate.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Search, Waiting } from '../../pages/inbox/lists.ts';
+import { isReviewId } from '../../gate/review-id.ts';
 import { hasApproved } from '../../pages/review/standing.ts';
 
 const PAGE_LENGTH = 50;
@@ -12,7 +13,7 @@ const PAGE_LENGTH = 50;
 const MAX_PAGES = 20;
 
 export const reviewId = (text: string | null | undefined): string | undefined =>
-  /^[0-9a-z]{1,40}$/.exec(text ?? '')?.[0];
+  isReviewId(text) ? text : undefined;
 
 export async function latestCopy(
   desk: Desk,

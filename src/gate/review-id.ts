@@ -1,5 +1,8 @@
 import { randomBytes } from 'node:crypto';
 
+export const isReviewId = (text: unknown): text is string =>
+  typeof text === 'string' && /^[0-9a-z]{1,40}$/.test(text);
+
 let lastTime = 0;
 let sequence = 0;
 
