@@ -201,6 +201,11 @@ export function initialChoicesOf(element: Element): Choice[] {
   return ('initial_options' in element && element.initial_options) || [];
 }
 
+export function maxChoicesOf(element: Element): number {
+  if (element.type === 'multi_static_select') return element.max_selected_items ?? Infinity;
+  return element.type === 'checkboxes' ? Infinity : 1;
+}
+
 export function isTyped(element: Element): element is Extract<Element, { type: `${string}_input` }> {
   return element.type.endsWith('_input');
 }

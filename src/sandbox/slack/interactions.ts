@@ -33,7 +33,7 @@ export type Source = { post: Post; raw: RawMessage } | { view: View };
 
 /** The fields that every interaction carries, and the trigger that lets the app open a modal. */
 export function beginInteraction({ workspace, user }: Seat, view?: View): { trigger: Trigger; fields: Args } {
-  if (user.deleted) throw new Error(`${user.name} is deactivated.`);
+  checkActive(user);
   const stack = view?.definition.type === 'modal' ? view.stack : undefined;
   const trigger = { user, issuedAt: performance.now(), used: false, stack };
   const id = `${workspace.nextTs()}.${randomUUID().slice(0, 8)}`;
@@ -98,6 +98,17 @@ function inMessage(seat: Seat, post: Post, raw: RawMessage): Args {
   };
 }
 
+export function checkActive(user: User): void {
+  if (user.deleted) throw new Error(`${user.name} is deactivated.`);
+}
+
+/** Throws unless Slack would give this person a box to type in there. */
+export function checkCanWrite(user: User, channel: Channel): void {
+  checkActive(user);
+  if (channel.archived) throw new Error(`#${channel.name} is archived.`);
+  if (!canEnter(user, channel)) throw new Error(`${user.name} is not in #${channel.name}.`);
+}
+
 export function canEnter(user: User, channel: Channel): boolean {
   return channel.members.has(user.id) || (channel.kind === 'public' && user.kind === 'member');
 }
@@ -114,6 +125,7 @@ export async function sendCommand(seat: Seat, line: string, channel: Channel): P
     throw new Error(`${user.name} is from another workspace and cannot run ${command}.`);
   if (!workspace.scopes.has('commands'))
     throw new Error(`${command} is not a command: the app lacks the commands scope.`);
+  checkCanWrite(user, channel);
   const { trigger, fields } = beginInteraction(seat);
   const answer = await delivery.interact('slash_commands', {
     command,

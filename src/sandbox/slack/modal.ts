@@ -1,5 +1,5 @@
 import { labelled, labelsOf, matches, pick, type Pattern } from '../match.ts';
-import { isTyped, type Element } from './block-kit.ts';
+import { isTyped, maxChoicesOf, type Element } from './block-kit.ts';
 import type { Route } from './delivery.ts';
 import { sendAction, type Seat } from './interactions.ts';
 import { closeView, submitView } from './submission.ts';
@@ -122,6 +122,8 @@ export function createModal(seat: Seat, opened: View): Modal {
           wanted,
         );
         const chosen = options.map((option) => pick('option', optionsOf(field, workspace), option).choice);
+        const max = maxChoicesOf(field.element);
+        if (chosen.length > max) throw new Error(`"${field.label}" takes at most ${max} of its options.`);
         enter(top(), field, chosen);
         if (isSentAtOnce(field)) await sendAction(seat, { view: top() }, field, chosen);
       },

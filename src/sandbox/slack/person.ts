@@ -1,7 +1,8 @@
 import { pick, type Pattern } from '../match.ts';
 import { REVIEW_CHANNEL, type Channel } from './directory.ts';
 import {
-  canEnter,
+  checkActive,
+  checkCanWrite,
   sendAction,
   sendCommand,
   sendHomeOpened,
@@ -133,14 +134,18 @@ export function createPerson(seat: Seat): Person {
         () => `a modal. ${lastRefusal()}`,
       ),
     say: async (channel, text) => write(directory.channel(channel), text),
-    reply: async (to, text, options) => write(postOf(to).channel, text, { ...options, threadTs: to.ts }),
+    reply: async (to, text, options) =>
+      write(sharedPostOf(to).channel, text, { ...options, threadTs: to.ts }),
     sendDirectMessage: (text) => write(directory.direct([user.id]), text),
     async edit(own, text) {
       if (own.raw.user !== user.id) throw new Error(`${user.name} cannot edit a message from ${own.from}.`);
-      changePost(workspace, postOf(own), typedContent(workspace, text));
+      const post = sharedPostOf(own);
+      checkCanWrite(user, post.channel);
+      changePost(workspace, post, typedContent(workspace, text));
       await delivery.settled();
     },
     async delete(message) {
+      checkActive(user);
       deletePost(workspace, postOf(message));
       await delivery.settled();
     },
@@ -168,8 +173,7 @@ export function createPerson(seat: Seat): Person {
 }
 
 export function writePost({ workspace, user }: Seat, channel: Channel, text: string, place: Placement): Post {
-  if (channel.archived) throw new Error(`#${channel.name} is archived.`);
-  if (!canEnter(user, channel)) throw new Error(`${user.name} is not in #${channel.name}.`);
+  checkCanWrite(user, channel);
   return addPost(workspace, channel, user, typedContent(workspace, text), place);
 }
 
@@ -177,6 +181,13 @@ export function openModalOf({ workspace, user }: Omit<Seat, 'delivery'>): View |
   return [...workspace.views.values()].findLast(
     (view) => view.user === user && view.definition.type === 'modal' && view.stack.at(-1) === view,
   );
+}
+
+function sharedPostOf(message: Message): Post {
+  const post = postOf(message);
+  if (post.deleted) throw new Error('That message has been deleted.');
+  if (post.onlyFor) throw new Error('An ephemeral message cannot be answered or edited.');
+  return post;
 }
 
 function postOf(message: Message): Post {

@@ -44,6 +44,8 @@ export interface Quirks {
   updatedInputNull: boolean;
   /** An `initial_value` over 3000 characters, or over its `max_length`, is refused. */
   initialValueCapped: boolean;
+  /** A text input without `max_length` cannot be submitted with over 3000 characters. */
+  typedTextCapped: boolean;
   /** Bare domains and mail addresses in a message's `text` come back as links. URLs always do. */
   messageLinks: boolean;
   /** Emoji in a message's `text` come back as shortcodes. */
@@ -79,6 +81,7 @@ export const LIKELY_QUIRKS: Quirks = {
   emptyInputNull: true,
   updatedInputNull: false,
   initialValueCapped: true,
+  typedTextCapped: true,
   messageLinks: true,
   messageShortcodes: true,
   plainTextEntities: true,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { checkView } from './check-blocks.ts';
 import type { Route } from './delivery.ts';
+import { entryError } from './entry-error.ts';
 import { beginInteraction, checkingResponse, type Seat } from './interactions.ts';
 import { refuse } from './refusal.ts';
-import { addView, controlsOf, entryOf, replaceView, type Control } from './views.ts';
+import { addView, controlsOf, replaceView } from './views.ts';
 import type { View } from './workspace.ts';
 
 const ResponseAction = z.union([
@@ -20,7 +21,7 @@ export async function submitView(seat: Seat, view: View, route?: Route): Promise
     throw new Error('This view has no submit button.');
   view.errors = Object.fromEntries(
     controlsOf(view.definition.blocks).flatMap((control) => {
-      const error = entryError(control, view);
+      const error = entryError(control, view, workspace.quirks);
       return error ? [[control.block.block_id, error]] : [];
     }),
   );
@@ -43,19 +44,6 @@ export async function closeView(seat: Seat, view: View, all: boolean): Promise<v
   seat.workspace.changes.announce();
   if (!view.definition.notify_on_close) return;
   await seat.delivery.interact('interactive', { type: 'view_closed', ...fields, is_cleared: cleared });
-}
-
-function entryError(control: Control, view: View): string | undefined {
-  const { block, element } = control;
-  if (block.type !== 'input') return undefined;
-  const entry = entryOf(control, view.entries);
-  const { length } = typeof entry === 'string' ? entry.trim() : entry;
-  if (length === 0) return block.optional ? undefined : 'Please complete this required field.';
-  if (element.type === 'number_input' && Number.isNaN(Number(entry))) return 'Please enter a number.';
-  if (element.type !== 'plain_text_input') return undefined;
-  const { min_length: min = 0, max_length: max = 3000 } = element;
-  if (entry.length < min) return `Please enter at least ${min} characters.`;
-  return entry.length > max ? `Please enter no more than ${max} characters.` : undefined;
 }
 
 function applyResponse({ workspace, user }: Seat, view: View, answer: unknown): void {
