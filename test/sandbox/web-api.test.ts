@@ -7,6 +7,12 @@ const button = (more: object) => ({
   elements: [{ type: 'button', text: plain('Go'), ...more }],
 });
 
+const TWO_LISTS = {
+  type: 'static_select',
+  options: [option('A')],
+  option_groups: [{ label: plain('Group'), options: [option('B')] }],
+};
+
 const MESSAGES: [string, any[], string][] = [
   ['a full section', [section(x(3000))], 'ok'],
   ['an overlong section', [section(x(3001))], 'invalid_blocks'],
@@ -20,6 +26,12 @@ const MESSAGES: [string, any[], string][] = [
   ['an overlong button value', [button({ value: x(2001) })], 'invalid_blocks'],
   ['a repeated action id', [buttons('Go', 'Go')], 'invalid_blocks'],
   ['a repeated block id', Array(2).fill({ type: 'divider', block_id: 'a' }), 'invalid_blocks'],
+  ['a menu with both options and groups', [{ type: 'actions', elements: [TWO_LISTS] }], 'invalid_blocks'],
+  [
+    'a box whose minimum is over its maximum',
+    [input('A', { min_length: 5, max_length: 4 })],
+    'invalid_blocks',
+  ],
   ['an unknown block', [{ type: 'banner' }], 'invalid_blocks'],
   ['an unknown property', [section('a', { emoji: true })], 'invalid_blocks'],
   ['empty rich text', [literal('')], 'invalid_blocks'],
@@ -58,6 +70,34 @@ test('a bad view is refused with a pointer to its fault', async () => {
   expect(await faultOf(long)).toContain('initial_value');
   slack.quirks.initialValueCapped = false;
   expect(await faultOf(long)).toBe('invalid_trigger_id');
+});
+
+test('markdown blocks share one limit, however much text a message may hold', async () => {
+  const { client, channel } = await openSandbox({ quirks: { maxBlockText: 50_000 } });
+  const post = (...lengths: number[]) => {
+    const blocks = lengths.map((length) => ({ type: 'markdown', text: x(length) }));
+    return outcome(client.chat.postMessage({ channel, text: 'a', blocks }));
+  };
+
+  expect([await post(6000, 6000), await post(6000, 6001)]).toEqual(['ok', 'msg_blocks_too_long']);
+});
+
+test('attachments are refused rather than dropped unchecked', async () => {
+  const { client, channel, slack } = await openSandbox();
+  const post = (attachments: object[]) =>
+    outcome(client.chat.postMessage({ channel, text: 'a', attachments }));
+
+  expect([await post([{ text: '<!channel>' }]), await post([])]).toEqual(['invalid_attachments', 'ok']);
+  expect(slack.violations('invalid-payload')).toHaveLength(1);
+});
+
+test('a direct conversation has one allowance of posts, by user id or by its own', async () => {
+  const { client, ana } = await openSandbox({ timing: { rateLimitSpeed: 0.0001, postBurst: 1 } });
+  const { channel } = await client.chat.postMessage({ channel: ana.id, text: 'a' });
+
+  expect(await outcome(client.chat.postMessage({ channel: channel!, text: 'a' }))).toBe(
+    'slack_webapi_rate_limited_error',
+  );
 });
 
 test('each kind of destination gives its documented answer', async () => {

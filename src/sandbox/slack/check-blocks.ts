@@ -14,6 +14,7 @@ import { refuse } from './refusal.ts';
 import type { Quirks } from './settings.ts';
 
 const MAX_VIEW_BYTES = 250_000;
+const MAX_MARKDOWN = 12_000;
 
 /** The blocks as Slack would store them, each with an id. Throws Slack's refusal. */
 export function checkMessageBlocks(input: unknown, quirks: Quirks): Block[] {
@@ -21,7 +22,9 @@ export function checkMessageBlocks(input: unknown, quirks: Quirks): Block[] {
   const blocks = parse(MessageBlocks, input, 'invalid_blocks', '/blocks');
   const problems = problemsOf(blocks, quirks, '/blocks');
   if (problems.length > 0) refuse('invalid_blocks', ...problems);
-  if (textLength(blocks) > quirks.maxBlockText) refuse('msg_blocks_too_long');
+  const markdown = blocks.filter((block) => block.type === 'markdown');
+  if (textLength(blocks) > quirks.maxBlockText || textLength(markdown) > MAX_MARKDOWN)
+    refuse('msg_blocks_too_long');
   return withIds(blocks);
 }
 
@@ -74,9 +77,12 @@ function problemsOf(blocks: Block[], quirks: Quirks, root: string): string[] {
 function elementProblems(element: Element, quirks: Quirks): string[] {
   if (element.type === 'plain_text_input') {
     const max = element.max_length ?? 3000;
+    if ((element.min_length ?? 0) > max) return ['min_length must not be more than max_length'];
     const over = quirks.initialValueCapped && (element.initial_value?.length ?? 0) > max;
     return over ? [`initial_value must be less than ${max + 1} characters`] : [];
   }
+  if ('option_groups' in element && element.option_groups && element.options)
+    return ['must define only one of `options` and `option_groups`'];
   const choices = choicesOf(element);
   if (element.type.endsWith('_select') && choices.length === 0)
     return ['must define `options` or `option_groups`'];

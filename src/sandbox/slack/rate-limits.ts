@@ -14,8 +14,10 @@ export function createRateLimiter({ timing, quirks, directory }: Workspace): Rat
   ): { key: string; size: number; perMinute: number } {
     if (rate === 'channel') {
       const channel = optional(args, 'channel') ?? '';
+      const named = lookUp(directory.channels, channel);
       return {
-        key: lookUp(directory.channels, channel)?.id ?? channel,
+        // A direct conversation can also be named by its user's id.
+        key: (named?.kind === 'im' ? [...named.members][0] : named?.id) ?? channel,
         size: timing.postBurst,
         perMinute: 60,
       };
