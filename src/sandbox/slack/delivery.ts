@@ -17,6 +17,22 @@ export interface Route {
   socket?: number | undefined;
 }
 
+/** Which retry of an event this is, and why the try before it failed. */
+interface Retry {
+  number: number;
+  reason: string;
+}
+
+/** A try that failed for a reason which Slack names in the retry. */
+class FailedTry extends Error {
+  readonly reason: string;
+
+  constructor(reason: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.reason = reason;
+  }
+}
+
 /** Carries payloads to the app, by socket or by signed HTTP. */
 export interface Delivery {
   /** Resolves with the body of the acknowledgement. As in Slack, it is tried once. */
@@ -33,7 +49,7 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
   const underway = new Set<AbortController>();
   const firstTries = new Set<Promise<unknown>>();
 
-  async function send(kind: Kind, payload: Payload, retry: number, route?: Route): Promise<unknown> {
+  async function send(kind: Kind, payload: Payload, retry?: Retry, route?: Route): Promise<unknown> {
     closing.signal.throwIfAborted();
     if (faults.outage) throw new Error('Slack is down');
     const attempt = new AbortController();
@@ -48,8 +64,8 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
       if (workspace.mode === 'http')
         return await post(workspace.requestUrl, kind, payload, retry, attempt.signal);
       const retries = kind === 'events_api' && {
-        retry_attempt: retry,
-        retry_reason: retry > 0 ? 'timeout' : '',
+        retry_attempt: retry?.number ?? 0,
+        retry_reason: retry ? 'timeout' : '',
       };
       const envelope = { type: kind, payload, accepts_response_payload: kind !== 'events_api', ...retries };
       return await sockets.send(envelope, attempt.signal, route?.socket);
@@ -60,10 +76,14 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
   }
 
   async function deliverEvent(payload: Payload, repeat: boolean): Promise<void> {
-    const attempt = (retry: number): Promise<boolean> =>
-      send('events_api', payload, retry).then(
+    let reason = 'http_timeout';
+    const attempt = (number: number): Promise<boolean> =>
+      send('events_api', payload, number > 0 ? { number, reason } : undefined).then(
         () => true,
-        () => false,
+        (error: unknown) => {
+          reason = error instanceof FailedTry ? error.reason : 'http_timeout';
+          return false;
+        },
       );
     const first = attempt(0).then((acked) => (acked && repeat ? attempt(1) : acked));
     firstTries.add(first);
@@ -79,7 +99,7 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
   return {
     async interact(kind, payload, route) {
       try {
-        return await send(kind, payload, 0, route);
+        return await send(kind, payload, undefined, route);
       } catch (cause) {
         throw new Error(`The app did not answer: ${(cause as Error).message}.`, { cause });
       }
@@ -115,7 +135,7 @@ async function post(
   url: string | undefined,
   kind: Kind,
   payload: Payload,
-  retry: number,
+  retry: Retry | undefined,
   signal: AbortSignal,
 ): Promise<unknown> {
   if (!url) throw new Error('no request URL is set');
@@ -130,10 +150,16 @@ async function post(
     'x-slack-signature': `v0=${signature}`,
     // A kept connection may belong to an app that has since restarted, and a click is never sent again.
     connection: 'close',
-    ...(retry > 0 && { 'x-slack-retry-num': String(retry), 'x-slack-retry-reason': 'http_timeout' }),
+    ...(retry && { 'x-slack-retry-num': String(retry.number), 'x-slack-retry-reason': retry.reason }),
   };
-  const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' });
+  const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' }).catch(
+    (cause: unknown) => {
+      signal.throwIfAborted();
+      throw new FailedTry('connection_failed', `the connection to ${url} failed`, { cause });
+    },
+  );
   const answer = await response.text();
-  if (!response.ok) throw new Error(`${url} gave HTTP ${response.status}`);
+  const acknowledged = kind === 'events_api' ? response.ok : response.status === 200;
+  if (!acknowledged) throw new FailedTry('http_error', `${url} gave HTTP ${response.status}`);
   return answer === '' ? undefined : parseJson(answer);
 }
