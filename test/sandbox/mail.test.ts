@@ -86,6 +86,23 @@ test('each fault gives the sender its own SMTP error, and ends', async () => {
   expect(mail.messages()).toHaveLength(2);
 });
 
+test('a stalled server sends no greeting, or keeps a mail without answering', async () => {
+  const { mail } = await openSandbox();
+  const send = (options = {}) =>
+    codeOf(createTransport({ host: '127.0.0.1', port: mail.port, ...options }).sendMail(DRAFT));
+
+  mail.faults.stall('greeting');
+  expect(await send({ greetingTimeout: 300 })).toBe('ETIMEDOUT');
+  mail.faults.clear();
+  mail.faults.stall('answer');
+  const unanswered = send();
+  await mail.waitForMessage();
+  expect(await send()).toBe(250);
+  mail.faults.outage();
+
+  expect(await unanswered).toBe('ECONNECTION');
+});
+
 test('a demanded login takes the password or the current OAuth token', async () => {
   const smtpLogin = { user: 'gate@acme.example', password: 'p@ss', accessToken: 'first' };
   const { mail } = await openSandbox({ smtpLogin });

@@ -16,12 +16,14 @@ export interface MailFaults {
   refuseLogin(options?: RefusalOptions): void;
   /** Keeps the next mails, but cuts the connection before saying so. Defaults to one. */
   dropAfterAccepting(times?: number): void;
+  /** Leaves the next senders waiting: for the greeting, or for the answer to a mail that it keeps. Defaults to one. */
+  stall(at: 'greeting' | 'answer', times?: number): void;
   /** Cuts open connections and greets new ones with 421. Returns the function that ends it. */
   outage(): () => void;
   clear(): void;
 }
 
-type Step = 'connect' | 'login' | 'sender' | 'recipient' | 'body' | 'accepted';
+type Step = 'connect' | 'login' | 'sender' | 'recipient' | 'body' | 'accepted' | 'greeting' | 'answer';
 
 interface FaultBoard {
   faults: MailFaults;
@@ -49,6 +51,11 @@ export function createFaultBoard(cutConnections: () => void): FaultBoard {
       refuseBody: (options) => void add('body', 554, options),
       refuseLogin: (options) => void add('login', 535, options),
       dropAfterAccepting: (times = 1) => void add('accepted', 0, { times }),
+      stall(at, times = 1) {
+        if (!['greeting', 'answer'].includes(at))
+          throw new TypeError(`Stall at "greeting" or "answer", not "${at}".`);
+        add(at, 0, { times });
+      },
       outage() {
         cutConnections();
         return add('connect', 421);

@@ -71,6 +71,7 @@ export async function startInbox(
     mail.id = mails.push(mail);
     changes.announce();
     if (board.take('accepted')) cut(session.remotePort);
+    else if (board.take('answer')) await new Promise(() => {});
   }
 
   const server = new SMTPServer({
@@ -82,7 +83,10 @@ export async function startInbox(
     authOptional: !smtpLogin,
     allowInsecureAuth: true,
     closeTimeout: 1,
-    onConnect: (_session, done) => done(board.take('connect')),
+    onConnect: (_session, done) => {
+      const refusal = board.take('connect');
+      if (refusal || !board.take('greeting')) done(refusal);
+    },
     onAuth(auth, _session, done) {
       const wrong =
         smtpLogin && !isRight(auth, smtpLogin)
