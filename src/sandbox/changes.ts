@@ -1,3 +1,5 @@
+import { timerMs } from './timer.ts';
+
 /** Tells waiting tests and open pages that something in the sandbox has changed, so nothing has to poll. */
 export interface Changes {
   announce(): void;
@@ -48,7 +50,7 @@ export function createChanges(waitMs: number): Changes {
           finish();
           failure.message = `Waited ${waitMs} ms for ${missing()}`;
           reject(failure);
-        }, waitMs);
+        }, timerMs(waitMs));
         timers.add(timer);
         function finish(): void {
           stop();

@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { timerMs } from '../timer.ts';
 import type { Channel } from './directory.ts';
 import type { FaultState } from './faults.ts';
 import { isExternallyShared } from './methods/conversations.ts';
@@ -58,7 +59,7 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
       const what = kind === 'interactive' ? String(payload.type) : kind;
       recordViolation(workspace, 'late-ack', `The app did not acknowledge ${what} within ${ackMs} ms.`);
       attempt.abort(new Error(`no acknowledgement within ${ackMs} ms`));
-    }, ackMs);
+    }, timerMs(ackMs));
     underway.add(attempt);
     try {
       if (workspace.mode === 'http')
@@ -91,7 +92,7 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
     firstTries.delete(first);
     if (acked) return;
     for (const [index, wait] of workspace.timing.eventRetryMs.entries()) {
-      await delay(wait, undefined, { signal: closing.signal, ref: false });
+      await delay(timerMs(wait), undefined, { signal: closing.signal, ref: false });
       if (await attempt(index + 1)) return;
     }
   }

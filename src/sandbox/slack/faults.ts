@@ -74,22 +74,34 @@ export function takeRule({ rules, outage }: FaultState, { method, args }: Call):
   return rule;
 }
 
-export function createFaults(state: FaultState, { scopes }: Workspace, sockets: Sockets): SlackFaults {
+export function createFaults(
+  state: FaultState,
+  { scopes }: Workspace,
+  sockets: Sockets,
+  methods: string[],
+): SlackFaults {
   const undo: (() => void)[] = [];
+
+  /** A fault that could never happen is an error: its test would pass without meeting it. */
+  function add({ times = 1, ...rule }: Omit<Rule, 'times'> & CallFilter): void {
+    if (rule.method !== '*' && !methods.includes(rule.method))
+      throw new TypeError(`"${rule.method}" is not one of: *, ${methods.join(', ')}.`);
+    state.rules.push({ ...rule, times });
+  }
+
   return {
-    fail: (method, answer, options) => void state.rules.push({ times: 1, ...options, method, answer }),
-    loseReply: (method, options) =>
-      void state.rules.push({ times: 1, ...options, method, cut: true, afterActing: true }),
+    fail: (method, answer, options) => add({ ...options, method, answer }),
+    loseReply: (method, options) => add({ ...options, method, cut: true, afterActing: true }),
     hold(method, options) {
       let release = (): void => {};
       const released = new Promise<void>((resolve) => (release = resolve));
-      const reached = new Promise<Call>((arrive) => {
-        const wait = (call: Call): Promise<void> => {
-          arrive(call);
-          return released;
-        };
-        state.rules.push({ ...options, method, times: 1, wait });
-      });
+      let arrive = (_call: Call): void => {};
+      const reached = new Promise<Call>((resolve) => (arrive = resolve));
+      const wait = (call: Call): Promise<void> => {
+        arrive(call);
+        return released;
+      };
+      add({ ...options, method, times: 1, wait });
       undo.push(release);
       return { reached, release };
     },

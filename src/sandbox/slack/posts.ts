@@ -62,6 +62,12 @@ export function addPost(
   workspace.posts.push(post);
   noteSideEffects(workspace, post);
   announce(workspace, post, raw);
+  // Only an app can switch previews off.
+  if (
+    workspace.quirks.unfurlEvents &&
+    readPost(workspace, { ...post, unfurl: unfurl || author.kind !== 'bot' }).unfurls.length > 0
+  )
+    announceChange(workspace, post, raw, workspace.nextTs());
   return post;
 }
 
@@ -72,6 +78,10 @@ export function changePost(workspace: Workspace, post: Post, content: Content): 
   post.raw = { ...kept, ...content, edited: { user: previous.user, ts } };
   noteSideEffects(workspace, post);
   if (previous.user === APP.userId && !workspace.quirks.updateEvents) return workspace.changes.announce();
+  announceChange(workspace, post, previous, ts);
+}
+
+function announceChange(workspace: Workspace, post: Post, previous: RawMessage, ts: string): void {
   announce(workspace, post, {
     subtype: 'message_changed',
     hidden: true,

@@ -52,6 +52,8 @@ export interface Quirks {
   messageShortcodes: boolean;
   /** `plain_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
   plainTextEntities: boolean;
+  /** `plain_text` links URLs, decodes entities and lets `<…>` mentions notify. */
+  plainTextLive: boolean;
   /** `rich_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
   richTextEntities: boolean;
   /** Updating a message that has `rich_text` to one that has none fails with `block_mismatch`. */
@@ -66,6 +68,8 @@ export interface Quirks {
   respondReplaces: boolean;
   /** `chat.update` causes a `message_changed` event. */
   updateEvents: boolean;
+  /** A new message with a link that Slack previews causes a `message_changed` event, though nobody edited it. */
+  unfurlEvents: boolean;
   /** History and replies allow one call a minute and 15 messages, as for apps sold outside the Marketplace. */
   restrictedHistory: boolean;
   /** The most items on one page of any list, whatever `limit` asks for. */
@@ -85,6 +89,7 @@ export const LIKELY_QUIRKS: Quirks = {
   messageLinks: true,
   messageShortcodes: true,
   plainTextEntities: true,
+  plainTextLive: false,
   richTextEntities: false,
   blockMismatch: false,
   maxBlockText: 11_000,
@@ -92,6 +97,7 @@ export const LIKELY_QUIRKS: Quirks = {
   splitLongText: false,
   respondReplaces: true,
   updateEvents: true,
+  unfurlEvents: false,
   restrictedHistory: false,
   maxPageSize: 1000,
 };
@@ -135,7 +141,7 @@ export function withOverrides<Settings extends object>(
       throw new TypeError(`${name}.${key} is not one of: ${Object.keys(defaults).join(', ')}.`);
     if (typeof value !== type) throw new TypeError(`${name}.${key} has to be of type ${type}.`);
   }
-  return { ...structuredClone(defaults), ...Object.fromEntries(given) };
+  return Object.seal({ ...structuredClone(defaults), ...Object.fromEntries(given) });
 }
 
 /** Fixed, so that settings pasted into a file still work after a restart. */

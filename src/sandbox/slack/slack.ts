@@ -8,7 +8,7 @@ import { createPerson, type Person } from './person.ts';
 import { isShared } from './posts.ts';
 import { APP, type Quirks, type SlackOptions, type Timing } from './settings.ts';
 import { createSockets, type Sockets } from './sockets.ts';
-import { webApi, type Routes } from './web-api.ts';
+import { CALL_NAMES, webApi, type Routes } from './web-api.ts';
 import { createWorkspace, type Call, type Violation, type Workspace } from './workspace.ts';
 
 /** A local Slack workspace with one app installed. */
@@ -101,7 +101,7 @@ export function createSlack(options: SlackOptions, changes: Changes): LocalSlack
     },
     timing: workspace.timing,
     quirks: workspace.quirks,
-    faults: createFaults(faults, workspace, sockets),
+    faults: createFaults(faults, workspace, sockets, CALL_NAMES),
     person: (name) => createPerson({ workspace, delivery, user: directory.user(name) }),
     user: (name) => directory.user(name),
     channel: (name) => directory.channel(name),

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
+import { timerMs } from '../timer.ts';
 import { parseJson } from './parse-json.ts';
 import { APP } from './settings.ts';
 import type { Workspace } from './workspace.ts';
@@ -47,7 +48,10 @@ export function createSockets(workspace: Workspace): Sockets {
   }
 
   function welcome(socket: WebSocket): void {
-    const pings = setInterval(() => socket.ping('Ping from the sandbox'), workspace.timing.pingMs).unref();
+    const pings = setInterval(
+      () => socket.ping('Ping from the sandbox'),
+      timerMs(workspace.timing.pingMs),
+    ).unref();
     socket.on('error', () => socket.terminate());
     socket.on('close', () => {
       clearInterval(pings);

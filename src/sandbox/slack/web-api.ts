@@ -23,12 +23,14 @@ const JSON_ARGUMENTS = new Set(['blocks', 'view', 'metadata', 'files', 'attachme
 const PAYLOAD_ERRORS =
   /^(invalid_(blocks|attachments|arguments|metadata)|no_text|block_mismatch)|_too_(long|large)$/;
 const OPEN_SOCKET = 'apps.connections.open';
+const METHODS = { ...CHAT, ...CONVERSATIONS, ...USERS, ...VIEWS, ...FILES };
+
+/** Every name that a call can be answered under. */
+export const CALL_NAMES = [...Object.keys(METHODS), OPEN_SOCKET, 'response_url'];
 
 export function webApi(workspace: Workspace, sockets: Sockets, faults: FaultState): Routes {
   const openSocket: Method = { rate: TIER[3], run: () => ({ url: sockets.newUrl() }) };
-  const methods = new Map(
-    Object.entries({ ...CHAT, ...CONVERSATIONS, ...USERS, ...VIEWS, ...FILES, [OPEN_SOCKET]: openSocket }),
-  );
+  const methods = new Map(Object.entries({ ...METHODS, [OPEN_SOCKET]: openSocket }));
   const limit = createRateLimiter(workspace);
 
   function callMethod(call: Call, token: string | undefined): Response {

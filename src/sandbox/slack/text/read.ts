@@ -5,7 +5,7 @@ import type { Quirks } from '../settings.ts';
 import { autolink } from './autolink.ts';
 import { decodeEntities, emojiNamed, toEmoji } from './characters.ts';
 import { formatDate } from './date.ts';
-import { parseMrkdwn } from './mrkdwn.ts';
+import { parseMrkdwn, unstyled } from './mrkdwn.ts';
 
 /** What it takes to show text as one reader would see it. */
 export interface Reader {
@@ -18,6 +18,12 @@ export function passagesOfText(object: TextObject, { directory, quirks }: Reader
   if (object.type === 'mrkdwn') {
     const linking = { urls: true, addresses: quirks.messageLinks, names: true };
     return parseMrkdwn(object.verbatim ? object.text : autolink(object.text, linking, directory));
+  }
+  if (quirks.plainTextLive) {
+    const linked = autolink(object.text, { urls: true, addresses: false, names: false }, directory);
+    return [
+      { type: 'rich_text_section', elements: unstyled(object.emoji === false ? linked : toEmoji(linked)) },
+    ];
   }
   const decoded = quirks.plainTextEntities ? decodeEntities(object.text) : object.text;
   const text = object.emoji === false ? decoded : toEmoji(decoded);
