@@ -1,15 +1,13 @@
-import { parseArgs } from 'node:util';
 import { createGate } from 'human-gate';
 import { startSandbox } from 'human-gate/sandbox';
 import { playCampaign } from './campaign/interactive.ts';
 import { playScriptedCampaign } from './campaign/scripted.ts';
+import { readFlags } from './flags.ts';
 import { playInteractive } from './interactive.ts';
 import { startPrivateStore } from './private-store.ts';
 import { playScripted } from './scripted.ts';
 
-const { values: flags } = parseArgs({
-  options: { scripted: { type: 'boolean', default: !process.stdin.isTTY }, campaign: { type: 'boolean' } },
-});
+const flags = readFlags();
 
 // Your own settings must not send the demo's drafts to a real workspace or store.
 for (const name of Object.keys(process.env)) {

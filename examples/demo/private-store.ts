@@ -33,6 +33,7 @@ export async function startPrivateStore(): Promise<PrivateStore> {
       ['--bind', '127.0.0.1', '--port', `${port}`, '--dir', folder, '--appendonly', 'yes'],
       { detached: true },
     );
+    process.prependOnceListener('exit', () => server.kill('SIGKILL'));
     const exited = new Promise<false>((resolve) =>
       server.once('close', () => resolve(false)).once('error', () => resolve(false)),
     );
@@ -41,7 +42,6 @@ export async function startPrivateStore(): Promise<PrivateStore> {
     );
     if (!(await Promise.race([ready, exited]))) continue;
 
-    process.prependOnceListener('exit', () => server.kill('SIGKILL'));
     async function stop(): Promise<void> {
       server.kill('SIGKILL');
       await exited;
@@ -53,7 +53,7 @@ export async function startPrivateStore(): Promise<PrivateStore> {
     };
   }
   return {
-    description: 'the embedded store, since no Redis is on PATH',
+    description: 'the embedded store, since no Redis on PATH could be started',
     config: { dataDir: folder },
     stop: async () => {},
   };
