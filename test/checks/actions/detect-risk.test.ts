@@ -23,6 +23,14 @@ test('every labelled action gets exactly its categories, but for the known diffe
   ]);
 });
 
+test('an ordinary variation of an action gets the same categories, and a near miss gets none', () => {
+  const variations = readLabelled('variations.txt');
+
+  expect(variations.map((action) => [action.text, detectRisk(action).categories])).toEqual(
+    variations.map(({ text, categories }) => [text, categories]),
+  );
+});
+
 describe('reasons', () => {
   test.each([
     [shell('sudo rm -rf "$BUILD"/out'), 'Deletes files: rm -rf $BUILD/out'],

@@ -1,10 +1,20 @@
 import { asksForHelp, gitWords, lookUp } from '../shell/arguments.ts';
-import { excerpt, explain, isKnown, textOf, type CallStep, type CommandStep, type Rule } from '../step.ts';
+import {
+  argumentOf,
+  excerpt,
+  explain,
+  isKnown,
+  textOf,
+  type CallStep,
+  type CommandStep,
+  type Rule,
+} from '../step.ts';
 import { DATA_COMMANDS, SQL_DESTROYS } from './destructive/data.ts';
 import { GIT_COMMANDS } from './destructive/git.ts';
 import { isSystemFolder, isVital, MACHINE_COMMANDS } from './destructive/machine.ts';
 
 const COMMANDS = Object.entries({ ...MACHINE_COMMANDS, ...DATA_COMMANDS });
+const RUNS_SQL = /\.(execute(script|many)?|exec|query|prepare|run|raw|\$executeRawUnsafe)$/;
 
 export const destructive: Rule = {
   category: 'destructive',
@@ -26,18 +36,29 @@ function effectOfCommand(step: CommandStep): string | undefined {
   return COMMANDS.find(([, tests]) => lookUp(tests, name)?.(step.args, step.input))?.[0];
 }
 
-function effectOfCall({ name, args }: CallStep): string | undefined {
-  const [first = '', second = ''] = args.slice(0, 2).map(textOf);
-  const writes = /(^|\.)open(Sync)?$/.test(name)
-    ? /[wa+]/.test(second) && isKnown(second)
-    : /\.(writeFile(Sync)?|createWriteStream)$/.test(name);
-  if (writes && isVital(first)) return 'Overwrites a disk or a system file';
+function pathWrittenBy(call: CallStep): string | undefined {
+  const { name, args, receiver } = call;
+  if (/\.write_(text|bytes)$/.test(name)) return textOf(receiver?.args[0]);
+  if (/\.(writeFile(Sync)?|createWriteStream)$/.test(name)) return textOf(args[0]);
+  const mode = textOf(argumentOf(call, 1, 'mode'));
+  return /(^|\.)open(Sync)?$/.test(name) && /[wa+]/.test(mode) && isKnown(mode) ? textOf(args[0]) : undefined;
+}
+
+/** SQLAlchemy and psycopg wrap a statement in `text()` and `SQL()`. */
+function statementOf({ args: [first] }: CallStep): string {
+  const wrapper = first?.type === 'name' ? first.origin : undefined;
+  return textOf(wrapper && /(^|\.)(text|SQL)$/.test(wrapper.name) ? wrapper.args[0] : first);
+}
+
+function effectOfCall(call: CallStep): string | undefined {
+  const { name } = call;
+  const first = textOf(call.args[0]);
+  if (isVital(pathWrittenBy(call) ?? '')) return 'Overwrites a disk or a system file';
   if (/\.(chmod|chown)(Sync)?$/.test(name) && isSystemFolder(first)) return 'Changes permissions widely';
   if (name.endsWith('.git.clean') || (name.endsWith('.git.reset') && first === '--hard'))
     return 'Discards work in git';
-  if (/\.(execute|executescript|exec|query)$/.test(name) && SQL_DESTROYS.test(first))
-    return 'Destroys stored data';
-  return /\.(flushall|flushdb|drop_all|dropDatabase|drop_database)$/.test(name)
+  if (RUNS_SQL.test(name) && SQL_DESTROYS.test(statementOf(call))) return 'Destroys stored data';
+  return /\.(flushall|flushdb|drop_all|drop_?(database|collection)|delete_?many)$/i.test(name)
     ? 'Destroys stored data'
     : undefined;
 }

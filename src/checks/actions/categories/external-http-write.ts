@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
+import { publishes } from '../requests/publishes.ts';
 import { requestOfCall } from '../requests/request-of-call.ts';
-import { publishes, requestOfCommand } from '../requests/request-of-command.ts';
+import { requestOfCommand } from '../requests/request-of-command.ts';
 import { excerpt, explain, HOLE, isKnown, type Rule } from '../step.ts';
 
 const PRIVATE_NAME = /^(localhost|host\.(docker|containers)\.internal)$|\.(local|localhost)$/;

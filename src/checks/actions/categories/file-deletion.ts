@@ -1,8 +1,9 @@
 import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
-import { always, type Test } from '../shell/conditions.ts';
+import { always, withOption, type Test } from '../shell/conditions.ts';
 import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
 
-const unlessRehearsed = (args: string[]): boolean => !readArguments(args, '-e').has('-n --dry-run --dryrun');
+const unlessRehearsed = (args: string[]): boolean =>
+  !readArguments(args, '-e -f --exclude --include --filter').has('-n --dry-run --dryrun');
 
 const COMMANDS: Record<string, Test> = {
   'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd remove-item': always,
@@ -10,6 +11,8 @@ const COMMANDS: Record<string, Test> = {
   'find gfind': (args) => args.some((arg, at) => arg === '-delete' && !isAmong(args[at - 1], '-name -iname')),
   rsync: (args) => args.some((arg) => /^--(del|remove-s)/.test(arg)) && unlessRehearsed(args),
   tar: (args) => args.includes('--remove-files'),
+  zip: withOption('-m --move'),
+  cmake: (args) => args[0] === '-E' && isAmong(args[1], 'rm remove remove_directory'),
   mv: (args) => args.at(-1) === '/dev/null',
   gio: (args) => isAmong(args[0], 'trash remove'),
   'svn hg': (args) => isAmong(args[0], 'rm remove delete purge'),
@@ -18,7 +21,8 @@ const COMMANDS: Record<string, Test> = {
     args.some((arg) => isAmong(arg, 'delete deletefile purge rmdir rmdirs sync')) && unlessRehearsed(args),
   az: (args) => args[0] === 'storage' && args.some((arg) => isAmong(arg, 'delete delete-batch remove')),
   'aws gsutil gcloud s3cmd mc': (args) =>
-    args.some((arg) => isAmong(arg, 'rm rb del --delete delete-object delete-objects')) &&
+    (args.some((arg) => isAmong(arg, 'rm rb del --delete delete-object delete-objects')) ||
+      (args.includes('rsync') && readArguments(args).has('-d --delete-unmatched-destination-objects'))) &&
     unlessRehearsed(args),
 };
 
@@ -26,7 +30,7 @@ const CALLS = [
   /^(os|posix)\.(remove|removedirs)$/,
   /(^|\.)(unlink|rmdir|rmtree|removedirs|send2trash|remove_tree|rimraf)(Sync)?$/,
   /(^|\.)(rmSync|removeSync|emptyDir|emptyDirSync|deleteAsync|deleteSync)$/,
-  /(^|\.)(fs|fsp|fse|fsPromises|promises|fs-extra|graceful-fs|shelljs|Deno|aiofiles|sh)\.(\w+\.)?(rm|remove)$/,
+  /(^|\.)(fs|fsp|fse|fsPromises|promises|fs-extra|graceful-fs|shelljs|Deno|aiofiles|sh|sftp)\.(\w+\.)?(rm|remove)$/,
   /^(rimraf|del|trash)(\.\w+)*$|^rm$|^Bun\.file\(\)\.delete$|\.delete_objects?$/,
 ];
 

@@ -23,6 +23,7 @@ export const gitPush: Rule = {
 function pushes(subcommand: string, args: string[], step: CommandStep): boolean {
   if (isAmong(subcommand, 'push send-pack http-push')) return args[0] !== '-h';
   if (isAmong(subcommand, 'subtree lfs svn')) return args.some((arg) => isAmong(arg, 'push dcommit'));
+  if (subcommand === 'flow') return args.includes('publish');
   if (step.name === 'gh-pages') return !readArguments(step.args).has('-n --no-push');
   if (step.name === 'mkdocs') return step.args[0] === 'gh-deploy';
   if (step.name === 'gh' && step.args[0] === 'repo') {

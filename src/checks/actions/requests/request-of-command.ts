@@ -1,4 +1,4 @@
-import { asksForHelp, isAmong, lookUp, readArguments, type Arguments } from '../shell/arguments.ts';
+import { lookUp, readArguments } from '../shell/arguments.ts';
 import { hole, isKnown, type CommandStep } from '../step.ts';
 
 export interface HttpRequest {
@@ -7,9 +7,9 @@ export interface HttpRequest {
 }
 
 const CURL_DATA = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json';
-const CURL_OPTIONS = `${CURL_DATA} -F --form --form-string -T --upload-file -X --request --url --url-query -H --header -o --output --output-dir -u --user -A --user-agent -b --cookie -c --cookie-jar -e --referer -m --max-time --connect-timeout -w --write-out -x --proxy -U --proxy-user --noproxy --retry --retry-delay --retry-max-time --max-redirs -K --config -E --cert --key --cacert --capath -D --dump-header -r --range -C --continue-at --resolve --connect-to --unix-socket --limit-rate --oauth2-bearer --aws-sigv4 --interface --proto --trace --trace-ascii --stderr --netrc-file -y -Y -z`;
+const CURL_OPTIONS = `${CURL_DATA} -F --form --form-string -T --upload-file -X --request --url --url-query -H --header -o --output --output-dir -u --user -A --user-agent -b --cookie -c --cookie-jar -e --referer -m --max-time --connect-timeout -w --write-out -x --proxy -U --proxy-user --noproxy --retry --retry-delay --retry-max-time --max-redirs -K --config -E --cert --key --cacert --capath -D --dump-header -r --range -C --continue-at --resolve --connect-to --unix-socket --limit-rate --oauth2-bearer --aws-sigv4 --interface --proto --trace --trace-ascii --stderr --netrc-file -y -Y -z --speed-time --speed-limit --keepalive-time --expect100-timeout --max-filesize --cert-type --key-type --pass`;
 const WGET_OPTIONS =
-  '--method --post-data --post-file --body-data --body-file --header -O --output-document -o -a -P -U --user-agent -T --timeout -t --tries --user --password -e -w';
+  '--method --post-data --post-file --body-data --body-file --header -O --output-document -o -a -P -U --user-agent -T --timeout -t --tries --user --password --http-user --http-password --read-timeout --connect-timeout --waitretry -e -w';
 const HTTPIE_OPTIONS =
   '-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw --pretty -s --style';
 const GH_FIELDS = '-f -F --field --raw-field --input';
@@ -17,10 +17,13 @@ const GH_FIELDS = '-f -F --field --raw-field --input';
 const CLIENTS: Record<string, (step: CommandStep) => HttpRequest | undefined> = {
   'curl curlie': ({ args, input }) => {
     const line = readArguments(args, CURL_OPTIONS);
-    const posts = line.has('-F --form --form-string') || (line.has(CURL_DATA) && !line.has('-G --get'));
+    // Each request after --next has options of its own.
+    const several = line.has('-: --next');
+    const posts =
+      line.has('-F --form --form-string') || (line.has(CURL_DATA) && (several || !line.has('-G --get')));
     const implied = line.has('-T --upload-file') ? 'PUT' : posts ? 'POST' : 'GET';
     const methods = line.values('-X --request');
-    const method = line.has('-: --next') ? methods.find((name) => name !== 'GET') : methods.at(-1);
+    const method = several ? methods.find((name) => name !== 'GET') : methods.at(-1);
     if (line.has('--unix-socket')) return undefined;
     if (line.has('-K --config') && input !== undefined) return { method: hole('method'), urls: [] };
     return { method: method ?? implied, urls: [...line.operands, ...line.values('--url')] };
@@ -60,33 +63,4 @@ const CLIENTS: Record<string, (step: CommandStep) => HttpRequest | undefined> = 
 /** The request that an HTTP client on the command line would make. */
 export function requestOfCommand(step: CommandStep): HttpRequest | undefined {
   return lookUp(CLIENTS, step.name)?.(step);
-}
-
-const FORGE_WRITES =
-  'create merge close reopen comment edit delete review ready upload set run rerun cancel fork archive rename transfer add remove lock enable disable approve note';
-
-const PUBLISHERS: Record<string, (operands: string[], line: Arguments) => boolean> = {
-  'gh glab': ([topic, verb]) =>
-    !isAmong(topic, 'api auth config alias extension search help') && isAmong(verb, FORGE_WRITES),
-  'npm pnpm yarn bun': ([first, second]) =>
-    isAmong(first === 'npm' ? second : first, 'publish unpublish deprecate'),
-  'cargo poetry uv flit hatch vsce twine gem': ([first]) => isAmong(first, 'publish upload push yank'),
-  'docker podman helm': ([first, second, third], line) => {
-    if (isAmong(first, 'build buildx')) return line.has('--push');
-    const image = first === 'push' ? second : first === 'image' && second === 'push' ? third : undefined;
-    return image !== undefined && !/^(localhost|127\.0\.0\.1)[:/]/.test(image);
-  },
-  'vercel netlify fly flyctl firebase wrangler serverless sls cdk sam': ([first], line) =>
-    isAmong(first, 'deploy publish') || (first === undefined && line.has('--prod')),
-  'mvn mvnw gradle gradlew': (goals) => goals.some((goal) => isAmong(goal, 'deploy publish')),
-  'aws gsutil': (operands) =>
-    operands.some((word) => isAmong(word, 'cp mv sync rsync')) && /^(s3|gs):\/\//.test(operands.at(-1) ?? ''),
-};
-
-/** Whether a service's own client would write to it, as `gh pr merge` and `npm publish` do. */
-export function publishes({ name, args }: CommandStep): boolean {
-  const test = lookUp(PUBLISHERS, name);
-  if (!test || asksForHelp(args)) return false;
-  const line = readArguments(args, '-R --repo --filter --profile --region --acl --exclude --include');
-  return !line.has('--dry-run --dryrun') && test(line.operands, line);
 }

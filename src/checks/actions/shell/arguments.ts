@@ -63,14 +63,22 @@ export function asksForHelp(args: string[]): boolean {
   return args.length <= 3 && !args.includes('--') && isAmong(args.at(-1), '--help --version');
 }
 
+/** `--dry-run=false` and kubectl's `--dry-run=none` do the real thing, and so may a computed value. */
+export function isDryRun(args: string[]): boolean {
+  const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  return options.some(
+    (arg, at) => /^--dry-?run(=(true|client|server))?$/.test(arg) && args[at + 1] !== 'false',
+  );
+}
+
 export const GIT_OPTIONS = '-C -c --git-dir --work-tree --namespace --config-env';
 export const DOCKER_OPTIONS =
-  '-H --host -c --context --config -l --log-level -f --file -p --project-name --profile --env-file --project-directory';
+  '-H --host -c --context --config -l --log-level -f --file -p --project-name --profile --env-file --project-directory --progress --ansi --parallel';
 export const KUBECTL_OPTIONS =
-  '-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --as -c --container';
+  '-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --as --as-group --token --request-timeout -v -c --container';
 
 /** Git's subcommand and its arguments, or nothing for another program. */
 export function gitWords({ name, args }: { name: string; args: string[] }): string[] {
   if (name.startsWith('git-')) return [name.slice(4), ...args];
-  return isAmong(name, 'git hub') ? readLeading(args, GIT_OPTIONS).operands : [];
+  return isAmong(name, 'git hub yadm') ? readLeading(args, GIT_OPTIONS).operands : [];
 }

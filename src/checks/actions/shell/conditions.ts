@@ -1,4 +1,4 @@
-import { isAmong, readArguments } from './arguments.ts';
+import { isAmong, isDryRun, readArguments } from './arguments.ts';
 
 /** Whether a program, given these arguments and this input, has the effect in question. */
 export type Test = (args: string[], input?: string) => boolean;
@@ -19,5 +19,4 @@ export const withWord =
 export const subcommand =
   (names: string, valued = ''): Test =>
   (args) =>
-    isAmong(readArguments(args, valued).operands[0], names) &&
-    !args.some((arg) => arg.startsWith('--dry-run'));
+    isAmong(readArguments(args, valued).operands[0], names) && !isDryRun(args);

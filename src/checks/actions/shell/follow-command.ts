@@ -1,6 +1,7 @@
 import type { Reading } from '../reading.ts';
 import { excerpt, isKnown, type CommandStep } from '../step.ts';
 import { followInterpreter, followScript } from './interpreters.ts';
+import { noteDownloads } from './output-of.ts';
 import { followWrapper } from './wrappers.ts';
 
 /** Reports a command, and then whatever it would run in its turn. */
@@ -13,6 +14,7 @@ export function followCommand(words: string[], input: string | undefined, readin
   }
   const step: CommandStep = { kind: 'command', name: file.toLowerCase().replace(/\.exe$/, ''), args, input };
   reading.report(step);
+  noteDownloads(step, reading.files);
   if (path.includes('/')) followScript(path, undefined, reading);
   followWrapper(step, reading);
   followInterpreter(step, reading);

@@ -31,7 +31,7 @@ export function followInterpreter(step: CommandStep, reading: Reading): void {
     const line = readLeading(options, '-o -O --rcfile --init-file');
     const [first, ...rest] = line.operands;
     if (line.has('-n --version --help')) return;
-    if (line.has('-c')) follow('shell', withParameters(first ?? `${HOLE}input`, rest), undefined);
+    if (line.has('-c --command')) follow('shell', withParameters(first ?? `${HOLE}input`, rest), undefined);
     else follow('shell', undefined, line.has('-s') ? undefined : first);
   } else if (isAmong(name, 'source .')) {
     follow('shell', undefined, args[0]);
@@ -81,6 +81,8 @@ function mayActUnseen({ name, args, input }: CommandStep): boolean {
   const line = readLeading(args, option);
   if (line.has(option))
     return line.values(option).some((code) => TELLING_WORDS.test(code) && !ONLY_SUBSTITUTES.test(code));
-  if (input === undefined || !isAmong(line.operands[0] ?? '-', STANDARD_INPUT)) return false;
+  // What follows PHP's `--` is for the script on its input.
+  const script = name === 'php' && args[0] === '--' ? '-' : (line.operands[0] ?? '-');
+  if (input === undefined || !isAmong(script, STANDARD_INPUT)) return false;
   return !isKnown(input) || TELLING_WORDS.test(input);
 }

@@ -1,10 +1,12 @@
-import { hole } from '../step.ts';
+import { hole, type CommandStep } from '../step.ts';
 import { isAmong, readArguments, readLeading } from './arguments.ts';
 
 const PRINTS_SHELL_SETUP =
   /^(ssh-agent|dircolors|\w+env (init|virtualenv-init)|(brew|\S+\/brew) shellenv|(\S+\/)?(conda|mamba|micromamba) shell|direnv (hook|export)|(fnm|opam|docker-machine) env|(mise|rtx) (activate|env)|(starship|zoxide) init|minikube (-p \S+ )?docker-env|poetry env activate|\S+ completion)\b/;
 
 const fileKey = (path: string): string => path.replace(/^\.\//, '');
+// The working folder is not followed, so a download is also known by its bare name.
+const downloadKey = (path: string): string => `\0${path.slice(path.lastIndexOf('/') + 1)}`;
 
 export function noteFile(files: Map<string, string>, path: string, text: string, append = false): void {
   if (path === '/dev/null') return;
@@ -12,7 +14,15 @@ export function noteFile(files: Map<string, string>, path: string, text: string,
 }
 
 export function writtenTo(files: Map<string, string>, path: string): string | undefined {
-  return files.get(fileKey(path));
+  return files.get(fileKey(path)) ?? files.get(downloadKey(path));
+}
+
+export function noteDownloads({ name, args }: CommandStep, files: Map<string, string>): void {
+  if (!isAmong(name, 'curl wget')) return;
+  for (const file of downloadsOf(name, args)) {
+    noteFile(files, file, hole('download'));
+    if (file !== '/dev/null') files.set(downloadKey(file), hole('download'));
+  }
 }
 
 /** What a command prints, as far as that can be told. Files that it is seen to write are noted. */
@@ -38,7 +48,6 @@ export function outputOf(words: string[], input: string | undefined, files: Map<
       return name === 'which' || args[0] === '-v' ? (readLeading(args).operands[0] ?? unknown) : unknown;
     case 'curl':
     case 'wget':
-      for (const file of downloadsOf(name, args)) noteFile(files, file, hole('download'));
       return `${hole('download')}\n`;
     default:
       if (isAmong(name, 'cd true : set export')) return '';

@@ -47,7 +47,7 @@ const afterDashes: Unwrap = ({ args, run }) => {
 };
 
 const CONTAINER_SWITCHES =
-  '-i -t -d -T -P -q --rm --interactive --tty --no-tty --no-TTY --detach --privileged --init --read-only --no-deps --build --service-ports --publish-all --quiet --remove-orphans --use-aliases';
+  '-i -t -d -T -P -q --rm --interactive --tty --no-tty --no-TTY --detach --privileged --init --read-only --no-deps --build --service-ports --publish-all --quiet --remove-orphans --use-aliases --no-healthcheck --sig-proxy --oom-kill-disable';
 
 const inContainer: Unwrap = ({ args, run }) => {
   const line = readLeading(args, (option) => !isAmong(option, CONTAINER_SWITCHES));
@@ -64,14 +64,28 @@ const packageRunner: Unwrap = ({ args, run, shell }) => {
   if (name) run([name.replace(/(?<=.)@[^@/]*$/, ''), ...rest]);
 };
 
+const PACKAGE_OPTIONS = '--prefix -C --dir --filter -F --cwd --workspace';
+
+/** Yarn, pnpm and Bun also run a package's program by its bare name, or after `run`. */
+function packageManager(valued: string): Unwrap {
+  return (inner) => {
+    const words = readLeading(inner.args, valued).operands;
+    const [name, ...args] = words.slice(words[0] === 'workspace' ? 2 : 0);
+    const program = name === 'run' ? args : [name ?? '', ...args];
+    if (isAmong(name, 'exec dlx x')) packageRunner({ ...inner, args });
+    else if (isAmong(program[0], 'rimraf del-cli shx prisma changeset lerna')) inner.run(program);
+  };
+}
+
 const SSH_OPTIONS = '-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w';
 const SUDO_OPTIONS = '-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir';
 const XARGS_OPTIONS = '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars';
 const RUN_OPTIONS =
-  '-n --name -p --prefix --python --with --with-requirements --extra --group --project --directory --package --env-file -e --environment --cwd';
+  '-n --name -p --prefix --python --with --with-requirements --extra --group --project --directory --package --env-file -e --environment --cwd --index --index-url --only-group --no-group --with-editable';
 
 const WRAPPERS: Record<string, Unwrap> = {
-  'nohup setsid builtin busybox toybox unbuffer chronic torsocks fakeroot cross-env shx eatmydata': prefix(),
+  'nohup setsid builtin busybox toybox unbuffer chronic torsocks fakeroot cross-env shx eatmydata noglob winpty':
+    prefix(),
   'sudo doas pkexec run0': (inner) => {
     const line = readLeading(inner.args, SUDO_OPTIONS);
     if (line.operands.length === 0 && line.has('-i -s')) inner.run(['sh']);
@@ -103,7 +117,11 @@ const WRAPPERS: Record<string, Unwrap> = {
       ? inner.shell(inner.args.slice(-1))
       : prefix('-w -E --timeout --wait', 1)(inner),
   'su runuser': scriptOption('-c --command', (inner) =>
-    inner.args.includes('--') ? afterDashes(inner) : inner.run(['sh']),
+    inner.args.includes('--')
+      ? afterDashes(inner)
+      : inner.args[0] === '-u'
+        ? prefix('-u -g')(inner)
+        : inner.run(['sh']),
   ),
   'script sg vagrant': scriptOption('-c --command'),
   'nix-shell gcloud': scriptOption('--run --command'),
@@ -126,7 +144,7 @@ const WRAPPERS: Record<string, Unwrap> = {
     else run(['sh']);
   },
   adb: subcommands({ shell: asScript() }, '-s'),
-  xargs: ({ args, run }) => {
+  'xargs gxargs': ({ args, run }) => {
     const line = readLeading(args, XARGS_OPTIONS);
     const [marker] = line.values('-I -J');
     if (line.operands.length === 0) return;
@@ -162,14 +180,20 @@ const WRAPPERS: Record<string, Unwrap> = {
     },
     KUBECTL_OPTIONS,
   ),
-  'lxc incus multipass aws-vault op doppler mise wsl': afterDashes,
+  'lxc incus multipass aws-vault op doppler mise': afterDashes,
+  wsl: (inner) =>
+    (inner.args.includes('--') ? afterDashes : prefix('-d --distribution -u --user --cd'))(inner),
+  nix: ({ args, run }) => {
+    const at = args.findIndex((arg) => isAmong(arg, '-c --command'));
+    if (at >= 0) run(args.slice(at + 1));
+  },
+  heroku: subcommands({ run: asScript('-a --app -r --remote -s --size -e --env') }),
   'npx bunx pnpx uvx': packageRunner,
-  'npm pnpm yarn bun': subcommands(
-    { 'exec dlx x': packageRunner, rimraf: ({ args, run }) => run(['rimraf', ...args]) },
-    '--prefix -C --dir --filter -F --cwd -w --workspace',
-  ),
-  'uv poetry pipenv pdm hatch pipx pixi conda mamba micromamba bundle rbenv pyenv': subcommands(
-    { 'run exec': prefix(RUN_OPTIONS) },
+  'npm yarn bun': packageManager(`${PACKAGE_OPTIONS} -w`),
+  // Its -w takes no value.
+  pnpm: packageManager(PACKAGE_OPTIONS),
+  'uv poetry pipenv pdm hatch pipx pixi conda mamba micromamba bundle rbenv pyenv asdf': subcommands(
+    { 'run exec': prefix(RUN_OPTIONS), tool: subcommands({ run: packageRunner }) },
     '--directory --project -C',
   ),
   direnv: subcommands({ exec: prefix('', 1) }),
@@ -178,12 +202,19 @@ const WRAPPERS: Record<string, Unwrap> = {
     const alias = readLeading(inner.args, GIT_OPTIONS)
       .values('-c')
       .find((setting) => setting.startsWith(`alias.${name}=`));
-    if (alias) inner.shell([`git ${alias.slice(alias.indexOf('=') + 1)}`.replace(/^git !/, ''), ...args]);
+    if (alias) inner.shell([gitAlias(alias.slice(alias.indexOf('=') + 1)), ...args]);
     lookUp(GIT_RUNNERS, name)?.({ ...inner, args });
   },
 };
 
-const GIT_RUNNERS = {
+function gitAlias(value: string): string {
+  return value.startsWith('!') ? value.slice(1) : `git ${value}`;
+}
+
+const GIT_RUNNERS: Record<string, Unwrap> = {
+  config: ({ args, shell }) => {
+    if (args.at(-2)?.startsWith('alias.')) shell([gitAlias(args.at(-1) ?? '')]);
+  },
   submodule: subcommands({ foreach: asScript() }),
   bisect: subcommands({ run: prefix() }),
   rebase: scriptOption('-x --exec'),
@@ -200,7 +231,7 @@ export function followWrapper({ name, args, input }: CommandStep, reading: Readi
     name,
   )?.({
     args,
-    run: (words) => reading.run(words, name === 'xargs' ? undefined : input),
+    run: (words) => reading.run(words, name.endsWith('xargs') ? undefined : input),
     shell: (words) => reading.follow({ tool: 'shell', text: words.join(' ') }, input),
   });
 }

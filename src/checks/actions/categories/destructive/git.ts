@@ -1,10 +1,16 @@
 import { readArguments } from '../../shell/arguments.ts';
 import { subcommand, withOption, withoutOption, withWord, type Test } from '../../shell/conditions.ts';
 
-const discardsPaths: Test = (args) =>
-  readArguments(args, '-b -B').has('-f --force') ||
-  args.includes('.') ||
-  (args.includes('--') && args.at(-1) !== '--');
+// What no branch may be called, or a name with a file's extension. `1.x` is a common branch.
+const LOOKS_LIKE_PATH = /^\.(?!\.\.)|^[/~]|\/$|[*?]|\.(?!x$)[a-z][a-z\d]{0,5}$/i;
+
+const discardsPaths: Test = (args) => {
+  const line = readArguments(args, '-b -B --orphan --conflict');
+  if (line.has('-f --force --ours --theirs --pathspec-from-file')) return true;
+  if (args.includes('--')) return args.at(-1) !== '--';
+  if (line.has('-b -B --orphan -t --track --detach')) return args.includes('.');
+  return line.operands.length > 1 || LOOKS_LIKE_PATH.test(line.operands[0] ?? '');
+};
 
 /** The subcommands that can lose work which was never pushed. */
 export const GIT_COMMANDS: Record<string, Test> = {
@@ -12,6 +18,8 @@ export const GIT_COMMANDS: Record<string, Test> = {
   // Without -f it still deletes where clean.requireForce is off.
   clean: (args) => !readArguments(args, '-e').has('-n --dry-run -h'),
   checkout: discardsPaths,
+  'checkout-index': withOption('-f --force'),
+  'read-tree': (args) => args.includes('--reset') && args.includes('-u'),
   switch: withOption('-f --force --discard-changes'),
   restore: (args) => {
     const line = readArguments(args, '-s');

@@ -32,7 +32,7 @@ export function isSystemFolder(path: string): boolean {
 
 const changesPermissions: Test = (args) => {
   const line = readArguments(args);
-  const opensUp = line.operands.some((mode) => /^([0-7]?(777|666|000)|[ugo]?[ao][+=]r?wx?)$/.test(mode));
+  const opensUp = line.operands.some((mode) => /^([0-7]?(777|666|000)|[ugo]{0,2}[ao][+=]r?wx?)$/.test(mode));
   return line.operands.some(
     (path) =>
       isSystemFolder(path) ||
@@ -61,7 +61,7 @@ export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
     'dd dcfldd': (args) =>
       args.some((arg) => arg.startsWith('of=') && (isVital(arg.slice(3)) || mayBeDevice(arg.slice(3)))),
     'tee shred': (args) => args.some(isVital),
-    'cp ddrescue': (args) => isVital(args.at(-1) ?? ''),
+    'cp ddrescue': (args) => isVital(args.findLast((arg) => !arg.startsWith('-')) ?? ''),
     mv: (args) => args.some(isVital) || args.slice(0, -1).some(isSystemFolder),
   },
   'Empties a file': {
@@ -72,14 +72,17 @@ export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
     'reboot halt poweroff restart-computer stop-computer': always,
     shutdown: withoutOption('-c -k --show'),
     'init telinit': subcommand('0 1 6'),
-    'systemctl loginctl launchctl': subcommand(
-      'reboot poweroff halt kexec soft-reboot suspend hibernate rescue emergency',
-    ),
+    'systemctl loginctl launchctl': (args) =>
+      subcommand(
+        'reboot poweroff halt kexec soft-reboot suspend hibernate rescue emergency',
+        '-H --host -M --machine',
+      )(args) ||
+      (withWord('start isolate')(args) && withWord('reboot.target poweroff.target halt.target')(args)),
     kill: (args) => args.length > 1 && isAmong(args.at(-1), '-1 1') && !isAmong(args[0], '-0 -l'),
     killall5: always,
   },
   'Removes system settings': {
-    crontab: withOption('-r'),
+    crontab: (args) => readArguments(args, '-u').has('-r'),
     'userdel deluser': always,
     'iptables ip6tables': withWord('-F --flush'),
   },
