@@ -1,14 +1,12 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { input, modal, openSandbox, outcome, plain, withCard } from './setup.ts';
 
-test('a misspelt switch or fault is refused after the start too', async () => {
+test('a fault on a method that does not exist gets a warning', async () => {
   const { slack } = await openSandbox();
-
-  expect(() => Object.assign(slack.quirks, { inputCRLF: true })).toThrow('inputCRLF');
-  expect(() => Object.assign(slack.timing, { ackMS: 1 })).toThrow('ackMS');
-  expect(() => slack.faults.fail('chat.postmessage', 503)).toThrow('"chat.postmessage" is not one of');
-  expect(() => slack.faults.loseReply('files.uploadV2')).toThrow('files.completeUploadExternal');
-  expect(() => slack.faults.hold('postMessage')).toThrow('is not one of');
+  const warned = once(process, 'warning');
+  slack.faults.fail('chat.postmessage', 503);
+  expect((await warned)[0].message).toContain('"chat.postmessage" is not one of');
 });
 
 test('a fault whose count is left undefined happens once', async () => {

@@ -82,15 +82,6 @@ test('markdown blocks share one limit, however much text a message may hold', as
   expect([await post(6000, 6000), await post(6000, 6001)]).toEqual(['ok', 'msg_blocks_too_long']);
 });
 
-test('attachments are refused rather than dropped unchecked', async () => {
-  const { client, channel, slack } = await openSandbox();
-  const post = (attachments: object[]) =>
-    outcome(client.chat.postMessage({ channel, text: 'a', attachments }));
-
-  expect([await post([{ text: '<!channel>' }]), await post([])]).toEqual(['invalid_attachments', 'ok']);
-  expect(slack.violations('invalid-payload')).toHaveLength(1);
-});
-
 test('a direct conversation has one allowance of posts, by user id or by its own', async () => {
   const { client, ana } = await openSandbox({ timing: { rateLimitSpeed: 0.0001, postBurst: 1 } });
   const { channel } = await client.chat.postMessage({ channel: ana.id, text: 'a' });

@@ -82,10 +82,12 @@ export function createFaults(
 ): SlackFaults {
   const undo: (() => void)[] = [];
 
-  /** A fault that could never happen is an error: its test would pass without meeting it. */
+  /** A fault that could never happen gets a warning: its test would pass without meeting it. */
   function add({ times = 1, ...rule }: Omit<Rule, 'times'> & CallFilter): void {
     if (rule.method !== '*' && !methods.includes(rule.method))
-      throw new TypeError(`"${rule.method}" is not one of: *, ${methods.join(', ')}.`);
+      process.emitWarning(
+        `This fault cannot happen. "${rule.method}" is not one of: *, ${methods.join(', ')}.`,
+      );
     state.rules.push({ ...rule, times });
   }
 

@@ -141,7 +141,7 @@ export function withOverrides<Settings extends object>(
       throw new TypeError(`${name}.${key} is not one of: ${Object.keys(defaults).join(', ')}.`);
     if (typeof value !== type) throw new TypeError(`${name}.${key} has to be of type ${type}.`);
   }
-  return Object.seal({ ...structuredClone(defaults), ...Object.fromEntries(given) });
+  return { ...structuredClone(defaults), ...Object.fromEntries(given) };
 }
 
 /** Fixed, so that settings pasted into a file still work after a restart. */

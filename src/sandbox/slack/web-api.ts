@@ -20,8 +20,7 @@ export type Routes = Hono<{ Bindings: HttpBindings }>;
 type Exchange = Context<{ Bindings: HttpBindings }>;
 
 const JSON_ARGUMENTS = new Set(['blocks', 'view', 'metadata', 'files', 'attachments']);
-const PAYLOAD_ERRORS =
-  /^(invalid_(blocks|attachments|arguments|metadata)|no_text|block_mismatch)|_too_(long|large)$/;
+const PAYLOAD_ERRORS = /^(invalid_(blocks|arguments|metadata)|no_text|block_mismatch)|_too_(long|large)$/;
 const OPEN_SOCKET = 'apps.connections.open';
 const METHODS = { ...CHAT, ...CONVERSATIONS, ...USERS, ...VIEWS, ...FILES };
 

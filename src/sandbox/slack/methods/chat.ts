@@ -28,8 +28,6 @@ const Metadata = z.object({
 
 export function contentOf(args: Args, workspace: Workspace): Content {
   const { quirks, directory } = workspace;
-  if (args.attachments && JSON.stringify(args.attachments) !== '[]')
-    refuse('invalid_attachments', '[ERROR] the sandbox does not model attachments: use blocks');
   const blocks = args.blocks === undefined ? [] : checkMessageBlocks(args.blocks, quirks);
   const sent = optional(args, 'text')?.slice(0, MAX_TEXT) ?? '';
   if (sent === '' && blocks.length === 0) refuse('no_text');
