@@ -11,5 +11,8 @@ export default defineConfig({
     expect: { poll: { timeout: 45_000, interval: 25 } },
     // Most tests wait on sockets and child processes rather than on a core.
     maxWorkers: 4,
+    // Files share workers, so that modules load once and not for each file. A test therefore closes what it opens,
+    // restores the clock and the environment, and uses the default gate only in a child process.
+    isolate: false,
   },
 });
