@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/build.ts'],
+    globalSetup: ['test/support/build.ts', 'test/support/compile-cache.ts'],
     setupFiles: ['test/support/clean-environment.ts'],
     // Limits only stop a hang. They are far above what a busy machine needs.
     testTimeout: 90_000,
