@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { LongFilesFirst } from './test/support/long-files-first.ts';
 
 export default defineConfig({
   test: {
@@ -14,5 +15,6 @@ export default defineConfig({
     // Files share workers, so that modules load once and not for each file. A test therefore closes what it opens,
     // restores the clock and the environment, and uses the default gate only in a child process.
     isolate: false,
+    sequence: { sequencer: LongFilesFirst },
   },
 });
