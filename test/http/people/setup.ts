@@ -22,6 +22,10 @@ export async function startSite(store: GateConfig = { dataDir: scratchFolder() }
   const service = await openRuntime({ config });
   onTestFinished(() => service.close());
   await service.startHearing();
+  // Runs before the closing, which after a form would wait seconds for a browser to ask for the next page.
+  onTestFinished(async () => {
+    await fetch(`${url}/healthz`).catch(() => {});
+  });
   /** For the text as it stands now. */
   const linkTo = async (copy: ReviewView, name: string) =>
     service.desk.link((await service.desk.view(copy))!, people.person(name));
