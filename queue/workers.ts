@@ -1,6 +1,6 @@
 import { inTime } from '../src/gate/in-time.ts';
 
-/** Jobs at once in each lane. */
+/** Jobs at once in each lane. On Redis as many again may start beside them, from this process's own writes. */
 export const CONCURRENCY = 64;
 
 /** How long a dead worker's job stays locked before another takes it. */

@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { GateError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
 import { SCRIPTS } from './scripts.ts';
+import { sendTogether } from './together.ts';
 
 const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
 
-type Client = Redis | Cluster;
+export type Client = Redis | Cluster;
 
 export interface Connection {
   /** Host and port, without credentials. */
@@ -31,9 +32,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
   let closed = false;
 
   function create(patient: boolean): Client {
-    const options = patient
-      ? { maxRetriesPerRequest: null }
-      : { commandTimeout: COMMAND_TIMEOUT, enableAutoPipelining: !clustered };
+    const options = patient ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT };
     const { host: seed, port, username, password, tls } = clustered ?? {};
     const client = clustered
       ? new Cluster([{ host: seed, port }], {
@@ -48,6 +47,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
         });
+    if (client instanceof Redis) sendTogether(client);
     return track(client);
   }
 

@@ -1,5 +1,11 @@
 // Every script gets the gate's key prefix as its one key. All keys carry that hash tag, so a Cluster accepts them.
 
+/** A job that BullMQ has lost is handed to it again after this long. */
+const REQUEUE_AFTER = 10_000;
+
+/** The outbox score of work that BullMQ has been given: when to give it again, with a fraction as the mark. */
+export const handedOverAt = (now: number): string => `${now + REQUEUE_AFTER}.5`;
+
 const NOW = `local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
@@ -40,9 +46,9 @@ end
 return 'written'`;
 
 /**
- * ARGV: now, when to look again, how many, a JSON list of finished jobs, then the lanes. Returns for each lane its due
- * jobs and its next time. A job stays in the outbox; a score that ends in .5 marks it as handed to BullMQ. A finished job
- * that still has that mark gets its own next time. One without it keeps the time that a write has set meanwhile.
+ * ARGV: now, `handedOverAt`, how many, a JSON list of finished jobs, then the lanes. Returns for each lane its due
+ * jobs and its next time. A job stays in the outbox, marked as handed to BullMQ. A finished job that still has that
+ * mark gets its own next time. One without it keeps the time that a write has set meanwhile.
  */
 const take = `
 for _, finished in ipairs(cjson.decode(ARGV[4])) do
@@ -54,7 +60,7 @@ local lanes = {}
 for index = 5, #ARGV do
   local outbox = KEYS[1] .. 'outbox:' .. ARGV[index]
   local due = redis.call('ZRANGEBYSCORE', outbox, '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
-  for _, job in ipairs(due) do redis.call('ZADD', outbox, ARGV[2] .. '.5', job) end
+  for _, job in ipairs(due) do redis.call('ZADD', outbox, ARGV[2], job) end
   lanes[index - 4] = { due, redis.call('ZRANGE', outbox, 0, 0, 'WITHSCORES')[2] or '' }
 end
 return lanes`;

@@ -2,11 +2,14 @@ import { InvalidConfigError } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import type { AuditEntry } from '../../src/gate/review/audit.ts';
 import { FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
-import type { Store, WriteResult } from '../../src/gate/store.ts';
-import { checkFormat, parseState, planWrite, type WritePlan } from '../plan-write.ts';
+import type { Store } from '../../src/gate/store.ts';
+import { checkFormat, parseState } from '../plan-write.ts';
 import { connect, type Connection } from './connection.ts';
 import { checkRedis } from './health.ts';
+import type { Queues } from './queues.ts';
 import { redisRecords } from './records.ts';
+import { readTogether } from './together.ts';
+import { removeReview, writeChanges } from './write.ts';
 
 type Listener = Parameters<Store['watch']>[0];
 
@@ -32,15 +35,17 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   });
 
   const listeners = new Set<Listener>();
-  const sweepers = new Set<() => void>();
+  const running = new Set<Queues>();
   const stops = new Set<() => Promise<void>>();
   let subscribed = false;
 
   // The version stands first, so that a script can check it without parsing the state.
   const decode = (stored: string): ReviewState => parseState(stored.slice(stored.indexOf(':') + 1));
 
+  const get = readTogether((keys) => connection.use((client) => client.mget(keys)));
+
   async function read(id: string): Promise<ReviewState | undefined> {
-    const stored = await connection.use((client) => client.get(`${prefix}r:${id}`));
+    const stored = await get(`${prefix}r:${id}`);
     return stored === null ? undefined : decode(stored);
   }
 
@@ -51,7 +56,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     const subscriber = connection.patientClient();
     const tell = (change?: { id: string; ended: boolean }, due = true): void => {
       for (const listener of listeners) listener(change);
-      if (due) for (const wake of sweepers) wake();
+      if (due) for (const queues of running) queues.wake();
     };
     subscriber.on(
       'ready',
@@ -70,27 +75,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   return {
     description: `Redis at ${connection.where} with BullMQ, namespace ${namespace}`,
 
-    write(changes) {
-      const described = changes.map(({ before, after, entries, blobs, notAfter }) => {
-        const plan = planWrite(before, after);
-        const soon = plan.putWork.some(({ at }) => at < Date.now() + 1000);
-        const notice = `${after.id}${after.status === 'pending' ? '' : ' ended'}${soon ? ' due' : ''}`;
-        return {
-          ...forScript(after.id, before, plan),
-          notAfter,
-          notice,
-          entries: entries.length,
-          blobs: [...(blobs?.keys() ?? [])],
-        };
-      });
-      const values = changes.flatMap(({ after, entries, blobs }) => [
-        `${after.version}:${JSON.stringify(after)}`,
-        ...entries.map((entry) => JSON.stringify(entry)),
-        ...[...(blobs?.values() ?? [])].map((bytes) => Buffer.from(bytes)),
-      ]);
-      return connection.script<WriteResult>('write', JSON.stringify(described), ...values);
-    },
-
+    write: (changes) => writeChanges(connection, changes, [...running][0]),
     read,
 
     async findByKey(key) {
@@ -118,10 +103,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     blobs: async (id) =>
       new Map(Object.entries(await connection.use((client) => client.hgetallBuffer(`${prefix}b:${id}`)))),
 
-    async remove(state) {
-      const change = { ...forScript(state.id, state, planWrite(state, undefined)), remove: true };
-      return (await connection.script<WriteResult>('write', JSON.stringify([change]))) === 'written';
-    },
+    remove: (state) => removeReview(connection, state),
 
     async watch(listener) {
       listeners.add(listener);
@@ -136,12 +118,11 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     async work(lanes, run) {
       const { startQueues } = await import('./queues.ts');
       const queues = await connection.use(async () => startQueues(connection, lanes, run, log));
-      const wake = (): void => queues.wake();
       const stop = async (): Promise<void> => {
-        sweepers.delete(wake);
+        running.delete(queues);
         if (stops.delete(stop)) await queues.stop();
       };
-      sweepers.add(wake);
+      running.add(queues);
       stops.add(stop);
       subscribe();
       return stop;
@@ -154,10 +135,4 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
       connection.close();
     },
   };
-}
-
-/** Numbers go as text, because Lua would print a large one in scientific notation. */
-function forScript(id: string, before: ReviewState | undefined, plan: WritePlan): object {
-  const putWork = plan.putWork.map((work) => ({ ...work, at: String(work.at) }));
-  return { ...plan, putWork, id, replaces: String(before?.version ?? 0) };
 }

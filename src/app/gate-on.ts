@@ -9,6 +9,8 @@ import type { Backend } from './backend.ts';
 /** Lends a backend for the length of one call. */
 type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
 
+let requestRules: Promise<typeof import('../gate/request.ts')> | undefined;
+
 /** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
 export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
   async function ask<T extends Content>(
@@ -24,7 +26,7 @@ export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
     checkSignal(signal);
     // Taken before anything is awaited, so what the caller does to its draft afterwards changes neither review nor result.
     const original = snapshot(content);
-    const { Options, parseRequest } = await import('../gate/request.ts');
+    const { Options, parseRequest } = await (requestRules ??= import('../gate/request.ts'));
     const options = parseRequest(Options, rest, 'options');
 
     const review = await withBackend(async (backend) => {

@@ -11,7 +11,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 
 export function sha256(data: string | Uint8Array): string {
   // Loaded on first use, because level `none` hashes nothing and the import is a tenth of its start-up.
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(data).digest('hex');
+  return process.getBuiltinModule('node:crypto').hash('sha256', data);
 }
 
 /** SHA-256 of the RFC 8785 form. */

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 
 export const isReviewId = (text: unknown): text is string =>
   typeof text === 'string' && /^[0-9a-z]{1,40}$/.test(text);
@@ -11,7 +11,5 @@ export function newReviewId(now: number): string {
   sequence = now === lastTime ? sequence + 1 : 0;
   lastTime = now;
   const base36 = (value: number, width: number): string => value.toString(36).padStart(width, '0');
-  return (
-    base36(now, 9) + base36(sequence % 36 ** 2, 2) + base36(randomBytes(6).readUIntBE(0, 6) % 36 ** 9, 9)
-  );
+  return base36(now, 9) + base36(sequence % 36 ** 2, 2) + base36(randomInt(36 ** 9), 9);
 }

@@ -61,6 +61,26 @@ describe.skipIf(lacks('redis'))('Redis', () => {
     expect(await client.xlen('{human-gate}:bull:deadlines:events')).toBeGreaterThan(0);
   });
 
+  test('deliveries that start with their write keep their locks for as long as they run', async () => {
+    const { redis, client } = await privateRedis();
+    const sending: (() => void)[] = [];
+    const people = deskChannel({ present: () => new Promise<void>((resolve) => sending.push(resolve)) });
+    const gate = startGate({ redisUrl: redis.url, channels: [people.channel] });
+    await gate.open('Starts the workers', 'all', 'desk:a');
+    await Promise.all(Array.from({ length: 19 }, () => gate.open('Draft', 'all', 'desk:a')));
+    await expect.poll(() => sending).toHaveLength(20);
+
+    const locks = await client.keys('*:deliveries-desk:*:lock');
+    expect(locks).toHaveLength(20);
+    // A renewal gives a lock its usual few seconds again.
+    await Promise.all(locks.map((lock) => client.pexpire(lock, 3_600_000)));
+    await expect
+      .poll(async () => Math.max(...(await Promise.all(locks.map((lock) => client.pttl(lock))))))
+      .toBeLessThan(60_000);
+    for (const finish of sending) finish();
+    await expect.poll(() => people.presented).toHaveLength(20);
+  });
+
   test('an evicting policy is refused', async () => {
     const { redis } = await privateRedis(['--maxmemory-policy', 'allkeys-lru']);
     await expect(startGate({ redisUrl: redis.url }).list()).rejects.toMatchObject({

@@ -30,6 +30,7 @@ export function record(
   now: number,
 ): { state: ReviewState; entries: AuditEntry[] } {
   const entries: AuditEntry[] = [];
+  const at = new Date(now).toISOString();
   let state = { ...before, version: before.version + 1 };
   for (const event of events) {
     state = evolve(state, event, now);
@@ -47,7 +48,7 @@ export function record(
     const body = {
       review: state.id,
       seq: state.audit.length + 1,
-      at: new Date(now).toISOString(),
+      at,
       type: event.type === 'noted' ? event.name : event.type === 'routed' ? 'escalation' : event.type,
       actor: {
         id: actor.id,

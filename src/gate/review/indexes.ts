@@ -30,21 +30,22 @@ export const INDEX = {
 
 export function indexesOf(state: ReviewState): Set<string> {
   const { owner, campaign, hash } = state.request;
-  const scopes = [
-    {},
-    { owner },
-    { campaign },
-    ...(campaign === undefined ? [] : [{ owner: owner ?? NO_OWNER, campaign }]),
-  ];
-  const asking = state.status === 'pending' ? stageDeliveries(state) : [];
-  return new Set([
-    ...scopes.flatMap((scope) => [INDEX.reviews(scope), INDEX.reviews({ ...scope, status: state.status })]),
-    ...state.deliveries.flatMap(({ channel }) => (channel ? INDEX.sentTo(channel) : [])),
-    ...asking.flatMap(({ channel, status }) =>
-      channel && status !== 'failed' ? INDEX.waitingOn(channel) : [],
-    ),
-    ...(state.status === 'rejected' ? [INDEX.rejections(owner, hash)] : []),
-  ]);
+  const { status } = state;
+  const indexes = new Set<string>();
+  const addScope = (scope: { owner?: string; campaign?: string }): unknown =>
+    indexes.add(INDEX.reviews(scope)).add(INDEX.reviews({ ...scope, status }));
+
+  addScope({});
+  if (owner !== undefined) addScope({ owner });
+  if (campaign !== undefined) {
+    addScope({ campaign });
+    addScope({ owner: owner ?? NO_OWNER, campaign });
+  }
+  for (const { channel } of state.deliveries) if (channel) indexes.add(INDEX.sentTo(channel));
+  for (const copy of status === 'pending' ? stageDeliveries(state) : [])
+    if (copy.channel && copy.status !== 'failed') indexes.add(INDEX.waitingOn(copy.channel));
+  if (status === 'rejected') indexes.add(INDEX.rejections(owner, hash));
+  return indexes;
 }
 
 /** Keys are per owner. */

@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { DelayedError, Queue, Worker, type Job, type JobsOptions } from 'bullmq';
+import { DEADLINE_LANE } from '../../src/gate/review/due-work.ts';
+import { CONCURRENCY, LOCK_DURATION, RETRY_DELAY } from '../workers.ts';
+import type { Client } from './connection.ts';
+
+/** Longer waits go back to the outbox, where they cost less memory and a write can still move them. */
+const LONGEST_DELAY = 60_000;
+
+/** One BullMQ queue with its worker. */
+export interface Lane {
+  addAll(jobIds: string[]): Promise<unknown>;
+  /** Adds one job, and asks for one in return. */
+  add(jobId: string): Promise<void>;
+  /** Takes no more jobs, and resolves when those under way are done. */
+  pause(): Promise<unknown>;
+  close(): Promise<unknown>;
+}
+
+interface LaneSetting {
+  prefix: string;
+  /** Adding fails at once when Redis is down. Working waits for it. */
+  clients: { adding: Client; working: Client };
+  /** Resolves to a time when the job wants to be run again. */
+  run(jobId: string): Promise<number | undefined>;
+  /** The job's id is free again. */
+  onFinished(jobId: string, again: number | undefined): void;
+  onFault(error: unknown): void;
+}
+
+// The id keeps a job from running beside itself, and removing it frees the id for the next time.
+const optionsOf = (jobId: string): JobsOptions => ({ jobId, removeOnComplete: true, removeOnFail: true });
+
+export function openLane(name: string, { prefix, clients, run, onFinished, onFault }: LaneSetting): Lane {
+  const queue = new Queue(name, {
+    connection: clients.adding,
+    prefix,
+    skipWaitingForReady: true,
+    streams: { events: { maxLen: 100 } },
+  }).on('error', onFault);
+
+  const worker = new Worker<object, number | undefined>(name, perform, {
+    connection: clients.working,
+    prefix,
+    concurrency: CONCURRENCY,
+    lockDuration: LOCK_DURATION,
+    stalledInterval: 1000,
+    // A stall means a dead worker, never a bad job.
+    maxStalledCount: 1_000_000,
+    runRetryDelay: RETRY_DELAY,
+  })
+    .on('completed', (job, again) => onFinished(job.id ?? '', again ?? undefined))
+    .on('error', onFault);
+  const besideTheLoop = new Set<Promise<void>>();
+
+  async function perform(job: Job, token: string | undefined): Promise<number | undefined> {
+    const again = await run(job.id ?? '');
+    // A delayed job swallows a second add of its id, so a deadline, which may move forward, never waits in BullMQ.
+    if (again === undefined || name === DEADLINE_LANE || again - Date.now() > LONGEST_DELAY) return again;
+    await job.moveToDelayed(again, token);
+    throw new DelayedError();
+  }
+
+  async function workOne(): Promise<void> {
+    const token = randomUUID();
+    const job: Job<object, number | undefined> | undefined = await worker.getNextJob(token, { block: false });
+    if (job) await worker.processJob(job, token, () => false);
+  }
+
+  /** The worker's own loop fetches one job for each sync of Redis, and starts none until it has fetched them all. */
+  function workBesideTheLoop(): void {
+    if (besideTheLoop.size >= CONCURRENCY) return;
+    const working: Promise<void> = workOne()
+      .catch(onFault)
+      .finally(() => besideTheLoop.delete(working));
+    besideTheLoop.add(working);
+  }
+
+  return {
+    addAll: (jobIds) => queue.addBulk(jobIds.map((id) => ({ name: 'work', data: {}, opts: optionsOf(id) }))),
+    add: (jobId) => queue.add('work', {}, optionsOf(jobId)).then(workBesideTheLoop),
+    pause: () => Promise.allSettled([worker.pause(), ...besideTheLoop]),
+    close: () => Promise.allSettled([worker.close(true), queue.close()]),
+  };
+}

@@ -1,0 +1,42 @@
+import type { Redis } from 'ioredis';
+
+/** Keeps one reply, and the time for which it holds Redis up, within bounds. */
+const MOST_KEYS = 200;
+
+/**
+ * Sends the commands of a tick in one packet, so that Redis syncs once for all of them. ioredis's own pipelining
+ * would also hold them back until the packet before has been answered.
+ */
+export function sendTogether(client: Redis): void {
+  const send = client.sendCommand.bind(client);
+  client.sendCommand = (...command) => {
+    const { stream, status } = client;
+    if (status === 'ready' && stream.writableCorked === 0) {
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+    }
+    return send(...command);
+  };
+}
+
+/** Makes one command of the reads of a tick. It follows that tick's writes, so it does not fetch what they replace. */
+export function readTogether(
+  readAll: (keys: string[]) => Promise<(string | null)[]>,
+): (key: string) => Promise<string | null> {
+  let next: { keys: string[]; values: Promise<(string | null)[]> } | undefined;
+
+  async function fetch(keys: string[]): Promise<(string | null)[]> {
+    await new Promise((resolve) => process.nextTick(resolve));
+    next = undefined;
+    return readAll(keys);
+  }
+
+  return async (key) => {
+    if (!next || next.keys.length === MOST_KEYS) {
+      const keys: string[] = [];
+      next = { keys, values: fetch(keys) };
+    }
+    const index = next.keys.push(key) - 1;
+    return (await next.values)[index] ?? null;
+  };
+}
