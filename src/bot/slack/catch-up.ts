@@ -10,7 +10,7 @@ import { messageOf } from '../../gate/errors.ts';
 import { isObjection } from '../../gate/review/state.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Phrase } from '../phrases/read-phrase.ts';
-import { takeReply } from './replies.ts';
+import { actOnReply, answerReply, takeReply } from './replies.ts';
 import { phraseOf, Reply } from './typed-reply.ts';
 
 const LONGEST_PAUSE = 5 * 60_000;
@@ -53,8 +53,10 @@ async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<voi
   const card = readReceipt(view.receipt) ?? (await findCard(workspace, view));
   if (!card) return;
   const place = { channel: card.channel, thread: card.thread };
-  for (const { reply } of (await readThread(workspace, place)).filter(refuses))
-    await takeReply(workspace, place, reply);
+  for (const { reply } of (await readThread(workspace, place)).filter(refuses)) {
+    // An approval is waiting, so the answer to one reply must not hold up the next.
+    void answerReply(workspace, place, reply, await actOnReply(workspace, place, reply));
+  }
 }
 
 export async function catchUpOnCopy(workspace: Workspace, view: ReviewView): Promise<void> {

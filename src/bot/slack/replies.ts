@@ -1,7 +1,14 @@
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { unless } from '../../channels/slack/faults.ts';
 import type { Act } from '../../channels/slack/forms/edit-form.ts';
-import { MEMORY, subjectOf, timeOf, type Subject, type Thread } from '../../channels/slack/threads.ts';
+import {
+  MEMORY,
+  readReceipt,
+  subjectOf,
+  timeOf,
+  type Subject,
+  type Thread,
+} from '../../channels/slack/threads.ts';
 import { readTicket } from '../../channels/slack/ticket.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
@@ -66,48 +73,69 @@ function whyMistimed({ shown }: ReviewView, subject: Subject, at: number): strin
   return at < subject.since ? TOO_EARLY : undefined;
 }
 
-/** Acts on one message in a thread, once, however often it is delivered or read. Chatter leaves no trace. */
 export async function takeReply(workspace: Workspace, place: Thread, reply: Reply): Promise<void> {
-  const { desk, people, log } = workspace;
+  await answerReply(workspace, place, reply, await actOnReply(workspace, place, reply));
+}
+
+/** Never rejects, since the reply has been acted on either way. */
+export async function answerReply(
+  workspace: Workspace,
+  place: Thread,
+  { user }: Reply,
+  words: string | undefined,
+): Promise<void> {
+  if (words === undefined) return;
+  await whisper(workspace, { user, ...place }, inWords(words)).catch((error: unknown) =>
+    workspace.log.warn({ cause: messageOf(error) }, 'Slack private answer failed'),
+  );
+}
+
+/**
+ * Acts on one message in a thread, once, however often it is delivered or read. Chatter leaves no trace.
+ * Resolves to what its author should be told, if anything.
+ */
+export async function actOnReply(
+  workspace: Workspace,
+  place: Thread,
+  reply: Reply,
+): Promise<string | undefined> {
+  const { desk, people } = workspace;
   const { userId: botId } = await people.self();
   const phrase = phraseOf(reply, botId);
   const stampedAt = timeOf(reply.edited?.ts ?? reply.ts);
   const forgotten = timeOf(reply.ts) < Date.now() - MEMORY;
   const chatter = phrase.kind === 'chatter';
-  if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return;
-  if (!chatter && (await turnAway(workspace, place, reply.user))) return;
+  if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return undefined;
+  if (!chatter && (await turnAway(workspace, place, reply.user))) return undefined;
   const subject = (await subjectOf(desk.records, place)) ?? (await subjectOnCard(workspace, place));
   const view = subject && (await desk.view(subject));
-  if (!view) return;
+  if (!view) return undefined;
 
   const id = `slack:reply:${place.channel}:${reply.ts}`;
   const isFirst = (key: string): Promise<boolean> =>
     desk.records.put(key, '', { ifAbsent: true, ttl: MEMORY });
-  const answer = (words: string): Promise<void> =>
-    whisper(workspace, { user: reply.user, ...place }, inWords(words)).catch((error: unknown) =>
-      log.warn({ review: view.id, cause: messageOf(error) }, 'Slack private answer failed'),
-    );
 
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const taken = (await desk.records.get(id)) !== undefined;
   if (reply.edited && (taken || chatter || ['approve', 'resolve', 'waive'].includes(phrase.kind))) {
     const retracts = taken && view.approvals.some((one) => one.id === reply.user);
     const matters = retracts || !(chatter || phrase.kind === 'unclear');
-    if (view.open && matters && (await isFirst(`${id}:${reply.edited.ts}`))) await answer(EDITED);
-    return;
+    return view.open && matters && (await isFirst(`${id}:${reply.edited.ts}`)) ? EDITED : undefined;
   }
-  if (taken) return;
+  if (taken) return undefined;
 
   const person = await people.actor(reply.user);
   // A remark that decides nothing can be kept whichever version it was about.
   const remark = phrase.kind === 'unclear';
-  const seen = remark ? view.seen : { stage: view.copyStage, hash: view.shown?.hash ?? subject.hash };
+  // A stray second card is never updated, so a reply under it is about the text that it was posted with.
+  const shown = readReceipt(view.receipt)?.thread === place.thread ? view.shown : undefined;
+  const seen = remark ? view.seen : { stage: view.copyStage, hash: shown?.hash ?? subject.hash };
   const mistimed = view.status === 'pending' && !remark ? whyMistimed(view, subject, stampedAt) : undefined;
   const refusal =
     mistimed ?? (await desk.submit(view, { ...actOf(phrase), id, person, seen, stampedAt })).refusal?.message;
-  if (!(await isFirst(id))) return;
+  if (!(await isFirst(id))) return undefined;
 
-  if (!remark) return refusal === undefined ? undefined : answer(refusal);
+  if (!remark) return refusal;
   const kept = refusal === undefined && view.open;
-  if (kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`))) await answer(HOW_TO_DECIDE);
+  return kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`)) ? HOW_TO_DECIDE : undefined;
 }

@@ -3,7 +3,7 @@ import type { Sending } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/notes.ts';
-import { afterStragglers, whileOpen } from './drawing.ts';
+import { afterStragglers, drawOpen } from './drawing.ts';
 import { BAD_MESSAGE, codeOf, unless } from './faults.ts';
 import { isUserId } from './people.ts';
 import {
@@ -48,12 +48,11 @@ async function drawCard({ desk, people }: Workspace, view: ReviewView, complete 
   return cardOf(named, complete ? ticketFor(await desk.storeId(), view) : undefined);
 }
 
-export function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
-  const post = (): Promise<Receipt> => postCard(workspace, view, sending);
-  return view.role === 'notice' ? post() : whileOpen(workspace, view, post);
+function draw<T>(workspace: Workspace, view: ReviewView, call: () => Promise<T>): Promise<T> {
+  return view.open ? drawOpen(workspace, view, call) : call();
 }
 
-async function postCard(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
+export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
   const place = await placeFor(workspace, view);
   const begin = async (): Promise<void> => {
     sending.signal.throwIfAborted();
@@ -62,7 +61,8 @@ async function postCard(workspace: Workspace, view: ReviewView, sending: Sending
   const card = await drawCard(workspace, view);
   const whole = card.sequels.length === 0 && !view.attachments.some(({ bytes }) => bytes?.size);
   const first = whole ? card : await drawCard(workspace, view, false);
-  const ts = await postOnce(workspace, { ...place, broadcast: !isUserId(view.address), begin }, first);
+  const posting = { ...place, broadcast: !isUserId(view.address), begin };
+  const ts = await draw(workspace, view, () => postOnce(workspace, posting, first));
   const receipt = { channel: place.channel, ts, thread: place.thread ?? ts };
 
   await postSequels(workspace, { ...inThread(view, receipt), begin }, card.sequels);
@@ -76,7 +76,7 @@ async function postCard(workspace: Workspace, view: ReviewView, sending: Sending
     const subject = { id, delivery, hash: seen.hash, since, replaced: place.thread !== undefined };
     await setSubject(workspace.desk.records, receipt, subject, deadline);
   }
-  if (behind || !whole) await replaceCard(workspace, receipt, card);
+  if (behind || !whole) await replaceCard(workspace, view, receipt, card);
   return receipt;
 }
 
@@ -92,23 +92,25 @@ export async function recover(workspace: Workspace, view: ReviewView): Promise<R
   return (await find()) ?? afterStragglers(workspace, view, find);
 }
 
-async function replaceCard({ web }: Workspace, { channel, ts }: Receipt, card: Message): Promise<void> {
-  await web.chat.update({ channel, ts, ...messageArguments(card) });
+async function replaceCard(
+  workspace: Workspace,
+  view: ReviewView,
+  { channel, ts }: Receipt,
+  card: Message,
+): Promise<void> {
+  await draw(workspace, view, () => workspace.web.chat.update({ channel, ts, ...messageArguments(card) }));
 }
 
 export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
   if (!receipt) return;
-  if (view.open) return whileOpen(workspace, view, () => redraw(workspace, view, receipt));
+  if (view.open) return redraw(workspace, view, receipt);
 
   const { channel, ts, thread } = receipt;
+  const posting = postingFor(view, { channel, thread: thread === ts ? undefined : thread });
   await afterStragglers(workspace, view, async () => {
     await redraw(workspace, view, receipt);
-    await removeTwins(
-      workspace,
-      postingFor(view, { channel, thread: thread === ts ? undefined : thread }),
-      ts,
-    );
+    await removeTwins(workspace, posting, ts);
   });
 }
 
@@ -119,7 +121,7 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
   // Buttons for a new text wait until all of it can be read. Taking them away waits for nothing.
   if (view.open) await postSequels(workspace, place, card.sequels);
   try {
-    await replaceCard(workspace, receipt, card);
+    await replaceCard(workspace, view, receipt, card);
   } catch (error) {
     const code = codeOf(error) ?? '';
     if (code === 'message_not_found') {
@@ -127,7 +129,7 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
       return;
     }
     if (view.open || !BAD_MESSAGE.test(code)) throw error;
-    await replaceCard(workspace, receipt, outcomeCardOf(view));
+    await replaceCard(workspace, view, receipt, outcomeCardOf(view));
   }
   if (view.open || view.abandoned) return;
 

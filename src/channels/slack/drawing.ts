@@ -1,42 +1,52 @@
 import { randomUUID } from 'node:crypto';
 import { DeliveryFault } from '../../gate/delivery-fault.ts';
 import type { CopyRef, ReviewView } from '../../gate/review/view.ts';
+import { mayStillArrive } from './faults.ts';
 import type { Workspace } from './workspace.ts';
 
-// Slack cannot refuse a call from a worker that has lost its job. So whoever draws buttons says so in the store first,
-// and whoever closes the card while such a note stands does it once more afterwards.
+// Slack cannot refuse a call that comes late, as from a worker that has lost its job. So whoever draws an open card
+// first notes its text in the store, and whoever draws anything else while that note stands does it again afterwards.
 
-/** How long a worker that has gone silent is still expected to reach Slack. */
+/** How long a call that has gone silent is still expected to reach Slack. */
 const STRAGGLES_FOR = 30_000;
+/** The copy's other work waits meanwhile. */
+const LONGEST_PAUSE = 5000;
 
 const notesOf = ({ id, delivery }: CopyRef): string => `slack:drawing:${id}:${delivery}:`;
 
-/** Runs something that may put buttons on a copy's card, unless the copy has closed since `view` was read. */
-export async function whileOpen<T>(
-  { desk }: Workspace,
-  view: ReviewView,
-  draw: () => Promise<T>,
-): Promise<T> {
-  const note = notesOf(view) + randomUUID();
-  await desk.records.put(note, '', { ttl: STRAGGLES_FOR });
-  try {
-    if ((await desk.view(view))?.open) return await draw();
-    throw new DeliveryFault('The review has moved on.', { retryAfter: 0 });
-  } finally {
-    // It expires by itself, and the store's outage must not hide how the call went.
-    await desk.records.delete(note).catch(() => {});
-  }
+/** Runs a call that draws an open card, unless the copy has closed or its text has changed since `view` was read. */
+export function drawOpen<T>(workspace: Workspace, view: ReviewView, draw: () => Promise<T>): Promise<T> {
+  const { desk } = workspace;
+  return afterStragglers(workspace, view, async () => {
+    const note = notesOf(view) + randomUUID();
+    await desk.records.put(note, view.seen.hash, { ttl: STRAGGLES_FOR });
+    let over = true;
+    try {
+      const latest = await desk.view(view);
+      if (latest?.open && latest.seen.hash === view.seen.hash) return await draw();
+      throw new DeliveryFault('The review has moved on.', { retryAfter: 0 });
+    } catch (error) {
+      over = !mayStillArrive(error);
+      throw error;
+    } finally {
+      // It expires by itself, and the store's outage must not hide how the call went.
+      if (over) await desk.records.delete(note).catch(() => {});
+    }
+  });
 }
 
-/** Runs something that has to be a copy's last word, and has the queue repeat it if a straggler could still follow. */
+/** Runs something that has to be the last word on a copy, and has the queue repeat it while a straggler could undo it. */
 export async function afterStragglers<T>(
   { desk }: Workspace,
-  copy: CopyRef,
+  view: ReviewView,
   act: () => Promise<T>,
 ): Promise<T> {
-  const notes = await desk.records.list(notesOf(copy));
+  const notes = await desk.records.list(notesOf(view));
+  const stragglers = notes.filter(({ value }) => !view.open || value !== view.seen.hash);
   const result = await act();
-  if (notes.length === 0) return result;
-  const retryAfter = Math.max(...notes.map(({ expiresAt = 0 }) => expiresAt - Date.now()), 0);
-  throw new DeliveryFault('Another worker may still be drawing its card.', { retryAfter });
+  if (stragglers.length === 0) return result;
+  const left = Math.max(...stragglers.map(({ expiresAt = 0 }) => expiresAt - Date.now()), 0);
+  throw new DeliveryFault('An earlier call may still change its card.', {
+    retryAfter: Math.min(left, LONGEST_PAUSE),
+  });
 }

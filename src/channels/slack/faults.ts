@@ -72,16 +72,26 @@ export function didNothing(error: unknown): boolean {
   return rateLimitWait(error) !== undefined || ADVICE.some(([known]) => known.test(code));
 }
 
+/** Whether a call left and got no answer, so that Slack may yet act on it. */
+export function mayStillArrive(error: unknown): boolean {
+  return (
+    error instanceof WebAPIRequestError && !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(whyUnanswered(error))
+  );
+}
+
+function whyUnanswered({ original }: WebAPIRequestError): string {
+  const { name, cause } = original as { name: string; cause?: { code?: string } };
+  return cause?.code ?? name;
+}
+
 /** A Slack error as the gate understands it. Any other error, such as the store's, is returned as it is. */
 export function faultOf(error: unknown, place: string): unknown {
   if (error instanceof DeliveryFault) return error;
   const retryAfter = rateLimitWait(error);
   if (retryAfter !== undefined) return new DeliveryFault('Slack asked to slow down.', { retryAfter });
   if (error instanceof WebAPIHTTPError) return new DeliveryFault(`Slack answered HTTP ${error.statusCode}.`);
-  if (error instanceof WebAPIRequestError) {
-    const { name, cause } = error.original as { name: string; cause?: { code?: string } };
-    return new DeliveryFault(`Slack did not answer (${cause?.code ?? name}).`, { cause: error });
-  }
+  if (error instanceof WebAPIRequestError)
+    return new DeliveryFault(`Slack did not answer (${whyUnanswered(error)}).`, { cause: error });
   if (!(error instanceof WebAPIPlatformError)) return error;
 
   const { error: code, needed = 'needed' } = error.data as { error: string; needed?: string };

@@ -157,6 +157,19 @@ test('an approval stands after a guest’s unread rejection, and when the thread
   expect((await second.result()).approved).toBe(true);
 });
 
+test('a private answer that Slack holds up does not hide the next unread rejection', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const { card, result } = await ask();
+  await ask();
+  slack.faults.dropEvents();
+  await slack.person('gus').reply(card, 'reject: no');
+  await ana.reply(card, 'reject: wrong customer');
+  const answer = slack.faults.hold('chat.postEphemeral');
+  await ben.click(card, 'Approve');
+  expect((await result()).reason).toBe('wrong customer');
+  answer.release();
+});
+
 test('in a later round, replies resolve and waive objections once the new draft has been there for 10 s', async () => {
   const { ask, ana, ben } = await startSlackGate();
   const { id, card, result } = await ask();

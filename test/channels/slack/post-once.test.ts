@@ -1,12 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { createRunner } from '../../../queue/jobs/run-work.ts';
 import { openRuntime } from '../../../src/app/runtime.ts';
+import { takeReply } from '../../../src/bot/slack/replies.ts';
+import { openWorkspace } from '../../../src/channels/slack/workspace.ts';
+import { SILENT } from '../../../src/gate/log.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { DRAFT, skipTime, startSlack } from '../../support/slack.ts';
 
 /** Two workers on one review, whose jobs the test runs by hand. */
 async function startWorkers() {
-  const { slack, config } = await startSlack();
+  const { slack, config, env, ben } = await startSlack();
   const dataDir = scratchFolder();
   const start = async () => {
     const runtime = await openRuntime({ config: { ...config, dataDir }, listens: false });
@@ -14,6 +18,8 @@ async function startWorkers() {
     return { ...runtime, work: () => createRunner(runtime.core, undefined)(id, 'deliver_0') };
   };
   const [slow, other] = [await start(), await start()];
+  const settings = { botToken: env.SLACK_BOT_TOKEN, apiUrl: env.SLACK_API_URL, postsPerSecond: 1000 };
+  const workspace = openWorkspace(settings as any, other.desk, SILENT, new AbortController().signal);
   const reviews = other.reviewsFor({});
   const { id } = await reviews.open({
     content: DRAFT,
@@ -36,15 +42,31 @@ async function startWorkers() {
 
   /** As the queue would, for as long as the job asks to be run again. */
   async function finish(again: number | undefined) {
-    for (let runs = 0; again !== undefined && runs < 5; runs++) {
+    for (let runs = 0; again !== undefined && runs < 10; runs++) {
       skipTime(again - Date.now() + 1);
       again = await other.work();
     }
     expect(again).toBeUndefined();
   }
 
+  async function submit(act: object) {
+    const view = (await other.desk.view({ id, delivery: 0 }))!;
+    const person = { id: 'U0ANA', name: 'Ana', channel: 'slack' };
+    const answer = await other.desk.submit(view, { id: randomUUID(), person, seen: view.seen, ...act });
+    expect(answer.accepted).toBe(true);
+  }
+
+  /** Ben replies, and the bot reads it. Gives the status afterwards. */
+  async function approveUnder(card: Parameters<typeof ben.reply>[0]) {
+    const { ts } = await ben.reply(card, 'approve');
+    const place = { channel: slack.channel('outreach-review').id, thread: card.ts };
+    await takeReply(workspace, place, { user: ben.id, text: 'approve', ts });
+    return (await reviews.get(id)).status;
+  }
+
   const buttons = () => slack.messages().map((message) => message.buttons.length > 0);
-  return { slack, id, slow, other, dieDuring, finish, buttons, withdraw: () => reviews.withdraw(id) };
+  const withdraw = () => reviews.withdraw(id);
+  return { slack, slow, other, dieDuring, finish, submit, approveUnder, buttons, withdraw };
 }
 
 test('a worker that stalls past its lock deletes the second card that it posted', async () => {
@@ -93,15 +115,9 @@ test.each([
 );
 
 test('an update that lands from a dead worker after the last one does not bring the buttons back', async () => {
-  const { id, other, dieDuring, finish, buttons, withdraw } = await startWorkers();
+  const { other, dieDuring, finish, submit, buttons, withdraw } = await startWorkers();
   await other.work();
-  const view = (await other.desk.view({ id, delivery: 0 }))!;
-  await other.desk.submit(view, {
-    id: 'remark',
-    person: { id: 'U0ANA', name: 'Ana', channel: 'slack', standing: 'member' },
-    seen: view.seen,
-    comments: [{ severity: 'nit', text: 'A comma is missing' }],
-  });
+  await submit({ comments: [{ severity: 'nit', text: 'A comma is missing' }] });
   const land = await dieDuring('chat.update');
   await withdraw();
   const again = await other.work();
@@ -110,4 +126,53 @@ test('an update that lands from a dead worker after the last one does not bring 
 
   await finish(again);
   expect(buttons()).toEqual([false]);
+});
+
+const offering = (discount: string) => ({ content: { ...DRAFT, body: `We offer ${discount} off.` } });
+
+test('a reply does not approve an edit that a dead worker’s late update has hidden', async () => {
+  const { slack, other, dieDuring, finish, submit, approveUnder } = await startWorkers();
+  await other.work();
+  const card = slack.messages()[0]!;
+  await submit(offering('10%'));
+  const land = await dieDuring('chat.update');
+  await submit(offering('90%'));
+  const again = await other.work();
+  await land();
+  skipTime(11_000);
+  expect(card.text).not.toContain('90%');
+  expect(await approveUnder(card)).toBe('pending');
+
+  await finish(again);
+  skipTime(11_000);
+  expect(card.text).toContain('We offer 90% off.');
+  expect(await approveUnder(card)).toBe('approved');
+});
+
+test('a reply under a second card does not approve an edit that only the first shows', async () => {
+  const { slack, other, dieDuring, finish, submit, approveUnder } = await startWorkers();
+  const land = await dieDuring('chat.postMessage');
+  await other.work();
+  await land();
+  await submit(offering('90%'));
+  await finish(await other.work());
+  skipTime(11_000);
+
+  const [kept, stray] = slack.messages();
+  expect(await approveUnder(stray!)).toBe('pending');
+  expect(await approveUnder(kept!)).toBe('approved');
+});
+
+test('a card is closed once more after a call whose answer never came', async () => {
+  const { slack, other, finish, submit, withdraw } = await startWorkers();
+  await other.work();
+  await submit(offering('10%'));
+  slack.faults.loseReply('chat.update');
+  await other.work();
+  await withdraw();
+  const again = await other.work();
+  const closings = slack.calls('chat.update').length;
+
+  await finish(again);
+  expect(slack.calls('chat.update').length).toBeGreaterThan(closings);
 });
