@@ -164,6 +164,20 @@ onBothStores((freshStore) => {
   });
 });
 
+test('waiting for unread refusals does not make an approval late', async () => {
+  const { gate, people } = start({ dataDir: scratchFolder() }, { hearRefusals: () => new Promise(() => {}) });
+  await gate.open('Draft', 'all', 'desk:a', { timeout: '1h' });
+  const view = await people.next();
+  vi.useFakeTimers({
+    toFake: ['Date', 'setTimeout', 'clearTimeout', 'performance'],
+    now: view.deadline! - 3000,
+  });
+
+  const answering = people.answer(view, 'ana', approve);
+  await vi.advanceTimersByTimeAsync(2900);
+  expect((await answering).accepted).toBe(true);
+});
+
 describe('with working hours', () => {
   test('a reminder and an escalation that fall due on Friday night wait for Monday, by the new clock time', async () => {
     setClock('2027-03-26T15:30Z');

@@ -89,7 +89,7 @@ export function createDesk(
       const { verdict, person, stampedAt = core.now() } = submission;
       const delivery = known.deliveries[copy.delivery] as Delivery;
       if (verdict === 'approve' && !whyClosed(known, delivery, person, stampedAt))
-        await hearUnreadRefusals(core, known);
+        await hearUnreadRefusals(core, known, submission);
       const { state, refusal } = await commit(core, known, command);
       if (refusal) core.log.info({ review: copy.id, channel: person.channel, code: refusal.code }, 'refused');
       return answer(state, copy, refusal);

@@ -2,6 +2,7 @@ import { DeliveryFault } from '../delivery-fault.ts';
 import { StoreUnavailableError } from '../errors.ts';
 import { inTime, LATE } from '../in-time.ts';
 import { stageDeliveries, type ReviewState } from '../review/state.ts';
+import type { Submission } from '../review/submission.ts';
 import { viewOf } from '../review/view.ts';
 import { causeOf } from '../review/without-tokens.ts';
 import type { Core } from './core.ts';
@@ -11,13 +12,20 @@ const READ_WITHIN = 5000;
 const BETWEEN_TRIES = 200;
 
 /** Gives a "no" that was sent first, but whose notice is late or lost, the chance to count before an approval. */
-export async function hearUnreadRefusals(core: Core, state: ReviewState): Promise<void> {
+export async function hearUnreadRefusals(
+  core: Core,
+  state: ReviewState,
+  { stampedAt }: Submission,
+): Promise<void> {
+  // Half of what is left at most, so that reading does not make the approval late.
+  const lastChance = (stampedAt === undefined ? state.deadline : state.closingUntil) ?? Infinity;
+  const limit = Math.min(READ_WITHIN, (lastChance - core.now()) / 2);
   const reads = stageDeliveries(state).flatMap((delivery) => {
     const channel = core.channels.find(({ name }) => name === delivery.channel);
     const mayBeOut = delivery.status === 'delivered' || (delivery.status === 'sending' && delivery.stray);
     if (!channel?.hearRefusals || !mayBeOut) return [];
     const view = viewOf(state, state.deliveries.indexOf(delivery), core.policy, core.now());
-    return persistently(async () => channel.hearRefusals?.(view)).catch((error: unknown) => {
+    return persistently(limit, async () => channel.hearRefusals?.(view)).catch((error: unknown) => {
       if (error instanceof StoreUnavailableError) throw error;
       core.log.warn(
         { review: state.id, channel: channel.name, cause: causeOf(error) },
@@ -28,8 +36,8 @@ export async function hearUnreadRefusals(core: Core, state: ReviewState): Promis
   await Promise.all(reads);
 }
 
-async function persistently(read: () => Promise<void>): Promise<void> {
-  const until = performance.now() + READ_WITHIN;
+async function persistently(limit: number, read: () => Promise<void>): Promise<void> {
+  const until = performance.now() + limit;
   for (;;) {
     try {
       if ((await inTime(until - performance.now(), read())) !== LATE) return;
