@@ -7,7 +7,6 @@ import { check, type Violation } from './check/check.ts';
 import type { Request, ReviewRecord } from './check/record.ts';
 import { gather, settle } from './gather.ts';
 import { inParallel } from './in-parallel.ts';
-import { randomStream } from './random.ts';
 import { startFaults } from './rig/faults.ts';
 import { startRig, type Rig, type RigOptions } from './rig/rig.ts';
 import { createTally, type Counts } from './tally.ts';
@@ -81,7 +80,7 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
 
   const isAsked = (number: number): boolean => number <= options.reviews;
   const isNeeded = (number: number): boolean => isAsked(number - MOST_EXTRA) && tally.missing().length > 0;
-  const stopFaults = startFaults(rig, randomStream(seed, 'faults'), tally, () => requests.size);
+  const stopFaults = startFaults(rig, seed, tally, () => requests.size);
   try {
     await inParallel(options.inFlight, numbersWhile(isAsked), play);
     await inParallel(EXTRA_IN_FLIGHT, numbersWhile(isNeeded), play);

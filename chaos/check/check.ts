@@ -1,11 +1,12 @@
 import { claimedOnce, endsOnce, noLiveControls, wholeChain } from './endings.ts';
-import { decidedByPeople, nothingAcknowledgedLost, rightText } from './people.ts';
+import { decidedByPeople, noRefusalOvertaken, nothingAcknowledgedLost, rightText } from './people.ts';
 import type { ReviewRecord, Rule } from './record.ts';
 
 const RULES = {
   'decided-by-people': decidedByPeople,
   'right-text': rightText,
   'nothing-acknowledged-lost': nothingAcknowledgedLost,
+  'no-refusal-overtaken': noRefusalOvertaken,
   'ends-once': endsOnce,
   'claimed-once': claimedOnce,
   'no-live-buttons': noLiveControls,

@@ -91,10 +91,33 @@ export function* nothingAcknowledgedLost(record: ReviewRecord): Iterable<string>
   for (const { personId, verdict } of credited) {
     if (!events.some(({ actor, data }) => actor.id === personId && data.verdict === verdict))
       yield `a card showed “${verdict}” by ${personId}, but the audit lacks it`;
+    if (verdict !== 'approved' && final?.status !== verdict)
+      yield `a card showed “${verdict}” by ${personId}, but the agent got ${final?.status}`;
   }
 
   // Slack keeps a reply, so the gate must read it before it says that nobody answered.
   const untouched = final?.status === 'reviewer-timeout' && !events.some(({ type }) => type === 'edited');
   const reply = countable(record).find((act) => act.via === 'reply' && endsIt(act));
   if (untouched && reply) yield `it timed out although ${reply.person} replied in time`;
+}
+
+/** How long the gate tries to read a thread, less the second of a rate limit that it need not sit out. */
+const readsFor = (timeLeft: number): number => Math.min(5000, timeLeft / 2) - 1000;
+
+export function* noRefusalOvertaken(record: ReviewRecord): Iterable<string> {
+  const { events, final } = record;
+  // After an edit a reply may be about another text.
+  if (events.some(({ type }) => type === 'edited')) return;
+  const acts = countable(record);
+  for (const event of events.filter(({ type, data }) => type === 'decided' && data.verdict === 'approved')) {
+    const sentAt = Math.min(...acts.filter((act) => records(event, act, record)).map(({ at }) => at));
+    const takenAt = Date.parse(event.at);
+    const refusal = acts.find(
+      ({ via, verdict, stage, at }) =>
+        via === 'reply' && verdict !== 'approved' && stage + 1 === event.data.stage && at < sentAt,
+    );
+    const gaveUpReading = takenAt - sentAt >= readsFor(Date.parse(final?.deadline ?? '') - takenAt);
+    if (refusal && !gaveUpReading)
+      yield `event ${event.seq} takes an approval that was sent after ${refusal.person} had refused in the thread`;
+  }
 }

@@ -17,6 +17,7 @@ export const BUGS = {
   ],
   'conflict-ignored': ['src/gate/service/commit.js', "result === 'written'", 'true'],
   'replies-not-caught-up': ['queue/jobs/present.js', 'channel.catchUp !== undefined', 'false'],
+  'refusals-not-heard': ['src/gate/service/desk.js', "verdict === 'approve'", 'false'],
   'withdrawal-after-the-end': ['src/gate/review/decide.js', /(?<=case 'withdraw':\s+if \()!pending/, 'false'],
   'second-claim': ['src/gate/review/decide.js', 'state.claimedAt !== undefined', 'false'],
   'key-ignored': ['src/gate/service/open.js', 'options.key === undefined', 'true'],

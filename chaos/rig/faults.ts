@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Random } from '../random.ts';
+import { randomStream, type Random } from '../random.ts';
 import type { Tally } from '../tally.ts';
 import { until } from '../until.ts';
 import type { Proxy } from './proxy.ts';
@@ -101,14 +101,10 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
 }
 
 /** Deals the faults like cards, each once a round, until the function that it returns ends them all. */
-export function startFaults(
-  rig: Rig,
-  random: Random,
-  tally: Tally,
-  opened: () => number,
-): () => Promise<void> {
+export function startFaults(rig: Rig, seed: number, tally: Tally, opened: () => number): () => Promise<void> {
   const over = new AbortController();
-  const faults = Object.entries(faultsOf(rig, random, over.signal));
+  const faults = Object.entries(faultsOf(rig, randomStream(seed, 'fault details'), over.signal));
+  const order = randomStream(seed, 'fault order');
   for (const [name] of faults) tally.add('faults', name, 0);
   const underWay = new Map<string, Promise<unknown>>();
   let deck: typeof faults = [];
@@ -117,7 +113,7 @@ export function startFaults(
   const timer = setInterval(() => {
     if (dealt >= faults.length + opened() / REVIEWS_A_FAULT) return;
     dealt++;
-    if (deck.length === 0) deck = random.shuffle(faults);
+    if (deck.length === 0) deck = order.shuffle(faults);
     const [name, fault] = deck.pop()!;
     if (underWay.has(name)) return;
     const striking = Promise.resolve(fault(() => tally.add('faults', name)))

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 
 const RESTART_DELAY = 200;
+const STORE_DOWN = /(Redis at|The store) \S+ cannot be used/;
 
 /** One `human-gate serve`, started again whenever it ends, as a supervisor would. */
 export interface GateProcess {
@@ -33,6 +34,7 @@ export function superviseGate({ command, cwd, port, env, onCrash }: Launch): Gat
 
   function start(): void {
     state = 'starting';
+    lastWords = '';
     // Nothing is inherited, so no setting of this machine can point a gate at a real service.
     child = spawn(process.execPath, [command, 'serve'], { cwd, env: { ...env, HUMAN_GATE_PORT: `${port}` } });
     child.stderr?.on('data', (text) => (lastWords = `${lastWords}${text}`.slice(-4000)));
@@ -41,7 +43,8 @@ export function superviseGate({ command, cwd, port, env, onCrash }: Launch): Gat
     });
     child.once('close', (code, signal) => {
       // Refusing to start while the store is down is no crash.
-      if (state === 'up' || state === 'frozen') onCrash(`a gate ended with ${signal ?? code}: ${lastWords}`);
+      const refused = state === 'starting' && STORE_DOWN.test(lastWords);
+      if (state !== 'down' && !refused) onCrash(`a gate ended with ${signal ?? code}: ${lastWords}`);
       state = 'down';
       if (!stopped) restart = setTimeout(start, RESTART_DELAY);
     });

@@ -192,6 +192,11 @@ const DOCTORED: Partial<Record<Violation['rule'], Doctoring[]>> = {
       'a card showed',
       ({ record }) => record.credited.push({ personId: 'U-ben', verdict: 'rejected' }),
     ],
+    [
+      'a rejection on a card that the agent never got',
+      'but the agent got approved',
+      ({ record }) => record.credited.push({ personId: 'U-ben', verdict: 'rejected' }),
+    ],
   ],
   'ends-once': [
     ['a review that is gone', 'no longer knows', ({ record }) => (record.final = undefined)],
@@ -244,6 +249,32 @@ test('a timeout needs a message, a deadline that has passed, and no reply in tim
   expect(found(unanswered('reviewer-timeout', DEADLINE - 1))).toMatch(/^ends-once: .*before its deadline$/);
   expect(found({ ...timedOut, acts: [reply] })).toMatch(/^nothing-acknowledged-lost: .*replied in time$/);
   expect(found({ ...timedOut, acts: [{ ...reply, at: DEADLINE }] })).toBe('');
+});
+
+test('an approval may follow a refusal in the thread only if the gate gave up reading', () => {
+  const clickAt = DEADLINE - 20_000;
+  const unedited = { saw: DRAFT.body, meant: DRAFT.body };
+  const overtaken = (refusedAt: number, takenAt: number) =>
+    found({
+      ...unanswered('approved'),
+      request: { title: 'Offer', draft: DRAFT, stages: [{ quorum: 1, eligible: ['ana', 'ben'] }] },
+      acts: [
+        actBy('ana', { ...unedited, via: 'reply', verdict: 'rejected', at: refusedAt }),
+        actBy('ben', { ...unedited, at: clickAt }),
+      ],
+      events: chain(
+        [
+          STEPS[0]!,
+          ['decided', 'U-ben', DRAFT, { verdict: 'approved', stage: 1 }],
+          ['ended', 'U-ben', DRAFT, { status: 'approved' }],
+        ],
+        takenAt,
+      ),
+    });
+
+  expect(overtaken(clickAt - 1, clickAt + 100)).toMatch(/^no-refusal-overtaken: .*ana had refused/);
+  expect(overtaken(clickAt + 1, clickAt + 100)).toBe('');
+  expect(overtaken(clickAt - 1, clickAt + 5000)).toBe('');
 });
 
 test('a withdrawal needs an agent that asked for it', () => {
