@@ -15,6 +15,7 @@ await Promise.all([
 ]);
 
 // One job has no separate decision, so all of it counts as the time to resume.
-await runCycles((jobId) =>
-  timed(async () => (await queue.add('wait', KILOBYTE, { jobId })).waitUntilFinished(events)),
-);
+await runCycles(async (jobId, rest) => {
+  await rest();
+  return timed(async () => (await queue.add('wait', KILOBYTE, { jobId })).waitUntilFinished(events));
+});

@@ -10,10 +10,11 @@ const graph = new StateGraph(Annotation.Root({ draft: Annotation<string>, approv
   .addEdge(START, 'review')
   .compile({ checkpointer });
 
-await runCycles(async (thread) => {
+await runCycles(async (thread, rest) => {
   // "exit" is its fastest mode that still stores the interrupt and the answer before returning.
   const config = { configurable: { thread_id: thread }, durability: 'exit' as const };
   await graph.invoke({ draft: KILOBYTE }, config);
+  await rest();
   return timed(async () => {
     if (!(await graph.invoke(new Command({ resume: 'yes' }), config)).approved)
       throw new Error('The graph was not approved.');

@@ -1,7 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { percentile, repeat, timed } from '../measure.ts';
 
-/** Opens a durable wait on 1 KB, decides it and resumes the waiter. Resolves to the time from decision to resumption. */
-export type Cycle = (name: string) => Promise<number>;
+/** Long enough for any of the systems to finish opening, so that none is timed on that. */
+const AT_REST_AFTER = 25;
+
+/**
+ * Opens a durable wait on 1 KB, awaits `rest`, decides it and resumes the waiter. Resolves to the time from decision to
+ * resumption.
+ */
+export type Cycle = (name: string, rest: () => Promise<void>) => Promise<number>;
 
 export interface CycleFigures {
   single: number;
@@ -12,21 +19,17 @@ export interface CycleFigures {
 /** Prints the figures and exits, which also ends the system's connections. */
 export async function runCycles(cycle: Cycle): Promise<never> {
   const run = crypto.randomUUID();
-  const rate = async (
-    label: string,
-    total: number,
-    inFlight: number,
-    resumes: number[] = [],
-  ): Promise<number> =>
+  const rate = async (label: string, total: number, inFlight: number): Promise<number> =>
     (total * 1000) /
-    (await timed(() =>
-      repeat(total, inFlight, async (n) => resumes.push(await cycle(`${run}-${label}-${n}`))),
-    ));
+    (await timed(() => repeat(total, inFlight, (n) => cycle(`${run}-${label}-${n}`, async () => {}))));
 
   await rate('warm', 500, 16);
-  const resumes: number[] = [];
-  const single = await rate('single', 500, 1, resumes);
+  const single = await rate('single', 500, 1);
   const concurrent = await rate('concurrent', 2000, 64);
+  const resumes: number[] = [];
+  await repeat(500, 1, async (n) =>
+    resumes.push(await cycle(`${run}-resume-${n}`, () => delay(AT_REST_AFTER))),
+  );
   console.log(
     JSON.stringify({ single, concurrent, resumeP99: percentile(resumes, 0.99) } satisfies CycleFigures),
   );

@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from '../measure.ts';
 
@@ -12,8 +14,10 @@ const HARMLESS = JSON.stringify({
   tool_input: { command: 'git status && npm test' },
 });
 
-/** Each against bare Node. The three take turns, so that a slow moment falls on all alike. */
+/** Each against an empty program of its own module kind. They take turns, so that a slow moment falls on all alike. */
 export function measureStartUp(cwd: string): { levelNone: number; hook: number } {
+  const emptyScript = join(cwd, 'empty.cjs');
+  writeFileSync(emptyScript, '');
   const runs = [
     ['--input-type=module', '-e', ''],
     [
@@ -21,6 +25,7 @@ export function measureStartUp(cwd: string): { levelNone: number; hook: number }
       '-e',
       `await (await import('${built('index.js').href}')).humanGate('Hi', 'none')`,
     ],
+    [emptyScript],
     // The file that `hook setup` names.
     [fileURLToPath(built('cli/hook/hook.cjs'))],
   ].map((args) => ({ args, times: [] as number[] }));
@@ -37,6 +42,8 @@ export function measureStartUp(cwd: string): { levelNone: number; hook: number }
       if (status !== 0 || stdout !== '') throw new Error(`node ${args.join(' ')} did not pass in silence.`);
     }
   }
-  const [bare = NaN, levelNone = NaN, hook = NaN] = runs.map(({ times }) => median(times));
-  return { levelNone: levelNone / bare, hook: hook / bare };
+  const [bareModule = NaN, levelNone = NaN, bareScript = NaN, hook = NaN] = runs.map(({ times }) =>
+    median(times),
+  );
+  return { levelNone: levelNone / bareModule, hook: hook / bareScript };
 }
