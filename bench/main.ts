@@ -9,6 +9,7 @@ import type { ScaleFigures } from './figures/scale.ts';
 import { measureStartUp } from './figures/start-up.ts';
 import { inOwnProcess, median } from './measure.ts';
 import { startPostgres } from './postgres.ts';
+import { watchStolenTime } from './stolen-time.ts';
 
 /** `target` and `met` are null for a figure that is only there to compare with. */
 interface Figure {
@@ -18,7 +19,7 @@ interface Figure {
   met: boolean | null;
 }
 
-const RUNS = 3;
+const RUNS = 5;
 const rounded = (value: number): number => Number(value.toPrecision(3));
 const plain = (name: string, value: number): Figure => ({
   name,
@@ -149,7 +150,9 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
   const measure = GROUPS[name];
   if (!measure) throw new Error(`There is no group ${name}. Choose from ${Object.keys(GROUPS).join(', ')}.`);
   console.error(`Measuring ${name}…`);
+  const stolen = watchStolenTime();
   figures.push(...(await measure()));
+  if (stolen) figures.push(plain(`CPU time stolen by the host, %: ${name}`, stolen()));
 }
 
 if (values.output === 'json') console.log(JSON.stringify({ figures }));
