@@ -21,6 +21,9 @@ const SCHEMA = `
   CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL) WITHOUT ROWID;
   PRAGMA user_version = ${FORMAT};`;
 
+const READ_LOCK = 'BEGIN; PRAGMA schema_version';
+const WRITE_LOCK = 'BEGIN IMMEDIATE';
+
 type Value = string | number | null;
 
 export interface Database {
@@ -69,33 +72,42 @@ export function openDatabase(folder: string): Database {
 
   const sqlite = guarded(() => new Sqlite(path));
 
-  function using<T>(sql: string, act: (statement: Sqlite.Statement) => T): T {
+  function holding<T>(lock: string, act: () => T): T {
     return guarded(() => {
+      try {
+        sqlite.exec(lock);
+        const result = act();
+        sqlite.exec('COMMIT');
+        return result;
+      } catch (error) {
+        if (sqlite.inTransaction) sqlite.exec('ROLLBACK');
+        throw error;
+      }
+    });
+  }
+
+  /**
+   * The driver leaves a statement running if it gives up on a lock. It would then block every writer, and keep this
+   * connection's later writes off the disk. So `exec`, which always tidies up, takes the lock first.
+   */
+  function using<T>(lock: string, sql: string, act: (statement: Sqlite.Statement) => T): T {
+    const execute = (): T => {
       const statement = statements.get(sql) ?? sqlite.prepare(sql);
       // A statement that failed is not kept, since it may be left half run.
       statements.delete(sql);
       const result = act(statement);
       statements.set(sql, statement);
       return result;
-    });
+    };
+    return guarded(() => (sqlite.inTransaction ? execute() : holding(lock, execute)));
   }
 
   const database: Database = {
     path,
-    all: <Row>(sql: string, ...values: Value[]) => using(sql, (statement) => statement.all(values) as Row[]),
-    run: (sql, ...values) => using(sql, (statement) => statement.run(values).changes),
-    transaction: (act) =>
-      guarded(() => {
-        sqlite.exec('BEGIN IMMEDIATE');
-        try {
-          const result = act();
-          sqlite.exec('COMMIT');
-          return result;
-        } catch (error) {
-          if (sqlite.inTransaction) sqlite.exec('ROLLBACK');
-          throw error;
-        }
-      }),
+    all: <Row>(sql: string, ...values: Value[]) =>
+      using(READ_LOCK, sql, (statement) => statement.all(values) as Row[]),
+    run: (sql, ...values) => using(WRITE_LOCK, sql, (statement) => statement.run(values).changes),
+    transaction: (act) => holding(WRITE_LOCK, act),
     close() {
       if (!closed) sqlite.close();
       closed = true;

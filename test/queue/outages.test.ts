@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import Sqlite from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openDatabase, type Database } from '../../queue/embedded/database.ts';
 import { freePort } from '../support/free-port.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
@@ -136,5 +137,31 @@ describe('the embedded store', () => {
       await expect(startGate({ dataDir }).open('Draft', 'all', 'inbox')).rejects.toMatchObject({ code });
       expect(readFileSync(join(dataDir, 'gate.db'))).toEqual(before);
     }
+  });
+
+  const put = (database: Database, key: string) => database.run("INSERT INTO keys VALUES (?, '')", key);
+  const keys = (database: Database) => database.all<{ key: string }>('SELECT key FROM keys ORDER BY key');
+
+  test.each([
+    ['a read', 'BEGIN EXCLUSIVE', keys],
+    ['a write', 'BEGIN IMMEDIATE', (database: Database) => put(database, 'refused')],
+    ['a commit', 'BEGIN; SELECT * FROM keys', (database: Database) => put(database, 'refused')],
+  ])('works again for everyone after %s gave up on a lock', (_what, lock, attempt) => {
+    const database = openDatabase(scratchFolder());
+    const sibling = new Sqlite(database.path);
+    onTestFinished(() => {
+      database.close();
+      sibling.close();
+    });
+    database.all('PRAGMA busy_timeout = 1');
+    sibling.exec(lock);
+    expect(() => attempt(database)).toThrow('database is locked');
+    sibling.exec('COMMIT');
+
+    expect(keys(database)).toEqual([]);
+    put(database, 'alone');
+    sibling.exec("INSERT INTO keys VALUES ('sibling', '')");
+    database.transaction(() => put(database, 'together'));
+    expect(sibling.prepare('SELECT key FROM keys').pluck().all()).toEqual(['alone', 'sibling', 'together']);
   });
 });
