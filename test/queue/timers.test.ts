@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { DeliveryFault, type Channel, type GateConfig } from '../../src/index.ts';
+import { DeliveryFault, type Channel, type Gate, type GateConfig } from '../../src/index.ts';
 import { deskChannel, onBothStores, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -78,6 +78,28 @@ onBothStores((freshStore) => {
     skip(2 * HOUR);
     expect(await asking).toBe('reviewer-timeout');
   });
+
+  test.each([
+    ['withdrawn', (gate: Gate, id: string) => gate.withdraw(id)],
+    ['superseded', (gate: Gate, id: string) => gate.open('Better', 'all', undefined, { revises: id })],
+  ])(
+    'past the deadline a review is %s while a reply may be unread, and else timed out',
+    async (status, end) => {
+      const down = () => Promise.reject(new Error('down'));
+      for (const [channel, ending] of [
+        [{ catchUp: down }, status],
+        [{}, 'reviewer-timeout'],
+      ] as const) {
+        const { gate, people } = start(freshStore().config, channel);
+        await gate.open('Draft', 'all', 'desk:a', { timeout: '1h' });
+        const view = await people.next();
+        skip(2 * HOUR);
+        await end(gate, view.id);
+        const read = await people.answer(view, 'ana', { ...approve, stampedAt: view.deadline! - 1 });
+        expect(read).toMatchObject({ accepted: false, view: { status: ending } });
+      }
+    },
+  );
 
   test('a channel that is down for the whole window, or until the deadline, is unreachable', async () => {
     const down = { present: () => Promise.reject(new Error('connection refused')) };

@@ -2,7 +2,14 @@ import { decideSubmission, type Policy } from './decide-submission.ts';
 import type { Actor, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { canEscalate, enrol, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
-import { isApproved, isOverdue, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
+import {
+  isApproved,
+  isOverdue,
+  mayHaveUnreadReplies,
+  stageDeliveries,
+  type Delivery,
+  type ReviewState,
+} from './state.ts';
 import type { Submission } from './submission.ts';
 
 /** Facts about work that was done. They are recorded as they are, and decide nothing. */
@@ -54,6 +61,9 @@ function eventsOf(
   const overdue = isOverdue(state, now);
   const withFallback = (events: ReviewEvent[]): ReviewEvent[] =>
     overdue ? events : [...events, ...nextRoutes(evolveAll(state, events, now), now)];
+  // While a reply may be unread, it is not known that nobody answered.
+  const endedByCaller = (status: 'withdrawn' | 'superseded', actor: Actor): ReviewEvent =>
+    overdue && !mayHaveUnreadReplies(state) ? expire(state) : { type: 'ended', status, actor };
 
   switch (command.type) {
     case 'enrol': {
@@ -84,7 +94,7 @@ function eventsOf(
     case 'check-deadline': {
       if (isUnreachable(state)) return [{ type: 'ended', status: 'channel-unreachable' }];
       if (!overdue) return [];
-      if (!stageDeliveries(state).some(({ listens }) => listens)) return [expire(state)];
+      if (!mayHaveUnreadReplies(state)) return [expire(state)];
       if (state.closingUntil === undefined) return [{ type: 'closing', until: now + policy.deliveryWindow }];
       return now >= state.closingUntil ? [expire(state)] : [];
     }
@@ -96,13 +106,12 @@ function eventsOf(
     }
     case 'withdraw':
       if (!pending) return [];
-      return [overdue ? expire(state) : { type: 'ended', status: 'withdrawn', actor: command.actor }];
-    case 'revise': {
-      const ending: ReviewEvent = overdue
-        ? expire(state)
-        : { type: 'ended', status: 'superseded', actor: command.actor };
-      return [...(pending ? [ending] : []), { ...command, type: 'revised' }];
-    }
+      return [endedByCaller('withdrawn', command.actor)];
+    case 'revise':
+      return [
+        ...(pending ? [endedByCaller('superseded', command.actor)] : []),
+        { ...command, type: 'revised' },
+      ];
     case 'claim':
       if (whyUnclaimable(state, command.hash) || state.claimedAt !== undefined) return [];
       return [

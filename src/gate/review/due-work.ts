@@ -1,6 +1,12 @@
 import { personKey } from './person.ts';
 import { canEscalate, isUnreachable } from './routing.ts';
-import { stageApprovals, stageDeliveries, type Delivery, type ReviewState } from './state.ts';
+import {
+  mayHaveUnreadReplies,
+  stageApprovals,
+  stageDeliveries,
+  type Delivery,
+  type ReviewState,
+} from './state.ts';
 
 /** Something that has yet to be done for a review. A lane is a queue; a process works only those that it can. */
 export interface Work {
@@ -66,6 +72,5 @@ export function dueWork(state: ReviewState): Work[] {
 function endingTime(state: ReviewState): number | null {
   if (state.status !== 'pending') return null;
   if (isUnreachable(state)) return state.createdAt;
-  const catchingUp = stageDeliveries(state).some(({ listens }) => listens);
-  return (catchingUp ? state.closingUntil : undefined) ?? state.deadline;
+  return (mayHaveUnreadReplies(state) ? state.closingUntil : undefined) ?? state.deadline;
 }

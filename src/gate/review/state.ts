@@ -184,3 +184,7 @@ export function isApproved(status: Status): boolean {
 export function isOverdue(state: ReviewState, now: number): boolean {
   return state.status === 'pending' && state.deadline !== null && now >= state.deadline;
 }
+
+export function mayHaveUnreadReplies(state: ReviewState): boolean {
+  return stageDeliveries(state).some(({ listens }) => listens);
+}
