@@ -45,7 +45,7 @@ const program = new Command('npm run chaos --')
   .addOption(
     new Option('--plant <bug>', 'runs a copy with this bug, and should fail').choices(Object.keys(BUGS)),
   )
-  .option('--no-freeze', 'kills gates, but never freezes one')
+  .option('--no-freeze', 'kills gates, but never freezes one or stalls the store')
   .addOption(new Option('--output <format>').choices(['text', 'json']).default('text'));
 const {
   store: chosen,

@@ -8,8 +8,9 @@ import type { Rig } from './rig.ts';
 const BETWEEN_FAULTS = 450;
 /** After the first round, faults keep pace with the reviews, so that a slow machine gets no more of them. */
 const REVIEWS_A_FAULT = 5;
-/** Longer than the lock on a job, so another gate takes over work that this one then finishes too. */
+/** Longer than the lock on a job, so another gate takes it over, and than a gate waits for its store. */
 const FREEZE = 7000;
+const AFTER_A_FREEZE = 25_000;
 /** Long enough for a gate that has thawed to send what it was about to, and too short for it to tidy up. */
 const LAST_BREATH = 200;
 const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
@@ -27,17 +28,18 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
     times: times(),
     when: () => (happened(), true),
   });
+  const rest = (time: number): Promise<void> => delay(time, undefined, { signal: over }).catch(() => {});
   const allUp = (): boolean => gates.every((gate) => gate.isUp());
   /** Waits its turn until every gate is up, or a slow machine would do nothing but start them. */
   const onGates =
-    (rest: number, strike: (victims: Rig['gates']) => Promise<unknown>): Fault =>
+    (restFor: number, strike: (victims: Rig['gates']) => Promise<unknown>): Fault =>
     async (happened) => {
       await until(() => over.aborted || allUp(), 60_000);
       // Asked again with no await before the strike, so that two faults never take the same moment.
       if (over.aborted || !allUp()) return;
       happened();
       await strike(random.shuffle(gates));
-      await delay(rest, undefined, { signal: over }).catch(() => {});
+      await rest(restFor);
     };
   const cutting =
     (proxy: Proxy): Fault =>
@@ -53,13 +55,17 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
       Promise.all(victims.slice(0, random.chance(0.15) ? undefined : 1).map((gate) => gate.kill())),
     ),
     ...(rig.freezes && {
-      'gate frozen': onGates(25_000, ([gate]) => gate!.freeze(FREEZE)),
-      'gate frozen, then killed as it thaws': onGates(25_000, async ([gate]) => {
+      'gate frozen': onGates(AFTER_A_FREEZE, ([gate]) => gate!.freeze(FREEZE)),
+      'gate frozen, then killed as it thaws': onGates(AFTER_A_FREEZE, async ([gate]) => {
         const breath = random.between(0, LAST_BREATH);
         await gate!.freeze(FREEZE);
         await delay(breath);
         await gate!.kill();
       }),
+      async 'store stalled'(happened) {
+        if (await rig.stallStore(FREEZE)) happened();
+        await rest(AFTER_A_FREEZE);
+      },
     }),
     'HTTP connections cut': cutting(balancer),
     'HTTP reply lost': losing(balancer, /^HTTP\/1.1 (20[01]|303)/),

@@ -8,6 +8,7 @@ import { API_KEY } from '../cast/service.ts';
 import { until } from '../until.ts';
 import { copyBuild, type Bug } from './build.ts';
 import { superviseGate, type GateProcess } from './gate-process.ts';
+import { lockStore } from './lock-store.ts';
 import { startProxy, type Proxy } from './proxy.ts';
 
 const START_LIMIT = 90_000;
@@ -29,6 +30,8 @@ export interface Rig {
   balancer: Proxy;
   smtp: Proxy;
   redis: { server: Awaited<ReturnType<typeof startRedis>>; proxy: Proxy } | undefined;
+  /** Makes the store answer nobody for a time. False if something else got there first. */
+  stallStore(milliseconds: number): Promise<boolean>;
   /** The last words of each gate that ended by itself. */
   crashes: string[];
   allUp(): Promise<void>;
@@ -64,9 +67,14 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   if (server) onClose(server.stop);
   const redis = server && { server, proxy: await proxyTo(() => [server.port]) };
 
+  const dataDir = join(folder, 'store');
+  const stallStore: Rig['stallStore'] =
+    server?.freeze ?? ((time) => lockStore(join(dataDir, 'gate.db'), time));
+
   const env = {
     ...sandbox.env,
     ...(redis && { REDIS_URL: `redis://127.0.0.1:${redis.proxy.port}` }),
+    HUMAN_GATE_DATA_DIR: dataDir,
     SMTP_URL: `smtp://127.0.0.1:${smtp.port}`,
     SLACK_POSTS_PER_SECOND: '1000',
     HUMAN_GATE_PUBLIC_URL: url,
@@ -88,5 +96,5 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   }
 
   await allUp();
-  return { url, sandbox, gates, freezes: options.freeze, balancer, smtp, redis, crashes, allUp };
+  return { url, sandbox, gates, freezes: options.freeze, balancer, smtp, redis, stallStore, crashes, allUp };
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { findProgram } from './programs.ts';
 import { freePort } from './free-port.ts';
 
@@ -32,11 +33,18 @@ export async function startRedis(settings: string[] = []) {
     await once(server, 'exit');
   }
 
+  async function freeze(milliseconds: number) {
+    const frozen = server;
+    if (!frozen.kill('SIGSTOP')) return false;
+    await delay(milliseconds);
+    return frozen.kill('SIGCONT');
+  }
+
   async function stop() {
     await kill();
     rmSync(folder, { recursive: true, force: true });
   }
 
   await restart();
-  return { url: `redis://127.0.0.1:${port}`, port, kill, restart, stop };
+  return { url: `redis://127.0.0.1:${port}`, port, kill, restart, freeze, stop };
 }
