@@ -114,15 +114,23 @@ export function openDatabase(folder: string): Database {
     },
   };
 
-  const format = (): number =>
-    database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+  /** Throws for a store of another format. */
+  function isEmpty(): boolean {
+    const format = database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+    if (format !== 0) checkFormat(format, `The store ${path}`);
+    return format === 0;
+  }
+
   try {
+    guarded(() => sqlite.exec('PRAGMA busy_timeout = 5000'));
+    // Before the journal mode, which is written into the file.
+    const isNew = isEmpty();
     // Not WAL: this driver's SQLite has a race in resetting the log that can lose commits across processes.
+    // No spilling: beside a reader, each statement of a large write would wait out the timeout anew.
     guarded(() =>
-      sqlite.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = truncate; PRAGMA synchronous = full'),
+      sqlite.exec('PRAGMA journal_mode = truncate; PRAGMA synchronous = full; PRAGMA cache_spill = off'),
     );
-    if (format() === 0) database.transaction(() => format() === 0 && sqlite.exec(SCHEMA));
-    checkFormat(format(), `The store ${path}`);
+    if (isNew) database.transaction(() => isEmpty() && sqlite.exec(SCHEMA));
   } catch (error) {
     database.close();
     throw error;

@@ -125,7 +125,7 @@ describe('the embedded store', () => {
   test('of a newer format, or damaged, is refused untouched', async () => {
     const [newer, damaged] = [scratchFolder(), scratchFolder()];
     const sqlite = new Sqlite(join(newer, 'gate.db'));
-    sqlite.exec('PRAGMA user_version = 2');
+    sqlite.exec('PRAGMA user_version = 2; PRAGMA journal_mode = wal');
     sqlite.close();
     writeFileSync(join(damaged, 'gate.db'), 'not a database, and long enough to have a header'.repeat(9));
 
