@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { askAbout, deny } from '../../src/agents/hook/ask.ts';
 import { readToolUse } from '../../src/agents/hook/tool-use.ts';
 import { weigh } from '../../src/agents/hook/weigh.ts';
@@ -8,6 +8,7 @@ import { loadDetector } from '../../src/checks/actions/load-detector.ts';
 import { parseHookFlags, readHookSettings } from '../../src/cli/hook/hook-settings.ts';
 import { ReviewerTimeoutError } from '../../src/index.ts';
 import { freePort } from '../support/free-port.ts';
+import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startDesk, startDeskService } from './desk.ts';
 import { eventFor, startHook } from './hook-call.ts';
@@ -96,6 +97,24 @@ test('when its time is up the hook withdraws, and says that nobody answered', as
   time.abort(new ReviewerTimeoutError('Nobody answered.'));
   expect({ hookEventName: 'PreToolUse', ...(await decision) }).toEqual(denial(/nobody answered/));
   expect((await gate.get(id)).status).toBe('withdrawn');
+});
+
+test('when the replies cannot be read by then, it does not say that nobody answered', async () => {
+  const time = new AbortController();
+  const people = deskChannel({
+    async catchUp() {
+      time.abort(new ReviewerTimeoutError('Nobody answered.'));
+      throw new Error('down');
+    },
+  });
+  const gate = startGate({ dataDir: scratchFolder(), channels: [people.channel] });
+  const asking = { channel: 'desk:reviews', approvers: undefined, timeout: 300_000, signal: time.signal };
+  const risk = { categories: ['file-deletion'], reasons: [] };
+  const decision = askAbout(gate, readToolUse(eventFor(RISKY)), risk, asking).catch(deny);
+  const { deadline } = await people.next();
+  vi.useFakeTimers({ toFake: ['Date'], now: deadline!, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  expect({ hookEventName: 'PreToolUse', ...(await decision) }).toEqual(denial(/before .* could be read/));
 });
 
 test('a dead channel and a dead store each deny, with their own reason', async () => {

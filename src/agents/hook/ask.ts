@@ -2,7 +2,7 @@ import type { Risk } from '../../checks/actions/assess.ts';
 import { clip } from '../../gate/clip.ts';
 import { ReviewerTimeoutError } from '../../gate/errors.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
-import { explainRefusal } from '../explain.ts';
+import { CallRefusedError, explainRefusal, STOP } from '../explain.ts';
 import { reviewCall, type AgentGate } from '../review-call.ts';
 import { commandOf, type ToolUse } from './tool-use.ts';
 
@@ -12,6 +12,7 @@ const INCIDENTAL = new Map([
   ['timeout', 'Its time limit in milliseconds'],
 ]);
 const MAX_NOTE = 2000;
+const UNREAD = `The call did not run: time ran out before the reviewers' replies could be read. One of them may have refused it.\n${STOP}`;
 
 export interface HookDecision {
   permissionDecision: 'allow' | 'deny';
@@ -51,8 +52,12 @@ export async function askAbout(
     } catch (error) {
       if (!signal.aborted) throw error;
       const ended = await gate.withdraw(id);
-      if (ended.status === 'withdrawn' && signal.reason instanceof ReviewerTimeoutError) throw signal.reason;
-      return resultOrThrow(ended) as never;
+      const result = resultOrThrow(ended);
+      if (ended.status !== 'withdrawn' || !(signal.reason instanceof ReviewerTimeoutError))
+        return result as never;
+      // Past its deadline a review stays open only while a reply may be unread.
+      const overdue = Date.parse(ended.deadline ?? '') <= Date.now();
+      throw overdue ? new CallRefusedError(result, UNREAD) : signal.reason;
     }
   }
 
