@@ -41,6 +41,9 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
       await strike(random.shuffle(gates));
       await rest(restFor);
     };
+  let storeTurn: Promise<unknown> = Promise.resolve();
+  /** One after the other, or a kill would cut most stalls short. */
+  const onStore = (strike: () => Promise<unknown>): Promise<unknown> => (storeTurn = storeTurn.then(strike));
   const cutting =
     (proxy: Proxy): Fault =>
     (happened) =>
@@ -63,19 +66,20 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
         await gate!.kill();
       }),
       async 'store stalled'(happened) {
-        if (await rig.stallStore(FREEZE)) happened();
+        await onStore(async () => (await rig.stallStore(FREEZE)) && happened());
         await rest(AFTER_A_FREEZE);
       },
     }),
     'HTTP connections cut': cutting(balancer),
     'HTTP reply lost': losing(balancer, /^HTTP\/1.1 (20[01]|303)/),
     ...(redis && {
-      async 'Redis killed'(happened) {
-        await redis.server.kill();
-        happened();
-        await awhile();
-        await redis.server.restart();
-      },
+      'Redis killed': (happened) =>
+        onStore(async () => {
+          await redis.server.kill();
+          happened();
+          await awhile();
+          await redis.server.restart();
+        }),
       'Redis connections cut': cutting(redis.proxy),
       'Redis reply to a write lost': losing(redis.proxy, /\bwritten\r\n/),
     }),
