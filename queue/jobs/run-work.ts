@@ -6,6 +6,7 @@ import type { Core } from '../../src/gate/service/core.ts';
 import type { RunWork } from '../../src/gate/store.ts';
 import { backoff, PATIENCE } from './backoff.ts';
 import { followUp } from './follow-up.ts';
+import { mendingIfOvertaken } from './overtaken.ts';
 import { present, type StepResult } from './present.ts';
 
 type Announce = (state: ReviewState) => Promise<void>;
@@ -32,14 +33,13 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
 
     const channel = core.channels.find((one) => one.name === delivery.channel);
     if (!channel) throw new Error(`This process has no channel named ${delivery.channel}.`);
-    if (next === 'present') return present(core, channel, state, number);
-    return followUp(
-      core,
-      channel,
-      state,
-      number,
-      kind === 'remind' ? kind : (next as 'recover' | 'catch-up' | 'update'),
-    );
+    if (kind === 'remind') return followUp(core, channel, state, number, kind);
+    const act = (): Promise<StepResult> =>
+      next === 'present'
+        ? present(core, channel, state, number)
+        : followUp(core, channel, state, number, next as 'recover' | 'catch-up' | 'update');
+    const draws = next === 'present' || next === 'update';
+    return draws && channel.recover ? mendingIfOvertaken(core, state, number, act) : act();
   }
 
   async function runAnnounce(state: ReviewState, now: number): Promise<StepResult> {

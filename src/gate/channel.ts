@@ -26,7 +26,7 @@ export interface Channel {
   present(view: ReviewView, sending: Sending): Promise<Json | void>;
   /** Brings a copy up to date, and closes it when `view.open` is false. It may return a new receipt. It never changes the outcome. */
   update?(view: ReviewView): Promise<Json | void>;
-  /** The receipt of a message that an interrupted `present` left behind, once that copy is no longer wanted. */
+  /** The receipt of a message that an interrupted `present` or `update` left behind, once that copy is no longer wanted. */
   recover?(view: ReviewView): Promise<Json | undefined>;
   remind?(view: ReviewView): Promise<void>;
   /** Submits the replies that came while nobody listened. Runs at the deadline, before the timeout. */

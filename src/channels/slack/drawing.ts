@@ -19,7 +19,8 @@ export function drawOpen<T>(workspace: Workspace, view: ReviewView, draw: () => 
   const { desk } = workspace;
   return afterStragglers(workspace, view, async () => {
     const note = notesOf(view) + randomUUID();
-    await desk.records.put(note, view.seen.hash, { ttl: STRAGGLES_FOR });
+    const putNote = (): Promise<boolean> => desk.records.put(note, view.seen.hash, { ttl: STRAGGLES_FOR });
+    await putNote();
     let over = true;
     try {
       const latest = await desk.view(view);
@@ -29,8 +30,8 @@ export function drawOpen<T>(workspace: Workspace, view: ReviewView, draw: () => 
       over = !mayStillArrive(error);
       throw error;
     } finally {
-      // It expires by itself, and the store's outage must not hide how the call went.
-      if (over) await desk.records.delete(note).catch(() => {});
+      // After a stall the call may only just have left. The store's outage must not hide how it went.
+      await (over ? desk.records.delete(note) : putNote()).catch(() => {});
     }
   });
 }

@@ -4,6 +4,7 @@ import { createRunner } from '../../../queue/jobs/run-work.ts';
 import { openRuntime } from '../../../src/app/runtime.ts';
 import { takeReply } from '../../../src/bot/slack/replies.ts';
 import { openWorkspace } from '../../../src/channels/slack/workspace.ts';
+import { DeliveryFault } from '../../../src/gate/delivery-fault.ts';
 import { SILENT } from '../../../src/gate/log.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { DRAFT, skipTime, startSlack } from '../../support/slack.ts';
@@ -127,6 +128,38 @@ test('an update that lands from a dead worker after the last one does not bring 
   await finish(again);
   expect(buttons()).toEqual([false]);
 });
+
+test.each([
+  ['chat.postMessage', 'present'],
+  ['chat.update', 'update'],
+] as const)(
+  'a worker that wakes long after the end, and gets no answer to its %s, leaves no buttons',
+  async (method, step) => {
+    const { slack, slow, other, finish, submit, buttons, withdraw } = await startWorkers();
+    // The sandbox cannot both hold a call and lose its answer.
+    const channel = slow.core.channels.find(({ name }) => name === 'slack')!;
+    const act = channel[step]!.bind(channel);
+    channel[step] = async (view: any, sending?: any) => {
+      await act(view, sending);
+      throw new DeliveryFault('Slack did not answer.');
+    };
+    if (method === 'chat.update') {
+      await other.work();
+      await submit({ comments: [{ severity: 'nit', text: 'A comma is missing' }] });
+    }
+    const call = slack.faults.hold(method);
+    const stalled = slow.work();
+    await call.reached;
+    await withdraw();
+    await finish(await other.work());
+
+    call.release();
+    await stalled;
+    expect(buttons()).toEqual([true]);
+    await finish(await other.work());
+    expect(buttons()).toEqual([false]);
+  },
+);
 
 const offering = (discount: string) => ({ content: { ...DRAFT, body: `We offer ${discount} off.` } });
 
