@@ -7,6 +7,7 @@ import { Hono } from 'hono';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
 import { listenerUrl } from './core-settings.ts';
 import type { Part, PartContext } from './part.ts';
+import { watchSibling } from './sibling.ts';
 
 const TAKEOVER_INTERVAL = 500;
 /** How long closing waits for the page that follows a reviewer's form, and then for that page's script and style. */
@@ -72,12 +73,7 @@ export async function startListener(context: PartContext, parts: Part[]): Promis
   const timer = error && setInterval(() => void rebind(), TAKEOVER_INTERVAL);
   const url = listenerUrl(host, error ? port : (server.address() as AddressInfo).port);
 
-  async function heldBySibling(): Promise<boolean> {
-    const health = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(5000), redirect: 'error' })
-      .then((response) => response.json() as Promise<{ store?: unknown } | null>)
-      .catch(() => undefined);
-    return health?.store === (await context.desk.storeId());
-  }
+  const heldBySibling = watchSibling(url, await context.desk.storeId());
 
   async function problem(): Promise<string | undefined> {
     if (server.listening || (error?.code === 'EADDRINUSE' && (await heldBySibling()))) return undefined;
