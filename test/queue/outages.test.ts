@@ -122,22 +122,25 @@ describe('the embedded store', () => {
     expect(readFileSync(join(dataDir, '.gitignore'), 'utf8')).toBe('*\n');
   });
 
-  test('of a newer format, or damaged, is refused untouched', async () => {
-    const [newer, damaged] = [scratchFolder(), scratchFolder()];
-    const sqlite = new Sqlite(join(newer, 'gate.db'));
-    sqlite.exec('PRAGMA user_version = 2; PRAGMA journal_mode = wal');
-    sqlite.close();
-    writeFileSync(join(damaged, 'gate.db'), 'not a database, and long enough to have a header'.repeat(9));
+  test.each(['delete', 'wal'])(
+    'of a newer format in %s mode, or damaged, is refused untouched',
+    async (mode) => {
+      const [newer, damaged] = [scratchFolder(), scratchFolder()];
+      const sqlite = new Sqlite(join(newer, 'gate.db'));
+      sqlite.exec(`PRAGMA user_version = 2; PRAGMA journal_mode = ${mode}`);
+      sqlite.close();
+      writeFileSync(join(damaged, 'gate.db'), 'not a database, and long enough to have a header'.repeat(9));
 
-    for (const [dataDir, code] of [
-      [newer, 'invalid-config'],
-      [damaged, 'store-unavailable'],
-    ] as const) {
-      const before = readFileSync(join(dataDir, 'gate.db'));
-      await expect(startGate({ dataDir }).open('Draft', 'all', 'inbox')).rejects.toMatchObject({ code });
-      expect(readFileSync(join(dataDir, 'gate.db'))).toEqual(before);
-    }
-  });
+      for (const [dataDir, code] of [
+        [newer, 'invalid-config'],
+        [damaged, 'store-unavailable'],
+      ] as const) {
+        const before = readFileSync(join(dataDir, 'gate.db'));
+        await expect(startGate({ dataDir }).open('Draft', 'all', 'inbox')).rejects.toMatchObject({ code });
+        expect(readFileSync(join(dataDir, 'gate.db'))).toEqual(before);
+      }
+    },
+  );
 
   const put = (database: Database, key: string) => database.run("INSERT INTO keys VALUES (?, '')", key);
   const keys = (database: Database) => database.all<{ key: string }>('SELECT key FROM keys ORDER BY key');
