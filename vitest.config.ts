@@ -3,8 +3,37 @@ import { LongFilesFirst } from './test/support/long-files-first.ts';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/build.ts', 'test/support/compile-cache.ts'],
+    // A file's name decides its project.
+    projects: [
+      {
+        extends: true,
+        test: {
+          // No build, socket or child process.
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['**/*.{int,e2e}.test.ts'],
+          setupFiles: ['test/support/forbid-servers.ts', 'test/support/forbid-build.ts'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          // Servers on loopback and other programs, but no build.
+          name: 'int',
+          include: ['test/**/*.int.test.ts'],
+          setupFiles: ['test/support/forbid-build.ts'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          // The built command, the pages (their scripts are built) and Chromium.
+          name: 'e2e',
+          include: ['test/**/*.e2e.test.ts'],
+          globalSetup: ['test/support/build.ts', 'test/support/compile-cache.ts'],
+        },
+      },
+    ],
     setupFiles: ['test/support/clean-environment.ts'],
     // Limits only stop a hang. They are far above what a busy machine needs.
     testTimeout: 90_000,

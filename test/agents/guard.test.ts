@@ -1,7 +1,6 @@
 import { expect, expectTypeOf, onTestFinished, test, vi } from 'vitest';
 import { callContent } from '../../src/agents/call-content.ts';
 import { CallRefusedError, explainRefusal, guard } from '../../src/app/agents/guard.ts';
-import { onBothStores } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { DRAFT, startDesk } from './desk.ts';
 
@@ -11,29 +10,6 @@ function mailer() {
   return { sent, sendEmail };
 }
 const failure = (call: Promise<unknown>) => call.then(() => expect.unreachable()).catch((error) => error);
-
-onBothStores((freshStore) => {
-  test('ten copies of one call post one card and run once, with the edit', async () => {
-    const { options, approve, desk } = startDesk(freshStore().config);
-    const { sent, sendEmail } = mailer();
-    const send = guard(sendEmail, { ...options, key: ({ subject }) => subject });
-    const calls = Promise.allSettled(Array.from({ length: 10 }, () => send(DRAFT)));
-    await approve({ discount: 15 });
-
-    const outcomes = (await calls).map((call) =>
-      call.status === 'fulfilled' ? call.value : call.reason.code,
-    );
-    expect(outcomes.sort((a, b) => a.localeCompare(b))).toEqual([
-      ...Array(9).fill('already-claimed'),
-      'sent 1',
-    ]);
-    await expect(send({ ...DRAFT, to: 'other@client.example' })).rejects.toMatchObject({
-      code: 'key-conflict',
-    });
-    expect(sent).toEqual([{ ...DRAFT, discount: 15 }]);
-    expect(desk.presented).toHaveLength(1);
-  });
-});
 
 test('a rejected call gets the same answer for an hour, and nobody is asked', async () => {
   const { options, reject, approve, desk } = startDesk();

@@ -5,9 +5,7 @@ import { fields } from '../../src/gate/feedback/fields.ts';
 import { readFields } from '../../src/gate/feedback/read-fields.ts';
 import type { Gate } from '../../src/index.ts';
 import { draftFor, startCampaign } from '../gate/campaign/outreach.ts';
-import { deskChannel } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { startService } from '../support/service.ts';
 
 async function all<T>(outcomes: AsyncIterable<T>) {
   const list: T[] = [];
@@ -17,23 +15,6 @@ async function all<T>(outcomes: AsyncIterable<T>) {
 
 const start = () => startCampaign({ dataDir: scratchFolder() });
 const stored = async (gate: Gate) => (await gate.list({ limit: 500 })).items;
-
-test('through a service, each of 200 results reaches its own draft', async () => {
-  const people = deskChannel();
-  const gate = (await startService({ channels: [people.channel] })).client();
-  const drafts = Array.from({ length: 200 }, (_, index) => draftFor(`N${index}`));
-  const outcomes = all(gate.reviewAll(drafts, 'all', 'desk:sales', { campaign: 'spring' }));
-  await expect.poll(() => people.presented.length).toBe(200);
-  for (const view of people.presented.toReversed()) {
-    const content = view.content as (typeof drafts)[number];
-    await people.answer(view, 'ana', { verdict: 'approve', content: { ...content, subject: content.to } });
-  }
-  const sorted = (await outcomes).toSorted((a, b) => a.index - b.index);
-  expect(sorted.map(({ result }) => result?.content)).toEqual(
-    drafts.map((one) => ({ ...one, subject: one.to })),
-  );
-  expect(sorted.every(({ draft, index }) => draft === drafts[index])).toBe(true);
-});
 
 test('a result is yielded while others wait, and a rerun in another order opens only what is new', async () => {
   const { gate, people } = start();

@@ -1,7 +1,7 @@
-import { deskChannel, onBothStores, startGate } from '../support/gate.ts';
+import { deskChannel, onEmbeddedStore, startGate } from '../support/gate.ts';
 import { gateContract } from './gate.ts';
 
-onBothStores((freshStore) => {
+onEmbeddedStore((freshStore) => {
   gateContract(async ({ config, channel } = {}) => {
     const people = deskChannel(channel);
     return { gate: startGate({ ...freshStore().config, ...config, channels: [people.channel] }), people };

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 
 export const COMMAND = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 
@@ -50,7 +50,10 @@ export function startProgram(program: string, args: string[], { cwd, env, input 
   return { child, output, exited, printed, stop };
 }
 
-export const startCommand = (args: string[], launch: Launch) =>
-  startProgram(process.execPath, [COMMAND, ...args], launch);
+export function startCommand(args: string[], launch: Launch) {
+  if (!inject('built'))
+    throw new Error('The command needs the build. Move this test to a file named *.e2e.test.ts.');
+  return startProgram(process.execPath, [COMMAND, ...args], launch);
+}
 
 export const runCommand = (args: string[], launch: Launch) => startCommand(args, launch).exited;

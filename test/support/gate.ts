@@ -11,27 +11,36 @@ import {
 } from '../../src/index.ts';
 import { lacks } from './programs.ts';
 import { startRedis } from './redis.ts';
-import { scratchFolder } from './scratch.ts';
+import { SCRATCH_ROOT, scratchFolder } from './scratch.ts';
 
-interface FreshStore {
+export interface FreshStore {
   config: GateConfig;
   /** The same store, for a child process. */
   env: Record<string, string>;
 }
 
-/** Runs a suite on the embedded store and on Redis. Each call of `freshStore` gives an empty store. */
-export function onBothStores(suite: (freshStore: () => FreshStore, kind: 'embedded' | 'redis') => void) {
+/** Each call of `freshStore` gives an empty store. */
+type StoreSuite = (freshStore: () => FreshStore, kind: 'embedded' | 'redis') => void;
+
+export function onBothStores(suite: StoreSuite) {
+  onEmbeddedStore(suite);
+  onRedis(suite);
+}
+
+export function onEmbeddedStore(suite: StoreSuite) {
   describe('on the embedded store', () => {
     suite(() => {
       const dataDir = scratchFolder();
       return { config: { dataDir }, env: { HUMAN_GATE_DATA_DIR: dataDir } };
     }, 'embedded');
   });
+}
 
+export function onRedis(suite: StoreSuite) {
   describe.skipIf(lacks('redis'))('on Redis', () => {
     let redis: Awaited<ReturnType<typeof startRedis>>;
     beforeAll(async () => {
-      redis = await startRedis();
+      redis = await startRedis([], SCRATCH_ROOT);
     });
     afterAll(() => redis.stop());
     suite(() => {

@@ -8,8 +8,8 @@ import { findProgram } from './programs.ts';
 import { freePort } from './free-port.ts';
 
 /** A private, persistent Redis on loopback. `kill` and `restart` keep its port and its data. */
-export async function startRedis(settings: string[] = []) {
-  const folder = mkdtempSync(join(tmpdir(), 'human-gate-redis-'));
+export async function startRedis(settings: string[] = [], root = tmpdir()) {
+  const folder = mkdtempSync(join(root, 'human-gate-redis-'));
   const port = await freePort();
   let server: ChildProcess;
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { runCommand } from '../../support/command.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import { executableFolder } from '../../support/scratch.ts';
 
 export const CONTRACT_FILE = 'outputs/scope/closed/T-1.json';
 export const CONTRACT = {
@@ -14,7 +14,7 @@ export const CONTRACT = {
 
 /** A repository whose main branch holds the contract of T-1, with the branch `task` checked out. */
 export function scratchRepository(files: Record<string, string> = {}) {
-  const home = scratchFolder();
+  const home = executableFolder();
   const root = join(home, 'project');
   const env = {
     ...Object.fromEntries(

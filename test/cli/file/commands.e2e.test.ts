@@ -5,7 +5,7 @@ import { whyHeadless } from '../../../src/cli/file/launch-browser.ts';
 import { apply } from '../../../src/index.ts';
 import { fileUnderReview } from '../../app/file-review/folder.ts';
 import { runCommand } from '../../support/command.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import { executableFolder, scratchFolder } from '../../support/scratch.ts';
 
 const REMOTE = ['CI', 'GITHUB_ACTIONS', 'BUILDKITE', 'JENKINS_URL', 'SSH_CONNECTION', 'SSH_TTY'];
 
@@ -77,10 +77,11 @@ test.skipIf(process.platform !== 'linux')(
   '--launch hands the page to the browser where there is one',
   async () => {
     const cwd = exampleFolder();
-    writeFileSync(join(cwd, 'xdg-open'), '#!/bin/sh\necho "$1" > launched');
-    chmodSync(join(cwd, 'xdg-open'), 0o755);
+    const bin = executableFolder();
+    writeFileSync(join(bin, 'xdg-open'), '#!/bin/sh\necho "$1" > launched');
+    chmodSync(join(bin, 'xdg-open'), 0o755);
     const local = Object.fromEntries(REMOTE.map((name) => [name, undefined]));
-    const env = { ...local, DISPLAY: ':0', PATH: cwd + delimiter + process.env.PATH };
+    const env = { ...local, DISPLAY: ':0', PATH: bin + delimiter + process.env.PATH };
     await runCommand(['open', 'offer.md', '--launch'], { cwd, env });
     await expect
       .poll(() => readFileSync(join(cwd, 'launched'), 'utf8'))
