@@ -16,13 +16,14 @@ export function humanGate<T extends Content>(...request: Ask<T>): Promise<Result
 }
 
 export { CallRefusedError, explainRefusal, guard, type GuardOptions } from './app/agents/guard.ts';
-export { approvalGate, type ApprovalOptions, type ApprovalResult } from './app/approval-gate.ts';
-export type { Judge, JudgeRequest, JudgeVerdict } from './checks/judge/judge.ts';
+export { approvalGate } from './app/approval-gate.ts';
+export type { ApprovalOptions, ApprovalResult } from './tools/judge/approval-step.ts';
+export type { Judge, JudgeRequest, JudgeVerdict } from './tools/judge/judge.ts';
 export type { GateConfig } from './app/config.ts';
 export { createGate } from './app/create-gate.ts';
-export type { DraftOutcome, ReviewAllOptions } from './gate/campaign/review-all.ts';
+export type { DraftOutcome, ReviewAllOptions } from './gate/gate.ts';
 export type { Answer, Channel, Desk, Sending } from './gate/channel.ts';
-export { DeliveryFault } from './gate/delivery-fault.ts';
+export { DeliveryFault } from './gate/errors.ts';
 export {
   AlreadyClaimedError,
   ChannelUnreachableError,
@@ -39,8 +40,8 @@ export {
   type Attempt,
   type GateErrorCode,
 } from './gate/errors.ts';
-export { apply, type Edit, type Feedback } from './gate/feedback/apply.ts';
-export type { Finding } from './gate/finding.ts';
+export { apply, type Edit, type Feedback } from './gate/content/feedback/apply.ts';
+export type { Finding } from './gate/gate.ts';
 export type {
   Comment,
   Content,
@@ -59,7 +60,7 @@ export type {
   Status,
   Verdict,
 } from './gate/gate.ts';
-export type { Json } from './gate/json.ts';
+export type { Json } from './gate/content/json.ts';
 export type { Person } from './gate/review/person.ts';
 export type { Submission } from './gate/review/submission.ts';
 export type { ReviewView } from './gate/review/view.ts';

@@ -2,29 +2,33 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
-const CORE = [
+const BELOW_APP = [
   'src/gate',
+  'src/present',
   'src/channels',
   'src/bot',
-  'src/pages',
-  'src/http',
-  'src/checks',
+  'src/web',
+  'src/api',
+  'src/tools',
   'src/agents',
+  'src/operations',
   'queue',
 ];
 const MAY_IMPORT: Record<string, string[]> = {
   'src/gate': [],
-  'src/channels': ['src/gate', 'src/pages'],
-  'src/bot': ['src/gate', 'src/channels'],
-  'src/pages': ['src/gate'],
-  'src/http': ['src/gate', 'src/pages'],
-  'src/checks': ['src/gate'],
-  'src/agents': ['src/gate', 'src/checks'],
+  'src/present': ['src/gate'],
+  'src/channels': ['src/gate', 'src/present'],
+  'src/bot': ['src/gate', 'src/present', 'src/channels'],
+  'src/web': ['src/gate', 'src/present'],
+  'src/api': ['src/gate'],
+  'src/tools': ['src/gate', 'src/web/markup'],
+  'src/agents': ['src/gate', 'src/tools'],
+  'src/operations': ['src/gate'],
   queue: ['src/gate'],
-  'src/app': CORE,
-  'src/cli': [...CORE, 'src/app', 'src/sandbox', 'src/index.ts'],
+  'src/app': BELOW_APP,
+  'src/cli': [...BELOW_APP, 'src/app', 'src/sandbox', 'src/index.ts'],
   'src/sandbox': [],
-  'src/index.ts': [...CORE, 'src/app'],
+  'src/index.ts': [...BELOW_APP, 'src/app'],
 };
 
 const sources = ['src', 'queue'].flatMap((root) =>
@@ -39,15 +43,32 @@ const importsOf = (file: string) =>
     (match) => match[1]!,
   );
 
+const ownImportsOf = (file: string) =>
+  importsOf(file)
+    .filter((target) => target.startsWith('.'))
+    .map((target) => join(dirname(file), target));
+
 test('each folder imports only the folders that it may', () => {
-  const breaches = sources.flatMap((file) =>
-    importsOf(file)
-      .filter((target) => target.startsWith('.'))
-      .map((target) => layerOf(join(dirname(file), target)))
-      .filter((layer) => layer !== layerOf(file) && !MAY_IMPORT[layerOf(file)]?.includes(layer))
-      .map((layer) => `${file} imports ${layer}`),
-  );
+  const breaches = sources.flatMap((file) => {
+    const allowed = [layerOf(file), ...MAY_IMPORT[layerOf(file)]!];
+    return ownImportsOf(file)
+      .filter((target) => !allowed.some((folder) => `${target}/`.startsWith(`${folder}/`)))
+      .map((target) => `${file} imports ${target}`);
+  });
   expect(breaches).toEqual([]);
+});
+
+test('no file imports itself through others, not even for a type', () => {
+  const cycles: string[] = [];
+  const done = new Set<string>();
+  function visit(file: string, path: string[]) {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(' → '));
+    if (path.includes(file) || done.has(file) || !sources.includes(file)) return;
+    for (const target of ownImportsOf(file)) visit(target, [...path, file]);
+    done.add(file);
+  }
+  for (const file of sources) visit(file, []);
+  expect(cycles).toEqual([]);
 });
 
 test('the rules touch no network, disk or environment', () => {

@@ -16,12 +16,12 @@ export const BUGS = {
     'content: request.content',
   ],
   'conflict-ignored': ['src/gate/service/commit.js', "result === 'written'", 'true'],
-  'replies-not-caught-up': ['queue/jobs/present.js', 'channel.catchUp !== undefined', 'false'],
+  'replies-not-caught-up': ['src/gate/delivery/send.js', 'channel.catchUp !== undefined', 'false'],
   'refusals-not-heard': ['src/gate/service/desk.js', "verdict === 'approve'", 'false'],
   'withdrawal-after-the-end': ['src/gate/review/decide.js', /(?<=case 'withdraw':\s+if \()!pending/, 'false'],
   'second-claim': ['src/gate/review/decide.js', 'state.claimedAt !== undefined', 'false'],
   'key-ignored': ['src/gate/service/open.js', 'options.key === undefined', 'true'],
-  'update-not-retried': ['queue/jobs/follow-up.js', '!fault?.permanent', 'false'],
+  'update-not-retried': ['src/gate/delivery/follow-up.js', '!fault?.permanent', 'false'],
   'chain-not-linked': ['src/gate/review/audit.js', 'prev: state.audit.head', "prev: ''"],
 } satisfies Record<string, [string, string | RegExp, string]>;
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
-import type { RunWork } from '../../src/gate/store.ts';
-import { CONCURRENCY, LOCK_DURATION, RETRY_DELAY, withGrace } from '../workers.ts';
+import { LOCK_DURATION, RETRY_DELAY, type RunWork } from '../../src/gate/store.ts';
+import { CONCURRENCY, withGrace } from '../workers.ts';
 import type { Database } from './database.ts';
 import type { Commit } from './group-commit.ts';
 import { takeLease } from './records.ts';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { DelayedError, Queue, Worker, type Job, type JobsOptions } from 'bullmq';
 import { DEADLINE_LANE } from '../../src/gate/review/due-work.ts';
-import { CONCURRENCY, LOCK_DURATION, RETRY_DELAY } from '../workers.ts';
+import { LOCK_DURATION, RETRY_DELAY } from '../../src/gate/store.ts';
+import { CONCURRENCY } from '../workers.ts';
 import type { Client } from './connection.ts';
 
 /** Longer waits go back to the outbox, where they cost less memory and a write can still move them. */

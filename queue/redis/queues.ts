@@ -1,8 +1,8 @@
 import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import { DEADLINE_LANE, type Work } from '../../src/gate/review/due-work.ts';
-import type { RunWork } from '../../src/gate/store.ts';
-import { RETRY_DELAY, withGrace } from '../workers.ts';
+import { RETRY_DELAY, type RunWork } from '../../src/gate/store.ts';
+import { withGrace } from '../workers.ts';
 import type { Connection } from './connection.ts';
 import { openLane } from './lane.ts';
 import { handedOverAt } from './scripts.ts';

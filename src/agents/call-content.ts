@@ -1,4 +1,4 @@
-import { isPlainObject } from '../gate/json.ts';
+import { isPlainObject } from '../gate/content/json.ts';
 
 type Fields = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
+import { labelOf, valueAt } from '../gate/content/pointer.ts';
 import { GateError, messageOf, NotApprovedError } from '../gate/errors.ts';
 import type { Result } from '../gate/gate.ts';
-import { labelOf, valueAt } from '../gate/pointer.ts';
 
 const MAX_QUOTED = 4000;
 

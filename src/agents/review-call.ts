@@ -1,10 +1,10 @@
+import { snapshot } from '../gate/content/content.ts';
+import { apply } from '../gate/content/feedback/apply.ts';
+import { hashJson } from '../gate/content/json.ts';
 import { GateError, InvalidRequestError } from '../gate/errors.ts';
-import { apply } from '../gate/feedback/apply.ts';
 import type { Gate, GateLevel, Result, Review, ReviewOptions } from '../gate/gate.ts';
-import { hashJson } from '../gate/json.ts';
 import { readLevel } from '../gate/level.ts';
 import { resultOrThrow } from '../gate/review/result.ts';
-import { snapshot } from '../gate/snapshot.ts';
 import { callContent } from './call-content.ts';
 import { CallRefusedError, explainApproval, STOP } from './explain.ts';
 

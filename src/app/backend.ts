@@ -1,15 +1,8 @@
 import { InvalidConfigError } from '../gate/errors.ts';
-import type { Reviews } from '../gate/service/reviews.ts';
+import type { Backend } from '../gate/service/reviews.ts';
 import { readCoreSettings } from './core-settings.ts';
 import type { RuntimeOptions } from './runtime.ts';
 import { createSettings } from './settings.ts';
-
-/** A gate's reviews, whether they live in this process or in a service. */
-export interface Backend extends Reviews {
-  /** Resolves once what this process owes to reviewers is out, or cannot be sent within `limit` milliseconds. */
-  drain(limit?: number): Promise<void>;
-  close(): Promise<void>;
-}
 
 export async function openBackend(options: RuntimeOptions): Promise<Backend> {
   const settings = readCoreSettings(createSettings(options.config ?? {}, options.environment ?? process.env));
@@ -23,6 +16,6 @@ export async function openBackend(options: RuntimeOptions): Promise<Backend> {
       'channels cannot be used with HUMAN_GATE_URL, because the service does the asking.',
     );
   }
-  const { connectService } = await import('../http/client.ts');
+  const { connectService } = await import('../api/client.ts');
   return { ...connectService({ url, apiKey, patience }), drain: async () => {} };
 }

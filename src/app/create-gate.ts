@@ -1,8 +1,8 @@
 import { InvalidConfigError, StoreUnavailableError } from '../gate/errors.ts';
 import type { Gate } from '../gate/gate.ts';
-import type { Backend } from './backend.ts';
+import { gateOn } from '../gate/service/gate-methods.ts';
+import type { Backend } from '../gate/service/reviews.ts';
 import type { GateConfig } from './config.ts';
-import { gateOn } from './gate-on.ts';
 
 /** How long `close` waits for messages that are on their way. Any that remain go out when a gate next runs. */
 const DRAIN_LIMIT = 5000;

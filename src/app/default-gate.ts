@@ -1,6 +1,6 @@
 import type { Gate } from '../gate/gate.ts';
-import type { Backend } from './backend.ts';
-import { gateOn } from './gate-on.ts';
+import { gateOn } from '../gate/service/gate-methods.ts';
+import type { Backend } from '../gate/service/reviews.ts';
 
 /** Long enough for a script's next call to find the connections still open. */
 const LINGER = 250;

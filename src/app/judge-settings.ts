@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { JudgeSetup } from '../checks/judge/consult.ts';
-import { endpointJudge } from '../checks/judge/endpoint-judge.ts';
-import type { Judge } from '../checks/judge/judge.ts';
+import type { JudgeSetup } from '../tools/judge/consult.ts';
+import { endpointJudge } from '../tools/judge/endpoint-judge.ts';
+import type { Judge } from '../tools/judge/judge.ts';
 import { createSettings, DurationSetting, HttpUrlSetting, KeySetting } from './settings.ts';
 
 const HOUR = 3_600_000;

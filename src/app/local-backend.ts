@@ -2,8 +2,7 @@ import { DEADLINE_LANE, dueWork } from '../gate/review/due-work.ts';
 import type { ReviewState } from '../gate/review/state.ts';
 import { readOwn } from '../gate/service/caller.ts';
 import { openReview } from '../gate/service/open.ts';
-import { withBytes } from '../gate/service/reviews.ts';
-import type { Backend } from './backend.ts';
+import { withBytes, type Backend } from '../gate/service/reviews.ts';
 import { openRuntime, type RuntimeOptions } from './runtime.ts';
 
 /** How long a script that has its answer stays for a card update or a webhook that will not go through. */

@@ -1,8 +1,7 @@
-import { createRunner } from '../../queue/jobs/run-work.ts';
-import { inspectContent } from '../checks/content/index.ts';
 import type { Channel } from '../gate/channel.ts';
-import { DeliveryFault } from '../gate/delivery-fault.ts';
-import { InvalidConfigError, StoreUnavailableError } from '../gate/errors.ts';
+import { inspectContent } from '../gate/content/checks/inspect-content.ts';
+import { createRunner } from '../gate/delivery/run-work.ts';
+import { DeliveryFault, InvalidConfigError, StoreUnavailableError } from '../gate/errors.ts';
 import { SILENT, type Log } from '../gate/log.ts';
 import { ANNOUNCE_LANE, channelLanes, DEADLINE_LANE } from '../gate/review/due-work.ts';
 import type { Core } from '../gate/service/core.ts';
@@ -10,13 +9,18 @@ import { createDesk } from '../gate/service/desk.ts';
 import { reviewsFor } from '../gate/service/reviews.ts';
 import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
 import type { Environment, GateConfig } from './config.ts';
-import { listenerUrl, readCoreSettings } from './core-settings.ts';
-import type { Listener } from './listener.ts';
-import { openStore } from './open-store.ts';
-import { PARTS } from './part-table.ts';
-import type { Part, PartContext } from './part.ts';
+import { listenerUrl, loadWorkingTime, openStore, readCoreSettings } from './core-settings.ts';
+import type { Listener } from './http-server.ts';
+import type { CreatePart, Part, PartContext } from './part.ts';
+import { createPart as api } from './parts/api.ts';
+import { createPart as email } from './parts/email.ts';
+import { createPart as inbox } from './parts/inbox.ts';
+import { createPart as metrics } from './parts/metrics.ts';
+import { createPart as pages } from './parts/pages.ts';
+import { createPart as retention } from './parts/retention.ts';
+import { createPart as slack } from './parts/slack.ts';
+import { createPart as webhook } from './parts/webhook.ts';
 import { createSettings } from './settings.ts';
-import { loadWorkingTime } from './working-time.ts';
 
 /** A gate in this process. Opening one only opens the store; the rest starts when it is asked for, once. */
 export interface Runtime extends PartContext {
@@ -104,7 +108,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       createRunner(core, async (state) => announcer?.announce?.(state)),
     );
   });
-  const listener = started(async () => (await import('./listener.ts')).startListener(context, parts));
+  const listener = started(async () => (await import('./http-server.ts')).startListener(context, parts));
   const bots = started(() => Promise.all(parts.map(async (part) => part.start?.())));
 
   async function publicUrl(): Promise<string> {
@@ -171,3 +175,6 @@ function checkChannels(channels: readonly Channel[] = []): readonly Channel[] {
     'channels must be a list of objects, each with its own lower-case name, and with accepts() and present().',
   );
 }
+
+/** The order is that of routes, of the banner, and of the channels that are asked to look a person up. */
+export const PARTS: CreatePart[] = [metrics, slack, email, pages, inbox, api, webhook, retention];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { parseDuration } from '../gate/duration.ts';
 import { InvalidConfigError } from '../gate/errors.ts';
 import { describeIssues, DURATION_ADVICE } from '../gate/request.ts';
+import { parseDuration } from '../gate/time/duration.ts';
 import type { Environment, GateConfig } from './config.ts';
 
 export interface Settings {

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { decodeText } from '../gate/decode-text.ts';
+import { decodeText } from '../gate/text/encoding.ts';
 
 /** Adds `./.env` to the environment. A variable that is already set wins. */
 export async function loadDotenv(): Promise<void> {

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
-import { reveal } from '../gate/reveal.ts';
-import { jsonText } from './json-text.ts';
+import { reveal } from '../gate/text/reveal.ts';
 
 export interface OutputFlags {
   output: 'text' | 'json';
@@ -23,3 +22,30 @@ export function printJson(value: unknown): void {
 export function tell(line: string): void {
   process.stderr.write(`${reveal(line)}\n`);
 }
+
+const LEFT_RAW = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+
+/** `JSON.stringify`, which also escapes what would steer a terminal, turn text round or end a line for some readers. */
+export function jsonText(value: unknown, indent = 0): string {
+  return JSON.stringify(value, undefined, indent).replace(
+    LEFT_RAW,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** A share from 0 to 1 as a bar of `width` characters. Any share above 0 shows. */
+export function bar(share: number, width = 24): string {
+  const filled = share > 0 ? Math.max(Math.floor(share * width), 1) : 0;
+  return '█'.repeat(filled) + '░'.repeat(width - filled);
+}
+
+export const EXIT = {
+  passed: 0,
+  fault: 1,
+  refused: 2,
+  feedbackWaits: 3,
+  waiting: 4,
+  escalated: 5,
+  'reviewer-timeout': 6,
+  'channel-unreachable': 7,
+} as const;

@@ -2,9 +2,8 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { GateError, messageOf } from '../gate/errors.ts';
 import { COMMANDS } from './command-table.ts';
-import { EXIT } from './exit-codes.ts';
 import { loadDotenv } from './load-dotenv.ts';
-import { printJson, tell, type OutputFlags } from './output.ts';
+import { EXIT, printJson, tell, type OutputFlags } from './output.ts';
 
 /** Runs one command. A command sets `process.exitCode`, or throws and is reported here. */
 export async function runProgram(args: string[]): Promise<void> {

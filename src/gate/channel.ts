@@ -1,5 +1,5 @@
+import type { Json } from './content/json.ts';
 import type { Page, Status } from './gate.ts';
-import type { Json } from './json.ts';
 import type { AuditEntry } from './review/audit.ts';
 import type { Refusal } from './review/events.ts';
 import type { Person } from './review/person.ts';

@@ -105,3 +105,28 @@ export type GateErrorCode =
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/**
+ * Why a channel could not do its part. The message says how to mend it, and is shown to the caller.
+ * Any other error that a channel throws is taken as passing, and retried for the delivery window.
+ */
+export class DeliveryFault extends Error {
+  override readonly name = 'DeliveryFault';
+  /** Trying again cannot help, so the next channel is tried at once. */
+  readonly permanent: boolean;
+  /** Milliseconds to wait for a rate limit. They do not count toward the delivery window. */
+  readonly retryAfter: number | undefined;
+
+  constructor(message: string, details: { permanent?: boolean; retryAfter?: number; cause?: unknown } = {}) {
+    super(message, { cause: details.cause });
+    this.permanent = details.permanent ?? false;
+    this.retryAfter = details.retryAfter;
+  }
+}
+
+/** Why `fetch` failed, in a few words. Its own message is only "fetch failed". */
+export function whyFetchFailed(error: unknown): string {
+  const { name, cause } = error as { name?: string; cause?: { code?: string } };
+  if (name === 'TimeoutError' || name === 'AbortError') return 'no answer in time';
+  return cause?.code ?? messageOf(cause ?? error);
+}

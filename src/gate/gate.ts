@@ -1,8 +1,6 @@
-import type { ReviewAll } from './campaign/review-all.ts';
-import type { Attempt } from './errors.ts';
-import type { Feedback } from './feedback/apply.ts';
-import type { Finding } from './finding.ts';
-import type { Json } from './json.ts';
+import type { Feedback } from './content/feedback/apply.ts';
+import type { Json } from './content/json.ts';
+import type { Attempt, GateError } from './errors.ts';
 
 /** `none` never asks, `all` always asks, and `external` asks unless the content is known to stay inside. */
 export type GateLevel = 'none' | 'external' | 'all';
@@ -172,3 +170,38 @@ export interface Gate {
   /** Lets go of connections and timers. Pending reviews stay in the store. */
   close(): Promise<void>;
 }
+
+/** What a check found, shown to the reviewer. Approving over a `block` takes a recorded reason. */
+export interface Finding {
+  code: string;
+  severity: 'block' | 'warn' | 'info';
+  detail: string;
+  /** A JSON Pointer to the field that it is about. */
+  path?: string | undefined;
+  /** Set on a model's opinion, which is labelled as such wherever it is shown. */
+  source?: 'model' | undefined;
+}
+
+/** With `key` or `campaign`, each draft gets a key made from its content, so a rerun finds the same reviews. */
+export interface ReviewAllOptions<T> extends Omit<ReviewOptions, 'revises'> {
+  /** One draft's own options, such as its `title`. A `key` given here is used as it is. */
+  each?: ((draft: T, index: number) => Omit<ReviewOptions, 'signal'> | undefined) | undefined;
+  /** Told as soon as a draft's review is stored, or found again. */
+  onOpen?: ((review: Review<T>, index: number) => void) | undefined;
+}
+
+/** How the review of one draft ended. `draft` is the caller's own object. */
+export type DraftOutcome<T> = { index: number; draft: T } & (
+  | { result: Result<T>; error?: never }
+  | { result?: never; error: GateError }
+);
+
+export type AskAll<T> = [
+  drafts: Iterable<T>,
+  gateLevel: GateLevel,
+  reviewChannel?: string | undefined,
+  options?: ReviewAllOptions<T> | undefined,
+];
+
+/** Nothing is sent until the loop starts. Leaving the loop ends the waits, not the reviews. */
+export type ReviewAll = <T extends Content>(...request: AskAll<T>) => AsyncIterable<DraftOutcome<T>>;

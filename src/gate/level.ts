@@ -1,4 +1,4 @@
-import { readContent } from './content.ts';
+import { readContent } from './content/content.ts';
 import { InvalidRequestError } from './errors.ts';
 import type { GateLevel, Result, Review } from './gate.ts';
 

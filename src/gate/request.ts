@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { parseAddress } from './address.ts';
-import { parseDuration } from './duration.ts';
+import { POINTER } from './content/pointer.ts';
 import { InvalidRequestError } from './errors.ts';
-import { STATUSES } from './gate.ts';
-import { POINTER } from './pointer.ts';
-import { isReviewId } from './review-id.ts';
+import { SEVERITIES, STATUSES } from './gate.ts';
+import { isReviewId } from './review/id.ts';
+import { parseDuration } from './time/duration.ts';
 
 const text = (max: number): z.ZodString =>
   z
@@ -120,3 +120,11 @@ export function parseRequest<Schema extends z.ZodType>(
   if (!parsed.success) throw new InvalidRequestError(describeIssues(parsed.error, subject));
   return parsed.data;
 }
+
+/** A result's `Comment`, as the HTTP API and the MCP server describe it to agents. */
+export const ReportedComment = z.object({
+  severity: z.enum(SEVERITIES),
+  text: z.string(),
+  by: z.string(),
+  anchor: z.object({ path: z.string(), quote: z.string() }).optional(),
+});

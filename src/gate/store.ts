@@ -1,6 +1,11 @@
-import type { Blobs } from './attachments.ts';
+import type { Blobs } from './content/attachments.ts';
 import type { AuditEntry } from './review/audit.ts';
 import type { ReviewState } from './review/state.ts';
+
+/** How long a dead worker's job stays locked before another takes it. */
+export const LOCK_DURATION = 5000;
+/** How long a job that threw waits for its next run. */
+export const RETRY_DELAY = 1000;
 
 export interface Change {
   /** The version that this replaces. Absent for a new review. */

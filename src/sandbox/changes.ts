@@ -1,5 +1,3 @@
-import { timerMs } from './timer.ts';
-
 /** Tells waiting tests and open pages that something in the sandbox has changed, so nothing has to poll. */
 export interface Changes {
   announce(): void;
@@ -64,4 +62,11 @@ export function createChanges(waitMs: number): Changes {
       listeners.clear();
     },
   };
+}
+
+const LONGEST_MS = 2 ** 31 - 1;
+
+/** A delay that Node's timers can hold. They fire at once when given a longer one, such as `Infinity`. */
+export function timerMs(ms: number): number {
+  return Math.min(ms, LONGEST_MS);
 }

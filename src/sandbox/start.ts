@@ -1,8 +1,7 @@
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { createChanges } from './changes.ts';
-import { listenOnLoopback, LOOPBACK } from './listen.ts';
-import { isLocal } from './local-only.ts';
+import { isLocal, listenOnLoopback, LOOPBACK } from './listen.ts';
 import { startInbox, type Inbox, type MailOptions } from './mail/inbox.ts';
 import { pageRoutes } from './page/routes.ts';
 import type { SlackOptions } from './slack/settings.ts';

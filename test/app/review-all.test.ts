@@ -1,8 +1,8 @@
 import { simpleParser } from 'mailparser';
 import { createTransport } from 'nodemailer';
 import { expect, test } from 'vitest';
-import { fields } from '../../src/gate/feedback/fields.ts';
-import { readFields } from '../../src/gate/feedback/read-fields.ts';
+import { fields } from '../../src/gate/content/feedback/fields.ts';
+import { readFields } from '../../src/gate/content/feedback/read-fields.ts';
 import type { Gate } from '../../src/index.ts';
 import { draftFor, startCampaign } from '../gate/campaign/outreach.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { watchSibling } from '../../src/app/sibling.ts';
+import { watchSibling } from '../../src/app/sibling-process.ts';
 import { freePort } from '../support/free-port.ts';
 
 const OURS = '{"store":"ours"}';

@@ -1,12 +1,12 @@
 import { createHmac } from 'node:crypto';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readPhrase } from '../../src/bot/phrases/read-phrase.ts';
-import { parseSidecar } from '../../src/channels/file/sidecar/parse-sidecar.ts';
-import { readTicket, ticketFor } from '../../src/channels/slack/ticket.ts';
+import { readTicket, ticketFor } from '../../src/channels/slack/version-ref.ts';
+import { withoutTokens } from '../../src/gate/review/redact-tokens.ts';
 import type { ReviewView } from '../../src/gate/review/view.ts';
-import { withoutTokens } from '../../src/gate/review/without-tokens.ts';
 import { makeToken, readToken, versionOf } from '../../src/gate/service/links.ts';
+import { readPhrase } from '../../src/present/phrases/read-phrase.ts';
+import { parseSidecar } from '../../src/tools/file-review/sidecar/parse-sidecar.ts';
+import fc from 'fast-check';
 
 const SETTINGS = { seed: 9, numRuns: 1000 };
 

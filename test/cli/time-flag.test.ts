@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { timeFlag } from '../../src/cli/time-flag.ts';
+import { timeFlag } from '../../src/cli/time-flags.ts';
 
 test.each([
   ['2027-01-31', Date.UTC(2027, 0, 31)],

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { hashJson } from '../../src/gate/json.ts';
+import { hashJson } from '../../src/gate/content/json.ts';
 import { record } from '../../src/gate/review/audit.ts';
-import { begin } from '../../src/gate/review/begin.ts';
 import type { ReviewEvent } from '../../src/gate/review/events.ts';
 import { INDEX, scopedKey } from '../../src/gate/review/indexes.ts';
+import { begin } from '../../src/gate/review/initial-state.ts';
 import type { Request, ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, Store } from '../../src/gate/store.ts';
 

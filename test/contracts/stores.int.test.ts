@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
-import { readCoreSettings } from '../../src/app/core-settings.ts';
-import { openStore } from '../../src/app/open-store.ts';
+import { openStore, readCoreSettings } from '../../src/app/core-settings.ts';
 import { createSettings } from '../../src/app/settings.ts';
 import { SILENT } from '../../src/gate/log.ts';
 import type { Store } from '../../src/gate/store.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { listAttachments, sizeInWords } from '../../src/gate/attachments.ts';
-import { freezeContent } from '../../src/gate/content.ts';
-import { fields } from '../../src/gate/feedback/fields.ts';
-import { unlistedFields } from '../../src/gate/feedback/unlisted-fields.ts';
+import { listAttachments, sizeInWords } from '../../src/gate/content/attachments.ts';
+import { freezeContent } from '../../src/gate/content/content.ts';
+import { fields } from '../../src/gate/content/feedback/fields.ts';
+import { unlistedFields } from '../../src/gate/content/feedback/unlisted-fields.ts';
 
 test('a size is told in bytes, KB or MB', () => {
   expect([0, 1023, 1024, 20_000, 2_621_440].map(sizeInWords)).toEqual([

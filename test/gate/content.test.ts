@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { parseAddress } from '../../src/gate/address.ts';
-import { listAttachments } from '../../src/gate/attachments.ts';
-import { readContent } from '../../src/gate/content.ts';
-import { decodeText } from '../../src/gate/decode-text.ts';
-import { parseDuration } from '../../src/gate/duration.ts';
-import { staysInside } from '../../src/gate/recipients.ts';
-import { reveal } from '../../src/gate/reveal.ts';
+import { listAttachments } from '../../src/gate/content/attachments.ts';
+import { readContent } from '../../src/gate/content/content.ts';
+import { staysInside } from '../../src/gate/content/recipients.ts';
+import { decodeText } from '../../src/gate/text/encoding.ts';
+import { reveal } from '../../src/gate/text/reveal.ts';
+import { parseDuration } from '../../src/gate/time/duration.ts';
 
 describe('content', () => {
   const nested = (depth: number) => Array.from({ length: depth }).reduce<unknown>((inner) => [inner], 'x');

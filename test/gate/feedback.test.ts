@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { apply, type Edit } from '../../src/gate/feedback/apply.ts';
-import { abridgeRuns, describeChanges } from '../../src/gate/feedback/changes.ts';
-import { deriveEdits } from '../../src/gate/feedback/derive.ts';
-import { fields } from '../../src/gate/feedback/fields.ts';
-import { readFields } from '../../src/gate/feedback/read-fields.ts';
-import { splitText } from '../../src/gate/feedback/split-text.ts';
-import { hashJson, type Json } from '../../src/gate/json.ts';
+import { apply, type Edit } from '../../src/gate/content/feedback/apply.ts';
+import { abridgeRuns, describeChanges } from '../../src/gate/content/feedback/changes.ts';
+import { deriveEdits } from '../../src/gate/content/feedback/derive.ts';
+import { fields } from '../../src/gate/content/feedback/fields.ts';
+import { readFields } from '../../src/gate/content/feedback/read-fields.ts';
+import { splitText } from '../../src/gate/content/feedback/split-text.ts';
+import { hashJson, type Json } from '../../src/gate/content/json.ts';
 
 const seeded = { seed: 20261225, numRuns: 500 };
 const feedbackFor = (content: Json, edits: Edit[]) => ({

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { apply } from '../../src/gate/feedback/apply.ts';
-import { hashJson } from '../../src/gate/json.ts';
+import { apply } from '../../src/gate/content/feedback/apply.ts';
+import { hashJson } from '../../src/gate/content/json.ts';
 import { hashEntry, record, type AuditEntry } from '../../src/gate/review/audit.ts';
-import { begin } from '../../src/gate/review/begin.ts';
 import { decide, type Command } from '../../src/gate/review/decide.ts';
 import { dueWork } from '../../src/gate/review/due-work.ts';
+import { begin } from '../../src/gate/review/initial-state.ts';
 import { currentContent, type ReviewState } from '../../src/gate/review/state.ts';
 import { summarise } from '../../src/gate/review/summary.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextWorkingTime, parseWorkingHours } from '../../src/gate/working-hours.ts';
+import { nextWorkingTime, parseWorkingHours } from '../../src/gate/time/working-hours.ts';
 
 test.each([
   ['inside hours is now', 'Mon-Fri 09:00-17:00', 'Europe/Berlin', '2027-03-24T10:00Z', '2027-03-24T10:00Z'],

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { openRound } from '../../src/app/file-review/open.ts';
+import { openRound } from '../../src/tools/file-review/commands/open.ts';
 import { fileUnderReview, OFFER } from '../app/file-review/folder.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { runCommand } from '../support/command.ts';

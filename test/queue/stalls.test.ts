@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { createRunner } from '../../queue/jobs/run-work.ts';
 import { openRuntime } from '../../src/app/runtime.ts';
+import { createRunner } from '../../src/gate/delivery/run-work.ts';
 import { DeliveryFault } from '../../src/index.ts';
 import { deskChannel } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -1,8 +1,8 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect } from 'vitest';
 import { openRuntime } from '../../src/app/runtime.ts';
-import { inviteReviewer } from '../../src/channels/inbox/sign-ins.ts';
 import type { GateConfig } from '../../src/index.ts';
+import { inviteReviewer } from '../../src/web/inbox/sign-ins.ts';
 
 export interface Act {
   choice?: 'approve' | 'request-changes' | 'reject' | 'comment';

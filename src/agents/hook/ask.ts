@@ -1,7 +1,7 @@
-import type { Risk } from '../../checks/actions/assess.ts';
-import { clip } from '../../gate/clip.ts';
 import { ReviewerTimeoutError } from '../../gate/errors.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
+import { clip } from '../../gate/text/format.ts';
+import type { Risk } from '../../tools/risk/assess.ts';
 import { CallRefusedError, explainRefusal, STOP } from '../explain.ts';
 import { reviewCall, type AgentGate } from '../review-call.ts';
 import { commandOf, type ToolUse } from './tool-use.ts';

@@ -1,7 +1,7 @@
+import { snapshot } from '../../gate/content/content.ts';
+import { hashJson } from '../../gate/content/json.ts';
 import { ReviewNotFoundError } from '../../gate/errors.ts';
 import type { Content, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
-import { hashJson } from '../../gate/json.ts';
-import { snapshot } from '../../gate/snapshot.ts';
 import { isUnanswered } from '../explain.ts';
 import { REMEMBER_REJECTION, type AgentGate } from '../review-call.ts';
 

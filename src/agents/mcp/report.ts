@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { encodeBytes } from '../../gate/attachments.ts';
+import { encodeBytes } from '../../gate/content/attachments.ts';
 import { STATUSES, type Review, type Status } from '../../gate/gate.ts';
-import { ReportedComment } from '../../gate/reported-comment.ts';
+import { ReportedComment } from '../../gate/request.ts';
 
 const SEND = 'Use exactly the content given here, once. It holds any edits that the reviewer made.';
 const STOP = 'Do not use the draft or ask again. Stop and tell your user.';

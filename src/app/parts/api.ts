@@ -1,12 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { allowedBy, DEFAULT_ALLOWED } from '../../api/allowed-channels.ts';
+import { storedKey, type ApiKey } from '../../api/keys.ts';
+import { createRateLimit } from '../../api/rate-limit.ts';
 import { parseAddress } from '../../gate/address.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { singleQuoted } from '../../gate/single-quoted.ts';
 import type { Check } from '../../gate/store.ts';
-import { allowedBy, DEFAULT_ALLOWED } from '../../http/api/allowed-channels.ts';
-import { storedKey, type ApiKey } from '../../http/api/keys.ts';
-import { createRateLimit } from '../../http/api/rate-limit.ts';
+import { singleQuoted } from '../../gate/text/format.ts';
 import type { CreatePart } from '../part.ts';
 import { ListSetting } from '../settings.ts';
 
@@ -61,7 +61,7 @@ export const createPart: CreatePart = (context) => {
     check,
 
     async routes() {
-      const { apiRoutes } = await import('../../http/api/routes.ts');
+      const { apiRoutes } = await import('../../api/routes.ts');
       return apiRoutes({
         keys: configured ?? [await storedKey(desk.records)],
         reviewsOf: (owner) => context.reviewsFor({ owner, checkAddress }),

@@ -1,13 +1,8 @@
-import { createInboxChannel, NO_REVIEWER } from '../../channels/inbox/channel.ts';
-import {
-  addReviewer,
-  isReviewerName,
-  listReviewers,
-  type InboxReviewer,
-} from '../../channels/inbox/reviewers.ts';
-import { createSignIns, signInLink } from '../../channels/inbox/sign-ins.ts';
-import { counted } from '../../gate/counted.ts';
 import type { Records } from '../../gate/store.ts';
+import { counted } from '../../gate/text/format.ts';
+import { createInboxChannel, NO_REVIEWER } from '../../web/inbox/channel.ts';
+import { addReviewer, isReviewerName, listReviewers, type InboxReviewer } from '../../web/inbox/reviewers.ts';
+import { createSignIns, signInLink } from '../../web/inbox/sign-ins.ts';
 import type { CreatePart } from '../part.ts';
 
 /** Once in a store's life, so that revoking everyone is not undone by a restart. */
@@ -23,8 +18,8 @@ export const createPart: CreatePart = ({ desk, core, coreSettings, reviewsFor })
 
   async routes() {
     const { Hono } = await import('hono');
-    const { basePathOf } = await import('../../http/people/link-routes.ts');
-    const { inboxRoutes } = await import('../../http/people/inbox-routes.ts');
+    const { basePathOf } = await import('../../web/link-routes.ts');
+    const { inboxRoutes } = await import('../../web/inbox/routes.ts');
     const site = { desk, log: core.log, publicUrl: coreSettings.HUMAN_GATE_PUBLIC_URL };
     const inbox = await inboxRoutes(
       site,

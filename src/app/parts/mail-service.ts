@@ -1,6 +1,6 @@
 import type { ImapFolder } from '../../bot/email/imap.ts';
 import type { Receiver } from '../../bot/email/receive.ts';
-import { NO_WAY_TO_ANSWER } from '../../channels/email/post-office.ts';
+import { NO_WAY_TO_ANSWER } from '../../channels/email/mailer.ts';
 import { createSmtp } from '../../channels/email/smtp.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';

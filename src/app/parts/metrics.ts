@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { findKey } from '../../http/api/keys.ts';
-import { startCounters } from '../../http/metrics/counters.ts';
-import { expose } from '../../http/metrics/series.ts';
+import { findKey } from '../../api/keys.ts';
+import { startCounters } from '../../operations/metrics/counters.ts';
+import { expose } from '../../operations/metrics/series.ts';
 import type { CreatePart } from '../part.ts';
 
 export const createPart: CreatePart = ({ settings, core, serving }) => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '../../gate/errors.ts';
-import { prune } from '../operations/retention.ts';
+import { prune } from '../../operations/retention.ts';
 import type { CreatePart } from '../part.ts';
 import { DurationSetting } from '../settings.ts';
 

@@ -5,8 +5,7 @@ import { EVENTS_PATH } from '../../channels/slack/manifest.ts';
 import type { SlackSettings, Workspace } from '../../channels/slack/workspace.ts';
 import { parseAddress } from '../../gate/address.ts';
 import type { Channel } from '../../gate/channel.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
-import { InvalidConfigError } from '../../gate/errors.ts';
+import { DeliveryFault, InvalidConfigError } from '../../gate/errors.ts';
 import type { Part, PartContext } from '../part.ts';
 import { HttpUrlSetting, type Settings } from '../settings.ts';
 

@@ -26,7 +26,7 @@ export const createPart: CreatePart = ({ settings }) => {
 
   const detail = `Outcomes go to ${new URL(url).origin}, signed.`;
   return {
-    announce: async (state) => (await import('../../http/webhook.ts')).postOutcome(url, secrets, state),
+    announce: async (state) => (await import('../../api/webhook.ts')).postOutcome(url, secrets, state),
     check: async () => [{ name: 'webhook', status: 'ok', detail: `${detail} Nothing was sent to try it.` }],
   };
 };

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
-import { answerLetter } from '../../channels/email/notice-letters.ts';
-import { addressLetter, waysToAnswer, type PostOffice } from '../../channels/email/post-office.ts';
+import { addressLetter, waysToAnswer, type PostOffice } from '../../channels/email/mailer.ts';
+import { answerLetter } from '../../channels/email/notice-mails.ts';
 import { keepSentText, REMEMBERED_FOR, type Ticket } from '../../channels/email/reply-keys.ts';
-import { howToAnswer } from '../../channels/email/request-letter.ts';
+import { howToAnswer } from '../../channels/email/request-mail.ts';
 import type { OutgoingMail } from '../../channels/email/smtp.ts';
 import { threadOf, withMessage } from '../../channels/email/thread.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 import type { Log } from '../../gate/log.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Reply } from './read-message.ts';

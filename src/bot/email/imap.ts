@@ -1,7 +1,6 @@
 import { ImapFlow } from 'imapflow';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
 import { withLogin, type Credentials, type MailServer } from '../../channels/email/mail-server.ts';
-import { messageOf } from '../../gate/errors.ts';
+import { DeliveryFault, messageOf } from '../../gate/errors.ts';
 import { LARGEST_MESSAGE } from './read-message.ts';
 
 export interface ImapFolder extends MailServer {

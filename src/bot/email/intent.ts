@@ -1,6 +1,6 @@
 import type { Submission } from '../../gate/review/submission.ts';
-import { isCourtesy } from '../phrases/approval.ts';
-import { readPhrase } from '../phrases/read-phrase.ts';
+import { isCourtesy } from '../../present/phrases/approval.ts';
+import { readPhrase } from '../../present/phrases/read-phrase.ts';
 import type { Reply } from './read-message.ts';
 import { typedText } from './typed-text.ts';
 

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
-import { messageOf, StoreUnavailableError } from '../../gate/errors.ts';
+import { DeliveryFault, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
 import { sendAnswers } from './answers.ts';
 import { openImap, type Arrival, type ImapFolder, type ImapSession } from './imap.ts';
 import { receive, type Received, type Receiver } from './receive.ts';

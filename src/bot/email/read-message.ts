@@ -1,7 +1,7 @@
 import { simpleParser, type Attachment, type ParsedMail } from 'mailparser';
-import { decodeText, sniffEncoding } from '../../gate/decode-text.ts';
+import { sha256 } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { sha256 } from '../../gate/json.ts';
+import { decodeText, sniffEncoding } from '../../gate/text/encoding.ts';
 import { htmlText, STRUCK_OUT } from './html-text.ts';
 import { readMachineMail } from './machine-mail.ts';
 import type { Sender } from './signature-line.ts';

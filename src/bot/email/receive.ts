@@ -1,11 +1,11 @@
 import { domainToASCII } from 'node:url';
 import { personAt } from '../../channels/email/addressee.ts';
 import { bounceDigest } from '../../channels/email/digest/send-digest.ts';
-import type { PostOffice } from '../../channels/email/post-office.ts';
+import type { PostOffice } from '../../channels/email/mailer.ts';
 import { findTickets, REMEMBERED_FOR, sentTexts, type Ticket } from '../../channels/email/reply-keys.ts';
 import { threadOf } from '../../channels/email/thread.ts';
 import { parseMailbox } from '../../gate/address.ts';
-import { sha256 } from '../../gate/json.ts';
+import { sha256 } from '../../gate/content/json.ts';
 import type { Log } from '../../gate/log.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { queueAnswer, queueDigestAnswer } from './answers.ts';

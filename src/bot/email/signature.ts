@@ -1,4 +1,4 @@
-import { isCourtesy } from '../phrases/approval.ts';
+import { isCourtesy } from '../../present/phrases/approval.ts';
 import { boilerplateLength } from './boilerplate.ts';
 import {
   isOwnName,

@@ -1,4 +1,4 @@
-import { isCourtesy } from '../phrases/approval.ts';
+import { isCourtesy } from '../../present/phrases/approval.ts';
 import type { Sender } from './signature-line.ts';
 import { withoutSignature } from './signature.ts';
 import { unquote } from './unquote.ts';

@@ -3,7 +3,7 @@ import { faultOf } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { inTime } from '../../gate/in-time.ts';
+import { inTime } from '../../gate/time/timeout.ts';
 import { hearPreviews } from './campaign/preview.ts';
 import { hearQueue } from './campaign/queue.ts';
 import { createCatchUp } from './catch-up.ts';

@@ -5,11 +5,10 @@ import { explained, faultOf, patiently, unless } from '../../channels/slack/faul
 import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
 import { pagesOf } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
-import { messageOf } from '../../gate/errors.ts';
+import { DeliveryFault, messageOf } from '../../gate/errors.ts';
 import { isObjection } from '../../gate/review/state.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Phrase } from '../phrases/read-phrase.ts';
+import type { Phrase } from '../../present/phrases/read-phrase.ts';
 import { actOnReply, answerReply, takeReply } from './replies.ts';
 import { phraseOf, Reply } from './typed-reply.ts';
 

@@ -7,15 +7,14 @@ import { noticeView } from '../../channels/slack/forms/form.ts';
 import { overrideForm, rejectForm } from '../../channels/slack/forms/reason-form.ts';
 import type { Message } from '../../channels/slack/post-once.ts';
 import { escapeMarkup, markup } from '../../channels/slack/text.ts';
-import { ticketFor } from '../../channels/slack/ticket.ts';
+import { ticketFor } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
-import { inTime, LATE } from '../../gate/in-time.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { ACK_WITHIN } from './ack-within.ts';
-import { admit, apologise } from './admit.ts';
-import { inWords, whisper, type Listener } from './whisper.ts';
+import { inTime, LATE } from '../../gate/time/timeout.ts';
+import { ACK_WITHIN, admit, apologise } from './interaction.ts';
+import { inWords, whisper, type Listener } from './reply-privately.ts';
 
 /** A trigger lasts 3 s. A form that is not ready by now gets a placeholder first. */
 const FORM_WITHIN = 1200;

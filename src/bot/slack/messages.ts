@@ -1,8 +1,8 @@
 import type { App } from '@slack/bolt';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { takeReply } from './replies.ts';
+import { inWords, whisper } from './reply-privately.ts';
 import { phraseOf, Reply } from './typed-reply.ts';
-import { inWords, whisper } from './whisper.ts';
 
 const USE_THE_THREAD =
   "That did not decide anything. Use the buttons on the card, or reply in the card's thread.";

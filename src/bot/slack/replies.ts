@@ -1,3 +1,4 @@
+import { isCampaignThread } from '../../channels/slack/campaign/summary-message.ts';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { unless } from '../../channels/slack/faults.ts';
 import type { Act } from '../../channels/slack/forms/edit-form.ts';
@@ -9,14 +10,13 @@ import {
   type Subject,
   type Thread,
 } from '../../channels/slack/threads.ts';
-import { readTicket } from '../../channels/slack/ticket.ts';
+import { readTicket } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Phrase } from '../phrases/read-phrase.ts';
-import { turnAway } from './campaign/replies.ts';
+import type { Phrase } from '../../present/phrases/read-phrase.ts';
+import { inWords, whisper } from './reply-privately.ts';
 import { phraseOf, type Reply } from './typed-reply.ts';
-import { inWords, whisper } from './whisper.ts';
 
 /** A reply this soon after a new version was probably typed for the one before. */
 const SETTLING_TIME = 10_000;
@@ -138,4 +138,16 @@ export async function actOnReply(
   if (!remark) return refusal;
   const kept = refusal === undefined && view.open;
   return kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`)) ? HOW_TO_DECIDE : undefined;
+}
+
+const DECIDES_NOTHING =
+  "A reply in a campaign's thread decides nothing, and the agent does not get it. Press Review next on the campaign's message.";
+
+/** Whether a reply is in a campaign's thread. Its author is told once that it decides nothing. */
+export async function turnAway(workspace: Workspace, place: Thread, user: string): Promise<boolean> {
+  if (!(await isCampaignThread(workspace, place))) return false;
+  const key = `slack:campaign-hint:${place.channel}:${place.thread}:${user}`;
+  if (await workspace.desk.records.put(key, '', { ifAbsent: true, ttl: MEMORY }))
+    await whisper(workspace, { user, ...place }, inWords(DECIDES_NOTHING));
+  return true;
 }

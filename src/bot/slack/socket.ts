@@ -7,7 +7,7 @@ import { faultOf, rateLimitWait } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { inTime, LATE } from '../../gate/in-time.ts';
+import { inTime, LATE } from '../../gate/time/timeout.ts';
 
 /** Slack allows an app ten sockets. Two a store leave room for any number of processes, and survive the loss of one. */
 const SEATS = ['slack-socket-1', 'slack-socket-2'];

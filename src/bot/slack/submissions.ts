@@ -17,16 +17,15 @@ import { FORMS, noticeView, type Returned } from '../../channels/slack/forms/for
 import { REASON } from '../../channels/slack/forms/reason-form.ts';
 import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
 import { oneLine, plain } from '../../channels/slack/text.ts';
-import { ticketFor, type Ticket } from '../../channels/slack/ticket.ts';
+import { ticketFor, type Ticket } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
-import { inTime, LATE } from '../../gate/in-time.ts';
-import { sha256 } from '../../gate/json.ts';
+import { sha256 } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { ACK_WITHIN } from './ack-within.ts';
-import { admit, apologise } from './admit.ts';
+import { inTime, LATE } from '../../gate/time/timeout.ts';
 import { afterForm } from './campaign/forms.ts';
-import { inWords, whisper } from './whisper.ts';
+import { ACK_WITHIN, admit, apologise } from './interaction.ts';
+import { inWords, whisper } from './reply-privately.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */
 type Response =

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unescapeMarkup } from '../../channels/slack/text.ts';
-import { readPhrase, type Phrase } from '../phrases/read-phrase.ts';
+import { readPhrase, type Phrase } from '../../present/phrases/read-phrase.ts';
 
 /** A message that a person wrote. Bots, apps that post in someone's name, and joins and the like do not parse. */
 export const Reply = z.object({

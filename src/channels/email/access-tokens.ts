@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { messageOf } from '../../gate/errors.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { DeliveryFault, messageOf } from '../../gate/errors.ts';
 
 interface OAuthClient {
   tokenUrl: string;

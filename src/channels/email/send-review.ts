@@ -1,15 +1,15 @@
 import type { Sending } from '../../gate/channel.ts';
-import type { Json } from '../../gate/json.ts';
-import { reveal } from '../../gate/reveal.ts';
+import type { Json } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { reveal } from '../../gate/text/reveal.ts';
 import { addresseeApproved } from './addressee.ts';
+import type { Letter } from './body/blocks.ts';
 import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
-import type { Letter } from './letter.ts';
-import { closingLetter, escalationLetter } from './notice-letters.ts';
-import { addressLetter, waysToAnswer, type PostOffice } from './post-office.ts';
+import { addressLetter, waysToAnswer, type PostOffice } from './mailer.ts';
+import { closingLetter, escalationLetter } from './notice-mails.ts';
 import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
-import { requestLetter, type Occasion } from './request-letter.ts';
+import { requestLetter, type Occasion } from './request-mail.ts';
 import { isTooLarge, type OutgoingMail } from './smtp.ts';
 import { threadOf, withMessage, type Thread } from './thread.ts';
 

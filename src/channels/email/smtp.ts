@@ -1,5 +1,5 @@
 import { createTransport, type NodemailerError } from 'nodemailer';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 import { withLogin, type MailServer } from './mail-server.ts';
 
 export interface Mailbox {

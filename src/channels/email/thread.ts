@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { reveal } from '../../gate/reveal.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { reveal } from '../../gate/text/reveal.ts';
 
 /** A copy's receipt: what keeps every mail of a review, and of its later rounds, in one conversation. */
 export const Thread = z.object({

@@ -1,12 +1,12 @@
 import type { Channel, Sending } from '../../gate/channel.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
-import type { Json } from '../../gate/json.ts';
+import type { Json } from '../../gate/content/json.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import * as campaigns from './campaign/deliver.ts';
-import * as cards from './deliver.ts';
 import { explained } from './faults.ts';
 import { isUserId } from './people.ts';
 import type { Workspace } from './workspace.ts';
+import * as campaigns from './campaign/deliver.ts';
+import * as cards from './deliver.ts';
 
 export type SlackChannel = Required<
   Omit<Channel, 'name' | 'accepts' | 'connect' | 'catchUp' | 'hearRefusals'>

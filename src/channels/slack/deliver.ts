@@ -3,8 +3,9 @@ import type { Sending } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/notes.ts';
-import { afterStragglers, drawOpen } from './drawing.ts';
 import { BAD_MESSAGE, codeOf, unless } from './faults.ts';
+import { afterStragglers, drawOpen } from './in-flight-calls.ts';
+import { postAttachments, postSequels } from './overflow.ts';
 import { isUserId } from './people.ts';
 import {
   findPosted,
@@ -14,9 +15,8 @@ import {
   type Message,
   type Posting,
 } from './post-once.ts';
-import { postAttachments, postSequels } from './sequels.ts';
 import { readReceipt, setSubject, timeOf, type Receipt, type Thread } from './threads.ts';
-import { ticketFor } from './ticket.ts';
+import { ticketFor } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
 
 function postingFor(view: ReviewView, place: { channel: string; thread: string | undefined }): Posting {

@@ -5,7 +5,7 @@ import {
   WebAPIRateLimitedError,
   WebAPIRequestError,
 } from '@slack/web-api';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 
 const RATE_LIMITED = /^(ratelimited|rate_limited)$/;
 const BAD_TOKEN =

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 
 const BURST = 3;
 

@@ -1,6 +1,6 @@
 import type { UsersInfoResponse, WebClient } from '@slack/web-api';
 import { parseAddress } from '../../gate/address.ts';
-import { DeliveryFault } from '../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 import { unless } from './faults.ts';
 import { remember } from './remember.ts';

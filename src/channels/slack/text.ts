@@ -1,5 +1,5 @@
 import type { Button, ContextBlock, MrkdwnElement, PlainTextElement, PlainTextOption } from '@slack/types';
-import { reveal } from '../../gate/reveal.ts';
+import { reveal } from '../../gate/text/reveal.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 

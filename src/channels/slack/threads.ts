@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Json } from '../../gate/json.ts';
+import type { Json } from '../../gate/content/json.ts';
 import type { Records } from '../../gate/store.ts';
 
 /** How long notes on what was posted and heard are kept. */

@@ -2,9 +2,9 @@ import { setMaxListeners } from 'node:events';
 import type { WebClient } from '@slack/web-api';
 import type { Desk } from '../../gate/channel.ts';
 import type { Log } from '../../gate/log.ts';
+import { createFindPlace, type FindPlace } from './conversations.ts';
 import { createPace, type Pace } from './pace.ts';
 import { createPeople, type People } from './people.ts';
-import { createFindPlace, type FindPlace } from './places.ts';
 import { createWebClient } from './web-client.ts';
 
 export interface SlackSettings {
@@ -45,5 +45,14 @@ export function openWorkspace(
     findPlace: createFindPlace(web),
     pace: createPace(settings.postsPerSecond, stopped),
     stopped,
+  };
+}
+
+/** State that is made at its first use, and lasts as long as the gate. */
+export function perWorkspace<T>(make: (workspace: Workspace) => T): (workspace: Workspace) => T {
+  const made = new WeakMap<Workspace, T>();
+  return (workspace) => {
+    if (!made.has(workspace)) made.set(workspace, make(workspace));
+    return made.get(workspace) as T;
   };
 }

@@ -1,12 +1,10 @@
 import { parse } from 'node:path';
-import { encodeBytes } from '../../gate/attachments.ts';
 import { prepareDrafts } from '../../gate/campaign/prepare-drafts.ts';
-import type { DraftOutcome } from '../../gate/campaign/review-all.ts';
-import { counted } from '../../gate/counted.ts';
-import type { Content, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
-import { reveal } from '../../gate/reveal.ts';
-import { EXIT } from '../exit-codes.ts';
-import { tell, type OutputFlags } from '../output.ts';
+import { encodeBytes } from '../../gate/content/attachments.ts';
+import type { Content, DraftOutcome, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
+import { counted } from '../../gate/text/format.ts';
+import { reveal } from '../../gate/text/reveal.ts';
+import { EXIT, tell, type OutputFlags } from '../output.ts';
 import { exitCodeOf } from '../review/report-result.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';

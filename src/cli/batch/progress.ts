@@ -1,5 +1,4 @@
-import { bar } from '../bar.ts';
-import { tell } from '../output.ts';
+import { bar, tell } from '../output.ts';
 
 interface Progress {
   opened(): void;

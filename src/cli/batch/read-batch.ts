@@ -1,20 +1,14 @@
 import { extname } from 'node:path';
 import { batchError } from '../../gate/campaign/prepare-drafts.ts';
-import { decodeText } from '../../gate/decode-text.ts';
+import { parseExactly } from '../../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
-import { parseExactly } from '../../http/parse-exactly.ts';
-import { readBytes } from '../read-input.ts';
-import { readCsv } from './read-csv.ts';
+import { decodeText } from '../../gate/text/encoding.ts';
+import { readBytes } from '../../tools/read-input.ts';
+import { readCsv, type Row } from './read-csv.ts';
 
 const MAX_FILE_BYTES = 200 * 1024 * 1024;
 const WORKBOOK = /^(?:504b0304|d0cf11e0)/;
-
-export interface Row {
-  /** The line of a JSON Lines file, the row of a spreadsheet, or the place in a JSON list. From 1. */
-  row: number;
-  draft: Content;
-}
 
 /** The drafts of a JSON Lines, JSON or CSV file, and what the user should know about how it was read. */
 export async function readBatch(path: string): Promise<{ rows: Row[]; notes: string[] }> {

@@ -1,7 +1,13 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { batchError } from '../../gate/campaign/prepare-drafts.ts';
 import { messageOf } from '../../gate/errors.ts';
-import type { Row } from './read-batch.ts';
+import type { Content } from '../../gate/gate.ts';
+
+export interface Row {
+  /** The line of a JSON Lines file, the row of a spreadsheet, or the place in a JSON list. From 1. */
+  row: number;
+  draft: Content;
+}
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_WITHIN = 12;

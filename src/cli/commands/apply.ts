@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { applyCollected } from '../../app/file-review/apply-edits.ts';
-import { counted } from '../../gate/counted.ts';
-import { defineFileCommand } from '../file/file-command.ts';
+import { counted } from '../../gate/text/format.ts';
+import { applyCollected } from '../../tools/file-review/commands/apply-edits.ts';
+import { defineFileCommand } from '../file-command.ts';
 
 export function define(command: Command): void {
   defineFileCommand(command, async (review) => {

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
 import type { Command } from 'commander';
 import { readCoreSettings } from '../../app/core-settings.ts';
 import { createSettings } from '../../app/settings.ts';
-import { createSignIns } from '../../channels/inbox/sign-ins.ts';
 import type { Answer } from '../../gate/channel.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
 import type { Refusal } from '../../gate/review/events.ts';
 import { versionOf } from '../../gate/service/links.ts';
-import { answerAtService, answerAtTerminal, type Decision } from '../../http/people/terminal.ts';
-import { EXIT } from '../exit-codes.ts';
-import { askAtTerminal } from '../inbox/ask-at-terminal.ts';
-import { describeForReviewer } from '../inbox/describe-for-reviewer.ts';
-import { withStore } from '../operations/with-store.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { createSignIns } from '../../web/inbox/sign-ins.ts';
+import { answerAtService, answerAtTerminal, type Decision } from '../../web/inbox/terminal-routes.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { describeForReviewer } from '../review/draw-review.ts';
+import { withStore } from '../with-store.ts';
 
 interface Flags extends OutputFlags {
   reject?: boolean;
@@ -87,4 +87,21 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
   const { id, status, statusText } = after.view;
   if (output === 'json') printJson({ id, verdict, version, status });
   else print(status === 'pending' ? 'Your approval is recorded. Others have yet to answer.' : statusText);
+}
+
+/** One typed line, or `''` after Ctrl-C or Ctrl-D. A `secret` is not echoed. */
+export function askAtTerminal(question: string, { secret = false } = {}): Promise<string> {
+  const output = secret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
+  const lines = createInterface({ input: process.stdin, output, terminal: true });
+  if (secret) process.stderr.write(question);
+  return new Promise((resolve) => {
+    lines.once('close', () => {
+      if (secret) process.stderr.write('\n');
+      resolve('');
+    });
+    lines.question(question, (line) => {
+      resolve(line.trim());
+      lines.close();
+    });
+  });
 }

@@ -1,16 +1,14 @@
 import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
-import { exportAudit, type AuditFilter } from '../../app/operations/audit-export.ts';
-import { verifyExport, verifyStore, type AuditReport } from '../../app/operations/audit-verify.ts';
-import { readJsonLines } from '../../app/operations/json-lines.ts';
-import { counted } from '../../gate/counted.ts';
 import { STATUSES } from '../../gate/gate.ts';
-import { EXIT } from '../exit-codes.ts';
-import { jsonText } from '../json-text.ts';
-import { table } from '../operations/table.ts';
-import { withStore } from '../operations/with-store.ts';
-import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
-import { timeFlag } from '../time-flag.ts';
+import { counted } from '../../gate/text/format.ts';
+import { exportAudit, type AuditFilter } from '../../operations/audit-export.ts';
+import { verifyExport, verifyStore, type AuditReport } from '../../operations/audit-verify.ts';
+import { readJsonLines } from '../../operations/json-lines.ts';
+import { EXIT, jsonText, outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { table } from '../table.ts';
+import { timeFlag } from '../time-flags.ts';
+import { withStore } from '../with-store.ts';
 
 const FLAWS_SHOWN = 100;
 

@@ -1,9 +1,9 @@
 import { userInfo } from 'node:os';
 import type { Command } from 'commander';
-import { close } from '../../app/file-review/close.ts';
-import type { RuleOptions } from '../../app/file-review/standing.ts';
-import { describeBreach } from '../../channels/file/closing-rules.ts';
-import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file/file-command.ts';
+import { close } from '../../tools/file-review/commands/close.ts';
+import type { RuleOptions } from '../../tools/file-review/commands/status.ts';
+import { describeBreach } from '../../tools/file-review/rounds/closing-rules.ts';
+import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file-command.ts';
 import { tell } from '../output.ts';
 
 function currentUser(): string {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { collect } from '../../app/file-review/collect.ts';
-import { roundsLeft } from '../../app/file-review/file-review.ts';
-import { labelOf, type BatchItem } from '../../channels/file/batch.ts';
-import { counted } from '../../gate/counted.ts';
-import { hashJson } from '../../gate/json.ts';
-import { defineFileCommand } from '../file/file-command.ts';
+import { hashJson } from '../../gate/content/json.ts';
+import { counted } from '../../gate/text/format.ts';
+import { collect } from '../../tools/file-review/commands/collect.ts';
+import { roundsLeft } from '../../tools/file-review/file-review.ts';
+import { labelOf, type BatchItem } from '../../tools/file-review/sidecar/batch.ts';
+import { defineFileCommand } from '../file-command.ts';
 import { tell } from '../output.ts';
 
 const marked = (mark: string, text: string): string[] =>

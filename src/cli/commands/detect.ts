@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import type { Risk } from '../../checks/actions/assess.ts';
-import { loadDetector, type Detector } from '../../checks/actions/load-detector.ts';
-import type { Action } from '../../checks/actions/step.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { EXIT } from '../exit-codes.ts';
-import { outputOption, print, tell, type OutputFlags } from '../output.ts';
-import { readText } from '../read-input.ts';
+import { readText } from '../../tools/read-input.ts';
+import type { Risk } from '../../tools/risk/assess.ts';
+import { loadDetector, type Detector } from '../../tools/risk/load-detector.ts';
+import type { Action } from '../../tools/risk/step.ts';
+import { EXIT, outputOption, print, tell, type OutputFlags } from '../output.ts';
 
 interface Flags extends OutputFlags {
   categories?: string;

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { diagnose } from '../../app/operations/doctor.ts';
-import { walkThrough } from '../../app/operations/walk-through.ts';
-import { counted } from '../../gate/counted.ts';
+import { diagnose } from '../../app/diagnose.ts';
 import type { Check } from '../../gate/store.ts';
-import { EXIT } from '../exit-codes.ts';
-import { table } from '../operations/table.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { counted } from '../../gate/text/format.ts';
+import { walkThrough } from '../../operations/test-reviews.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { table } from '../table.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
 

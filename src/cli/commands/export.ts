@@ -1,11 +1,11 @@
 import { lstatSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { exportStore } from '../../app/operations/backup.ts';
-import { counted } from '../../gate/counted.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { withStore } from '../operations/with-store.ts';
+import { counted } from '../../gate/text/format.ts';
+import { exportStore } from '../../operations/backup.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { withStore } from '../with-store.ts';
 
 function checkTarget(file: string, force: boolean): void {
   const found = lstatSync(file, { throwIfNoEntry: false });

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Environment } from '../../app/config.ts';
-import { loadDetector } from '../../checks/actions/load-detector.ts';
+import { loadDetector } from '../../tools/risk/load-detector.ts';
 import { hookEnvironment } from '../hook/hook-environment.ts';
 import { HOOK_FLAGS, type HookFlags } from '../hook/hook-settings.ts';
 import { HOOK_FILE, hostSettings, settleFlags, shellWord } from '../hook/host-settings.ts';
@@ -46,7 +46,7 @@ export function define(command: Command): void {
 async function invite(name: string, environment: Environment): Promise<Invitation | undefined> {
   if (environment['HUMAN_GATE_URL']?.trim()) return undefined;
   const { openRuntime } = await import('../../app/runtime.ts');
-  const { inviteReviewer } = await import('../../channels/inbox/sign-ins.ts');
+  const { inviteReviewer } = await import('../../web/inbox/sign-ins.ts');
   const runtime = await openRuntime({ environment, listens: false });
   try {
     const { HUMAN_GATE_CHANNEL: channel, HUMAN_GATE_FALLBACK: fallback } = runtime.coreSettings;

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
-import { importStore } from '../../app/operations/backup.ts';
-import { counted } from '../../gate/counted.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { withStore } from '../operations/with-store.ts';
+import { counted } from '../../gate/text/format.ts';
+import { importStore } from '../../operations/backup.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { withStore } from '../with-store.ts';
 
 export function define(command: Command): void {
   command

@@ -1,11 +1,10 @@
 import { Option, type Command } from 'commander';
-import type { ApprovalOptions } from '../../app/approval-gate.ts';
-import { resultOfStep, runApprovalStep } from '../../app/approval-step.ts';
-import type { Opinion } from '../../checks/judge/judge.ts';
+import { readJudgeSettings } from '../../app/judge-settings.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { EXIT } from '../exit-codes.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
-import { readText } from '../read-input.ts';
+import { resultOfStep, runApprovalStep, type ApprovalOptions } from '../../tools/judge/approval-step.ts';
+import type { Opinion } from '../../tools/judge/judge.ts';
+import { readText } from '../../tools/read-input.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { addOptionFlags, optionsFrom, type OptionFlags } from '../review/option-flags.ts';
 import { readDraft, type DraftFormat } from '../review/read-draft.ts';
 import { reportPending, waitAndReport } from '../review/wait-with-progress.ts';
@@ -53,7 +52,7 @@ export function define(command: Command): void {
     const reviewer = flags.reviewer ?? (rubric === undefined ? 'human' : 'agent');
 
     await withGate(async (gate) => {
-      const step = await runApprovalStep(gate, draft, {
+      const step = await runApprovalStep(gate, readJudgeSettings, draft, {
         ...optionsFrom(rest),
         rubric,
         reviewer,

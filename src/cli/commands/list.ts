@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { STATUSES, type ListQuery } from '../../gate/gate.ts';
-import { shorten, table, utc } from '../operations/table.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { shorten, table, utc } from '../table.ts';
 import { withGate } from '../with-gate.ts';
 
 export function define(command: Command): void {

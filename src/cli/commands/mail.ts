@@ -6,9 +6,8 @@ import { sendAnswers } from '../../bot/email/answers.ts';
 import { LARGEST_MESSAGE } from '../../bot/email/read-message.ts';
 import { receive, type Received } from '../../bot/email/receive.ts';
 import { InvalidConfigError, InvalidRequestError, messageOf } from '../../gate/errors.ts';
-import { EXIT } from '../exit-codes.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
-import { readBytes } from '../read-input.ts';
+import { readBytes } from '../../tools/read-input.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 
 /** `EX_TEMPFAIL`: a mail server keeps the message and tries again. On any other failure it returns it to its sender. */
 const TRY_AGAIN = 75;

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { openRound, type OpenOptions } from '../../app/file-review/open.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { durationFlag } from '../duration-flag.ts';
-import { defineFileCommand } from '../file/file-command.ts';
-import { launchBrowser, whyHeadless } from '../file/launch-browser.ts';
+import { openRound, type OpenOptions } from '../../tools/file-review/commands/open.ts';
+import { launchBrowser, whyHeadless } from '../../tools/file-review/page/launch-browser.ts';
+import { defineFileCommand } from '../file-command.ts';
 import { tell } from '../output.ts';
+import { durationFlag } from '../time-flags.ts';
 
 export function define(command: Command): void {
   command

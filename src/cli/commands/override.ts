@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { LIFTABLE_CODES } from '../../checks/verify/report.ts';
+import { LIFTABLE_CODES } from '../../tools/verify/checks/report.ts';
+import { environmentBeforeDotenv, findProject, OVERRIDES } from '../../tools/verify/task/project.ts';
+import { signOverride, type OverrideFlags } from '../../tools/verify/task/sign-override.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
-import { environmentBeforeDotenv, findProject, OVERRIDES } from '../verify/project.ts';
-import { signOverride, type OverrideFlags } from '../verify/sign-override.ts';
 
 export function define(command: Command): void {
   const env = environmentBeforeDotenv();
@@ -19,7 +19,7 @@ export function define(command: Command): void {
     .option('--contract <source>', 'the contract, if verify is given another')
     .addOption(outputOption())
     .action(async (taskId: string, code: string, flags: OverrideFlags & OutputFlags) => {
-      const row = await signOverride(findProject(env), taskId, code, flags);
+      const row = await signOverride(findProject(env, tell), taskId, code, flags);
       if (flags.output === 'json') return printJson(row);
       print(`${row.user_id} signed an override of ${code} for ${taskId} at ${row.head_commit.slice(0, 7)}.`);
       tell(`Commit ${OVERRIDES} by itself. Any other commit or edit voids the override.`);

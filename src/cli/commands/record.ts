@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { CommandLine } from '../../checks/verify/command-line.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
+import type { CommandLine } from '../../tools/verify/checks/command-line.ts';
+import { appendRow } from '../../tools/verify/task/artifact-files.ts';
+import { environmentBeforeDotenv, findProject, pathFrom, RECORDS } from '../../tools/verify/task/project.ts';
+import { runCommand } from '../../tools/verify/task/run-command.ts';
+import { digestOfWorkTree } from '../../tools/verify/task/work-tree.ts';
 import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
-import { appendRow } from '../verify/artifact-files.ts';
-import { environmentBeforeDotenv, findProject, pathFrom, RECORDS } from '../verify/project.ts';
-import { runCommand } from '../verify/run-command.ts';
-import { digestOfWorkTree } from '../verify/work-tree.ts';
 
 interface Flags extends OutputFlags {
   task?: string;
@@ -25,11 +25,17 @@ export function define(command: Command): void {
     .action(async (words: [string, ...string[]], flags: Flags) => {
       if (!words[0].trim())
         throw new InvalidRequestError('The command is empty. Try: human-gate record -- npm test');
-      const project = findProject(env);
+      const project = findProject(env, tell);
       const line: CommandLine = words.length === 1 && /[\s;&|<>$]/.test(words[0]) ? words[0] : words;
       const started = Date.now();
       const stdout = flags.output === 'json' ? 'stderr' : 'stdout';
-      const { exit_code } = await runCommand(line, { cwd: process.cwd(), env, stdin: 'inherit', stdout });
+      const { exit_code } = await runCommand(line, {
+        cwd: process.cwd(),
+        env,
+        stdin: 'inherit',
+        stdout,
+        tell,
+      });
       const record = {
         command: line,
         exit_code,

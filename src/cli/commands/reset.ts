@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { reset } from '../../app/file-review/reset.ts';
-import { defineFileCommand } from '../file/file-command.ts';
+import { reset } from '../../tools/file-review/commands/reset.ts';
+import { defineFileCommand } from '../file-command.ts';
 
 export function define(command: Command): void {
   defineFileCommand(command, async (review) => {

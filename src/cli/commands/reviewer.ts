@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Records } from '../../gate/store.ts';
 import {
   addReviewer,
   listReviewers,
@@ -6,11 +7,10 @@ import {
   requireReviewer,
   revokeReviewer,
   type InboxReviewer,
-} from '../../channels/inbox/reviewers.ts';
-import { signInLink } from '../../channels/inbox/sign-ins.ts';
-import type { Records } from '../../gate/store.ts';
-import { withStore } from '../operations/with-store.ts';
+} from '../../web/inbox/reviewers.ts';
+import { signInLink } from '../../web/inbox/sign-ins.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { withStore } from '../with-store.ts';
 
 export function define(command: Command): void {
   const named = (name: string, summary: string): Command =>

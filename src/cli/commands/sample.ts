@@ -2,8 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { EXIT } from '../exit-codes.ts';
-import { print } from '../output.ts';
+import { EXIT, print } from '../output.ts';
 import { runProgram } from '../program.ts';
 
 const CLAIM = 'Every customer doubles their revenue.';

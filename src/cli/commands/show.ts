@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { openBackend } from '../../app/backend.ts';
-import { freezeContent } from '../../gate/content.ts';
-import { describeReview } from '../operations/describe-review.ts';
+import { freezeContent } from '../../gate/content/content.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { describeReview } from '../review/history.ts';
 
 export function define(command: Command): void {
   command

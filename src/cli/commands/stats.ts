@@ -8,11 +8,10 @@ import {
   type Stats,
   type StatsFilter,
 } from '../../gate/campaign/stats.ts';
-import { counted } from '../../gate/counted.ts';
 import type { Review } from '../../gate/gate.ts';
-import { bar } from '../bar.ts';
-import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
-import { timeFlag } from '../time-flag.ts';
+import { counted } from '../../gate/text/format.ts';
+import { bar, outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { timeFlag } from '../time-flags.ts';
 import { withGate } from '../with-gate.ts';
 
 interface Flags extends StatsFilter, OutputFlags {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { roundsCollected } from '../../app/file-review/file-review.ts';
-import { standingOf, type RuleOptions } from '../../app/file-review/standing.ts';
-import { describeBreach } from '../../channels/file/closing-rules.ts';
-import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file/file-command.ts';
+import { standingOf, type RuleOptions } from '../../tools/file-review/commands/status.ts';
+import { roundsCollected } from '../../tools/file-review/file-review.ts';
+import { describeBreach } from '../../tools/file-review/rounds/closing-rules.ts';
+import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file-command.ts';
 
 export function define(command: Command): void {
   defineFileCommand<RuleOptions>(command.option(...STRICT_FLAG), async (review, flags) => {

@@ -1,12 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_FLOOR } from '../../checks/verify/verify.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { EXIT } from '../exit-codes.ts';
-import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
+import { environmentBeforeDotenv, findProject } from '../../tools/verify/task/project.ts';
+import type { Answer, ReviewFlags } from '../../tools/verify/task/send-to-reviewer.ts';
+import { verifyTask, type VerifyFlags } from '../../tools/verify/task/verify-task.ts';
+import { DEFAULT_FLOOR } from '../../tools/verify/verify.ts';
+import { EXIT, outputOption, printJson, tell, type OutputFlags } from '../output.ts';
 import { printAnswer, printReport } from '../verify/print-report.ts';
-import { environmentBeforeDotenv, findProject } from '../verify/project.ts';
-import type { Answer, ReviewFlags } from '../verify/send-to-reviewer.ts';
-import { verifyTask, type VerifyFlags } from '../verify/verify-task.ts';
 
 export function define(command: Command): void {
   const env = environmentBeforeDotenv();
@@ -41,7 +40,7 @@ export function define(command: Command): void {
       if (channel === undefined && (flags.approvers ?? flags.requestedBy ?? flags.timeout) !== undefined) {
         throw new InvalidRequestError('--approvers, --requested-by and --timeout need --channel.');
       }
-      const project = findProject(env);
+      const project = findProject(env, tell);
       const { report, diff } = await verifyTask(project, taskId, flags);
       if (output === 'text') printReport(report);
       process.exitCode = report.passed ? EXIT.passed : EXIT.refused;
@@ -50,8 +49,8 @@ export function define(command: Command): void {
       if (channel !== undefined && report.passed) {
         // Until a person has answered, no way out of this process may look like a pass.
         process.exitCode = EXIT.waiting;
-        const { sendToReviewer } = await import('../verify/send-to-reviewer.ts');
-        review = await sendToReviewer(project, report, diff, { ...flags, channel });
+        const { askReviewer } = await import('../verify/ask-reviewer.ts');
+        review = await askReviewer(project, report, diff, { ...flags, channel });
       } else if (channel !== undefined) tell(`A blocked task is not sent to ${channel}.`);
       if (output === 'json') printJson({ ...report, review });
       else if (review) printAnswer(review);

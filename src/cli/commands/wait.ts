@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { durationFlag } from '../duration-flag.ts';
 import { outputOption, type OutputFlags } from '../output.ts';
 import { waitAndReport } from '../review/wait-with-progress.ts';
+import { durationFlag } from '../time-flags.ts';
 import { withGate } from '../with-gate.ts';
 
 /** The longest that a timer can run: nearly 25 days. */

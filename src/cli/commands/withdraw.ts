@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { encodeBytes } from '../../gate/attachments.ts';
-import { EXIT } from '../exit-codes.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { encodeBytes } from '../../gate/content/attachments.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { withGate } from '../with-gate.ts';
 
 export function define(command: Command): void {

@@ -1,7 +1,7 @@
 import { askAbout, deny, type HookDecision } from '../../agents/hook/ask.ts';
 import type { ToolUse } from '../../agents/hook/tool-use.ts';
-import type { Risk } from '../../checks/actions/assess.ts';
 import { ReviewerTimeoutError } from '../../gate/errors.ts';
+import type { Risk } from '../../tools/risk/assess.ts';
 import { withGate } from '../with-gate.ts';
 import { hookEnvironment } from './hook-environment.ts';
 import { timeLeft, type HookSettings } from './hook-settings.ts';

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../../app/config.ts';
+import { readText } from '../../tools/read-input.ts';
 import { parseDotenv } from '../parse-dotenv.ts';
-import { readText } from '../read-input.ts';
 import type { HookFlags } from './hook-settings.ts';
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { parseDuration } from '../../gate/duration.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
+import { parseDuration } from '../../gate/time/duration.ts';
 
 /** The hook is done this long before the host's limit, at which the host would run the tool. */
 const HOST_MARGIN = 30_000;

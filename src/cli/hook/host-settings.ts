@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { Environment } from '../../app/config.ts';
-import { singleQuoted } from '../../gate/single-quoted.ts';
+import { singleQuoted } from '../../gate/text/format.ts';
 import { readDuration, readHookSettings, wantedTimeout, type HookFlags } from './hook-settings.ts';
 
 const HEADROOM = 60_000;

@@ -1,9 +1,9 @@
 import type { HookDecision } from '../../agents/hook/ask.ts';
+import { weigh } from '../../agents/hook/assess-tool-use.ts';
 import { readToolUse } from '../../agents/hook/tool-use.ts';
-import { weigh } from '../../agents/hook/weigh.ts';
-import type { Detector } from '../../checks/actions/load-detector.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
-import { readText } from '../read-input.ts';
+import { readText } from '../../tools/read-input.ts';
+import type { Detector } from '../../tools/risk/load-detector.ts';
 import { filesOf, parseHookFlags, readHookSettings, timeLeft, WIND_DOWN } from './hook-settings.ts';
 
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
@@ -41,7 +41,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
 
     const use = readToolUse(await readText('-', MAX_EVENT_BYTES));
     const loadDetector = async (): Promise<Detector> =>
-      (await import('../../checks/actions/load-detector.ts')).loadDetector(process.env, flags);
+      (await import('../../tools/risk/load-detector.ts')).loadDetector(process.env, flags);
     const risk = await weigh(use, { tools, files: filesOf(flags), loadDetector });
     harmless = risk.categories.length === 0;
     if (harmless) return;

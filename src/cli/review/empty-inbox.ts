@@ -1,10 +1,9 @@
-import { readCoreSettings } from '../../app/core-settings.ts';
-import { openStore } from '../../app/open-store.ts';
+import { openStore, readCoreSettings } from '../../app/core-settings.ts';
 import { createSettings } from '../../app/settings.ts';
-import { NO_REVIEWER } from '../../channels/inbox/channel.ts';
-import { listReviewers } from '../../channels/inbox/reviewers.ts';
 import type { Review } from '../../gate/gate.ts';
 import { SILENT } from '../../gate/log.ts';
+import { NO_REVIEWER } from '../../web/inbox/channel.ts';
+import { listReviewers } from '../../web/inbox/reviewers.ts';
 import { tell } from '../output.ts';
 
 /** A review waits in the inbox whether or not anybody can sign in yet. */

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
-import { MAX_ATTACHMENT_BYTES } from '../../gate/attachments.ts';
+import { MAX_ATTACHMENT_BYTES } from '../../gate/content/attachments.ts';
+import { parseExactly } from '../../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
-import { parseExactly } from '../../http/parse-exactly.ts';
-import { readText } from '../read-input.ts';
+import { readText } from '../../tools/read-input.ts';
 
 export type DraftFormat = 'text' | 'json';
 

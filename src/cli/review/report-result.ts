@@ -1,9 +1,8 @@
-import { encodeBytes } from '../../gate/attachments.ts';
-import { counted } from '../../gate/counted.ts';
+import { encodeBytes } from '../../gate/content/attachments.ts';
+import { labelOf } from '../../gate/content/pointer.ts';
 import type { Result } from '../../gate/gate.ts';
-import { labelOf } from '../../gate/pointer.ts';
-import { EXIT } from '../exit-codes.ts';
-import { print, printJson, tell, type OutputFlags } from '../output.ts';
+import { counted } from '../../gate/text/format.ts';
+import { EXIT, print, printJson, tell, type OutputFlags } from '../output.ts';
 
 export function exitCodeOf({ approved, outcome }: Result<unknown>): number {
   if (approved) return EXIT.passed;

@@ -1,8 +1,7 @@
 import type { Gate, Result, Review } from '../../gate/gate.ts';
-import { reveal } from '../../gate/reveal.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
-import { EXIT } from '../exit-codes.ts';
-import { printJson, tell, type OutputFlags } from '../output.ts';
+import { reveal } from '../../gate/text/reveal.ts';
+import { EXIT, printJson, tell, type OutputFlags } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { tellOfEmptyInbox } from './empty-inbox.ts';
 import { reportResult } from './report-result.ts';

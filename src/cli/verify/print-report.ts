@@ -1,7 +1,7 @@
-import { blocks, type Report } from '../../checks/verify/report.ts';
-import { counted } from '../../gate/counted.ts';
+import { counted } from '../../gate/text/format.ts';
+import { blocks, type Report } from '../../tools/verify/checks/report.ts';
+import type { Answer } from '../../tools/verify/task/send-to-reviewer.ts';
 import { print } from '../output.ts';
-import type { Answer } from './send-to-reviewer.ts';
 
 // A file's name or a reason may hold a line break, and must not pass for another line of the report.
 const oneLine = (text: string): string => text.replace(/\r?\n/g, '⏎');

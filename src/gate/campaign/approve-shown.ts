@@ -1,7 +1,13 @@
 import type { Desk } from '../channel.ts';
-import { oneSidedEdit } from '../html/bodies.ts';
+import { oneSidedEdit } from '../content/html/bodies.ts';
 import type { ReviewView } from '../review/view.ts';
-import { recallScreen, rememberScreen, submitEach, type BatchOutcome, type LeftOut } from './shown.ts';
+import {
+  recallScreen,
+  rememberScreen,
+  submitEach,
+  type BatchOutcome,
+  type LeftOut,
+} from './shown-versions.ts';
 import { waitingFor, type Scope } from './waiting-for.ts';
 
 export interface BatchOffer {

@@ -1,8 +1,8 @@
 import type { Desk } from '../channel.ts';
-import { counted } from '../counted.ts';
+import { hashJson } from '../content/json.ts';
 import type { Status } from '../gate.ts';
-import { hashJson } from '../json.ts';
 import type { ReviewView } from '../review/view.ts';
+import { counted } from '../text/format.ts';
 
 /** Two API keys that use one name have two campaigns. */
 export interface Campaign {

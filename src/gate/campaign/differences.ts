@@ -1,9 +1,9 @@
 import { diffArrays } from 'diff';
 import type { Desk } from '../channel.ts';
-import { leaves } from '../content.ts';
-import { readableValue } from '../html/bodies.ts';
-import type { Json } from '../json.ts';
-import { labelOf } from '../pointer.ts';
+import { leaves } from '../content/content.ts';
+import { readableValue } from '../content/html/bodies.ts';
+import type { Json } from '../content/json.ts';
+import { labelOf } from '../content/pointer.ts';
 import type { ReviewView } from '../review/view.ts';
 import { WORD } from './replacements.ts';
 import { copyFinder, type Scope } from './waiting-for.ts';

@@ -1,9 +1,9 @@
 import type { Desk } from '../channel.ts';
-import { describeChanges, type FieldChange } from '../feedback/changes.ts';
+import { describeChanges, type FieldChange } from '../content/feedback/changes.ts';
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { replaceIn, type Replacement } from './replacements.ts';
-import { recallScreen, rememberScreen, submitEach, type BatchOutcome } from './shown.ts';
+import { recallScreen, rememberScreen, submitEach, type BatchOutcome } from './shown-versions.ts';
 import { waitingFor, type Scope } from './waiting-for.ts';
 
 export interface FixOffer {

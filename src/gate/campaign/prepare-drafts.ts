@@ -1,11 +1,9 @@
-import { freezeContent } from '../content.ts';
+import { freezeContent, snapshot } from '../content/content.ts';
+import { hashJson } from '../content/json.ts';
+import { missingPath } from '../content/pointer.ts';
 import { InvalidRequestError } from '../errors.ts';
-import type { ReviewOptions } from '../gate.ts';
-import { hashJson } from '../json.ts';
-import { missingPath } from '../pointer.ts';
+import type { ReviewAllOptions, ReviewOptions } from '../gate.ts';
 import { Options, parseRequest } from '../request.ts';
-import { snapshot } from '../snapshot.ts';
-import type { ReviewAllOptions } from './review-all.ts';
 
 const MAX_DRAFTS = 10_000;
 const PROBLEMS_NAMED = 10;

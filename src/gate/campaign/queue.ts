@@ -1,5 +1,5 @@
 import type { Desk } from '../channel.ts';
-import { sha256 } from '../json.ts';
+import { sha256 } from '../content/json.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { waitingFor, type Scope } from './waiting-for.ts';

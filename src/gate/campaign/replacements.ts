@@ -1,9 +1,9 @@
-import { leaves } from '../content.ts';
-import { deriveSplices } from '../feedback/derive.ts';
-import { isHtmlPath, sameBody } from '../html/bodies.ts';
-import { reword, wordingOf } from '../html/wording.ts';
-import type { Json } from '../json.ts';
-import { isWithin, replaceAt, valueAt } from '../pointer.ts';
+import { leaves } from '../content/content.ts';
+import { deriveSplices } from '../content/feedback/derive.ts';
+import { isHtmlPath, sameBody } from '../content/html/bodies.ts';
+import { reword, wordingOf } from '../content/html/wording.ts';
+import type { Json } from '../content/json.ts';
+import { isWithin, replaceAt, valueAt } from '../content/pointer.ts';
 
 /** Whole words that a reviewer changed in one field. */
 export interface Replacement {

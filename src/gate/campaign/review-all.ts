@@ -1,26 +1,78 @@
-import type { GateError } from '../errors.ts';
-import type { Content, GateLevel, Result, Review, ReviewOptions } from '../gate.ts';
+import { setMaxListeners } from 'node:events';
+import { GateError, InvalidRequestError } from '../errors.ts';
+import type { Ask, AskAll, Content, DraftOutcome, Review } from '../gate.ts';
+import { readLevel } from '../level.ts';
+import { resultOrThrow } from '../review/result.ts';
+import { prepareDrafts, type PreparedDraft } from './prepare-drafts.ts';
 
-/** With `key` or `campaign`, each draft gets a key made from its content, so a rerun finds the same reviews. */
-export interface ReviewAllOptions<T> extends Omit<ReviewOptions, 'revises'> {
-  /** One draft's own options, such as its `title`. A `key` given here is used as it is. */
-  each?: ((draft: T, index: number) => Omit<ReviewOptions, 'signal'> | undefined) | undefined;
-  /** Told as soon as a draft's review is stored, or found again. */
-  onOpen?: ((review: Review<T>, index: number) => void) | undefined;
+const OPENING_AT_ONCE = 8;
+
+interface Steps<T> {
+  open(...request: Ask<T>): Promise<Review<T>>;
+  ended(id: string, draft: T, signal: AbortSignal): Promise<Review<T>>;
 }
 
-/** How the review of one draft ended. `draft` is the caller's own object. */
-export type DraftOutcome<T> = { index: number; draft: T } & (
-  | { result: Result<T>; error?: never }
-  | { result?: never; error: GateError }
-);
+/** A fault of one draft is yielded. One that every draft would meet is thrown, after the outcomes that are ready. */
+export async function* reviewAll<T extends Content>(
+  [drafts, gateLevel, channel, given]: AskAll<T>,
+  steps: Steps<T>,
+): AsyncGenerator<DraftOutcome<T>> {
+  const level = readLevel(gateLevel);
+  if (given != null && typeof given !== 'object') throw new InvalidRequestError('options must be an object.');
+  const { signal, onOpen, ...options } = given ?? {};
+  const prepared = prepareDrafts(drafts, options);
+  const unopened = prepared.values();
+  const ready: DraftOutcome<T>[] = [];
+  const stop = new AbortController();
+  const forward = (): void => stop.abort(signal?.reason);
+  let wake = (): void => {};
+  setMaxListeners(0, stop.signal);
+  stop.signal.addEventListener('abort', () => wake());
+  signal?.addEventListener('abort', forward);
 
-export type AskAll<T> = [
-  drafts: Iterable<T>,
-  gateLevel: GateLevel,
-  reviewChannel?: string | undefined,
-  options?: ReviewAllOptions<T> | undefined,
-];
+  function finish({ index, draft }: PreparedDraft<T>, review: Review<T>): void {
+    ready.push({ index, draft, result: resultOrThrow(review) });
+    wake();
+  }
 
-/** Nothing is sent until the loop starts. Leaving the loop ends the waits, not the reviews. */
-export type ReviewAll = <T extends Content>(...request: AskAll<T>) => AsyncIterable<DraftOutcome<T>>;
+  function fail({ index, draft, hasOwnOptions }: PreparedDraft<T>, error: unknown): void {
+    const shared = ['invalid-config', 'store-unavailable', ...(hasOwnOptions ? [] : ['invalid-request'])];
+    if (!(error instanceof GateError) || shared.includes(error.code)) return stop.abort(error);
+    ready.push({ index, draft, error });
+    wake();
+  }
+
+  async function openInTurn(): Promise<void> {
+    for (const one of unopened) {
+      if (stop.signal.aborted) return;
+      try {
+        const review = await steps.open(one.content, level, channel, one.options);
+        onOpen?.(review, one.index);
+        if (review.status !== 'pending' || review.id === null) finish(one, review);
+        else if (!stop.signal.aborted) {
+          steps
+            .ended(review.id, one.content, stop.signal)
+            .then((ended) => finish(one, ended))
+            .catch((error: unknown) => fail(one, error));
+        }
+      } catch (error) {
+        fail(one, error);
+      }
+    }
+  }
+
+  const opening = Promise.all(Array.from({ length: OPENING_AT_ONCE }, openInTurn));
+  try {
+    for (let left = prepared.length; left > 0; left--) {
+      while (ready.length === 0) {
+        stop.signal.throwIfAborted();
+        await new Promise<void>((resolve) => (wake = resolve));
+      }
+      yield ready.shift() as DraftOutcome<T>;
+    }
+  } finally {
+    signal?.removeEventListener('abort', forward);
+    stop.abort();
+    await opening;
+  }
+}

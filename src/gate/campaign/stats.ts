@@ -1,6 +1,6 @@
-import { applyEdits, type Edit } from '../feedback/apply.ts';
+import { applyEdits, type Edit } from '../content/feedback/apply.ts';
+import type { Json } from '../content/json.ts';
 import type { ListQuery, Page, Review, Status } from '../gate.ts';
-import type { Json } from '../json.ts';
 import { replacementsIn } from './replacements.ts';
 
 const TOP = 10;

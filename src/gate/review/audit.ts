@@ -1,4 +1,4 @@
-import { hashJson, type Json } from '../json.ts';
+import { hashJson, type Json } from '../content/json.ts';
 import type { ReviewEvent } from './events.ts';
 import { evolve } from './evolve.ts';
 import type { ReviewState } from './state.ts';

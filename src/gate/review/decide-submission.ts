@@ -1,8 +1,8 @@
-import { copyJson } from '../content.ts';
+import { copyJson } from '../content/content.ts';
+import { deriveEdits } from '../content/feedback/derive.ts';
+import { hashJson, isPlainObject, sameJson, type Json } from '../content/json.ts';
+import { labelOf, valueAt } from '../content/pointer.ts';
 import { messageOf } from '../errors.ts';
-import { deriveEdits } from '../feedback/derive.ts';
-import { hashJson, isPlainObject, sameJson, type Json } from '../json.ts';
-import { labelOf, valueAt } from '../pointer.ts';
 import { describeStatus } from './describe-status.ts';
 import { hasApproved, isRequester, whyIneligible } from './eligibility.ts';
 import type { Decision, Refusal, RefusalCode, ReviewEvent } from './events.ts';

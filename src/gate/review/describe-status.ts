@@ -1,4 +1,4 @@
-import { counted } from '../counted.ts';
+import { counted } from '../text/format.ts';
 import type { ReviewState } from './state.ts';
 
 const listFormat = new Intl.ListFormat('en-GB');

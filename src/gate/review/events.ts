@@ -1,6 +1,6 @@
-import type { Edit } from '../feedback/apply.ts';
+import type { Edit } from '../content/feedback/apply.ts';
+import type { Json } from '../content/json.ts';
 import type { Status } from '../gate.ts';
-import type { Json } from '../json.ts';
 import type { Person } from './person.ts';
 import type { Delivery, ReviewState, Settlement, StoredComment, StoredVerdict } from './state.ts';
 

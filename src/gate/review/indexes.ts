@@ -1,6 +1,9 @@
+import { sha256 } from '../content/json.ts';
 import type { Status } from '../gate.ts';
-import { sha256 } from '../json.ts';
 import { stageDeliveries, type ReviewState } from './state.ts';
+
+/** A retry id is stored as the review's key, behind this prefix, when the caller gave no key. */
+export const RETRY_KEY_PREFIX = 'retry-id:';
 
 const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 32);
 

@@ -1,5 +1,5 @@
 import { parseAddress } from '../address.ts';
-import { isInternal } from '../recipients.ts';
+import { isInternal } from '../content/recipients.ts';
 import type { Delivery, StoredComment } from './state.ts';
 
 /** Whether a copy goes by email to someone outside the internal domains. */

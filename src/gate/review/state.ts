@@ -1,8 +1,7 @@
-import { ATTACHMENTS_PATH, hasAttachments } from '../attachments.ts';
-import { applyEdits, type Edit } from '../feedback/apply.ts';
-import type { Finding } from '../finding.ts';
-import type { Comment, Status, Verdict } from '../gate.ts';
-import type { Json } from '../json.ts';
+import { ATTACHMENTS_PATH, hasAttachments } from '../content/attachments.ts';
+import { applyEdits, type Edit } from '../content/feedback/apply.ts';
+import type { Json } from '../content/json.ts';
+import type { Comment, Finding, Status, Verdict } from '../gate.ts';
 import type { Person } from './person.ts';
 
 /** The version of everything that a store holds. A newer store is refused untouched. */

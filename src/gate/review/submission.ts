@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { Json } from '../content/json.ts';
 import { SEVERITIES } from '../gate.ts';
-import type { Json } from '../json.ts';
 import type { Person } from './person.ts';
-import { withoutTokens } from './without-tokens.ts';
+import { withoutTokens } from './redact-tokens.ts';
 
 const MAX_COMMENT_LENGTH = 20_000;
 

@@ -1,8 +1,7 @@
-import { listAttachments, type Attachment } from '../attachments.ts';
-import { applyEdits } from '../feedback/apply.ts';
-import type { Finding } from '../finding.ts';
-import type { Comment, Reviewer, Status } from '../gate.ts';
-import { isPlainObject, type Json } from '../json.ts';
+import { listAttachments, type Attachment } from '../content/attachments.ts';
+import { applyEdits } from '../content/feedback/apply.ts';
+import { isPlainObject, type Json } from '../content/json.ts';
+import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
 import { describeStatus } from './describe-status.ts';
 import { awaitedPeople } from './eligibility.ts';
 import { isOutside, visibleTo } from './outsiders.ts';

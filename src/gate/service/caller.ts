@@ -1,5 +1,5 @@
-import { isReviewId } from '../review-id.ts';
 import type { Actor } from '../review/events.ts';
+import { isReviewId } from '../review/id.ts';
 import type { ReviewState } from '../review/state.ts';
 import { notFound } from './commit.ts';
 import type { Core } from './core.ts';

@@ -1,18 +1,18 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { parseAddress } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
-import { sameJson } from '../json.ts';
+import { sameJson } from '../content/json.ts';
+import { lookUpRoster } from '../delivery/roster.ts';
+import { hearUnreadRefusals } from '../delivery/unread-refusals.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
 import { INDEX, NO_OWNER } from '../review/indexes.ts';
+import { causeOf } from '../review/redact-tokens.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf, type CopyRef } from '../review/view.ts';
-import { causeOf } from '../review/without-tokens.ts';
 import { commit } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
-import { lookUpRoster } from './roster.ts';
-import { hearUnreadRefusals } from './unread-refusals.ts';
 
 const UNKNOWN: Answer = {
   accepted: false,

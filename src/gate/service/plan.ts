@@ -1,7 +1,7 @@
 import { parseAddress } from '../address.ts';
+import { sameJson, type Json } from '../content/json.ts';
+import { missingPath } from '../content/pointer.ts';
 import { InvalidRequestError } from '../errors.ts';
-import { sameJson, type Json } from '../json.ts';
-import { missingPath } from '../pointer.ts';
 import type { Options } from '../request.ts';
 import type { Request, ReviewState, Route, Stage } from '../review/state.ts';
 import type { Caller } from './caller.ts';

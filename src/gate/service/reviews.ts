@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { attachBytes, hasAttachments } from '../attachments.ts';
-import { freezeContent } from '../content.ts';
+import { attachBytes, hasAttachments } from '../content/attachments.ts';
+import { freezeContent } from '../content/content.ts';
+import { hashJson, type Json } from '../content/json.ts';
 import { AlreadyClaimedError, NotApprovedError } from '../errors.ts';
 import type { Page, Review } from '../gate.ts';
-import { hashJson, type Json } from '../json.ts';
 import { parseRequest, Query } from '../request.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import { whyUnclaimable } from '../review/decide.ts';
@@ -79,4 +79,11 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
       return withBytes(core, state);
     },
   };
+}
+
+/** A gate's reviews, whether they live in this process or in a service. */
+export interface Backend extends Reviews {
+  /** Resolves once what this process owes to reviewers is out, or cannot be sent within `limit` milliseconds. */
+  drain(limit?: number): Promise<void>;
+  close(): Promise<void>;
 }

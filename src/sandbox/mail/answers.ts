@@ -1,31 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import MailComposer from 'nodemailer/lib/mail-composer';
 import { el, toHtml, type Child } from '../markup.ts';
-import type { Mail } from './received-mail.ts';
-
-export interface ReplyOptions {
-  /** Defaults to the mail's first recipient. */
-  from?: string;
-  /** Defaults to its `Reply-To`, or else its `From`. */
-  to?: string;
-  /** How the original is quoted: with `>` under an "On … wrote:" line (the default), under a header block, or not at all. */
-  quote?: 'gmail' | 'outlook' | 'none';
-  /** Which parts it has. Defaults to both. */
-  format?: 'text' | 'html' | 'both';
-  /** Marks it as an out-of-office answer. */
-  automatic?: boolean;
-  /** More headers, such as `Authentication-Results`. */
-  headers?: Record<string, string>;
-}
-
-export interface BounceOptions {
-  /** `failed` (the default) is final. `delayed` says that the server is still trying. */
-  action?: 'failed' | 'delayed';
-  /** Defaults to the mail's first recipient. */
-  recipient?: string;
-  /** Defaults to 5.1.1, or 4.4.1 for a delay. */
-  status?: string;
-}
+import type { BounceOptions, Mail, ReplyOptions } from './mail.ts';
+import MailComposer from 'nodemailer/lib/mail-composer';
 
 export async function buildReply(mail: Mail, text: string, options: ReplyOptions = {}): Promise<Buffer> {
   const {

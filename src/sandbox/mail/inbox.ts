@@ -11,7 +11,8 @@ import type { Changes } from '../changes.ts';
 import { listenOnLoopback, LOOPBACK } from '../listen.ts';
 import { describe, matches, type Pattern } from '../match.ts';
 import { createFaultBoard, smtpError, type MailFaults } from './faults.ts';
-import { parseMail, type Mail } from './received-mail.ts';
+import type { Mail } from './mail.ts';
+import { parseMail } from './received-mail.ts';
 
 const MAX_MAIL_BYTES = 35 * 1024 * 1024;
 

@@ -1,34 +1,6 @@
 import { simpleParser, type AddressObject } from 'mailparser';
-import { buildBounce, buildReply, type BounceOptions, type ReplyOptions } from './answers.ts';
-
-export interface Mail {
-  /** Its place in the inbox, from 1. */
-  id: number;
-  receivedAt: Date;
-  /** What SMTP said. Bounces go to `from`, which is empty for a bounce itself. */
-  envelope: { from: string; to: string[] };
-  /** The user who logged in to send it. */
-  login: string | undefined;
-  from: string;
-  fromName: string;
-  to: string[];
-  replyTo: string | undefined;
-  subject: string;
-  messageId: string | undefined;
-  /** By lower-case name, unfolded but not decoded. Repeats are joined by a line break. */
-  headers: Record<string, string>;
-  /** Empty when the mail has no such part. */
-  text: string;
-  html: string;
-  /** Each web link in the HTML and the text, once, in order. */
-  links: string[];
-  attachments: { filename: string; contentType: string; content: Buffer }[];
-  raw: Buffer;
-  /** The raw answer that a mail client would send: `text` above the quoted original. */
-  reply(text: string, options?: ReplyOptions): Promise<Buffer>;
-  /** The raw delivery notice that a mail server would send to the envelope's sender. */
-  bounce(options?: BounceOptions): Buffer;
-}
+import { buildBounce, buildReply } from './answers.ts';
+import type { Mail } from './mail.ts';
 
 export async function parseMail(raw: Buffer, delivery: Pick<Mail, 'envelope' | 'login'>): Promise<Mail> {
   const parsed = await simpleParser(raw, { skipHtmlToText: true, skipTextToHtml: true });

@@ -1,4 +1,4 @@
-import type { Mail } from '../mail/received-mail.ts';
+import type { Mail } from '../mail/mail.ts';
 import { el, toHtml, type Child } from '../markup.ts';
 import { lookUp, type Channel } from '../slack/directory.ts';
 import { canEnter } from '../slack/interactions.ts';

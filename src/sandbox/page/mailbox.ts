@@ -1,4 +1,5 @@
-import { TEXT_LINK, type Mail } from '../mail/received-mail.ts';
+import type { Mail } from '../mail/mail.ts';
+import { TEXT_LINK } from '../mail/received-mail.ts';
 import { el, type Child } from '../markup.ts';
 import { avatar, clock, emptyState, fileLink } from './conversation.ts';
 import { outward } from './rich-text.ts';

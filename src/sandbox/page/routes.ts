@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Inbox } from '../mail/inbox.ts';
-import type { Mail } from '../mail/received-mail.ts';
+import type { Mail } from '../mail/mail.ts';
 import { lookUp } from '../slack/directory.ts';
 import { parseJson } from '../slack/parse-json.ts';
 import type { LocalSlack } from '../slack/slack.ts';

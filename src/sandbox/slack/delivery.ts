@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { timerMs } from '../timer.ts';
+import { timerMs } from '../changes.ts';
 import type { Channel } from './directory.ts';
 import type { FaultState } from './faults.ts';
 import { isExternallyShared } from './methods/conversations.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { timerMs } from '../timer.ts';
+import { timerMs } from '../changes.ts';
 import { parseJson } from './parse-json.ts';
 import { APP } from './settings.ts';
 import type { Workspace } from './workspace.ts';

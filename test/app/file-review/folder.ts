@@ -1,14 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyCollected } from '../../../src/app/file-review/apply-edits.ts';
-import { close } from '../../../src/app/file-review/close.ts';
-import { collect } from '../../../src/app/file-review/collect.ts';
-import { withFileReview, type FileReview } from '../../../src/app/file-review/file-review.ts';
-import { openRound, type OpenOptions } from '../../../src/app/file-review/open.ts';
-import type { FileOptions } from '../../../src/app/file-review/paths.ts';
-import { reset } from '../../../src/app/file-review/reset.ts';
-import { standingOf, type RuleOptions } from '../../../src/app/file-review/standing.ts';
-import { readBytes } from '../../../src/cli/read-input.ts';
+import { FILE_REVIEW_GATES } from '../../../src/app/file-review.ts';
+import { reviewsFor } from '../../../src/gate/service/reviews.ts';
+import { createWaiting } from '../../../src/gate/service/waiting.ts';
+import { applyCollected } from '../../../src/tools/file-review/commands/apply-edits.ts';
+import { close } from '../../../src/tools/file-review/commands/close.ts';
+import { collect } from '../../../src/tools/file-review/commands/collect.ts';
+import { openRound, type OpenOptions } from '../../../src/tools/file-review/commands/open.ts';
+import { reset } from '../../../src/tools/file-review/commands/reset.ts';
+import { standingOf, type RuleOptions } from '../../../src/tools/file-review/commands/status.ts';
+import { withFileReview, type FileReview } from '../../../src/tools/file-review/file-review.ts';
+import type { FileOptions } from '../../../src/tools/file-review/paths.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 export const OFFER = readFileSync('examples/file-review/offer.md', 'utf8');
@@ -23,7 +25,11 @@ export function fileUnderReview(content: string | Buffer = OFFER, options: Parti
   const told: string[] = [];
   writeFileSync(file, content);
   const run = <T>(act: (review: FileReview) => Promise<T>, more: Partial<FileOptions> = {}) =>
-    withFileReview({ file, ...options, ...more }, { readBytes, tell: (line) => told.push(line) }, act);
+    withFileReview(
+      { file, ...options, ...more },
+      { ...FILE_REVIEW_GATES, tell: (line) => told.push(line) },
+      act,
+    );
   const type = (reviewer: string, body: string) => writeFileSync(sidecar, `reviewer: ${reviewer}\n\n${body}`);
 
   return {
@@ -50,7 +56,7 @@ export function fileUnderReview(content: string | Buffer = OFFER, options: Parti
     /** The reviews in the store beside the file, oldest first, each with its audit trail. */
     reviews: () =>
       run(async (review) => {
-        const reviews = (await review.runtime()).reviewsFor({});
+        const reviews = await reviewsOf(review);
         const { items } = await reviews.list({});
         return Promise.all(
           items.toReversed().map(async (one) => ({ ...one, audit: await reviews.events(one.id) })),
@@ -60,3 +66,9 @@ export function fileUnderReview(content: string | Buffer = OFFER, options: Parti
 }
 
 export const rules = (breaches: { rule: string }[]) => breaches.map(({ rule }) => rule);
+
+/** The agents' side of the store beside the file. */
+export async function reviewsOf(review: FileReview) {
+  const core = await review.core();
+  return reviewsFor(core, createWaiting(core), {});
+}

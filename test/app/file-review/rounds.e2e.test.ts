@@ -10,11 +10,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { close } from '../../../src/app/file-review/close.ts';
-import { collect } from '../../../src/app/file-review/collect.ts';
-import { openRound } from '../../../src/app/file-review/open.ts';
-import { sha256 } from '../../../src/gate/json.ts';
-import { BLOCKER, EDIT, fileUnderReview, OFFER, rules } from './folder.ts';
+import { sha256 } from '../../../src/gate/content/json.ts';
+import { close } from '../../../src/tools/file-review/commands/close.ts';
+import { collect } from '../../../src/tools/file-review/commands/collect.ts';
+import { openRound } from '../../../src/tools/file-review/commands/open.ts';
+import { BLOCKER, EDIT, fileUnderReview, OFFER, reviewsOf, rules } from './folder.ts';
 
 const references = ({ objections }: { objections: { reference: string }[] }) =>
   objections.map((one) => one.reference);
@@ -152,7 +152,7 @@ describe('rounds', () => {
       name: 'ana',
       unverified: true,
     });
-    const claim = offer.run(async (review) => (await review.runtime()).reviewsFor({}).claim(id, OFFER));
+    const claim = offer.run(async (review) => (await reviewsOf(review)).claim(id, OFFER));
     await expect(claim).rejects.toMatchObject({ code: 'not-approved' });
   });
 });

@@ -1,16 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
-import { exportAudit, type AuditFilter } from '../../../src/app/operations/audit-export.ts';
-import { verifyExport, verifyStore, type AuditReport } from '../../../src/app/operations/audit-verify.ts';
-import { readJsonLines } from '../../../src/app/operations/json-lines.ts';
 import { hashEntry } from '../../../src/gate/review/audit.ts';
 import type { Store } from '../../../src/gate/store.ts';
 import type { Submission } from '../../../src/index.ts';
+import { exportAudit, type AuditFilter } from '../../../src/operations/audit-export.ts';
+import { verifyExport, verifyStore, type AuditReport } from '../../../src/operations/audit-verify.ts';
+import { readJsonLines } from '../../../src/operations/json-lines.ts';
 import { draft } from '../../http/api/described-api.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { mail, startHistory } from './history.ts';
+import Sqlite from 'libsql';
 
 const kindsOf = ({ flaws }: AuditReport) => [...new Set(flaws.map(({ kind }) => kind))];
 

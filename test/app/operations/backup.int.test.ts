@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { verifyStore } from '../../../src/app/operations/audit-verify.ts';
-import { exportStore, importStore } from '../../../src/app/operations/backup.ts';
 import { openRuntime } from '../../../src/app/runtime.ts';
 import { INDEX } from '../../../src/gate/review/indexes.ts';
 import type { GateConfig } from '../../../src/index.ts';
+import { verifyStore } from '../../../src/operations/audit-verify.ts';
+import { exportStore, importStore } from '../../../src/operations/backup.ts';
 import { draft } from '../../http/api/described-api.ts';
 import { onBothStores } from '../../support/gate.ts';
 import { scratchFolder } from '../../support/scratch.ts';

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { diagnose } from '../../../src/app/operations/doctor.ts';
-import { walkThrough } from '../../../src/app/operations/walk-through.ts';
+import { diagnose } from '../../../src/app/diagnose.ts';
 import type { Check } from '../../../src/gate/store.ts';
 import type { GateConfig } from '../../../src/index.ts';
+import { walkThrough } from '../../../src/operations/test-reviews.ts';
 import { startApi } from '../../http/api/described-api.ts';
 import { freePort } from '../../support/free-port.ts';
 import { lacks } from '../../support/programs.ts';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { prune } from '../../../src/app/operations/retention.ts';
+import { prune } from '../../../src/operations/retention.ts';
 import { draft } from '../../http/api/described-api.ts';
 import { serveLocally } from '../../http/local-server.ts';
 import { onBothStores } from '../../support/gate.ts';

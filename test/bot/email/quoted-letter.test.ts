@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { htmlText } from '../../../src/bot/email/html-text.ts';
 import { typedText } from '../../../src/bot/email/typed-text.ts';
-import { letterHtml } from '../../../src/channels/email/letter-html.ts';
-import { letterText } from '../../../src/channels/email/letter-text.ts';
-import type { Letter } from '../../../src/channels/email/letter.ts';
+import type { Letter } from '../../../src/channels/email/body/blocks.ts';
+import { letterHtml } from '../../../src/channels/email/body/html.ts';
+import { letterText } from '../../../src/channels/email/body/text.ts';
 
 const SENDER = { name: 'Dana', address: 'dana@client.example' };
 const LINK = `https://gate.acme.example/r/${'0a1b2c3d4e'.repeat(9)}`;

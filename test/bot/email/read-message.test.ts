@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { isAuthentic } from '../../../src/bot/email/authentication.ts';
 import { LARGEST_MESSAGE, readMessage } from '../../../src/bot/email/read-message.ts';
 import { typedText } from '../../../src/bot/email/typed-text.ts';
-import { readPhrase } from '../../../src/bot/phrases/read-phrase.ts';
+import { readPhrase } from '../../../src/present/phrases/read-phrase.ts';
 import { fillSample, SAMPLES } from './samples.ts';
 
 const QUOTED = 'Outreach agent asks for your review\n\nApprove\n\nWe can offer 40% off.';

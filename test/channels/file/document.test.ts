@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { quoteFinder, renderedText } from '../../../src/channels/file/document/find-text.ts';
-import { readDocument } from '../../../src/channels/file/document/read-document.ts';
+import { quoteFinder, renderedText } from '../../../src/tools/file-review/document/find-text.ts';
+import { readDocument } from '../../../src/tools/file-review/document/read-document.ts';
 
 const blocksOf = (name: string, source: string) =>
   [...readDocument(name, source).blocks.values()].map(({ start, end }) => source.slice(start, end));

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { toBatch } from '../../../src/channels/file/batch.ts';
-import { parseSidecar } from '../../../src/channels/file/sidecar/parse-sidecar.ts';
+import { toBatch } from '../../../src/tools/file-review/sidecar/batch.ts';
+import { parseSidecar } from '../../../src/tools/file-review/sidecar/parse-sidecar.ts';
+import fc from 'fast-check';
 
 const EXAMPLE = readFileSync('examples/file-review/offer.review.md', 'utf8');
 const batchOf = (text: string) => toBatch(parseSidecar(text), 'offer.md', 1);

@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSidecar, describeRemarks } from '../../../src/channels/file/check-sidecar.ts';
-import { readDocument } from '../../../src/channels/file/document/read-document.ts';
-import { encodeLike } from '../../../src/channels/file/encode-text.ts';
-import { parseSidecar } from '../../../src/channels/file/sidecar/parse-sidecar.ts';
-import { decodeText } from '../../../src/gate/decode-text.ts';
-import { writeSidecar } from '../../../src/pages/file/browser/write-sidecar.ts';
+import { decodeText, encodeLike } from '../../../src/gate/text/encoding.ts';
+import { readDocument } from '../../../src/tools/file-review/document/read-document.ts';
+import { writeSidecar } from '../../../src/tools/file-review/page/browser/write-sidecar.ts';
+import { checkSidecar, describeRemarks } from '../../../src/tools/file-review/sidecar/check-sidecar.ts';
+import { parseSidecar } from '../../../src/tools/file-review/sidecar/parse-sidecar.ts';
 
 function edited(name: string, source: string, sidecar: string) {
   const { problems, splices } = checkSidecar(parseSidecar(sidecar), readDocument(name, source));

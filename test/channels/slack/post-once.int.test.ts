@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { createRunner } from '../../../queue/jobs/run-work.ts';
 import { openRuntime } from '../../../src/app/runtime.ts';
 import { takeReply } from '../../../src/bot/slack/replies.ts';
 import { openWorkspace } from '../../../src/channels/slack/workspace.ts';
-import { DeliveryFault } from '../../../src/gate/delivery-fault.ts';
+import { createRunner } from '../../../src/gate/delivery/run-work.ts';
+import { DeliveryFault } from '../../../src/gate/errors.ts';
 import { SILENT } from '../../../src/gate/log.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { DRAFT, skipTime, startSlack } from '../../support/slack.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { detectRisk, isKnown, type Action, type Rule } from '../../../src/checks/actions/index.ts';
+import { detectRisk, isKnown, type Action, type Rule } from '../../../src/tools/risk/index.ts';
 import { readLabelled, sample } from './labelled-actions.ts';
 
 const shell = (text: string): Action => ({ tool: 'shell', text });

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Action } from '../../../src/checks/actions/index.ts';
+import type { Action } from '../../../src/tools/risk/index.ts';
 
 export type Labelled = Action & { categories: string[] };
 

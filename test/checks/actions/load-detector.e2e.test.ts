@@ -10,7 +10,7 @@ test.each([
 ])('for %j it loads only %j', async (text, packages) => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'rules.json'), '[]');
-  const built = new URL('../../../dist/src/checks/actions/load-detector.js', import.meta.url);
+  const built = new URL('../../../dist/src/tools/risk/load-detector.js', import.meta.url);
   writeFileSync(
     join(cwd, 'trace.mjs'),
     `import { appendFileSync } from 'node:fs';

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { detectRisk } from '../../../src/checks/actions/index.ts';
-import { loadDetector } from '../../../src/checks/actions/load-detector.ts';
+import { detectRisk } from '../../../src/tools/risk/index.ts';
+import { loadDetector } from '../../../src/tools/risk/load-detector.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { sample } from './labelled-actions.ts';
 

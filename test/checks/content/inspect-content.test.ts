@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inspectContent } from '../../../src/checks/content/index.ts';
+import { inspectContent } from '../../../src/gate/content/checks/inspect-content.ts';
 
 const inspect = (content: unknown, internalDomains: string[] = []) =>
   inspectContent(content, { internalDomains });

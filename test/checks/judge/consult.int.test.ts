@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { consult, type JudgeSetup } from '../../../src/checks/judge/consult.ts';
-import { endpointJudge } from '../../../src/checks/judge/endpoint-judge.ts';
-import { readVerdict } from '../../../src/checks/judge/read-verdict.ts';
+import { consult, type JudgeSetup } from '../../../src/tools/judge/consult.ts';
+import { endpointJudge } from '../../../src/tools/judge/endpoint-judge.ts';
+import { readVerdict } from '../../../src/tools/judge/read-verdict.ts';
 import { http, says, startModelServer, verdict, type Answer } from './model-server.ts';
 
 const question = { content: 'We can offer 40% off.', rubric: 'No discount above 15%.' };

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileGlob } from '../../../src/checks/verify/glob.ts';
+import { compileGlob } from '../../../src/tools/verify/checks/glob.ts';
 import { lacks } from '../../support/programs.ts';
+import fc from 'fast-check';
 
 test.skipIf(lacks('python'))("matches what Python's fnmatch matches", () => {
   const text = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 5 });

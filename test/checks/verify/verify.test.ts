@@ -1,12 +1,12 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { signedMessage } from '../../../src/tools/verify/checks/override-row.ts';
 import {
   parseCoverage,
   verify,
   type Artifacts,
   type VerifyOptions,
-} from '../../../src/checks/verify/index.ts';
-import { signedMessage } from '../../../src/checks/verify/override-row.ts';
+} from '../../../src/tools/verify/index.ts';
 
 const contract = {
   task_id: 'T-1',

@@ -1,8 +1,8 @@
 import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { whyHeadless } from '../../../src/cli/file/launch-browser.ts';
 import { apply } from '../../../src/index.ts';
+import { whyHeadless } from '../../../src/tools/file-review/page/launch-browser.ts';
 import { fileUnderReview } from '../../app/file-review/folder.ts';
 import { runCommand } from '../../support/command.ts';
 import { executableFolder, scratchFolder } from '../../support/scratch.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { RECORDS } from '../../../src/cli/verify/project.ts';
+import { RECORDS } from '../../../src/tools/verify/task/project.ts';
 import { startCommand } from '../../support/command.ts';
 import { lacks } from '../../support/programs.ts';
 import { scratchRepository } from './scratch-repository.ts';

@@ -1,11 +1,11 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { blocks } from '../../../src/checks/verify/report.ts';
-import { findProject, OVERRIDES, RECORDS } from '../../../src/cli/verify/project.ts';
-import { signOverride } from '../../../src/cli/verify/sign-override.ts';
-import { verifyTask, type VerifyFlags } from '../../../src/cli/verify/verify-task.ts';
-import { digestOfWorkTree } from '../../../src/cli/verify/work-tree.ts';
+import { blocks } from '../../../src/tools/verify/checks/report.ts';
+import { findProject, OVERRIDES, RECORDS } from '../../../src/tools/verify/task/project.ts';
+import { signOverride } from '../../../src/tools/verify/task/sign-override.ts';
+import { verifyTask, type VerifyFlags } from '../../../src/tools/verify/task/verify-task.ts';
+import { digestOfWorkTree } from '../../../src/tools/verify/task/work-tree.ts';
 import { lacks } from '../../support/programs.ts';
 import { CONTRACT, CONTRACT_FILE, scratchRepository } from './scratch-repository.ts';
 
@@ -15,7 +15,7 @@ const PASSED = '{"command": "sh test.sh", "exit_code": 0}\n';
 function task(files: Record<string, string> = {}) {
   const repository = scratchRepository({ [RECORDS]: PASSED, ...files });
   const project = (folder = '.') =>
-    findProject({ ...process.env, ...repository.env }, join(repository.root, folder));
+    findProject({ ...process.env, ...repository.env }, () => {}, join(repository.root, folder));
   const verified = (flags: VerifyFlags = {}, folder?: string) => verifyTask(project(folder), 'T-1', flags);
   const findings = async (flags?: VerifyFlags, folder?: string) =>
     (await verified(flags, folder)).report.findings.filter(({ code }) => code !== 'coverage.missing');

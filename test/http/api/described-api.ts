@@ -1,7 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'vitest';
+import { describeApi } from '../../../src/api/openapi.ts';
 import type { GateConfig } from '../../../src/index.ts';
-import { describeApi } from '../../../src/http/api/openapi.ts';
 import { deskChannel } from '../../support/gate.ts';
 import { API_KEY, startService } from '../../support/service.ts';
 

@@ -4,7 +4,7 @@ import {
   addReviewer as addToRecords,
   replaceSecret,
   revokeReviewer,
-} from '../../../src/channels/inbox/reviewers.ts';
+} from '../../../src/web/inbox/reviewers.ts';
 import { onBothStores, startGate } from '../../support/gate.ts';
 import { addReviewer, openPage, signIn } from '../../support/inbox.ts';
 import { scratchFolder } from '../../support/scratch.ts';

@@ -1,20 +1,20 @@
 import type { ModalView } from '@slack/types';
-import { QUEUE_ACTIONS, writePass } from '../../../channels/slack/campaign/queue-pass.ts';
-import { restamped } from '../../../channels/slack/campaign/screen.ts';
+import { restamped } from '../../../channels/slack/campaign/modal.ts';
+import { QUEUE_ACTIONS, writePass } from '../../../channels/slack/campaign/queue-state.ts';
 import { patiently, unless } from '../../../channels/slack/faults.ts';
 import { editForm } from '../../../channels/slack/forms/edit-form.ts';
 import type { Returned } from '../../../channels/slack/forms/form.ts';
 import { rejectForm } from '../../../channels/slack/forms/reason-form.ts';
 import { plain } from '../../../channels/slack/text.ts';
-import { readTicket } from '../../../channels/slack/ticket.ts';
+import { readTicket } from '../../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { replacementsIn } from '../../../gate/campaign/replacements.ts';
-import { inTime } from '../../../gate/in-time.ts';
-import type { Json } from '../../../gate/json.ts';
-import { apologise } from '../admit.ts';
+import type { Json } from '../../../gate/content/json.ts';
+import { inTime } from '../../../gate/time/timeout.ts';
+import { apologise } from '../interaction.ts';
+import { showFix, showNamed, showNext } from './modals.ts';
 import { answered, caution } from './presses.ts';
-import { showFix, showNamed, showNext } from './screens.ts';
-import { sitDown, type Sitting } from './sitting.ts';
+import { sitDown, type Sitting } from './session.ts';
 
 const FORM_LASTS = 12 * 3_600_000;
 /** The form closes after this long, even if the screen beneath it is not ready. */

@@ -1,17 +1,17 @@
 import type { ModalView } from '@slack/types';
-import { readList } from '../../../channels/slack/campaign/list-screen.ts';
-import { draftsIn, leftOutPassages, sameAgain, SCREENS } from '../../../channels/slack/campaign/screen.ts';
+import { readList } from '../../../channels/slack/campaign/list-modal.ts';
+import { draftsIn, leftOutPassages, sameAgain, SCREENS } from '../../../channels/slack/campaign/modal.ts';
 import type { Returned } from '../../../channels/slack/forms/form.ts';
 import { typedTexts } from '../../../channels/slack/forms/restore-text.ts';
-import { heading, line, span, type Passage } from '../../../channels/slack/prose.ts';
+import { heading, line, span, type Passage } from '../../../channels/slack/rich-text.ts';
 import { clip, oneLine } from '../../../channels/slack/text.ts';
-import { readTicket } from '../../../channels/slack/ticket.ts';
+import { readTicket } from '../../../channels/slack/version-ref.ts';
 import { approveShown } from '../../../gate/campaign/approve-shown.ts';
 import { acceptFix } from '../../../gate/campaign/fix-once.ts';
-import { SCREEN_EXPIRED } from '../../../gate/campaign/shown.ts';
+import { SCREEN_EXPIRED } from '../../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { showFix, showList, showNamed, showNext } from './screens.ts';
-import type { Sitting } from './sitting.ts';
+import { showFix, showList, showNamed, showNext } from './modals.ts';
+import type { Sitting } from './session.ts';
 
 /** A press this soon after a screen was drawn is the second half of a double click, meant for the screen before. */
 const DOUBLE_PRESS = 800;

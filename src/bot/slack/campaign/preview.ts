@@ -3,9 +3,9 @@ import { pageLink } from '../../../channels/slack/campaign/page-link.ts';
 import { ACTIONS } from '../../../channels/slack/card/card.ts';
 import type { Message } from '../../../channels/slack/post-once.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
-import { admit, apologise } from '../admit.ts';
 import { listenerOf } from '../clicks.ts';
-import { inWords, whisper } from '../whisper.ts';
+import { admit, apologise } from '../interaction.ts';
+import { inWords, whisper } from '../reply-privately.ts';
 
 const LABEL = 'Preview the mail on the review page';
 

@@ -1,13 +1,12 @@
 import type { App } from '@slack/bolt';
-import { seenBy } from '../../../channels/slack/campaign/sight.ts';
+import { seenBy } from '../../../channels/slack/campaign/visibility.ts';
 import { patiently } from '../../../channels/slack/faults.ts';
 import { messageArguments, type Message } from '../../../channels/slack/post-once.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
-import { inTime, LATE } from '../../../gate/in-time.ts';
-import { ACK_WITHIN } from '../ack-within.ts';
-import { apologise } from '../admit.ts';
-import { inWords } from '../whisper.ts';
+import { inTime, LATE } from '../../../gate/time/timeout.ts';
+import { ACK_WITHIN, apologise } from '../interaction.ts';
+import { inWords } from '../reply-privately.ts';
 import { waitingList } from './waiting-list.ts';
 
 /** A Home tab holds 100 blocks, and a message 50. */

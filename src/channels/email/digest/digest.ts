@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Desk } from '../../../gate/channel.ts';
-import { DeliveryFault } from '../../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../../gate/errors.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { Thread } from '../thread.ts';
 

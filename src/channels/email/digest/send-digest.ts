@@ -1,13 +1,13 @@
 import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk, Sending } from '../../../gate/channel.ts';
-import { DeliveryFault } from '../../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../../gate/errors.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { addresseeApproved } from '../addressee.ts';
-import { addressLetter, type PostOffice } from '../post-office.ts';
+import { addressLetter, type PostOffice } from '../mailer.ts';
 import { addressWithKey, issueKey, REMEMBERED_FOR, type Ticket } from '../reply-keys.ts';
 import type { OutgoingMail } from '../smtp.ts';
 import { withMessage } from '../thread.ts';
-import { digestAnswerLetter, digestLetter, digestSubject } from './digest-letters.ts';
+import { digestAnswerLetter, digestLetter, digestSubject } from './digest-mails.ts';
 import {
   alone,
   clearFault,

@@ -1,13 +1,13 @@
 import { campaignOf } from '../../../gate/campaign/campaign.ts';
 import type { Sending } from '../../../gate/channel.ts';
-import { hashJson } from '../../../gate/json.ts';
+import { hashJson } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { postAttachments } from '../sequels.ts';
+import { postAttachments } from '../overflow.ts';
 import type { Workspace } from '../workspace.ts';
-import { call } from './calls.ts';
-import { fitsAScreen } from './draft-screen.ts';
-import { jointly } from './exclusive.ts';
-import { liveThread, recount, siteKey, type Site } from './parent.ts';
+import { fitsAScreen } from './draft-modal.ts';
+import { jointly } from './locks.ts';
+import { call } from './notify.ts';
+import { liveThread, recount, siteKey, type Site } from './summary-message.ts';
 
 /** A campaign waits less for its turn to post, which leaves the turns beyond it to single reviews. */
 const PATIENCE = 1500;

@@ -1,5 +1,5 @@
 import type { KnownBlock } from '@slack/types';
-import { DeliveryFault } from '../../../gate/delivery-fault.ts';
+import { DeliveryFault } from '../../../gate/errors.ts';
 import type { Person } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { escapeMarkup, markup, plain, smallPrint } from '../text.ts';

@@ -1,6 +1,6 @@
 import type { ComparedField, Stretch } from '../../../gate/campaign/differences.ts';
-import { fields } from '../../../gate/feedback/fields.ts';
-import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
+import { fields } from '../../../gate/content/feedback/fields.ts';
+import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { editPassages, sinceLastRound } from '../card/card.ts';
 import {
@@ -12,7 +12,7 @@ import {
   findingPassages,
   headed,
 } from '../card/topics.ts';
-import { heading, line, passage, span, type Passage, type Span } from '../prose.ts';
+import { heading, line, passage, span, type Passage, type Span } from '../rich-text.ts';
 import { markup, smallPrint } from '../text.ts';
 
 export const LEGEND = smallPrint(

@@ -1,7 +1,7 @@
 import type { ActionsBlock, Button, KnownBlock } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import type { Message } from '../post-once.ts';
-import { heading, line, richText, sizeOf, span, take, type Passage } from '../prose.ts';
+import { heading, line, richText, sizeOf, span, take, type Passage } from '../rich-text.ts';
 import { button, listOf, markup, oneLine, plain, smallPrint } from '../text.ts';
 import { outcomeOf, particulars, progress } from './standing.ts';
 import {

@@ -1,7 +1,7 @@
-import { counted } from '../../../gate/counted.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { counted } from '../../../gate/text/format.ts';
 import type { Message } from '../post-once.ts';
-import { heading, line, richText, span } from '../prose.ts';
+import { heading, line, richText, span } from '../rich-text.ts';
 import { localTime, markup, oneLine, plain, smallPrint } from '../text.ts';
 import { createLayout, type Card } from './card.ts';
 import { mentionsOf, outcomeOf } from './standing.ts';

@@ -1,13 +1,18 @@
-import { sizeInWords } from '../../../gate/attachments.ts';
-import { abridgeRuns, describeChanges, type FieldChange, type Run } from '../../../gate/feedback/changes.ts';
-import { fields, type Field } from '../../../gate/feedback/fields.ts';
-import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
-import type { Finding } from '../../../gate/finding.ts';
-import { oneSidedEdit, readableValue } from '../../../gate/html/bodies.ts';
-import type { Json } from '../../../gate/json.ts';
-import { labelOf, valueAt } from '../../../gate/pointer.ts';
+import { sizeInWords } from '../../../gate/content/attachments.ts';
+import {
+  abridgeRuns,
+  describeChanges,
+  type FieldChange,
+  type Run,
+} from '../../../gate/content/feedback/changes.ts';
+import { fields, type Field } from '../../../gate/content/feedback/fields.ts';
+import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
+import { oneSidedEdit, readableValue } from '../../../gate/content/html/bodies.ts';
+import type { Json } from '../../../gate/content/json.ts';
+import { labelOf, valueAt } from '../../../gate/content/pointer.ts';
+import type { Finding } from '../../../gate/gate.ts';
 import type { ReviewView, ShownComment } from '../../../gate/review/view.ts';
-import { heading, line, passage, span, type Passage, type Span } from '../prose.ts';
+import { heading, line, passage, span, type Passage, type Span } from '../rich-text.ts';
 import { clip, oneLine } from '../text.ts';
 
 const FINDING_MARKS = { block: '⛔', warn: '⚠️', info: 'ℹ️' };

@@ -1,8 +1,8 @@
 import type { KnownBlock, PlainTextOption } from '@slack/types';
-import { fields } from '../../../gate/feedback/fields.ts';
-import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
+import { fields } from '../../../gate/content/feedback/fields.ts';
+import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
+import { sha256 } from '../../../gate/content/json.ts';
 import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
-import { sha256 } from '../../../gate/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { button, option, plain } from '../text.ts';
 import { chosenIn, textBox, type Returned } from './form.ts';

@@ -1,12 +1,12 @@
 import type { KnownBlock, ModalView } from '@slack/types';
-import { oneSidedEdit } from '../../../gate/html/bodies.ts';
+import { oneSidedEdit } from '../../../gate/content/html/bodies.ts';
 import type { Person } from '../../../gate/review/person.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { findingPassages, isEditable } from '../card/topics.ts';
-import { richText, take } from '../prose.ts';
+import { richText, take } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
-import { readTicket } from '../ticket.ts';
+import { readTicket } from '../version-ref.ts';
 import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
 import { fieldInputs, prefilledTexts, readFieldInputs, unsavedText } from './field-inputs.ts';
 import { chosenIn, FORMS, noticeView, textBox, VALUE, warning, type Returned } from './form.ts';

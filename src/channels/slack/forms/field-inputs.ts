@@ -1,11 +1,11 @@
 import type { InputBlock, KnownBlock } from '@slack/types';
-import { fields, type Field, type FieldOptions } from '../../../gate/feedback/fields.ts';
-import { readFields } from '../../../gate/feedback/read-fields.ts';
-import { unlistedFields } from '../../../gate/feedback/unlisted-fields.ts';
-import { sha256, type Json } from '../../../gate/json.ts';
+import { fields, type Field, type FieldOptions } from '../../../gate/content/feedback/fields.ts';
+import { readFields } from '../../../gate/content/feedback/read-fields.ts';
+import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
+import { sha256, type Json } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { headed } from '../card/topics.ts';
-import { line, passage, richText, span } from '../prose.ts';
+import { line, passage, richText, span } from '../rich-text.ts';
 import { oneLine, option, plain, unescapeMarkup } from '../text.ts';
 import { boxesOf, textBox, VALUE, type Returned } from './form.ts';
 import { typedTexts } from './restore-text.ts';

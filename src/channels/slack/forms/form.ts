@@ -1,5 +1,5 @@
 import type { KnownBlock, ModalView, PlainTextInput } from '@slack/types';
-import { heading, line, richText } from '../prose.ts';
+import { heading, line, richText } from '../rich-text.ts';
 import { clip, plain } from '../text.ts';
 
 export const FORMS = { edit: 'review.edit', reject: 'review.reject', override: 'review.override' } as const;

@@ -1,7 +1,7 @@
 import type { ModalView } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { findingPassages } from '../card/topics.ts';
-import { heading, richText, take } from '../prose.ts';
+import { heading, richText, take } from '../rich-text.ts';
 import { oneLine, plain } from '../text.ts';
 import { FORMS, textBox } from './form.ts';
 

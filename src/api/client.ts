@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { attachBytes, encodeBytes, hasAttachments } from '../gate/content/attachments.ts';
+import { freezeContent, readContent } from '../gate/content/content.ts';
+import type { Json } from '../gate/content/json.ts';
+import { StoreUnavailableError } from '../gate/errors.ts';
+import { parseRequest, Query, type Options } from '../gate/request.ts';
+import type { AuditEntry } from '../gate/review/audit.ts';
+import { notFound } from '../gate/service/commit.ts';
+import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
+import { openConnection, type Call, type Service } from './connection.ts';
+
+/** Below the idle limit of common proxies. */
+const POLL_SECONDS = 25;
+
+/** The reviews of one API key in a running service. */
+export function connectService(service: Service): Reviews & { close(): Promise<void> } {
+  const connection = openConnection(service);
+  const review = async (call: Call): Promise<StoredReview> => withBytes(await connection.call(call));
+
+  return {
+    async open({ content, level, channel, options }) {
+      // Checked here too, because JSON would silently turn a Date into text and drop a function.
+      readContent(content);
+      const body = {
+        content: encodeBytes(content),
+        gateLevel: level,
+        reviewChannel: channel,
+        ...withUnits(options),
+      };
+      return review({ path: '/reviews', body, retryId: randomUUID() });
+    },
+
+    get: async (id) => review({ path: pathOf(id) }),
+
+    async ended(id, signal) {
+      // The first look is short, so that a service that is down is told from one that restarts later.
+      let current = await review({ path: pathOf(id), held: 0, signal });
+      const poll = { path: `${pathOf(id)}?wait=${POLL_SECONDS}`, held: POLL_SECONDS, signal };
+      try {
+        while (current.status === 'pending') current = await review(poll);
+      } catch (error) {
+        if (!(error instanceof StoreUnavailableError)) throw error;
+        throw new StoreUnavailableError(`${error.message} Review ${id} goes on: wait for it again.`);
+      }
+      return current;
+    },
+
+    async list(query) {
+      const given = Object.entries(parseRequest(Query, query ?? {}, 'query')).filter(
+        ([, value]) => value != null,
+      );
+      const search = new URLSearchParams(
+        given.map(([name, value]): [string, string] => [name, String(value)]),
+      );
+      return connection.call({ path: `/reviews?${search.toString()}` });
+    },
+
+    events: async (id) =>
+      (await connection.call<{ items: AuditEntry[] }>({ path: `${pathOf(id)}/events` })).items,
+    withdraw: async (id) => review({ path: `${pathOf(id)}/withdraw`, body: {} }),
+
+    async claim(id, content, retryId = randomUUID()) {
+      freezeContent(content);
+      return review({ path: `${pathOf(id)}/claim`, body: { content: encodeBytes(content) }, retryId });
+    },
+
+    close: async () => connection.close(),
+  };
+}
+
+function pathOf(id: string): string {
+  if (typeof id !== 'string' || !/^\w{1,100}$/.test(id)) throw notFound(id);
+  return `/reviews/${id}`;
+}
+
+function withUnits({ timeout, remindAfter, rememberRejection, escalate, ...rest }: Options): object {
+  const text = (milliseconds: number | undefined): string | undefined =>
+    milliseconds === undefined ? undefined : `${milliseconds}ms`;
+  return {
+    ...rest,
+    timeout: text(timeout),
+    remindAfter: text(remindAfter),
+    rememberRejection: text(rememberRejection),
+    escalate: escalate && { ...escalate, after: text(escalate.after) },
+  };
+}
+
+/** Attachments arrive as base64 and are handed on as Buffers, as a local gate does. */
+function withBytes(review: StoredReview): StoredReview {
+  if (!review.result || !hasAttachments(review.result.content)) return review;
+  const { content, blobs } = freezeContent(review.result.content);
+  return { ...review, result: { ...review.result, content: attachBytes(content, blobs) as Json } };
+}

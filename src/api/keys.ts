@@ -1,0 +1,28 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { Records } from '../gate/store.ts';
+
+export interface ApiKey {
+  /** Owns the reviews. Two secrets may share a name, which is how a key is rotated. */
+  name: string;
+  secret: string;
+}
+
+const RECORD = 'api-key';
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+/** The key whose secret is in this `Authorization` header. The time that it takes says nothing about any secret. */
+export function findKey(keys: ApiKey[], authorization: string | undefined): ApiKey | undefined {
+  const offered = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+  if (offered === undefined) return undefined;
+  const hash = digest(offered);
+  return keys.filter(({ secret }) => timingSafeEqual(digest(secret), hash))[0];
+}
+
+/** The key of a service that was given none. Every process on the store gets the same. */
+export async function storedKey(records: Records): Promise<ApiKey> {
+  const secret = await records.get(RECORD);
+  if (secret !== undefined) return { name: 'default', secret };
+  await records.put(RECORD, `hg_${randomBytes(20).toString('hex')}`, { ifAbsent: true });
+  return storedKey(records);
+}

@@ -1,0 +1,26 @@
+// What the routes and their client agree on.
+
+/** Names one attempt to open or claim, so that sending it again counts once. */
+export const RETRY_HEADER = 'Retry-Id';
+
+/** Room for 10 MB of attachments in base64, and the content. */
+export const MAX_BODY_BYTES = 16 * 1024 * 1024;
+
+export const MAX_WAIT_SECONDS = 60;
+
+/** The HTTP status of each problem's `code`. */
+export const PROBLEMS = {
+  'invalid-request': 400,
+  unauthorized: 401,
+  'review-not-found': 404,
+  'route-not-found': 404,
+  'key-conflict': 409,
+  'not-approved': 409,
+  'already-claimed': 409,
+  'too-large': 413,
+  'rate-limited': 429,
+  'internal-error': 500,
+  'store-unavailable': 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEMS;

@@ -1,0 +1,64 @@
+import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
+import { isPlainObject, parseExactly } from '../gate/content/json.ts';
+import { InvalidRequestError, messageOf } from '../gate/errors.ts';
+import { decodeText } from '../gate/text/encoding.ts';
+import { MAX_BODY_BYTES } from './protocol.ts';
+
+/** Twice what the largest content can hold. Parsing the millions that fit in a body would stall everyone for seconds. */
+const MAX_VALUES = 2 * MAX_CONTENT_BYTES;
+
+export class BodyTooLargeError extends Error {
+  override readonly message =
+    'The body is over the limit of 16 MB. Content may be 256 KB, and attachments 10 MB.';
+}
+
+/** The JSON object in a request. Outside `content`, a property that is `null` counts as left out. */
+export async function readBody(request: Request): Promise<Record<string, unknown>> {
+  const text = decodeText(await readBytes(request), 'The body');
+  if (hasTooManyValues(text))
+    throw new InvalidRequestError('The body holds too many values. Content may be 256 KB.');
+  let body: unknown;
+  try {
+    body = parseExactly(text);
+  } catch (error) {
+    throw new InvalidRequestError(`The body cannot be read as JSON: ${messageOf(error)}.`);
+  }
+  if (!isPlainObject(body)) throw new InvalidRequestError('The body must be a JSON object that has content.');
+  const { content, ...options } = body;
+  return { ...(withoutNulls(options, 3) as object), ...(content != null && { content }) };
+}
+
+function hasTooManyValues(text: string): boolean {
+  const separator = /[[{,]/g;
+  let count = 0;
+  while (count <= MAX_VALUES && separator.test(text)) count++;
+  return count > MAX_VALUES;
+}
+
+/** Three levels reach the properties of a stage. */
+function withoutNulls(value: unknown, levels: number): unknown {
+  if (levels === 0) return value;
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, levels - 1));
+  if (!isPlainObject(value)) return value;
+  const given = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(given.map(([name, item]) => [name, withoutNulls(item, levels - 1)]));
+}
+
+async function readBytes({ headers, body }: Request): Promise<Buffer> {
+  if (Number(headers.get('Content-Length')) > MAX_BODY_BYTES) throw new BodyTooLargeError();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    // Cancelling would close the socket before the refusal is sent.
+    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+      size += (chunk as Uint8Array).length;
+      if (size > MAX_BODY_BYTES) break;
+      chunks.push(chunk as Uint8Array);
+    }
+  } catch {
+    // The caller has gone, which is no fault of the service's.
+    throw new InvalidRequestError('The body was cut off. Send it again.');
+  }
+  if (size > MAX_BODY_BYTES) throw new BodyTooLargeError();
+  return Buffer.concat(chunks);
+}

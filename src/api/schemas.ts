@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { OUTCOMES, STATUSES } from '../gate/gate.ts';
+import { LEVELS } from '../gate/level.ts';
+import { HttpOptions, ReportedComment } from '../gate/request.ts';
+import { MAX_WAIT_SECONDS, PROBLEMS } from './protocol.ts';
+
+const WAIT_ADVICE = 'must be a number of seconds';
+
+const Time = z.iso.datetime();
+const Sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+
+// Not z.json(): the gate checks size and depth itself, before anything recurses.
+const Content = z
+  .union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
+  .describe(
+    'A string, or JSON such as {to, subject, body}. Attachments are {filename, content, encoding: "base64"}.',
+  );
+
+export const RetryId = z
+  .string()
+  .regex(/^[\w-]{16,100}$/, 'must be 16 to 100 letters, digits or hyphens, such as a UUID');
+
+export const WaitQuery = z.strictObject({
+  wait: z.coerce
+    .number(WAIT_ADVICE)
+    .min(0, WAIT_ADVICE)
+    .transform((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
+    .optional()
+    .describe(
+      `Seconds to hold the request while the review is pending. More than ${MAX_WAIT_SECONDS} counts as ${MAX_WAIT_SECONDS}.`,
+    ),
+});
+
+const OpenBody = z.strictObject({
+  content: Content,
+  gateLevel: z.enum(LEVELS),
+  reviewChannel: z.string().optional().describe('"#name", a Slack id, an email address or "inbox".'),
+  ...HttpOptions.shape,
+});
+
+export const ClaimBody = z.strictObject({
+  content: z.unknown().nonoptional("is missing. Send the result's content").describe("The result's content."),
+});
+
+const Feedback = z.object({
+  version: z.literal(1),
+  base: Sha256,
+  edits: z.array(
+    z.discriminatedUnion('op', [
+      z.object({
+        op: z.literal('splice'),
+        path: z.string(),
+        at: z.int().min(0).describe('In UTF-16 units of the original.'),
+        was: z.string(),
+        now: z.string(),
+      }),
+      z.object({ op: z.literal('set'), path: z.string(), was: z.unknown(), now: z.unknown() }),
+    ]),
+  ),
+});
+
+const Result = z.object({
+  approved: z.boolean(),
+  outcome: z.enum(OUTCOMES),
+  content: Content.describe("The draft with the reviewers' edits. This is what to send."),
+  feedback: Feedback.optional(),
+  comments: z.array(ReportedComment),
+  reviewers: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      channel: z.string(),
+      verdict: z.enum(['approved', 'rejected', 'changes-requested']),
+      at: Time,
+    }),
+  ),
+  reason: z.string().optional(),
+  reviewId: z.string().optional(),
+});
+
+const Review = z.object({
+  id: z.string().nullable().describe('null at level none, where nothing is stored.'),
+  status: z.enum(STATUSES),
+  round: z.int().min(1),
+  deadline: Time.nullable(),
+  createdAt: Time,
+  title: z.string().optional(),
+  channel: z.string().optional(),
+  requestedBy: z.string().optional(),
+  campaign: z.string().optional(),
+  revises: z.string().optional(),
+  claimedAt: Time.optional(),
+  attempts: z.array(z.object({ channel: z.string(), cause: z.string() })).optional(),
+  result: Result.optional(),
+});
+
+const Event = z.object({
+  review: z.string(),
+  seq: z.int().min(1),
+  at: Time,
+  type: z.string(),
+  actor: z.object({ id: z.string(), name: z.string(), unverified: z.literal(true).optional() }),
+  channel: z.string(),
+  contentHash: Sha256,
+  data: z.record(z.string(), z.unknown()),
+  prev: z.string(),
+  hash: Sha256,
+});
+
+export const REQUESTS = { OpenBody, ClaimBody };
+
+export const RESPONSES = {
+  Feedback,
+  Result,
+  Review,
+  Event,
+  ReviewPage: z.object({ items: z.array(Review), next: z.string().nullable() }),
+  Events: z.object({ items: z.array(Event) }),
+  Announcement: z.object({
+    type: z.literal('review.ended'),
+    timestamp: Time,
+    owner: z.string().nullable(),
+    data: Review,
+  }),
+  Problem: z.object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    code: z.enum(Object.keys(PROBLEMS)),
+    detail: z.string(),
+  }),
+};

@@ -1,0 +1,35 @@
+import { Webhook } from 'standardwebhooks';
+import { whyFetchFailed } from '../gate/errors.ts';
+import type { ReviewState } from '../gate/review/state.ts';
+import { summarise } from '../gate/review/summary.ts';
+
+const ANSWER_LIMIT = 15_000;
+
+/** Posts how a review ended, signed with each secret. The errors never name the URL, which may hold a secret. */
+export async function postOutcome(url: string, secrets: string[], state: ReviewState): Promise<void> {
+  // The same on every retry, so that the receiver can drop a repeat.
+  const id = `msg_${state.id}`;
+  const sentAt = new Date();
+  const body = JSON.stringify({
+    type: 'review.ended',
+    timestamp: new Date(state.endedAt ?? sentAt).toISOString(),
+    owner: state.request.owner ?? null,
+    data: summarise(state),
+  });
+  const response = await fetch(url, {
+    method: 'POST',
+    body,
+    headers: {
+      'Content-Type': 'application/json',
+      'webhook-id': id,
+      'webhook-timestamp': String(Math.floor(sentAt.getTime() / 1000)),
+      'webhook-signature': secrets.map((secret) => new Webhook(secret).sign(id, sentAt, body)).join(' '),
+    },
+    redirect: 'manual',
+    signal: AbortSignal.timeout(ANSWER_LIMIT),
+  }).catch((error: unknown) => {
+    throw new Error(`HUMAN_GATE_WEBHOOK_URL cannot be reached: ${whyFetchFailed(error)}.`);
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`HUMAN_GATE_WEBHOOK_URL answered HTTP ${response.status}.`);
+}

@@ -1,0 +1,27 @@
+import { StoreUnavailableError } from '../gate/errors.ts';
+import type { Check } from '../gate/store.ts';
+import { checkGate, checkService, failed } from '../operations/doctor.ts';
+import { openBackend } from './backend.ts';
+import { readCoreSettings } from './core-settings.ts';
+import { openRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
+import { createSettings } from './settings.ts';
+
+/** Runs `doctor`'s checks on the gate that these settings describe. */
+export async function diagnose(options: RuntimeOptions = {}): Promise<Check[]> {
+  let runtime: Runtime;
+  try {
+    const { HUMAN_GATE_URL: url } = readCoreSettings(
+      createSettings(options.config ?? {}, options.environment ?? process.env),
+    );
+    if (url) return [await checkService(await openBackend(options), url)];
+    runtime = await openRuntime({ ...options, listens: false });
+  } catch (error) {
+    return [failed(error instanceof StoreUnavailableError ? 'store' : 'settings', error)];
+  }
+  const { core, desk, parts, coreSettings } = runtime;
+  const checks = parts.flatMap(({ channel, check }) =>
+    check ? { name: channel?.name ?? 'settings', run: check } : [],
+  );
+  const explicitUrl = coreSettings.HUMAN_GATE_PUBLIC_URL !== undefined;
+  return checkGate({ core, desk, explicitUrl, checks }).finally(() => runtime.close());
+}

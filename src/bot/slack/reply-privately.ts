@@ -1,0 +1,37 @@
+import { patiently, unless } from '../../channels/slack/faults.ts';
+import { messageArguments, type Message } from '../../channels/slack/post-once.ts';
+import { line, richText } from '../../channels/slack/rich-text.ts';
+import { clip } from '../../channels/slack/text.ts';
+import type { Workspace } from '../../channels/slack/workspace.ts';
+
+/** A person, and where they are looking. */
+export interface Listener {
+  user: string;
+  channel?: string | undefined;
+  thread?: string | undefined;
+  /** They acted on a reply that also shows in the channel, and Slack does not say in which of the two. */
+  broadcast?: boolean;
+}
+
+export function inWords(words: string): Message {
+  const text = clip(words, 700);
+  return { text, blocks: richText([line(text)]) };
+}
+
+/** Says something to one person alone: where they are if Slack allows it, or else in a direct message. */
+export async function whisper(workspace: Workspace, to: Listener, message: Message): Promise<void> {
+  const { web, stopped, findPlace } = workspace;
+  const { user, channel, thread } = to;
+  const content = messageArguments(message);
+  await patiently(stopped, async () => {
+    const shown =
+      channel &&
+      (await web.chat
+        .postEphemeral({ ...content, channel, user, ...(thread && { thread_ts: thread }) })
+        .catch(unless(/^(user_not_in_channel|not_in_channel|channel_not_found|is_archived)$/)));
+    if (shown && to.broadcast) await web.chat.postEphemeral({ ...content, channel, user }).catch(() => {});
+    if (shown) return;
+    const quiet = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
+    await web.chat.postMessage({ ...content, ...quiet, channel: await findPlace(user) });
+  });
+}

@@ -1,0 +1,33 @@
+import type { Run } from '../../../gate/content/feedback/changes.ts';
+
+export type Tone = 'plain' | 'good' | 'warning' | 'bad';
+
+/**
+ * A mail's content, from which both its text and its HTML are written. The two have the same words in the
+ * same order, which lets a reply's quote be checked against the text whichever one the mail program quoted.
+ */
+export type Block =
+  | { kind: 'title' | 'heading' | 'paragraph' | 'small'; text: string }
+  | { kind: 'button'; label: string; url: string }
+  | { kind: 'notice'; tone: Tone; label: string; text: string }
+  | { kind: 'fields'; fields: { label: string; value: string }[] }
+  | { kind: 'change'; label: string; runs: Run[] };
+
+export type Letter = Block[];
+
+/** A change as the field before and after it, with what differs marked by `show`. */
+export function sidesOf(
+  label: string,
+  runs: Run[],
+  show: (run: Run) => string,
+): { label: string; value: string }[] {
+  const without = (kind: Run['kind']): string =>
+    runs
+      .filter((run) => run.kind !== kind)
+      .map(show)
+      .join('');
+  return [
+    { label: `${label}, before`, value: without('added') },
+    { label: `${label}, now`, value: without('removed') },
+  ];
+}

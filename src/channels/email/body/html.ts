@@ -1,0 +1,82 @@
+import type { Run } from '../../../gate/content/feedback/changes.ts';
+import { reveal } from '../../../gate/text/reveal.ts';
+import { sidesOf, type Block, type Letter, type Tone } from './blocks.ts';
+
+const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
+const LITERAL = 'white-space:pre-wrap;overflow-wrap:anywhere;word-break:break-word';
+const MUTED = 'color:#59636e;font-size:13px';
+const BOX = 'margin:0 0 14px;border:1px solid #d8dee4;border-radius:8px';
+
+const TONES: Record<Tone, string> = {
+  plain: 'background:#f3f5f7;border-left:4px solid #8c959f',
+  good: 'background:#e9f7ee;border-left:4px solid #1a7f37',
+  warning: 'background:#fff8e1;border-left:4px solid #bf8700',
+  bad: 'background:#ffefed;border-left:4px solid #cf222e',
+};
+// Nothing is struck through, so that a strike in a reply is always the reviewer's.
+const RUNS = {
+  removed: 'background:#ffe2df;color:#a40e26;font-weight:600',
+  added: 'background:#d5f5dd;color:#116329;font-weight:600',
+};
+
+const escape = (text: string): string =>
+  reveal(text)
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
+    .replace(/\r?\n/g, '<br>');
+
+const literal = (html: string): string => `<div dir="auto" style="${LITERAL}">${html}</div>`;
+
+function box(rows: { label: string; value: string }[]): string {
+  const cells = rows.map(
+    ({ label, value }, index) =>
+      `<div style="padding:12px 16px${index > 0 ? ';border-top:1px solid #e6eaee' : ''}">` +
+      `${label && `<div style="${MUTED}">${escape(label)}</div>`}${literal(value)}</div>`,
+  );
+  return `<div style="${BOX}">${cells.join('\n')}</div>`;
+}
+
+function runHtml({ kind, text }: Run): string {
+  if (kind === 'same') return escape(text);
+  return `<span style="${RUNS[kind]}">${escape(text)}</span>`;
+}
+
+function blockHtml(block: Block): string {
+  switch (block.kind) {
+    case 'title':
+      return `<h1 style="margin:0 0 8px;font-size:22px;line-height:1.3;${LITERAL}">${escape(block.text)}</h1>`;
+    case 'heading':
+      return `<h2 style="margin:26px 0 10px;font-size:16px">${escape(block.text)}</h2>`;
+    case 'paragraph':
+      return `<p style="margin:0 0 12px;${LITERAL}">${escape(block.text)}</p>`;
+    case 'small':
+      return `<p style="margin:0 0 10px;${MUTED};${LITERAL}">${escape(block.text)}</p>`;
+    case 'button':
+      // Outlook pads table cells, and not links.
+      return (
+        '<table role="presentation" cellspacing="0" cellpadding="0" style="margin:16px 0"><tr>' +
+        '<td style="background:#1f5fd6;border-radius:8px;mso-padding-alt:12px 22px">' +
+        `<a href="${escape(block.url)}" style="display:block;padding:12px 22px;color:#ffffff;font-weight:600;text-decoration:none">` +
+        `${escape(block.label)}</a></td></tr></table>`
+      );
+    case 'notice':
+      return (
+        `<div style="margin:0 0 10px;padding:10px 14px;border-radius:4px;${TONES[block.tone]}">` +
+        `<div style="font-weight:600;${LITERAL}">${escape(block.label)}</div>${literal(escape(block.text))}</div>`
+      );
+    case 'fields':
+      return box(block.fields.map(({ label, value }) => ({ label, value: escape(value) })));
+    case 'change':
+      return box(sidesOf(block.label, block.runs, runHtml));
+  }
+}
+
+/** Inline styles only, and no image, font or script: nothing is fetched when it is opened. */
+export function letterHtml(letter: Letter): string {
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"></head>
+<body style="margin:0;background:#f3f5f7"><div style="padding:16px 8px">
+<div style="max-width:600px;margin:0 auto;padding:24px 20px;background:#ffffff;border-radius:12px;color:#1f2328;font-size:15px;line-height:1.5;${FONT}">
+${letter.map(blockHtml).join('\n')}
+</div></div></body></html>
+`;
+}

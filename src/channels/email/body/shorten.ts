@@ -1,0 +1,27 @@
+import type { Block } from './blocks.ts';
+import { letterHtml } from './html.ts';
+
+/** Gmail clips HTML at about 102 KB. This leaves room for the rest of the mail and for its encoding. */
+const ROOM = 76_000;
+
+/** Bytes as they travel: quoted-printable spends three on each one outside ASCII. */
+function weigh(blocks: Block[]): number {
+  const html = letterHtml(blocks);
+  const ascii = html.replace(/[^\0-\x7f]/g, '').length;
+  return ascii + 3 * (Buffer.byteLength(html) - ascii);
+}
+
+export const fitsInMail = (blocks: Block[]): boolean => weigh(blocks) <= ROOM;
+
+/** The start of the content, enough to know what the review is about. */
+export function beginningOf(content: Block): Block {
+  if (content.kind !== 'fields') return content;
+  let left = 2000;
+  const fields = content.fields.slice(0, 12).flatMap(({ label, value }) => {
+    if (left <= 0) return [];
+    const start = value.length > left ? `${value.slice(0, left).toWellFormed()} […]` : value;
+    left -= value.length;
+    return [{ label: label.slice(0, 100).toWellFormed(), value: start }];
+  });
+  return { kind: 'fields', fields };
+}

@@ -1,0 +1,69 @@
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { reveal } from '../../../gate/text/reveal.ts';
+import type { Block, Letter } from '../body/blocks.ts';
+import { askerOf, LINK_IS_PERSONAL, timeIn } from '../request-mail.ts';
+
+const button = (url: string): Block => ({ kind: 'button', label: 'Review the drafts', url });
+
+const nameOf = ({ outside, campaign, title }: ReviewView): string => (outside ? title : (campaign ?? title));
+
+export const digestSubject = (view: ReviewView): string =>
+  `Drafts to review: ${reveal(nameOf(view).replace(/\s+/g, ' '))}`;
+
+/**
+ * A request gives no count, since it leaves while the rest of the batch is still arriving.
+ * @param view The draft that is due first.
+ */
+export function digestLetter(
+  view: ReviewView,
+  {
+    link,
+    timeZone,
+    again,
+    stillWaiting,
+  }: { link: string; timeZone: string; again: boolean; stillWaiting?: number },
+): Letter {
+  const due = view.deadline === null ? '' : `The first is due by ${timeIn(timeZone, view.deadline)}. `;
+  const count = stillWaiting === 1 ? '1 draft still waits' : `${stillWaiting} drafts still wait`;
+  return [
+    {
+      kind: 'small',
+      text: stillWaiting
+        ? `Reminder: ${askerOf(view)} is still waiting for your review`
+        : `${askerOf(view)} asks for your review`,
+    },
+    {
+      kind: 'title',
+      text: `${stillWaiting ? count : again ? 'More drafts wait' : 'A batch of drafts waits'} for you`,
+    },
+    { kind: 'paragraph', text: `${due}A draft without an approval does not go ahead.` },
+    button(link),
+    {
+      kind: 'paragraph',
+      text: 'The page takes you through them and marks where they differ. You can stop and come back. Drafts that arrive meanwhile join the same list.',
+    },
+    {
+      kind: 'fields',
+      fields: [
+        ...(view.outside ? [] : [{ label: 'Campaign', value: nameOf(view) }]),
+        { label: 'Among them', value: view.title },
+      ],
+    },
+    { kind: 'small', text: 'A reply to this mail decides nothing.' },
+    { kind: 'small', text: LINK_IS_PERSONAL },
+  ];
+}
+
+export function digestAnswerLetter(link: string): Letter {
+  return [
+    { kind: 'small', text: 'About your reply' },
+    {
+      kind: 'notice',
+      tone: 'warning',
+      label: 'Your reply decided nothing',
+      text: 'That mail stood for a batch of drafts and showed none of them, so a reply cannot approve, reject or comment on them. Please answer on the page, where you can also approve many at once.',
+    },
+    button(link),
+    { kind: 'small', text: LINK_IS_PERSONAL },
+  ];
+}

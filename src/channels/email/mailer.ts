@@ -1,0 +1,59 @@
+import type { Desk } from '../../gate/channel.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import type { Letter } from './body/blocks.ts';
+import { letterHtml } from './body/html.ts';
+import { letterText } from './body/text.ts';
+import { addressWithKey } from './reply-keys.ts';
+import type { Ways } from './request-mail.ts';
+import type { Mailbox, OutgoingMail, Smtp } from './smtp.ts';
+import type { Thread } from './thread.ts';
+
+/** What it takes to write to a reviewer. */
+export interface PostOffice {
+  desk: Desk;
+  smtp: Smtp;
+  from: Mailbox;
+  /** The mailbox that takes replies and bounces. */
+  replyTo: string | undefined;
+  /** Whether a reviewer could open a link: there is a public URL, or mail stays on this machine. */
+  linksWork: boolean;
+  timeZone: string;
+}
+
+export const NO_WAY_TO_ANSWER =
+  'The reviewer would have no way to answer. Set HUMAN_GATE_PUBLIC_URL, so that the link opens, or MAIL_REPLY_TO, so that replies are read.';
+
+/** @throws {DeliveryFault} When there is none: a link that cannot be opened is never sent. */
+export async function waysToAnswer(
+  { desk, replyTo, linksWork }: PostOffice,
+  view: ReviewView,
+): Promise<Ways> {
+  const replies = replyTo !== undefined;
+  if (!linksWork && !replies) throw new DeliveryFault(NO_WAY_TO_ANSWER, { permanent: true });
+  try {
+    return { replies, link: linksWork ? await desk.link(view) : undefined };
+  } catch (error) {
+    if (replies && error instanceof DeliveryFault) return { replies, link: undefined };
+    throw error;
+  }
+}
+
+/** @param id The left half of the Message-ID. */
+export function addressLetter(
+  { from, replyTo }: PostOffice,
+  letter: Letter,
+  { to, thread, id, replyKey }: { to: string; thread: Thread; id: string; replyKey?: string | undefined },
+): OutgoingMail {
+  return {
+    from,
+    to,
+    replyTo:
+      replyTo && replyKey ? { name: from.name, address: addressWithKey(replyTo, replyKey) } : undefined,
+    subject: thread.references.length > 0 ? `Re: ${thread.subject}` : thread.subject,
+    references: thread.references,
+    messageId: `<${id}@${from.address.split('@')[1]}>`,
+    text: letterText(letter),
+    html: letterHtml(letter),
+  };
+}

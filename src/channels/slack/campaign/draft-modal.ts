@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import type { KnownBlock } from '@slack/types';
+import type { ComparedField } from '../../../gate/campaign/differences.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { editLabel } from '../card/card.ts';
+import { particulars, progress } from '../card/standing.ts';
+import { hasHtml, oneSidedPassages } from '../card/topics.ts';
+import { fitsAModal } from '../forms/field-inputs.ts';
+import { textBox, warning } from '../forms/form.ts';
+import { REASON } from '../forms/reason-form.ts';
+import { richText, type Passage } from '../rich-text.ts';
+import { button, plain } from '../text.ts';
+import { hasRoomFor, textBlocks, type Screen } from './modal.ts';
+import { QUEUE_ACTIONS } from './queue-state.ts';
+import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
+
+interface Showing {
+  view: ReviewView;
+  compared: ComparedField[] | undefined;
+  /** How many drafts wait for this person, with this one. */
+  left: number;
+  /** The person's own link to the review page, when `linkLabel` calls for one. */
+  link: KnownBlock | undefined;
+  news: Passage[];
+}
+
+export function fitsAScreen(view: ReviewView): boolean {
+  return hasRoomFor(textBlocks(wholeDraft(view, undefined)));
+}
+
+/** What the review page offers for this draft that a modal does not. */
+export function linkLabel(view: ReviewView): string | undefined {
+  if (!fitsAScreen(view)) return 'Read and decide it on the review page';
+  if (!fitsAModal(view)) return 'Too long to edit here: edit it on the review page';
+  if (hasHtml(view)) return 'Preview the mail on the review page';
+  return view.attachments.some(({ bytes }) => bytes) ? 'Download its files from the review page' : undefined;
+}
+
+function body({ view, compared }: Showing): KnownBlock[] | undefined {
+  const marked = compared && textBlocks(wholeDraft(view, compared));
+  if (marked && hasRoomFor(marked)) return [...marked, LEGEND];
+  const unmarked = textBlocks(wholeDraft(view, undefined));
+  return hasRoomFor(unmarked) ? unmarked : undefined;
+}
+
+/** One draft, whole. It has an Approve button only when all of it can be read. */
+export function draftScreen(showing: Showing): Screen {
+  const { view, left, link, news } = showing;
+  const text = body(showing);
+  const obstacle = text
+    ? awaitsFiles(view) && 'Its files are still on their way to the thread, so it cannot be approved yet.'
+    : 'This draft is too long for Slack to show.';
+  // Slack keeps what an input holds for as long as its id stays.
+  const fresh = randomUUID();
+  const buttons = [
+    ...(!obstacle && fitsAModal(view) ? [button(editLabel(view), QUEUE_ACTIONS.edit, view.id)] : []),
+    ...(obstacle ? [] : [button('Skip', QUEUE_ACTIONS.skip, view.id)]),
+    button('Reject', QUEUE_ACTIONS.reject, view.id, 'danger'),
+  ];
+  const reason: KnownBlock = {
+    type: 'input',
+    block_id: `${REASON}:${fresh}`,
+    label: plain('Reason for approving over the block'),
+    hint: plain('It is recorded with your name.'),
+    element: textBox(),
+  };
+  return {
+    kind: obstacle ? 'onward' : 'draft',
+    title: left > 1 ? `Review: ${left} left` : 'Review: the last one',
+    submit: obstacle ? 'Skip' : 'Approve',
+    news,
+    blocks: [
+      { type: 'header', text: plain(view.title, 150) },
+      { type: 'actions', block_id: `acts:${fresh}`, elements: buttons },
+      ...(obstacle ? warning(obstacle) : richText(oneSidedPassages(view))),
+      ...(text ?? []),
+      ...(link ? [link] : []),
+      particulars(view),
+      ...progress(view),
+      ...(view.needsReason && !obstacle ? [reason] : []),
+    ],
+  };
+}

@@ -1,0 +1,77 @@
+import type { KnownBlock } from '@slack/types';
+import type { BatchOffer } from '../../../gate/campaign/approve-shown.ts';
+import type { ComparedField } from '../../../gate/campaign/differences.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { VALUE, type Returned } from '../forms/form.ts';
+import { heading, line, richText, type Passage } from '../rich-text.ts';
+import { oneLine, option, plain } from '../text.ts';
+import { draftsIn, hasRoomFor, leftOutPassages, textBlocks, type Screen } from './modal.ts';
+import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
+
+const BOX = 'leave-out:';
+
+interface List {
+  /** Adds a draft if all of it fits on the screen. */
+  add(view: ReviewView): boolean;
+  screen(offer: BatchOffer, news: Passage[]): Screen;
+}
+
+/** `fresh` tells this list's boxes from those of the list before, whose ticks Slack would otherwise keep. */
+export function startList(compare: (view: ReviewView) => ComparedField[] | undefined, fresh: string): List {
+  const rows: KnownBlock[] = [];
+  let count = 0;
+  let marked = false;
+  let full = false;
+  return {
+    add(view) {
+      if (full || awaitsFiles(view)) return false;
+      const compared = compare(view);
+      const row: KnownBlock[] = [
+        { type: 'divider' },
+        ...textBlocks([heading(`${count + 1}. ${oneLine(view.title, 200)}`), ...wholeDraft(view, compared)]),
+        {
+          type: 'input',
+          block_id: `${BOX}${fresh}:${view.id}`,
+          label: plain(`Draft ${count + 1}`),
+          optional: true,
+          element: { type: 'checkboxes', action_id: VALUE, options: [option('Leave this one out', 'out')] },
+        },
+      ];
+      if (!hasRoomFor([...rows, ...row])) {
+        full = hasRoomFor(row);
+        return false;
+      }
+      rows.push(...row);
+      count++;
+      marked ||= compared !== undefined;
+      return true;
+    },
+
+    screen: ({ leftOut, more }, news) => ({
+      kind: 'list',
+      title: `Review ${draftsIn(count)}`,
+      submit: 'Approve those shown',
+      news,
+      blocks: [
+        ...richText([
+          line(
+            `This approves the ${draftsIn(count)} below, as shown.${more > 0 ? ` ${more} more will follow.` : ''}`,
+          ),
+          ...leftOutPassages('Not on this list, to be reviewed one at a time', leftOut),
+        ]),
+        ...(marked ? [LEGEND] : []),
+        ...rows,
+      ],
+    }),
+  };
+}
+
+/** The ids of the drafts on a list, by whether the person left them out. */
+export function readList({ blocks, state }: Returned): { kept: string[]; out: string[] } {
+  const boxes = blocks.flatMap(({ block_id: id }) => (id?.startsWith(BOX) ? id : []));
+  const ids = (ticked: boolean): string[] =>
+    boxes
+      .filter((box) => (state.values[box]?.[VALUE]?.selected_options ?? []).length > 0 === ticked)
+      .map((box) => box.split(':').slice(2).join(':'));
+  return { kept: ids(false), out: ids(true) };
+}

@@ -1,0 +1,70 @@
+import type { ActionsBlock, KnownBlock } from '@slack/types';
+import { describeCounts, type Campaign, type Counts } from '../../../gate/campaign/campaign.ts';
+import { distinctPeople } from '../../../gate/review/person.ts';
+import type { ReviewView } from '../../../gate/review/view.ts';
+import { mentionsOf } from '../card/standing.ts';
+import type { Message } from '../post-once.ts';
+import { button, localTime, markup, oneLine, plain, smallPrint } from '../text.ts';
+import { QUEUE_ACTIONS, writePass, type QueuePass } from './queue-state.ts';
+
+const BAR_LENGTH = 20;
+
+export interface Standing {
+  counts: Counts;
+  /** The drafts that wait in this conversation. */
+  waiting: ReviewView[];
+  /** False when there were too many to read them all. */
+  complete: boolean;
+}
+
+export function queueButtons(pass: QueuePass, several: boolean): ActionsBlock {
+  const value = writePass(pass);
+  const list = several ? [button('Review as a list', QUEUE_ACTIONS.list, value)] : [];
+  return {
+    type: 'actions',
+    elements: [button('Review next', QUEUE_ACTIONS.next, value, 'primary'), ...list],
+  };
+}
+
+export function soonestDeadline(views: ReviewView[]): string {
+  const soonest = Math.min(...views.map(({ deadline }) => deadline ?? Infinity));
+  if (soonest === Infinity) return 'No deadline';
+  return `${views.length > 1 ? 'First deadline' : 'Decide by'} ${localTime(soonest)}`;
+}
+
+function progressBar({ total, pending }: Counts): string {
+  const filled = total === 0 ? BAR_LENGTH : Math.floor((BAR_LENGTH * (total - pending)) / total);
+  return '▰'.repeat(filled) + '▱'.repeat(BAR_LENGTH - filled);
+}
+
+function invitation({ counts, waiting, complete }: Standing, pass: QueuePass): KnownBlock[] {
+  const elsewhere = complete ? counts.pending - waiting.length : 0;
+  const away =
+    elsewhere > 0
+      ? [markup(`${elsewhere} of those waiting ${elsewhere === 1 ? 'is' : 'are'} with reviewers elsewhere.`)]
+      : [];
+  if (waiting.length === 0) return [smallPrint(markup('✅ Nothing waits here.'), ...away)];
+  const mentions = mentionsOf(distinctPeople(waiting.flatMap(({ awaited }) => awaited)), 12);
+  return [
+    queueButtons(pass, waiting.length > 1),
+    smallPrint(
+      markup(`🕒 ${soonestDeadline(waiting)}`),
+      ...(mentions ? [markup(`⏳ Waiting for ${mentions}`)] : []),
+      ...away,
+    ),
+  ];
+}
+
+/** The one message that stands for a campaign in a conversation. It quotes no draft. */
+export function parentCard({ name, owner }: Campaign, standing: Standing, pass: QueuePass): Message {
+  const counts = describeCounts(standing.counts);
+  return {
+    text: `Campaign ${oneLine(name, 200)}. ${counts}`,
+    blocks: [
+      { type: 'header', text: plain(`Campaign: ${name}`, 150) },
+      ...(owner ? [smallPrint(plain(`Asked by ${owner}`, 140))] : []),
+      { type: 'section', text: markup(`*${counts}*\n${progressBar(standing.counts)}`) },
+      ...invitation(standing, pass),
+    ],
+  };
+}

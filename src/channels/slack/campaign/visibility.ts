@@ -1,0 +1,40 @@
+import { parseAddress } from '../../../gate/address.ts';
+import type { Scope } from '../../../gate/campaign/waiting-for.ts';
+import { DeliveryFault } from '../../../gate/errors.ts';
+import { isUserId } from '../people.ts';
+import { remember } from '../remember.ts';
+import { pagesOf } from '../web-client.ts';
+import { perWorkspace, type Workspace } from '../workspace.ts';
+
+/** Short, because someone who has left a channel must stop seeing its drafts. */
+const MEMBERSHIP_TTL = 30_000;
+
+const channelsOf = perWorkspace(({ web }) =>
+  remember(MEMBERSHIP_TTL, async (user) => {
+    const ids: string[] = [];
+    const query = { user, types: 'public_channel,private_channel', exclude_archived: true };
+    for await (const { channels = [] } of pagesOf((page) => web.users.conversations({ ...query, ...page })))
+      ids.push(...channels.flatMap(({ id }) => id ?? []));
+    return ids;
+  }),
+);
+
+/** Whether a copy's address stands for one of these conversations. */
+export function leadsTo({ findPlace }: Workspace, conversations: string[]): Scope['sees'] {
+  const direct = conversations.some((id) => id.startsWith('D'));
+  return async (address) => {
+    if (parseAddress(address).kind !== 'slack' || (isUserId(address) && !direct)) return false;
+    try {
+      return conversations.includes(await findPlace(address));
+    } catch (error) {
+      if (error instanceof DeliveryFault && error.permanent) return false;
+      throw error;
+    }
+  };
+}
+
+/** Whether a copy went to this person, or to a channel that they are in. */
+export function seenBy(workspace: Workspace, user: string): Scope['sees'] {
+  return async (address) =>
+    isUserId(address) ? address === user : leadsTo(workspace, await channelsOf(workspace)(user))(address);
+}

@@ -1,0 +1,62 @@
+import { sha256 } from '../../gate/content/json.ts';
+import { DeliveryFault } from '../../gate/errors.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import type { Sequel } from './card/card.ts';
+import { postOnce, uploadOnce, type Posting } from './post-once.ts';
+import { asTextFile, richText, sizeOf, take, type Passage } from './rich-text.ts';
+import { oneLine, plain, smallPrint } from './text.ts';
+import type { Thread } from './threads.ts';
+import type { Workspace } from './workspace.ts';
+
+const PAGE_BUDGET = 7000;
+/** Anything longer reads better as a file. */
+const MOST_IN_MESSAGES = 3 * PAGE_BUDGET;
+
+/** `key` names the copy. Each message adds its own part to it. */
+type InThread = Posting & Thread;
+
+/** Posts what a card could not hold. What is already in the thread is not posted again. */
+export async function postSequels(workspace: Workspace, place: InThread, sequels: Sequel[]): Promise<void> {
+  for (const { title, whole, rest } of sequels) {
+    const text = asTextFile(whole);
+    const digest = sha256(title + text).slice(0, 12);
+    const key = `${place.key}:${digest}`;
+    if (sizeOf(rest) > MOST_IN_MESSAGES) {
+      const filename = `${title.toLowerCase().match(/\w+/g)?.join('-')}.txt`;
+      const file = { filename, title: `${title}, in full (${digest})`, read: async () => Buffer.from(text) };
+      await uploadOnce(workspace, { ...place, key }, file);
+      continue;
+    }
+    const pages = paginate(rest);
+    for (const [index, page] of pages.entries()) {
+      const label = `${title}, continued${pages.length > 1 ? ` (${index + 1} of ${pages.length})` : ''}`;
+      const message = { text: label, blocks: [smallPrint(plain(label)), ...richText(page)] };
+      await postOnce(workspace, { ...place, key: `${key}:${index}` }, message);
+    }
+  }
+}
+
+function paginate(passages: Passage[]): Passage[][] {
+  const [page, rest] = take(passages, PAGE_BUDGET);
+  return rest.length === 0 ? [page] : [page, ...paginate(rest)];
+}
+
+export async function postAttachments(
+  workspace: Workspace,
+  place: InThread,
+  view: ReviewView,
+): Promise<void> {
+  for (const { filename, bytes } of view.attachments) {
+    if (!bytes?.size) continue;
+    const name = oneLine(filename, 200).replace(/[/\\<>&]/g, '_') || 'attachment';
+    const title = `${name} (${bytes.sha256.slice(0, 8)})`;
+    const read = async (): Promise<Uint8Array> => {
+      const stored = await workspace.desk.attachment(view.id, bytes.sha256);
+      if (stored) return stored;
+      throw new DeliveryFault(`The attachment ${name} is not in the store.`, { permanent: true });
+    };
+    // Keyed by the thread, so that a later round does not upload an unchanged file again.
+    const key = `${place.channel}:${place.thread}:${sha256(name + bytes.sha256)}`;
+    await uploadOnce(workspace, { ...place, key }, { filename: name, title, read });
+  }
+}

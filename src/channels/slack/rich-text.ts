@@ -1,0 +1,89 @@
+import type { RichTextBlock, RichTextText } from '@slack/types';
+import { splitText } from '../../gate/content/feedback/split-text.ts';
+import { reveal } from '../../gate/text/reveal.ts';
+
+/** Rich text is the one kind in which Slack reads nothing as markup, so all untrusted text goes through here. */
+export interface Passage {
+  kind: 'section' | 'quote' | 'preformatted';
+  spans: Span[];
+}
+
+export interface Span {
+  text: string;
+  look?: keyof typeof STYLES | undefined;
+}
+
+const STYLES = {
+  label: { bold: true },
+  aside: { italic: true },
+  code: { code: true },
+  removed: { strike: true },
+  added: { bold: true },
+} as const;
+
+/** Each span costs a little beside its text, which bounds their number in a message. */
+const SPAN_COST = 12;
+const SHORTEST_CUT = 80;
+
+export function span(text: string, look?: Span['look']): Span {
+  return { text: reveal(text).replaceAll('\r\n', '\n'), look };
+}
+
+export function passage(kind: Passage['kind'], ...spans: (Span | string)[]): Passage {
+  return { kind, spans: spans.map((one) => (typeof one === 'string' ? span(one) : one)) };
+}
+
+export const line = (...spans: (Span | string)[]): Passage => passage('section', ...spans);
+export const heading = (text: string): Passage => line(span(text, 'label'));
+
+export function sizeOf(passages: Passage[]): number {
+  return passages.flatMap(({ spans }) => spans).reduce((sum, { text }) => sum + text.length + SPAN_COST, 0);
+}
+
+/** As much as fits in `budget`, and the rest. Together they hold every character. */
+export function take(passages: Passage[], budget: number): [head: Passage[], rest: Passage[]] {
+  let left = budget;
+  for (const [index, { kind, spans }] of passages.entries()) {
+    for (const [at, { text, look }] of spans.entries()) {
+      left -= SPAN_COST;
+      if (text.length <= left) {
+        left -= text.length;
+        continue;
+      }
+      const [fits = ''] = left < SHORTEST_CUT ? [] : splitText(text.slice(0, left + 1), left);
+      const head = [...spans.slice(0, at), { text: fits, look }];
+      const rest = [{ text: text.slice(fits.length), look }, ...spans.slice(at + 1)];
+      return [
+        [...passages.slice(0, index), { kind, spans: head }],
+        [{ kind, spans: rest }, ...passages.slice(index + 1)],
+      ];
+    }
+  }
+  return [passages, []];
+}
+
+/** One block, or none when there is no text: Slack refuses an empty one. */
+export function richText(passages: Passage[], blockId?: string): RichTextBlock[] {
+  const elements = passages
+    .map(({ kind, spans }) => ({ type: `rich_text_${kind}` as const, elements: spans.flatMap(textElements) }))
+    .filter((element) => element.elements.length > 0) as RichTextBlock['elements'];
+  return elements.length === 0
+    ? []
+    : [{ type: 'rich_text', elements, ...(blockId && { block_id: blockId }) }];
+}
+
+/** An entity is split over two elements, so that it shows as typed whether or not Slack decodes them here. */
+function textElements({ text, look }: Span): RichTextText[] {
+  return text
+    .split(/(?<=&)(?=amp;|lt;|gt;)/)
+    .filter((piece) => piece !== '')
+    .map((piece) => ({ type: 'text', text: piece, ...(look && { style: STYLES[look] }) }));
+}
+
+export function asTextFile(passages: Passage[]): string {
+  const marked = ({ text, look }: Span): string =>
+    look === 'removed' ? `[-${text}-]` : look === 'added' ? `{+${text}+}` : text;
+  return passages
+    .map(({ kind, spans }) => `${spans.map(marked).join('')}${kind === 'section' ? '\n' : '\n\n'}`)
+    .join('');
+}

@@ -1,0 +1,51 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { FILE_REVIEW_GATES } from '../app/file-review.ts';
+import type { Stopped } from '../tools/file-review/commands/stopped.ts';
+import { withFileReview, type FileReview } from '../tools/file-review/file-review.ts';
+import type { FileOptions } from '../tools/file-review/paths.ts';
+import { describeBreach, type Ruling } from '../tools/file-review/rounds/closing-rules.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from './output.ts';
+
+export const STRICT_FLAG = [
+  '--strict',
+  'also require an approval, and the file to be the approved text',
+] as const;
+
+/** A command's result, as data and in words. */
+interface Report {
+  ending: keyof typeof EXIT;
+  json: object;
+  lines: string[];
+}
+
+function roundCap(value: string): number {
+  if (/^\d{1,4}$/.test(value) && Number(value) >= 1 && Number(value) <= 1000) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number from 1 to 1000.');
+}
+
+/** Gives a command the argument and flags that all file commands share, and reports what `act` returns. */
+export function defineFileCommand<Flags>(
+  command: Command,
+  act: (review: FileReview, flags: Flags) => Promise<Report | Stopped>,
+): void {
+  command
+    .argument('<file>', 'a Markdown, HTML or text file')
+    .option('--sidecar <path>', "the reviewer's feedback (default: NAME.review.md beside the file)")
+    .option('--state-dir <folder>', 'where records are kept (default: .human-gate beside the file)')
+    .option('--max-rounds <count>', 'the round cap, which later commands inherit (default: 5)', roundCap)
+    .addOption(outputOption())
+    .action(async (file: string, flags: Flags & OutputFlags & Omit<FileOptions, 'file'>) => {
+      const report = await withFileReview({ ...flags, file }, { ...FILE_REVIEW_GATES, tell }, (review) =>
+        act(review, flags),
+      );
+      process.exitCode = EXIT[report.ending];
+      const stopped = 'message' in report;
+      if (flags.output === 'json') printJson(stopped ? { message: report.message } : report.json);
+      else print(stopped ? report.message : report.lines.join('\n'));
+    });
+}
+
+/** The rules' warnings, then those of the last sidecar, which may point to an objection that does not count. */
+export function warningsOf({ warnings }: Ruling, { record }: FileReview): string[] {
+  return [...warnings.map(describeBreach), ...(record.last?.warnings ?? [])];
+}

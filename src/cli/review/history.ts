@@ -1,0 +1,54 @@
+import { leaves } from '../../gate/content/content.ts';
+import type { Edit } from '../../gate/content/feedback/apply.ts';
+import { labelOf } from '../../gate/content/pointer.ts';
+import type { Review } from '../../gate/gate.ts';
+import type { AuditEntry } from '../../gate/review/audit.ts';
+import { shorten, table, utc } from '../table.ts';
+
+const brief = (value: unknown): string => shorten(JSON.stringify(value), 60);
+
+function detailOf({ type, data }: AuditEntry): string {
+  if (type === 'edited') {
+    const edits = data['edits'] as unknown as Edit[];
+    return edits.map(({ path, was, now }) => `${labelOf(path)}: ${brief(was)} → ${brief(now)}`).join('; ');
+  }
+  return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause']
+    .map((name) => data[name])
+    .filter((value) => typeof value === 'string')
+    .join(': ');
+}
+
+export function describeReview(review: Review, events: AuditEntry[]): string[] {
+  const { id, status, result, deadline, claimedAt } = review;
+  const facts = Object.entries({
+    Review: id,
+    Status: status,
+    Reason: result?.reason,
+    Title: review.title,
+    Channel: review.channel,
+    Round: review.revises && `${review.round}, revising ${review.revises}`,
+    Campaign: review.campaign,
+    'Asked by': review.requestedBy,
+    Opened: `${utc(review.createdAt)} UTC`,
+    Deadline: status === 'pending' && (deadline ? `${utc(deadline)} UTC` : 'none'),
+    Claimed: claimedAt && `${utc(claimedAt)} UTC`,
+  }).flatMap(([name, value]) => (value ? [[name, value]] : []));
+
+  const content = (result ? leaves(result.content) : []).flatMap(({ path, value }) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return `${path && `${labelOf(path)}: `}${text}`.split(/\r?\n/).map((line) => `  │ ${line}`);
+  });
+  const history = events.map((event) => [
+    utc(event.at),
+    event.type,
+    `${shorten(event.actor.name, 30)}${event.actor.unverified ? ' (unverified)' : ''}`,
+    event.channel,
+    detailOf(event),
+  ]);
+  return [
+    ...table(facts),
+    ...(result ? ['', result.approved ? 'Approved text' : 'Text, not approved', ...content] : []),
+    '',
+    ...table([['TIME (UTC)', 'EVENT', 'WHO', 'CHANNEL', 'DETAIL'], ...history]),
+  ];
+}

@@ -1,0 +1,37 @@
+import { readJudgeSettings } from '../../app/judge-settings.ts';
+import type { Report } from '../../tools/verify/checks/report.ts';
+import type { Project } from '../../tools/verify/task/project.ts';
+import type { Diff } from '../../tools/verify/task/read-task.ts';
+import {
+  openTaskReview,
+  saveAnswer,
+  type Answer,
+  type ReviewFlags,
+} from '../../tools/verify/task/send-to-reviewer.ts';
+import { EXIT } from '../output.ts';
+import { reportPending, waitWithProgress } from '../review/wait-with-progress.ts';
+import { withGate } from '../with-gate.ts';
+
+/** Asks a person about a task that passed, and sets the exit code from their answer. */
+export async function askReviewer(
+  project: Project,
+  report: Report,
+  diff: Diff | undefined,
+  flags: ReviewFlags,
+): Promise<Answer | undefined> {
+  let answer: Answer | undefined;
+  await withGate(async (gate) => {
+    const review = await openTaskReview(
+      gate,
+      report,
+      diff,
+      flags,
+      flags.judge ? readJudgeSettings() : undefined,
+    );
+    const result = await waitWithProgress(gate, review);
+    if (!result) return reportPending(review, { output: 'text' });
+    answer = saveAnswer(project, report, result);
+    process.exitCode = result.approved ? EXIT.passed : EXIT.refused;
+  });
+  return answer;
+}

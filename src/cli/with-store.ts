@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readCoreSettings } from '../app/core-settings.ts';
+import { openRuntime, type Runtime } from '../app/runtime.ts';
+import { createSettings } from '../app/settings.ts';
+import { InvalidConfigError } from '../gate/errors.ts';
+import { tell } from './output.ts';
+
+/** For work on the store itself. In the wrong folder it fails, where a new empty store would look like a clean result. */
+export async function withStore<T>(
+  act: (runtime: Runtime) => Promise<T>,
+  { mayCreate = false } = {},
+): Promise<T> {
+  const { REDIS_URL, HUMAN_GATE_DATA_DIR, HUMAN_GATE_URL } = readCoreSettings(
+    createSettings({}, process.env),
+  );
+  const isNew = !REDIS_URL && !existsSync(HUMAN_GATE_DATA_DIR);
+  if (isNew && (!mayCreate || HUMAN_GATE_URL)) {
+    const note = HUMAN_GATE_URL
+      ? ' This command needs the store itself, so it cannot use HUMAN_GATE_URL.'
+      : '';
+    throw new InvalidConfigError(
+      `There is no store in ${resolve(HUMAN_GATE_DATA_DIR)}.${note} Run it where the gate runs, or set HUMAN_GATE_DATA_DIR or REDIS_URL.`,
+    );
+  }
+  const runtime = await openRuntime({ listens: false });
+  if (isNew) tell(`There was no store here, so one was made in ${resolve(HUMAN_GATE_DATA_DIR)}.`);
+  else if (HUMAN_GATE_URL)
+    tell(`This command does not use HUMAN_GATE_URL. Store: ${runtime.core.store.description}.`);
+  try {
+    return await act(runtime);
+  } finally {
+    await runtime.close();
+  }
+}

@@ -1,0 +1,58 @@
+import { reveal, SPELT } from '../../text/reveal.ts';
+import { isHtmlPath } from '../html/bodies.ts';
+import { linesOf } from '../html/lines.ts';
+import { FROM_SHEET, piecesOf } from '../html/pieces.ts';
+
+/** Shorter comments, such as "start of footer", only label the markup. */
+const WORDS_IN_A_MESSAGE = 7;
+const TRACKING_ADDRESS = /(?:^|[^a-z])(?:opens?|opened|track|tracking|pixel|beacon)(?:[^a-z-]|$)/i;
+
+/** Words in an HTML body that a reader of the rendered mail would not see, or would see only in some programs. */
+export function findHiddenText(html: string, path: string): string[] {
+  if (!isHtmlPath(path)) return [];
+  const pieces = piecesOf(html);
+  const lines = linesOf(pieces);
+  const shown = new Set(lines.flatMap(({ text, hidden }) => (hidden ? [] : text)));
+  const commented = pieces.flatMap((piece) => (piece.kind === 'comment' ? wordsInComment(piece.text) : []));
+  return [
+    ...lines.flatMap(({ text, hidden }) => (hidden ? text : [])),
+    ...pieces.flatMap((piece) => (piece.kind === 'extra' && piece.name === FROM_SHEET ? piece.text : [])),
+    ...commented.filter((text) => !shown.has(text)),
+  ]
+    .filter((text) => /[\p{L}\p{N}]/u.test(text))
+    .map((text) => `“${text}”`);
+}
+
+function wordsInComment(comment: string): string[] {
+  if (/^doctype/i.test(comment)) return [];
+  // Outlook draws what follows `[if mso]>`, and browsers end some comments earlier than this parser does.
+  const drawnFrom = comment.indexOf('>') + 1;
+  const inner = /^\[if /i.test(comment) ? comment.slice(drawnFrom || comment.length) : comment;
+  // There, `<xml>` holds Outlook's settings.
+  const lines = linesOf(piecesOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, ''))).map(({ text }) => text);
+  return drawnFrom > 0 || lines.join(' ').split(' ').length >= WORDS_IN_A_MESSAGE ? lines : [];
+}
+
+/** Remote images that are there to report an opening rather than to be seen. */
+export function findTrackingPixels(html: string, path: string): string[] {
+  if (!isHtmlPath(path)) return [];
+  return piecesOf(html).flatMap((piece) => {
+    if (piece.kind !== 'image' || !/^(?:https?:|\/\/)/i.test(piece.source)) return [];
+    const { unseen, sized, alt, source } = piece;
+    return unseen || (!sized && alt === '' && TRACKING_ADDRESS.test(source)) ? source : [];
+  });
+}
+
+const CHANGES_DIRECTION = /^⟦U\+(?:202[A-E]|206[6-9]|200[EF]|061C)⟧$/;
+
+/** Each invisible or direction-changing character in a field or its name, spelt out as reviewers see it. */
+export function findHiddenCharacters(text: string, path: string): string[] {
+  // A mark that the author typed is visible already.
+  const marks = reveal(`${path}\n${text}`.replaceAll('⟦', '[')).match(SPELT) ?? [];
+  const counts = new Map<string, number>();
+  for (const mark of marks) counts.set(mark, (counts.get(mark) ?? 0) + 1);
+  return [...counts].map(([mark, count]) => {
+    const times = count > 1 ? ` ${count} times` : '';
+    return `${mark}${times}${CHANGES_DIRECTION.test(mark) ? ' (changes the reading direction)' : ''}`;
+  });
+}

@@ -1,0 +1,73 @@
+import type { Finding } from '../../gate.ts';
+import { leaves } from '../content.ts';
+import type { Json } from '../json.ts';
+import { outsideRecipients } from '../recipients.ts';
+import { findCredentials } from './credentials.ts';
+import { findHiddenCharacters, findHiddenText, findTrackingPixels } from './hidden-text.ts';
+import { findMisleadingLinks } from './misleading-links.ts';
+import { findPlaceholders } from './placeholders.ts';
+
+const FIELDS_PER_CHECK = 4;
+const EXAMPLES_PER_FINDING = 5;
+
+interface Check {
+  code: string;
+  lead: string;
+  find(text: string, path: string): string[];
+}
+
+const CHECKS: Check[] = [
+  { code: 'content.credential', lead: 'Looks like a credential', find: findCredentials },
+  { code: 'content.misleading_link', lead: 'A link names another host', find: findMisleadingLinks },
+  { code: 'content.hidden_characters', lead: 'Hidden characters', find: findHiddenCharacters },
+  { code: 'content.hidden_text', lead: 'Hidden text', find: findHiddenText },
+  { code: 'content.tracking_pixel', lead: 'Tracking pixel', find: findTrackingPixels },
+  { code: 'content.placeholder', lead: 'Unfilled placeholder', find: findPlaceholders },
+];
+
+interface InspectOptions {
+  internalDomains: readonly string[];
+  /** Where the content goes, when it does not say so itself. */
+  recipients?: readonly string[] | undefined;
+}
+
+/**
+ * Warnings about what a reviewer's eye would miss. Pure, and linear in the size of the content.
+ * Each check has its own allowance of findings, so a flood of one kind cannot bury another.
+ */
+export function inspectContent(content: unknown, options: InspectOptions): Finding[] {
+  const fields = leaves(content as Json).map(({ path, value }) => ({
+    path,
+    text: typeof value === 'string' ? value : '',
+  }));
+  return [...CHECKS.flatMap((check) => run(check, fields)), ...warnOfOutsiders(content, options)];
+}
+
+function run(check: Check, fields: { path: string; text: string }[]): Finding[] {
+  const { code, lead } = check;
+  const findings = fields.flatMap(({ path, text }): Finding[] => {
+    const found = check.find(text, path);
+    return found.length > 0 ? [{ code, severity: 'warn', detail: `${lead}: ${list(found)}.`, path }] : [];
+  });
+  if (findings.length <= FIELDS_PER_CHECK) return findings;
+  const shown = findings.slice(0, FIELDS_PER_CHECK - 1);
+  const detail = `${lead}: also in ${findings.length - shown.length} more fields.`;
+  return [...shown, { code, severity: 'warn', detail }];
+}
+
+function warnOfOutsiders(content: unknown, { internalDomains, recipients }: InspectOptions): Finding[] {
+  if (internalDomains.length === 0) return [];
+  const outside = outsideRecipients(content, recipients, internalDomains);
+  if (outside.length === 0) return [];
+  const detail = `Goes outside the organisation, to ${list(outside)}.`;
+  return [{ code: 'content.outside_recipient', severity: 'warn', detail }];
+}
+
+function list(found: string[]): string {
+  const distinct = [...new Set(found)];
+  const shown = distinct
+    .slice(0, EXAMPLES_PER_FINDING)
+    .map((text) => (text.length > 160 ? `${text.slice(0, 160).toWellFormed()}…` : text));
+  const more = distinct.length - shown.length;
+  return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

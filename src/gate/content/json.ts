@@ -1,0 +1,46 @@
+import canonicalize from 'canonicalize';
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  // Not compared with Object.prototype, which differs from one realm to the next.
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function sha256(data: string | Uint8Array): string {
+  // Loaded on first use, because level `none` hashes nothing and the import is a tenth of its start-up.
+  return process.getBuiltinModule('node:crypto').hash('sha256', data);
+}
+
+/** SHA-256 of the RFC 8785 form. */
+export function hashJson(value: unknown): string {
+  return sha256(canonicalize(value) ?? '');
+}
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === 'object' && typeof b === 'object' && canonicalize(a) === canonicalize(b));
+}
+
+/** Refuses a whole number that JavaScript would round, which would change a field that nobody touched. */
+export function parseExactly(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (!/\d{16}/.test(text)) return value;
+  for (const [token] of text.replace(/\\./g, '').matchAll(/"[^"]*"|[\d.eE+-]+/g)) {
+    if (/^-?\d{16,}$/.test(token) && BigInt(token).toString() !== String(Number(token))) {
+      throw new Error(`the number ${token.slice(0, 40)} is too large to keep exactly, so put it in quotes`);
+    }
+  }
+  return value;
+}
+
+/** Nothing for text that is not a JSON object. */
+export function parseObject(text: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isPlainObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

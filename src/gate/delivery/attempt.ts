@@ -1,0 +1,43 @@
+import { copyJson } from '../content/content.ts';
+import type { Json } from '../content/json.ts';
+import { DeliveryFault, messageOf } from '../errors.ts';
+import type { Log } from '../log.ts';
+
+/** Stops waiting for a channel that hangs, and tells it so through the signal. */
+export async function within<T>(limit: number, act: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const expiry = new Promise<never>((_resolve, reject) => {
+    timer = setTimeout(() => {
+      reject(new DeliveryFault(`It did not answer within ${Math.round(limit / 1000)} s.`));
+      controller.abort();
+    }, limit).unref();
+  });
+  try {
+    return await Promise.race([act(controller.signal), expiry]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function attemptLimit(deliveryWindow: number): number {
+  return Math.min(Math.max(deliveryWindow, 30_000), 300_000);
+}
+
+/** The message is out, so a receipt that cannot be stored is dropped rather than made a reason to send it again. */
+export function storableReceipt(returned: unknown, log: Log): Json | undefined {
+  try {
+    return returned == null ? undefined : copyJson(returned, 'receipt');
+  } catch (error) {
+    log.error({ cause: messageOf(error) }, 'a receipt cannot be stored');
+    return undefined;
+  }
+}
+
+/** Grows with the time spent failing, so it needs no counter and is the same after a restart. */
+export function backoff(failingFor: number, longest: number): number {
+  return Math.round(Math.min(Math.max(failingFor / 2, 250), longest));
+}
+
+/** How long an update, a reminder or a webhook is tried before it is given up. */
+export const PATIENCE = 24 * 3_600_000;

@@ -1,0 +1,98 @@
+import type { Channel } from '../channel.ts';
+import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
+import type { Bookkeeping } from '../review/decide.ts';
+import { causeOf } from '../review/redact-tokens.ts';
+import type { ReviewState } from '../review/state.ts';
+import { viewOf, type ReviewView } from '../review/view.ts';
+import { commit } from '../service/commit.ts';
+import type { Core } from '../service/core.ts';
+import { attemptLimit, backoff, PATIENCE, storableReceipt, within } from './attempt.ts';
+import type { StepResult } from './send.ts';
+
+interface FollowUp {
+  /** Does it, and says what to record. */
+  act(): Promise<Bookkeeping>;
+  /** What to record when it is given up. */
+  skipped: Bookkeeping;
+  dueSince: number;
+  giveUpAt?: number | undefined;
+}
+
+type FollowUpStep = 'recover' | 'catch-up' | 'update' | 'remind';
+
+function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, view: ReviewView): FollowUp {
+  const { delivery } = view;
+  const dueSince =
+    state.endedAt ??
+    Math.max(
+      state.createdAt,
+      ...[...state.verdicts, ...state.editLog, ...state.comments].map(({ at }) => at),
+    );
+  switch (step) {
+    case 'recover': {
+      const skipped = { type: 'recovered', delivery, receipt: undefined } as const;
+      return { act: async () => ({ ...skipped, receipt: await channel.recover?.(view) }), skipped, dueSince };
+    }
+    case 'update': {
+      // A copy that could not be updated still shows the old text, and a reply under it must not approve the new.
+      const skipped = {
+        type: 'shown',
+        delivery,
+        revision: state.revision,
+        hash: view.shown?.hash ?? '',
+      } as const;
+      return {
+        act: async () => ({
+          ...skipped,
+          hash: state.hash,
+          receipt: (await channel.update?.(view)) ?? undefined,
+        }),
+        skipped,
+        dueSince,
+      };
+    }
+    case 'catch-up': {
+      const skipped = { type: 'caught-up', delivery } as const;
+      const act = async (): Promise<Bookkeeping> => {
+        await channel.catchUp?.(view);
+        return skipped;
+      };
+      return { act, skipped, dueSince: state.deadline ?? dueSince, giveUpAt: state.closingUntil };
+    }
+    case 'remind': {
+      const skipped = { type: 'reminded', delivery, sent: false } as const;
+      const act = async (): Promise<Bookkeeping> => {
+        await channel.remind?.(view);
+        return { ...skipped, sent: channel.remind !== undefined };
+      };
+      const remindAt = (state.deliveries[delivery]?.deliveredAt ?? 0) + (state.request.remindAfter ?? 0);
+      return { act, skipped, dueSince: remindAt, giveUpAt: state.deadline ?? undefined };
+    }
+  }
+}
+
+/** Work on a copy that has gone out. A failure here never changes the outcome. */
+export async function followUp(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+  number: number,
+  step: FollowUpStep,
+): Promise<StepResult> {
+  const view = viewOf(state, number, core.policy, core.now());
+  const job = followUpOf(step, channel, state, view);
+  let done = job.skipped;
+  try {
+    done = await within(attemptLimit(core.policy.deliveryWindow), () => job.act());
+    if ('receipt' in done) done = { ...done, receipt: storableReceipt(done.receipt, core.log) };
+  } catch (error) {
+    if (error instanceof StoreUnavailableError) throw error;
+    const now = core.now();
+    const fault = error instanceof DeliveryFault ? error : undefined;
+    if (fault?.retryAfter !== undefined) return now + fault.retryAfter;
+    core.log.warn({ review: state.id, channel: channel.name, cause: causeOf(error) }, `${step} failed`);
+    if (!fault?.permanent && now < (job.giveUpAt ?? job.dueSince + PATIENCE))
+      return now + backoff(now - job.dueSince, 60_000);
+  }
+  return (await commit(core, state, done)).state;
+}

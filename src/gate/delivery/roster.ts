@@ -1,0 +1,93 @@
+import { parseAddress } from '../address.ts';
+import type { Channel } from '../channel.ts';
+import { DeliveryFault } from '../errors.ts';
+import type { Command } from '../review/decide.ts';
+import { requesterName } from '../review/eligibility.ts';
+import type { Person } from '../review/person.ts';
+import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
+import type { Core } from '../service/core.ts';
+
+/** Asks the copy's own channel first. People that another channel knows are then looked for here by their addresses. */
+async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
+  const here = (await own.lookUp?.(name)) ?? [];
+  // An address matches by itself, so a fault on another channel need not hold it up.
+  if (here.length > 0 || parseAddress(name).kind === 'email') return here;
+  for (const channel of core.channels.filter((other) => other !== own)) {
+    const people = (await channel.lookUp?.(name)) ?? [];
+    const accounts = await Promise.all(
+      people.map(async ({ email, standing, name: known }) =>
+        (email && standing !== 'bot' ? ((await own.lookUp?.(email)) ?? []) : []).map((account) =>
+          account.name === email ? { ...account, name: known } : account,
+        ),
+      ),
+    );
+    if (people.length > 0) return [...people, ...accounts.flat()];
+  }
+  return [];
+}
+
+function unknownRequester(name: string, cause: unknown): DeliveryFault {
+  return new DeliveryFault(
+    `The requester ${name} could not be looked up, so they might approve their own request here. Give requestedBy as an email address.`,
+    { permanent: cause instanceof DeliveryFault && cause.permanent },
+  );
+}
+
+/** Who stands behind the stage's approvers and the requester just now, and the first fault met on the way. */
+export async function lookUpRoster(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+): Promise<{ roster: ReviewState['roster']; fault: unknown; requesterFault: DeliveryFault | undefined }> {
+  const requester = requesterName(state);
+  const approvers = currentStage(state).approvers ?? [];
+  const roster: ReviewState['roster'] = [];
+  let fault: unknown;
+  let requesterFault: DeliveryFault | undefined;
+  for (const name of new Set([...approvers, ...(requester === undefined ? [] : [requester])])) {
+    try {
+      const people = await lookUp(core, channel, name);
+      if (people.length > 0 || approvers.includes(name)) roster.push({ name, people });
+    } catch (error) {
+      if (approvers.includes(name)) fault ??= error;
+      const unknownHere =
+        parseAddress(name).kind === 'slack' &&
+        !channel.accepts(name) &&
+        !state.roster.some((entry) => entry.name === name);
+      if (name === requester && unknownHere) requesterFault = unknownRequester(name, error);
+    }
+  }
+  return { roster, fault, requesterFault };
+}
+
+/** Nothing where there is nothing to work out: an open channel on which any one member decides. */
+export async function enrolment(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+  number: number,
+): Promise<Extract<Command, { type: 'enrol' }> | undefined> {
+  const { address } = state.deliveries[number] as Delivery;
+  const { approvers, quorum } = currentStage(state);
+  const addressee = await channel.addressee?.(address);
+  const { roster, fault, requesterFault } = await lookUpRoster(core, channel, state);
+  if (requesterFault) throw requesterFault;
+  // With part of the roster missing, a passing fault would be mistaken for a quorum that cannot be met.
+  const namedByAddress =
+    addressee?.email !== undefined && quorum === 1 && approvers?.includes(addressee.email);
+  if (fault !== undefined && !namedByAddress)
+    throw fault instanceof Error ? fault : new DeliveryFault('The approvers could not be looked up.');
+  if (!addressee && roster.length === 0 && quorum === 1) return undefined;
+
+  const members =
+    !addressee && !approvers && quorum > 1 ? await channel.members?.(address, quorum + 1) : undefined;
+  const mailChannel = core.channels.find((one) => one.accepts('approver@example.com'))?.name;
+  const audience = {
+    addressee,
+    members,
+    knowsApprovers: channel.lookUp !== undefined,
+    mailChannel,
+    internalDomains: core.policy.internalDomains,
+  };
+  return { type: 'enrol', delivery: number, roster, audience };
+}

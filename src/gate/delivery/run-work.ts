@@ -1,0 +1,68 @@
+import { messageOf } from '../errors.ts';
+import { dueWork, nextStep } from '../review/due-work.ts';
+import { isOverdue, type Delivery, type ReviewState } from '../review/state.ts';
+import { commit } from '../service/commit.ts';
+import type { Core } from '../service/core.ts';
+import type { RunWork } from '../store.ts';
+import { backoff, PATIENCE } from './attempt.ts';
+import { followUp } from './follow-up.ts';
+import { mendingIfOvertaken } from './lost-lock.ts';
+import { present, type StepResult } from './send.ts';
+
+type Announce = (state: ReviewState) => Promise<void>;
+
+/** A timer that fires early is looked at again soon, because a write may move it meanwhile. */
+const RECHECK = 1000;
+
+/** The jobs that both stores run. Each reads the review afresh, so running one twice does no harm. */
+export function createRunner(core: Core, announce: Announce | undefined): RunWork {
+  async function step(state: ReviewState, name: string, at: number): Promise<StepResult> {
+    const now = core.now();
+    const [kind, suffix] = name.split('_');
+    if (at > now && kind !== 'deliver') return Math.min(at, now + RECHECK);
+    if (kind === 'deadline') return (await commit(core, state, { type: 'check-deadline' })).state;
+    if (kind === 'announce') return runAnnounce(state, now);
+
+    const number = Number(suffix);
+    const delivery = state.deliveries[number] as Delivery;
+    const next = kind === 'deliver' ? nextStep(state, delivery) : kind;
+    // Nothing new goes out past the deadline. The deadline job is about to drop this work.
+    if (isOverdue(state, now) && (kind !== 'deliver' || next === 'present')) return now + RECHECK;
+    if (kind !== 'deliver' && core.nextWorkingTime(now) > now) return core.nextWorkingTime(now);
+    if (kind === 'escalate') return (await commit(core, state, { type: 'escalate' })).state;
+
+    const channel = core.channels.find((one) => one.name === delivery.channel);
+    if (!channel) throw new Error(`This process has no channel named ${delivery.channel}.`);
+    if (kind === 'remind') return followUp(core, channel, state, number, kind);
+    const act = (): Promise<StepResult> =>
+      next === 'present'
+        ? present(core, channel, state, number)
+        : followUp(core, channel, state, number, next as 'recover' | 'catch-up' | 'update');
+    const draws = next === 'present' || next === 'update';
+    return draws && channel.recover ? mendingIfOvertaken(core, state, number, act) : act();
+  }
+
+  async function runAnnounce(state: ReviewState, now: number): Promise<StepResult> {
+    const failingFor = now - (state.endedAt ?? now);
+    try {
+      await announce?.(state);
+    } catch (error) {
+      core.log.warn({ review: state.id, cause: messageOf(error) }, 'webhook failed');
+      if (failingFor < PATIENCE) return now + backoff(failingFor, 3_600_000);
+    }
+    return (await commit(core, state, { type: 'announced' })).state;
+  }
+
+  return async (id, name) => {
+    let state = await core.store.read(id);
+    while (state) {
+      const work = dueWork(state).find((one) => one.name === name);
+      if (!work) break;
+      const result = await step(state, name, work.at);
+      if (typeof result === 'number') return result;
+      if (result.version === state.version) return core.now() + RECHECK;
+      state = result;
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,91 @@
+import type { Channel } from '../channel.ts';
+import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
+import { nextStep } from '../review/due-work.ts';
+import { causeOf } from '../review/redact-tokens.ts';
+import type { Delivery, ReviewState } from '../review/state.ts';
+import { viewOf } from '../review/view.ts';
+import { commit } from '../service/commit.ts';
+import type { Core } from '../service/core.ts';
+import { attemptLimit, backoff, storableReceipt, within } from './attempt.ts';
+import { enrolment } from './roster.ts';
+
+/** The review after a step, or the time at which to try that step again. */
+export type StepResult = ReviewState | number;
+
+export async function present(
+  core: Core,
+  channel: Channel,
+  known: ReviewState,
+  number: number,
+): Promise<StepResult> {
+  const startedAt = core.now();
+  const { enrolled, role, stray = false } = known.deliveries[number] as Delivery;
+  let state = known;
+  try {
+    return await within(attemptLimit(core.policy.deliveryWindow), async (signal) => {
+      const enrol = enrolled || role === 'notice' ? undefined : await enrolment(core, channel, state, number);
+      if (enrol) state = (await commit(core, state, enrol)).state;
+      if (nextStep(state, state.deliveries[number] as Delivery) !== 'present') return state;
+
+      const shown = channel.update && { revision: state.revision, hash: state.hash };
+      const begin = async (): Promise<void> => {
+        if (!state.deliveries[number]?.stray)
+          state = (await commit(core, state, { type: 'attempted', delivery: number })).state;
+      };
+      const view = viewOf(state, number, core.policy, core.now());
+      const receipt =
+        storableReceipt(await channel.present(view, { signal, retry: stray, begin }), core.log) ?? null;
+      const listens = channel.catchUp !== undefined;
+      return (
+        await commit(core, state, {
+          type: 'confirm-delivery',
+          delivery: number,
+          receipt,
+          shown,
+          listens,
+        })
+      ).state;
+    });
+  } catch (error) {
+    // The store's outage is not the channel's fault.
+    if (error instanceof StoreUnavailableError) throw error;
+    return afterFault(core, state, number, error, startedAt);
+  }
+}
+
+async function afterFault(
+  core: Core,
+  state: ReviewState,
+  number: number,
+  error: unknown,
+  startedAt: number,
+): Promise<StepResult> {
+  const now = core.now();
+  const delivery = state.deliveries[number] as Delivery;
+  const cause = causeOf(error);
+  const { permanent, retryAfter } =
+    error instanceof DeliveryFault ? error : { permanent: false, retryAfter: undefined };
+
+  if (retryAfter !== undefined) {
+    if (delivery.failingSince !== undefined) {
+      await commit(core, state, {
+        type: 'faltered',
+        delivery: number,
+        failingSince: delivery.failingSince + retryAfter,
+        cause,
+      });
+    }
+    return now + retryAfter;
+  }
+
+  core.log.warn({ review: state.id, channel: delivery.channel, cause, permanent }, 'delivery fault');
+  const failingSince = delivery.failingSince ?? startedAt;
+  const givesUpAt = failingSince + core.policy.deliveryWindow;
+  if (permanent || now >= givesUpAt)
+    return (await commit(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true }))
+      .state;
+  if (delivery.failingSince === undefined || delivery.cause !== cause) {
+    await commit(core, state, { type: 'faltered', delivery: number, failingSince, cause });
+  }
+  return Math.min(now + backoff(now - failingSince, 15_000), givesUpAt);
+}

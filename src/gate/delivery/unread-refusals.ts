@@ -1,0 +1,51 @@
+import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
+import { causeOf } from '../review/redact-tokens.ts';
+import { stageDeliveries, type ReviewState } from '../review/state.ts';
+import type { Submission } from '../review/submission.ts';
+import { viewOf } from '../review/view.ts';
+import type { Core } from '../service/core.ts';
+import { inTime, LATE } from '../time/timeout.ts';
+
+/** After this the approval is taken all the same: a channel that is down must not stop its own fallback. */
+const READ_WITHIN = 5000;
+const BETWEEN_TRIES = 200;
+
+/** Gives a "no" that was sent first, but whose notice is late or lost, the chance to count before an approval. */
+export async function hearUnreadRefusals(
+  core: Core,
+  state: ReviewState,
+  { stampedAt }: Submission,
+): Promise<void> {
+  // Half of what is left at most, so that reading does not make the approval late.
+  const lastChance = (stampedAt === undefined ? state.deadline : state.closingUntil) ?? Infinity;
+  const limit = Math.min(READ_WITHIN, (lastChance - core.now()) / 2);
+  const reads = stageDeliveries(state).flatMap((delivery) => {
+    const channel = core.channels.find(({ name }) => name === delivery.channel);
+    const mayBeOut = delivery.status === 'delivered' || (delivery.status === 'sending' && delivery.stray);
+    if (!channel?.hearRefusals || !mayBeOut) return [];
+    const view = viewOf(state, state.deliveries.indexOf(delivery), core.policy, core.now());
+    return persistently(limit, async () => channel.hearRefusals?.(view)).catch((error: unknown) => {
+      if (error instanceof StoreUnavailableError) throw error;
+      core.log.warn(
+        { review: state.id, channel: channel.name, cause: causeOf(error) },
+        'replies could not be read before an approval',
+      );
+    });
+  });
+  await Promise.all(reads);
+}
+
+async function persistently(limit: number, read: () => Promise<void>): Promise<void> {
+  const until = performance.now() + limit;
+  for (;;) {
+    try {
+      if ((await inTime(until - performance.now(), read())) !== LATE) return;
+      throw new Error('It did not answer.');
+    } catch (error) {
+      const fault = error instanceof DeliveryFault ? error : undefined;
+      const pause = fault?.retryAfter ?? BETWEEN_TRIES;
+      if (fault?.permanent || performance.now() + pause >= until) throw error;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+}

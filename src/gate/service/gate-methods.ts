@@ -1,0 +1,83 @@
+import { snapshot } from '../content/content.ts';
+import { apply } from '../content/feedback/apply.ts';
+import { FeedbackStaleError, InvalidRequestError } from '../errors.ts';
+import type { Ask, Content, Edited, Gate, Result, Review } from '../gate.ts';
+import { autoApprove, readLevel } from '../level.ts';
+import { resultOrThrow } from '../review/result.ts';
+import type { Backend } from './reviews.ts';
+
+/** Lends a backend for the length of one call. */
+type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
+
+let requestRules: Promise<typeof import('../request.ts')> | undefined;
+
+/** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
+export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
+  async function ask<T extends Content>(
+    [content, gateLevel, channel, given]: Ask<T>,
+    wait: boolean,
+  ): Promise<Review<T>> {
+    const level = readLevel(gateLevel);
+    if (given != null && typeof given !== 'object')
+      throw new InvalidRequestError('options must be an object.');
+    if (level === 'none') return autoApprove(content, given ?? undefined);
+
+    const { signal, ...rest } = given ?? {};
+    checkSignal(signal);
+    // Taken before anything is awaited, so what the caller does to its draft afterwards changes neither review nor result.
+    const original = snapshot(content);
+    const { Options, parseRequest } = await (requestRules ??= import('../request.ts'));
+    const options = parseRequest(Options, rest, 'options');
+
+    const review = await withBackend(async (backend) => {
+      const opened = await backend.open({ content: original, level, channel, options });
+      return wait && opened.status === 'pending' ? backend.ended(opened.id, signal) : opened;
+    });
+    return withOwnContent(review, original);
+  }
+
+  return {
+    open: ((...request: Ask<Content>) => ask(request, false)) as Gate['open'],
+    humanGate: async <T extends Content>(...request: Ask<T>) =>
+      resultOrThrow(await ask(request, true)) as Result<Edited<T>>,
+    async *reviewAll(...request) {
+      const { reviewAll } = await import('../campaign/review-all.ts');
+      checkSignal(request[3]?.signal);
+      yield* reviewAll(request, {
+        open: (...one) => ask(one, false),
+        ended: async (id, draft, signal) =>
+          withOwnContent(await withBackend((backend) => backend.ended(id, signal)), draft),
+      });
+    },
+    async wait<T>(id: string, { signal }: { signal?: AbortSignal | undefined } = {}) {
+      checkSignal(signal);
+      return resultOrThrow(await withBackend((backend) => backend.ended(id, signal))) as Result<T>;
+    },
+    get: <T>(id: string) => withBackend((backend) => backend.get(id)) as Promise<Review<T>>,
+    list: (query) => withBackend((backend) => backend.list(query)),
+    withdraw: (id) => withBackend((backend) => backend.withdraw(id)),
+    claim: (id, content) => withBackend((backend) => backend.claim(id, content)),
+  };
+}
+
+function checkSignal(signal: AbortSignal | undefined): void {
+  if (signal !== undefined && !(signal instanceof AbortSignal))
+    throw new InvalidRequestError('options.signal must be an AbortSignal.');
+  signal?.throwIfAborted();
+}
+
+/** Builds the result from the caller's own draft, so that it keeps its Buffers and needs no trust in a copy. */
+function withOwnContent<T>(review: Review, original: T): Review<T> {
+  if (!review.result) return review as Review<T>;
+  const { feedback, ...result } = review.result;
+  try {
+    return {
+      ...review,
+      result: { ...result, ...(feedback && { feedback }), content: apply(original, feedback) },
+    };
+  } catch (error) {
+    // An earlier refusal can answer a draft that differs from its own, and then its edits do not apply.
+    if (result.approved || !(error instanceof FeedbackStaleError)) throw error;
+    return { ...review, result: { ...result, content: original } };
+  }
+}

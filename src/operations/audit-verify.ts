@@ -1,0 +1,221 @@
+import { createHash } from 'node:crypto';
+import { listAttachments } from '../gate/content/attachments.ts';
+import { hashJson, sha256 } from '../gate/content/json.ts';
+import { hashEntry, type AuditEntry } from '../gate/review/audit.ts';
+import { currentContent, type ReviewState } from '../gate/review/state.ts';
+import { reviewerOf } from '../gate/review/summary.ts';
+import { actorOf } from '../gate/service/caller.ts';
+import type { Store } from '../gate/store.ts';
+import type { ExportEnd } from './audit-export.ts';
+import { eachReview } from './each-review.ts';
+import type { JsonLine } from './json-lines.ts';
+
+const DESCRIPTION = ['level', 'title', 'requestedBy', 'campaign', 'findings'] as const;
+
+interface Flaw {
+  kind: 'altered' | 'missing' | 'reordered' | 'cut-off' | 'unreadable';
+  review?: string;
+  detail: string;
+}
+
+export interface AuditReport {
+  reviews: number;
+  events: number;
+  flaws: Flaw[];
+}
+
+/** What the chain check needs of an event, so that a large file need not stay in memory. */
+type Link = Pick<AuditEntry, 'seq' | 'prev' | 'hash'> & { intact: boolean };
+
+/** Data that is damaged badly enough to throw does not hold either. */
+function holds(claim: () => boolean): boolean {
+  try {
+    return claim();
+  } catch {
+    return false;
+  }
+}
+
+function linkOf(entry: AuditEntry): Link {
+  const { seq, prev, hash } = entry;
+  return { seq, prev, hash, intact: holds(() => hashEntry(entry) === hash) };
+}
+
+function checkChain(review: string, links: Link[], gapsAllowed: boolean): Flaw[] {
+  const flaws: Flaw[] = [];
+  const note = (kind: Flaw['kind'], detail: string): unknown => flaws.push({ kind, review, detail });
+  const bySeq = new Map(links.map((link) => [link.seq, link]));
+  for (const [index, { seq, prev, intact }] of links.entries()) {
+    const above = links[index - 1]?.seq ?? 0;
+    const expected = seq === 1 ? '' : bySeq.get(seq - 1)?.hash;
+    if (!intact) note('altered', `Event ${seq} does not match its hash.`);
+    else if (seq <= above) note('reordered', `Event ${seq} stands after event ${above}.`);
+    else if (expected === undefined && !gapsAllowed) note('missing', `Event ${seq - 1} is not there.`);
+    else if (expected !== undefined && prev !== expected)
+      note('altered', `Event ${seq - 1} is not the one that event ${seq} followed.`);
+  }
+  return flaws;
+}
+
+/** Events hold their text well-formed, and nothing for what is absent. */
+function same(a: unknown, b: unknown): boolean {
+  const stored = (value: unknown): string =>
+    JSON.stringify([value], (_key, item: unknown) => (typeof item === 'string' ? item.toWellFormed() : item));
+  return stored(a) === stored(b);
+}
+
+/** An edit voids the decisions of its own stage. */
+function standingDecisions(entries: AuditEntry[]): AuditEntry[] {
+  const decisions: AuditEntry[] = [];
+  let passed = 0;
+  for (const entry of entries) {
+    if (entry.type === 'decided') decisions.push(entry);
+    if (entry.type === 'stage-passed') passed = decisions.length;
+    if (entry.type === 'edited') decisions.length = passed;
+  }
+  return decisions;
+}
+
+/** The review must be what its events say, or a sound chain would vouch for an altered text. */
+async function checkState(store: Store, state: ReviewState, entries: AuditEntry[]): Promise<Flaw[]> {
+  const { id: review, audit, request } = state;
+  const last = entries.at(-1);
+  if (!last || last.seq < audit.length)
+    return [
+      {
+        kind: 'cut-off',
+        review,
+        detail: `It has ${audit.length} events, and they stop at ${last?.seq ?? 0}.`,
+      },
+    ];
+
+  const blobs = await store.blobs(review);
+  const ofType = (type: string): AuditEntry[] => entries.filter((entry) => entry.type === type);
+  const claims: Record<string, () => boolean> = {
+    'last event': () => last.hash === audit.head && entries.every((entry) => entry.review === review),
+    draft: () => hashJson(request.content) === request.hash && request.hash === entries[0]?.contentHash,
+    'final text': () => state.hash === last.contentHash && hashJson(currentContent(state)) === state.hash,
+    status: () => (ofType('ended').at(-1)?.data['status'] ?? 'pending') === state.status,
+    claim: () => ofType('claimed').length > 0 === (state.claimedAt !== undefined),
+    reason: () => same(ofType('ended').at(-1)?.data['reason'], state.reason),
+    request: () =>
+      same(
+        [entries[0]?.actor.id, ...DESCRIPTION.map((name) => entries[0]?.data[name])],
+        [actorOf(request).id, ...DESCRIPTION.map((name) => request[name])],
+      ),
+    'list of reviewers': () =>
+      same(
+        standingDecisions(entries).map(({ actor, data, at }) => [actor.id, actor.name, data['verdict'], at]),
+        state.verdicts.map(reviewerOf).map(({ id, name, verdict, at }) => [id, name, verdict, at]),
+      ),
+    'list of comments': () =>
+      ofType('commented').every(({ data }) =>
+        state.comments.some(({ id, severity, text }) =>
+          same([id, severity, text], [data['id'], data['severity'], data['text']]),
+        ),
+      ),
+    attachment: () =>
+      listAttachments(request.content).every(
+        ({ bytes }) => !bytes || sha256(blobs.get(bytes.sha256) ?? '') === bytes.sha256,
+      ),
+  };
+  return Object.entries(claims)
+    .filter(([, claim]) => !holds(claim))
+    .map(([name]) => ({ kind: 'altered', review, detail: `Its ${name} is not what was recorded.` }));
+}
+
+async function checkReview(store: Store, state: ReviewState): Promise<{ events: number; flaws: Flaw[] }> {
+  let entries: AuditEntry[];
+  try {
+    entries = await store.entries(state.id);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    return { events: 0, flaws: [{ kind: 'unreadable', review: state.id, detail: 'An event is not JSON.' }] };
+  }
+  const flaws = [
+    ...checkChain(state.id, entries.map(linkOf), false),
+    ...(await checkState(store, state, entries)),
+  ];
+  if (flaws.length === 0) return { events: entries.length, flaws };
+  // A review that was written or pruned between the two reads is not flawed.
+  const latest = await store.read(state.id);
+  if (!latest) return { events: 0, flaws: [] };
+  return latest.version === state.version ? { events: entries.length, flaws } : checkReview(store, latest);
+}
+
+export async function verifyStore(store: Store): Promise<AuditReport> {
+  const report: AuditReport = { reviews: 0, events: 0, flaws: [] };
+  try {
+    for await (const state of eachReview(store, { ascending: true })) {
+      const { events, flaws } = await checkReview(store, state);
+      report.reviews++;
+      report.events += events;
+      report.flaws.push(...flaws);
+    }
+  } catch (error) {
+    // The parser's own message would quote the draft.
+    if (!(error instanceof SyntaxError)) throw error;
+    report.flaws.push({
+      kind: 'unreadable',
+      detail: 'A stored review is not JSON. The check stopped there.',
+    });
+  }
+  return report;
+}
+
+const isEntry = (value: unknown): value is AuditEntry => {
+  const { review, seq, hash } = (value ?? {}) as Partial<AuditEntry>;
+  return typeof review === 'string' && Number.isInteger(seq) && typeof hash === 'string';
+};
+
+/** Checks an export. With a `store`, also that the store still holds every event of it unchanged. */
+export async function verifyExport(lines: AsyncIterable<JsonLine>, store?: Store): Promise<AuditReport> {
+  const chains = new Map<string, Link[]>();
+  const digest = createHash('sha256');
+  let flaws: Flaw[] = [];
+  let events = 0;
+  let end: Partial<ExportEnd> | undefined;
+
+  for await (const { number, value } of lines) {
+    if (end) flaws.push({ kind: 'reordered', detail: `Line ${number} stands after the export's last line.` });
+    if (isEntry(value)) {
+      chains.set(value.review, [...(chains.get(value.review) ?? []), linkOf(value)]);
+      digest.update(value.hash);
+      events++;
+    } else if (value?.['type'] === 'export-end') end = value;
+    else if (events > 0) flaws.push({ kind: 'unreadable', detail: `Line ${number} is not an event.` });
+    else {
+      const detail = `Line ${number} is not an event. Make the file with: human-gate audit > audit.jsonl`;
+      return { reviews: 0, events, flaws: [{ kind: 'unreadable', detail }] };
+    }
+  }
+
+  flaws = flaws.concat(
+    [...chains].flatMap(([review, links]) => checkChain(review, links, end?.partial === true)),
+  );
+  if (!end) flaws.push({ kind: 'cut-off', detail: 'The file stops before the line that ends an export.' });
+  else if (end.events !== events) {
+    const kind = events < Number(end.events) ? 'missing' : 'altered';
+    flaws.push({ kind, detail: `${end.events} events were exported, and the file has ${events}.` });
+  } else if (flaws.length === 0 && end.digest !== digest.digest('hex'))
+    flaws.push({
+      kind: 'altered',
+      detail: 'These are not the events that were exported, or not in that order.',
+    });
+
+  if (store) for (const [review, links] of chains) flaws.push(...(await compare(store, review, links)));
+  return { reviews: chains.size, events, flaws };
+}
+
+async function compare(store: Store, review: string, links: Link[]): Promise<Flaw[]> {
+  const stored = new Map((await store.entries(review)).map((entry) => [entry.seq, linkOf(entry)]));
+  const lost = links.find(({ seq, hash }) => stored.get(seq)?.hash !== hash || !stored.get(seq)?.intact);
+  if (!lost) return [];
+  if (stored.has(lost.seq))
+    return [{ kind: 'altered', review, detail: `Event ${lost.seq} differs in the store.` }];
+  const detail =
+    stored.size === 0
+      ? 'It is not in the store. Retention may have pruned it.'
+      : `Event ${lost.seq} is not in the store.`;
+  return [{ kind: 'missing', review, detail }];
+}

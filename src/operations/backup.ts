@@ -1,0 +1,107 @@
+import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
+import { heldKey, INDEX } from '../gate/review/indexes.ts';
+import type { Store } from '../gate/store.ts';
+import {
+  readBackup,
+  readRecords,
+  writeBackup,
+  type Saved,
+  type SavedRecord,
+  type SavedReview,
+} from './backup-file.ts';
+import { eachReview } from './each-review.ts';
+
+const IDENTITY = 'store-id';
+
+interface Tally {
+  reviews: number;
+  pending: number;
+  records: number;
+}
+
+/** Safe while the gate runs: each review is saved as one of its versions. */
+export async function exportStore(store: Store, path: string): Promise<Tally> {
+  const tally: Tally = { reviews: 0, pending: 0, records: 0 };
+
+  async function* items(): AsyncGenerator<Saved> {
+    // Newest first, so that a round that is revised meanwhile is never saved as still open beside its revision.
+    for await (const state of eachReview(store)) {
+      const entries = (await store.entries(state.id)).slice(0, state.audit.length);
+      const blobs = [...(await store.blobs(state.id))].map(([digest, bytes]): [string, string] => [
+        digest,
+        Buffer.from(bytes).toString('base64'),
+      ]);
+      if (!(await store.read(state.id))) continue;
+      tally.reviews++;
+      if (state.status === 'pending') tally.pending++;
+      yield { type: 'review', state, entries, blobs: Object.fromEntries(blobs) };
+    }
+    for (const record of await store.records.list('')) {
+      tally.records++;
+      yield { type: 'record', ...record };
+    }
+  }
+
+  await writeBackup(path, items());
+  return tally;
+}
+
+/** Restores into an empty store, or adds what is missing to the gate that the backup is of. No review is changed. */
+export async function importStore(store: Store, path: string): Promise<Tally & { alreadyThere: number }> {
+  const records = await admit(store, path);
+  const tally = { reviews: 0, pending: 0, records: 0, alreadyThere: 0 };
+
+  for (const { key, value, expiresAt } of records) {
+    const ttl = expiresAt === undefined ? undefined : expiresAt - Date.now();
+    if ((ttl ?? 1) > 0 && (await store.records.put(key, value, { ttl }))) tally.records++;
+  }
+  for await (const item of readBackup(path)) {
+    if (item.type !== 'review') continue;
+    if (await restore(store, item)) {
+      tally.reviews++;
+      if (item.state.status === 'pending') tally.pending++;
+    } else tally.alreadyThere++;
+  }
+  return tally;
+}
+
+/** Refuses an import that would lose something, and gives the records to write. */
+async function admit(store: Store, path: string): Promise<SavedRecord[]> {
+  const refusal = (problem: string): Error =>
+    new InvalidRequestError(
+      `${problem} Import into an empty store: set another HUMAN_GATE_DATA_DIR or HUMAN_GATE_NAMESPACE. Nothing was imported.`,
+    );
+  const records = await readRecords(path);
+  for await (const item of readBackup(path)) {
+    if (item.type === 'review' && (await clashes(store, item)))
+      throw refusal(`Review ${item.state.id} clashes with what this store holds.`);
+  }
+
+  const identity = records.find(({ key }) => key === IDENTITY);
+  // The same gate keeps its own records, or an old backup would bring a revoked reviewer back.
+  if (identity && identity.value === (await store.records.get(IDENTITY))) return [];
+  if ((await store.count(INDEX.reviews())) > 0)
+    throw refusal("This store holds another gate's reviews, whose links and keys would stop working.");
+  // The identity goes last, so that an import that stopped among the records starts them afresh.
+  return [...records.filter((record) => record !== identity), ...(identity ? [identity] : [])];
+}
+
+async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
+  const held = await store.read(state.id);
+  if (held) return held.audit.length < state.audit.length;
+  const key = heldKey(state);
+  return key !== undefined && (await store.findByKey(key)) !== undefined;
+}
+
+async function restore(store: Store, { state, entries, blobs }: SavedReview): Promise<boolean> {
+  const bytes = Object.entries(blobs).map(([digest, text]): [string, Buffer] => [
+    digest,
+    Buffer.from(text, 'base64'),
+  ]);
+  const result = await store.write([{ after: state, entries, blobs: new Map(bytes) }]);
+  if (result === 'key-taken')
+    throw new StoreUnavailableError(
+      `The key of review ${state.id} was taken meanwhile. Stop the gate before importing.`,
+    );
+  return result === 'written';
+}

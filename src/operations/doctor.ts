@@ -1,0 +1,110 @@
+import type { Desk } from '../gate/channel.ts';
+import { messageOf, whyFetchFailed } from '../gate/errors.ts';
+import type { Core } from '../gate/service/core.ts';
+import type { Backend } from '../gate/service/reviews.ts';
+import type { Check } from '../gate/store.ts';
+import { inTime, LATE } from '../gate/time/timeout.ts';
+
+const CHECK_LIMIT = 30_000;
+const URL_LIMIT = 5000;
+
+export const failed = (name: string, error: unknown): Check => ({
+  name,
+  status: 'fail',
+  detail: messageOf(error),
+});
+
+/** A running gate, and the checks that its channels and other parts bring. */
+interface Examined {
+  core: Core;
+  desk: Desk;
+  /** Whether `HUMAN_GATE_PUBLIC_URL` is set. */
+  explicitUrl: boolean;
+  checks: { name: string; run(): Promise<Check[]> }[];
+}
+
+/** Checks a gate in this process. It sends nothing to anyone. */
+export async function checkGate({ core, desk, explicitUrl, checks }: Examined): Promise<Check[]> {
+  const results = await Promise.all([
+    guarded('store', () => core.store.check()),
+    ...checks.map(({ name, run }) => guarded(name, run)),
+    guarded('public URL', async () => [await checkPublicUrl(desk, explicitUrl)]),
+  ]);
+  const settings: Check = {
+    name: 'settings',
+    status: 'ok',
+    detail: `Valid. Store: ${core.store.description}.`,
+  };
+  return [settings, checkChannels(core), ...results.flat()];
+}
+
+/** Checks that the service at `url` takes this client's API key. */
+export async function checkService(backend: Backend, url: string): Promise<Check> {
+  try {
+    await backend.list({ limit: 1 });
+    const detail = `${new URL(url).origin} takes this key. For its store and channels, run doctor with the service's own settings.`;
+    return { name: 'service', status: 'ok', detail };
+  } catch (error) {
+    return failed('service', error);
+  } finally {
+    await backend.close();
+  }
+}
+
+/** One check that throws or hangs does not hide the others. */
+async function guarded(name: string, check: () => Promise<Check[]>): Promise<Check[]> {
+  try {
+    const checks = await inTime(CHECK_LIMIT, check());
+    if (checks === LATE) throw new Error('No answer in 30 s. Check its address and the network.');
+    return checks;
+  } catch (error) {
+    return [failed(name, error)];
+  }
+}
+
+function checkChannels({ channels, defaults }: Core): Check {
+  const name = 'channels';
+  const unserved = [defaults.channel ?? [], defaults.fallback]
+    .flat()
+    .find((address) => !channels.some((channel) => channel.accepts(address)));
+  if (unserved === undefined)
+    return { name, status: 'ok', detail: channels.map((one) => one.name).join(', ') };
+  const detail = `No channel serves the default ${unserved}. Set up Slack (SLACK_BOT_TOKEN) or mail (SMTP_URL), or change HUMAN_GATE_CHANNEL and HUMAN_GATE_FALLBACK.`;
+  return { name, status: 'fail', detail };
+}
+
+async function checkPublicUrl(desk: Desk, explicit: boolean): Promise<Check> {
+  const report = (status: Check['status'], detail: string): Check => ({ name: 'public URL', status, detail });
+  const url = await desk.publicUrl();
+
+  let response: Response;
+  try {
+    response = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(URL_LIMIT), redirect: 'manual' });
+  } catch (error) {
+    const advice = explicit ? ', and check HUMAN_GATE_PUBLIC_URL and what forwards it to the gate' : '';
+    return report(
+      'warn',
+      `Nothing answers at ${url} (${whyFetchFailed(error)}). Start human-gate serve${advice}.`,
+    );
+  }
+
+  const health = (await response.json().catch(() => undefined)) as { store?: unknown } | null | undefined;
+  if (health?.store !== (await desk.storeId())) {
+    const who = health?.store ? 'a gate on another store' : `something else (HTTP ${response.status})`;
+    const advice = explicit
+      ? 'Point HUMAN_GATE_PUBLIC_URL at this gate'
+      : 'Set HUMAN_GATE_PORT to a free port';
+    return report('fail', `${url} is answered by ${who}, so links would not work. ${advice}.`);
+  }
+  if (/^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(url))
+    return report(
+      'ok',
+      `${url} reaches this gate, from this machine only. For others, set HUMAN_GATE_PUBLIC_URL.`,
+    );
+  return url.startsWith('https:')
+    ? report('ok', `${url} reaches this gate.`)
+    : report(
+        'warn',
+        `${url} is not encrypted, and a link lets its holder decide. Put the gate behind HTTPS.`,
+      );
+}

@@ -1,0 +1,59 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { listAttachments } from '../gate/content/attachments.ts';
+import { dueWork } from '../gate/review/due-work.ts';
+import { heldKey, RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
+import { openObjections, type ReviewState } from '../gate/review/state.ts';
+import type { Store } from '../gate/store.ts';
+import { eachReview } from './each-review.ts';
+
+/** A cap spares a fresh result, which its agent may not have read yet. */
+const CAP_GRACE = 24 * 3_600_000;
+
+interface Retention {
+  /** Milliseconds since a review ended. */
+  age?: number | undefined;
+  maxReviews?: number | undefined;
+  maxBytes?: number | undefined;
+}
+
+/** Deleting one of these could ask a person twice, send twice, or lose an objection or a message. */
+async function mustKeep(store: Store, state: ReviewState): Promise<boolean> {
+  const holdsKey = heldKey(state) !== undefined && !state.request.key?.name.startsWith(RETRY_KEY_PREFIX);
+  if (state.status === 'pending' || holdsKey || state.claimedAt !== undefined || dueWork(state).length > 0)
+    return true;
+  if (state.revisedBy === undefined) return openObjections(state).length > 0;
+  return (await store.read(state.revisedBy)) !== undefined;
+}
+
+async function sizeOf(store: Store, state: ReviewState): Promise<number> {
+  const attached = listAttachments(state.request.content).reduce(
+    (total, { bytes }) => total + (bytes?.size ?? 0),
+    0,
+  );
+  return attached + Buffer.byteLength(JSON.stringify([state, await store.entries(state.id)]));
+}
+
+/** Deletes ended reviews that are too old, or that lie beyond a cap counted from the newest. */
+export async function prune(
+  store: Store,
+  { age = Infinity, maxReviews = Infinity, maxBytes = Infinity }: Retention,
+  now: number,
+  signal?: AbortSignal,
+): Promise<{ pruned: number; kept: number }> {
+  let seen = 0;
+  let bytes = 0;
+  let pruned = 0;
+  // Newest first, so that a chain's last round is settled before its earlier ones.
+  for await (const state of eachReview(store)) {
+    if (signal?.aborted) break;
+    seen++;
+    if (Number.isFinite(maxBytes) && bytes <= maxBytes) bytes += await sizeOf(store, state);
+    const endedFor = now - (state.endedAt ?? now);
+    const overCap = seen > maxReviews || bytes > maxBytes;
+    const due = endedFor > age || (overCap && endedFor > CAP_GRACE);
+    if (due && !(await mustKeep(store, state)) && (await store.remove(state))) pruned++;
+    // The embedded store answers at once, so a long sweep would otherwise keep every request waiting.
+    await letOthersRun();
+  }
+  return { pruned, kept: seen - pruned };
+}

@@ -1,0 +1,19 @@
+import { asWritten } from '../page/as-written.ts';
+import { lineStarts, MAX_BLOCKS, part, trimmed, type Division, type Part } from './part.ts';
+
+/** Plain paragraphs, parted by blank lines. */
+export function divideText(source: string): Division {
+  const blocks: Part[] = [];
+  const starts = [...lineStarts(source), source.length];
+  let open: number | undefined;
+  for (const [line, at] of starts.entries()) {
+    if (source.slice(at, starts[line + 1]).trim()) open ??= at;
+    else if (open !== undefined) {
+      const span = trimmed(source, { start: open, end: at });
+      blocks.push(part(span, () => asWritten(source.slice(span.start, span.end))));
+      open = undefined;
+      if (blocks.length > MAX_BLOCKS) break;
+    }
+  }
+  return { blocks, renderGap: asWritten };
+}

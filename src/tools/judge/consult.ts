@@ -1,0 +1,60 @@
+import { isPlainObject } from '../../gate/content/json.ts';
+import { messageOf } from '../../gate/errors.ts';
+import type { Finding } from '../../gate/gate.ts';
+import type { Judge, Opinion, Question } from './judge.ts';
+import { messagesFor } from './prompt.ts';
+import { readVerdict } from './read-verdict.ts';
+
+export interface JudgeSetup {
+  judge: Judge | { missing: string };
+  /** Milliseconds, for all attempts together. */
+  timeout: number;
+  maxBytes: number;
+}
+
+const unavailable = (cause: string): Opinion => ({
+  kind: 'unavailable',
+  reason: `No model judged this: ${cause}`,
+});
+
+/** Never throws unless `signal` aborts, and never shortens the content to get an answer. */
+export async function consult(setup: JudgeSetup, question: Question, signal?: AbortSignal): Promise<Opinion> {
+  const { judge, timeout, maxBytes } = setup;
+  const { content } = question;
+  signal?.throwIfAborted();
+  if (typeof judge !== 'function') return unavailable(`${judge.missing} is not set.`);
+  const bytes = Buffer.byteLength(typeof content === 'string' ? content : JSON.stringify(content));
+  if (bytes > maxBytes) return unavailable(`it has ${bytes} bytes, and the judge's limit is ${maxBytes}.`);
+  if (isPlainObject(content) && Array.isArray(content['attachments']) && content['attachments'].length > 0) {
+    return unavailable('it has attachments, which the judge cannot read.');
+  }
+
+  const stop = new AbortController();
+  const abort = (): void => stop.abort();
+  const timer = setTimeout(abort, timeout);
+  signal?.addEventListener('abort', abort);
+  try {
+    // The race also bounds a function that ignores its signal.
+    const stopped = new Promise((_, reject) => stop.signal.addEventListener('abort', reject));
+    const request = { ...structuredClone(question), messages: messagesFor(question), signal: stop.signal };
+    return readVerdict(await Promise.race([stopped, (async () => judge(request))()]));
+  } catch (error) {
+    signal?.throwIfAborted();
+    const cause = stop.signal.aborted ? `there was no answer within ${timeout / 1000} s.` : messageOf(error);
+    return unavailable(cause.slice(0, 500).toWellFormed());
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+/** Why a person is being asked. Never a `block`: a model's word does not bind the reviewer. */
+export function findingOf({ kind, reason }: Opinion): Finding {
+  const inModelsWords = kind === 'pass' || kind === 'objection';
+  return {
+    code: `judge.${kind}`,
+    severity: 'warn',
+    detail: reason,
+    ...(inModelsWords && { source: 'model' }),
+  };
+}

@@ -1,0 +1,40 @@
+import { Hono, type Context } from 'hono';
+import { waitingFor, type Scope } from '../../gate/campaign/waiting-for.ts';
+import type { Desk } from '../../gate/channel.ts';
+import { guestBar } from '../inbox/top-bar.ts';
+import { postedBy, show } from '../respond.ts';
+import { startScreen } from './pages.ts';
+import { walkRoutes, type Walker } from './routes.ts';
+
+/** Whose drafts a digest's token opens. Only the `answering` token can decide, and no mail holds that one. */
+export type FollowDigest = (token: string) => Promise<{ scope: Scope; answering: string } | undefined>;
+
+/** The pages behind a digest's link, which are at `${base}/:token`. */
+export function digestRoutes(
+  desk: Desk,
+  base: string,
+  follow: FollowDigest,
+  unknownLink: (context: Context) => Promise<Response>,
+): Hono {
+  const tokenOf = (context: Context): string => context.req.param('token') ?? '';
+
+  async function start(context: Context): Promise<Response> {
+    const link = await follow(tokenOf(context));
+    if (!link) return unknownLink(context);
+    const address = link.scope.person.id;
+    if ((await postedBy(context)).get('reviewer') === address)
+      return context.redirect(`${base}/${link.answering}/next`, 303);
+    return show(
+      context,
+      startScreen(`${base}/${tokenOf(context)}`, address, await waitingFor(desk, link.scope)),
+    );
+  }
+
+  async function admit(context: Context): Promise<Walker | Response> {
+    const link = await follow(tokenOf(context));
+    if (link?.answering !== tokenOf(context)) return unknownLink(context);
+    return { scope: link.scope, home: `${base}/${link.answering}`, bar: guestBar(link.scope.person) };
+  }
+
+  return new Hono().on(['GET', 'POST'], '/:token', start).route('/:token', walkRoutes(desk, admit));
+}

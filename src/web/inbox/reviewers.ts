@@ -1,0 +1,103 @@
+import { randomBytes } from 'node:crypto';
+import { parseAddress, parseMailbox } from '../../gate/address.ts';
+import { sha256 } from '../../gate/content/json.ts';
+import { InvalidRequestError } from '../../gate/errors.ts';
+import { isCalled, type Person } from '../../gate/review/person.ts';
+import type { Records } from '../../gate/store.ts';
+
+const PREFIX = 'inbox:reviewer:';
+const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M} .,'’_@+-]{0,79}$/u;
+
+export interface InboxReviewer {
+  name: string;
+  email?: string | undefined;
+  addedAt: string;
+  /** The secret is 192 random bits, so a plain SHA-256 of it cannot be reversed by guessing. */
+  secretHash: string;
+}
+
+export const randomToken = (): string => randomBytes(24).toString('hex');
+const tidy = (name: string): string => name.normalize('NFC').trim().replace(/ +/g, ' ');
+const keyOf = (name: string): string => PREFIX + tidy(name).toLowerCase();
+
+export function personOf({ name, email }: InboxReviewer): Person {
+  return { id: name, name, channel: 'inbox', ...(email && { email }) };
+}
+
+export function isReviewerName(name: string): boolean {
+  return NAME.test(name) && /^(other|email)$/.test(parseAddress(name).kind);
+}
+
+export async function listReviewers(records: Records): Promise<InboxReviewer[]> {
+  const stored = await records.list(PREFIX);
+  return stored
+    .map(({ value }) => JSON.parse(value) as InboxReviewer)
+    .toSorted((a, b) => a.name.localeCompare(b.name));
+}
+
+/** By name or by email address, in any letter case. */
+export async function findReviewer(records: Records, name: string): Promise<InboxReviewer | undefined> {
+  const stored = await records.get(keyOf(name));
+  if (stored !== undefined) return JSON.parse(stored) as InboxReviewer;
+  return name.includes('@')
+    ? (await listReviewers(records)).find((one) => isCalled(personOf(one), tidy(name)))
+    : undefined;
+}
+
+export async function requireReviewer(records: Records, name: string): Promise<InboxReviewer> {
+  const reviewer = await findReviewer(records, name);
+  if (reviewer) return reviewer;
+  throw new InvalidRequestError(
+    `There is no reviewer ${JSON.stringify(name.slice(0, 80))}. See them with: human-gate reviewer list`,
+  );
+}
+
+function withNewSecret(reviewer: Omit<InboxReviewer, 'secretHash'>): {
+  reviewer: InboxReviewer;
+  secret: string;
+} {
+  const secret = `hgr_${randomToken()}`;
+  return { reviewer: { ...reviewer, secretHash: sha256(secret) }, secret };
+}
+
+export async function addReviewer(
+  records: Records,
+  givenName: string,
+  givenEmail?: string,
+): Promise<{ reviewer: InboxReviewer; secret: string }> {
+  const name = tidy(givenName);
+  if (!isReviewerName(name))
+    throw new InvalidRequestError(
+      'A reviewer’s name is up to 80 letters, digits, spaces and . , \' _ @ + -, such as "Ana Silva". It cannot be "inbox" or look like a Slack id.',
+    );
+  const email = parseMailbox(givenEmail ?? name);
+  if (givenEmail !== undefined && !email)
+    throw new InvalidRequestError('The email must be one address, such as ana@example.com.');
+  if (parseMailbox(name) && parseMailbox(name) !== email)
+    throw new InvalidRequestError('A name that is an address cannot have another as its email.');
+
+  const added = withNewSecret({ name, email, addedAt: new Date().toISOString() });
+  const twin = email === undefined ? undefined : await findReviewer(records, email);
+  if (!twin && (await records.put(keyOf(name), JSON.stringify(added.reviewer), { ifAbsent: true })))
+    return added;
+  const known = JSON.stringify(twin?.name ?? name);
+  throw new InvalidRequestError(
+    `${known} is a reviewer already${twin ? ', with that address' : ''}. For a new sign-in link: human-gate reviewer link ${known}`,
+  );
+}
+
+/** Ends the reviewer's sessions and links too, since each is bound to the secret that it was made under. */
+export async function replaceSecret(
+  records: Records,
+  name: string,
+): Promise<{ reviewer: InboxReviewer; secret: string }> {
+  const replaced = withNewSecret(await requireReviewer(records, name));
+  await records.put(keyOf(replaced.reviewer.name), JSON.stringify(replaced.reviewer));
+  return replaced;
+}
+
+export async function revokeReviewer(records: Records, name: string): Promise<InboxReviewer> {
+  const reviewer = await requireReviewer(records, name);
+  await records.delete(keyOf(reviewer.name));
+  return reviewer;
+}

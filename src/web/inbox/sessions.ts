@@ -1,0 +1,121 @@
+import { isIP } from 'node:net';
+import { Hono, type Context, type MiddlewareHandler } from 'hono';
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { sha256 } from '../../gate/content/json.ts';
+import type { Person } from '../../gate/review/person.ts';
+import { messageScreen } from '../layout.ts';
+import { basePathOf, type Site } from '../link-routes.ts';
+import { postedBy, show, unsentBy } from '../respond.ts';
+import { reviewId } from './find-reviews.ts';
+import { confirmSignInScreen, signInScreen } from './sign-in.ts';
+import type { Visitor } from './top-bar.ts';
+
+const USED_LINK = 'This sign-in link has been used, has expired or was cut short.';
+
+/** Who is behind a secret, a sign-in link or a session. Each gives nothing for one that is unknown or revoked. */
+export interface SignIns {
+  sessionLength: number;
+  bySecret(secret: string): Promise<Person | undefined>;
+  byLink(token: string): Promise<Person | undefined>;
+  bySession(token: string): Promise<Person | undefined>;
+  /** Uses the link up and gives a session. Only the same `nonce`, as from a double click, can do so again. */
+  useLink(token: string, nonce: string): Promise<string | undefined>;
+  useSecret(secret: string): Promise<string | undefined>;
+  endSession(token: string): Promise<void>;
+}
+
+interface Sessions {
+  routes: Hono;
+  /** The signed-in reviewer, or the page that turns the request away. A POST has to carry the session's token. */
+  admit(context: Context): Promise<Visitor | Response>;
+}
+
+/** Turns away a name that the operator did not give, as DNS rebinding needs, and a POST from another origin. */
+export function checkHost({ publicUrl }: Site, listenHost: string): MiddlewareHandler {
+  const own = publicUrl ? new URL(publicUrl) : undefined;
+  return async (context, next) => {
+    const { hostname, host } = new URL(context.req.url);
+    const known =
+      isIP(hostname.replace(/^\[|\]$/g, '')) > 0 ||
+      ['localhost', listenHost.toLowerCase(), own?.hostname].includes(hostname);
+    // Under "no-referrer" a browser sends "null" for our own forms too, which is why they carry a token.
+    const origin = context.req.header('Origin') ?? 'null';
+    if (known && ['null', `http://${host}`, `https://${host}`, own?.origin].includes(origin)) return next();
+    const advice =
+      'Open it at its own address. To serve it under this one, set HUMAN_GATE_PUBLIC_URL, and have the proxy pass the Host header on.';
+    return show(context, messageScreen('The inbox does not answer at this address', advice), 403);
+  };
+}
+
+export async function createSessions(site: Site, signIns: SignIns): Promise<Sessions> {
+  const home = `${basePathOf(site)}/inbox`;
+  // Cookies ignore ports, so two gates on one host need two names.
+  const cookie = `human-gate-${await site.desk.storeId()}`;
+  const attributes = {
+    path: home,
+    httpOnly: true,
+    sameSite: 'Lax',
+    secure: /^https:/i.test(site.publicUrl ?? ''),
+  } as const;
+  const tokenOf = (context: Context): string => getCookie(context, cookie) ?? '';
+
+  function enter(context: Context, session: string, review?: string): Response {
+    setCookie(context, cookie, session, { ...attributes, maxAge: signIns.sessionLength / 1000 });
+    return context.redirect(review ? `${home}/reviews/${review}` : home, 303);
+  }
+
+  async function admit(context: Context): Promise<Visitor | Response> {
+    const person = await signIns.bySession(tokenOf(context));
+    if (!person)
+      return show(
+        context,
+        signInScreen(home, { review: reviewId(context.req.param('id')), more: await unsentBy(context) }),
+        401,
+      );
+    const csrf = await site.desk.sign('inbox-form', tokenOf(context));
+    const given = (await postedBy(context)).get('csrf') ?? '';
+    if (context.req.method !== 'POST' || sha256(given) === sha256(csrf)) return { person, home, csrf };
+    return show(
+      context,
+      messageScreen(
+        'This form is from another sign-in',
+        'Nothing was changed. Open the review again from the inbox.',
+        await unsentBy(context),
+      ),
+      403,
+    );
+  }
+
+  const routes = new Hono()
+    .get('/sign-in', (context) => show(context, signInScreen(home)))
+    .post('/sign-in', async (context) => {
+      const posted = await postedBy(context);
+      const review = reviewId(posted.get('review'));
+      const session = await signIns.useSecret(posted.get('secret') ?? '');
+      return session
+        ? enter(context, session, review)
+        : show(context, signInScreen(home, { problem: 'That is not a reviewer’s secret.', review }), 401);
+    })
+    .get('/sign-in/:token', async (context) => {
+      const token = context.req.param('token');
+      const person = await signIns.byLink(token);
+      if (person) return show(context, confirmSignInScreen(person.name, `${home}/sign-in/${token}`));
+      if (await signIns.bySession(tokenOf(context))) return context.redirect(home, 303);
+      return show(context, signInScreen(home, { problem: USED_LINK }), 401);
+    })
+    .post('/sign-in/:token', async (context) => {
+      const nonce = (await postedBy(context)).get('nonce');
+      const session = nonce && (await signIns.useLink(context.req.param('token'), nonce));
+      return session
+        ? enter(context, session)
+        : show(context, signInScreen(home, { problem: USED_LINK }), 401);
+    })
+    .post('/sign-out', async (context) => {
+      const visitor = await admit(context);
+      if (!('person' in visitor)) return visitor;
+      await signIns.endSession(tokenOf(context));
+      deleteCookie(context, cookie, attributes);
+      return context.redirect(`${home}/sign-in`, 303);
+    });
+  return { routes, admit };
+}

@@ -1,0 +1,54 @@
+import { Readable } from 'node:stream';
+import type { Context } from 'hono';
+import { pairLine, reviewsMatching, statsOf, type StatsFilter } from '../../gate/campaign/stats.ts';
+import type { Review } from '../../gate/gate.ts';
+import { show } from '../respond.ts';
+import { PERIODS, statsScreen, type StatsPage } from './stats.ts';
+import type { Visitor } from './top-bar.ts';
+
+export type ListReviews = Parameters<typeof reviewsMatching>[0];
+
+/** Bounds what one request holds in memory. */
+const MOST_REVIEWS = 10_000;
+
+function filterIn(context: Context): StatsPage['filter'] {
+  const days = context.req.query('days') ?? '';
+  return {
+    campaign: (context.req.query('campaign') ?? '').trim(),
+    days: Object.hasOwn(PERIODS, days) ? days : '30',
+  };
+}
+
+const matching = ({ campaign, days }: StatsPage['filter']): StatsFilter => ({
+  campaign: campaign.slice(0, 200) || undefined,
+  since: Date.now() - Number(days) * 86_400_000,
+});
+
+/** Counts are everyone's to see. A draft's words are shown only if it came to the inbox. */
+export async function statsPage(list: ListReviews, context: Context, visitor: Visitor): Promise<Response> {
+  const filter = filterIn(context);
+  const reviews: Review[] = [];
+  for await (const review of reviewsMatching(list, matching(filter))) {
+    if (reviews.push(review) === MOST_REVIEWS) break;
+  }
+  const figures = statsOf(reviews);
+  const own = reviews.filter(({ channel }) => channel === 'inbox');
+  const words = own.length === reviews.length ? figures : statsOf(own);
+  return show(
+    context,
+    statsScreen({ filter, figures, words, cut: reviews.length === MOST_REVIEWS }, visitor),
+  );
+}
+
+export async function pairsDownload(list: ListReviews, context: Context): Promise<Response> {
+  async function* lines(): AsyncGenerator<Uint8Array> {
+    for await (const review of reviewsMatching(list, { ...matching(filterIn(context)), channel: 'inbox' })) {
+      const line = pairLine(review);
+      if (line) yield Buffer.from(line);
+    }
+  }
+  return context.body(Readable.toWeb(Readable.from(lines())) as ReadableStream, 200, {
+    'Content-Type': 'application/jsonl; charset=utf-8',
+    'Content-Disposition': 'attachment; filename="pairs.jsonl"',
+  });
+}

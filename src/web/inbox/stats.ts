@@ -1,0 +1,107 @@
+import { spanOf, type Stats } from '../../gate/campaign/stats.ts';
+import type { Screen } from '../layout.ts';
+import { markup, options, prose, verbatim, type Child } from '../markup/markup.ts';
+import { inboxBar, type Visitor } from './top-bar.ts';
+
+export const PERIODS = { '30': 'Last 30 days', '7': 'Last 7 days', '1': 'Last 24 hours', '365': 'Last year' };
+const OUTCOMES = { approved: 'Approved', edited: 'With edits', sentBack: 'Sent back', rejected: 'Rejected' };
+const MOST_DAYS = 31;
+
+export interface StatsPage {
+  filter: { campaign: string; days: string };
+  /** Of every channel. */
+  figures: Stats;
+  /** Of the inbox's own reviews, since these quote drafts. */
+  words: Pick<Stats, 'commonestEdits' | 'commonestReasons'>;
+  /** There were more reviews than the figures cover. */
+  cut: boolean;
+}
+
+const percent = (share: number | null): string => (share === null ? '–' : `${Math.round(share * 100)}%`);
+
+/** Only a picture of the numbers beside it, so a chart is a table to a screen reader. */
+function plot(parts: [ink: string, count: number][], most: number): Child {
+  let end = 0;
+  const bars = parts.map(
+    ([ink, count]) =>
+      markup`<rect class="ink-${ink}" x="${(end += count) - count}" width="${count}" height="1"/>`,
+  );
+  return markup`<td class="plot"><svg viewBox="0 0 ${most || 1} 1" preserveAspectRatio="none" aria-hidden="true">${bars}</svg></td>`;
+}
+
+function headline({
+  total,
+  decided,
+  byStatus,
+  approvalRate,
+  editRate,
+  approvedWithEdits,
+  timeToDecision,
+}: Stats): Child {
+  const { median, p90 } = timeToDecision;
+  const figures = [
+    ['Reviews', total, `${byStatus.pending ?? 0} waiting, ${byStatus['reviewer-timeout'] ?? 0} expired`],
+    ['Approval rate', percent(approvalRate), `${byStatus.approved ?? 0} of ${decided} decided`],
+    ['Edit rate', percent(editRate), `${approvedWithEdits} of ${byStatus.approved ?? 0} approved`],
+    ['Median time', median === null ? '–' : spanOf(median), p90 !== null && `90% within ${spanOf(p90)}`],
+  ] as const;
+  return markup`<dl class="figures">${figures.map(([name, figure, note]) => markup`<div class="card"><dt>${name}</dt><dd><b>${figure}</b><span class="soft">${note}</span></dd></div>`)}</dl>`;
+}
+
+function byDay({ days }: Stats): Child {
+  const inks = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
+  const shown = days.slice(-MOST_DAYS);
+  const most = Math.max(...shown.map((day) => inks.reduce((sum, ink) => sum + day[ink], 0)));
+  const heads = inks.map(
+    (ink) =>
+      markup`<th scope="col"><svg class="key" viewBox="0 0 1 1" aria-hidden="true"><rect class="ink-${ink}" width="1" height="1"/></svg>${OUTCOMES[ink]}</th>`,
+  );
+  const rows = shown.map((day) => {
+    const counts = inks.map((ink): [string, number] => [ink, day[ink]]);
+    return markup`<tr><th scope="row">${day.day}</th>${plot(counts, most)}${counts.map(([, count]) => markup`<td>${count}</td>`)}</tr>`;
+  });
+  return markup`<section class="card"><h2 id="by-day">Decisions by day of opening <span class="soft">UTC${days.length > shown.length && `, the latest ${MOST_DAYS} days`}</span></h2>
+<table class="chart" aria-labelledby="by-day"><thead><tr><th scope="col">Day</th><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table></section>`;
+}
+
+function byTime({ timeToDecision: { buckets } }: Stats): Child {
+  const most = Math.max(...buckets.map(({ count }) => count));
+  const rows = buckets.map(
+    ({ label, count }) =>
+      markup`<tr><th scope="row">${label}</th>${plot([['count', count]], most)}<td>${count}</td></tr>`,
+  );
+  return markup`<section class="card"><h2 id="by-time">Time to decision</h2><table class="chart wide" aria-labelledby="by-time"><tbody>${rows}</tbody></table></section>`;
+}
+
+function ranking(title: string, entries: [text: Child, count: number][]): Child {
+  const rows = entries.map(
+    ([text, count]) =>
+      markup`<li class="top"><span class="text">${text}</span><span class="tag">${count}</span></li>`,
+  );
+  return (
+    rows.length > 0 && markup`<section class="card"><h2>${title}</h2><ol class="rows">${rows}</ol></section>`
+  );
+}
+
+export function statsScreen({ filter, figures, words, cut }: StatsPage, visitor: Visitor): Screen {
+  const url = `${visitor.home}/stats`;
+  const edits = words.commonestEdits.map(({ was, now, count }): [Child, number] => [
+    markup`<del>${prose(was)}</del> → <ins>${prose(now)}</ins>`,
+    count,
+  ]);
+  const reasons = words.commonestReasons.map(({ reason, count }): [Child, number] => [prose(reason), count]);
+  return {
+    title: 'Statistics',
+    bar: inboxBar(visitor, 'stats'),
+    main: markup`<div class="listing"><h1>Statistics</h1>
+<form class="search" action="${url}"><input name="campaign" value="${verbatim(filter.campaign)}" aria-label="Campaign" placeholder="Every campaign">
+<select name="days" aria-label="Period">${options(Object.entries(PERIODS), filter.days)}</select><button>Show</button></form>
+${cut && markup`<p class="notice wary">These figures cover the newest ${figures.total} reviews. Choose a shorter period.</p>`}
+${headline(figures)}
+${figures.decided > 0 ? [byDay(figures), byTime(figures)] : markup`<div class="card empty"><b>Nobody has decided a review in this period</b></div>`}
+${ranking('Commonest edits', edits)}${ranking('Commonest reasons for a no', reasons)}
+<p><a href="${url}/pairs?${new URLSearchParams(filter).toString()}" download>Download the edited drafts, before and after</a> <span class="soft">JSON Lines</span></p>
+<p class="soft">The figures count every channel. Edits, reasons and the download cover reviews sent to the inbox; <code>human-gate stats</code> has the rest.</p></div>`,
+    scripts: ['shortcuts'],
+  };
+}

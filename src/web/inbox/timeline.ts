@@ -1,0 +1,65 @@
+import type { AuditEntry } from '../../gate/review/audit.ts';
+import type { Person } from '../../gate/review/person.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { notice } from '../layout.ts';
+import { markup, type Child } from '../markup/markup.ts';
+import { moment } from '../markup/time.ts';
+import { hasApproved, toneOf } from '../review/standing.ts';
+
+function describe({ type, actor, data }: AuditEntry, home: string): Child {
+  const said = (name: string): string =>
+    typeof data[name] === 'string' ? data[name] : JSON.stringify(data[name] ?? '');
+  const reason = data['reason'] ? `: ${said('reason')}` : '';
+  const link = (name: string, label: string): Child =>
+    markup`<a href="${home}/reviews/${said(name)}">${label}</a>`;
+  switch (type) {
+    case 'opened':
+      return data['revises'] ? ['Opened, revising ', link('revises', 'the last round')] : 'Opened';
+    case 'revised':
+      return ['Revised in ', link('by', 'the next round')];
+    case 'delivered':
+      return `Delivered to ${said('address')}`;
+    case 'delivery-failed':
+      return `Could not reach ${said('address')}. ${said('cause')}`;
+    case 'escalation':
+      return `Escalated to ${said('address')}`;
+    case 'edited':
+      return `${actor.name} edited the draft`;
+    case 'commented':
+      return `${actor.name} added ${said('severity')} comment ${said('id')}`;
+    case 'settled':
+      return `${actor.name} ${said('how')} ${said('comment')}${reason}`;
+    case 'decided':
+      return `${actor.name} ${said('verdict').replace('changes-requested', 'requested changes')}${reason}`;
+    case 'stage-passed':
+      return `Sign-off ${said('stage')} passed`;
+    case 'ended':
+      return `Ended: ${said('status').replace('-', ' ')}`;
+    case 'claimed':
+      return 'The agent used the approval';
+    default:
+      return `${actor.name}: ${type}`;
+  }
+}
+
+export function timeline({ id, open }: ReviewView, entries: AuditEntry[], home: string): Child {
+  const steps = entries.map(
+    (entry) => markup`<li>${describe(entry, home)}${moment(Date.parse(entry.at))}</li>`,
+  );
+  return markup`<details class="card"${!open && ' open'}><summary><h2>Timeline</h2></summary><ol class="timeline">${steps}</ol><p class="soft">Review <code>${id}</code></p></details>`;
+}
+
+export function stepLinks({ id }: ReviewView, home: string): Child {
+  return markup`<nav class="steps" aria-label="Reviews"><a href="${home}">← All waiting</a><a href="${home}/next?from=${id}" data-key="n">Next review →</a></nav>`;
+}
+
+/** What came of the review that the person has just left. */
+export function lastOutcome(view: ReviewView, person: Person, home: string): Child {
+  const counted = view.status === 'pending' && hasApproved(view, person);
+  const tone = toneOf(view.status) === 'good' || counted ? 'good' : 'plain';
+  return notice(
+    tone,
+    markup`<a href="${home}/reviews/${view.id}">${view.title}</a>: `,
+    counted ? 'Your approval is recorded.' : view.statusText,
+  );
+}

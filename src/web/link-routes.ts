@@ -1,0 +1,38 @@
+import type { Context, Hono } from 'hono';
+import type { Desk } from '../gate/channel.ts';
+import type { Log } from '../gate/log.ts';
+import { digestRoutes, type FollowDigest } from './campaign/digest-routes.ts';
+import { messageScreen } from './layout.ts';
+import { peopleRoutes, show, unsentBy } from './respond.ts';
+import { reviewRoutes } from './review/routes.ts';
+
+export interface Site {
+  desk: Desk;
+  log: Log;
+  publicUrl: string | undefined;
+}
+
+export function basePathOf({ publicUrl }: Site): string {
+  return publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
+}
+
+async function unknownLink(context: Context): Promise<Response> {
+  const advice =
+    'It may have been cut short or changed on the way, or its review has been deleted. Open it again from the message that brought it, or copy all of it into the address bar.';
+  return show(
+    context,
+    messageScreen('This link does not open a review', advice, await unsentBy(context)),
+    404,
+  );
+}
+
+/** `/r/:token`: the review page for whoever holds a signed link. `/r/batch/:token`: a digest's drafts. */
+export function linkRoutes(site: Site, followDigest: FollowDigest): Hono {
+  const page = reviewRoutes(site.desk, async (context) => {
+    const token = context.req.param('token') ?? '';
+    const link = await site.desk.follow(token);
+    return link ? { ...link, url: `${basePathOf(site)}/r/${token}` } : unknownLink(context);
+  });
+  const digest = digestRoutes(site.desk, `${basePathOf(site)}/r/batch`, followDigest, unknownLink);
+  return peopleRoutes('/r', site.log).route('/batch', digest).route('/:token', page).all('*', unknownLink);
+}

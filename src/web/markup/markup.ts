@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { reveal, SPELT } from '../../gate/text/reveal.ts';
+
+/** HTML that is safe to send. */
+export interface Markup {
+  html: string;
+}
+
+export type Child = Markup | string | number | false | undefined | Child[];
+
+function toHtml(child: Child): string {
+  if (child === false || child === undefined) return '';
+  if (Array.isArray(child)) return child.map(toHtml).join('');
+  return typeof child === 'object' ? child.html : escapeHtml(reveal(String(child)));
+}
+
+/** A template in which every string is text, with its hidden characters spelt out. Attributes take double quotes. */
+export function markup(parts: TemplateStringsArray, ...children: Child[]): Markup {
+  return { html: parts.reduce((html, part, index) => html + toHtml(children[index - 1]) + part) };
+}
+
+/** The value of an input, which has to come back as it went out. */
+export function verbatim(text: string): Markup {
+  return { html: escapeHtml(text) };
+}
+
+/** Running text, in which each spelt-out character stands out. */
+export function prose(text: string): Markup {
+  return { html: toHtml(text).replace(SPELT, '<mark class="spelt">$&</mark>') };
+}
+
+export function hiddenInput(name: string, value: string | undefined): Child {
+  return value !== undefined && markup`<input type="hidden" name="${name}" value="${verbatim(value)}">`;
+}
+
+export function options(
+  choices: readonly (readonly [value: string, label: string])[],
+  chosen: string,
+): Child {
+  return choices.map(
+    ([value, label]) => markup`<option value="${value}"${value === chosen && ' selected'}>${label}</option>`,
+  );
+}
+
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
+}
+
+/** What a content security policy lists to allow exactly this inline script or style. */
+export function hashSource(code: string): string {
+  return `'sha256-${createHash('sha256').update(code).digest('base64')}'`;
+}

@@ -1,0 +1,80 @@
+import { Hono, type Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
+import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
+import type { Log } from '../gate/log.ts';
+import { messageScreen, renderScreen, type Screen } from './layout.ts';
+import type { Child } from './markup/markup.ts';
+import { readForm } from './review/form.ts';
+import { unsent } from './review/unsent.ts';
+
+/** A line break takes six bytes in a form, and comments come on top. */
+const MAX_FORM_BYTES = 12 * MAX_CONTENT_BYTES;
+const HEADERS = {
+  'Cache-Control': 'no-store',
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+  'X-Robots-Tag': 'noindex',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Content-Security-Policy': "default-src 'none'; frame-ancestors 'none'; sandbox",
+};
+
+export function show(context: Context, screen: Screen, status: ContentfulStatusCode = 200): Response {
+  const { html, policy } = renderScreen(screen);
+  return context.html(html, status, { 'Content-Security-Policy': policy });
+}
+
+export async function postedBy(context: Context): Promise<URLSearchParams> {
+  return new URLSearchParams(context.req.method === 'POST' ? await context.req.text() : '');
+}
+
+/** What a request that cannot be taken held, so that it is not lost. */
+export async function unsentBy(context: Context): Promise<Child> {
+  return unsent(readForm(await postedBy(context)));
+}
+
+/** Routes under `prefix`, with what every page for people needs: headers, a size limit, and errors that keep what was typed. */
+export function peopleRoutes(prefix: string, log: Log): Hono {
+  const app = new Hono().basePath(prefix);
+  app.use(async (context, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+    const foreign = /^(cross|same)-site$/.test(context.req.header('Sec-Fetch-Site') ?? '');
+    if (context.req.method !== 'POST' || !foreign) return next();
+    return show(
+      context,
+      messageScreen(
+        'That came from another site',
+        'Nothing was changed. Open the review here and answer there.',
+      ),
+      403,
+    );
+  });
+  app.use(
+    bodyLimit({
+      maxSize: MAX_FORM_BYTES,
+      onError: (context) => {
+        // The rest of the body is never read, so the connection cannot be used again.
+        context.header('Connection', 'close');
+        return show(
+          context,
+          messageScreen(
+            'That is too much to send',
+            'Nothing was changed. Go back and shorten it: a draft holds up to 256 KB.',
+          ),
+          413,
+        );
+      },
+    }),
+  );
+  return app.onError(async (error, context) => {
+    log.error({ cause: messageOf(error) }, 'page failed');
+    const typed = await unsentBy(context).catch(() => undefined);
+    const advice = 'Reload this page in a moment. An answer that is sent twice counts once.';
+    return show(
+      context,
+      messageScreen('The gate cannot answer just now', advice, typed),
+      error instanceof StoreUnavailableError ? 503 : 500,
+    );
+  });
+}

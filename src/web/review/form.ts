@@ -1,0 +1,115 @@
+import { fields, type Field } from '../../gate/content/feedback/fields.ts';
+import { readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
+import { sha256 } from '../../gate/content/json.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { reveal, SPELT } from '../../gate/text/reveal.ts';
+
+/** Bounds how much spelling out hidden characters may add to a form. */
+const MAX_SPELT_GROWTH = 4000;
+/** As many as a draft can have fields. Anyone can post a form, so it also bounds the work of reading one. */
+const MAX_INPUTS = 1000;
+
+export interface NewComment {
+  severity: string;
+  text: string;
+  /** A field's id, or `''` for the whole draft. */
+  field: string;
+  quote: string;
+}
+
+/** All that a person has put into the review page, as they typed it. */
+export interface ReviewForm {
+  /** The version that the page showed. */
+  version: string;
+  /** The fields that the person changed, each with a digest of what it was prefilled with. */
+  edits: { id: string; value: string; was: string }[];
+  comments: NewComment[];
+  /** `resolve`, `waive` or `repeat`, by objection. */
+  objections: Map<string, string>;
+  waiveReason: string;
+  reason: string;
+  choice: string;
+  /** The button that was pressed. Only `send` can decide. */
+  step: string;
+  /** Names the text about which the page has given its warning. */
+  warned: string;
+}
+
+export function fieldsOf({ content, locked }: ReviewView): Field[] {
+  return fields(content, { locked });
+}
+
+/** An input spells out hidden characters too, so that they can be deleted, unless that could not be undone exactly. */
+export function prefill({ value }: Field): string {
+  const spelt = reveal(value);
+  return value.includes('⟦U+') || spelt.length > value.length + MAX_SPELT_GROWTH ? value : spelt;
+}
+
+/** Turns the characters that `prefill` spelt out back into themselves. */
+export function unspell(field: Field, typed: string): string {
+  const shown = prefill(field);
+  if (shown === field.value) return typed;
+  const spelt = new Set(shown.match(SPELT));
+  return typed.replace(SPELT, (all, code: string) =>
+    spelt.has(all) ? String.fromCodePoint(Number.parseInt(code, 16)) : all,
+  );
+}
+
+/** The same for a text and for what a browser sends back for it untouched. */
+export function digestOf(text: string): string {
+  return sha256(text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim()).slice(0, 20);
+}
+
+export function readForm(posted: URLSearchParams): ReviewForm {
+  const values = new Map(posted);
+  const one = (name: string): string => values.get(name) ?? '';
+  const [severities, anchors, quotes] = ['severity', 'field', 'quote'].map((part) =>
+    posted.getAll(`comment-${part}`),
+  );
+  return {
+    version: one('version'),
+    edits: [...values]
+      .filter(([name]) => /^f\d{1,4}$/.test(name))
+      .slice(0, MAX_INPUTS)
+      .map(([id, value]) => ({ id, value, was: one(`was-${id}`) }))
+      .filter(({ value, was }) => digestOf(value) !== was),
+    comments: posted
+      .getAll('comment-text')
+      .slice(0, MAX_INPUTS)
+      .map((text, index) => ({
+        text,
+        severity: severities?.[index] ?? 'minor',
+        field: anchors?.[index] ?? '',
+        quote: quotes?.[index] ?? '',
+      })),
+    objections: new Map(
+      [...values].flatMap(([name, how]) =>
+        name.startsWith('objection-') ? [[name.slice('objection-'.length), how]] : [],
+      ),
+    ),
+    waiveReason: one('waive-reason'),
+    reason: one('reason'),
+    // In a campaign, one button both chooses and sends.
+    choice: one('act') || one('choice'),
+    step: one('act') ? 'send' : one('step'),
+    warned: one('warned'),
+  };
+}
+
+/** The edits whose fields still hold what the person started from. The others would undo somebody else's work. */
+export function fittingEdits(view: ReviewView, form: ReviewForm): Map<string, string> {
+  const byId = new Map(fieldsOf(view).map((field) => [field.id, field]));
+  const fitting = form.edits.filter(({ id, was }) => {
+    const field = byId.get(id);
+    return field && !field.locked && was === digestOf(prefill(field));
+  });
+  return new Map(fitting.map(({ id, value }) => [id, value]));
+}
+
+export function editedContent(view: ReviewView, typed: Map<string, string>): FormReading {
+  const values = fieldsOf(view).flatMap((field) => {
+    const value = typed.get(field.id);
+    return value === undefined ? [] : [[field.id, unspell(field, value)] as const];
+  });
+  return readFields(view.content, Object.fromEntries(values), { locked: view.locked });
+}

@@ -1,0 +1,154 @@
+import { Hono, type Context } from 'hono';
+import type { Desk, FollowedLink } from '../../gate/channel.ts';
+import { sha256 } from '../../gate/content/json.ts';
+import { personKey } from '../../gate/review/person.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { versionOf } from '../../gate/service/links.ts';
+import { reveal } from '../../gate/text/reveal.ts';
+import { messageScreen, notice } from '../layout.ts';
+import { markup, type Child } from '../markup/markup.ts';
+import { postedBy, show } from '../respond.ts';
+import { answer } from './answer.ts';
+import { ownEdits } from './diff.ts';
+import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from './form.ts';
+import { htmlPreview } from './html-preview.ts';
+import { reviewScreen, type Around, type ReviewScreen } from './page.ts';
+import { standingOf } from './standing.ts';
+
+const OLD_LINK =
+  'The text has changed since this link was made, so it only reads. This is the current text. To answer, use the newest link in your mail, or get a new one from the card in Slack.';
+
+const PREVIEW_POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox";
+const NO_PREVIEW =
+  '<!doctype html><title>No preview</title><p>There is no preview of this. Read its text and its source.';
+
+/** One person before one copy, whether a link or the inbox brought them. */
+export interface Visit extends FollowedLink {
+  /** The page's own path. */
+  url: string;
+  around?(view: ReviewView): Promise<Around>;
+  /** Where to go after a decision, if not back to the page. */
+  onward?(decided: ReviewView): Promise<string>;
+}
+
+function disposition(filename: string): string {
+  const name = Array.from(reveal(filename).replace(/[\s/\\]+/g, ' '))
+    .slice(-150)
+    .join('');
+  const encoded = encodeURIComponent(name).replace(
+    /['()*]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+  );
+  return `attachment; filename="${name.replace(/[^\w. -]/g, '_')}"; filename*=UTF-8''${encoded}`;
+}
+
+/** The review page and what it asks for. Only a POST to the page itself can change anything. */
+export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Visit | Response>): Hono {
+  const visited =
+    (handle: (context: Context, visit: Visit) => Response | Promise<Response>) =>
+    async (context: Context): Promise<Response> => {
+      const visit = await admit(context);
+      return 'person' in visit ? handle(context, visit) : visit;
+    };
+
+  async function screenOf(visit: Visit, form?: ReviewForm, message?: Child): Promise<ReviewScreen> {
+    const { refusal, view = visit.view } = await desk.check(visit.view, visit.person);
+    // A link is for one version, also when the text moves on while its request is under way.
+    const outdated = !visit.around && (!visit.current || versionOf(view) !== versionOf(visit.view));
+    const closed = refusal?.message ?? (outdated ? OLD_LINK : undefined);
+    return {
+      view,
+      person: visit.person,
+      url: visit.url,
+      closed,
+      form,
+      message,
+      around: await visit.around?.(view),
+    };
+  }
+
+  async function page(context: Context, visit: Visit): Promise<Response> {
+    const screen = await screenOf(visit);
+    const commented =
+      screen.view.comments.length > 0 && screen.view.open && context.req.query('sent') !== undefined;
+    return show(
+      context,
+      reviewScreen({ ...screen, message: commented && notice('plain', 'Sent. The review is still open.') }),
+    );
+  }
+
+  async function post(context: Context, visit: Visit): Promise<Response> {
+    const posted = await postedBy(context);
+    const form = readForm(posted);
+    if (/^(preview|edit|add-comment|discard)$/.test(form.step)) {
+      const screen = await screenOf(visit, form.step === 'discard' ? { ...form, edits: [] } : form);
+      return show(context, reviewScreen(forVersionShown(screen)));
+    }
+
+    const id = `page:${sha256(`${personKey(visit.person)}\n${posted.toString()}`).slice(0, 32)}`;
+    const { view, refusal, commentsKept } = await answer(desk, visit, form, id);
+    if (!refusal) {
+      const stays = form.choice === 'comment' && view.open;
+      return context.redirect((!stays && (await visit.onward?.(view))) || `${visit.url}?sent`, 303);
+    }
+    const lead = commentsKept
+      ? 'Your comments were added, but not your decision.'
+      : 'Your answer was not sent.';
+    const screen = await screenOf(visit, commentsKept ? { ...form, comments: [] } : form);
+    const message = notice('bad', markup`<b>${lead}</b> `, screen.closed === undefined && refusal.message);
+    const status = /^(invalid|locked|reason-needed|objection-open)$/.test(refusal.code)
+      ? 422
+      : refusal.code === 'not-eligible'
+        ? 403
+        : 409;
+    return show(context, reviewScreen(forVersionShown({ ...screen, message })), status);
+  }
+
+  async function download(context: Context, { view }: Visit): Promise<Response> {
+    const file = view.attachments[Number(context.req.param('index'))];
+    const bytes = file?.bytes && (await desk.attachment(view.id, file.bytes.sha256));
+    if (!bytes)
+      return show(context, messageScreen('There is no such attachment', 'Go back to the review.'), 404);
+    // Never under its own type, so that no attachment runs as a page of this site.
+    return context.body(new Uint8Array(bytes), 200, {
+      'Content-Type': 'application/octet-stream',
+      'Content-Disposition': disposition(file.filename),
+    });
+  }
+
+  function preview(context: Context, { view }: Visit): Response {
+    const field = fieldsOf(view).find(
+      ({ id, html }) => html === 'source' && id === context.req.param('field'),
+    );
+    const html = (field && htmlPreview(field.value)) ?? NO_PREVIEW;
+    return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
+  }
+
+  async function changes(context: Context, { view }: Visit): Promise<Response> {
+    const typed = fittingEdits(view, readForm(await postedBy(context)));
+    return context.html(markup`${ownEdits(view, editedContent(view, typed))}`.html);
+  }
+
+  return new Hono()
+    .get('/', visited(page))
+    .post('/', visited(post))
+    .post('/changes', visited(changes))
+    .get(
+      '/standing',
+      visited((context, { view }) => context.text(standingOf(view))),
+    )
+    .get('/preview/:field', visited(preview))
+    .get('/attachments/:index', visited(download));
+}
+
+/** A choice made on one version is never carried over to another. */
+function forVersionShown(screen: ReviewScreen): ReviewScreen {
+  const { form, view, closed, message } = screen;
+  if (!form || closed !== undefined || form.version === versionOf(view)) return screen;
+  return {
+    ...screen,
+    form: { ...form, choice: '' },
+    message: message ?? notice('plain', 'The text has changed since you saw it. This is the current text.'),
+  };
+}

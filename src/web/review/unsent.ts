@@ -1,0 +1,30 @@
+import type { Field } from '../../gate/content/feedback/fields.ts';
+import { markup, prose, type Child } from '../markup/markup.ts';
+import type { ReviewForm } from './form.ts';
+
+/** What a person typed that no input can hold any more, for them to copy. */
+export function unsent(typed: Partial<ReviewForm>, fields: Field[] = []): Child {
+  const { edits = [], comments = [], reason = '', waiveReason = '' } = typed;
+  const entries: [label: string, text: string][] = [
+    ...edits.map(({ id, value }): [string, string] => [
+      fields.find((field) => field.id === id)?.label ?? 'Your edit',
+      value,
+    ]),
+    ...comments.map(({ severity, quote, text }): [string, string] => [
+      `Comment (${severity})${quote && ` on “${quote}”`}`,
+      text,
+    ]),
+    ['Reason', reason],
+    ['Reason for waiving', waiveReason],
+  ];
+  const rows = entries
+    .filter(([, text]) => text.trim() !== '')
+    .map(
+      ([label, text]) =>
+        markup`<li><div class="name">${label}</div><div class="text">${prose(text)}</div></li>`,
+    );
+  return (
+    rows.length > 0 &&
+    markup`<section class="card" id="unsent"><h2>What you typed <span class="soft">Not sent. Copy what you need.</span></h2><ul class="rows">${rows}</ul></section>`
+  );
+}
