@@ -1,4 +1,4 @@
-import { inTime } from '../src/gate/time/timeout.ts';
+import { withTimeout } from '../src/gate/time/timeout.ts';
 
 /** Jobs at once in each lane. On Redis as many again may start beside them, from this process's own writes. */
 export const CONCURRENCY = 64;
@@ -6,6 +6,6 @@ export const CONCURRENCY = 64;
 /** How long stopping waits for running jobs. One that is cut short runs again elsewhere. */
 const GRACE = 3000;
 
-export async function withGrace(finishing: Promise<unknown>): Promise<void> {
-  await inTime(GRACE, finishing);
+export async function waitForRunningJobs(finishing: Promise<unknown>): Promise<void> {
+  await withTimeout(GRACE, finishing);
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import { LOCK_DURATION, RETRY_DELAY, type RunWork } from '../../src/gate/store.ts';
-import { CONCURRENCY, withGrace } from '../workers.ts';
+import { CONCURRENCY, waitForRunningJobs } from '../workers.ts';
 import type { Database } from './database.ts';
 import type { Commit } from './group-commit.ts';
 import { takeLease } from './records.ts';
@@ -94,7 +94,7 @@ export function startTimer(
     wake,
     async stop() {
       stopped = true;
-      await withGrace(Promise.all([...running.values()].map(({ finished }) => finished)));
+      await waitForRunningJobs(Promise.all([...running.values()].map(({ finished }) => finished)));
       for (const timer of timers) clearInterval(timer);
     },
   };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { GateError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
 import { SCRIPTS } from './scripts.ts';
-import { sendTogether } from './together.ts';
+import { batchCommands } from './together.ts';
 
 const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
@@ -47,7 +47,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
         });
-    if (client instanceof Redis) sendTogether(client);
+    if (client instanceof Redis) batchCommands(client);
     return track(client);
   }
 

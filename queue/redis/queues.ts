@@ -2,7 +2,7 @@ import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import { DEADLINE_LANE, type Work } from '../../src/gate/review/due-work.ts';
 import { RETRY_DELAY, type RunWork } from '../../src/gate/store.ts';
-import { withGrace } from '../workers.ts';
+import { waitForRunningJobs } from '../workers.ts';
 import type { Connection } from './connection.ts';
 import { openLane } from './lane.ts';
 import { handedOverAt } from './scripts.ts';
@@ -117,8 +117,9 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
       stopped = true;
       clearTimeout(timer);
       // Closing gently waits for Redis, which may be down.
-      if (working.status === 'ready') await withGrace(Promise.all(lanes.map((lane) => lane.pause())));
-      await withGrace(Promise.all(lanes.map((lane) => lane.close())));
+      if (working.status === 'ready')
+        await waitForRunningJobs(Promise.all(lanes.map((lane) => lane.pause())));
+      await waitForRunningJobs(Promise.all(lanes.map((lane) => lane.close())));
       working.disconnect();
     },
   };

@@ -8,12 +8,12 @@ import { connect, type Connection } from './connection.ts';
 import { checkRedis } from './health.ts';
 import type { Queues } from './queues.ts';
 import { redisRecords } from './records.ts';
-import { readTogether } from './together.ts';
+import { batchReads } from './together.ts';
 import { removeReview, writeChanges } from './write.ts';
 
-type Listener = Parameters<Store['watch']>[0];
+type ChangeListener = Parameters<Store['watch']>[0];
 
-async function admit(connection: Connection, log: Log): Promise<void> {
+async function checkStoreFormat(connection: Connection, log: Log): Promise<void> {
   for (const { status, detail } of await checkRedis(connection)) {
     if (status === 'fail') throw new InvalidConfigError(`REDIS_URL: ${detail}`);
     if (status === 'warn') log.warn({}, detail);
@@ -29,12 +29,12 @@ async function admit(connection: Connection, log: Log): Promise<void> {
 export async function openRedisStore(url: string, namespace: string, log: Log): Promise<Store> {
   const connection = await connect(url, namespace);
   const { prefix } = connection;
-  await admit(connection, log).catch((error: unknown) => {
+  await checkStoreFormat(connection, log).catch((error: unknown) => {
     connection.close();
     throw error;
   });
 
-  const listeners = new Set<Listener>();
+  const listeners = new Set<ChangeListener>();
   const running = new Set<Queues>();
   const stops = new Set<() => Promise<void>>();
   let subscribed = false;
@@ -42,7 +42,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   // The version stands first, so that a script can check it without parsing the state.
   const decode = (stored: string): ReviewState => parseState(stored.slice(stored.indexOf(':') + 1));
 
-  const get = readTogether((keys) => connection.use((client) => client.mget(keys)));
+  const get = batchReads((keys) => connection.use((client) => client.mget(keys)));
 
   async function read(id: string): Promise<ReviewState | undefined> {
     const stored = await get(`${prefix}r:${id}`);

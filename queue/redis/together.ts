@@ -7,7 +7,7 @@ const MOST_KEYS = 200;
  * Sends the commands of a tick in one packet, so that Redis syncs once for all of them. ioredis's own pipelining
  * would also hold them back until the packet before has been answered.
  */
-export function sendTogether(client: Redis): void {
+export function batchCommands(client: Redis): void {
   const send = client.sendCommand.bind(client);
   client.sendCommand = (...command) => {
     const { stream, status } = client;
@@ -20,7 +20,7 @@ export function sendTogether(client: Redis): void {
 }
 
 /** Makes one command of the reads of a tick. It follows that tick's writes, so it does not fetch what they replace. */
-export function readTogether(
+export function batchReads(
   readAll: (keys: string[]) => Promise<(string | null)[]>,
 ): (key: string) => Promise<string | null> {
   let next: { keys: string[]; values: Promise<(string | null)[]> } | undefined;

@@ -6,7 +6,7 @@ export interface FunctionGuardOptions<Args extends unknown[]> extends GuardOptio
   reviewedArguments?: number | undefined;
 }
 
-export function guardOn<Args extends unknown[], Output>(
+export function guardWithGate<Args extends unknown[], Output>(
   gate: AgentGate,
   tool: (...args: Args) => Output,
   { reviewedArguments: count = Infinity, ...options }: FunctionGuardOptions<Args> = {},

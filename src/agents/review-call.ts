@@ -50,7 +50,7 @@ interface Call<Input, Args extends unknown[]> {
   wait?: ((reviewId: string) => Promise<Result<unknown>>) | undefined;
 }
 
-interface ClearedCall<Input> {
+interface ApprovedCall<Input> {
   input: Input;
   /** For the model, when a reviewer edited or commented. */
   note?: string | undefined;
@@ -64,7 +64,7 @@ export async function reviewCall<Input, Args extends unknown[]>(
   defaultGate: AgentGate,
   call: Call<Input, Args>,
   { gate = defaultGate, name = call.tool, mail, key: keyOf, perCall, ...shared }: GuardOptions<Args>,
-): Promise<ClearedCall<Input>> {
+): Promise<ApprovedCall<Input>> {
   const own = Object.entries(ask('perCall', perCall, call.args) ?? {}).filter(
     ([, value]) => value !== undefined,
   );
@@ -136,9 +136,9 @@ function anyOf(first: AbortSignal | undefined, second: AbortSignal | undefined):
 }
 
 /** `reviewCall` for an adapter, which hands a refusal to the model. An abort or an interrupt is the framework's, and passes. */
-export async function clearOrRefuse<Input, Args extends unknown[]>(
+export async function approveOrThrow<Input, Args extends unknown[]>(
   ...request: Parameters<typeof reviewCall<Input, Args>>
-): Promise<ClearedCall<Input> | GateError> {
+): Promise<ApprovedCall<Input> | GateError> {
   try {
     return await reviewCall(...request);
   } catch (error) {

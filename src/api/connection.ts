@@ -32,7 +32,7 @@ export interface Service {
   url: string;
   apiKey: string;
   /** How long a wait rides out an outage, in milliseconds. */
-  patience: number;
+  retryFor: number;
 }
 
 export interface Call {
@@ -53,7 +53,7 @@ interface Connection {
 
 type Outcome = { value: unknown } | { fault: string; retryAfter?: number };
 
-export function openConnection({ url, apiKey, patience }: Service): Connection {
+export function openConnection({ url, apiKey, retryFor: patience }: Service): Connection {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const where = new URL(url).origin;

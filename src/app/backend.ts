@@ -17,5 +17,5 @@ export async function openBackend(options: RuntimeOptions): Promise<Backend> {
     );
   }
   const { connectService } = await import('../api/client.ts');
-  return { ...connectService({ url, apiKey, patience }), drain: async () => {} };
+  return { ...connectService({ url, apiKey, retryFor: patience }), drain: async () => {} };
 }

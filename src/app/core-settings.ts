@@ -64,7 +64,7 @@ export function readCoreSettings(settings: Settings): CoreSettings {
   return settings.read(SHAPE);
 }
 
-export function listenerUrl(host: string, port: number): string {
+export function serverUrl(host: string, port: number): string {
   const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
   return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
 }

@@ -1,6 +1,6 @@
 import { InvalidConfigError, StoreUnavailableError } from '../gate/errors.ts';
 import type { Gate } from '../gate/gate.ts';
-import { gateOn } from '../gate/service/gate-methods.ts';
+import { gateMethods } from '../gate/service/gate-methods.ts';
 import type { Backend } from '../gate/service/reviews.ts';
 import type { GateConfig } from './config.ts';
 
@@ -34,7 +34,7 @@ export function createGate(config: GateConfig = {}): Gate {
   }
 
   return {
-    ...gateOn(async (act) => {
+    ...gateMethods(async (act) => {
       if (closing) throw new StoreUnavailableError('The gate has been closed. Make another with createGate.');
       return act(await (backend ??= open()));
     }),

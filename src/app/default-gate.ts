@@ -1,5 +1,5 @@
 import type { Gate } from '../gate/gate.ts';
-import { gateOn } from '../gate/service/gate-methods.ts';
+import { gateMethods } from '../gate/service/gate-methods.ts';
 import type { Backend } from '../gate/service/reviews.ts';
 
 /** Long enough for a script's next call to find the connections still open. */
@@ -25,7 +25,7 @@ async function closeWhenIdle(idle: Promise<Backend>): Promise<void> {
 }
 
 /** Made from the environment. It closes itself when nothing is awaited and its messages are out, so a script can exit. */
-export const defaultGate: Omit<Gate, 'close'> = gateOn(async (act) => {
+export const defaultGate: Omit<Gate, 'close'> = gateMethods(async (act) => {
   const current = (backend ??= open());
   callsUnderWay++;
   callsEver++;

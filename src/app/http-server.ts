@@ -5,16 +5,16 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
-import { listenerUrl } from './core-settings.ts';
+import { serverUrl } from './core-settings.ts';
 import type { Part, PartContext } from './part.ts';
-import { watchSibling } from './sibling-process.ts';
+import { watchSiblingProcess } from './sibling-process.ts';
 
 const TAKEOVER_INTERVAL = 500;
 /** How long closing waits for the page that follows a reviewer's form, and then for that page's script and style. */
 const FOLLOW_UP = 3000;
 const ASSETS = 500;
 
-export interface Listener {
+export interface HttpServer {
   url: string;
   /** Whether another process on the same store holds the port. */
   shared: boolean;
@@ -44,7 +44,7 @@ async function createApp({ core, desk }: PartContext, parts: Part[]): Promise<Ho
 }
 
 /** Listens, or stands by while a sibling on the same store has the port and takes it over once it is free. */
-export async function startListener(context: PartContext, parts: Part[]): Promise<Listener> {
+export async function startHttpServer(context: PartContext, parts: Part[]): Promise<HttpServer> {
   const {
     HUMAN_GATE_HOST: host,
     HUMAN_GATE_PORT: port,
@@ -71,9 +71,9 @@ export async function startListener(context: PartContext, parts: Part[]): Promis
       error = await (binding = binding.then(() => (server.listening ? undefined : bind(server, port, host))));
   };
   const timer = error && setInterval(() => void rebind(), TAKEOVER_INTERVAL);
-  const url = listenerUrl(host, error ? port : (server.address() as AddressInfo).port);
+  const url = serverUrl(host, error ? port : (server.address() as AddressInfo).port);
 
-  const heldBySibling = watchSibling(url, await context.desk.storeId());
+  const heldBySibling = watchSiblingProcess(url, await context.desk.storeId());
 
   async function problem(): Promise<string | undefined> {
     if (server.listening || (error?.code === 'EADDRINUSE' && (await heldBySibling()))) return undefined;

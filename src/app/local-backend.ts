@@ -17,7 +17,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
     channel && core.channels.includes(channel) ? channel.name : [],
   );
   /** The reviews that this process has touched and that may still have messages to go out. */
-  const owed = new Set<string>();
+  const unsent = new Set<string>();
   let draining = Promise.resolve();
 
   const hasNothingToSend = (state: ReviewState): boolean =>
@@ -27,23 +27,23 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
     );
 
   /** With only the operator's own channels in use, no port is opened and no bot connects. */
-  const needsHearing = ({ status, request: { stages, escalate } }: ReviewState): boolean =>
+  const needsListening = ({ status, request: { stages, escalate } }: ReviewState): boolean =>
     status === 'pending' &&
     [...stages.flatMap(({ routes }) => routes), escalate?.to].some((route) =>
       builtIn.includes(route?.channel ?? ''),
     );
 
   core.listeners.add((state) => {
-    if (state.status !== 'pending' && hasNothingToSend(state)) owed.delete(state.id);
+    if (state.status !== 'pending' && hasNothingToSend(state)) unsent.delete(state.id);
   });
 
-  async function attend(state: ReviewState): Promise<ReviewState> {
-    if (state.lastRound) owed.add(state.lastRound.id);
+  async function startFor(state: ReviewState): Promise<ReviewState> {
+    if (state.lastRound) unsent.add(state.lastRound.id);
     else if (state.status !== 'pending' && hasNothingToSend(state)) return state;
     // People can answer from the moment that they are asked.
-    if (needsHearing(state)) await runtime.startHearing();
+    if (needsListening(state)) await runtime.startListening();
     await runtime.startWorkers();
-    owed.add(state.id);
+    unsent.add(state.id);
     return state;
   }
 
@@ -61,26 +61,26 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
 
   return {
     ...reviews,
-    open: async (request) => withBytes(core, await attend(await openReview(core, {}, request))),
+    open: async (request) => withBytes(core, await startFor(await openReview(core, {}, request))),
 
     async withdraw(id) {
       const review = await reviews.withdraw(id);
-      await attend(await readOwn(core, {}, id));
+      await startFor(await readOwn(core, {}, id));
       return review;
     },
 
     async ended(id, signal) {
-      if (!owed.has(id)) await attend(await readOwn(core, {}, id));
+      if (!unsent.has(id)) await startFor(await readOwn(core, {}, id));
       const state = await waiting.until(id, { signal });
-      if (hasNothingToSend(state)) owed.delete(id);
+      if (hasNothingToSend(state)) unsent.delete(id);
       return withBytes(core, state);
     },
 
     async drain(limit) {
       const start = (id: string): Promise<void> =>
         drainOne(id, limit === undefined ? undefined : AbortSignal.timeout(limit)).catch(() => {});
-      draining = Promise.all([draining, ...[...owed].map(start)]).then(() => {});
-      owed.clear();
+      draining = Promise.all([draining, ...[...unsent].map(start)]).then(() => {});
+      unsent.clear();
       await draining;
     },
 

@@ -9,8 +9,8 @@ import { createDesk } from '../gate/service/desk.ts';
 import { reviewsFor } from '../gate/service/reviews.ts';
 import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
 import type { Environment, GateConfig } from './config.ts';
-import { listenerUrl, loadWorkingTime, openStore, readCoreSettings } from './core-settings.ts';
-import type { Listener } from './http-server.ts';
+import { serverUrl, loadWorkingTime, openStore, readCoreSettings } from './core-settings.ts';
+import type { HttpServer } from './http-server.ts';
 import type { CreatePart, Part, PartContext } from './part.ts';
 import { createPart as api } from './parts/api.ts';
 import { createPart as email } from './parts/email.ts';
@@ -29,7 +29,7 @@ export interface Runtime extends PartContext {
   /** Runs deliveries, deadlines and the other jobs. */
   startWorkers(): Promise<void>;
   /** Starts the listener and the bots, so that people can answer. */
-  startHearing(): Promise<Listener>;
+  startListening(): Promise<HttpServer>;
   close(): Promise<void>;
 }
 
@@ -108,13 +108,13 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       createRunner(core, async (state) => announcer?.announce?.(state)),
     );
   });
-  const listener = started(async () => (await import('./http-server.ts')).startListener(context, parts));
+  const httpServer = started(async () => (await import('./http-server.ts')).startHttpServer(context, parts));
   const bots = started(() => Promise.all(parts.map(async (part) => part.start?.())));
 
   async function publicUrl(): Promise<string> {
     if (explicitUrl) return explicitUrl;
-    if (!listens) return listenerUrl(coreSettings.HUMAN_GATE_HOST, coreSettings.HUMAN_GATE_PORT);
-    const { url, problem } = await listener();
+    if (!listens) return serverUrl(coreSettings.HUMAN_GATE_HOST, coreSettings.HUMAN_GATE_PORT);
+    const { url, problem } = await httpServer();
     const cause = await problem();
     if (cause) throw new DeliveryFault(`Its link could not be opened. ${cause}`, { permanent: true });
     return url;
@@ -124,7 +124,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     waiting.stop();
     await Promise.all([workers.settled().then((stop) => stop?.()), bots.settled()]);
     await Promise.allSettled([
-      listener.settled().then((one) => one?.close()),
+      httpServer.settled().then((one) => one?.close()),
       ...parts.map(async (part) => part.stop?.()),
     ]);
     await store.close();
@@ -155,7 +155,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     async startWorkers() {
       await workers();
     },
-    startHearing: async () => (await Promise.all([listener(), bots()]))[0],
+    startListening: async () => (await Promise.all([httpServer(), bots()]))[0],
     close: () => (closing ??= close()),
   };
 }

@@ -2,7 +2,7 @@ const ANSWER_WITHIN = 5000;
 const TRIES = 3;
 
 /** Gives a function that says whether a gate on this store answers at `url`. Calls at the same time share one look. */
-export function watchSibling(url: string, storeId: string): () => Promise<boolean> {
+export function watchSiblingProcess(url: string, storeId: string): () => Promise<boolean> {
   let known = false;
   let looking: Promise<boolean> | undefined;
 

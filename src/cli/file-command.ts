@@ -3,7 +3,7 @@ import { FILE_REVIEW_GATES } from '../app/file-review.ts';
 import type { Stopped } from '../tools/file-review/commands/stopped.ts';
 import { withFileReview, type FileReview } from '../tools/file-review/file-review.ts';
 import type { FileOptions } from '../tools/file-review/paths.ts';
-import { describeBreach, type Ruling } from '../tools/file-review/rounds/closing-rules.ts';
+import { describeViolation, type RuleResults } from '../tools/file-review/rounds/closing-rules.ts';
 import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from './output.ts';
 
 export const STRICT_FLAG = [
@@ -46,6 +46,6 @@ export function defineFileCommand<Flags>(
 }
 
 /** The rules' warnings, then those of the last sidecar, which may point to an objection that does not count. */
-export function warningsOf({ warnings }: Ruling, { record }: FileReview): string[] {
-  return [...warnings.map(describeBreach), ...(record.last?.warnings ?? [])];
+export function warningsOf({ warnings }: RuleResults, { record }: FileReview): string[] {
+  return [...warnings.map(describeViolation), ...(record.last?.warnings ?? [])];
 }

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { reveal } from '../gate/text/reveal.ts';
+import { revealHidden } from '../gate/text/reveal.ts';
 
 export interface OutputFlags {
   output: 'text' | 'json';
@@ -11,7 +11,7 @@ export function outputOption(): Option {
 
 /** A line of the result, on standard output. Control characters cannot reach the terminal. */
 export function print(line: string): void {
-  process.stdout.write(`${reveal(line)}\n`);
+  process.stdout.write(`${revealHidden(line)}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -20,7 +20,7 @@ export function printJson(value: unknown): void {
 
 /** A line of progress or advice, on standard error. */
 export function tell(line: string): void {
-  process.stderr.write(`${reveal(line)}\n`);
+  process.stderr.write(`${revealHidden(line)}\n`);
 }
 
 const LEFT_RAW = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;

@@ -1,4 +1,4 @@
-import { reveal } from '../gate/text/reveal.ts';
+import { revealHidden } from '../gate/text/reveal.ts';
 
 const graphemes = new Intl.Segmenter();
 const WIDE = /\p{Emoji_Presentation}|\ufe0f|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
@@ -10,7 +10,7 @@ const widthOf = (text: string): number =>
 
 /** Aligned lines. Each cell stays on its line, so a title cannot pose as another row. */
 export function table(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map((cell) => reveal(cell.replace(/\s*\n\s*|\t/g, ' '))));
+  const cells = rows.map((row) => row.map((cell) => revealHidden(cell.replace(/\s*\n\s*|\t/g, ' '))));
   const padded = (cells[0] ?? []).slice(0, -1);
   const widths = padded.map((_, column) =>
     cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),

@@ -4,7 +4,7 @@ import type { AuditEntry } from './review/audit.ts';
 import type { Refusal } from './review/events.ts';
 import type { Person } from './review/person.ts';
 import type { Submission } from './review/submission.ts';
-import type { CopyRef, ReviewView } from './review/view.ts';
+import type { DeliveryRef, ReviewView } from './review/view.ts';
 import type { Records } from './store.ts';
 
 export interface Sending {
@@ -24,14 +24,14 @@ export interface Channel {
   connect?(desk: Desk): void;
   /** Resolves once all the content is there to read, with a receipt that only this channel needs to understand. */
   present(view: ReviewView, sending: Sending): Promise<Json | void>;
-  /** Brings a copy up to date, and closes it when `view.open` is false. It may return a new receipt. It never changes the outcome. */
+  /** Brings a delivery up to date, and closes it when `view.open` is false. It may return a new receipt. It never changes the outcome. */
   update?(view: ReviewView): Promise<Json | void>;
-  /** The receipt of a message that an interrupted `present` or `update` left behind, once that copy is no longer wanted. */
+  /** The receipt of a message that an interrupted `present` or `update` left behind, once that delivery is no longer wanted. */
   recover?(view: ReviewView): Promise<Json | undefined>;
   remind?(view: ReviewView): Promise<void>;
   /** Submits the replies that came while nobody listened. Runs at the deadline, before the timeout. */
   catchUp?(view: ReviewView): Promise<void>;
-  /** Submits the unread replies that reject or object, and no others. Runs before each approval, on any copy, is taken. */
+  /** Submits the unread replies that reject or object, and no others. Runs before each approval, on any delivery, is taken. */
   hearRefusals?(view: ReviewView): Promise<void>;
   /** The people behind an approver's id, group or address. Empty when it has no account here. */
   lookUp?(name: string): Promise<Person[]>;
@@ -41,7 +41,7 @@ export interface Channel {
   members?(address: string, enough: number): Promise<Person[]>;
 }
 
-/** `view` is the copy as it stands afterwards, so a refused person can be shown the current text. */
+/** `view` is the delivery as it stands afterwards, so a refused person can be shown the current text. */
 export type Answer =
   | { accepted: true; view: ReviewView; refusal?: never }
   | { accepted: false; view: ReviewView | undefined; refusal: Refusal };
@@ -55,13 +55,13 @@ export interface FollowedLink {
 
 /** What the side of the reviewers can do. Whoever holds it can decide, so it never reaches an agent. */
 export interface Desk {
-  view(copy: CopyRef): Promise<ReviewView | undefined>;
-  submit(copy: CopyRef, submission: Submission): Promise<Answer>;
-  /** Whether this person could answer this copy now. Changes nothing. */
-  check(copy: CopyRef, person: Person): Promise<Answer>;
-  /** Reports that a delivered copy never arrived, so that the fallback runs. */
-  bounce(copy: CopyRef, cause: string): Promise<void>;
-  /** The latest copy on a channel of each review, newest first unless `ascending`. */
+  view(ref: DeliveryRef): Promise<ReviewView | undefined>;
+  submit(ref: DeliveryRef, submission: Submission): Promise<Answer>;
+  /** Whether this person could answer this delivery now. Changes nothing. */
+  check(ref: DeliveryRef, person: Person): Promise<Answer>;
+  /** Reports that a delivered delivery never arrived, so that the fallback runs. */
+  bounce(ref: DeliveryRef, cause: string): Promise<void>;
+  /** The latest delivery on a channel of each review, newest first unless `ascending`. */
   list(query: {
     channel: string;
     waiting?: boolean;
@@ -78,7 +78,7 @@ export interface Desk {
   /** Unfiltered, so not for outsiders. */
   history(id: string): Promise<AuditEntry[]>;
   attachment(id: string, sha256: string): Promise<Uint8Array | undefined>;
-  /** The review page, for one person and this version. By default the person is the copy's addressee. */
+  /** The review page, for one person and this version. By default the person is the delivery's addressee. */
   link(view: ReviewView, person?: Person): Promise<string>;
   /** Nothing for a forged or unknown token. */
   follow(token: string): Promise<FollowedLink | undefined>;

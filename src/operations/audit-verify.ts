@@ -12,7 +12,7 @@ import type { JsonLine } from './json-lines.ts';
 
 const DESCRIPTION = ['level', 'title', 'requestedBy', 'campaign', 'findings'] as const;
 
-interface Flaw {
+interface AuditProblem {
   kind: 'altered' | 'missing' | 'reordered' | 'cut-off' | 'unreadable';
   review?: string;
   detail: string;
@@ -21,7 +21,7 @@ interface Flaw {
 export interface AuditReport {
   reviews: number;
   events: number;
-  flaws: Flaw[];
+  flaws: AuditProblem[];
 }
 
 /** What the chain check needs of an event, so that a large file need not stay in memory. */
@@ -41,9 +41,9 @@ function linkOf(entry: AuditEntry): Link {
   return { seq, prev, hash, intact: holds(() => hashEntry(entry) === hash) };
 }
 
-function checkChain(review: string, links: Link[], gapsAllowed: boolean): Flaw[] {
-  const flaws: Flaw[] = [];
-  const note = (kind: Flaw['kind'], detail: string): unknown => flaws.push({ kind, review, detail });
+function checkChain(review: string, links: Link[], gapsAllowed: boolean): AuditProblem[] {
+  const flaws: AuditProblem[] = [];
+  const note = (kind: AuditProblem['kind'], detail: string): unknown => flaws.push({ kind, review, detail });
   const bySeq = new Map(links.map((link) => [link.seq, link]));
   for (const [index, { seq, prev, intact }] of links.entries()) {
     const above = links[index - 1]?.seq ?? 0;
@@ -77,7 +77,7 @@ function standingDecisions(entries: AuditEntry[]): AuditEntry[] {
 }
 
 /** The review must be what its events say, or a sound chain would vouch for an altered text. */
-async function checkState(store: Store, state: ReviewState, entries: AuditEntry[]): Promise<Flaw[]> {
+async function checkState(store: Store, state: ReviewState, entries: AuditEntry[]): Promise<AuditProblem[]> {
   const { id: review, audit, request } = state;
   const last = entries.at(-1);
   if (!last || last.seq < audit.length)
@@ -124,7 +124,10 @@ async function checkState(store: Store, state: ReviewState, entries: AuditEntry[
     .map(([name]) => ({ kind: 'altered', review, detail: `Its ${name} is not what was recorded.` }));
 }
 
-async function checkReview(store: Store, state: ReviewState): Promise<{ events: number; flaws: Flaw[] }> {
+async function checkReview(
+  store: Store,
+  state: ReviewState,
+): Promise<{ events: number; flaws: AuditProblem[] }> {
   let entries: AuditEntry[];
   try {
     entries = await store.entries(state.id);
@@ -172,7 +175,7 @@ const isEntry = (value: unknown): value is AuditEntry => {
 export async function verifyExport(lines: AsyncIterable<JsonLine>, store?: Store): Promise<AuditReport> {
   const chains = new Map<string, Link[]>();
   const digest = createHash('sha256');
-  let flaws: Flaw[] = [];
+  let flaws: AuditProblem[] = [];
   let events = 0;
   let end: Partial<ExportEnd> | undefined;
 
@@ -207,7 +210,7 @@ export async function verifyExport(lines: AsyncIterable<JsonLine>, store?: Store
   return { reviews: chains.size, events, flaws };
 }
 
-async function compare(store: Store, review: string, links: Link[]): Promise<Flaw[]> {
+async function compare(store: Store, review: string, links: Link[]): Promise<AuditProblem[]> {
   const stored = new Map((await store.entries(review)).map((entry) => [entry.seq, linkOf(entry)]));
   const lost = links.find(({ seq, hash }) => stored.get(seq)?.hash !== hash || !stored.get(seq)?.intact);
   if (!lost) return [];

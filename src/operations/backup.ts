@@ -48,7 +48,7 @@ export async function exportStore(store: Store, path: string): Promise<Tally> {
 
 /** Restores into an empty store, or adds what is missing to the gate that the backup is of. No review is changed. */
 export async function importStore(store: Store, path: string): Promise<Tally & { alreadyThere: number }> {
-  const records = await admit(store, path);
+  const records = await checkImportable(store, path);
   const tally = { reviews: 0, pending: 0, records: 0, alreadyThere: 0 };
 
   for (const { key, value, expiresAt } of records) {
@@ -66,7 +66,7 @@ export async function importStore(store: Store, path: string): Promise<Tally & {
 }
 
 /** Refuses an import that would lose something, and gives the records to write. */
-async function admit(store: Store, path: string): Promise<SavedRecord[]> {
+async function checkImportable(store: Store, path: string): Promise<SavedRecord[]> {
   const refusal = (problem: string): Error =>
     new InvalidRequestError(
       `${problem} Import into an empty store: set another HUMAN_GATE_DATA_DIR or HUMAN_GATE_NAMESPACE. Nothing was imported.`,

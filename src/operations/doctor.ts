@@ -3,7 +3,7 @@ import { messageOf, whyFetchFailed } from '../gate/errors.ts';
 import type { Core } from '../gate/service/core.ts';
 import type { Backend } from '../gate/service/reviews.ts';
 import type { Check } from '../gate/store.ts';
-import { inTime, LATE } from '../gate/time/timeout.ts';
+import { withTimeout, TIMED_OUT } from '../gate/time/timeout.ts';
 
 const CHECK_LIMIT = 30_000;
 const URL_LIMIT = 5000;
@@ -54,8 +54,8 @@ export async function checkService(backend: Backend, url: string): Promise<Check
 /** One check that throws or hangs does not hide the others. */
 async function guarded(name: string, check: () => Promise<Check[]>): Promise<Check[]> {
   try {
-    const checks = await inTime(CHECK_LIMIT, check());
-    if (checks === LATE) throw new Error('No answer in 30 s. Check its address and the network.');
+    const checks = await withTimeout(CHECK_LIMIT, check());
+    if (checks === TIMED_OUT) throw new Error('No answer in 30 s. Check its address and the network.');
     return checks;
   } catch (error) {
     return [failed(name, error)];

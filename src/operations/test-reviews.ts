@@ -64,7 +64,7 @@ const REPLY: Step = {
   ifSilent: "If you did reply, check the Slack app's message events, or MAIL_REPLY_TO and IMAP_URL.",
 };
 
-interface WalkThrough {
+interface TestReviewOptions {
   channel: string;
   /** For each step. */
   timeout: Duration;
@@ -73,9 +73,9 @@ interface WalkThrough {
 }
 
 /** Puts real reviews before a person, one for each way of answering. It stops at the first that gets no answer. */
-export async function* walkThrough(
+export async function* sendTestReviews(
   gate: Gate,
-  { channel, timeout, signal, say }: WalkThrough,
+  { channel, timeout, signal, say }: TestReviewOptions,
 ): AsyncGenerator<Check> {
   const steps = parseAddress(channel).kind === 'inbox' ? [CLICK, EDIT] : [CLICK, EDIT, REPLY];
   for (const [index, step] of steps.entries()) {

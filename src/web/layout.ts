@@ -11,7 +11,7 @@ import { STATS } from './style/stats.ts';
 /** A file in `browser/`. Each stands alone and goes into the page, so a page is one request. */
 type Script = 'compose' | 'live-list' | 'local-times' | 'shortcuts' | 'watch-review';
 
-export interface Screen {
+export interface WebPage {
   title: string;
   main: Child;
   /** What stands in the top bar, after the name. */
@@ -34,7 +34,7 @@ function sourceOf(name: Script): string {
 }
 
 /** A whole page, and the content security policy that lets nothing else run or load in it. */
-export function renderScreen({ title, main, bar, scripts = [] }: Screen): { html: string; policy: string } {
+export function renderPage({ title, main, bar, scripts = [] }: WebPage): { html: string; policy: string } {
   const code = scripts.map(sourceOf);
   const { html } = markup`<!doctype html>
 <html lang="en">
@@ -65,7 +65,7 @@ ${code.map((source) => markup`<script type="module">${{ html: source }}</script>
   return { html, policy: policy.join('; ') };
 }
 
-export function messageScreen(title: string, advice: Child, more?: Child): Screen {
+export function messagePage(title: string, advice: Child, more?: Child): WebPage {
   return {
     title,
     main: markup`<div class="narrow"><div class="card"><h1>${title}</h1><p>${advice}</p></div>${more}</div>`,

@@ -2,8 +2,8 @@ import type { Context, Hono } from 'hono';
 import type { Desk } from '../gate/channel.ts';
 import type { Log } from '../gate/log.ts';
 import { digestRoutes, type FollowDigest } from './campaign/digest-routes.ts';
-import { messageScreen } from './layout.ts';
-import { peopleRoutes, show, unsentBy } from './respond.ts';
+import { messagePage } from './layout.ts';
+import { pageRoutes, show, unsentBy } from './respond.ts';
 import { reviewRoutes } from './review/routes.ts';
 
 export interface Site {
@@ -19,11 +19,7 @@ export function basePathOf({ publicUrl }: Site): string {
 async function unknownLink(context: Context): Promise<Response> {
   const advice =
     'It may have been cut short or changed on the way, or its review has been deleted. Open it again from the message that brought it, or copy all of it into the address bar.';
-  return show(
-    context,
-    messageScreen('This link does not open a review', advice, await unsentBy(context)),
-    404,
-  );
+  return show(context, messagePage('This link does not open a review', advice, await unsentBy(context)), 404);
 }
 
 /** `/r/:token`: the review page for whoever holds a signed link. `/r/batch/:token`: a digest's drafts. */
@@ -34,5 +30,5 @@ export function linkRoutes(site: Site, followDigest: FollowDigest): Hono {
     return link ? { ...link, url: `${basePathOf(site)}/r/${token}` } : unknownLink(context);
   });
   const digest = digestRoutes(site.desk, `${basePathOf(site)}/r/batch`, followDigest, unknownLink);
-  return peopleRoutes('/r', site.log).route('/batch', digest).route('/:token', page).all('*', unknownLink);
+  return pageRoutes('/r', site.log).route('/batch', digest).route('/:token', page).all('*', unknownLink);
 }

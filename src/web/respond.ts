@@ -4,7 +4,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
-import { messageScreen, renderScreen, type Screen } from './layout.ts';
+import { messagePage, renderPage, type WebPage } from './layout.ts';
 import type { Child } from './markup/markup.ts';
 import { readForm } from './review/form.ts';
 import { unsent } from './review/unsent.ts';
@@ -20,8 +20,8 @@ const HEADERS = {
   'Content-Security-Policy': "default-src 'none'; frame-ancestors 'none'; sandbox",
 };
 
-export function show(context: Context, screen: Screen, status: ContentfulStatusCode = 200): Response {
-  const { html, policy } = renderScreen(screen);
+export function show(context: Context, screen: WebPage, status: ContentfulStatusCode = 200): Response {
+  const { html, policy } = renderPage(screen);
   return context.html(html, status, { 'Content-Security-Policy': policy });
 }
 
@@ -35,7 +35,7 @@ export async function unsentBy(context: Context): Promise<Child> {
 }
 
 /** Routes under `prefix`, with what every page for people needs: headers, a size limit, and errors that keep what was typed. */
-export function peopleRoutes(prefix: string, log: Log): Hono {
+export function pageRoutes(prefix: string, log: Log): Hono {
   const app = new Hono().basePath(prefix);
   app.use(async (context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
@@ -43,7 +43,7 @@ export function peopleRoutes(prefix: string, log: Log): Hono {
     if (context.req.method !== 'POST' || !foreign) return next();
     return show(
       context,
-      messageScreen(
+      messagePage(
         'That came from another site',
         'Nothing was changed. Open the review here and answer there.',
       ),
@@ -58,7 +58,7 @@ export function peopleRoutes(prefix: string, log: Log): Hono {
         context.header('Connection', 'close');
         return show(
           context,
-          messageScreen(
+          messagePage(
             'That is too much to send',
             'Nothing was changed. Go back and shorten it: a draft holds up to 256 KB.',
           ),
@@ -73,7 +73,7 @@ export function peopleRoutes(prefix: string, log: Log): Hono {
     const advice = 'Reload this page in a moment. An answer that is sent twice counts once.';
     return show(
       context,
-      messageScreen('The gate cannot answer just now', advice, typed),
+      messagePage('The gate cannot answer just now', advice, typed),
       error instanceof StoreUnavailableError ? 503 : 500,
     );
   });

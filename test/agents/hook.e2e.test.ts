@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { askAbout, deny } from '../../src/agents/hook/ask.ts';
-import { weigh } from '../../src/agents/hook/assess-tool-use.ts';
+import { assessToolUse } from '../../src/agents/hook/assess-tool-use.ts';
 import { readToolUse } from '../../src/agents/hook/tool-use.ts';
 import { parseHookFlags, readHookSettings } from '../../src/cli/hook/hook-settings.ts';
 import { ReviewerTimeoutError } from '../../src/index.ts';
@@ -211,7 +211,7 @@ test.each<[string, object, string[]]>([
     files: ['/etc/rules.json'],
     loadDetector: () => loadDetector({}),
   };
-  expect((await weigh(readToolUse(eventFor(input, { tool_name })), watchlist)).categories).toEqual(
+  expect((await assessToolUse(readToolUse(eventFor(input, { tool_name })), watchlist)).categories).toEqual(
     categories,
   );
 });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { watchSibling } from '../../src/app/sibling-process.ts';
+import { watchSiblingProcess } from '../../src/app/sibling-process.ts';
 import { freePort } from '../support/free-port.ts';
 
 const OURS = '{"store":"ours"}';
@@ -17,7 +17,7 @@ async function watching(answers: (string | null)[]) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const stop = () => new Promise<void>((resolve) => server.close(() => resolve()));
   onTestFinished(stop);
-  return { isSibling: watchSibling(`http://127.0.0.1:${port}`, 'ours'), stop };
+  return { isSibling: watchSiblingProcess(`http://127.0.0.1:${port}`, 'ours'), stop };
 }
 
 test('a sibling that fails to answer is still a sibling, until its port is closed', async () => {

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { readTicket, ticketFor } from '../../src/channels/slack/version-ref.ts';
-import { withoutTokens } from '../../src/gate/review/redact-tokens.ts';
+import { readVersionRef, writeVersionRef } from '../../src/channels/slack/version-ref.ts';
+import { redactTokens } from '../../src/gate/review/redact-tokens.ts';
 import type { ReviewView } from '../../src/gate/review/view.ts';
 import { makeToken, readToken, versionOf } from '../../src/gate/service/links.ts';
 import { readPhrase } from '../../src/present/phrases/read-phrase.ts';
@@ -42,7 +42,7 @@ test('a link token gives back its copy, version and person, and only under its o
       const { id, delivery } = shown;
       expect(await readToken(sign, token)).toEqual({ id, delivery, version: versionOf(shown), person: who });
       expect(await readToken(signWith('theirs'), token)).toBeUndefined();
-      expect(withoutTokens(`See /r/${token}.`)).toBe('See /r/[removed].');
+      expect(redactTokens(`See /r/${token}.`)).toBe('See /r/[removed].');
     }),
     SETTINGS,
   );
@@ -62,10 +62,10 @@ test('a damaged link token opens nothing, and never throws', async () => {
 test('a damaged button value is unreadable, or stands for something else', () => {
   fc.assert(
     fc.property(view, damage, (shown, spoil) => {
-      const ticket = ticketFor('store', shown);
-      expect(readTicket(ticket)).toEqual({ store: 'store', ...shown });
+      const ticket = writeVersionRef('store', shown);
+      expect(readVersionRef(ticket)).toEqual({ store: 'store', ...shown });
       fc.pre(spoil(ticket).replace(/[\s-]/g, '') !== ticket);
-      expect(readTicket(spoil(ticket))).not.toEqual(readTicket(ticket));
+      expect(readVersionRef(spoil(ticket))).not.toEqual(readVersionRef(ticket));
     }),
     SETTINGS,
   );

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { hashJson } from '../../src/gate/content/json.ts';
-import { record } from '../../src/gate/review/audit.ts';
+import { applyAndAudit } from '../../src/gate/review/audit.ts';
 import type { ReviewEvent } from '../../src/gate/review/events.ts';
 import { INDEX, scopedKey } from '../../src/gate/review/indexes.ts';
-import { begin } from '../../src/gate/review/initial-state.ts';
+import { initialState } from '../../src/gate/review/initial-state.ts';
 import type { Request, ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, Store } from '../../src/gate/store.ts';
 
@@ -12,16 +12,16 @@ export function opening(id: string, more: Partial<Request> = {}): Change {
   const stages = [{ quorum: 1, routes: [{ address: 'desk:a', channel: 'desk' }] }];
   const request = { content, hash: hashJson(content), level: 'all' as const, maxRounds: 5, stages, ...more };
   const actor = { id: 'agent', name: 'agent', channel: 'agent' as const };
-  const { state, events } = begin(
+  const { state, events } = initialState(
     { id, request, actor, timeout: 3_600_000, internal: false, announce: false },
     Date.now(),
   );
-  const { state: after, entries } = record(state, events, Date.now());
+  const { state: after, entries } = applyAndAudit(state, events, Date.now());
   return { after, entries };
 }
 
 function changing(before: ReviewState, event: ReviewEvent = { type: 'ended', status: 'withdrawn' }): Change {
-  const { state: after, entries } = record(before, [event], Date.now());
+  const { state: after, entries } = applyAndAudit(before, [event], Date.now());
   return { before, after, entries };
 }
 

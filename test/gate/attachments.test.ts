@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { listAttachments, sizeInWords } from '../../src/gate/content/attachments.ts';
+import { listAttachments, formatSize } from '../../src/gate/content/attachments.ts';
 import { freezeContent } from '../../src/gate/content/content.ts';
 import { fields } from '../../src/gate/content/feedback/fields.ts';
 import { unlistedFields } from '../../src/gate/content/feedback/unlisted-fields.ts';
 
 test('a size is told in bytes, KB or MB', () => {
-  expect([0, 1023, 1024, 20_000, 2_621_440].map(sizeInWords)).toEqual([
+  expect([0, 1023, 1024, 20_000, 2_621_440].map(formatSize)).toEqual([
     '0 bytes',
     '1023 bytes',
     '1 KB',

@@ -4,7 +4,7 @@ import { listAttachments } from '../../src/gate/content/attachments.ts';
 import { readContent } from '../../src/gate/content/content.ts';
 import { staysInside } from '../../src/gate/content/recipients.ts';
 import { decodeText } from '../../src/gate/text/encoding.ts';
-import { reveal } from '../../src/gate/text/reveal.ts';
+import { revealHidden } from '../../src/gate/text/reveal.ts';
 import { parseDuration } from '../../src/gate/time/duration.ts';
 
 describe('content', () => {
@@ -107,11 +107,11 @@ test('a duration in text needs a unit, unless it is 0', () => {
 });
 
 test('hidden characters are spelt out, and ordinary emoji and scripts are not', () => {
-  expect(reveal('pay\u202e01\u200b\x1b[2J\rx\u{e0041}')).toBe(
+  expect(revealHidden('pay\u202e01\u200b\x1b[2J\rx\u{e0041}')).toBe(
     'pay⟦U+202E⟧01⟦U+200B⟧⟦U+001B⟧[2J⟦U+000D⟧x⟦U+E0041⟧',
   );
   const ordinary = 'a\tb\r\n👩‍👩‍👧 ❤️ 1️⃣ 👍🏽 می‌خواهم';
-  expect(reveal(ordinary)).toBe(ordinary);
+  expect(revealHidden(ordinary)).toBe(ordinary);
 });
 
 test('a file reads the same in UTF-8 and UTF-16, and another encoding is refused', () => {

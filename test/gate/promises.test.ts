@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { apply } from '../../src/gate/content/feedback/apply.ts';
 import { hashJson } from '../../src/gate/content/json.ts';
-import { hashEntry, record, type AuditEntry } from '../../src/gate/review/audit.ts';
+import { hashEntry, applyAndAudit, type AuditEntry } from '../../src/gate/review/audit.ts';
 import { decide, type Command } from '../../src/gate/review/decide.ts';
 import { dueWork } from '../../src/gate/review/due-work.ts';
-import { begin } from '../../src/gate/review/initial-state.ts';
+import { initialState } from '../../src/gate/review/initial-state.ts';
 import { currentContent, type ReviewState } from '../../src/gate/review/state.ts';
 import { summarise } from '../../src/gate/review/summary.ts';
 
@@ -52,11 +52,11 @@ test('whatever people and timers do, an approval is that of eligible people on t
         locked: ['/to'],
         stages: stages.map((stage) => ({ ...stage, routes: [{ address: 'desk:a', channel: 'desk' }] })),
       };
-      const opening = begin(
+      const opening = initialState(
         { id: 'r', request, actor, timeout: DEADLINE, internal: false, announce: false },
         0,
       );
-      let { state, entries }: { state: ReviewState; entries: AuditEntry[] } = record(
+      let { state, entries }: { state: ReviewState; entries: AuditEntry[] } = applyAndAudit(
         opening.state,
         opening.events,
         0,
@@ -97,7 +97,7 @@ test('whatever people and timers do, an approval is that of eligible people on t
           if (person.channel === 'desk' && allowed.includes(person.id))
             yeses.push({ id: person.id, stage: seen.stage, text: JSON.stringify(content) });
         }
-        const next = record(state, decide(state, command, policy, now).events, now);
+        const next = applyAndAudit(state, decide(state, command, policy, now).events, now);
         [state, entries, last] = [
           JSON.parse(JSON.stringify(next.state)),
           [...entries, ...next.entries],

@@ -21,7 +21,7 @@ export async function startService(config: GateConfig = {}) {
     serving: true,
   });
   onTestFinished(() => runtime.close());
-  const { url } = await runtime.startHearing();
+  const { url } = await runtime.startListening();
   await runtime.startWorkers();
   return { url, runtime, logs, ...agentOf(url) };
 }

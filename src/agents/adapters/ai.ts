@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { asSchema, type InferToolInput, type Tool } from 'ai';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { clearOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { approveOrThrow, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit } from './check-schema.ts';
 
 /** Notes are kept for a history that is converted again later, the oldest going first. */
@@ -32,7 +32,7 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
     const { toolCallId: id, abortSignal: signal } = execution;
     const check = (edited: unknown): Promise<string | undefined> => problemWith(tool, input, edited);
     const call = { tool: options.name, input, id, signal, check };
-    const cleared = await clearOrRefuse(gate, { ...call, args: [input, execution] }, options);
+    const cleared = await approveOrThrow(gate, { ...call, args: [input, execution] }, options);
     // The SDK hands a thrown error's message to the model, and the tool's output keeps its type.
     if (cleared instanceof GateError) throw new Error(explainRefusal(cleared), { cause: cleared });
     const isStale = isAbout(id, input);

@@ -7,7 +7,7 @@ import {
 } from '@langchain/core/tools';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { clearOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { approveOrThrow, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit, isStandardSchema, problemsWith } from './check-schema.ts';
 import { interruptFor } from './langgraph.ts';
 
@@ -42,7 +42,7 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
         `The input does not fit the tool's schema.\n${problems.join('\n')}`,
       );
 
-    const cleared = await clearOrRefuse(
+    const cleared = await approveOrThrow(
       gate,
       {
         tool: tool.name,

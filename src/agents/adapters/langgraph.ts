@@ -27,7 +27,7 @@ export async function interruptFor(reviewId: string, tool: string): Promise<neve
   for (;;) interrupt({ type: 'human-gate', reviewId, tool } satisfies ReviewInterrupt);
 }
 
-export async function resumeOn(
+export async function resumeWithGate(
   gate: AgentGate,
   paused: PausedRun,
   signal: AbortSignal | undefined,

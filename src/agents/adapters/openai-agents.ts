@@ -1,7 +1,7 @@
 import { invokeFunctionTool, type FunctionTool, type RunContext } from '@openai/agents';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { clearOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { approveOrThrow, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit } from './check-schema.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- the SDK's own bound for a tool of any shape
@@ -27,7 +27,7 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
     if (!input) return 'The call did not run: its arguments are not a JSON object.';
     const call = { tool: tool.name, input, id: details?.toolCall?.callId, signal: details?.signal };
     const check = checkEdit(tool.parameters, input);
-    const cleared = await clearOrRefuse(gate, { ...call, check, args: [input, runContext] }, options);
+    const cleared = await approveOrThrow(gate, { ...call, check, args: [input, runContext] }, options);
     if (cleared instanceof GateError) return explainRefusal(cleared);
     const approved = { tool, runContext, input: JSON.stringify(cleared.input), ...(details && { details }) };
     const output: unknown = await invokeFunctionTool(approved);

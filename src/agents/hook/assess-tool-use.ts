@@ -15,7 +15,7 @@ interface Watchlist {
 }
 
 /** Why a person should see this call. With no categories, nobody needs to. */
-export async function weigh(use: ToolUse, watchlist: Watchlist): Promise<Risk> {
+export async function assessToolUse(use: ToolUse, watchlist: Watchlist): Promise<Risk> {
   const command = commandOf(use);
   const { categories, reasons } =
     command === undefined
@@ -24,7 +24,7 @@ export async function weigh(use: ToolUse, watchlist: Watchlist): Promise<Risk> {
           await watchlist.loadDetector()
         )({ tool: 'shell', text: command });
   const named = watchlist.tools.some((pattern) => matches(use.tool, pattern));
-  const meddling = whyMeddling(use, command, watchlist.files);
+  const meddling = whyItTouchesTheGate(use, command, watchlist.files);
   return {
     categories: [...categories, ...(meddling ? ['gate-settings'] : []), ...(named ? ['named-tool'] : [])],
     reasons: [
@@ -40,7 +40,7 @@ function matches(tool: string, pattern: string): boolean {
 }
 
 /** An agent that is refused may set out to mend what refused it. This catches the obvious ways, and no others. */
-function whyMeddling(
+function whyItTouchesTheGate(
   use: ToolUse,
   command: string | undefined,
   files: readonly string[],

@@ -1,4 +1,4 @@
-import { guardOn, type FunctionGuardOptions } from '../../agents/guard.ts';
+import { guardWithGate, type FunctionGuardOptions } from '../../agents/guard.ts';
 import { defaultGate } from '../default-gate.ts';
 
 export { CallRefusedError, explainRefusal } from '../../agents/explain.ts';
@@ -17,5 +17,5 @@ export function guard<Args extends unknown[], Output>(
   tool: (...args: Args) => Output,
   options?: FunctionGuardOptions<NoInfer<Args>>,
 ): (...args: Args) => Promise<Awaited<Output>> {
-  return guardOn(defaultGate, tool, options);
+  return guardWithGate(defaultGate, tool, options);
 }

@@ -1,6 +1,6 @@
 import type { StructuredToolInterface } from '@langchain/core/tools';
 import { guardLangChainTool, type LangChainGuardOptions } from '../../agents/adapters/langchain.ts';
-import { resumeOn, type PausedRun } from '../../agents/adapters/langgraph.ts';
+import { resumeWithGate, type PausedRun } from '../../agents/adapters/langgraph.ts';
 import type { AgentGate } from '../../agents/review-call.ts';
 import { defaultGate } from '../default-gate.ts';
 
@@ -28,6 +28,6 @@ export function guardTool<T extends StructuredToolInterface>(tool: T, options?: 
 export function resumeAfterReview(
   paused: PausedRun,
   { gate = defaultGate, signal }: { gate?: AgentGate | undefined; signal?: AbortSignal | undefined } = {},
-): ReturnType<typeof resumeOn> {
-  return resumeOn(gate, paused, signal);
+): ReturnType<typeof resumeWithGate> {
+  return resumeWithGate(gate, paused, signal);
 }

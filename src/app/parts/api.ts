@@ -6,7 +6,7 @@ import { createRateLimit } from '../../api/rate-limit.ts';
 import { parseAddress } from '../../gate/address.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
-import { singleQuoted } from '../../gate/text/format.ts';
+import { shellQuote } from '../../gate/text/format.ts';
 import type { CreatePart } from '../part.ts';
 import { ListSetting } from '../settings.ts';
 
@@ -96,7 +96,7 @@ export const createPart: CreatePart = (context) => {
 };
 
 function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
 }
 
 function checkKeys(keys: ApiKey[] | undefined): Check {

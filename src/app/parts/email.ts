@@ -14,7 +14,7 @@ export const createPart: CreatePart = (context) => {
   const { smtp, imap, from, replyTo } = mail;
   let reading: Promise<MailboxReader> | undefined;
 
-  const office = async (): Promise<Receiver> =>
+  const mailer = async (): Promise<Receiver> =>
     (await import('./mail-service.ts')).createReceiver(context, mail);
   const sender = (): Promise<typeof import('../../channels/email/send-review.ts')> =>
     import('../../channels/email/send-review.ts');
@@ -22,7 +22,7 @@ export const createPart: CreatePart = (context) => {
     imap &&
     ((): Promise<MailboxReader> =>
       (reading ??= import('../../bot/email/mailbox-reader.ts').then(async ({ createMailboxReader }) =>
-        createMailboxReader(await office(), imap),
+        createMailboxReader(await mailer(), imap),
       )));
 
   const channel: Channel = {
@@ -30,9 +30,9 @@ export const createPart: CreatePart = (context) => {
     accepts,
     addressee: async (address) => personAt(address),
     lookUp: async (name) => (accepts(name) ? [personAt(name)] : []),
-    present: async (view, sending) => (await sender()).present(await office(), view, sending),
-    update: async (view) => (await sender()).update(await office(), view),
-    remind: async (view) => (await sender()).remind(await office(), view),
+    present: async (view, sending) => (await sender()).present(await mailer(), view, sending),
+    update: async (view) => (await sender()).update(await mailer(), view),
+    remind: async (view) => (await sender()).remind(await mailer(), view),
     ...(reader && { catchUp: async (view) => (await reader()).readUpTo(view.deadline ?? Date.now()) }),
   };
 
@@ -40,7 +40,7 @@ export const createPart: CreatePart = (context) => {
     channel,
     start: async () => (await reader?.())?.start(),
     stop: async () => (await reading)?.stop(),
-    check: async () => (await import('./mail-service.ts')).checkMail(await office(), mail),
+    check: async () => (await import('./mail-service.ts')).checkMail(await mailer(), mail),
     async banner() {
       const source = imap ? `read from ${imap.host}:${imap.port}` : 'taken by `human-gate mail receive`';
       const replies = replyTo ? `replies to ${replyTo} are ${source}` : 'replies are not read';

@@ -74,8 +74,8 @@ export function createPart({ settings, coreSettings, core, desk, serving }: Part
     lookUp: async (name) => (await loaded()).lookUp(name),
     addressee: async (address) => (await loaded()).addressee(address),
     members: async (address, enough) => (await loaded()).members(address, enough),
-    catchUp: async (view) => (await threadReader()).catchUpOnCopy(await workspace(), view),
-    hearRefusals: async (view) => (await threadReader()).hearRefusals(await workspace(), view),
+    catchUp: async (view) => (await threadReader()).catchUpOnDelivery(await workspace(), view),
+    hearRefusals: async (view) => (await threadReader()).readRefusals(await workspace(), view),
   };
 
   const { signingSecret } = slack;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
-import { addressLetter, waysToAnswer, type PostOffice } from '../../channels/email/mailer.ts';
-import { answerLetter } from '../../channels/email/notice-mails.ts';
-import { keepSentText, REMEMBERED_FOR, type Ticket } from '../../channels/email/reply-keys.ts';
+import { composeMail, answerOptions, type Mailer } from '../../channels/email/mailer.ts';
+import { answerMail } from '../../channels/email/notice-mails.ts';
+import { keepSentText, RECORD_TTL, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { howToAnswer } from '../../channels/email/request-mail.ts';
 import type { OutgoingMail } from '../../channels/email/smtp.ts';
 import { threadOf, withMessage } from '../../channels/email/thread.ts';
@@ -18,9 +18,9 @@ const SENDING_LEASE = 120_000;
 /** Ends a loop with an auto-responder that gives no sign of being one. */
 const MOST_ANSWERS = 3;
 
-async function takeTurn({ desk }: PostOffice, { key }: Ticket): Promise<boolean> {
+async function takeTurn({ desk }: Mailer, { key }: ReplyKey): Promise<boolean> {
   for (let turn = 1; turn <= MOST_ANSWERS; turn++) {
-    if (await desk.records.put(`mail:answer:${key}:${turn}`, '', { ifAbsent: true, ttl: REMEMBERED_FOR }))
+    if (await desk.records.put(`mail:answer:${key}:${turn}`, '', { ifAbsent: true, ttl: RECORD_TTL }))
       return true;
   }
   return false;
@@ -28,42 +28,38 @@ async function takeTurn({ desk }: PostOffice, { key }: Ticket): Promise<boolean>
 
 /** Stores the answer to a reply, so that a mail server's outage neither loses it nor holds up the mailbox. */
 export async function queueAnswer(
-  office: PostOffice,
-  { reply, ticket, view, why }: { reply: Reply; ticket: Ticket; view: ReviewView; why: string },
+  mailer: Mailer,
+  { reply, ticket, view, why }: { reply: Reply; ticket: ReplyKey; view: ReviewView; why: string },
 ): Promise<void> {
-  if (!(await takeTurn(office, ticket))) return;
+  if (!(await takeTurn(mailer, ticket))) return;
   const current = view.open && ticket.seen.hash === view.seen.hash;
-  const ways = view.open ? await waysToAnswer(office, view) : undefined;
+  const ways = view.open ? await answerOptions(mailer, view) : undefined;
   // The key stays that of the text which they saw. A newer text has come in a mail of its own.
   const nextSteps = ways ? howToAnswer(view, { ...ways, replies: current }, ticket.shortened) : [];
-  const mail = addressLetter(office, answerLetter(view, why, nextSteps), {
+  const mail = composeMail(mailer, answerMail(view, why, nextSteps), {
     to: view.address,
     thread: withMessage(threadOf(view), reply.messageId),
     id: `answer.${reply.id}`,
     replyKey: ticket.key,
   });
-  if (view.open) await keepSentText(office.desk, view, mail.text);
-  await keep(office, reply, mail);
+  if (view.open) await keepSentText(mailer.desk, view, mail.text);
+  await keep(mailer, reply, mail);
 }
 
 /** Whatever a reply to a digest says, it is answered with the way to the drafts. */
-export async function queueDigestAnswer(office: PostOffice, reply: Reply, ticket: Ticket): Promise<void> {
-  const mail = (await takeTurn(office, ticket)) && (await digestAnswer(office, ticket, reply));
-  if (mail) await keep(office, reply, mail);
+export async function queueDigestAnswer(mailer: Mailer, reply: Reply, replyKey: ReplyKey): Promise<void> {
+  const mail = (await takeTurn(mailer, replyKey)) && (await digestAnswer(mailer, replyKey, reply));
+  if (mail) await keep(mailer, reply, mail);
 }
 
-async function keep({ desk }: PostOffice, reply: Reply, mail: OutgoingMail): Promise<void> {
+async function keep({ desk }: Mailer, reply: Reply, mail: OutgoingMail): Promise<void> {
   await desk.records.put(UNSENT + reply.id, JSON.stringify({ ...mail, isAnswer: true }), {
     ttl: RETRIED_FOR,
   });
 }
 
 /** @returns Whether none is left to try again. */
-export async function sendAnswers(
-  { desk, smtp }: PostOffice,
-  log: Log,
-  signal?: AbortSignal,
-): Promise<boolean> {
+export async function sendAnswers({ desk, smtp }: Mailer, log: Log, signal?: AbortSignal): Promise<boolean> {
   const holder = randomUUID();
   for (const { key } of await desk.records.list(UNSENT)) {
     if (!(await desk.lease(key, holder, SENDING_LEASE))) continue;

@@ -1,8 +1,8 @@
 import { domainToASCII } from 'node:url';
 import { personAt } from '../../channels/email/addressee.ts';
 import { bounceDigest } from '../../channels/email/digest/send-digest.ts';
-import type { PostOffice } from '../../channels/email/mailer.ts';
-import { findTickets, REMEMBERED_FOR, sentTexts, type Ticket } from '../../channels/email/reply-keys.ts';
+import type { Mailer } from '../../channels/email/mailer.ts';
+import { findReplyKeys, RECORD_TTL, sentTexts, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { threadOf } from '../../channels/email/thread.ts';
 import { parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/content/json.ts';
@@ -13,7 +13,7 @@ import { isAuthentic } from './authentication.ts';
 import { intentOf } from './intent.ts';
 import { readMessage, type Message, type Reply } from './read-message.ts';
 
-export interface Receiver extends PostOffice {
+export interface Receiver extends Mailer {
   log: Log;
   /** The receiving server whose `Authentication-Results` must vouch for each reply. */
   authservId: string | undefined;
@@ -26,44 +26,50 @@ export interface Received {
   reviewId?: string;
 }
 
-async function hear(
+async function applyReply(
   receiver: Receiver,
   reply: Reply,
-  ticket: Ticket,
+  replyKey: ReplyKey,
   before: ReviewView,
   stampedAt: number,
 ): Promise<Received> {
   const { desk } = receiver;
   const duplicate: Received = { outcome: 'duplicate', detail: 'It has been read before.' };
-  const id = `mail:seen:${ticket.key}:${reply.id}`;
+  const id = `mail:seen:${replyKey.key}:${reply.id}`;
   if ((await desk.records.get(id)) !== undefined) return duplicate;
 
-  const markSeen = (): Promise<boolean> => desk.records.put(id, '', { ifAbsent: true, ttl: REMEMBERED_FOR });
-  if (ticket.digest) {
+  const markSeen = (): Promise<boolean> => desk.records.put(id, '', { ifAbsent: true, ttl: RECORD_TTL });
+  if (replyKey.digest) {
     if (!(await markSeen())) return duplicate;
-    await queueDigestAnswer(receiver, reply, ticket);
+    await queueDigestAnswer(receiver, reply, replyKey);
     return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
   }
 
   const { act, note, chatter } = intentOf(reply, {
     subject: threadOf(before).subject,
-    text: (await sentTexts(desk, ticket)).join('\n'),
-    shortened: ticket.shortened,
+    text: (await sentTexts(desk, replyKey)).join('\n'),
+    shortened: replyKey.shortened,
     needsReason: before.needsReason,
   });
   const person = personAt(before.address);
   const acts = Object.keys(act).length > 0;
   // The audit shows a submission's id, so it must not hold the key.
-  const submission = { ...act, id: `mail:${sha256(id).slice(0, 32)}`, person, seen: ticket.seen, stampedAt };
+  const submission = {
+    ...act,
+    id: `mail:${sha256(id).slice(0, 32)}`,
+    person,
+    seen: replyKey.seen,
+    stampedAt,
+  };
   const { view = before, refusal } = acts
-    ? await desk.submit(ticket, submission)
-    : await desk.check(ticket, person);
+    ? await desk.submit(replyKey, submission)
+    : await desk.check(replyKey, person);
   // Marked only now, so that a crash repeats the submission, which counts once, rather than losing it.
   if (!(await markSeen())) return duplicate;
 
   const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
   const why = refusal?.message ?? (view.open ? note : undefined);
-  if (why && !(chatter && hasAnswered)) await queueAnswer(receiver, { reply, ticket, view, why });
+  if (why && !(chatter && hasAnswered)) await queueAnswer(receiver, { reply, ticket: replyKey, view, why });
 
   if (refusal) return { outcome: 'undecided', detail: refusal.message };
   if (act.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
@@ -80,15 +86,15 @@ async function receiveReply(receiver: Receiver, reply: Reply, stampedAt: number)
   let ignored: Received = { outcome: 'ignored', detail: 'It is not addressed to a reply key of this gate.' };
 
   // A reply to all may carry other reviewers' keys too.
-  for (const ticket of await findTickets(desk, 'reply', reply.recipients)) {
-    const view = await desk.view(ticket);
+  for (const replyKey of await findReplyKeys(desk, 'reply', reply.recipients)) {
+    const view = await desk.view(replyKey);
     if (!view) continue;
     ignored = { outcome: 'ignored', detail: "It is not from the reviewer's address.", reviewId: view.id };
     if (from !== inAscii(view.address)) continue;
     if (authservId && !isAuthentic(from, reply.authenticationResults, authservId)) {
       return { ...ignored, detail: `${authservId} did not authenticate its sender.` };
     }
-    return { ...(await hear(receiver, reply, ticket, view, stampedAt)), reviewId: view.id };
+    return { ...(await applyReply(receiver, reply, replyKey, view, stampedAt)), reviewId: view.id };
   }
   return ignored;
 }
@@ -98,14 +104,14 @@ async function actOn(receiver: Receiver, message: Message, stampedAt: number): P
     case 'reply':
       return receiveReply(receiver, message, stampedAt);
     case 'bounce': {
-      const [ticket] = await findTickets(receiver.desk, 'bounce', message.recipients, message.returned);
-      if (!ticket)
+      const [replyKey] = await findReplyKeys(receiver.desk, 'bounce', message.recipients, message.returned);
+      if (!replyKey)
         return { outcome: 'ignored', detail: 'It is the bounce of a mail that asked for no review.' };
       const cause = `The mail bounced (${message.cause}). Check the address.`;
-      await (ticket.digest
-        ? bounceDigest(receiver.desk, ticket.digest, cause)
-        : receiver.desk.bounce(ticket, cause));
-      return { outcome: 'bounced', detail: 'The review did not arrive.', reviewId: ticket.id };
+      await (replyKey.digest
+        ? bounceDigest(receiver.desk, replyKey.digest, cause)
+        : receiver.desk.bounce(replyKey, cause));
+      return { outcome: 'bounced', detail: 'The review did not arrive.', reviewId: replyKey.id };
     }
     case 'automatic':
       return { outcome: 'ignored', detail: `It is ${message.what}.` };

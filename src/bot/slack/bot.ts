@@ -3,15 +3,15 @@ import { faultOf } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { inTime } from '../../gate/time/timeout.ts';
-import { hearPreviews } from './campaign/preview.ts';
-import { hearQueue } from './campaign/queue.ts';
+import { withTimeout } from '../../gate/time/timeout.ts';
+import { handlePreviews } from './campaign/preview.ts';
+import { handleQueue } from './campaign/queue.ts';
 import { createCatchUp } from './catch-up.ts';
-import { hearClicks } from './clicks.ts';
-import { hearHome } from './home/home.ts';
-import { hearMessages } from './messages.ts';
+import { handleClicks } from './clicks.ts';
+import { handleHome } from './home/home.ts';
+import { handleMessages } from './messages.ts';
 import { keepSocket, type Socket } from './socket.ts';
-import { hearSubmissions } from './submissions.ts';
+import { handleSubmissions } from './submissions.ts';
 
 const CONNECT_WITHIN = 5000;
 const FINISH_WITHIN = 3000;
@@ -49,12 +49,12 @@ export function createBot(workspace: Workspace): Bot {
     underWay.add(work);
     await work.finally(() => underWay.delete(work));
   });
-  hearClicks(app, workspace);
-  hearSubmissions(app, workspace);
-  hearMessages(app, workspace, catchUp);
-  hearPreviews(app, workspace);
-  hearQueue(app, workspace);
-  hearHome(app, workspace);
+  handleClicks(app, workspace);
+  handleSubmissions(app, workspace);
+  handleMessages(app, workspace, catchUp);
+  handlePreviews(app, workspace);
+  handleQueue(app, workspace);
+  handleHome(app, workspace);
 
   return {
     app,
@@ -62,11 +62,11 @@ export function createBot(workspace: Workspace): Bot {
     async start() {
       if (!settings.appToken) return catchUp();
       socket ??= keepSocket(app, workspace, settings.appToken, catchUp);
-      await inTime(CONNECT_WITHIN, socket.tried);
+      await withTimeout(CONNECT_WITHIN, socket.tried);
     },
     async stop() {
       // An answer that is being saved still has to be acknowledged on its socket.
-      const finished = (): Promise<unknown> => inTime(FINISH_WITHIN, Promise.allSettled(underWay));
+      const finished = (): Promise<unknown> => withTimeout(FINISH_WITHIN, Promise.allSettled(underWay));
       await finished();
       await socket?.close();
       await finished();

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isInCampaign } from '../../channels/slack/campaign/deliver.ts';
 import { findCard } from '../../channels/slack/deliver.ts';
-import { explained, faultOf, patiently, unless } from '../../channels/slack/faults.ts';
+import { withSlackFaults, faultOf, retryRateLimited, ignoreCodes } from '../../channels/slack/faults.ts';
 import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
 import { pagesOf } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
@@ -27,7 +27,7 @@ async function readThread(
       replies.push(...(page.messages ?? []).flatMap((message) => Reply.safeParse(message).data ?? []));
     }
   };
-  await read().catch(unless(/^thread_not_found$/));
+  await read().catch(ignoreCodes(/^thread_not_found$/));
   if (replies.length === 0) return [];
   const { userId } = await people.self();
   return replies.map((reply) => ({ reply, phrase: phraseOf(reply, userId) }));
@@ -58,13 +58,13 @@ async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<voi
   }
 }
 
-export async function catchUpOnCopy(workspace: Workspace, view: ReviewView): Promise<void> {
+export async function catchUpOnDelivery(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
-  if (receipt) await explained(view.address, catchUpOn(workspace, receipt));
+  if (receipt) await withSlackFaults(view.address, catchUpOn(workspace, receipt));
 }
 
-export function hearRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
-  return explained(view.address, takeRefusals(workspace, view));
+export function readRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
+  return withSlackFaults(view.address, takeRefusals(workspace, view));
 }
 
 /** False if some thread should be read again later. */
@@ -76,10 +76,12 @@ async function catchUpOnAll(workspace: Workspace): Promise<boolean> {
     const receipts = page.items.flatMap(({ receipt }) => readReceipt(receipt) ?? []);
     for (const receipt of new Map(receipts.map((one) => [one.channel + one.thread, one])).values()) {
       workspace.stopped.throwIfAborted();
-      await patiently(workspace.stopped, () => catchUpOn(workspace, receipt)).catch((error: unknown) => {
-        const fault = faultOf(error, receipt.channel);
-        if (!(fault instanceof DeliveryFault && fault.permanent)) complete = false;
-      });
+      await retryRateLimited(workspace.stopped, () => catchUpOn(workspace, receipt)).catch(
+        (error: unknown) => {
+          const fault = faultOf(error, receipt.channel);
+          if (!(fault instanceof DeliveryFault && fault.permanent)) complete = false;
+        },
+      );
     }
     cursor = page.next ?? undefined;
   } while (cursor);

@@ -2,81 +2,81 @@ import type { App, BlockButtonAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { editForm } from '../../channels/slack/forms/edit-form.ts';
-import { fitsAModal } from '../../channels/slack/forms/field-inputs.ts';
+import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
 import { noticeView } from '../../channels/slack/forms/form.ts';
 import { overrideForm, rejectForm } from '../../channels/slack/forms/reason-form.ts';
 import type { Message } from '../../channels/slack/post-once.ts';
 import { escapeMarkup, markup } from '../../channels/slack/text.ts';
-import { ticketFor } from '../../channels/slack/version-ref.ts';
+import { writeVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { inTime, LATE } from '../../gate/time/timeout.ts';
-import { ACK_WITHIN, admit, apologise } from './interaction.ts';
-import { inWords, whisper, type Listener } from './reply-privately.ts';
+import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
+import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
+import { textMessage, replyPrivately, type Recipient } from './reply-privately.ts';
 
 /** A trigger lasts 3 s. A form that is not ready by now gets a placeholder first. */
 const FORM_WITHIN = 1200;
 
 type Prepared = { form: ModalView; answer?: never } | { answer: Message };
 
-export function listenerOf({ user, channel, container, message }: BlockButtonAction): Listener {
+export function recipientOf({ user, channel, container, message }: BlockButtonAction): Recipient {
   const { thread_ts: thread, message_ts: ts } = container as { thread_ts?: string; message_ts?: string };
   const inThread = thread !== undefined && thread !== ts;
   const broadcast = message?.['subtype'] === 'thread_broadcast';
   return { user: user.id, channel: channel?.id, ...(inThread && { thread, broadcast }) };
 }
 
-export function hearClicks(app: App, workspace: Workspace): void {
+export function handleClicks(app: App, workspace: Workspace): void {
   app.action<BlockButtonAction>(ACTIONS.approve, async ({ ack, body, action }) => {
     const refusal = approve(workspace, body.user.id, action).catch((error: unknown) =>
-      apologise(workspace, error),
+      reportError(workspace, error),
     );
     // The approval is stored before it is acknowledged, unless that would take too long.
-    await inTime(ACK_WITHIN, refusal);
+    await withTimeout(ACK_WITHIN, refusal);
     await ack().catch(() => {});
     const words = await refusal;
-    if (words) await whisper(workspace, listenerOf(body), inWords(words));
+    if (words) await replyPrivately(workspace, recipientOf(body), textMessage(words));
   });
 
   for (const actionId of [ACTIONS.edit, ACTIONS.reject, ACTIONS.approveWithReason]) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
-      const apology = (error: unknown): { answer: Message } => ({
-        answer: inWords(apologise(workspace, error)),
+      const errorAnswer = (error: unknown): { answer: Message } => ({
+        answer: textMessage(reportError(workspace, error)),
       });
-      const preparing = prepare(workspace, body.user.id, action).catch(apology);
-      const { answer } = await show(workspace, body.trigger_id, preparing).catch(apology);
-      if (answer) await whisper(workspace, listenerOf(body), answer);
+      const preparing = prepare(workspace, body.user.id, action).catch(errorAnswer);
+      const { answer } = await openModal(workspace, body.trigger_id, preparing).catch(errorAnswer);
+      if (answer) await replyPrivately(workspace, recipientOf(body), answer);
     });
   }
 }
 
 type Click = BlockButtonAction['actions'][number];
 
-async function approve(workspace: Workspace, user: string, click: Click): Promise<string | undefined> {
-  const admission = await admit(workspace, click.value, user);
-  if (admission.refusal !== undefined) return admission.refusal;
-  const { ticket, person } = admission;
-  const id = `slack:click:${user}:${click.action_ts}`;
+async function approve(workspace: Workspace, user: string, action: Click): Promise<string | undefined> {
+  const click = await identifyClick(workspace, action.value, user);
+  if (click.refusal !== undefined) return click.refusal;
+  const { version: ticket, person } = click;
+  const id = `slack:click:${user}:${action.action_ts}`;
   return (await workspace.desk.submit(ticket, { id, person, seen: ticket.seen, verdict: 'approve' })).refusal
     ?.message;
 }
 
-async function prepare(workspace: Workspace, user: string, click: Click): Promise<Prepared> {
-  const admission = await admit(workspace, click.value, user);
-  if (admission.refusal !== undefined) return { answer: inWords(admission.refusal) };
-  const { ticket, person } = admission;
+async function prepare(workspace: Workspace, user: string, action: Click): Promise<Prepared> {
+  const click = await identifyClick(workspace, action.value, user);
+  if (click.refusal !== undefined) return { answer: textMessage(click.refusal) };
+  const { version: ticket, person } = click;
   const checked = await workspace.desk.check(ticket, person);
-  if (!checked.accepted) return { answer: inWords(checked.refusal.message) };
+  if (!checked.accepted) return { answer: textMessage(checked.refusal.message) };
 
   const { view } = checked;
   // These two do not show the text, so they stand for the version on the card that was clicked.
-  if (click.action_id === ACTIONS.reject) return { form: rejectForm(view, click.value ?? '') };
-  if (click.action_id === ACTIONS.approveWithReason) return { form: overrideForm(view, click.value ?? '') };
-  if (!fitsAModal(view)) return { answer: await pageInstead(workspace, view, person) };
-  return { form: editForm(view, person, ticketFor(ticket.store, view)) };
+  if (action.action_id === ACTIONS.reject) return { form: rejectForm(view, action.value ?? '') };
+  if (action.action_id === ACTIONS.approveWithReason) return { form: overrideForm(view, action.value ?? '') };
+  if (!fitsEditForm(view)) return { answer: await pageInstead(workspace, view, person) };
+  return { form: editForm(view, person, writeVersionRef(ticket.store, view)) };
 }
 
 async function pageInstead({ desk }: Workspace, view: ReviewView, person: Person): Promise<Message> {
@@ -87,19 +87,19 @@ async function pageInstead({ desk }: Workspace, view: ReviewView, person: Person
     return { text, blocks: [{ type: 'section', text: markup(words) }] };
   } catch (error) {
     if (!(error instanceof DeliveryFault)) throw error;
-    return inWords(
+    return textMessage(
       `${text} Comment in the thread instead, since the review page is not available. ${error.message}`,
     );
   }
 }
 
-export async function show(
+export async function openModal(
   { web }: Workspace,
   trigger: string,
   preparing: Promise<Prepared>,
 ): Promise<Prepared> {
-  const ready = await inTime(FORM_WITHIN, preparing);
-  if (ready !== LATE) {
+  const ready = await withTimeout(FORM_WITHIN, preparing);
+  if (ready !== TIMED_OUT) {
     if (!ready.answer) await web.views.open({ trigger_id: trigger, view: ready.form });
     return ready;
   }

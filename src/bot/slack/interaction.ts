@@ -1,4 +1,4 @@
-import { readTicket, type Ticket } from '../../channels/slack/version-ref.ts';
+import { readVersionRef, type VersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
@@ -8,24 +8,24 @@ export const OTHER_STORE =
   'This card belongs to another human-gate that uses the same Slack app, and your answer reached the wrong one. ' +
   'Nothing was changed. Try again, and tell whoever runs the gate: each store needs a Slack app of its own.';
 
-type Admission = { ticket: Ticket; person: Person; refusal?: never } | { refusal: string };
+type IdentifiedClick = { version: VersionRef; person: Person; refusal?: never } | { refusal: string };
 
 /** Who acted on what. Whether they may is for the desk to say. */
-export async function admit(
+export async function identifyClick(
   workspace: Workspace,
   written: string | undefined,
   user: string,
-): Promise<Admission> {
-  const ticket = readTicket(written);
-  if (!ticket) return { refusal: UNREADABLE };
+): Promise<IdentifiedClick> {
+  const version = readVersionRef(written);
+  if (!version) return { refusal: UNREADABLE };
   const [store, person] = await Promise.all([workspace.desk.storeId(), workspace.people.actor(user)]);
-  if (ticket.store === store) return { ticket, person };
-  workspace.log.warn({ review: ticket.id, store: ticket.store }, 'Slack click meant for another store');
+  if (version.store === store) return { version, person };
+  workspace.log.warn({ review: version.id, store: version.store }, 'Slack click meant for another store');
   return { refusal: OTHER_STORE };
 }
 
 /** Logs a fault, and gives the words for the person whom it hit. */
-export function apologise({ log }: Workspace, error: unknown): string {
+export function reportError({ log }: Workspace, error: unknown): string {
   log.error({ cause: messageOf(error) }, 'Slack answer failed');
   return 'The gate could not take that just now. Please try again in a moment.';
 }

@@ -1,14 +1,14 @@
 import type { App } from '@slack/bolt';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { takeReply } from './replies.ts';
-import { inWords, whisper } from './reply-privately.ts';
+import { textMessage, replyPrivately } from './reply-privately.ts';
 import { phraseOf, Reply } from './typed-reply.ts';
 
 const USE_THE_THREAD =
   "That did not decide anything. Use the buttons on the card, or reply in the card's thread.";
 
 /** Events are acknowledged before they are handled, so `onMissed` must see to one that could not be. */
-export function hearMessages(app: App, workspace: Workspace, onMissed: () => void): void {
+export function handleMessages(app: App, workspace: Workspace, onMissed: () => void): void {
   /** The replies of one thread are taken in the order in which they came. */
   const turns = new Map<string, Promise<void>>();
 
@@ -23,7 +23,7 @@ export function hearMessages(app: App, workspace: Workspace, onMissed: () => voi
     if (thread === undefined || thread === reply.ts) {
       const decides = event.channel_type === 'im' && /approve|reject/.test(phraseOf(reply, '').kind);
       if (decides && !changed)
-        await whisper(workspace, { user: reply.user, channel }, inWords(USE_THE_THREAD));
+        await replyPrivately(workspace, { user: reply.user, channel }, textMessage(USE_THE_THREAD));
       return;
     }
 

@@ -1,21 +1,21 @@
 import { isCampaignThread } from '../../channels/slack/campaign/summary-message.ts';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
-import { unless } from '../../channels/slack/faults.ts';
+import { ignoreCodes } from '../../channels/slack/faults.ts';
 import type { Act } from '../../channels/slack/forms/edit-form.ts';
 import {
-  MEMORY,
+  RECORD_TTL,
   readReceipt,
-  subjectOf,
+  reviewOfThread,
   timeOf,
-  type Subject,
+  type ThreadReview,
   type Thread,
 } from '../../channels/slack/threads.ts';
-import { readTicket } from '../../channels/slack/version-ref.ts';
+import { readVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Phrase } from '../../present/phrases/read-phrase.ts';
-import { inWords, whisper } from './reply-privately.ts';
+import { textMessage, replyPrivately } from './reply-privately.ts';
 import { phraseOf, type Reply } from './typed-reply.ts';
 
 /** A reply this soon after a new version was probably typed for the one before. */
@@ -51,23 +51,23 @@ function actOf(phrase: Phrase): Act {
 async function subjectOnCard(
   { web, desk }: Workspace,
   { channel, thread }: Thread,
-): Promise<Subject | undefined> {
+): Promise<ThreadReview | undefined> {
   const read = await web.conversations
     .replies({ channel, ts: thread, limit: 1 })
-    .catch(unless(/^thread_not_found$/));
+    .catch(ignoreCodes(/^thread_not_found$/));
   const card = read?.messages?.[0] as
     | { edited?: { ts: string }; blocks?: { elements?: { action_id?: string; value?: string }[] }[] }
     | undefined;
   const edit = card?.blocks
     ?.flatMap(({ elements = [] }) => elements)
     .find((one) => one.action_id === ACTIONS.edit);
-  const ticket = readTicket(edit?.value);
-  if (ticket?.store !== (await desk.storeId())) return undefined;
+  const version = readVersionRef(edit?.value);
+  if (version?.store !== (await desk.storeId())) return undefined;
   const since = timeOf(card?.edited?.ts ?? thread);
-  return { id: ticket.id, delivery: ticket.delivery, hash: ticket.seen.hash, since, replaced: false };
+  return { id: version.id, delivery: version.delivery, hash: version.seen.hash, since, replaced: false };
 }
 
-function whyMistimed({ shown }: ReviewView, subject: Subject, at: number): string | undefined {
+function whyMistimed({ shown }: ReviewView, subject: ThreadReview, at: number): string | undefined {
   const replacedAt = shown?.replaced ? shown.at : subject.replaced ? subject.since : -Infinity;
   if (at < replacedAt + SETTLING_TIME) return TOO_SOON;
   return at < subject.since ? TOO_EARLY : undefined;
@@ -85,7 +85,7 @@ export async function answerReply(
   words: string | undefined,
 ): Promise<void> {
   if (words === undefined) return;
-  await whisper(workspace, { user, ...place }, inWords(words)).catch((error: unknown) =>
+  await replyPrivately(workspace, { user, ...place }, textMessage(words)).catch((error: unknown) =>
     workspace.log.warn({ cause: messageOf(error) }, 'Slack private answer failed'),
   );
 }
@@ -103,17 +103,17 @@ export async function actOnReply(
   const { userId: botId } = await people.self();
   const phrase = phraseOf(reply, botId);
   const stampedAt = timeOf(reply.edited?.ts ?? reply.ts);
-  const forgotten = timeOf(reply.ts) < Date.now() - MEMORY;
+  const forgotten = timeOf(reply.ts) < Date.now() - RECORD_TTL;
   const chatter = phrase.kind === 'chatter';
   if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return undefined;
-  if (!chatter && (await turnAway(workspace, place, reply.user))) return undefined;
-  const subject = (await subjectOf(desk.records, place)) ?? (await subjectOnCard(workspace, place));
+  if (!chatter && (await rejectCampaignReply(workspace, place, reply.user))) return undefined;
+  const subject = (await reviewOfThread(desk.records, place)) ?? (await subjectOnCard(workspace, place));
   const view = subject && (await desk.view(subject));
   if (!view) return undefined;
 
   const id = `slack:reply:${place.channel}:${reply.ts}`;
   const isFirst = (key: string): Promise<boolean> =>
-    desk.records.put(key, '', { ifAbsent: true, ttl: MEMORY });
+    desk.records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL });
 
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const taken = (await desk.records.get(id)) !== undefined;
@@ -144,10 +144,14 @@ const DECIDES_NOTHING =
   "A reply in a campaign's thread decides nothing, and the agent does not get it. Press Review next on the campaign's message.";
 
 /** Whether a reply is in a campaign's thread. Its author is told once that it decides nothing. */
-export async function turnAway(workspace: Workspace, place: Thread, user: string): Promise<boolean> {
+export async function rejectCampaignReply(
+  workspace: Workspace,
+  place: Thread,
+  user: string,
+): Promise<boolean> {
   if (!(await isCampaignThread(workspace, place))) return false;
   const key = `slack:campaign-hint:${place.channel}:${place.thread}:${user}`;
-  if (await workspace.desk.records.put(key, '', { ifAbsent: true, ttl: MEMORY }))
-    await whisper(workspace, { user, ...place }, inWords(DECIDES_NOTHING));
+  if (await workspace.desk.records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL }))
+    await replyPrivately(workspace, { user, ...place }, textMessage(DECIDES_NOTHING));
   return true;
 }

@@ -1,11 +1,11 @@
-import { patiently, unless } from '../../channels/slack/faults.ts';
+import { retryRateLimited, ignoreCodes } from '../../channels/slack/faults.ts';
 import { messageArguments, type Message } from '../../channels/slack/post-once.ts';
 import { line, richText } from '../../channels/slack/rich-text.ts';
 import { clip } from '../../channels/slack/text.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 
 /** A person, and where they are looking. */
-export interface Listener {
+export interface Recipient {
   user: string;
   channel?: string | undefined;
   thread?: string | undefined;
@@ -13,22 +13,22 @@ export interface Listener {
   broadcast?: boolean;
 }
 
-export function inWords(words: string): Message {
+export function textMessage(words: string): Message {
   const text = clip(words, 700);
   return { text, blocks: richText([line(text)]) };
 }
 
 /** Says something to one person alone: where they are if Slack allows it, or else in a direct message. */
-export async function whisper(workspace: Workspace, to: Listener, message: Message): Promise<void> {
-  const { web, stopped, findPlace } = workspace;
+export async function replyPrivately(workspace: Workspace, to: Recipient, message: Message): Promise<void> {
+  const { web, stopped, findConversation: findPlace } = workspace;
   const { user, channel, thread } = to;
   const content = messageArguments(message);
-  await patiently(stopped, async () => {
+  await retryRateLimited(stopped, async () => {
     const shown =
       channel &&
       (await web.chat
         .postEphemeral({ ...content, channel, user, ...(thread && { thread_ts: thread }) })
-        .catch(unless(/^(user_not_in_channel|not_in_channel|channel_not_found|is_archived)$/)));
+        .catch(ignoreCodes(/^(user_not_in_channel|not_in_channel|channel_not_found|is_archived)$/)));
     if (shown && to.broadcast) await web.chat.postEphemeral({ ...content, channel, user }).catch(() => {});
     if (shown) return;
     const quiet = { mrkdwn: false, unfurl_links: false, unfurl_media: false };

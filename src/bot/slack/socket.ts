@@ -7,10 +7,10 @@ import { faultOf, rateLimitWait } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { inTime, LATE } from '../../gate/time/timeout.ts';
+import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
 
 /** Slack allows an app ten sockets. Two a store leave room for any number of processes, and survive the loss of one. */
-const SEATS = ['slack-socket-1', 'slack-socket-2'];
+const LEASES = ['slack-socket-1', 'slack-socket-2'];
 const LEASE = 9000;
 const RENEWAL = LEASE / 3;
 const HELLO_WITHIN = 15_000;
@@ -47,7 +47,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
   const holder = randomUUID();
   const closing = new AbortController();
   const { signal } = closing;
-  let seat: string | undefined;
+  let heldLease: string | undefined;
   let state: ReturnType<Socket['state']> = 'connecting';
   let refusal: string | undefined;
   const retiring = new Set<Promise<void>>();
@@ -56,16 +56,16 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
   const closed = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
 
   /** While the store is down a seat is kept, so that people are at least told so. */
-  async function holdSeat(): Promise<boolean> {
+  async function holdLease(): Promise<boolean> {
     try {
-      for (const name of seat ? [seat] : SEATS) {
-        seat = (await desk.lease(name, holder, LEASE)) ? name : undefined;
-        if (seat) break;
+      for (const name of heldLease ? [heldLease] : LEASES) {
+        heldLease = (await desk.lease(name, holder, LEASE)) ? name : undefined;
+        if (heldLease) break;
       }
     } catch (error) {
       log.warn({ cause: messageOf(error) }, 'Slack socket lease failed');
     }
-    return seat !== undefined;
+    return heldLease !== undefined;
   }
 
   async function connectUntilDropped(): Promise<void> {
@@ -91,7 +91,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
     });
     const inUse = (): boolean => !down && !refreshed && !signal.aborted;
     const rest = (limit: number): Promise<unknown> =>
-      inTime(limit, new Promise<void>((resolve) => (wake = resolve)));
+      withTimeout(limit, new Promise<void>((resolve) => (wake = resolve)));
     const onClose = (): void => wake();
     signal.addEventListener('abort', onClose);
 
@@ -100,17 +100,17 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
       const until = performance.now() + (refreshed ? OVERLAP : 0);
       while (!down && !signal.aborted && performance.now() < until) await rest(until - performance.now());
       signal.removeEventListener('abort', onClose);
-      if (!down) await inTime(1000, client.disconnect());
+      if (!down) await withTimeout(1000, client.disconnect());
     }
 
     try {
-      if ((await inTime(HELLO_WITHIN, Promise.race([client.start(), closed]))) === LATE)
+      if ((await withTimeout(HELLO_WITHIN, Promise.race([client.start(), closed]))) === TIMED_OUT)
         throw new Error('No hello.');
       if (signal.aborted) return;
       [state, refusal] = ['connected', undefined];
       onTried();
       onConnect();
-      while (inUse() && (await holdSeat())) if (inUse()) await rest(RENEWAL);
+      while (inUse() && (await holdLease())) if (inUse()) await rest(RENEWAL);
     } finally {
       state = 'connecting';
       const retired: Promise<void> = retire().finally(() => retiring.delete(retired));
@@ -123,7 +123,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
       const began = performance.now();
       let pause = RENEWAL;
       try {
-        if (await holdSeat()) {
+        if (await holdLease()) {
           await connectUntilDropped();
           // A connection that is dropped at once counts as a failure, so that it is not reopened in a tight loop.
           failures = performance.now() - began < 1000 ? failures + 1 : 0;
@@ -139,7 +139,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
       await delay(pause, undefined, { signal }).catch(() => {});
     }
     await Promise.all(retiring);
-    if (seat) await desk.lease(seat, holder, 0).catch(() => {});
+    if (heldLease) await desk.lease(heldLease, holder, 0).catch(() => {});
   }
 
   const running = run();

@@ -2,30 +2,30 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { App, BlockAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import { unless } from '../../channels/slack/faults.ts';
+import { ignoreCodes } from '../../channels/slack/faults.ts';
 import { COMMENT_ACTIONS, readComments } from '../../channels/slack/forms/comment-inputs.ts';
 import {
   commentsKeptView,
   editForm,
-  lastWordIn,
+  errorBlockOf,
   readEditForm,
   type Act,
   type Redrawing,
 } from '../../channels/slack/forms/edit-form.ts';
-import { fitsAModal } from '../../channels/slack/forms/field-inputs.ts';
-import { FORMS, noticeView, type Returned } from '../../channels/slack/forms/form.ts';
+import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
+import { FORMS, noticeView, type SubmittedView } from '../../channels/slack/forms/form.ts';
 import { REASON } from '../../channels/slack/forms/reason-form.ts';
 import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
 import { oneLine, plain } from '../../channels/slack/text.ts';
-import { ticketFor, type Ticket } from '../../channels/slack/version-ref.ts';
+import { writeVersionRef, type VersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { inTime, LATE } from '../../gate/time/timeout.ts';
+import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
 import { afterForm } from './campaign/forms.ts';
-import { ACK_WITHIN, admit, apologise } from './interaction.ts';
-import { inWords, whisper } from './reply-privately.ts';
+import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
+import { textMessage, replyPrivately } from './reply-privately.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */
 type Response =
@@ -33,15 +33,15 @@ type Response =
   | { response_action: 'update'; view: ModalView }
   | undefined;
 
-export function hearSubmissions(app: App, workspace: Workspace): void {
+export function handleSubmissions(app: App, workspace: Workspace): void {
   for (const callbackId of Object.values(FORMS)) {
     app.view(callbackId, async ({ ack, body, view }) => {
-      const form = view as Returned;
+      const form = view as SubmittedView;
       const responding = respondTo(workspace, form, body.user.id)
         .then((answer) => answer ?? afterForm(workspace, form, body.user.id))
-        .catch((error: unknown) => refuse(form, apologise(workspace, error)));
-      const response = await inTime(ACK_WITHIN, responding);
-      if (response !== LATE) return ack(response);
+        .catch((error: unknown) => refuse(form, reportError(workspace, error)));
+      const response = await withTimeout(ACK_WITHIN, responding);
+      if (response !== TIMED_OUT) return ack(response);
 
       // The form stays beneath, so a refusal that comes later loses nothing.
       const id = randomUUID();
@@ -53,43 +53,46 @@ export function hearSubmissions(app: App, workspace: Workspace): void {
 
   app.action<BlockAction>(COMMENT_ACTIONS.add, async ({ ack, body }) => {
     await ack();
-    const form = body.view as Returned;
-    const admission = await admit(workspace, form.private_metadata, body.user.id);
-    if (admission.refusal !== undefined) return;
-    const current = await workspace.desk.view(admission.ticket);
-    const response = current && redraw(current, admission, { form, addComment: true });
+    const form = body.view as SubmittedView;
+    const click = await identifyClick(workspace, form.private_metadata, body.user.id);
+    if (click.refusal !== undefined) return;
+    const current = await workspace.desk.view(click.version);
+    const response = current && redraw(current, click, { form, addComment: true });
     if (response?.response_action !== 'update') return;
     await workspace.web.views
       .update({ view_id: form.id, hash: form.hash, view: response.view })
-      .catch(unless(/^(hash_conflict|not_found)$/));
+      .catch(ignoreCodes(/^(hash_conflict|not_found)$/));
   });
   // Their choices are read when the form is submitted.
   for (const menu of [COMMENT_ACTIONS.severity, COMMENT_ACTIONS.anchor]) app.action(menu, ({ ack }) => ack());
 }
 
-function refuse(form: Returned, words: string): Response {
-  return { response_action: 'errors', errors: { [lastWordIn(form)]: oneLine(words, 300) } };
+function refuse(form: SubmittedView, words: string): Response {
+  return { response_action: 'errors', errors: { [errorBlockOf(form)]: oneLine(words, 300) } };
 }
 
 function redraw(
   view: ReviewView,
-  { ticket, person }: { ticket: Ticket; person: Person },
+  { version: ticket, person }: { version: VersionRef; person: Person },
   again: Redrawing,
 ): Response {
-  if (!fitsAModal(view)) {
+  if (!fitsEditForm(view)) {
     return refuse(
       again.form,
       'The text has changed and no longer fits here. Copy what you typed, then press Edit again.',
     );
   }
-  return { response_action: 'update', view: editForm(view, person, ticketFor(ticket.store, view), again) };
+  return {
+    response_action: 'update',
+    view: editForm(view, person, writeVersionRef(ticket.store, view), again),
+  };
 }
 
-async function respondTo(workspace: Workspace, form: Returned, user: string): Promise<Response> {
+async function respondTo(workspace: Workspace, form: SubmittedView, user: string): Promise<Response> {
   const { desk } = workspace;
-  const admission = await admit(workspace, form.private_metadata, user);
-  if (admission.refusal !== undefined) return refuse(form, admission.refusal);
-  const { ticket, person } = admission;
+  const click = await identifyClick(workspace, form.private_metadata, user);
+  if (click.refusal !== undefined) return refuse(form, click.refusal);
+  const { version: ticket, person } = click;
   // Sending the same form again counts once, but what was changed in it since is a new act.
   const submit = (act: Act): ReturnType<typeof desk.submit> => {
     const id = `slack:form:${form.id}:${sha256(JSON.stringify([ticket.seen, act])).slice(0, 16)}`;
@@ -112,24 +115,24 @@ async function respondTo(workspace: Workspace, form: Returned, user: string): Pr
     }
   }
   if (!checked.accepted) return refuse(form, checked.refusal.message);
-  if (checked.view.seen.hash !== ticket.seen.hash) return redraw(checked.view, admission, { form });
+  if (checked.view.seen.hash !== ticket.seen.hash) return redraw(checked.view, click, { form });
   const reading = readEditForm(checked.view, form);
   if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };
-  if ('question' in reading) return redraw(checked.view, admission, { form, question: reading.question });
+  if ('question' in reading) return redraw(checked.view, click, { form, question: reading.question });
 
   const { refusal, view } = await submit(reading.act);
-  if (refusal?.code === 'stale' && view) return redraw(view, admission, { form });
+  if (refusal?.code === 'stale' && view) return redraw(view, click, { form });
   return refusal && refuse(form, refusal.message);
 }
 
 /** Puts the result in place of "Saving", or tells the person another way if they have closed that. */
 async function reportLate(
   workspace: Workspace,
-  { form, id, user }: { form: Returned; id: string; user: string },
+  { form, id, user }: { form: SubmittedView; id: string; user: string },
   response: Response,
 ): Promise<void> {
   const { web, stopped } = workspace;
-  const gone = unless(/^not_found$/);
+  const gone = ignoreCodes(/^not_found$/);
   if (response?.response_action === 'update')
     await web.views.update({ view_id: form.id, view: response.view }).catch(gone);
   const why =
@@ -152,5 +155,6 @@ async function reportLate(
     await delay(wait, undefined, { signal: stopped });
     if (await web.views.update({ external_id: id, view }).catch(gone)) return;
   }
-  if (response) await whisper(workspace, { user }, inWords(`Your answer to a review was not saved. ${why}`));
+  if (response)
+    await replyPrivately(workspace, { user }, textMessage(`Your answer to a review was not saved. ${why}`));
 }

@@ -11,6 +11,6 @@ export const personAt = (address: string): Person => ({
   channel: EMAIL,
 });
 
-/** Whether the person whom this copy was mailed to has approved, on whatever channel. */
+/** Whether the person whom this delivery was mailed to has approved, on whatever channel. */
 export const addresseeApproved = ({ approvals, address }: ReviewView): boolean =>
   approvals.some(({ email }) => email?.toLowerCase() === address);

@@ -1,16 +1,16 @@
 import type { Desk } from '../../gate/channel.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Letter } from './body/blocks.ts';
-import { letterHtml } from './body/html.ts';
-import { letterText } from './body/text.ts';
+import type { MailBody } from './body/blocks.ts';
+import { bodyHtml } from './body/html.ts';
+import { bodyText } from './body/text.ts';
 import { addressWithKey } from './reply-keys.ts';
-import type { Ways } from './request-mail.ts';
+import type { AnswerOptions } from './request-mail.ts';
 import type { Mailbox, OutgoingMail, Smtp } from './smtp.ts';
 import type { Thread } from './thread.ts';
 
 /** What it takes to write to a reviewer. */
-export interface PostOffice {
+export interface Mailer {
   desk: Desk;
   smtp: Smtp;
   from: Mailbox;
@@ -25,10 +25,10 @@ export const NO_WAY_TO_ANSWER =
   'The reviewer would have no way to answer. Set HUMAN_GATE_PUBLIC_URL, so that the link opens, or MAIL_REPLY_TO, so that replies are read.';
 
 /** @throws {DeliveryFault} When there is none: a link that cannot be opened is never sent. */
-export async function waysToAnswer(
-  { desk, replyTo, linksWork }: PostOffice,
+export async function answerOptions(
+  { desk, replyTo, linksWork }: Mailer,
   view: ReviewView,
-): Promise<Ways> {
+): Promise<AnswerOptions> {
   const replies = replyTo !== undefined;
   if (!linksWork && !replies) throw new DeliveryFault(NO_WAY_TO_ANSWER, { permanent: true });
   try {
@@ -40,9 +40,9 @@ export async function waysToAnswer(
 }
 
 /** @param id The left half of the Message-ID. */
-export function addressLetter(
-  { from, replyTo }: PostOffice,
-  letter: Letter,
+export function composeMail(
+  { from, replyTo }: Mailer,
+  body: MailBody,
   { to, thread, id, replyKey }: { to: string; thread: Thread; id: string; replyKey?: string | undefined },
 ): OutgoingMail {
   return {
@@ -53,7 +53,7 @@ export function addressLetter(
     subject: thread.references.length > 0 ? `Re: ${thread.subject}` : thread.subject,
     references: thread.references,
     messageId: `<${id}@${from.address.split('@')[1]}>`,
-    text: letterText(letter),
-    html: letterHtml(letter),
+    text: bodyText(body),
+    html: bodyHtml(body),
   };
 }

@@ -1,15 +1,15 @@
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Block, Letter } from './body/blocks.ts';
+import type { Block, MailBody } from './body/blocks.ts';
 import { changeBlocks, commentBlock, section } from './body/sections.ts';
 
 const reasonBlocks = (reason: string | undefined): Block[] =>
   reason ? [{ kind: 'fields', fields: [{ label: 'Reason', value: reason }] }] : [];
 
 /**
- * What a reviewer needs to hear once their copy has closed, if anything: that a request in their inbox is void,
+ * What a reviewer needs to hear once their delivery has closed, if anything: that a request in their inbox is void,
  * or that things did not go as they decided.
  */
-export function closingLetter(view: ReviewView): Letter | undefined {
+export function closingMail(view: ReviewView): MailBody | undefined {
   const { status, passedOn } = view;
   const verdict = view.reviewers.findLast(({ id }) => id === view.address)?.verdict;
   const wentTheirWay = status === 'pending' || (status === verdict && passedOn === undefined);
@@ -33,7 +33,7 @@ export function closingLetter(view: ReviewView): Letter | undefined {
 }
 
 /** For the escalation address, when the rounds are used up. */
-export function escalationLetter(view: ReviewView): Letter {
+export function escalationMail(view: ReviewView): MailBody {
   return [
     { kind: 'small', text: 'A review has been escalated to you' },
     { kind: 'title', text: view.title },
@@ -50,7 +50,7 @@ export function escalationLetter(view: ReviewView): Letter {
 }
 
 /** The answer to a reply that decided nothing. */
-export function answerLetter(view: ReviewView, why: string, nextSteps: Block[]): Letter {
+export function answerMail(view: ReviewView, why: string, nextSteps: Block[]): MailBody {
   return [
     { kind: 'small', text: 'About your reply to this review' },
     { kind: 'title', text: view.title },

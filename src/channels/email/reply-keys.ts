@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import type { Desk } from '../../gate/channel.ts';
-import type { CopyRef, ReviewView } from '../../gate/review/view.ts';
+import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
 
-/** What a key stands for: one reviewer's copy, and the version of the text that the mail showed. */
-const Ticket = z.object({
+/** What a key stands for: one reviewer's delivery, and the version of the text that the mail showed. */
+const ReplyKey = z.object({
   id: z.string(),
   delivery: z.number(),
   seen: z.object({ stage: z.number(), hash: z.string() }),
   /** The mail did not hold all that there is to read, so a reply cannot approve it. */
   shortened: z.boolean(),
-  /** Set for a digest. The copy is then only the one that set it off, and no reply decides on it. */
+  /** Set for a digest. The delivery is then only the one that set it off, and no reply decides on it. */
   digest: z.object({ list: z.string(), number: z.number() }).optional(),
 });
-export type Ticket = z.infer<typeof Ticket> & { key: string };
+export type ReplyKey = z.infer<typeof ReplyKey> & { key: string };
 
 /** A bounce returns a copy of the mail, and a reply quotes its Message-ID, so each has a key of its own. */
 type Purpose = 'reply' | 'bounce';
@@ -24,22 +24,22 @@ const KEY_IN_ADDRESS = new RegExp(`(?<=\\+)${KEY}(?="?@)`, 'gi');
 const KEY_IN_MESSAGE_ID = new RegExp(`(?<=Message-ID:\\s{0,9}<)${KEY}(?=\\.)`, 'gi');
 
 /** How long past its deadline a review's mail is still recognised, so that a late reply gets an answer. */
-export const REMEMBERED_FOR = 30 * 86_400_000;
+export const RECORD_TTL = 30 * 86_400_000;
 const MOST_TEXTS = 6;
 
 const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
-  deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + REMEMBERED_FOR;
+  deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + RECORD_TTL;
 
 /** The same for every attempt to send the same text to the same person. */
 export async function issueKey(
   desk: Desk,
   purpose: Purpose,
   view: ReviewView,
-  mail: Pick<Ticket, 'shortened' | 'digest'>,
+  mail: Pick<ReplyKey, 'shortened' | 'digest'>,
 ): Promise<string> {
-  const ticket = JSON.stringify({ id: view.id, delivery: view.delivery, seen: view.seen, ...mail });
-  const key = (await desk.sign(`mail-${purpose}`, ticket)).slice(0, KEY_LENGTH);
-  await desk.records.put(`mail:${purpose}:${key}`, ticket, { ttl: lifetimeOf(view) });
+  const replyKey = JSON.stringify({ id: view.id, delivery: view.delivery, seen: view.seen, ...mail });
+  const key = (await desk.sign(`mail-${purpose}`, replyKey)).slice(0, KEY_LENGTH);
+  await desk.records.put(`mail:${purpose}:${key}`, replyKey, { ttl: lifetimeOf(view) });
   return key;
 }
 
@@ -49,26 +49,26 @@ export const addressWithKey = (address: string, key: string): string => address.
  * The tickets behind the keys in a message's recipients.
  * @param returned The mail that a bounce returns. Its Message-ID serves when a relay has replaced the bounce address.
  */
-export async function findTickets(
+export async function findReplyKeys(
   desk: Desk,
   purpose: Purpose,
   recipients: string,
   returned = '',
-): Promise<Ticket[]> {
+): Promise<ReplyKey[]> {
   const keys = [...(recipients.match(KEY_IN_ADDRESS) ?? []), ...(returned.match(KEY_IN_MESSAGE_ID) ?? [])];
-  const tickets: Ticket[] = [];
+  const replyKeys: ReplyKey[] = [];
   for (const key of new Set(keys.slice(0, 20).map((found) => found.toLowerCase()))) {
     const stored = await desk.records.get(`mail:${purpose}:${key}`);
-    if (stored) tickets.push({ ...Ticket.parse(JSON.parse(stored)), key });
+    if (stored) replyKeys.push({ ...ReplyKey.parse(JSON.parse(stored)), key });
   }
-  return tickets;
+  return replyKeys;
 }
 
-const textsRecord = ({ id, delivery }: CopyRef): string => `mail:text:${id}.${delivery}`;
+const textsRecord = ({ id, delivery }: DeliveryRef): string => `mail:text:${id}.${delivery}`;
 
-/** The text of the mails that a reply to this copy may quote. Kept only while the copy is open. */
-export async function sentTexts(desk: Desk, copy: CopyRef): Promise<string[]> {
-  return z.array(z.string()).parse(JSON.parse((await desk.records.get(textsRecord(copy))) ?? '[]'));
+/** The text of the mails that a reply to this delivery may quote. Kept only while the delivery is open. */
+export async function sentTexts(desk: Desk, ref: DeliveryRef): Promise<string[]> {
+  return z.array(z.string()).parse(JSON.parse((await desk.records.get(textsRecord(ref))) ?? '[]'));
 }
 
 export async function keepSentText(desk: Desk, view: ReviewView, text: string): Promise<void> {
@@ -76,5 +76,5 @@ export async function keepSentText(desk: Desk, view: ReviewView, text: string): 
   await desk.records.put(textsRecord(view), JSON.stringify(texts), { ttl: lifetimeOf(view) });
 }
 
-export const forgetSentTexts = (desk: Desk, copy: CopyRef): Promise<void> =>
-  desk.records.delete(textsRecord(copy));
+export const forgetSentTexts = (desk: Desk, ref: DeliveryRef): Promise<void> =>
+  desk.records.delete(textsRecord(ref));

@@ -1,5 +1,5 @@
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Block, Letter } from './body/blocks.ts';
+import type { Block, MailBody } from './body/blocks.ts';
 import {
   attachmentBlock,
   changeBlocks,
@@ -12,14 +12,14 @@ import {
 import { beginningOf, fitsInMail } from './body/shorten.ts';
 
 /** The ways in which this reviewer can answer. At least one is there. */
-export interface Ways {
+export interface AnswerOptions {
   link: string | undefined;
   replies: boolean;
 }
 
 export type Occasion = 'request' | 'reminder' | 'change';
 
-interface Request extends Ways {
+interface Request extends AnswerOptions {
   occasion: Occasion;
   timeZone: string;
   attached: boolean;
@@ -64,7 +64,7 @@ function terms({ deadline, quorum, approvals, stage, stageCount }: ReviewView, t
 }
 
 /** The link, and what to reply. No decision word stands alone on a line, where a quote could pass it off as typed. */
-export function howToAnswer(view: ReviewView, { link, replies }: Ways, shortened: boolean): Block[] {
+export function howToAnswer(view: ReviewView, { link, replies }: AnswerOptions, shortened: boolean): Block[] {
   const approve = view.needsReason
     ? 'with "override:" and your reason for approving over the blocking check'
     : 'with just the word Approved';
@@ -95,7 +95,7 @@ function background(view: ReviewView): Block[] {
   ];
 }
 
-function smallPrint({ address, comments }: ReviewView, { link, replies }: Ways): Block[] {
+function smallPrint({ address, comments }: ReviewView, { link, replies }: AnswerOptions): Block[] {
   const objection = comments.find(({ open }) => open)?.id;
   return [
     replies && 'To ask for changes, reply with a line for each that starts with "blocker:" or "major:".',
@@ -109,7 +109,7 @@ function smallPrint({ address, comments }: ReviewView, { link, replies }: Ways):
 }
 
 /** The mail that asks for a decision. It is shortened only when a link leads to the rest, and then says so. */
-export function requestLetter(view: ReviewView, request: Request): { letter: Letter; shortened: boolean } {
+export function requestMail(view: ReviewView, request: Request): { letter: MailBody; shortened: boolean } {
   const content = contentBlock(view);
   const files = section(
     'Attachments',

@@ -1,29 +1,29 @@
 import type { Sending } from '../../gate/channel.ts';
 import type { Json } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 import { addresseeApproved } from './addressee.ts';
-import type { Letter } from './body/blocks.ts';
+import type { MailBody } from './body/blocks.ts';
 import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
-import { addressLetter, waysToAnswer, type PostOffice } from './mailer.ts';
-import { closingLetter, escalationLetter } from './notice-mails.ts';
+import { composeMail, answerOptions, type Mailer } from './mailer.ts';
+import { closingMail, escalationMail } from './notice-mails.ts';
 import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
-import { requestLetter, type Occasion } from './request-mail.ts';
+import { requestMail, type Occasion } from './request-mail.ts';
 import { isTooLarge, type OutgoingMail } from './smtp.ts';
 import { threadOf, withMessage, type Thread } from './thread.ts';
 
 /** A mail program might act on any other type, or show it as part of our mail: HTML, an invitation, a message. */
 const INERT_TYPE = /^(?:image\/(?:png|jpeg|gif|webp)|application\/(?:pdf|zip|vnd\.openxml[\w.-]+))$/;
 
-async function filesOf({ desk }: PostOffice, view: ReviewView): Promise<OutgoingMail['attachments']> {
+async function filesOf({ desk }: Mailer, view: ReviewView): Promise<OutgoingMail['attachments']> {
   const files = [];
   for (const { filename, contentType = '', bytes } of view.attachments) {
     if (!bytes) continue;
     const content = await desk.attachment(view.id, bytes.sha256);
     if (!content) throw new Error('An attachment is missing from the store.');
     files.push({
-      filename: reveal(filename.replace(/\s+/g, ' ')),
+      filename: revealHidden(filename.replace(/\s+/g, ' ')),
       contentType: INERT_TYPE.test(contentType) ? contentType : 'application/octet-stream',
       content: Buffer.from(content),
     });
@@ -31,29 +31,24 @@ async function filesOf({ desk }: PostOffice, view: ReviewView): Promise<Outgoing
   return files;
 }
 
-async function ask(
-  office: PostOffice,
-  view: ReviewView,
-  occasion: Occasion,
-  sending?: Sending,
-): Promise<Thread> {
-  const { desk, replyTo, timeZone } = office;
-  const ways = await waysToAnswer(office, view);
+async function ask(mailer: Mailer, view: ReviewView, occasion: Occasion, sending?: Sending): Promise<Thread> {
+  const { desk, replyTo, timeZone } = mailer;
+  const ways = await answerOptions(mailer, view);
   const thread = threadOf(view);
 
   async function send(attached: boolean): Promise<Thread> {
-    const { letter, shortened } = requestLetter(view, { ...ways, occasion, timeZone, attached });
+    const { letter, shortened } = requestMail(view, { ...ways, occasion, timeZone, attached });
     const bounceKey = await issueKey(desk, 'bounce', view, { shortened });
     const replyKey = replyTo && (await issueKey(desk, 'reply', view, { shortened }));
     // A reminder that bounces does not undo the request that arrived.
     const isReminder = occasion === 'reminder';
     const id = isReminder ? `reminder.${bounceKey}` : `${bounceKey}.${occasion}${thread.references.length}`;
-    const mail = addressLetter(office, letter, { to: view.address, thread, id, replyKey });
+    const mail = composeMail(mailer, letter, { to: view.address, thread, id, replyKey });
     if (replyTo && !isReminder) mail.bounceTo = addressWithKey(replyTo, bounceKey);
-    if (attached) mail.attachments = await filesOf(office, view);
+    if (attached) mail.attachments = await filesOf(mailer, view);
     if (replyTo) await keepSentText(desk, view, mail.text);
     await sending?.begin();
-    return withMessage(thread, await office.smtp.send(mail, sending?.signal));
+    return withMessage(thread, await mailer.smtp.send(mail, sending?.signal));
   }
 
   return send(true).catch((error: unknown) => {
@@ -62,35 +57,35 @@ async function ask(
   });
 }
 
-async function tell(office: PostOffice, view: ReviewView, letter: Letter): Promise<Thread> {
+async function tell(mailer: Mailer, view: ReviewView, body: MailBody): Promise<Thread> {
   const thread = threadOf(view);
   const id = `closed.${view.id}.${view.delivery}`;
-  const sent = await office.smtp.send(addressLetter(office, letter, { to: view.address, thread, id }));
+  const sent = await mailer.smtp.send(composeMail(mailer, body, { to: view.address, thread, id }));
   return { ...withMessage(thread, sent), closed: true };
 }
 
-export async function present(office: PostOffice, view: ReviewView, sending: Sending): Promise<Json> {
-  if (view.role === 'notice') return tell(office, view, escalationLetter(view));
+export async function present(mailer: Mailer, view: ReviewView, sending: Sending): Promise<Json> {
+  if (view.role === 'notice') return tell(mailer, view, escalationMail(view));
   // A digest is only a link. Without one, each draft needs a mail of its own, which a reply can decide.
-  const digested = view.campaign !== undefined && (await waysToAnswer(office, view)).link !== undefined;
-  return digested ? joinDigest(office, view, sending) : ask(office, view, 'request', sending);
+  const digested = view.campaign !== undefined && (await answerOptions(mailer, view)).link !== undefined;
+  return digested ? joinDigest(mailer, view, sending) : ask(mailer, view, 'request', sending);
 }
 
-export async function remind(office: PostOffice, view: ReviewView): Promise<void> {
-  await (digestReceiptOf(view) ? remindOfDigest(office, view) : ask(office, view, 'reminder'));
+export async function remind(mailer: Mailer, view: ReviewView): Promise<void> {
+  await (digestReceiptOf(view) ? remindOfDigest(mailer, view) : ask(mailer, view, 'reminder'));
 }
 
 /** A mail cannot be redrawn, so most changes pass in silence. */
-export async function update(office: PostOffice, view: ReviewView): Promise<Json | undefined> {
-  if (digestReceiptOf(view)) return updateInDigest(office, view);
+export async function update(mailer: Mailer, view: ReviewView): Promise<Json | undefined> {
+  if (digestReceiptOf(view)) return updateInDigest(mailer, view);
   if (view.open) {
     return view.shown?.hash === view.seen.hash || addresseeApproved(view)
       ? undefined
-      : ask(office, view, 'change');
+      : ask(mailer, view, 'change');
   }
   // Past the deadline, replies that were sent in time are still being read.
   if (view.status === 'pending' && view.copyStage === view.stage && !view.abandoned) return undefined;
-  await forgetSentTexts(office.desk, view);
-  const letter = threadOf(view).closed ? undefined : closingLetter(view);
-  return letter && tell(office, view, letter);
+  await forgetSentTexts(mailer.desk, view);
+  const body = threadOf(view).closed ? undefined : closingMail(view);
+  return body && tell(mailer, view, body);
 }

@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 
-/** A copy's receipt: what keeps every mail of a review, and of its later rounds, in one conversation. */
+/** A delivery's receipt: what keeps every mail of a review, and of its later rounds, in one conversation. */
 export const Thread = z.object({
   subject: z.string(),
   references: z.array(z.string()),
-  /** The reviewer has been told that this copy is closed. */
+  /** The reviewer has been told that this delivery is closed. */
   closed: z.boolean().default(false),
 });
 export type Thread = z.infer<typeof Thread>;
 
 export function threadOf({ receipt, lastRound, title, role }: ReviewView): Thread {
   const earlier = Thread.safeParse(lastRound?.receipt).data;
-  const subject = `${role === 'notice' ? 'Escalated' : 'Review'}: ${reveal(title.replace(/\s+/g, ' '))}`;
+  const subject = `${role === 'notice' ? 'Escalated' : 'Review'}: ${revealHidden(title.replace(/\s+/g, ' '))}`;
   return Thread.safeParse(receipt).data ?? { subject, references: [], ...earlier, closed: false };
 }
 

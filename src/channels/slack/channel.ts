@@ -2,7 +2,7 @@ import type { Channel, Sending } from '../../gate/channel.ts';
 import type { Json } from '../../gate/content/json.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { explained } from './faults.ts';
+import { withSlackFaults } from './faults.ts';
 import { isUserId } from './people.ts';
 import type { Workspace } from './workspace.ts';
 import * as campaigns from './campaign/deliver.ts';
@@ -12,34 +12,35 @@ export type SlackChannel = Required<
   Omit<Channel, 'name' | 'accepts' | 'connect' | 'catchUp' | 'hearRefusals'>
 >;
 
-/** How a copy reaches people: on a card of its own, or through its campaign's message. */
-interface Way {
+/** How a delivery reaches people: on a card of its own, or through its campaign's message. */
+interface Deliverer {
   present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Json>;
   update(workspace: Workspace, view: ReviewView): Promise<void>;
   recover(workspace: Workspace, view: ReviewView): Promise<Json | undefined>;
   remind(workspace: Workspace, view: ReviewView): Promise<void>;
 }
 
-const wayOf = (view: ReviewView): Way => (campaigns.isInCampaign(view) ? campaigns : cards);
+const delivererOf = (view: ReviewView): Deliverer => (campaigns.isInCampaign(view) ? campaigns : cards);
 
 export function createChannel(workspace: Workspace): SlackChannel {
-  const { people, findPlace } = workspace;
+  const { people, findConversation: findPlace } = workspace;
   return {
-    present: (view, sending) => explained(view.address, wayOf(view).present(workspace, view, sending)),
-    update: (view) => explained(view.address, wayOf(view).update(workspace, view)),
-    recover: (view) => explained(view.address, wayOf(view).recover(workspace, view)),
-    remind: (view) => explained(view.address, wayOf(view).remind(workspace, view)),
-    lookUp: (name) => explained(name, people.lookUp(name)),
+    present: (view, sending) =>
+      withSlackFaults(view.address, delivererOf(view).present(workspace, view, sending)),
+    update: (view) => withSlackFaults(view.address, delivererOf(view).update(workspace, view)),
+    recover: (view) => withSlackFaults(view.address, delivererOf(view).recover(workspace, view)),
+    remind: (view) => withSlackFaults(view.address, delivererOf(view).remind(workspace, view)),
+    lookUp: (name) => withSlackFaults(name, people.lookUp(name)),
 
     members: (address, enough) =>
-      explained(
+      withSlackFaults(
         address,
         findPlace(address).then((channel) => people.fullMembers(channel, enough)),
       ),
 
     async addressee(address) {
       if (!isUserId(address)) return undefined;
-      const person = await explained(address, people.byId(address));
+      const person = await withSlackFaults(address, people.byId(address));
       if (person && person.standing !== 'bot') return person;
       const advice = `${address} is not an active person in this workspace. Check the member id.`;
       throw new DeliveryFault(advice, { permanent: true });

@@ -42,9 +42,9 @@ export async function checkSlack(workspace: Workspace, defaults: string[]): Prom
     .map(parseAddress)
     .flatMap(({ kind, address }) => (kind === 'slack' ? address : []));
   const places = [...new Set(addresses)].map((address) =>
-    probe(`Slack ${address}`, address, () => checkPlace(workspace, address)),
+    probe(`Slack ${address}`, address, () => checkConversation(workspace, address)),
   );
-  const hearing = probe('Slack events', 'Slack', () => checkHearing(workspace));
+  const hearing = probe('Slack events', 'Slack', () => checkEvents(workspace));
   return [token, checkScopes(granted), ...(await Promise.all([hearing, ...places]))];
 }
 
@@ -58,7 +58,7 @@ function checkScopes(granted: string[] | undefined): Check {
   return { name, status: 'fail', detail: `Add ${list} under OAuth & Permissions, and reinstall the app.` };
 }
 
-async function checkHearing({
+async function checkEvents({
   settings: { appToken, apiUrl },
   stopped,
 }: Workspace): Promise<Omit<Check, 'name'>> {
@@ -74,7 +74,10 @@ async function checkHearing({
   }
 }
 
-async function checkPlace({ web, findPlace }: Workspace, address: string): Promise<Omit<Check, 'name'>> {
+async function checkConversation(
+  { web, findConversation: findPlace }: Workspace,
+  address: string,
+): Promise<Omit<Check, 'name'>> {
   const id = await findPlace(address);
   if (id.startsWith('D')) return { status: 'ok', detail: 'The bot can send a direct message.' };
   const { channel } = await web.conversations.info({ channel: id });

@@ -7,9 +7,9 @@ import { pagesOf } from './web-client.ts';
 const NAME_TTL = 60_000;
 
 /** The id of the conversation behind a channel id, a `#name` or a user id. */
-export type FindPlace = (address: string) => Promise<string>;
+export type FindConversation = (address: string) => Promise<string>;
 
-export function createFindPlace(web: WebClient): FindPlace {
+export function createFindConversation(web: WebClient): FindConversation {
   // The bot can work only where it is a member, and that list is short even in a large workspace.
   const byName = remember(NAME_TTL, async (address) => {
     const types = 'public_channel,private_channel';

@@ -3,20 +3,20 @@ import type { Sending } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/notes.ts';
-import { BAD_MESSAGE, codeOf, unless } from './faults.ts';
-import { afterStragglers, drawOpen } from './in-flight-calls.ts';
-import { postAttachments, postSequels } from './overflow.ts';
+import { BAD_MESSAGE, codeOf, ignoreCodes } from './faults.ts';
+import { retryWhileCallsInFlight, drawOpenCard } from './in-flight-calls.ts';
+import { postAttachments, postOverflows } from './overflow.ts';
 import { isUserId } from './people.ts';
 import {
   findPosted,
   messageArguments,
   postOnce,
-  removeTwins,
+  removeDuplicates,
   type Message,
   type Posting,
 } from './post-once.ts';
-import { readReceipt, setSubject, timeOf, type Receipt, type Thread } from './threads.ts';
-import { ticketFor } from './version-ref.ts';
+import { readReceipt, setReviewOfThread, timeOf, type Receipt, type Thread } from './threads.ts';
+import { writeVersionRef } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
 
 function postingFor(view: ReviewView, place: { channel: string; thread: string | undefined }): Posting {
@@ -28,15 +28,15 @@ function inThread(view: ReviewView, place: Thread): Posting & Thread {
 }
 
 /** A later round goes into the thread of the first, unless that card has been deleted. */
-async function placeFor(workspace: Workspace, view: ReviewView): Promise<Posting> {
-  const channel = await workspace.findPlace(view.address);
+async function postingOf(workspace: Workspace, view: ReviewView): Promise<Posting> {
+  const channel = await workspace.findConversation(view.address);
   const last = readReceipt(view.lastRound?.receipt);
   const thread = last?.channel === channel ? last.thread : undefined;
   const exists =
     thread &&
     (await workspace.web.conversations
       .replies({ channel, ts: thread, limit: 1 })
-      .catch(unless(/^thread_not_found$/)));
+      .catch(ignoreCodes(/^thread_not_found$/)));
   return postingFor(view, { channel, thread: exists ? thread : undefined });
 }
 
@@ -45,36 +45,36 @@ async function drawCard({ desk, people }: Workspace, view: ReviewView, complete 
   const { address } = parseAddress(view.requestedBy ?? '');
   const requester = isUserId(address) ? await people.byId(address).catch(() => undefined) : undefined;
   const named = requester ? { ...view, requestedBy: requester.name } : view;
-  return cardOf(named, complete ? ticketFor(await desk.storeId(), view) : undefined);
+  return cardOf(named, complete ? writeVersionRef(await desk.storeId(), view) : undefined);
 }
 
 function draw<T>(workspace: Workspace, view: ReviewView, call: () => Promise<T>): Promise<T> {
-  return view.open ? drawOpen(workspace, view, call) : call();
+  return view.open ? drawOpenCard(workspace, view, call) : call();
 }
 
 export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
-  const place = await placeFor(workspace, view);
+  const place = await postingOf(workspace, view);
   const begin = async (): Promise<void> => {
     sending.signal.throwIfAborted();
     await sending.begin();
   };
   const card = await drawCard(workspace, view);
-  const whole = card.sequels.length === 0 && !view.attachments.some(({ bytes }) => bytes?.size);
+  const whole = card.overflows.length === 0 && !view.attachments.some(({ bytes }) => bytes?.size);
   const first = whole ? card : await drawCard(workspace, view, false);
   const posting = { ...place, broadcast: !isUserId(view.address), begin };
   const ts = await draw(workspace, view, () => postOnce(workspace, posting, first));
   const receipt = { channel: place.channel, ts, thread: place.thread ?? ts };
 
-  await postSequels(workspace, { ...inThread(view, receipt), begin }, card.sequels);
+  await postOverflows(workspace, { ...inThread(view, receipt), begin }, card.overflows);
   await postAttachments(workspace, { ...inThread(view, receipt), begin }, view);
-  // The card of an earlier attempt may be behind: people could answer it, or another copy, in the meantime.
+  // The card of an earlier attempt may be behind: people could answer it, or another delivery, in the meantime.
   const { editors, approvals, comments } = view;
   const behind = sending.retry && editors.length + approvals.length + comments.length > 0;
   if (view.role !== 'notice') {
     const { id, delivery, seen, deadline } = view;
     const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
     const subject = { id, delivery, hash: seen.hash, since, replaced: place.thread !== undefined };
-    await setSubject(workspace.desk.records, receipt, subject, deadline);
+    await setReviewOfThread(workspace.desk.records, receipt, subject, deadline);
   }
   if (behind || !whole) await replaceCard(workspace, view, receipt, card);
   return receipt;
@@ -82,14 +82,14 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
 
 /** Where a card is whose posting is not on record, if it is there yet. */
 export async function findCard(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
-  const place = await placeFor(workspace, view);
+  const place = await postingOf(workspace, view);
   const ts = await findPosted(workspace, place);
   return ts === undefined ? undefined : { channel: place.channel, ts, thread: place.thread ?? ts };
 }
 
 export async function recover(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
   const find = (): Promise<Receipt | undefined> => findCard(workspace, view);
-  return (await find()) ?? afterStragglers(workspace, view, find);
+  return (await find()) ?? retryWhileCallsInFlight(workspace, view, find);
 }
 
 async function replaceCard(
@@ -108,9 +108,9 @@ export async function update(workspace: Workspace, view: ReviewView): Promise<vo
 
   const { channel, ts, thread } = receipt;
   const posting = postingFor(view, { channel, thread: thread === ts ? undefined : thread });
-  await afterStragglers(workspace, view, async () => {
+  await retryWhileCallsInFlight(workspace, view, async () => {
     await redraw(workspace, view, receipt);
-    await removeTwins(workspace, posting, ts);
+    await removeDuplicates(workspace, posting, ts);
   });
 }
 
@@ -119,7 +119,7 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
   const card = await drawCard(workspace, view);
 
   // Buttons for a new text wait until all of it can be read. Taking them away waits for nothing.
-  if (view.open) await postSequels(workspace, place, card.sequels);
+  if (view.open) await postOverflows(workspace, place, card.overflows);
   try {
     await replaceCard(workspace, view, receipt, card);
   } catch (error) {
@@ -133,11 +133,11 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
   }
   if (view.open || view.abandoned) return;
 
-  await postSequels(workspace, place, card.sequels);
+  await postOverflows(workspace, place, card.overflows);
   if (view.status === 'pending' || view.stage === view.copyStage) return;
   const outcome = laterOutcomeOf(view);
   await postOnce(workspace, { ...place, key: `${place.key}:outcome` }, outcome);
-  await postSequels(workspace, place, outcome.sequels);
+  await postOverflows(workspace, place, outcome.overflows);
 }
 
 export async function remind(workspace: Workspace, view: ReviewView): Promise<void> {

@@ -107,14 +107,14 @@ export function faultOf(error: unknown, place: string): unknown {
 }
 
 /** Turns Slack's errors into faults that name the place and say what to do. */
-export function explained<T>(place: string, work: Promise<T>): Promise<T> {
+export function withSlackFaults<T>(place: string, work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => {
     throw faultOf(error, place);
   });
 }
 
 /** Nothing, when Slack answers with one of these codes. */
-export function unless(codes: RegExp): (error: unknown) => undefined {
+export function ignoreCodes(codes: RegExp): (error: unknown) => undefined {
   return (error) => {
     if (codes.test(codeOf(error) ?? '')) return undefined;
     throw error;
@@ -122,13 +122,13 @@ export function unless(codes: RegExp): (error: unknown) => undefined {
 }
 
 /** Sits out a few rate limits, for work that no queue would run again. */
-export async function patiently<T>(signal: AbortSignal, act: () => Promise<T>, tries = 4): Promise<T> {
+export async function retryRateLimited<T>(signal: AbortSignal, act: () => Promise<T>, tries = 4): Promise<T> {
   try {
     return await act();
   } catch (error) {
     const wait = rateLimitWait(error);
     if (wait === undefined || tries === 1) throw error;
     await delay(wait, undefined, { signal });
-    return patiently(signal, act, tries - 1);
+    return retryRateLimited(signal, act, tries - 1);
   }
 }

@@ -1,9 +1,9 @@
 import { sha256 } from '../../gate/content/json.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Sequel } from './card/card.ts';
+import type { Overflow } from './card/card.ts';
 import { postOnce, uploadOnce, type Posting } from './post-once.ts';
-import { asTextFile, richText, sizeOf, take, type Passage } from './rich-text.ts';
+import { asTextFile, richText, sizeOf, take, type Paragraph } from './rich-text.ts';
 import { oneLine, plain, smallPrint } from './text.ts';
 import type { Thread } from './threads.ts';
 import type { Workspace } from './workspace.ts';
@@ -12,12 +12,16 @@ const PAGE_BUDGET = 7000;
 /** Anything longer reads better as a file. */
 const MOST_IN_MESSAGES = 3 * PAGE_BUDGET;
 
-/** `key` names the copy. Each message adds its own part to it. */
+/** `key` names the delivery. Each message adds its own part to it. */
 type InThread = Posting & Thread;
 
 /** Posts what a card could not hold. What is already in the thread is not posted again. */
-export async function postSequels(workspace: Workspace, place: InThread, sequels: Sequel[]): Promise<void> {
-  for (const { title, whole, rest } of sequels) {
+export async function postOverflows(
+  workspace: Workspace,
+  place: InThread,
+  overflows: Overflow[],
+): Promise<void> {
+  for (const { title, whole, rest } of overflows) {
     const text = asTextFile(whole);
     const digest = sha256(title + text).slice(0, 12);
     const key = `${place.key}:${digest}`;
@@ -36,8 +40,8 @@ export async function postSequels(workspace: Workspace, place: InThread, sequels
   }
 }
 
-function paginate(passages: Passage[]): Passage[][] {
-  const [page, rest] = take(passages, PAGE_BUDGET);
+function paginate(paragraphs: Paragraph[]): Paragraph[][] {
+  const [page, rest] = take(paragraphs, PAGE_BUDGET);
   return rest.length === 0 ? [page] : [page, ...paginate(rest)];
 }
 

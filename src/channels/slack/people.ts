@@ -2,7 +2,7 @@ import type { UsersInfoResponse, WebClient } from '@slack/web-api';
 import { parseAddress } from '../../gate/address.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
-import { unless } from './faults.ts';
+import { ignoreCodes } from './faults.ts';
 import { remember } from './remember.ts';
 import { pagesOf } from './web-client.ts';
 
@@ -34,13 +34,16 @@ export function createPeople(web: WebClient): People {
   const self: People['self'] = () => identify('');
 
   const byId = remember(PERSON_TTL, async (user) => {
-    const [found, { teamId }] = await Promise.all([web.users.info({ user }).catch(unless(NOBODY)), self()]);
+    const [found, { teamId }] = await Promise.all([
+      web.users.info({ user }).catch(ignoreCodes(NOBODY)),
+      self(),
+    ]);
     return found?.user && !found.user.deleted ? personOf(found.user, teamId) : undefined;
   });
   const listed = remember(LISTED_TTL, byId);
   const idByEmail = remember(
     PERSON_TTL,
-    async (email) => (await web.users.lookupByEmail({ email }).catch(unless(NOBODY)))?.user?.id,
+    async (email) => (await web.users.lookupByEmail({ email }).catch(ignoreCodes(NOBODY)))?.user?.id,
   );
   const groupByHandle = remember(PERSON_TTL, async (handle) => {
     const { usergroups = [] } = await web.usergroups.list();
@@ -49,7 +52,7 @@ export function createPeople(web: WebClient): People {
   const groupMembers = remember(GROUP_TTL, async (name) => {
     const usergroup = name.startsWith('@') ? await groupByHandle(name) : name;
     const found =
-      usergroup && (await web.usergroups.users.list({ usergroup }).catch(unless(/^no_such_subteam$/)));
+      usergroup && (await web.usergroups.users.list({ usergroup }).catch(ignoreCodes(/^no_such_subteam$/)));
     if (found) return found.users ?? [];
     const advice = 'Name a person by their member id or their address.';
     throw new DeliveryFault(`Slack has no user group ${name}. ${advice}`, { permanent: true });

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import type { ConversationsRepliesResponse } from '@slack/web-api';
-import { didNothing, unless } from './faults.ts';
+import { didNothing, ignoreCodes } from './faults.ts';
 import { escapeMarkup } from './text.ts';
-import { MEMORY, type Thread } from './threads.ts';
+import { RECORD_TTL, type Thread } from './threads.ts';
 import { pagesOf } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -109,7 +109,7 @@ export async function findPosted(
 }
 
 /** Deletes what other attempts at this message left beside the one that is kept. */
-export async function removeTwins(workspace: Workspace, posting: Posting, kept: string): Promise<void> {
+export async function removeDuplicates(workspace: Workspace, posting: Posting, kept: string): Promise<void> {
   const resentAt = await workspace.desk.records.get(resendingOf(posting.key));
   if (resentAt === undefined) return;
   for await (const ts of postedSince(workspace, posting, Number(resentAt), carries(posting.key)))
@@ -129,15 +129,15 @@ async function once(
   const record = recordOf(posting.key);
   await workspace.pace(posting.channel, posting.patience ?? 4000);
   await posting.begin?.();
-  const first = await records.put(record, `${UNDER_WAY}${Date.now()}`, { ttl: MEMORY, ifAbsent: true });
+  const first = await records.put(record, `${UNDER_WAY}${Date.now()}`, { ttl: RECORD_TTL, ifAbsent: true });
   if (!first)
-    await records.put(resendingOf(posting.key), String(Date.now()), { ttl: MEMORY, ifAbsent: true });
+    await records.put(resendingOf(posting.key), String(Date.now()), { ttl: RECORD_TTL, ifAbsent: true });
   const ts = await send().catch(async (error: unknown) => {
     if (first && didNothing(error)) await records.delete(record);
     throw error;
   });
   const kept = await keepFirst(workspace.desk, posting.key, ts);
-  if (kept !== ts) await removeOwnTwin(workspace, posting.channel, ts);
+  if (kept !== ts) await removeOwnDuplicate(workspace, posting.channel, ts);
   return kept;
 }
 
@@ -146,16 +146,16 @@ async function keepFirst({ records }: Workspace['desk'], key: string, ts: string
   const first = `slack:first:${key}`;
   const won = await records.put(first, ts, { ttl: LONGEST_STALL, ifAbsent: true });
   const kept = won ? ts : ((await records.get(first)) ?? ts);
-  await records.put(recordOf(key), kept, { ttl: MEMORY });
+  await records.put(recordOf(key), kept, { ttl: RECORD_TTL });
   return kept;
 }
 
 async function remove({ web }: Workspace, channel: string, ts: string): Promise<void> {
-  await web.chat.delete({ channel, ts }).catch(unless(/^message_not_found$/));
+  await web.chat.delete({ channel, ts }).catch(ignoreCodes(/^message_not_found$/));
 }
 
 /** No job would come back for it before its review ends, so it is retried here. */
-async function removeOwnTwin(workspace: Workspace, channel: string, ts: string): Promise<void> {
+async function removeOwnDuplicate(workspace: Workspace, channel: string, ts: string): Promise<void> {
   for (const wait of [0, 250, 500, 1000, 2000, 4000, 8000]) {
     await delay(wait, undefined, { signal: workspace.stopped });
     try {

@@ -1,9 +1,9 @@
 import type { RichTextBlock, RichTextText } from '@slack/types';
 import { splitText } from '../../gate/content/feedback/split-text.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 
 /** Rich text is the one kind in which Slack reads nothing as markup, so all untrusted text goes through here. */
-export interface Passage {
+export interface Paragraph {
   kind: 'section' | 'quote' | 'preformatted';
   spans: Span[];
 }
@@ -26,24 +26,24 @@ const SPAN_COST = 12;
 const SHORTEST_CUT = 80;
 
 export function span(text: string, look?: Span['look']): Span {
-  return { text: reveal(text).replaceAll('\r\n', '\n'), look };
+  return { text: revealHidden(text).replaceAll('\r\n', '\n'), look };
 }
 
-export function passage(kind: Passage['kind'], ...spans: (Span | string)[]): Passage {
+export function paragraph(kind: Paragraph['kind'], ...spans: (Span | string)[]): Paragraph {
   return { kind, spans: spans.map((one) => (typeof one === 'string' ? span(one) : one)) };
 }
 
-export const line = (...spans: (Span | string)[]): Passage => passage('section', ...spans);
-export const heading = (text: string): Passage => line(span(text, 'label'));
+export const line = (...spans: (Span | string)[]): Paragraph => paragraph('section', ...spans);
+export const heading = (text: string): Paragraph => line(span(text, 'label'));
 
-export function sizeOf(passages: Passage[]): number {
-  return passages.flatMap(({ spans }) => spans).reduce((sum, { text }) => sum + text.length + SPAN_COST, 0);
+export function sizeOf(paragraphs: Paragraph[]): number {
+  return paragraphs.flatMap(({ spans }) => spans).reduce((sum, { text }) => sum + text.length + SPAN_COST, 0);
 }
 
 /** As much as fits in `budget`, and the rest. Together they hold every character. */
-export function take(passages: Passage[], budget: number): [head: Passage[], rest: Passage[]] {
+export function take(paragraphs: Paragraph[], budget: number): [head: Paragraph[], rest: Paragraph[]] {
   let left = budget;
-  for (const [index, { kind, spans }] of passages.entries()) {
+  for (const [index, { kind, spans }] of paragraphs.entries()) {
     for (const [at, { text, look }] of spans.entries()) {
       left -= SPAN_COST;
       if (text.length <= left) {
@@ -54,17 +54,17 @@ export function take(passages: Passage[], budget: number): [head: Passage[], res
       const head = [...spans.slice(0, at), { text: fits, look }];
       const rest = [{ text: text.slice(fits.length), look }, ...spans.slice(at + 1)];
       return [
-        [...passages.slice(0, index), { kind, spans: head }],
-        [{ kind, spans: rest }, ...passages.slice(index + 1)],
+        [...paragraphs.slice(0, index), { kind, spans: head }],
+        [{ kind, spans: rest }, ...paragraphs.slice(index + 1)],
       ];
     }
   }
-  return [passages, []];
+  return [paragraphs, []];
 }
 
 /** One block, or none when there is no text: Slack refuses an empty one. */
-export function richText(passages: Passage[], blockId?: string): RichTextBlock[] {
-  const elements = passages
+export function richText(paragraphs: Paragraph[], blockId?: string): RichTextBlock[] {
+  const elements = paragraphs
     .map(({ kind, spans }) => ({ type: `rich_text_${kind}` as const, elements: spans.flatMap(textElements) }))
     .filter((element) => element.elements.length > 0) as RichTextBlock['elements'];
   return elements.length === 0
@@ -80,10 +80,10 @@ function textElements({ text, look }: Span): RichTextText[] {
     .map((piece) => ({ type: 'text', text: piece, ...(look && { style: STYLES[look] }) }));
 }
 
-export function asTextFile(passages: Passage[]): string {
+export function asTextFile(paragraphs: Paragraph[]): string {
   const marked = ({ text, look }: Span): string =>
     look === 'removed' ? `[-${text}-]` : look === 'added' ? `{+${text}+}` : text;
-  return passages
+  return paragraphs
     .map(({ kind, spans }) => `${spans.map(marked).join('')}${kind === 'section' ? '\n' : '\n\n'}`)
     .join('');
 }

@@ -1,5 +1,5 @@
 import type { Button, ContextBlock, MrkdwnElement, PlainTextElement, PlainTextOption } from '@slack/types';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
@@ -23,7 +23,7 @@ export function clip(text: string, max: number): string {
 
 /** A name, label or title of anyone's choosing, as one line with nothing hidden. */
 export function oneLine(text: string, max: number): string {
-  return clip(reveal(text).replace(/\s+/g, ' ').trim(), max);
+  return clip(revealHidden(text).replace(/\s+/g, ' ').trim(), max);
 }
 
 export function listOf(names: string[], most: number, type: Intl.ListFormatType = 'conjunction'): string {

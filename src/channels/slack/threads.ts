@@ -3,7 +3,7 @@ import type { Json } from '../../gate/content/json.ts';
 import type { Records } from '../../gate/store.ts';
 
 /** How long notes on what was posted and heard are kept. */
-export const MEMORY = 30 * 24 * 3_600_000;
+export const RECORD_TTL = 30 * 24 * 3_600_000;
 
 export interface Thread {
   channel: string;
@@ -19,7 +19,7 @@ export function readReceipt(receipt: Json | undefined): Receipt | undefined {
 }
 
 /** The review that replies in a thread are about. */
-export interface Subject {
+export interface ThreadReview {
   id: string;
   delivery: number;
   /** The text as it was first shown. */
@@ -32,19 +32,19 @@ export interface Subject {
 
 const keyOf = ({ channel, thread }: Thread): string => `slack:thread:${channel}:${thread}`;
 
-export async function subjectOf(records: Records, thread: Thread): Promise<Subject | undefined> {
+export async function reviewOfThread(records: Records, thread: Thread): Promise<ThreadReview | undefined> {
   const stored = await records.get(keyOf(thread));
-  return stored === undefined ? undefined : (JSON.parse(stored) as Subject);
+  return stored === undefined ? undefined : (JSON.parse(stored) as ThreadReview);
 }
 
 /** It is kept until `MEMORY` past the deadline, so it outlasts its review and then goes by itself. */
-export async function setSubject(
+export async function setReviewOfThread(
   records: Records,
   thread: Thread,
-  subject: Subject,
+  subject: ThreadReview,
   deadline: number | null,
 ): Promise<void> {
-  const ttl = deadline === null ? undefined : Math.max(0, deadline - Date.now()) + MEMORY;
+  const ttl = deadline === null ? undefined : Math.max(0, deadline - Date.now()) + RECORD_TTL;
   await records.put(keyOf(thread), JSON.stringify(subject), { ttl });
 }
 

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { WebClient } from '@slack/web-api';
 import type { Desk } from '../../gate/channel.ts';
 import type { Log } from '../../gate/log.ts';
-import { createFindPlace, type FindPlace } from './conversations.ts';
+import { createFindConversation, type FindConversation } from './conversations.ts';
 import { createPace, type Pace } from './pace.ts';
 import { createPeople, type People } from './people.ts';
 import { createWebClient } from './web-client.ts';
@@ -22,7 +22,7 @@ export interface Workspace {
   desk: Desk;
   log: Log;
   people: People;
-  findPlace: FindPlace;
+  findConversation: FindConversation;
   pace: Pace;
   /** Ends every request and wait when the gate closes. */
   stopped: AbortSignal;
@@ -42,7 +42,7 @@ export function openWorkspace(
     desk,
     log,
     people: createPeople(web),
-    findPlace: createFindPlace(web),
+    findConversation: createFindConversation(web),
     pace: createPace(settings.postsPerSecond, stopped),
     stopped,
   };

@@ -3,7 +3,7 @@ import { prepareDrafts } from '../../gate/campaign/prepare-drafts.ts';
 import { encodeBytes } from '../../gate/content/attachments.ts';
 import type { Content, DraftOutcome, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
 import { counted } from '../../gate/text/format.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 import { EXIT, tell, type OutputFlags } from '../output.ts';
 import { exitCodeOf } from '../review/report-result.ts';
 import { untilStopped } from '../until-stopped.ts';
@@ -57,7 +57,7 @@ export async function askBatch(
   function printLine(index: number, line: object): void {
     const json = JSON.stringify({ row: rows[index]?.row, ...line });
     progress.clear();
-    process.stdout.write(`${process.stdout.isTTY ? reveal(json) : json}\n`);
+    process.stdout.write(`${process.stdout.isTTY ? revealHidden(json) : json}\n`);
   }
 
   function onOpen({ id, status }: Review<Content>, index: number): void {

@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import type { Command } from 'commander';
 import { close } from '../../tools/file-review/commands/close.ts';
 import type { RuleOptions } from '../../tools/file-review/commands/status.ts';
-import { describeBreach } from '../../tools/file-review/rounds/closing-rules.ts';
+import { describeViolation } from '../../tools/file-review/rounds/closing-rules.ts';
 import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file-command.ts';
 import { tell } from '../output.ts';
 
@@ -28,9 +28,9 @@ export function define(command: Command): void {
     const by = flags.by?.trim() || currentUser();
     const closing = await close(review, { strict: flags.strict, waive: reason, by });
     const closed = closing.ending === 'passed';
-    const refusals = closing.refusals.map(describeBreach);
+    const refusals = closing.refusals.map(describeViolation);
     const warnings = warningsOf(closing, review);
-    const waived = closing.waived.map(describeBreach);
+    const waived = closing.waived.map(describeViolation);
     if (reason !== undefined && !closed && !closing.refusals.some(({ rule }) => rule === 'G6')) {
       const { sent } = record;
       tell(

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { diagnose } from '../../app/diagnose.ts';
 import type { Check } from '../../gate/store.ts';
 import { counted } from '../../gate/text/format.ts';
-import { walkThrough } from '../../operations/test-reviews.ts';
+import { sendTestReviews } from '../../operations/test-reviews.ts';
 import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { table } from '../table.ts';
 import { untilStopped } from '../until-stopped.ts';
@@ -36,7 +36,7 @@ export function define(command: Command): void {
         void untilStopped().then(() => stopped.abort());
         const say = (instruction: string): void => tell(`\n${instruction}`);
         await withGate(async (gate) => {
-          for await (const check of walkThrough(gate, {
+          for await (const check of sendTestReviews(gate, {
             channel: send,
             timeout,
             signal: stopped.signal,

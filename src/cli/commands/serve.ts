@@ -31,18 +31,18 @@ export function define(command: Command): void {
 
 async function start(runtime: Runtime, role: Role): Promise<string[]> {
   const { core, parts } = runtime;
-  const listener = role === 'worker' ? undefined : await runtime.startHearing();
-  const problem = await listener?.problem();
+  const server = role === 'worker' ? undefined : await runtime.startListening();
+  const problem = await server?.problem();
   if (problem) throw new InvalidConfigError(problem);
   if (role !== 'web') await runtime.startWorkers();
 
-  const banners = listener ? await Promise.all(parts.map(async (part) => (await part.banner?.()) ?? [])) : [];
-  const standby = listener?.shared ? ', where another gate on this store answers until it stops' : '';
+  const banners = server ? await Promise.all(parts.map(async (part) => (await part.banner?.()) ?? [])) : [];
+  const standby = server?.shared ? ', where another gate on this store answers until it stops' : '';
   return [
     `Store: ${core.store.description}`,
     `Channels: ${core.channels.map(({ name }) => name).join(', ')}`,
     ...banners.flat(),
     '',
-    listener ? `human-gate is ready at ${listener.url}${standby}` : 'human-gate is ready as a worker',
+    server ? `human-gate is ready at ${server.url}${standby}` : 'human-gate is ready as a worker',
   ];
 }

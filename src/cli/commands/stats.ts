@@ -3,7 +3,7 @@ import { parseAddress } from '../../gate/address.ts';
 import {
   pairLine,
   reviewsMatching,
-  spanOf,
+  formatDuration,
   statsOf,
   type Stats,
   type StatsFilter,
@@ -63,7 +63,7 @@ function describe(stats: Stats): string[] {
     ...rate('Approval rate', stats.approvalRate, `${byStatus.approved ?? 0} of ${decided} decided`),
     ...rate('Edit rate', stats.editRate, `${stats.approvedWithEdits} of ${byStatus.approved} approved`),
     '',
-    `Time to decision: median ${spanOf(times.median)}, 9 in 10 within ${spanOf(times.p90)}`,
+    `Time to decision: median ${formatDuration(times.median)}, 9 in 10 within ${formatDuration(times.p90)}`,
     ...times.buckets.map(({ label, count }) => row(`  ${label}`, count / decided, String(count))),
     ...list(
       'Commonest edits',

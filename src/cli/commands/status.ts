@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { standingOf, type RuleOptions } from '../../tools/file-review/commands/status.ts';
+import { statusOf, type RuleOptions } from '../../tools/file-review/commands/status.ts';
 import { roundsCollected } from '../../tools/file-review/file-review.ts';
-import { describeBreach } from '../../tools/file-review/rounds/closing-rules.ts';
+import { describeViolation } from '../../tools/file-review/rounds/closing-rules.ts';
 import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file-command.ts';
 
 export function define(command: Command): void {
   defineFileCommand<RuleOptions>(command.option(...STRICT_FLAG), async (review, flags) => {
     const { record, name, file, sidecar } = review;
     const { last, sent, maxRounds } = record;
-    const standing = await standingOf(review, flags);
+    const standing = await statusOf(review, flags);
     const { status, ending, closed } = standing;
-    const refusals = standing.refusals.map(describeBreach);
+    const refusals = standing.refusals.map(describeViolation);
     const warnings = warningsOf(standing, review);
     const rounds = roundsCollected(record);
     const summary = {

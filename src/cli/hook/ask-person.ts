@@ -9,7 +9,7 @@ import { timeLeft, type HookSettings } from './hook-settings.ts';
 /** Lets the review's own deadline end it, so that the audit says that nobody answered. */
 const DEADLINE_GRACE = 3000;
 
-/** Answers as soon as there is a decision, and resolves once the reviewers' copies are closed. */
+/** Answers as soon as there is a decision, and resolves once the reviewers' deliveries are closed. */
 export async function askPerson(
   use: ToolUse,
   risk: Risk,

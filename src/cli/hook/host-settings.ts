@@ -1,14 +1,14 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { Environment } from '../../app/config.ts';
-import { singleQuoted } from '../../gate/text/format.ts';
+import { shellQuote } from '../../gate/text/format.ts';
 import { readDuration, readHookSettings, wantedTimeout, type HookFlags } from './hook-settings.ts';
 
 const HEADROOM = 60_000;
 
 export const HOOK_FILE = createRequire(import.meta.url).resolve('#built/src/cli/hook/hook.cjs');
 
-export const shellWord = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : singleQuoted(word));
+export const shellWord = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : shellQuote(word));
 
 /** Flags that mean the same in any folder, and that hold what the environment says about risk. */
 export function settleFlags(given: HookFlags, environment: Environment): HookFlags {

@@ -1,5 +1,5 @@
 import type { HookDecision } from '../../agents/hook/ask.ts';
-import { weigh } from '../../agents/hook/assess-tool-use.ts';
+import { assessToolUse } from '../../agents/hook/assess-tool-use.ts';
 import { readToolUse } from '../../agents/hook/tool-use.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import { readText } from '../../tools/read-input.ts';
@@ -42,7 +42,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
     const use = readToolUse(await readText('-', MAX_EVENT_BYTES));
     const loadDetector = async (): Promise<Detector> =>
       (await import('../../tools/risk/load-detector.ts')).loadDetector(process.env, flags);
-    const risk = await weigh(use, { tools, files: filesOf(flags), loadDetector });
+    const risk = await assessToolUse(use, { tools, files: filesOf(flags), loadDetector });
     harmless = risk.categories.length === 0;
     if (harmless) return;
 

@@ -1,6 +1,6 @@
 import type { Gate, Result, Review } from '../../gate/gate.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 import { EXIT, printJson, tell, type OutputFlags } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { tellOfEmptyInbox } from './empty-inbox.ts';
@@ -34,7 +34,7 @@ function showProgress(gate: Gate, first: Review<unknown>, id: string): () => voi
     for (const line of news) if (!told.has(line)) tell(line);
     for (const line of news) told.add(line);
     const left = deadline ? `${clock(Date.parse(deadline) - Date.now())} left` : 'no deadline';
-    if (isTTY) process.stderr.write(reveal(`Waiting for a person (${left}). Ctrl-C stops waiting.`));
+    if (isTTY) process.stderr.write(revealHidden(`Waiting for a person (${left}). Ctrl-C stops waiting.`));
   }
 
   // A channel that failed at opening is about to end the review, and the error says why.

@@ -1,14 +1,14 @@
 import type { Desk } from '../channel.ts';
-import { oneSidedEdit } from '../content/html/bodies.ts';
+import { textHtmlMismatch } from '../content/html/bodies.ts';
 import type { ReviewView } from '../review/view.ts';
 import {
-  recallScreen,
-  rememberScreen,
+  loadShownVersions,
+  saveShownVersions,
   submitEach,
   type BatchOutcome,
   type LeftOut,
 } from './shown-versions.ts';
-import { waitingFor, type Scope } from './waiting-for.ts';
+import { waitingFor, type ReviewerScope } from './waiting-for.ts';
 
 export interface BatchOffer {
   token: string;
@@ -29,13 +29,13 @@ function whyNotInBatch(view: ReviewView): string | undefined {
   if (finding) return `It has a finding. ${finding.detail}`;
   if (view.comments.some(({ open }) => open)) return 'An objection is still open.';
   if (view.attachments.some(({ bytes }) => !bytes)) return 'It has an attachment that nobody can open here.';
-  return oneSidedEdit(view.original, view.content);
+  return textHtmlMismatch(view.original, view.content);
 }
 
 /** One screen of drafts to approve together. `fits` is asked in order, and says whether there is room to show one whole. */
 export async function offerBatch(
   desk: Desk,
-  scope: Scope,
+  scope: ReviewerScope,
   { limit = 20, fits = () => true }: { limit?: number; fits?: (view: ReviewView) => boolean } = {},
 ): Promise<BatchOffer> {
   const waiting = await waitingFor(desk, scope);
@@ -48,27 +48,27 @@ export async function offerBatch(
     else if (fits(view)) drafts.push(view);
   }
   const known = waiting.map(({ id }) => id);
-  const token = await rememberScreen(desk, 'approve', scope.person, drafts, known);
+  const token = await saveShownVersions(desk, 'approve', scope.person, drafts, known);
   return { token, drafts, leftOut, more: waiting.length - drafts.length - leftOut.length };
 }
 
 /** Approves the versions behind a token, or `only` some of them. Nothing for a token that is old or someone else's. */
 export async function approveShown(
   desk: Desk,
-  scope: Scope,
+  scope: ReviewerScope,
   token: string,
   only?: readonly string[],
 ): Promise<BatchOutcome | undefined> {
-  const screen = await recallScreen<string[]>(desk, 'approve', scope.person, token);
-  if (!screen) return undefined;
+  const shown = await loadShownVersions<string[]>(desk, 'approve', scope.person, token);
+  if (!shown) return undefined;
   const { done, leftOut } = await submitEach(
     desk,
     scope.person,
-    screen,
+    shown,
     only,
     (view) => whyNotInBatch(view) ?? { verdict: 'approve' },
   );
-  const known = new Set(screen.extra);
+  const known = new Set(shown.extra);
   const arrived = (await waitingFor(desk, scope))
     .filter(({ id }) => !known.has(id))
     .map(({ id, title }) => ({ id, title, reason: 'It arrived after this list was shown.' }));

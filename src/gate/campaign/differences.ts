@@ -6,10 +6,10 @@ import type { Json } from '../content/json.ts';
 import { labelOf } from '../content/pointer.ts';
 import type { ReviewView } from '../review/view.ts';
 import { WORD } from './replacements.ts';
-import { copyFinder, type Scope } from './waiting-for.ts';
+import { deliveryFinder, type ReviewerScope } from './waiting-for.ts';
 
 /** `missing` is what the template has here and this draft lacks. The other runs spell the draft's whole text. */
-export interface Stretch {
+export interface ComparedRun {
   kind: 'same' | 'differs' | 'missing';
   text: string;
 }
@@ -17,7 +17,7 @@ export interface Stretch {
 export interface ComparedField {
   path: string;
   label: string;
-  runs: Stretch[];
+  runs: ComparedRun[];
 }
 
 /** Each word with the white space after it. */
@@ -76,16 +76,17 @@ function templateOf(texts: Words[]): Words {
   return typical.filter((_word, at) => votes[at]! > texts.length / 2);
 }
 
-function runsOf(template: Words, { text, words }: { text: string; words: Words }): Stretch[] {
+function runsOf(template: Words, { text, words }: { text: string; words: Words }): ComparedRun[] {
   const changes = words.length > 0 ? compare(template, words) : undefined;
   const spell = (some: Words): string => some.map((one) => one.text).join('');
   if (!changes) {
-    const lacking: Stretch[] = words.length === 0 ? [{ kind: 'missing', text: spell(template).trim() }] : [];
+    const lacking: ComparedRun[] =
+      words.length === 0 ? [{ kind: 'missing', text: spell(template).trim() }] : [];
     return [...lacking, { kind: 'differs' as const, text }].filter((run) => run.text !== '');
   }
   let at = 0;
   return changes
-    .flatMap(({ added, removed, count, value }): Stretch[] => {
+    .flatMap(({ added, removed, count, value }): ComparedRun[] => {
       if (removed) return [{ kind: 'missing', text: spell(value).trim() }];
       const own = spell(words.slice(at, (at += count)));
       const marked = added ? own.trimEnd() : '';
@@ -118,12 +119,12 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
  */
 export async function loadDifferences(
   desk: Desk,
-  scope: Scope,
+  scope: ReviewerScope,
 ): Promise<(view: ReviewView) => ComparedField[] | undefined> {
   const { person, campaign } = scope;
   if (!campaign) return () => undefined;
   const { items } = await desk.list({ channel: person.channel, campaign, limit: SAMPLE_SIZE });
-  const views = await Promise.all(items.map(copyFinder(desk, scope, () => true)));
+  const views = await Promise.all(items.map(deliveryFinder(desk, scope, () => true)));
   const samples = views.flatMap((view) => (view ? { id: view.id, sample: sampleOf(view.original) } : []));
   return (view) =>
     highlight(

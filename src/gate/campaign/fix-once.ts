@@ -3,8 +3,8 @@ import { describeChanges, type FieldChange } from '../content/feedback/changes.t
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { replaceIn, type Replacement } from './replacements.ts';
-import { recallScreen, rememberScreen, submitEach, type BatchOutcome } from './shown-versions.ts';
-import { waitingFor, type Scope } from './waiting-for.ts';
+import { loadShownVersions, saveShownVersions, submitEach, type BatchOutcome } from './shown-versions.ts';
+import { waitingFor, type ReviewerScope } from './waiting-for.ts';
 
 export interface FixOffer {
   token: string;
@@ -18,7 +18,7 @@ export interface FixOffer {
 /** The same replacements in the other drafts that wait for this person. Nothing when none holds those words. */
 export async function offerFix(
   desk: Desk,
-  scope: Scope,
+  scope: ReviewerScope,
   replacements: Replacement[],
   { limit = 200, except = [] }: { limit?: number; except?: readonly string[] } = {},
 ): Promise<FixOffer | undefined> {
@@ -31,7 +31,7 @@ export async function offerFix(
     .map(({ view, content }) => ({ view, changes: describeChanges(view.content, content) }));
   if (drafts.length === 0) return undefined;
   const views = drafts.map(({ view }) => view);
-  const token = await rememberScreen(desk, 'fix', scope.person, views, replacements);
+  const token = await saveShownVersions(desk, 'fix', scope.person, views, replacements);
   return { token, replacements, drafts, more: fixable.length - drafts.length };
 }
 
@@ -45,10 +45,10 @@ export async function acceptFix(
   token: string,
   only?: readonly string[],
 ): Promise<(BatchOutcome & { replacements: Replacement[] }) | undefined> {
-  const screen = await recallScreen<Replacement[]>(desk, 'fix', person, token);
-  if (!screen) return undefined;
-  const outcome = await submitEach(desk, person, screen, only, ({ content, locked }) => ({
-    content: replaceIn(content, screen.extra, locked),
+  const shown = await loadShownVersions<Replacement[]>(desk, 'fix', person, token);
+  if (!shown) return undefined;
+  const outcome = await submitEach(desk, person, shown, only, ({ content, locked }) => ({
+    content: replaceIn(content, shown.extra, locked),
   }));
-  return { ...outcome, replacements: screen.extra };
+  return { ...outcome, replacements: shown.extra };
 }

@@ -2,11 +2,11 @@ import type { Desk } from '../channel.ts';
 import { sha256 } from '../content/json.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
-import { waitingFor, type Scope } from './waiting-for.ts';
+import { waitingFor, type ReviewerScope } from './waiting-for.ts';
 
 /** A lease only keeps reviewers apart. It never stops anyone from deciding. */
 const LEASE = 3 * 60_000;
-const SKIPS_LAST = 4 * 3_600_000;
+const SKIPS_TTL = 4 * 3_600_000;
 const MAX_SKIPS = 1000;
 
 interface Turn {
@@ -18,15 +18,15 @@ interface Turn {
   again: boolean;
 }
 
-interface Place {
+interface QueuePosition {
   holding?: string | undefined;
   skipped: string[];
 }
 
-const placeKey = (person: Person): string => `queue:${sha256(personKey(person)).slice(0, 32)}`;
+const positionKey = (person: Person): string => `queue:${sha256(personKey(person)).slice(0, 32)}`;
 
-async function readPlace(desk: Desk, person: Person): Promise<Place> {
-  return JSON.parse((await desk.records.get(placeKey(person))) ?? '{"skipped":[]}') as Place;
+async function readPosition(desk: Desk, person: Person): Promise<QueuePosition> {
+  return JSON.parse((await desk.records.get(positionKey(person))) ?? '{"skipped":[]}') as QueuePosition;
 }
 
 function hold(desk: Desk, person: Person, id: string, ttl: number): Promise<boolean> {
@@ -37,14 +37,14 @@ function hold(desk: Desk, person: Person, id: string, ttl: number): Promise<bool
  * The draft that this person should look at, which nobody else is given for a few minutes. Asking again gives the same
  * one until it is answered, or named in `skip`, which moves it to the end of their queue.
  */
-export async function nextDraft(desk: Desk, scope: Scope, skip?: string): Promise<Turn> {
+export async function nextDraft(desk: Desk, scope: ReviewerScope, skip?: string): Promise<Turn> {
   const { person } = scope;
-  const [waiting, place] = await Promise.all([waitingFor(desk, scope), readPlace(desk, person)]);
+  const [waiting, position] = await Promise.all([waitingFor(desk, scope), readPosition(desk, person)]);
   const skipped = skip
-    ? [...place.skipped.filter((id) => id !== skip), skip].slice(-MAX_SKIPS)
-    : place.skipped;
+    ? [...position.skipped.filter((id) => id !== skip), skip].slice(-MAX_SKIPS)
+    : position.skipped;
   const ranks = new Map(skipped.map((id, index) => [id, index + 1]));
-  const rank = ({ id }: ReviewView): number => (id === place.holding ? -1 : (ranks.get(id) ?? 0));
+  const rank = ({ id }: ReviewView): number => (id === position.holding ? -1 : (ranks.get(id) ?? 0));
 
   let view: ReviewView | undefined;
   for (const candidate of waiting.toSorted((a, b) => rank(a) - rank(b))) {
@@ -55,15 +55,15 @@ export async function nextDraft(desk: Desk, scope: Scope, skip?: string): Promis
     else await hold(desk, person, candidate.id, 0);
     if (view) break;
   }
-  if (place.holding && place.holding !== view?.id) await hold(desk, person, place.holding, 0);
-  await desk.records.put(placeKey(person), JSON.stringify({ holding: view?.id, skipped }), {
-    ttl: SKIPS_LAST,
+  if (position.holding && position.holding !== view?.id) await hold(desk, person, position.holding, 0);
+  await desk.records.put(positionKey(person), JSON.stringify({ holding: view?.id, skipped }), {
+    ttl: SKIPS_TTL,
   });
   return { view, left: waiting.length, again: view !== undefined && ranks.has(view.id) };
 }
 
 /** Frees the draft that this person was looking at, for when they close the queue. */
 export async function leaveQueue(desk: Desk, person: Person): Promise<void> {
-  const { holding } = await readPlace(desk, person);
+  const { holding } = await readPosition(desk, person);
   if (holding) await hold(desk, person, holding, 0);
 }

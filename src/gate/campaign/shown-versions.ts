@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import type { Desk } from '../channel.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { Submission } from '../review/submission.ts';
-import type { CopyRef, ReviewView } from '../review/view.ts';
+import type { DeliveryRef, ReviewView } from '../review/view.ts';
 
-const SCREEN_LASTS = 12 * 3_600_000;
+const TOKEN_TTL = 12 * 3_600_000;
 
-export const SCREEN_EXPIRED = 'This list is too old to act on. Open it again.';
+export const LIST_EXPIRED = 'This list is too old to act on. Open it again.';
 
 export interface LeftOut {
   id: string;
@@ -21,15 +21,15 @@ export interface BatchOutcome {
 }
 
 /** The versions that one person had before them, and what else the act on them needs. */
-interface Screen<Extra> {
+interface ShownVersions<Extra> {
   token: string;
   person: string;
-  versions: (CopyRef & Pick<ReviewView, 'seen' | 'title'>)[];
+  versions: (DeliveryRef & Pick<ReviewView, 'seen' | 'title'>)[];
   extra: Extra;
 }
 
 /** Kept in the store, because a form has no room for 200 hashes. The token is good for this person and purpose only. */
-export async function rememberScreen(
+export async function saveShownVersions(
   desk: Desk,
   purpose: string,
   person: Person,
@@ -38,22 +38,22 @@ export async function rememberScreen(
 ): Promise<string> {
   const token = randomBytes(12).toString('hex');
   const versions = views.map(({ id, delivery, seen, title }) => ({ id, delivery, seen, title }));
-  const screen: Screen<unknown> = { token, person: personKey(person), versions, extra };
-  await desk.records.put(`screen:${purpose}:${token}`, JSON.stringify(screen), { ttl: SCREEN_LASTS });
+  const shown: ShownVersions<unknown> = { token, person: personKey(person), versions, extra };
+  await desk.records.put(`screen:${purpose}:${token}`, JSON.stringify(shown), { ttl: TOKEN_TTL });
   return token;
 }
 
-export async function recallScreen<Extra>(
+export async function loadShownVersions<Extra>(
   desk: Desk,
   purpose: string,
   person: Person,
   token: string,
-): Promise<Screen<Extra> | undefined> {
+): Promise<ShownVersions<Extra> | undefined> {
   const stored = /^[0-9a-f]{24}$/.test(token)
     ? await desk.records.get(`screen:${purpose}:${token}`)
     : undefined;
-  const screen = stored === undefined ? undefined : (JSON.parse(stored) as Screen<Extra>);
-  return screen?.person === personKey(person) ? screen : undefined;
+  const shown = stored === undefined ? undefined : (JSON.parse(stored) as ShownVersions<Extra>);
+  return shown?.person === personKey(person) ? shown : undefined;
 }
 
 /**
@@ -63,22 +63,20 @@ export async function recallScreen<Extra>(
 export async function submitEach(
   desk: Desk,
   person: Person,
-  { token, versions }: Screen<unknown>,
+  { token, versions }: ShownVersions<unknown>,
   only: readonly string[] | undefined,
   actOn: (view: ReviewView) => Pick<Submission, 'verdict' | 'content'> | string,
 ): Promise<BatchOutcome> {
   const outcome: BatchOutcome = { done: [], leftOut: [] };
-  for (const { title, seen, ...copy } of versions.filter(({ id }) => only?.includes(id) ?? true)) {
-    const view = await desk.view(copy);
+  for (const { title, seen, ...ref } of versions.filter(({ id }) => only?.includes(id) ?? true)) {
+    const view = await desk.view(ref);
     // The act goes with a changed draft too: the rules would take an empty submission for a late remark.
     const act = view ? actOn(view) : {};
     const answer =
-      typeof act === 'string'
-        ? act
-        : await desk.submit(copy, { ...act, id: `screen:${token}`, person, seen });
-    if (typeof answer === 'string') outcome.leftOut.push({ id: copy.id, title, reason: answer });
+      typeof act === 'string' ? act : await desk.submit(ref, { ...act, id: `screen:${token}`, person, seen });
+    if (typeof answer === 'string') outcome.leftOut.push({ id: ref.id, title, reason: answer });
     else if (answer.accepted) outcome.done.push(answer.view);
-    else outcome.leftOut.push({ id: copy.id, title, reason: answer.refusal.message });
+    else outcome.leftOut.push({ id: ref.id, title, reason: answer.refusal.message });
   }
   return outcome;
 }

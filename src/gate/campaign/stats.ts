@@ -86,7 +86,7 @@ export function pairLine(review: Review): string | undefined {
   return `${JSON.stringify(line)}\n`;
 }
 
-export function spanOf(milliseconds: number | null): string {
+export function formatDuration(milliseconds: number | null): string {
   const seconds = Math.round((milliseconds ?? 0) / 1000);
   if (seconds < 90) return `${seconds} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;

@@ -1,17 +1,17 @@
 import { parseAddress } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
-import { isCalled, personKey, samePerson, type Person } from '../review/person.ts';
+import { hasIdOrEmail, personKey, samePerson, type Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import type { Campaign } from './campaign.ts';
 
 const PAGE = 500;
 
 /** Whose drafts are meant: one person's, on their own channel, in one campaign or in all. */
-export interface Scope {
+export interface ReviewerScope {
   person: Person;
   campaign?: Campaign | undefined;
   /**
-   * Whether the person can see the place that this copy went to, such as a private Slack channel. The rules take that
+   * Whether the person can see the place that this delivery went to, such as a private Slack channel. The rules take that
    * for granted, so a list has to ask. It is asked once for each address.
    */
   sees(address: string): boolean | Promise<boolean>;
@@ -22,10 +22,10 @@ function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
   return known.get(key) as T;
 }
 
-/** Gives the latest copy of a review that the person can see and that passes `wanted`. */
-export function copyFinder(
+/** Gives the latest delivery of a review that the person can see and that passes `wanted`. */
+export function deliveryFinder(
   desk: Desk,
-  scope: Scope,
+  scope: ReviewerScope,
   wanted: (view: ReviewView) => boolean | Promise<boolean>,
 ): (latest: ReviewView) => Promise<ReviewView | undefined> {
   const seen = new Map<string, boolean | Promise<boolean>>();
@@ -44,12 +44,13 @@ export function copyFinder(
 }
 
 /** The drafts that this person could approve now, soonest deadline first. */
-export async function waitingFor(desk: Desk, scope: Scope): Promise<ReviewView[]> {
+export async function waitingFor(desk: Desk, scope: ReviewerScope): Promise<ReviewView[]> {
   const { person, campaign } = scope;
   const checked = new Map<string, Promise<Answer>>();
 
   async function mayApprove(view: ReviewView): Promise<boolean> {
-    const asked = view.requestedBy !== undefined && isCalled(person, parseAddress(view.requestedBy).address);
+    const asked =
+      view.requestedBy !== undefined && hasIdOrEmail(person, parseAddress(view.requestedBy).address);
     if (!view.open || asked || view.approvals.some((approver) => samePerson(approver, person))) return false;
     if (view.awaited.length === 0) return (await desk.check(view, person)).accepted;
     // Checking named approvers asks the channel who they are, so drafts that await the same people share one answer.
@@ -60,7 +61,7 @@ export async function waitingFor(desk: Desk, scope: Scope): Promise<ReviewView[]
     return settles ? answer.accepted : (await desk.check(view, person)).accepted;
   }
 
-  const find = copyFinder(desk, scope, mayApprove);
+  const find = deliveryFinder(desk, scope, mayApprove);
   const views: ReviewView[] = [];
   let cursor: string | undefined;
   do {

@@ -17,7 +17,7 @@ export function copyJson(root: unknown, name: string): Json {
     throw new InvalidRequestError(`${name}${path.slice(0, 200)} ${problem}`);
   }
 
-  function weigh(text: string, path: string): void {
+  function countBytes(text: string, path: string): void {
     bytes += Buffer.byteLength(text);
     if (bytes > MAX_CONTENT_BYTES) refuse('', 'is over the limit of 256 KB. Send it for review in parts.');
     if (!text.isWellFormed())
@@ -28,8 +28,8 @@ export function copyJson(root: unknown, name: string): Json {
     if (++fields > MAX_FIELDS) refuse('', 'has more than 1,000 fields. Send it for review in parts.');
   }
 
-  function copy(value: unknown, path: string): Json {
-    if (typeof value === 'string') weigh(value, path);
+  function ref(value: unknown, path: string): Json {
+    if (typeof value === 'string') countBytes(value, path);
     if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) {
       countField();
       return value as Json;
@@ -42,13 +42,13 @@ export function copyJson(root: unknown, name: string): Json {
     ancestors.add(value);
     const before = fields;
     const copied = Array.isArray(value)
-      ? Array.from(value, (item, index) => copy(item, childPath(path, index)))
+      ? Array.from(value, (item, index) => ref(item, childPath(path, index)))
       : Object.fromEntries(
           Object.entries(value)
             .filter(([, item]) => item !== undefined)
             .map(([key, item]) => {
-              weigh(key, path);
-              return [key, copy(item, childPath(path, key))];
+              countBytes(key, path);
+              return [key, ref(item, childPath(path, key))];
             }),
         );
     if (fields === before) countField();
@@ -56,7 +56,7 @@ export function copyJson(root: unknown, name: string): Json {
     return copied;
   }
 
-  return copy(root, '');
+  return ref(root, '');
 }
 
 function kindOf(value: unknown): string {
@@ -93,12 +93,12 @@ export function leaves(content: Json, path = ''): { path: string; value: Json }[
 /** A checked, deep copy of content in the caller's own shape, with its bytes and its `undefined` properties. */
 export function snapshot<T>(content: T): T {
   readContent(content);
-  const copy = (value: unknown): unknown => {
+  const ref = (value: unknown): unknown => {
     if (value instanceof Uint8Array) return Buffer.from(value);
-    if (Array.isArray(value)) return value.map(copy);
+    if (Array.isArray(value)) return value.map(ref);
     return isPlainObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)]))
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, ref(item)]))
       : value;
   };
-  return copy(content) as T;
+  return ref(content) as T;
 }

@@ -4,7 +4,7 @@ import { DeliveryFault, messageOf } from '../errors.ts';
 import type { Log } from '../log.ts';
 
 /** Stops waiting for a channel that hangs, and tells it so through the signal. */
-export async function within<T>(limit: number, act: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function attemptWithin<T>(limit: number, act: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const expiry = new Promise<never>((_resolve, reject) => {
@@ -40,4 +40,4 @@ export function backoff(failingFor: number, longest: number): number {
 }
 
 /** How long an update, a reminder or a webhook is tried before it is given up. */
-export const PATIENCE = 24 * 3_600_000;
+export const RETRY_FOR = 24 * 3_600_000;

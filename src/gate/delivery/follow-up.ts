@@ -6,7 +6,7 @@ import type { ReviewState } from '../review/state.ts';
 import { viewOf, type ReviewView } from '../review/view.ts';
 import { commit } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
-import { attemptLimit, backoff, PATIENCE, storableReceipt, within } from './attempt.ts';
+import { attemptLimit, backoff, RETRY_FOR, storableReceipt, attemptWithin } from './attempt.ts';
 import type { StepResult } from './send.ts';
 
 interface FollowUp {
@@ -34,7 +34,7 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
       return { act: async () => ({ ...skipped, receipt: await channel.recover?.(view) }), skipped, dueSince };
     }
     case 'update': {
-      // A copy that could not be updated still shows the old text, and a reply under it must not approve the new.
+      // A delivery that could not be updated still shows the old text, and a reply under it must not approve the new.
       const skipped = {
         type: 'shown',
         delivery,
@@ -71,7 +71,7 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
   }
 }
 
-/** Work on a copy that has gone out. A failure here never changes the outcome. */
+/** Work on a delivery that has gone out. A failure here never changes the outcome. */
 export async function followUp(
   core: Core,
   channel: Channel,
@@ -83,7 +83,7 @@ export async function followUp(
   const job = followUpOf(step, channel, state, view);
   let done = job.skipped;
   try {
-    done = await within(attemptLimit(core.policy.deliveryWindow), () => job.act());
+    done = await attemptWithin(attemptLimit(core.policy.deliveryWindow), () => job.act());
     if ('receipt' in done) done = { ...done, receipt: storableReceipt(done.receipt, core.log) };
   } catch (error) {
     if (error instanceof StoreUnavailableError) throw error;
@@ -91,7 +91,7 @@ export async function followUp(
     const fault = error instanceof DeliveryFault ? error : undefined;
     if (fault?.retryAfter !== undefined) return now + fault.retryAfter;
     core.log.warn({ review: state.id, channel: channel.name, cause: causeOf(error) }, `${step} failed`);
-    if (!fault?.permanent && now < (job.giveUpAt ?? job.dueSince + PATIENCE))
+    if (!fault?.permanent && now < (job.giveUpAt ?? job.dueSince + RETRY_FOR))
       return now + backoff(now - job.dueSince, 60_000);
   }
   return (await commit(core, state, done)).state;

@@ -9,16 +9,16 @@ import type { StepResult } from './send.ts';
 const TRIES = 5;
 
 /**
- * Runs a step that sends or changes a copy. One that outlasts its lock and then fails may have landed after another
- * worker's last word. So if the stage has ended meanwhile, the copy is found and closed once more.
+ * Runs a step that sends or changes a delivery. One that outlasts its lock and then fails may have landed after another
+ * worker's last word. So if the stage has ended meanwhile, the delivery is found and closed once more.
  */
-export async function mendingIfOvertaken(
+export async function repairAfterLostLock(
   core: Core,
   before: ReviewState,
   delivery: number,
   step: () => Promise<StepResult>,
 ): Promise<StepResult> {
-  async function markStray(): Promise<void> {
+  async function markForRecovery(): Promise<void> {
     const latest = await core.store.read(before.id);
     if (latest && (latest.status !== before.status || latest.stage !== before.stage))
       await commit(core, latest, { type: 'attempted', delivery });
@@ -26,7 +26,7 @@ export async function mendingIfOvertaken(
 
   async function persistently(tries: number): Promise<void> {
     try {
-      await markStray();
+      await markForRecovery();
     } catch (error) {
       if (tries === 1) throw error;
       await delay(RETRY_DELAY, undefined, { ref: false });

@@ -7,7 +7,7 @@ import type { Person } from '../review/person.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import type { Core } from '../service/core.ts';
 
-/** Asks the copy's own channel first. People that another channel knows are then looked for here by their addresses. */
+/** Asks the delivery's own channel first. People that another channel knows are then looked for here by their addresses. */
 async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
   const here = (await own.lookUp?.(name)) ?? [];
   // An address matches by itself, so a fault on another channel need not hold it up.
@@ -61,12 +61,12 @@ export async function lookUpRoster(
 }
 
 /** Nothing where there is nothing to work out: an open channel on which any one member decides. */
-export async function enrolment(
+export async function lookUpAudience(
   core: Core,
   channel: Channel,
   state: ReviewState,
   number: number,
-): Promise<Extract<Command, { type: 'enrol' }> | undefined> {
+): Promise<Extract<Command, { type: 'check-audience' }> | undefined> {
   const { address } = state.deliveries[number] as Delivery;
   const { approvers, quorum } = currentStage(state);
   const addressee = await channel.addressee?.(address);
@@ -89,5 +89,5 @@ export async function enrolment(
     mailChannel,
     internalDomains: core.policy.internalDomains,
   };
-  return { type: 'enrol', delivery: number, roster, audience };
+  return { type: 'check-audience', delivery: number, roster, audience };
 }

@@ -4,10 +4,10 @@ import { isOverdue, type Delivery, type ReviewState } from '../review/state.ts';
 import { commit } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import type { RunWork } from '../store.ts';
-import { backoff, PATIENCE } from './attempt.ts';
+import { backoff, RETRY_FOR } from './attempt.ts';
 import { followUp } from './follow-up.ts';
-import { mendingIfOvertaken } from './lost-lock.ts';
-import { present, type StepResult } from './send.ts';
+import { repairAfterLostLock } from './lost-lock.ts';
+import { send, type StepResult } from './send.ts';
 
 type Announce = (state: ReviewState) => Promise<void>;
 
@@ -36,10 +36,10 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     if (kind === 'remind') return followUp(core, channel, state, number, kind);
     const act = (): Promise<StepResult> =>
       next === 'present'
-        ? present(core, channel, state, number)
+        ? send(core, channel, state, number)
         : followUp(core, channel, state, number, next as 'recover' | 'catch-up' | 'update');
     const draws = next === 'present' || next === 'update';
-    return draws && channel.recover ? mendingIfOvertaken(core, state, number, act) : act();
+    return draws && channel.recover ? repairAfterLostLock(core, state, number, act) : act();
   }
 
   async function runAnnounce(state: ReviewState, now: number): Promise<StepResult> {
@@ -48,7 +48,7 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
       await announce?.(state);
     } catch (error) {
       core.log.warn({ review: state.id, cause: messageOf(error) }, 'webhook failed');
-      if (failingFor < PATIENCE) return now + backoff(failingFor, 3_600_000);
+      if (failingFor < RETRY_FOR) return now + backoff(failingFor, 3_600_000);
     }
     return (await commit(core, state, { type: 'announced' })).state;
   }

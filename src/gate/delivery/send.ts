@@ -6,13 +6,13 @@ import type { Delivery, ReviewState } from '../review/state.ts';
 import { viewOf } from '../review/view.ts';
 import { commit } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
-import { attemptLimit, backoff, storableReceipt, within } from './attempt.ts';
-import { enrolment } from './roster.ts';
+import { attemptLimit, backoff, storableReceipt, attemptWithin } from './attempt.ts';
+import { lookUpAudience } from './roster.ts';
 
 /** The review after a step, or the time at which to try that step again. */
 export type StepResult = ReviewState | number;
 
-export async function present(
+export async function send(
   core: Core,
   channel: Channel,
   known: ReviewState,
@@ -22,8 +22,9 @@ export async function present(
   const { enrolled, role, stray = false } = known.deliveries[number] as Delivery;
   let state = known;
   try {
-    return await within(attemptLimit(core.policy.deliveryWindow), async (signal) => {
-      const enrol = enrolled || role === 'notice' ? undefined : await enrolment(core, channel, state, number);
+    return await attemptWithin(attemptLimit(core.policy.deliveryWindow), async (signal) => {
+      const enrol =
+        enrolled || role === 'notice' ? undefined : await lookUpAudience(core, channel, state, number);
       if (enrol) state = (await commit(core, state, enrol)).state;
       if (nextStep(state, state.deliveries[number] as Delivery) !== 'present') return state;
 
@@ -49,11 +50,11 @@ export async function present(
   } catch (error) {
     // The store's outage is not the channel's fault.
     if (error instanceof StoreUnavailableError) throw error;
-    return afterFault(core, state, number, error, startedAt);
+    return recordFailure(core, state, number, error, startedAt);
   }
 }
 
-async function afterFault(
+async function recordFailure(
   core: Core,
   state: ReviewState,
   number: number,
@@ -69,7 +70,7 @@ async function afterFault(
   if (retryAfter !== undefined) {
     if (delivery.failingSince !== undefined) {
       await commit(core, state, {
-        type: 'faltered',
+        type: 'attempt-failed',
         delivery: number,
         failingSince: delivery.failingSince + retryAfter,
         cause,
@@ -85,7 +86,7 @@ async function afterFault(
     return (await commit(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true }))
       .state;
   if (delivery.failingSince === undefined || delivery.cause !== cause) {
-    await commit(core, state, { type: 'faltered', delivery: number, failingSince, cause });
+    await commit(core, state, { type: 'attempt-failed', delivery: number, failingSince, cause });
   }
   return Math.min(now + backoff(now - failingSince, 15_000), givesUpAt);
 }

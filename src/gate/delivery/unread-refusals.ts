@@ -4,14 +4,14 @@ import { stageDeliveries, type ReviewState } from '../review/state.ts';
 import type { Submission } from '../review/submission.ts';
 import { viewOf } from '../review/view.ts';
 import type { Core } from '../service/core.ts';
-import { inTime, LATE } from '../time/timeout.ts';
+import { withTimeout, TIMED_OUT } from '../time/timeout.ts';
 
 /** After this the approval is taken all the same: a channel that is down must not stop its own fallback. */
 const READ_WITHIN = 5000;
 const BETWEEN_TRIES = 200;
 
 /** Gives a "no" that was sent first, but whose notice is late or lost, the chance to count before an approval. */
-export async function hearUnreadRefusals(
+export async function readPendingRefusals(
   core: Core,
   state: ReviewState,
   { stampedAt }: Submission,
@@ -39,7 +39,7 @@ async function persistently(limit: number, read: () => Promise<void>): Promise<v
   const until = performance.now() + limit;
   for (;;) {
     try {
-      if ((await inTime(until - performance.now(), read())) !== LATE) return;
+      if ((await withTimeout(until - performance.now(), read())) !== TIMED_OUT) return;
       throw new Error('It did not answer.');
     } catch (error) {
       const fault = error instanceof DeliveryFault ? error : undefined;

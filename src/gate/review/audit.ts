@@ -24,7 +24,7 @@ export function hashEntry(entry: Omit<AuditEntry, 'hash'>): string {
 }
 
 /** Folds events into the next version of a review, and chains an audit entry for each one that matters to people. */
-export function record(
+export function applyAndAudit(
   before: ReviewState,
   events: readonly ReviewEvent[],
   now: number,

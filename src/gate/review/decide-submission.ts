@@ -7,7 +7,7 @@ import { describeStatus } from './describe-status.ts';
 import { hasApproved, isRequester, whyIneligible } from './eligibility.ts';
 import type { Decision, Refusal, RefusalCode, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
-import { addComments, settle, standingObjections } from './objections.ts';
+import { addComments, settle, blockingObjections } from './objections.ts';
 import { visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
 import { nextRoutes } from './routing.ts';
@@ -20,19 +20,19 @@ import {
   type Delivery,
   type ReviewState,
 } from './state.ts';
-import { Typed, type Submission } from './submission.ts';
+import { SubmissionFields, type Submission } from './submission.ts';
 
 const MAX_COMMENTS = 2000;
 const VERDICTS = { approve: 'approved', reject: 'rejected', 'request-changes': 'changes-requested' } as const;
 
-export interface Policy {
+export interface DecisionSettings {
   deliveryWindow: number;
   internalDomains: readonly string[];
 }
 
 const refuse = (code: RefusalCode, message: string): Decision => ({ events: [], refusal: { code, message } });
 
-/** Why this copy takes no decision from this person just now. */
+/** Why this delivery takes no decision from this person just now. */
 export function whyClosed(
   state: ReviewState,
   delivery: Delivery,
@@ -60,7 +60,7 @@ export function decideSubmission(
   state: ReviewState,
   delivery: Delivery,
   submission: Submission,
-  policy: Policy,
+  policy: DecisionSettings,
   now: number,
 ): Decision {
   const { id, person, seen, stampedAt } = submission;
@@ -100,11 +100,11 @@ function decideAct(
   before: ReviewState,
   delivery: Delivery,
   submission: Submission,
-  policy: Policy,
+  policy: DecisionSettings,
   now: number,
 ): Decision {
   const { person } = submission;
-  const typed = Typed.safeParse(submission);
+  const typed = SubmissionFields.safeParse(submission);
   if (!typed.success) {
     const [issue] = typed.error.issues;
     return refuse('invalid', `The ${issue?.path.join(' ')} ${issue?.message}.`);
@@ -134,7 +134,7 @@ function decideAct(
   const reason = act.reason || undefined;
   if (!verdict) return { events };
 
-  const objections = standingObjections(state);
+  const objections = blockingObjections(state);
   if (
     verdict === 'request-changes' &&
     !reason &&

@@ -1,7 +1,7 @@
-import { decideSubmission, type Policy } from './decide-submission.ts';
+import { decideSubmission, type DecisionSettings } from './decide-submission.ts';
 import type { Actor, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
-import { canEscalate, enrol, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
+import { canEscalate, checkAudience, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
 import {
   isApproved,
   isOverdue,
@@ -19,7 +19,7 @@ export type Bookkeeping = Extract<
     type:
       | 'looked-up'
       | 'attempted'
-      | 'faltered'
+      | 'attempt-failed'
       | 'recovered'
       | 'shown'
       | 'reminded'
@@ -31,9 +31,9 @@ export type Bookkeeping = Extract<
 
 export type Command =
   | { type: 'submit'; delivery: number; submission: Submission }
-  | { type: 'enrol'; delivery: number; roster: ReviewState['roster']; audience: Audience }
+  | { type: 'check-audience'; delivery: number; roster: ReviewState['roster']; audience: Audience }
   | ({ type: 'confirm-delivery' } & Confirmation)
-  /** With `unsent`, it is the word of one attempt, which says nothing of a copy that another has delivered. */
+  /** With `unsent`, it is the word of one attempt, which says nothing of a delivery that another has delivered. */
   | { type: 'fail-delivery'; delivery: number; cause: string; unsent?: true }
   | { type: 'check-deadline' }
   | { type: 'escalate' }
@@ -43,7 +43,12 @@ export type Command =
   | Bookkeeping;
 
 /** Every change to a review passes through here. No events means that nothing changed. */
-export function decide(state: ReviewState, command: Command, policy: Policy, now: number): Decision {
+export function decide(
+  state: ReviewState,
+  command: Command,
+  policy: DecisionSettings,
+  now: number,
+): Decision {
   if (command.type !== 'submit') return { events: eventsOf(state, command, policy, now) };
   const delivery = state.deliveries[command.delivery];
   if (!delivery)
@@ -54,7 +59,7 @@ export function decide(state: ReviewState, command: Command, policy: Policy, now
 function eventsOf(
   state: ReviewState,
   command: Exclude<Command, { type: 'submit' }>,
-  policy: Policy,
+  policy: DecisionSettings,
   now: number,
 ): ReviewEvent[] {
   const pending = state.status === 'pending';
@@ -66,14 +71,14 @@ function eventsOf(
     overdue && !mayHaveUnreadReplies(state) ? expire(state) : { type: 'ended', status, actor };
 
   switch (command.type) {
-    case 'enrol': {
+    case 'check-audience': {
       const delivery = state.deliveries[command.delivery] as Delivery;
       if (!pending || delivery.enrolled || delivery.status !== 'sending' || delivery.stage !== state.stage)
         return [];
       const lookedUp: ReviewEvent[] = [{ type: 'looked-up', roster: command.roster }];
       return withFallback([
         ...lookedUp,
-        ...enrol(evolveAll(state, lookedUp, now), command.delivery, command.audience, now),
+        ...checkAudience(evolveAll(state, lookedUp, now), command.delivery, command.audience, now),
       ]);
     }
     case 'confirm-delivery': {

@@ -26,7 +26,7 @@ export function channelLanes(channel: string): [single: string, campaign: string
 
 type DeliveryStep = 'present' | 'recover' | 'catch-up' | 'update';
 
-/** The next thing that one copy needs. One job does them all in turn, so that they never race. */
+/** The next thing that one delivery needs. One job does them all in turn, so that they never race. */
 export function nextStep(state: ReviewState, delivery: Delivery): DeliveryStep | undefined {
   const { status, role, stage, stray, shown, listens, receipt } = delivery;
   const asking = state.status === 'pending' && stage === state.stage;
@@ -58,9 +58,9 @@ export function dueWork(state: ReviewState): Work[] {
     }
   }
 
-  const copies = stageDeliveries(state);
-  if (running && escalate && copies[0] && canEscalate(state)) {
-    work.push({ name: 'escalate', lane: DEADLINE_LANE, at: copies[0].since + escalate.after });
+  const deliveries = stageDeliveries(state);
+  if (running && escalate && deliveries[0] && canEscalate(state)) {
+    work.push({ name: 'escalate', lane: DEADLINE_LANE, at: deliveries[0].since + escalate.after });
   }
   const ending = endingTime(state);
   if (ending !== null) work.push({ name: 'deadline', lane: DEADLINE_LANE, at: ending });

@@ -1,10 +1,10 @@
 import { parseAddress } from '../address.ts';
-import { distinctPeople, isCalled, personKey, samePerson, type Person } from './person.ts';
+import { distinctPeople, hasIdOrEmail, personKey, samePerson, type Person } from './person.ts';
 import { currentStage, stageApprovals, type Delivery, type ReviewState } from './state.ts';
 
-function answersTo(state: ReviewState, name: string, person: Person): boolean {
+function matchesApprover(state: ReviewState, name: string, person: Person): boolean {
   const people = state.roster.find((entry) => entry.name === name)?.people ?? [];
-  return isCalled(person, name) || people.some((known) => samePerson(known, person));
+  return hasIdOrEmail(person, name) || people.some((known) => samePerson(known, person));
 }
 
 export function requesterName({ request }: ReviewState): string | undefined {
@@ -13,10 +13,10 @@ export function requesterName({ request }: ReviewState): string | undefined {
 
 export function isRequester(state: ReviewState, person: Person): boolean {
   const name = requesterName(state);
-  return name !== undefined && answersTo(state, name, person);
+  return name !== undefined && matchesApprover(state, name, person);
 }
 
-/** Why this person has no say through this copy, or nothing when they have. The one place that decides it. */
+/** Why this person has no say through this delivery, or nothing when they have. The one place that decides it. */
 export function whyIneligible(state: ReviewState, delivery: Delivery, person: Person): string | undefined {
   if (person.standing === 'bot') return 'Only a person can answer a review.';
   if (person.channel !== delivery.channel)
@@ -24,7 +24,7 @@ export function whyIneligible(state: ReviewState, delivery: Delivery, person: Pe
 
   const approvers = state.request.stages[delivery.stage]?.approvers;
   if (approvers) {
-    const named = approvers.some((name) => answersTo(state, name, person));
+    const named = approvers.some((name) => matchesApprover(state, name, person));
     return named ? undefined : 'You are not one of the approvers that this review names.';
   }
   if (delivery.reach) {

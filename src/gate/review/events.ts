@@ -10,7 +10,7 @@ export type Actor = Person | { id: string; name: string; channel: 'agent' };
 export interface Confirmation {
   delivery: number;
   receipt: Json;
-  /** What the copy shows. Absent for a channel that never updates one. */
+  /** What the delivery shows. Absent for a channel that never updates one. */
   shown: { revision: number; hash: string } | undefined;
   listens: boolean;
 }
@@ -21,9 +21,9 @@ export type ReviewEvent =
   | { type: 'looked-up'; roster: ReviewState['roster'] }
   | { type: 'enrolled'; delivery: number; reach: string[] | undefined }
   | { type: 'attempted'; delivery: number }
-  | { type: 'faltered'; delivery: number; failingSince: number; cause: string }
+  | { type: 'attempt-failed'; delivery: number; failingSince: number; cause: string }
   | ({ type: 'delivered' } & Confirmation)
-  /** A message was found, or its sending finished, after the copy had been given up. */
+  /** A message was found, or its sending finished, after the delivery had been given up. */
   | { type: 'recovered'; delivery: number; receipt: Json | undefined }
   | { type: 'delivery-failed'; delivery: number; cause: string }
   | { type: 'shown'; delivery: number; revision: number; hash: string; receipt?: Json | undefined }

@@ -83,7 +83,7 @@ function deliveryChangesOf(
       return { enrolled: true, reach: event.reach };
     case 'attempted':
       return { stray: true };
-    case 'faltered':
+    case 'attempt-failed':
       return { failingSince: event.failingSince, cause: event.cause };
     case 'delivered':
       return {

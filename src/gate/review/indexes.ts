@@ -45,8 +45,8 @@ export function indexesOf(state: ReviewState): Set<string> {
     addScope({ owner: owner ?? NO_OWNER, campaign });
   }
   for (const { channel } of state.deliveries) if (channel) indexes.add(INDEX.sentTo(channel));
-  for (const copy of status === 'pending' ? stageDeliveries(state) : [])
-    if (copy.channel && copy.status !== 'failed') indexes.add(INDEX.waitingOn(copy.channel));
+  for (const ref of status === 'pending' ? stageDeliveries(state) : [])
+    if (ref.channel && ref.status !== 'failed') indexes.add(INDEX.waitingOn(ref.channel));
   if (status === 'rejected') indexes.add(INDEX.rejections(owner, hash));
   return indexes;
 }

@@ -16,7 +16,7 @@ interface Opening {
 }
 
 /** A review before anything has happened to it, and the events that open it. */
-export function begin(opening: Opening, now: number): { state: ReviewState; events: ReviewEvent[] } {
+export function initialState(opening: Opening, now: number): { state: ReviewState; events: ReviewEvent[] } {
   const { id, request, timeout, internal, last } = opening;
   const state: ReviewState = {
     format: FORMAT,
@@ -29,7 +29,7 @@ export function begin(opening: Opening, now: number): { state: ReviewState; even
     status: 'pending',
     // A round that nobody ever saw is not counted.
     round: last?.keyFreed ? last.round : (last?.round ?? 0) + 1,
-    lastRound: last?.keyFreed ? last.lastRound : last && remember(last),
+    lastRound: last?.keyFreed ? last.lastRound : last && toLastRound(last),
     stage: 0,
     hash: request.hash,
     edits: [],
@@ -55,7 +55,7 @@ function firstEvents(state: ReviewState, internal: boolean, now: number): Review
   return [...ended, ...(escalate ? routeTo(evolveAll(state, ended, now), escalate.to, 'notice', now) : [])];
 }
 
-function remember(last: ReviewState): LastRound {
+function toLastRound(last: ReviewState): LastRound {
   const receipts = new Map(last.lastRound?.receipts.map(({ address, receipt }) => [address, receipt]));
   for (const { address, receipt } of last.deliveries)
     if (receipt !== undefined) receipts.set(address, receipt);

@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import type { Refusal, ReviewEvent } from './events.ts';
 import { samePerson, type Person } from './person.ts';
 import { openObjections, type ReviewState, type Settlement, type StoredComment } from './state.ts';
-import type { Typed } from './submission.ts';
+import type { SubmissionFields } from './submission.ts';
 
-type Act = z.output<typeof Typed>;
+type Act = z.output<typeof SubmissionFields>;
 
 /** An objection raised at a later stage is for that stage to settle, so it does not hold up the ones before. */
-export function standingObjections(state: ReviewState): StoredComment[] {
+export function blockingObjections(state: ReviewState): StoredComment[] {
   return openObjections(state).filter(({ stage }) => stage <= state.stage);
 }
 

@@ -2,7 +2,7 @@ import { parseAddress } from '../address.ts';
 import { isInternal } from '../content/recipients.ts';
 import type { Delivery, StoredComment } from './state.ts';
 
-/** Whether a copy goes by email to someone outside the internal domains. */
+/** Whether a delivery goes by email to someone outside the internal domains. */
 export function isOutside({ address }: Delivery, internalDomains: readonly string[]): boolean {
   return parseAddress(address).kind === 'email' && !isInternal(address, internalDomains);
 }

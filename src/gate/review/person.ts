@@ -27,6 +27,6 @@ export function distinctPeople(people: readonly Person[]): Person[] {
 }
 
 /** Whether `name` is this person's id or address. A display name is anyone's to choose, so it never counts. */
-export function isCalled(person: Person, name: string): boolean {
+export function hasIdOrEmail(person: Person, name: string): boolean {
   return [person.id, person.email].some((own) => own?.toLowerCase() === name.toLowerCase());
 }

@@ -10,11 +10,11 @@ const TOKENS = [
 ];
 
 /** For text that reaches the agent or a log. A mail server's refusal or a quoted reply can repeat what lets one decide. */
-export function withoutTokens(text: string): string {
+export function redactTokens(text: string): string {
   return TOKENS.reduce((rest, token) => rest.replace(token, '[removed]'), text);
 }
 
 /** A channel's fault, as it may be stored and shown. */
 export function causeOf(error: unknown): string {
-  return withoutTokens(messageOf(error)).slice(0, 1000).toWellFormed();
+  return redactTokens(messageOf(error)).slice(0, 1000).toWellFormed();
 }

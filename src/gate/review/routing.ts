@@ -3,7 +3,7 @@ import type { Attempt } from '../errors.ts';
 import { isRequester, namedPeople, whyIneligible } from './eligibility.ts';
 import type { ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
-import { standingObjections } from './objections.ts';
+import { blockingObjections } from './objections.ts';
 import { visibleTo } from './outsiders.ts';
 import { personKey, type Person } from './person.ts';
 import {
@@ -30,8 +30,8 @@ export function routeTo(
   return [routed, { type: 'delivery-failed', delivery: state.deliveries.length, cause: fault }];
 }
 
-/** Whether the copies that have not failed reach enough people for the quorum. */
-function isViable(state: ReviewState, deliveries = stageDeliveries(state)): boolean {
+/** Whether the deliveries that have not failed reach enough people for the quorum. */
+function canMeetQuorum(state: ReviewState, deliveries = stageDeliveries(state)): boolean {
   const live = deliveries.filter(({ status }) => status !== 'failed');
   if (live.some(({ reach }) => !reach)) return true;
   const people = new Set([
@@ -45,7 +45,7 @@ function isViable(state: ReviewState, deliveries = stageDeliveries(state)): bool
 export function nextRoutes(state: ReviewState, now: number): ReviewEvent[] {
   const tried = stageDeliveries(state).filter(({ role }) => role === 'route');
   const route = currentStage(state).routes[tried.length];
-  const lastWorks = tried.length > 0 && tried.at(-1)?.status !== 'failed' && isViable(state);
+  const lastWorks = tried.length > 0 && tried.at(-1)?.status !== 'failed' && canMeetQuorum(state);
   if (state.status !== 'pending' || !route || lastWorks) return [];
   const events = routeTo(state, route, 'route', now);
   return [...events, ...nextRoutes(evolveAll(state, events, now), now)];
@@ -58,7 +58,7 @@ export function canEscalate(state: ReviewState): boolean {
 }
 
 export function isUnreachable(state: ReviewState): boolean {
-  return state.status === 'pending' && !isViable(state);
+  return state.status === 'pending' && !canMeetQuorum(state);
 }
 
 export function failedAttempts(state: ReviewState): Attempt[] {
@@ -85,8 +85,13 @@ export interface Audience {
   internalDomains: readonly string[];
 }
 
-/** Works out who a copy reaches and which named addresses need a mail, or fails it when the quorum cannot be met. */
-export function enrol(state: ReviewState, number: number, audience: Audience, now: number): ReviewEvent[] {
+/** Works out who a delivery reaches and which named addresses need a mail, or fails it when the quorum cannot be met. */
+export function checkAudience(
+  state: ReviewState,
+  number: number,
+  audience: Audience,
+  now: number,
+): ReviewEvent[] {
   const delivery = state.deliveries[number] as Delivery;
   const { approvers, quorum } = currentStage(state);
   const { addressee, members, knowsApprovers, mailChannel } = audience;
@@ -125,12 +130,12 @@ export function enrol(state: ReviewState, number: number, audience: Audience, no
   const alone =
     mails.length === 0 &&
     stageDeliveries(state).every((other) => other === delivery || other.status === 'failed');
-  if (alone && !standingObjections(state).every(readable)) {
+  if (alone && !blockingObjections(state).every(readable)) {
     return fail(
       "A colleague's objection is open, and a reviewer outside HUMAN_GATE_INTERNAL_DOMAINS can neither read nor settle it.",
     );
   }
-  if (able < quorum || !isViable(state, [...others, { ...delivery, reach }, ...mails])) {
+  if (able < quorum || !canMeetQuorum(state, [...others, { ...delivery, reach }, ...mails])) {
     const mailAdvice =
       unreached.length > 0 && !mailChannel ? ` Set SMTP_URL so that ${unreached[0]} can be mailed.` : '';
     const needed =

@@ -40,7 +40,7 @@ export interface Request {
   escalate?: { after: number; to: Route } | undefined;
 }
 
-/** One copy of the review on one channel. Its number is its place in `deliveries`. */
+/** The review as sent to one address. Its number is its place in `deliveries`. */
 export interface Delivery {
   stage: number;
   address: string;
@@ -59,7 +59,7 @@ export interface Delivery {
   cause?: string | undefined;
   receipt?: Json | undefined;
   deliveredAt?: number | undefined;
-  /** The `revision` and text that this copy shows, since when, and whether that text replaced another. */
+  /** The `revision` and text that this delivery shows, since when, and whether that text replaced another. */
   shown?: { revision: number; hash: string; at: number; replaced?: true | undefined } | undefined;
   /** Its channel can read replies that came while nobody listened. */
   listens?: boolean | undefined;
@@ -157,7 +157,7 @@ export function currentStage(state: ReviewState): Stage {
   return state.request.stages[state.stage] ?? { routes: [], quorum: 1 };
 }
 
-/** The copies that ask for the current stage's decision. */
+/** The deliveries that ask for the current stage's decision. */
 export function stageDeliveries(state: ReviewState): Delivery[] {
   return state.deliveries.filter(({ stage, role }) => stage === state.stage && role !== 'notice');
 }

@@ -2,26 +2,26 @@ import { z } from 'zod';
 import type { Json } from '../content/json.ts';
 import { SEVERITIES } from '../gate.ts';
 import type { Person } from './person.ts';
-import { withoutTokens } from './redact-tokens.ts';
+import { redactTokens } from './redact-tokens.ts';
 
 const MAX_COMMENT_LENGTH = 20_000;
 
-const Words = z
+const TypedText = z
   .string()
   .max(MAX_COMMENT_LENGTH, 'is over 20,000 characters')
-  .transform((text) => withoutTokens(text).toWellFormed().replace(/\r\n?/g, '\n').trim());
+  .transform((text) => redactTokens(text).toWellFormed().replace(/\r\n?/g, '\n').trim());
 
 /** The parts of a submission that a person types. */
-export const Typed = z.object({
+export const SubmissionFields = z.object({
   verdict: z.enum(['approve', 'request-changes', 'reject']).optional(),
   /** Why it is rejected, or why it is approved over a `block` finding. */
-  reason: Words.optional(),
+  reason: TypedText.optional(),
   comments: z
     .array(
       z.object({
         severity: z.enum(SEVERITIES),
-        text: Words.pipe(z.string().min(1, 'is empty')),
-        anchor: z.object({ path: z.string().max(2000), quote: Words }).optional(),
+        text: TypedText.pipe(z.string().min(1, 'is empty')),
+        anchor: z.object({ path: z.string().max(2000), quote: TypedText }).optional(),
       }),
     )
     .max(500)
@@ -29,13 +29,13 @@ export const Typed = z.object({
   /** The ids of objections that this person says are dealt with. */
   resolve: z.array(z.string()).optional(),
   /** Objections that this person sets aside although they are not. */
-  waive: z.object({ ids: z.array(z.string()), reason: Words }).optional(),
+  waive: z.object({ ids: z.array(z.string()), reason: TypedText }).optional(),
   /** The person's own earlier objections that still stand. Their verdict settles the others. */
   repeat: z.array(z.string()).optional(),
 });
 
 /** One act of one person. Any mix of its parts is accepted whole or refused whole. */
-export interface Submission extends z.input<typeof Typed> {
+export interface Submission extends z.input<typeof SubmissionFields> {
   /** The same for a retry of the same act, which then counts once. */
   id: string;
   person: Person;

@@ -19,8 +19,8 @@ import {
 } from './state.ts';
 import { reviewerOf } from './summary.ts';
 
-/** One copy of one review. */
-export interface CopyRef {
+/** Names one delivery of one review. */
+export interface DeliveryRef {
   id: string;
   delivery: number;
 }
@@ -34,21 +34,21 @@ export interface ShownComment extends Comment {
   settled?: Settlement | undefined;
 }
 
-/** All that one copy may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
-export interface ReviewView extends CopyRef {
+/** All that one delivery may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
+export interface ReviewView extends DeliveryRef {
   address: string;
   role: Delivery['role'];
-  /** What `present` returned for this copy. */
+  /** What `present` returned for this delivery. */
   receipt: Json | undefined;
-  /** The text that this copy last showed, since when, and whether it replaced another. */
+  /** The text that this delivery last showed, since when, and whether it replaced another. */
   shown: Delivery['shown'];
-  /** The copy goes by email to someone outside the internal domains. */
+  /** The delivery goes by email to someone outside the internal domains. */
   outside: boolean;
 
   status: Status;
-  /** Whether this copy takes decisions. */
+  /** Whether this delivery takes decisions. */
   open: boolean;
-  /** This copy was given up for another channel. */
+  /** This delivery was given up for another channel. */
   abandoned: boolean;
   /** The status as a sentence, such as "Approved with edits by Ana." */
   statusText: string;
@@ -69,10 +69,10 @@ export interface ReviewView extends CopyRef {
   /** The current text, and what a submission must name to decide on it. */
   content: Json;
   seen: { stage: number; hash: string };
-  /** The text before the edits that this copy may know of, and who made those. */
+  /** The text before the edits that this delivery may know of, and who made those. */
   original: Json;
   editors: string[];
-  /** The text as this copy's stage approved it, when a later stage has changed it since. */
+  /** The text as this delivery's stage approved it, when a later stage has changed it since. */
   passedOn: Json | undefined;
   locked: string[];
   attachments: Attachment[];
@@ -80,7 +80,7 @@ export interface ReviewView extends CopyRef {
   /** Approving takes a reason, because of a `block` finding. */
   needsReason: boolean;
 
-  /** From 0. `copyStage` is the stage that this copy asked for. */
+  /** From 0. `copyStage` is the stage that this delivery asked for. */
   stage: number;
   copyStage: number;
   stageCount: number;
@@ -122,7 +122,7 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
       .reduce((text, { edits }) => applyEdits(text, edits), request.content);
   const content = contentAfter(state.stage);
   const own = (person: Person): boolean => !outside || person.email?.toLowerCase() === delivery.address;
-  // An outsider's first sight of the text is as it stood when their copy went out.
+  // An outsider's first sight of the text is as it stood when their delivery went out.
   const knownFrom = outside
     ? editLog.filter(({ at, stage }) => stage < delivery.stage || at < delivery.since).length
     : 0;

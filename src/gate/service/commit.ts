@@ -1,5 +1,5 @@
 import { ReviewNotFoundError, StoreUnavailableError } from '../errors.ts';
-import { record } from '../review/audit.ts';
+import { applyAndAudit } from '../review/audit.ts';
 import { decide, type Command } from '../review/decide.ts';
 import type { Refusal } from '../review/events.ts';
 import type { ReviewState } from '../review/state.ts';
@@ -51,7 +51,7 @@ export async function commit(
     cached = undefined;
     if (events.length === 0) continue;
 
-    const { state: after, entries } = record(before, events, now);
+    const { state: after, entries } = applyAndAudit(before, events, now);
     const result = await write(core, [{ before, after, entries, notAfter }]);
     if (result === 'written') return { state: after };
     if (result === 'late') storeTime = notAfter ?? 0;

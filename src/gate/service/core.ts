@@ -1,6 +1,6 @@
 import type { Channel } from '../channel.ts';
 import type { Log } from '../log.ts';
-import type { Policy } from '../review/decide-submission.ts';
+import type { DecisionSettings } from '../review/decide-submission.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import type { ReviewState } from '../review/state.ts';
 import type { ViewPolicy } from '../review/view.ts';
@@ -13,7 +13,7 @@ export interface Core {
   store: Store;
   /** The first that accepts an address serves it. */
   channels: Channel[];
-  policy: Policy & ViewPolicy;
+  policy: DecisionSettings & ViewPolicy;
   defaults: { channel: string | undefined; fallback: string[]; timeout: number };
   log: Log;
   now(): number;

@@ -3,13 +3,13 @@ import { parseAddress } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../content/json.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
-import { hearUnreadRefusals } from '../delivery/unread-refusals.ts';
+import { readPendingRefusals } from '../delivery/unread-refusals.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
 import { INDEX, NO_OWNER } from '../review/indexes.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
-import { viewOf, type CopyRef } from '../review/view.ts';
+import { viewOf, type DeliveryRef } from '../review/view.ts';
 import { commit } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
@@ -28,7 +28,7 @@ export function createDesk(
   const made = new Map<string, string>();
 
   /** A random value that every process on this store agrees on. */
-  async function madeOnce(key: string, bytes: number): Promise<string> {
+  async function sharedRandom(key: string, bytes: number): Promise<string> {
     while (!made.has(key)) {
       const stored = await store.records.get(key);
       if (stored === undefined)
@@ -39,23 +39,23 @@ export function createDesk(
   }
 
   const sign: Sign = async (purpose, text) => {
-    const key = createHmac('sha256', links.secret ?? (await madeOnce('secret', 32)))
+    const key = createHmac('sha256', links.secret ?? (await sharedRandom('secret', 32)))
       .update(purpose)
       .digest();
     return createHmac('sha256', key).update(text).digest('hex');
   };
 
-  async function find({ id, delivery }: CopyRef): Promise<ReviewState | undefined> {
+  async function find({ id, delivery }: DeliveryRef): Promise<ReviewState | undefined> {
     const state = await store.read(id);
     return state?.deliveries[delivery] ? state : undefined;
   }
 
-  const channelOf = (state: ReviewState, { delivery }: CopyRef): Core['channels'][number] | undefined =>
+  const channelOf = (state: ReviewState, { delivery }: DeliveryRef): Core['channels'][number] | undefined =>
     core.channels.find(({ name }) => name === state.deliveries[delivery]?.channel);
 
   /** Someone who has left a user group since the review went out no longer decides, and someone who has joined does. */
-  async function withFreshRoster(state: ReviewState, copy: CopyRef): Promise<ReviewState> {
-    const channel = channelOf(state, copy);
+  async function withFreshRoster(state: ReviewState, ref: DeliveryRef): Promise<ReviewState> {
+    const channel = channelOf(state, ref);
     if (!channel || state.status !== 'pending' || !currentStage(state).approvers) return state;
     const { roster } = await lookUpRoster(core, channel, state);
     const changed = roster.filter((entry) => {
@@ -70,48 +70,48 @@ export function createDesk(
       : (await commit(core, state, { type: 'looked-up', roster: changed })).state;
   }
 
-  function answer(state: ReviewState, copy: CopyRef, refusal: Refusal | undefined): Answer {
-    const view = viewOf(state, copy.delivery, core.policy, core.now());
+  function answer(state: ReviewState, ref: DeliveryRef, refusal: Refusal | undefined): Answer {
+    const view = viewOf(state, ref.delivery, core.policy, core.now());
     return refusal ? { accepted: false, view, refusal } : { accepted: true, view };
   }
 
   return {
-    async view(copy) {
-      const state = await find(copy);
-      return state && viewOf(state, copy.delivery, core.policy, core.now());
+    async view(ref) {
+      const state = await find(ref);
+      return state && viewOf(state, ref.delivery, core.policy, core.now());
     },
 
-    async submit(copy, submission) {
-      const found = await find(copy);
+    async submit(ref, submission) {
+      const found = await find(ref);
       if (!found) return UNKNOWN;
-      const command = { type: 'submit', delivery: copy.delivery, submission } as const;
-      const known = await withFreshRoster(found, copy);
+      const command = { type: 'submit', delivery: ref.delivery, submission } as const;
+      const known = await withFreshRoster(found, ref);
       const { verdict, person, stampedAt = core.now() } = submission;
-      const delivery = known.deliveries[copy.delivery] as Delivery;
+      const delivery = known.deliveries[ref.delivery] as Delivery;
       if (verdict === 'approve' && !whyClosed(known, delivery, person, stampedAt))
-        await hearUnreadRefusals(core, known, submission);
+        await readPendingRefusals(core, known, submission);
       const { state, refusal } = await commit(core, known, command);
-      if (refusal) core.log.info({ review: copy.id, channel: person.channel, code: refusal.code }, 'refused');
-      return answer(state, copy, refusal);
+      if (refusal) core.log.info({ review: ref.id, channel: person.channel, code: refusal.code }, 'refused');
+      return answer(state, ref, refusal);
     },
 
-    async check(copy, person) {
-      const found = await find(copy);
+    async check(ref, person) {
+      const found = await find(ref);
       if (!found) return UNKNOWN;
-      const state = await withFreshRoster(found, copy);
+      const state = await withFreshRoster(found, ref);
       return answer(
         state,
-        copy,
-        whyClosed(state, state.deliveries[copy.delivery] as Delivery, person, core.now()),
+        ref,
+        whyClosed(state, state.deliveries[ref.delivery] as Delivery, person, core.now()),
       );
     },
 
-    async bounce(copy, cause) {
-      const state = await find(copy);
+    async bounce(ref, cause) {
+      const state = await find(ref);
       if (state)
         await commit(core, state, {
           type: 'fail-delivery',
-          delivery: copy.delivery,
+          delivery: ref.delivery,
           cause: causeOf(cause),
         });
     },
@@ -154,7 +154,7 @@ export function createDesk(
 
     sign,
     publicUrl: links.publicUrl,
-    storeId: () => madeOnce('store-id', 8),
+    storeId: () => sharedRandom('store-id', 8),
     watch: (listener) => store.watch(listener),
     records: store.records,
     lease: (name, holder, ttl) => store.lease(name, holder, ttl),

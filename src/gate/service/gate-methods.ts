@@ -12,7 +12,7 @@ type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
 let requestRules: Promise<typeof import('../request.ts')> | undefined;
 
 /** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
-export function gateOn(withBackend: WithBackend): Omit<Gate, 'close'> {
+export function gateMethods(withBackend: WithBackend): Omit<Gate, 'close'> {
   async function ask<T extends Content>(
     [content, gateLevel, channel, given]: Ask<T>,
     wait: boolean,

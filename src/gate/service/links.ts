@@ -1,10 +1,10 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Person } from '../review/person.ts';
-import type { CopyRef, ReviewView } from '../review/view.ts';
+import type { DeliveryRef, ReviewView } from '../review/view.ts';
 
 export type Sign = (purpose: string, text: string) => Promise<string>;
 
-interface Grant extends CopyRef {
+interface Grant extends DeliveryRef {
   version: string;
   person: Person | undefined;
 }

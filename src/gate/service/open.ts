@@ -4,11 +4,11 @@ import { hashJson } from '../content/json.ts';
 import { staysInside } from '../content/recipients.ts';
 import { InvalidRequestError, KeyConflictError } from '../errors.ts';
 import { parseRequest, ReviewChannel, type Options } from '../request.ts';
-import { record } from '../review/audit.ts';
+import { applyAndAudit } from '../review/audit.ts';
 import { decide } from '../review/decide.ts';
 import { newReviewId } from '../review/id.ts';
 import { INDEX, scopedKey } from '../review/indexes.ts';
-import { begin, repeatsRejection } from '../review/initial-state.ts';
+import { initialState, repeatsRejection } from '../review/initial-state.ts';
 import { isApproved, type Request, type ReviewState } from '../review/state.ts';
 import type { Change } from '../store.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
@@ -135,13 +135,14 @@ function openingChanges(
   }
 
   const revised =
-    last && record(last, decide(last, { type: 'revise', actor, by: id }, core.policy, now).events, now);
+    last &&
+    applyAndAudit(last, decide(last, { type: 'revise', actor, by: id }, core.policy, now).events, now);
   const timeout = options.timeout ?? core.defaults.timeout;
-  const { state, events } = begin(
+  const { state, events } = initialState(
     { id, request, actor, timeout, internal, announce: core.announces, last: revised?.state },
     now,
   );
-  const opened = record(state, events, now);
+  const opened = applyAndAudit(state, events, now);
   return [
     { after: opened.state, entries: opened.entries, blobs },
     ...(revised ? [{ before: last, after: revised.state, entries: revised.entries }] : []),

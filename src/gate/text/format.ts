@@ -7,6 +7,6 @@ export function clip(text: string, max: number): string {
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Any text as one word of a POSIX shell. */
-export function singleQuoted(word: string): string {
+export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -16,7 +16,7 @@ const ORDINARY_OR_HIDDEN = new RegExp(`(${ORDINARY})|${HIDDEN.source}`, 'gu');
  * Text as a reviewer, a log or a terminal should get it: each invisible, control or direction-changing
  * character is spelt out, as `⟦U+202E⟧`. For display only.
  */
-export function reveal(text: string): string {
+export function revealHidden(text: string): string {
   return text.replace(ORDINARY_OR_HIDDEN, (found, ordinary: string | undefined) => {
     const code = found.codePointAt(0) ?? 0;
     return ordinary ?? `⟦U+${code.toString(16).toUpperCase().padStart(4, '0')}⟧`;
@@ -24,4 +24,4 @@ export function reveal(text: string): string {
 }
 
 /** Matches each character that `reveal` spelt out, and captures its code point in hex. */
-export const SPELT = /⟦U\+([0-9A-F]{4,6})⟧/g;
+export const REVEALED = /⟦U\+([0-9A-F]{4,6})⟧/g;

@@ -10,8 +10,8 @@ const FAMILIES: Record<string, [type: string, help: string]> = {
   oldest_pending_seconds: ['gauge', 'The age of the oldest pending review.'],
   reviews_opened_total: ['counter', 'Reviews opened.'],
   reviews_ended_total: ['counter', 'Reviews ended, by status.'],
-  deliveries_total: ['counter', 'Copies put before people, by channel.'],
-  delivery_faults_total: ['counter', 'Copies that were given up, by channel.'],
+  deliveries_total: ['counter', 'Deliveries put before people, by channel.'],
+  delivery_faults_total: ['counter', 'Deliveries that were given up, by channel.'],
   decision_seconds: ['histogram', "From opening to a person's final decision."],
   deadline_lag_seconds: ['histogram', 'From a deadline to the end of its review.'],
 };

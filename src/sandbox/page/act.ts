@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { choicesOf, isTyped, type Choice } from '../slack/block-kit.ts';
-import { sendAction, sendCommand, sendHomeOpened, type Seat, type Source } from '../slack/interactions.ts';
+import { sendAction, sendCommand, sendHomeOpened, type Actor, type Source } from '../slack/interactions.ts';
 import { writePost } from '../slack/person.ts';
 import { shownBlocks } from '../slack/posts.ts';
 import { closeView, submitView } from '../slack/submission.ts';
@@ -33,7 +33,7 @@ export type Act = z.infer<typeof Act>;
 
 const GONE = 'That has changed since the page showed it.';
 
-export async function perform(seat: Seat, act: Act): Promise<void> {
+export async function perform(seat: Actor, act: Act): Promise<void> {
   switch (act.type) {
     case 'open-home':
       return sendHomeOpened(seat);
@@ -49,7 +49,7 @@ export async function perform(seat: Seat, act: Act): Promise<void> {
 }
 
 async function write(
-  seat: Seat,
+  seat: Actor,
   { channel: id, thread, text }: Extract<Act, { type: 'write' }>,
 ): Promise<void> {
   const channel = seat.workspace.directory.channel(id);
@@ -58,7 +58,7 @@ async function write(
   else await sendCommand(seat, text, channel);
 }
 
-async function use(seat: Seat, act: Extract<Act, { type: 'use' }>): Promise<void> {
+async function use(seat: Actor, act: Extract<Act, { type: 'use' }>): Promise<void> {
   const post = seat.workspace.posts.find(({ raw, deleted }) => raw.ts === act.message && !deleted);
   const source: Source = post
     ? { post, raw: post.raw }
@@ -69,7 +69,7 @@ async function use(seat: Seat, act: Extract<Act, { type: 'use' }>): Promise<void
   await sendAction(seat, source, control, chosen(control, act.entries));
 }
 
-function filledView({ workspace, user }: Seat, id: string, entries: Entries): View {
+function filledView({ workspace, user }: Actor, id: string, entries: Entries): View {
   const view = workspace.views.get(id);
   if (view?.user !== user || view.stack.at(-1) !== view) throw new Error(GONE);
   for (const control of controlsOf(view.definition.blocks).filter(holdsEntry)) {

@@ -22,7 +22,7 @@ import {
 } from './workspace.ts';
 
 /** One person at their Slack client. */
-export interface Seat {
+export interface Actor {
   workspace: Workspace;
   delivery: Delivery;
   user: User;
@@ -32,7 +32,10 @@ export interface Seat {
 export type Source = { post: Post; raw: RawMessage } | { view: View };
 
 /** The fields that every interaction carries, and the trigger that lets the app open a modal. */
-export function beginInteraction({ workspace, user }: Seat, view?: View): { trigger: Trigger; fields: Args } {
+export function beginInteraction(
+  { workspace, user }: Actor,
+  view?: View,
+): { trigger: Trigger; fields: Args } {
   checkActive(user);
   const stack = view?.definition.type === 'modal' ? view.stack : undefined;
   const trigger = { user, issuedAt: performance.now(), used: false, stack };
@@ -51,7 +54,7 @@ export function beginInteraction({ workspace, user }: Seat, view?: View): { trig
 }
 
 export async function sendAction(
-  seat: Seat,
+  seat: Actor,
   source: Source,
   { block, element }: Control,
   chosen: Choice[],
@@ -79,7 +82,7 @@ export async function sendAction(
   return trigger;
 }
 
-function inMessage(seat: Seat, post: Post, raw: RawMessage): Args {
+function inMessage(seat: Actor, post: Post, raw: RawMessage): Args {
   const { channel, onlyFor } = post;
   if (!canSee(seat.user, post)) throw new Error(`${seat.user.name} cannot see this message.`);
   return {
@@ -117,7 +120,7 @@ export function canSee(user: User, { channel, onlyFor }: Post): boolean {
   return onlyFor === undefined ? canEnter(user, channel) : onlyFor === user.id;
 }
 
-export async function sendCommand(seat: Seat, line: string, channel: Channel): Promise<Trigger> {
+export async function sendCommand(seat: Actor, line: string, channel: Channel): Promise<Trigger> {
   const { workspace, delivery, user } = seat;
   const [, command, text = ''] = /^(\/\S+)\s*([^]*)$/.exec(line) ?? [];
   if (!command) throw new Error(`A slash command starts with "/", unlike "${line}".`);
@@ -147,7 +150,7 @@ export async function sendCommand(seat: Seat, line: string, channel: Channel): P
   return trigger;
 }
 
-export function sendHomeOpened({ workspace, user }: Seat): void {
+export function sendHomeOpened({ workspace, user }: Actor): void {
   const home = workspace.homes.get(user.id);
   workspace.emit({
     type: 'app_home_opened',
@@ -188,7 +191,7 @@ function channelName({ kind, name }: Channel): string {
   return kind === 'public' ? name : kind === 'im' ? 'directmessage' : 'privategroup';
 }
 
-function newResponseUrl({ workspace, user }: Seat, place: Pick<ResponseUrl, 'channel' | 'post'>): string {
+function newResponseUrl({ workspace, user }: Actor, place: Pick<ResponseUrl, 'channel' | 'post'>): string {
   const id = randomUUID();
   workspace.responseUrls.set(id, { ...place, user, issuedAt: performance.now(), uses: 0 });
   return `${workspace.origin}/respond/${id}`;

@@ -1,7 +1,7 @@
 import { labelled, labelsOf, matches, pick, type Pattern } from '../match.ts';
 import { isTyped, maxChoicesOf, type Element } from './block-kit.ts';
 import type { Route } from './delivery.ts';
-import { sendAction, type Seat } from './interactions.ts';
+import { sendAction, type Actor } from './interactions.ts';
 import { closeView, submitView } from './submission.ts';
 import {
   buttonsOf,
@@ -63,7 +63,7 @@ export interface Modal extends Surface {
   waitFor(filter: ModalFilter): Promise<Modal>;
 }
 
-export function createModal(seat: Seat, opened: View): Modal {
+export function createModal(seat: Actor, opened: View): Modal {
   const { workspace } = seat;
   let last = opened;
   const shown = (): View => (last = opened.stack.at(-1) ?? last);

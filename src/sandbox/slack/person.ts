@@ -7,7 +7,7 @@ import {
   sendCommand,
   sendHomeOpened,
   typedContent,
-  type Seat,
+  type Actor,
 } from './interactions.ts';
 import { findMessages, messageOf, waitForMessage, type Message, type MessageFilter } from './message.ts';
 import { createModal, type ClickOptions, type Modal } from './modal.ts';
@@ -63,7 +63,7 @@ export interface Person {
   waitForDirectMessage(filter?: MessageFilter): Promise<Message>;
 }
 
-export function createPerson(seat: Seat): Person {
+export function createPerson(seat: Actor): Person {
   const { workspace, delivery, user } = seat;
   const { directory, changes } = workspace;
   const isEphemeral = (post: Post): boolean => post.onlyFor === user.id;
@@ -172,12 +172,17 @@ export function createPerson(seat: Seat): Person {
   return person;
 }
 
-export function writePost({ workspace, user }: Seat, channel: Channel, text: string, place: Placement): Post {
+export function writePost(
+  { workspace, user }: Actor,
+  channel: Channel,
+  text: string,
+  place: Placement,
+): Post {
   checkCanWrite(user, channel);
   return addPost(workspace, channel, user, typedContent(workspace, text), place);
 }
 
-export function openModalOf({ workspace, user }: Omit<Seat, 'delivery'>): View | undefined {
+export function openModalOf({ workspace, user }: Omit<Actor, 'delivery'>): View | undefined {
   return [...workspace.views.values()].findLast(
     (view) => view.user === user && view.definition.type === 'modal' && view.stack.at(-1) === view,
   );

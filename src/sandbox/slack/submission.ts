@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkView } from './check-blocks.ts';
 import type { Route } from './delivery.ts';
 import { entryError } from './entry-error.ts';
-import { beginInteraction, checkingResponse, type Seat } from './interactions.ts';
+import { beginInteraction, checkingResponse, type Actor } from './interactions.ts';
 import { refuse } from './refusal.ts';
 import { addView, controlsOf, replaceView } from './views.ts';
 import type { View } from './workspace.ts';
@@ -15,7 +15,7 @@ const ResponseAction = z.union([
 ]);
 
 /** Presses the submit button. Like Slack's client, it sends nothing while a field breaks its own rules. */
-export async function submitView(seat: Seat, view: View, route?: Route): Promise<void> {
+export async function submitView(seat: Actor, view: View, route?: Route): Promise<void> {
   const { workspace, delivery } = seat;
   if (view.definition.type !== 'modal' || !view.definition.submit)
     throw new Error('This view has no submit button.');
@@ -36,7 +36,7 @@ export async function submitView(seat: Seat, view: View, route?: Route): Promise
 }
 
 /** Presses Cancel, which goes back one view, or the cross, which closes them all. */
-export async function closeView(seat: Seat, view: View, all: boolean): Promise<void> {
+export async function closeView(seat: Actor, view: View, all: boolean): Promise<void> {
   if (view.definition.type !== 'modal') return;
   const cleared = all || view.definition.clear_on_close === true;
   const { trigger_id: _none, ...fields } = beginInteraction(seat, view).fields;
@@ -46,7 +46,7 @@ export async function closeView(seat: Seat, view: View, all: boolean): Promise<v
   await seat.delivery.interact('interactive', { type: 'view_closed', ...fields, is_cleared: cleared });
 }
 
-function applyResponse({ workspace, user }: Seat, view: View, answer: unknown): void {
+function applyResponse({ workspace, user }: Actor, view: View, answer: unknown): void {
   const response =
     ResponseAction.safeParse(answer || {}).data ?? refuse('invalid_response_action', JSON.stringify(answer));
   if (!view.stack.includes(view)) return;

@@ -183,7 +183,7 @@ async function changeCap(review: FileReview, cap: number | undefined): Promise<v
   }
   review.tell(`The round cap changes from ${record.maxRounds} to ${cap}.`);
   const core = await review.core();
-  await note(core, record.reviewId, 'cap-changed', { from: record.maxRounds, to: cap });
+  await addAuditNote(core, record.reviewId, 'cap-changed', { from: record.maxRounds, to: cap });
   record.maxRounds = cap;
   await review.save();
 }
@@ -210,7 +210,7 @@ async function lockFile(gate: LocalGate, key: string): Promise<LocalGate> {
 }
 
 /** Adds a line to a review's audit trail, if this store has that review. */
-export async function note(
+export async function addAuditNote(
   core: Core,
   reviewId: string | undefined,
   name: string,

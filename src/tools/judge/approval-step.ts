@@ -4,7 +4,7 @@ import { InvalidRequestError } from '../../gate/errors.ts';
 import type { Content, Gate, Review, ReviewOptions } from '../../gate/gate.ts';
 import { Options, parseRequest, ReviewChannel } from '../../gate/request.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
-import { consult, findingOf, type JudgeSetup } from './consult.ts';
+import { askJudge, findingOf, type JudgeSetup } from './consult.ts';
 import type { Judge, Opinion } from './judge.ts';
 
 export interface ApprovalOptions extends ReviewOptions {
@@ -83,7 +83,7 @@ export async function runApprovalStep(
     if (!rubric)
       throw new InvalidRequestError('An agent reviewer needs a rubric: say what the content must meet.');
     const question = { content: readContent(content).content, rubric, anchor: title };
-    opinion = await consult(setUpJudge(judge), question, options.signal);
+    opinion = await askJudge(setUpJudge(judge), question, options.signal);
     if (opinion.kind === 'pass' || (escalateOn === 'none' && opinion.kind !== 'unavailable'))
       return { opinion };
   }

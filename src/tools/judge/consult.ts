@@ -18,7 +18,11 @@ const unavailable = (cause: string): Opinion => ({
 });
 
 /** Never throws unless `signal` aborts, and never shortens the content to get an answer. */
-export async function consult(setup: JudgeSetup, question: Question, signal?: AbortSignal): Promise<Opinion> {
+export async function askJudge(
+  setup: JudgeSetup,
+  question: Question,
+  signal?: AbortSignal,
+): Promise<Opinion> {
   const { judge, timeout, maxBytes } = setup;
   const { content } = question;
   signal?.throwIfAborted();

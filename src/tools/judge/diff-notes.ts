@@ -1,5 +1,5 @@
 import type { Finding } from '../../gate/gate.ts';
-import { consult, findingOf, type JudgeSetup } from './consult.ts';
+import { askJudge, findingOf, type JudgeSetup } from './consult.ts';
 
 const RUBRICS = {
   readability:
@@ -14,7 +14,7 @@ export async function notesOnDiff(setup: JudgeSetup, diff: string): Promise<Find
   if (typeof setup.judge !== 'function') return [];
   const notes = await Promise.all(
     Object.entries(RUBRICS).map(async ([topic, rubric]): Promise<Finding[]> => {
-      const opinion = await consult(setup, {
+      const opinion = await askJudge(setup, {
         content: diff,
         rubric,
         anchor: 'A code change, as a unified diff',

@@ -1,12 +1,12 @@
-import type { ComparedField, Stretch } from '../../gate/campaign/differences.ts';
+import type { ComparedField, ComparedRun } from '../../gate/campaign/differences.ts';
 import type { Field } from '../../gate/content/feedback/fields.ts';
 import { isWithin } from '../../gate/content/pointer.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
 
 export const LEGEND = markup`<span class="soft">Unlike the others: <mark class="differs">new</mark>, <s>missing</s></span>`;
 
-function stretch({ kind, text }: Stretch): Child {
+function stretch({ kind, text }: ComparedRun): Child {
   if (kind === 'same') return prose(text);
   // What the draft lacks is drawn by the style sheet, so that it is never selected or quoted as part of the draft.
   if (kind === 'missing')
@@ -18,7 +18,9 @@ function stretch({ kind, text }: Stretch): Child {
 export function withDifferences(field: Field, text: string, compared: ComparedField[] = []): Child {
   const runs = compared
     .filter(({ path }) => isWithin(path, field.path))
-    .flatMap(({ runs: own }, index): Stretch[] => (index > 0 ? [{ kind: 'same', text: '\n' }, ...own] : own));
-  const spelt = runs.map((run) => (run.kind === 'missing' ? '' : reveal(run.text))).join('');
-  return runs.length > 0 && spelt === reveal(text) && runs.map(stretch);
+    .flatMap(({ runs: own }, index): ComparedRun[] =>
+      index > 0 ? [{ kind: 'same', text: '\n' }, ...own] : own,
+    );
+  const spelt = runs.map((run) => (run.kind === 'missing' ? '' : revealHidden(run.text))).join('');
+  return runs.length > 0 && spelt === revealHidden(text) && runs.map(stretch);
 }

@@ -1,13 +1,15 @@
 import { Hono, type Context } from 'hono';
-import { waitingFor, type Scope } from '../../gate/campaign/waiting-for.ts';
+import { waitingFor, type ReviewerScope } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import { guestBar } from '../inbox/top-bar.ts';
 import { postedBy, show } from '../respond.ts';
-import { startScreen } from './pages.ts';
-import { walkRoutes, type Walker } from './routes.ts';
+import { startPage } from './pages.ts';
+import { campaignRoutes, type CampaignSession } from './routes.ts';
 
 /** Whose drafts a digest's token opens. Only the `answering` token can decide, and no mail holds that one. */
-export type FollowDigest = (token: string) => Promise<{ scope: Scope; answering: string } | undefined>;
+export type FollowDigest = (
+  token: string,
+) => Promise<{ scope: ReviewerScope; answering: string } | undefined>;
 
 /** The pages behind a digest's link, which are at `${base}/:token`. */
 export function digestRoutes(
@@ -26,15 +28,17 @@ export function digestRoutes(
       return context.redirect(`${base}/${link.answering}/next`, 303);
     return show(
       context,
-      startScreen(`${base}/${tokenOf(context)}`, address, await waitingFor(desk, link.scope)),
+      startPage(`${base}/${tokenOf(context)}`, address, await waitingFor(desk, link.scope)),
     );
   }
 
-  async function admit(context: Context): Promise<Walker | Response> {
+  async function authenticate(context: Context): Promise<CampaignSession | Response> {
     const link = await follow(tokenOf(context));
     if (link?.answering !== tokenOf(context)) return unknownLink(context);
     return { scope: link.scope, home: `${base}/${link.answering}`, bar: guestBar(link.scope.person) };
   }
 
-  return new Hono().on(['GET', 'POST'], '/:token', start).route('/:token', walkRoutes(desk, admit));
+  return new Hono()
+    .on(['GET', 'POST'], '/:token', start)
+    .route('/:token', campaignRoutes(desk, authenticate));
 }

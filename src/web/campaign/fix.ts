@@ -2,10 +2,10 @@ import type { FixOffer } from '../../gate/campaign/fix-once.ts';
 import { leaves } from '../../gate/content/content.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
-import type { Screen } from '../layout.ts';
+import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { changeRows, inWords } from '../review/diff.ts';
-import { tick, walkScreen, type Walk } from './pages.ts';
+import { tick, campaignPage, type CampaignNav } from './pages.ts';
 
 const CONTEXT_LENGTH = 50;
 
@@ -18,7 +18,7 @@ function recipientOf({ content, recipients }: ReviewView): string | undefined {
 }
 
 /** The edit just made, previewed in each other draft that holds the same words. `onward` comes back as `more`. */
-export function fixScreen(walk: Walk, offer: FixOffer, onward: string, message: Child): Screen {
+export function fixOfferPage(nav: CampaignNav, offer: FixOffer, onward: string, message: Child): WebPage {
   const title = `Make the same change in ${counted(offer.drafts.length, 'other draft')}?`;
   const replacements = offer.replacements.map(
     ({ was, now }) => markup`<li class="text"><del>${prose(was)}</del> → <ins>${prose(now)}</ins></li>`,
@@ -28,12 +28,12 @@ export function fixScreen(walk: Walk, offer: FixOffer, onward: string, message: 
       markup`<li>${tick(view, markup`<span dir="auto">${view.title} <span class="soft">${recipientOf(view)}</span></span>`)}
 <ul class="changed">${changeRows(changes.flatMap(inWords), CONTEXT_LENGTH)}</ul></li>`,
   );
-  return walkScreen(walk, title, [
+  return campaignPage(nav, title, [
     message,
     markup`<h1>${title}</h1>
-<form method="post" action="${walk.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', walk.csrf)}${offer.more > 0 && hiddenInput('more', onward)}
+<form method="post" action="${nav.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', nav.csrf)}${offer.more > 0 && hiddenInput('more', onward)}
 <div class="card"><ul>${replacements}</ul><p class="soft">This edits them in your name. It approves nothing. ${offer.more > 0 && `${counted(offer.more, 'draft')} more will follow.`}</p></div>
 <div class="card"><ul class="rows previews">${previews}</ul></div>
-<div class="actions"><button id="send" class="primary" name="act" value="fix">Change the ticked drafts</button><a class="button" href="${walk.home}/next" data-key="n">No, go on</a></div></form>`,
+<div class="actions"><button id="send" class="primary" name="act" value="fix">Change the ticked drafts</button><a class="button" href="${nav.home}/next" data-key="n">No, go on</a></div></form>`,
   ]);
 }

@@ -2,16 +2,16 @@ import type { BatchOffer } from '../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
-import type { Screen } from '../layout.ts';
+import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 import { comments } from '../review/comments.ts';
 import { earlierChanges } from '../review/diff.ts';
 import { attachmentList, fieldRows } from '../review/draft.ts';
 import { aside, placeOf } from '../review/standing.ts';
 import { LEGEND } from './differences.ts';
-import { leftOutList, progressBar, tick, walkScreen, type Progress, type Walk } from './pages.ts';
+import { leftOutList, progressBar, tick, campaignPage, type Progress, type CampaignNav } from './pages.ts';
 
-function entry({ home }: Walk, view: ReviewView, compared: ComparedField[] | undefined): Child {
+function entry({ home }: CampaignNav, view: ReviewView, compared: ComparedField[] | undefined): Child {
   const url = `${home}/reviews/${view.id}`;
   const facts = [
     ...(view.recipients.length > 0 ? [`Goes to ${view.recipients.join(', ')}`] : []),
@@ -28,28 +28,28 @@ ${fieldRows(view, url, { compared, brief: true })}${attachmentList(view, url)}${
 }
 
 /** Each draft whole, and the one button, below them all, that approves these versions. */
-export function listScreen(
-  walk: Walk,
+export function listPage(
+  nav: CampaignNav,
   { token, drafts: shown, leftOut, more }: BatchOffer,
   around: { progress: Progress; message: Child; compare(view: ReviewView): ComparedField[] | undefined },
-): Screen {
+): WebPage {
   const compared = shown.map((view) => around.compare(view));
   // Enter in a box presses a form's first button, so that one does nothing.
-  const form = markup`<form method="post" action="${walk.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', walk.csrf)}
+  const form = markup`<form method="post" action="${nav.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', nav.csrf)}
 <button disabled hidden></button>
 <p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
-<ul class="entries">${shown.map((view, index) => entry(walk, view, compared[index]))}</ul>
+<ul class="entries">${shown.map((view, index) => entry(nav, view, compared[index]))}</ul>
 <button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>
 <p class="soft">Only the versions on this page are approved. ${more > 0 && `${counted(more, 'draft')} more will follow.`}</p></form>`;
   const title =
     shown.length > 0
       ? `Read and approve ${counted(shown.length, 'draft')}`
       : 'No draft can be approved in a list';
-  return walkScreen(walk, title, [
-    progressBar(around.progress, markup`<a href="${walk.home}/next">One at a time</a>`),
+  return campaignPage(nav, title, [
+    progressBar(around.progress, markup`<a href="${nav.home}/next">One at a time</a>`),
     around.message,
     markup`<h1>${title}</h1>`,
     shown.length > 0 && form,
-    leftOutList(walk, 'To answer one at a time', leftOut),
+    leftOutList(nav, 'To answer one at a time', leftOut),
   ]);
 }

@@ -2,13 +2,13 @@ import type { BatchOutcome } from '../../gate/campaign/shown-versions.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
-import { notice, type Screen } from '../layout.ts';
+import { notice, type WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
-import { fromNow, moment } from '../markup/time.ts';
+import { fromNow, timeElement } from '../markup/time.ts';
 import { askerOf } from '../review/standing.ts';
 
 /** Where someone is as they go through a campaign, whether a digest or the inbox brought them. */
-export interface Walk {
+export interface CampaignNav {
   /** The path under which its pages are. */
   home: string;
   bar: Child;
@@ -28,7 +28,7 @@ export function progressBar({ answered, left }: Progress, other: Child): Child {
 }
 
 /** One quiet line, there even when empty, so that nothing moves between drafts or passes for this one's outcome. */
-export function lastAnswer({ home }: Walk, person: Person, last: ReviewView | number): Child {
+export function lastAnswer({ home }: CampaignNav, person: Person, last: ReviewView | number): Child {
   if (typeof last === 'number')
     return markup`<p class="last soft" role="status">${last > 0 && `Changed ${counted(last, 'draft')}.`}</p>`;
   const own = last.reviewers.findLast(({ id }) => id === person.id)?.verdict;
@@ -40,7 +40,7 @@ export function tick({ id }: ReviewView, label: Child): Child {
   return markup`<label class="tick"><input type="checkbox" name="draft" value="${id}" checked>${label}</label>${hiddenInput('shown', id)}`;
 }
 
-export function walkScreen({ bar }: Walk, title: string, main: Child): Screen {
+export function campaignPage({ bar }: CampaignNav, title: string, main: Child): WebPage {
   return {
     title,
     bar,
@@ -49,7 +49,7 @@ export function walkScreen({ bar }: Walk, title: string, main: Child): Screen {
   };
 }
 
-export function leftOutList({ home }: Walk, title: string, leftOut: BatchOutcome['leftOut']): Child {
+export function leftOutList({ home }: CampaignNav, title: string, leftOut: BatchOutcome['leftOut']): Child {
   const rows = leftOut.map(
     ({ id, title: name, reason }) =>
       markup`<li><a href="${home}/reviews/${id}" dir="auto">${name}</a><p class="soft">${prose(reason)}</p></li>`,
@@ -61,32 +61,32 @@ export function leftOutList({ home }: Walk, title: string, leftOut: BatchOutcome
 }
 
 /** What came of one act on many drafts. */
-export function batchOutcome(walk: Walk, verb: string, { done, leftOut }: BatchOutcome): Child {
+export function batchOutcome(nav: CampaignNav, verb: string, { done, leftOut }: BatchOutcome): Child {
   return [
     notice(done.length > 0 ? 'good' : 'plain', `${verb} ${counted(done.length, 'draft')}.`),
-    leftOutList(walk, 'Left out', leftOut),
+    leftOutList(nav, 'Left out', leftOut),
   ];
 }
 
 /** Nothing is free to show. `left` are with other reviewers, or were skipped just now. */
-export function endScreen(walk: Walk, { answered, left }: Progress, message: Child): Screen {
+export function endPage(nav: CampaignNav, { answered, left }: Progress, message: Child): WebPage {
   const title = left > 0 ? `${counted(left, 'draft')} still to answer` : 'All done';
   const advice =
     left > 0
-      ? markup`You have just skipped what is left, or another reviewer has it open. <a href="${walk.home}/next">Look again</a>`
-      : markup`${answered > 0 && `You answered ${counted(answered, 'draft')}. `}Nothing more waits for you here. <a href="${walk.home}/next">Look for new drafts</a>`;
-  return walkScreen(walk, title, [
+      ? markup`You have just skipped what is left, or another reviewer has it open. <a href="${nav.home}/next">Look again</a>`
+      : markup`${answered > 0 && `You answered ${counted(answered, 'draft')}. `}Nothing more waits for you here. <a href="${nav.home}/next">Look for new drafts</a>`;
+  return campaignPage(nav, title, [
     message,
-    markup`<div class="card empty"><h1>${title}</h1><p>${advice}</p>${walk.exit}</div>`,
+    markup`<div class="card empty"><h1>${title}</h1><p>${advice}</p>${nav.exit}</div>`,
   ]);
 }
 
 /** What a digest's link opens. The box is there for mail scanners, which press buttons and follow links. */
-export function startScreen(url: string, address: string, waiting: ReviewView[]): Screen {
+export function startPage(url: string, address: string, waiting: ReviewView[]): WebPage {
   const [first] = waiting;
   const title = first ? `${counted(waiting.length, 'draft')} to review` : 'Nothing waits for you';
   const about = first
-    ? markup`<p>Asked by <b>${askerOf(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${moment(first.deadline)}.`}</p>
+    ? markup`<p>Asked by <b>${askerOf(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${timeElement(first.deadline)}.`}</p>
 <form method="post" action="${url}"><label class="choice"><input type="checkbox" name="reviewer" value="${address}" required><span>I am ${address}</span></label>
 <button class="primary">Start reviewing</button></form>
 <p class="soft">Each answer is saved as you give it, so you can stop and come back.</p>`

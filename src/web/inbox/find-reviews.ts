@@ -15,7 +15,7 @@ const MAX_PAGES = 20;
 export const reviewId = (text: string | null | undefined): string | undefined =>
   isReviewId(text) ? text : undefined;
 
-export async function latestCopy(
+export async function findDelivery(
   desk: Desk,
   text: string | undefined,
   wanted: (view: ReviewView) => boolean | Promise<boolean>,
@@ -30,8 +30,8 @@ export async function latestCopy(
 }
 
 /** A review that never came to the inbox cannot be read there. */
-export const inboxCopy = (desk: Desk, id: string | undefined): Promise<ReviewView | undefined> =>
-  latestCopy(desk, id, ({ address }) => address === 'inbox');
+export const inboxDelivery = (desk: Desk, id: string | undefined): Promise<ReviewView | undefined> =>
+  findDelivery(desk, id, ({ address }) => address === 'inbox');
 
 /** Only sorts the list. Who may decide is checked when they do. */
 function awaits(view: ReviewView, person: Person): boolean {

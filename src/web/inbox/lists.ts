@@ -3,11 +3,11 @@ import { leaves } from '../../gate/content/content.ts';
 import { readableValue } from '../../gate/content/html/bodies.ts';
 import type { Page } from '../../gate/gate.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Screen } from '../layout.ts';
+import type { WebPage } from '../layout.ts';
 import { markup, options, verbatim, type Child, type Markup } from '../markup/markup.ts';
 import { fromNow } from '../markup/time.ts';
 import { askerOf, placeOf, toneOf } from '../review/standing.ts';
-import { inboxBar, type Visitor } from './top-bar.ts';
+import { inboxBar, type SignedIn } from './top-bar.ts';
 
 const SOON = 3_600_000;
 const STATUS_LABELS = {
@@ -99,7 +99,7 @@ const tabTitle = (waiting: Waiting): string =>
   waiting.mine.length > 0 ? `(${countOf(waiting)}) Inbox` : 'Inbox';
 
 /** The part of the inbox that its script keeps up to date. */
-export function waitingList(waiting: Waiting, { home }: Visitor): Markup {
+export function waitingList(waiting: Waiting, { home }: SignedIn): Markup {
   const { mine, others, next } = waiting;
   return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="soft">${countOf(waiting)}</span>`}</h1>
 ${groupedRows(mine, home) || (!next && empty('Nothing waits for you', 'Drafts that agents send to the inbox appear here.'))}
@@ -107,23 +107,23 @@ ${others.length > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, h
 ${next !== null && markup`<p><a href="${home}?cursor=${next}">Newer reviews</a></p>`}`;
 }
 
-export function inboxScreen(waiting: Waiting, visitor: Visitor, message: Child): Screen {
+export function inboxPage(waiting: Waiting, user: SignedIn, message: Child): WebPage {
   return {
     title: tabTitle(waiting),
-    bar: inboxBar(visitor, 'inbox'),
+    bar: inboxBar(user, 'inbox'),
     main: markup`<div class="listing">${message}
 <p id="offline" class="notice wary" role="status" hidden>The gate does not answer just now. This list comes back by itself.</p>
-<div id="waiting" data-source="${visitor.home}/waiting">${waitingList(waiting, visitor)}</div></div>`,
+<div id="waiting" data-source="${user.home}/waiting">${waitingList(waiting, user)}</div></div>`,
     scripts: ['live-list', 'shortcuts'],
   };
 }
 
-export function historyScreen(
+export function historyPage(
   { items, next }: Page<ReviewView>,
   { words, status }: Search,
-  visitor: Visitor,
-): Screen {
-  const url = `${visitor.home}/history`;
+  user: SignedIn,
+): WebPage {
+  const url = `${user.home}/history`;
   const nothing = next
     ? empty('No match among the latest reviews', 'Older ones have not been searched yet.')
     : words || status
@@ -132,13 +132,13 @@ export function historyScreen(
   const older = next && `${url}?${new URLSearchParams({ q: words, status, cursor: next }).toString()}`;
   return {
     title: 'History',
-    bar: inboxBar(visitor, 'history'),
+    bar: inboxBar(user, 'history'),
     main: markup`<div class="listing"><h1>History</h1>
 <form class="search" role="search" action="${url}">
 <input type="search" name="q" value="${verbatim(words)}" aria-label="Words to find" placeholder="Text, person, campaign or id" data-key="/">
 <select name="status" aria-label="Outcome">${options([['', 'Any outcome'], ...Object.entries(STATUS_LABELS)], status)}</select>
 <button>Search</button></form>
-${rows(items, visitor.home) || nothing}
+${rows(items, user.home) || nothing}
 ${older !== null && markup`<p><a href="${older}">Older reviews</a></p>`}</div>`,
     scripts: ['shortcuts'],
   };

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { parseAddress, parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { isCalled, type Person } from '../../gate/review/person.ts';
+import { hasIdOrEmail, type Person } from '../../gate/review/person.ts';
 import type { Records } from '../../gate/store.ts';
 
 const PREFIX = 'inbox:reviewer:';
@@ -40,7 +40,7 @@ export async function findReviewer(records: Records, name: string): Promise<Inbo
   const stored = await records.get(keyOf(name));
   if (stored !== undefined) return JSON.parse(stored) as InboxReviewer;
   return name.includes('@')
-    ? (await listReviewers(records)).find((one) => isCalled(personOf(one), tidy(name)))
+    ? (await listReviewers(records)).find((one) => hasIdOrEmail(personOf(one), tidy(name)))
     : undefined;
 }
 

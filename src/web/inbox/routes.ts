@@ -1,18 +1,18 @@
 import type { Context, Hono } from 'hono';
 import { campaignOf } from '../../gate/campaign/campaign.ts';
-import { walkRoutes, type Walker } from '../campaign/routes.ts';
-import { messageScreen } from '../layout.ts';
+import { campaignRoutes, type CampaignSession } from '../campaign/routes.ts';
+import { messagePage } from '../layout.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
 import { markup, type Child } from '../markup/markup.ts';
-import { peopleRoutes, show, unsentBy } from '../respond.ts';
+import { pageRoutes, show, unsentBy } from '../respond.ts';
 import { reviewRoutes, type Visit } from '../review/routes.ts';
-import { inboxCopy, nextFor, reviewId, searchHistory, waitingRows } from './find-reviews.ts';
-import { historyScreen, inboxScreen, waitingList } from './lists.ts';
+import { inboxDelivery, nextFor, reviewId, searchHistory, waitingRows } from './find-reviews.ts';
+import { historyPage, inboxPage, waitingList } from './lists.ts';
 import { checkHost, createSessions, type SignIns } from './sessions.ts';
 import { pairsDownload, statsPage, type ListReviews } from './stats-routes.ts';
 import { terminalRoutes } from './terminal-routes.ts';
 import { lastOutcome, stepLinks, timeline } from './timeline.ts';
-import { inboxBar, type Visitor } from './top-bar.ts';
+import { inboxBar, type SignedIn } from './top-bar.ts';
 
 /** `/inbox`: the lists and the review page, for signed-in reviewers. */
 export async function inboxRoutes(
@@ -27,66 +27,66 @@ export async function inboxRoutes(
   const idIn = (context: Context, name: string): string | undefined => reviewId(context.req.query(name));
 
   const signedIn =
-    <Result>(handle: (context: Context, visitor: Visitor) => Promise<Result>) =>
+    <Result>(handle: (context: Context, user: SignedIn) => Promise<Result>) =>
     async (context: Context): Promise<Result | Response> => {
-      const visitor = await sessions.admit(context);
-      return 'person' in visitor ? handle(context, visitor) : visitor;
+      const user = await sessions.authenticate(context);
+      return 'person' in user ? handle(context, user) : user;
     };
 
   async function notFound(context: Context): Promise<Response> {
     const advice = markup`No review in the inbox has this address. <a href="${home}">See what is waiting.</a>`;
-    return show(context, messageScreen('There is nothing here', advice, await unsentBy(context)), 404);
+    return show(context, messagePage('There is nothing here', advice, await unsentBy(context)), 404);
   }
 
-  async function justDecided(context: Context, { person }: Visitor): Promise<Child> {
-    const view = await inboxCopy(desk, idIn(context, 'decided'));
+  async function justDecided(context: Context, { person }: SignedIn): Promise<Child> {
+    const view = await inboxDelivery(desk, idIn(context, 'decided'));
     return view && lastOutcome(view, person, home);
   }
 
-  async function visit(context: Context, visitor: Visitor): Promise<Visit | Response> {
-    const view = await inboxCopy(desk, context.req.param('id'));
+  async function visit(context: Context, user: SignedIn): Promise<Visit | Response> {
+    const view = await inboxDelivery(desk, context.req.param('id'));
     if (!view) return notFound(context);
     return {
       view,
-      person: visitor.person,
+      person: user.person,
       current: true,
       url: `${home}/reviews/${view.id}`,
       onward: async () => `${home}/next?decided=${view.id}`,
-      around: async (shown) => ({
-        csrf: visitor.csrf,
-        bar: inboxBar(visitor),
-        above: [stepLinks(shown, home), await justDecided(context, visitor)],
+      surround: async (shown) => ({
+        csrf: user.csrf,
+        bar: inboxBar(user),
+        above: [stepLinks(shown, home), await justDecided(context, user)],
         beside: timeline(shown, await desk.history(shown.id), home),
       }),
     };
   }
 
   /** A campaign is named by any one of its reviews, since its own name may be anything. */
-  async function walk(context: Context, visitor: Visitor): Promise<Walker | Response> {
-    const view = await inboxCopy(desk, context.req.param('member'));
+  async function nav(context: Context, user: SignedIn): Promise<CampaignSession | Response> {
+    const view = await inboxDelivery(desk, context.req.param('member'));
     const campaign = view && campaignOf(view);
     if (!view || !campaign) return notFound(context);
     return {
-      scope: { person: visitor.person, campaign, sees: (address) => address === 'inbox' },
+      scope: { person: user.person, campaign, sees: (address) => address === 'inbox' },
       home: `${home}/campaigns/${view.id}`,
-      csrf: visitor.csrf,
-      bar: inboxBar(visitor, 'campaign'),
+      csrf: user.csrf,
+      bar: inboxBar(user, 'campaign'),
       exit: markup`<p><a href="${home}">Back to the inbox</a></p>`,
     };
   }
 
-  async function list(context: Context, visitor: Visitor): Promise<Response> {
-    const waiting = await waitingRows(desk, visitor.person, idIn(context, 'cursor'));
-    return show(context, inboxScreen(waiting, visitor, await justDecided(context, visitor)));
+  async function list(context: Context, user: SignedIn): Promise<Response> {
+    const waiting = await waitingRows(desk, user.person, idIn(context, 'cursor'));
+    return show(context, inboxPage(waiting, user, await justDecided(context, user)));
   }
 
-  async function listAlone(context: Context, visitor: Visitor): Promise<Response> {
+  async function listAlone(context: Context, user: SignedIn): Promise<Response> {
     return context.html(
-      waitingList(await waitingRows(desk, visitor.person, idIn(context, 'cursor')), visitor).html,
+      waitingList(await waitingRows(desk, user.person, idIn(context, 'cursor')), user).html,
     );
   }
 
-  async function next(context: Context, { person }: Visitor): Promise<Response> {
+  async function next(context: Context, { person }: SignedIn): Promise<Response> {
     const decided = idIn(context, 'decided');
     const view = await nextFor(desk, person, decided ?? idIn(context, 'from'));
     return context.redirect(
@@ -95,26 +95,26 @@ export async function inboxRoutes(
     );
   }
 
-  async function history(context: Context, visitor: Visitor): Promise<Response> {
+  async function history(context: Context, user: SignedIn): Promise<Response> {
     const search = {
       words: (context.req.query('q') ?? '').slice(0, 200),
       status: context.req.query('status') ?? '',
     };
     return show(
       context,
-      historyScreen(await searchHistory(desk, search, idIn(context, 'cursor')), search, visitor),
+      historyPage(await searchHistory(desk, search, idIn(context, 'cursor')), search, user),
     );
   }
 
-  return peopleRoutes('/inbox', site.log)
+  return pageRoutes('/inbox', site.log)
     .use(checkHost(site, listenHost))
     .route('/', sessions.routes)
     .route('/terminal', terminalRoutes(desk, signIns))
     .route('/reviews/:id', reviewRoutes(desk, signedIn(visit)))
-    .route('/campaigns/:member', walkRoutes(desk, signedIn(walk)))
+    .route('/campaigns/:member', campaignRoutes(desk, signedIn(nav)))
     .get(
       '/stats',
-      signedIn((context, visitor) => statsPage(reviews, context, visitor)),
+      signedIn((context, user) => statsPage(reviews, context, user)),
     )
     .get(
       '/stats/pairs',

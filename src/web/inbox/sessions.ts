@@ -3,12 +3,12 @@ import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { sha256 } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
-import { messageScreen } from '../layout.ts';
+import { messagePage } from '../layout.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
 import { postedBy, show, unsentBy } from '../respond.ts';
 import { reviewId } from './find-reviews.ts';
-import { confirmSignInScreen, signInScreen } from './sign-in.ts';
-import type { Visitor } from './top-bar.ts';
+import { confirmSignInPage, signInPage } from './sign-in.ts';
+import type { SignedIn } from './top-bar.ts';
 
 const USED_LINK = 'This sign-in link has been used, has expired or was cut short.';
 
@@ -27,7 +27,7 @@ export interface SignIns {
 interface Sessions {
   routes: Hono;
   /** The signed-in reviewer, or the page that turns the request away. A POST has to carry the session's token. */
-  admit(context: Context): Promise<Visitor | Response>;
+  authenticate(context: Context): Promise<SignedIn | Response>;
 }
 
 /** Turns away a name that the operator did not give, as DNS rebinding needs, and a POST from another origin. */
@@ -43,7 +43,7 @@ export function checkHost({ publicUrl }: Site, listenHost: string): MiddlewareHa
     if (known && ['null', `http://${host}`, `https://${host}`, own?.origin].includes(origin)) return next();
     const advice =
       'Open it at its own address. To serve it under this one, set HUMAN_GATE_PUBLIC_URL, and have the proxy pass the Host header on.';
-    return show(context, messageScreen('The inbox does not answer at this address', advice), 403);
+    return show(context, messagePage('The inbox does not answer at this address', advice), 403);
   };
 }
 
@@ -64,12 +64,12 @@ export async function createSessions(site: Site, signIns: SignIns): Promise<Sess
     return context.redirect(review ? `${home}/reviews/${review}` : home, 303);
   }
 
-  async function admit(context: Context): Promise<Visitor | Response> {
+  async function authenticate(context: Context): Promise<SignedIn | Response> {
     const person = await signIns.bySession(tokenOf(context));
     if (!person)
       return show(
         context,
-        signInScreen(home, { review: reviewId(context.req.param('id')), more: await unsentBy(context) }),
+        signInPage(home, { review: reviewId(context.req.param('id')), more: await unsentBy(context) }),
         401,
       );
     const csrf = await site.desk.sign('inbox-form', tokenOf(context));
@@ -77,7 +77,7 @@ export async function createSessions(site: Site, signIns: SignIns): Promise<Sess
     if (context.req.method !== 'POST' || sha256(given) === sha256(csrf)) return { person, home, csrf };
     return show(
       context,
-      messageScreen(
+      messagePage(
         'This form is from another sign-in',
         'Nothing was changed. Open the review again from the inbox.',
         await unsentBy(context),
@@ -87,35 +87,33 @@ export async function createSessions(site: Site, signIns: SignIns): Promise<Sess
   }
 
   const routes = new Hono()
-    .get('/sign-in', (context) => show(context, signInScreen(home)))
+    .get('/sign-in', (context) => show(context, signInPage(home)))
     .post('/sign-in', async (context) => {
       const posted = await postedBy(context);
       const review = reviewId(posted.get('review'));
       const session = await signIns.useSecret(posted.get('secret') ?? '');
       return session
         ? enter(context, session, review)
-        : show(context, signInScreen(home, { problem: 'That is not a reviewer’s secret.', review }), 401);
+        : show(context, signInPage(home, { problem: 'That is not a reviewer’s secret.', review }), 401);
     })
     .get('/sign-in/:token', async (context) => {
       const token = context.req.param('token');
       const person = await signIns.byLink(token);
-      if (person) return show(context, confirmSignInScreen(person.name, `${home}/sign-in/${token}`));
+      if (person) return show(context, confirmSignInPage(person.name, `${home}/sign-in/${token}`));
       if (await signIns.bySession(tokenOf(context))) return context.redirect(home, 303);
-      return show(context, signInScreen(home, { problem: USED_LINK }), 401);
+      return show(context, signInPage(home, { problem: USED_LINK }), 401);
     })
     .post('/sign-in/:token', async (context) => {
       const nonce = (await postedBy(context)).get('nonce');
       const session = nonce && (await signIns.useLink(context.req.param('token'), nonce));
-      return session
-        ? enter(context, session)
-        : show(context, signInScreen(home, { problem: USED_LINK }), 401);
+      return session ? enter(context, session) : show(context, signInPage(home, { problem: USED_LINK }), 401);
     })
     .post('/sign-out', async (context) => {
-      const visitor = await admit(context);
-      if (!('person' in visitor)) return visitor;
+      const user = await authenticate(context);
+      if (!('person' in user)) return user;
       await signIns.endSession(tokenOf(context));
       deleteCookie(context, cookie, attributes);
       return context.redirect(`${home}/sign-in`, 303);
     });
-  return { routes, admit };
+  return { routes, authenticate };
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { notice, type Screen } from '../layout.ts';
+import { notice, type WebPage } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 
-export function signInScreen(
+export function signInPage(
   home: string,
   details: { problem?: string; review?: string | undefined; more?: Child } = {},
-): Screen {
+): WebPage {
   const { problem, review, more } = details;
   return {
     title: 'Sign in',
@@ -19,7 +19,7 @@ export function signInScreen(
 }
 
 /** Opening a link only shows this page, so a scanner that fetches it uses nothing up. */
-export function confirmSignInScreen(name: string, url: string): Screen {
+export function confirmSignInPage(name: string, url: string): WebPage {
   return {
     title: 'Sign in',
     main: markup`<div class="narrow"><form class="card" method="post" action="${url}"><h1>Welcome, ${name}</h1>

@@ -3,8 +3,8 @@ import type { Context } from 'hono';
 import { pairLine, reviewsMatching, statsOf, type StatsFilter } from '../../gate/campaign/stats.ts';
 import type { Review } from '../../gate/gate.ts';
 import { show } from '../respond.ts';
-import { PERIODS, statsScreen, type StatsPage } from './stats.ts';
-import type { Visitor } from './top-bar.ts';
+import { PERIODS, drawStats, type StatsPage } from './stats.ts';
+import type { SignedIn } from './top-bar.ts';
 
 export type ListReviews = Parameters<typeof reviewsMatching>[0];
 
@@ -25,7 +25,7 @@ const matching = ({ campaign, days }: StatsPage['filter']): StatsFilter => ({
 });
 
 /** Counts are everyone's to see. A draft's words are shown only if it came to the inbox. */
-export async function statsPage(list: ListReviews, context: Context, visitor: Visitor): Promise<Response> {
+export async function statsPage(list: ListReviews, context: Context, user: SignedIn): Promise<Response> {
   const filter = filterIn(context);
   const reviews: Review[] = [];
   for await (const review of reviewsMatching(list, matching(filter))) {
@@ -34,10 +34,7 @@ export async function statsPage(list: ListReviews, context: Context, visitor: Vi
   const figures = statsOf(reviews);
   const own = reviews.filter(({ channel }) => channel === 'inbox');
   const words = own.length === reviews.length ? figures : statsOf(own);
-  return show(
-    context,
-    statsScreen({ filter, figures, words, cut: reviews.length === MOST_REVIEWS }, visitor),
-  );
+  return show(context, drawStats({ filter, figures, words, cut: reviews.length === MOST_REVIEWS }, user));
 }
 
 export async function pairsDownload(list: ListReviews, context: Context): Promise<Response> {

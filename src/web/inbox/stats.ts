@@ -1,7 +1,7 @@
-import { spanOf, type Stats } from '../../gate/campaign/stats.ts';
-import type { Screen } from '../layout.ts';
+import { formatDuration, type Stats } from '../../gate/campaign/stats.ts';
+import type { WebPage } from '../layout.ts';
 import { markup, options, prose, verbatim, type Child } from '../markup/markup.ts';
-import { inboxBar, type Visitor } from './top-bar.ts';
+import { inboxBar, type SignedIn } from './top-bar.ts';
 
 export const PERIODS = { '30': 'Last 30 days', '7': 'Last 7 days', '1': 'Last 24 hours', '365': 'Last year' };
 const OUTCOMES = { approved: 'Approved', edited: 'With edits', sentBack: 'Sent back', rejected: 'Rejected' };
@@ -43,7 +43,11 @@ function headline({
     ['Reviews', total, `${byStatus.pending ?? 0} waiting, ${byStatus['reviewer-timeout'] ?? 0} expired`],
     ['Approval rate', percent(approvalRate), `${byStatus.approved ?? 0} of ${decided} decided`],
     ['Edit rate', percent(editRate), `${approvedWithEdits} of ${byStatus.approved ?? 0} approved`],
-    ['Median time', median === null ? '–' : spanOf(median), p90 !== null && `90% within ${spanOf(p90)}`],
+    [
+      'Median time',
+      median === null ? '–' : formatDuration(median),
+      p90 !== null && `90% within ${formatDuration(p90)}`,
+    ],
   ] as const;
   return markup`<dl class="figures">${figures.map(([name, figure, note]) => markup`<div class="card"><dt>${name}</dt><dd><b>${figure}</b><span class="soft">${note}</span></dd></div>`)}</dl>`;
 }
@@ -83,8 +87,8 @@ function ranking(title: string, entries: [text: Child, count: number][]): Child 
   );
 }
 
-export function statsScreen({ filter, figures, words, cut }: StatsPage, visitor: Visitor): Screen {
-  const url = `${visitor.home}/stats`;
+export function drawStats({ filter, figures, words, cut }: StatsPage, user: SignedIn): WebPage {
+  const url = `${user.home}/stats`;
   const edits = words.commonestEdits.map(({ was, now, count }): [Child, number] => [
     markup`<del>${prose(was)}</del> → <ins>${prose(now)}</ins>`,
     count,
@@ -92,7 +96,7 @@ export function statsScreen({ filter, figures, words, cut }: StatsPage, visitor:
   const reasons = words.commonestReasons.map(({ reason, count }): [Child, number] => [prose(reason), count]);
   return {
     title: 'Statistics',
-    bar: inboxBar(visitor, 'stats'),
+    bar: inboxBar(user, 'stats'),
     main: markup`<div class="listing"><h1>Statistics</h1>
 <form class="search" action="${url}"><input name="campaign" value="${verbatim(filter.campaign)}" aria-label="Campaign" placeholder="Every campaign">
 <select name="days" aria-label="Period">${options(Object.entries(PERIODS), filter.days)}</select><button>Show</button></form>

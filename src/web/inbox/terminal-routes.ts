@@ -2,7 +2,7 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Answer, Desk } from '../../gate/channel.ts';
 import { StoreUnavailableError } from '../../gate/errors.ts';
-import { inboxCopy } from './find-reviews.ts';
+import { inboxDelivery } from './find-reviews.ts';
 import type { SignIns } from './sessions.ts';
 
 const Decision = z.strictObject({
@@ -33,7 +33,7 @@ export async function answerAtTerminal(
       'not-eligible',
       'That is not a reviewer’s secret. An agent’s key cannot decide. Get one with: human-gate reviewer secret NAME',
     );
-  const view = await inboxCopy(desk, review);
+  const view = await inboxDelivery(desk, review);
   if (!view)
     return refuse(
       'unknown',

@@ -3,7 +3,7 @@ import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
-import { moment } from '../markup/time.ts';
+import { timeElement } from '../markup/time.ts';
 import { hasApproved, toneOf } from '../review/standing.ts';
 
 function describe({ type, actor, data }: AuditEntry, home: string): Child {
@@ -44,7 +44,7 @@ function describe({ type, actor, data }: AuditEntry, home: string): Child {
 
 export function timeline({ id, open }: ReviewView, entries: AuditEntry[], home: string): Child {
   const steps = entries.map(
-    (entry) => markup`<li>${describe(entry, home)}${moment(Date.parse(entry.at))}</li>`,
+    (entry) => markup`<li>${describe(entry, home)}${timeElement(Date.parse(entry.at))}</li>`,
   );
   return markup`<details class="card"${!open && ' open'}><summary><h2>Timeline</h2></summary><ol class="timeline">${steps}</ol><p class="soft">Review <code>${id}</code></p></details>`;
 }

@@ -2,7 +2,7 @@ import type { Person } from '../../gate/review/person.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 
 /** A signed-in reviewer's place in the inbox. */
-export interface Visitor {
+export interface SignedIn {
   person: Person;
   /** The inbox's own path. */
   home: string;
@@ -26,7 +26,7 @@ const SHORTCUTS = [
   ['Leave a field', 'Esc'],
 ];
 
-const WALK_SHORTCUTS = [
+const CAMPAIGN_SHORTCUTS = [
   ['Approve', 'Ctrl', 'Enter'],
   ['Edit the draft', 'e'],
   ['Comment on the selection', 'c'],
@@ -45,15 +45,15 @@ function shortcuts(list: string[][]): Child {
 
 /** For someone who came by a digest's link. */
 export function guestBar({ name }: Person): Child {
-  return markup`<span class="who">Reviewing as ${name}</span>${shortcuts(WALK_SHORTCUTS)}`;
+  return markup`<span class="who">Reviewing as ${name}</span>${shortcuts(CAMPAIGN_SHORTCUTS)}`;
 }
 
 export function inboxBar(
-  { person, home, csrf }: Visitor,
+  { person, home, csrf }: SignedIn,
   at?: 'inbox' | 'history' | 'stats' | 'campaign',
 ): Child {
   const current = markup` aria-current="page"`;
   return markup`<nav aria-label="Sections"><a href="${home}" data-key="i"${at === 'inbox' && current}>Inbox</a><a href="${home}/history" data-key="h"${at === 'history' && current}>History</a><a href="${home}/stats"${at === 'stats' && current}>Stats</a></nav>
-<span class="who">${person.name}</span>${shortcuts(at === 'campaign' ? WALK_SHORTCUTS : SHORTCUTS)}
+<span class="who">${person.name}</span>${shortcuts(at === 'campaign' ? CAMPAIGN_SHORTCUTS : SHORTCUTS)}
 <form method="post" action="${home}/sign-out">${hiddenInput('csrf', csrf)}<button class="quiet">Sign out</button></form>`;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { reveal, SPELT } from '../../gate/text/reveal.ts';
+import { revealHidden, REVEALED } from '../../gate/text/reveal.ts';
 
 /** HTML that is safe to send. */
 export interface Markup {
@@ -11,7 +11,7 @@ export type Child = Markup | string | number | false | undefined | Child[];
 function toHtml(child: Child): string {
   if (child === false || child === undefined) return '';
   if (Array.isArray(child)) return child.map(toHtml).join('');
-  return typeof child === 'object' ? child.html : escapeHtml(reveal(String(child)));
+  return typeof child === 'object' ? child.html : escapeHtml(revealHidden(String(child)));
 }
 
 /** A template in which every string is text, with its hidden characters spelt out. Attributes take double quotes. */
@@ -26,7 +26,7 @@ export function verbatim(text: string): Markup {
 
 /** Running text, in which each spelt-out character stands out. */
 export function prose(text: string): Markup {
-  return { html: toHtml(text).replace(SPELT, '<mark class="spelt">$&</mark>') };
+  return { html: toHtml(text).replace(REVEALED, '<mark class="spelt">$&</mark>') };
 }
 
 export function hiddenInput(name: string, value: string | undefined): Child {

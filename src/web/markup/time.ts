@@ -13,7 +13,7 @@ const absolute = new Intl.DateTimeFormat('en-GB', {
 });
 
 /** In UTC, until the page's script turns it into the reader's time. */
-export function moment(time: number): Markup {
+export function timeElement(time: number): Markup {
   return markup`<time datetime="${new Date(time).toISOString()}">${absolute.format(time)} UTC</time>`;
 }
 

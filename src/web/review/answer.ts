@@ -1,5 +1,5 @@
 import type { Desk, FollowedLink } from '../../gate/channel.ts';
-import { oneSidedEdit } from '../../gate/content/html/bodies.ts';
+import { textHtmlMismatch } from '../../gate/content/html/bodies.ts';
 import { hashJson, sameJson } from '../../gate/content/json.ts';
 import type { Severity } from '../../gate/gate.ts';
 import type { Refusal } from '../../gate/review/events.ts';
@@ -7,7 +7,7 @@ import type { Submission } from '../../gate/review/submission.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { CHOICES } from './decision.ts';
-import { editedContent, fieldsOf, fittingEdits, unspell, type ReviewForm } from './form.ts';
+import { editedContent, fieldsOf, fittingEdits, restoreHidden, type ReviewForm } from './form.ts';
 
 /** Matches no version, so the gate takes the submission only as the repeat of one that it has. */
 const OUTDATED = { stage: -1, hash: '' };
@@ -29,7 +29,7 @@ function commentsOf(view: ReviewView, form: ReviewForm): NonNullable<Submission[
         fields.find((one) => one.id === id) ??
         (words ? fields.find(({ value }) => value.includes(words)) : undefined);
       const anchor = field
-        ? { path: field.path, quote: unspell(field, words) }
+        ? { path: field.path, quote: restoreHidden(field, words) }
         : words
           ? { path: '', quote: words }
           : undefined;
@@ -59,7 +59,7 @@ export async function answer(
     fresh &&
     view.open &&
     choice === 'approve' &&
-    oneSidedEdit(view.original, content) &&
+    textHtmlMismatch(view.original, content) &&
     form.warned !== hashJson(content)
   )
     return invalid('Read the warning below first.');

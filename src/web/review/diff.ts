@@ -5,7 +5,7 @@ import {
   type Run,
 } from '../../gate/content/feedback/changes.ts';
 import type { FormReading } from '../../gate/content/feedback/read-fields.ts';
-import { isHtmlPath, oneSidedEdit } from '../../gate/content/html/bodies.ts';
+import { isHtmlPath, textHtmlMismatch } from '../../gate/content/html/bodies.ts';
 import { wordingOf } from '../../gate/content/html/wording.ts';
 import type { Json } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -55,7 +55,7 @@ function diff(title: string, changes: FieldChange[], unchanged?: string): Child 
 export function ownEdits(view: ReviewView, { content, problems }: FormReading): Child {
   if (!problems) {
     const edits = diff('Your edits', editsBetween(view.content, content));
-    const warning = edits && oneSidedEdit(view.original, content);
+    const warning = edits && textHtmlMismatch(view.original, content);
     return [edits, warning && markup`<p class="notice wary">${warning}</p>`];
   }
   const faulty = fieldsOf(view).filter(({ id }) => problems[id]);

@@ -1,14 +1,14 @@
 import type { ComparedField } from '../../gate/campaign/differences.ts';
-import { sizeInWords, type Attachment } from '../../gate/content/attachments.ts';
+import { formatSize, type Attachment } from '../../gate/content/attachments.ts';
 import type { Field } from '../../gate/content/feedback/fields.ts';
 import { unlistedFields } from '../../gate/content/feedback/unlisted-fields.ts';
 import { readableValue } from '../../gate/content/html/bodies.ts';
 import { labelOf, valueAt } from '../../gate/content/pointer.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { reveal } from '../../gate/text/reveal.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
 import { LEGEND, withDifferences } from '../campaign/differences.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup/markup.ts';
-import { digestOf, fieldsOf, prefill } from './form.ts';
+import { digestOf, fieldsOf, inputValue } from './form.ts';
 
 /** Fields in which spacing and look-alike letters matter. */
 const CODE = /\/(command|code|script|diff|patch|sql)$/i;
@@ -70,7 +70,7 @@ function row(view: ReviewView, field: Field, { editing, compared }: Showing): Ch
   const long = (multiline && kind === 'text') || label.length > 24;
   const name = `name${path === '' ? ' unseen' : ''}`;
   // Where an input cannot spell out hidden characters, the text that does stays beside it.
-  const replaced = hasInput && prefill(field) === reveal(value);
+  const replaced = hasInput && inputValue(field) === revealHidden(value);
   const quotes = view.comments.flatMap(
     ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
   );
@@ -83,8 +83,8 @@ ${hasInput && input(field, editing)}
 
 function withQuotesMarked(value: string, quotes: string[]): Child {
   // Spelt out first, since a cut could part a joiner from the letters that make it ordinary.
-  const text = reveal(value);
-  const spans = quotes.map(reveal).map((quote) => ({ at: text.indexOf(quote), quote }));
+  const text = revealHidden(value);
+  const spans = quotes.map(revealHidden).map((quote) => ({ at: text.indexOf(quote), quote }));
   const parts: Child[] = [];
   let end = 0;
   for (const { at, quote } of spans.toSorted((a, b) => a.at - b.at)) {
@@ -97,7 +97,7 @@ function withQuotesMarked(value: string, quotes: string[]): Child {
 
 function input(field: Field, { typed, problems }: Editing): Child {
   const { id, kind, multiline, html } = field;
-  const value = typed.get(id) ?? prefill(field);
+  const value = typed.get(id) ?? inputValue(field);
   const problem = problems[id];
   const hint =
     problem ??
@@ -118,7 +118,7 @@ function input(field: Field, { typed, problems }: Editing): Child {
       : multiline
         ? markup`<textarea ${common} rows="${Math.min(rows, 40)}">\n${verbatim(value)}</textarea>`
         : markup`<input ${common} value="${verbatim(value)}">`;
-  return markup`<div class="input">${control}${hiddenInput(`was-${id}`, digestOf(prefill(field)))}
+  return markup`<div class="input">${control}${hiddenInput(`was-${id}`, digestOf(inputValue(field)))}
 ${hint !== undefined && markup`<div id="hint-${id}" class="${problem ? 'problem' : 'soft'}">${hint}</div>`}</div>`;
 }
 
@@ -128,7 +128,7 @@ function attachment({ filename, contentType, bytes, location }: Attachment, url:
     return markup`<li>${prose(filename)} <span class="tag wary">Not reviewed</span>
 <p class="soft">Given by path or URL, so nobody can open it here and it may change: ${prose(location ?? '')}${type}</p></li>`;
   }
-  return markup`<li><a href="${url}" download>${prose(filename)}</a> <span class="soft">${sizeInWords(bytes.size)}${type}</span></li>`;
+  return markup`<li><a href="${url}" download>${prose(filename)}</a> <span class="soft">${formatSize(bytes.size)}${type}</span></li>`;
 }
 
 export const htmlLabel = (label: string): string => label.replace(/^html\b/i, 'HTML');

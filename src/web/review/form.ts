@@ -2,7 +2,7 @@ import { fields, type Field } from '../../gate/content/feedback/fields.ts';
 import { readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { reveal, SPELT } from '../../gate/text/reveal.ts';
+import { revealHidden, REVEALED } from '../../gate/text/reveal.ts';
 
 /** Bounds how much spelling out hidden characters may add to a form. */
 const MAX_SPELT_GROWTH = 4000;
@@ -40,17 +40,17 @@ export function fieldsOf({ content, locked }: ReviewView): Field[] {
 }
 
 /** An input spells out hidden characters too, so that they can be deleted, unless that could not be undone exactly. */
-export function prefill({ value }: Field): string {
-  const spelt = reveal(value);
+export function inputValue({ value }: Field): string {
+  const spelt = revealHidden(value);
   return value.includes('⟦U+') || spelt.length > value.length + MAX_SPELT_GROWTH ? value : spelt;
 }
 
 /** Turns the characters that `prefill` spelt out back into themselves. */
-export function unspell(field: Field, typed: string): string {
-  const shown = prefill(field);
+export function restoreHidden(field: Field, typed: string): string {
+  const shown = inputValue(field);
   if (shown === field.value) return typed;
-  const spelt = new Set(shown.match(SPELT));
-  return typed.replace(SPELT, (all, code: string) =>
+  const spelt = new Set(shown.match(REVEALED));
+  return typed.replace(REVEALED, (all, code: string) =>
     spelt.has(all) ? String.fromCodePoint(Number.parseInt(code, 16)) : all,
   );
 }
@@ -101,7 +101,7 @@ export function fittingEdits(view: ReviewView, form: ReviewForm): Map<string, st
   const byId = new Map(fieldsOf(view).map((field) => [field.id, field]));
   const fitting = form.edits.filter(({ id, was }) => {
     const field = byId.get(id);
-    return field && !field.locked && was === digestOf(prefill(field));
+    return field && !field.locked && was === digestOf(inputValue(field));
   });
   return new Map(fitting.map(({ id, value }) => [id, value]));
 }
@@ -109,7 +109,7 @@ export function fittingEdits(view: ReviewView, form: ReviewForm): Map<string, st
 export function editedContent(view: ReviewView, typed: Map<string, string>): FormReading {
   const values = fieldsOf(view).flatMap((field) => {
     const value = typed.get(field.id);
-    return value === undefined ? [] : [[field.id, unspell(field, value)] as const];
+    return value === undefined ? [] : [[field.id, restoreHidden(field, value)] as const];
   });
   return readFields(view.content, Object.fromEntries(values), { locked: view.locked });
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
-import { oneSidedEdit } from '../../gate/content/html/bodies.ts';
+import { textHtmlMismatch } from '../../gate/content/html/bodies.ts';
 import { hashJson } from '../../gate/content/json.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
-import { notice, type Screen } from '../layout.ts';
+import { notice, type WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { comments, objections } from './comments.ts';
 import { decision, quickDecision } from './decision.ts';
@@ -19,7 +19,7 @@ import { unsent } from './unsent.ts';
 const SHORT_CONTEXT = 400;
 const FEW_FINDINGS = 4;
 
-export interface ReviewScreen {
+export interface ReviewPage {
   view: ReviewView;
   person: Person;
   /** The page's own path. */
@@ -30,20 +30,20 @@ export interface ReviewScreen {
   form?: ReviewForm | undefined;
   /** What came of their last act. */
   message?: Child;
-  around?: Around | undefined;
+  surround?: PageContext | undefined;
 }
 
 /** What the inbox or a campaign puts around the page. */
-export interface Around {
+export interface PageContext {
   csrf: string | undefined;
   bar: Child;
   above: Child;
   beside?: Child;
-  walk?: { skip: string; compared: ComparedField[] | undefined };
+  campaign?: { skip: string; compared: ComparedField[] | undefined };
 }
 
-export function reviewScreen(screen: ReviewScreen): Screen {
-  const { view, person, closed, around, message } = screen;
+export function reviewPage(page: ReviewPage): WebPage {
+  const { view, person, closed, surround: around, message } = page;
   return {
     title: view.title,
     bar: around?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
@@ -51,8 +51,8 @@ export function reviewScreen(screen: ReviewScreen): Screen {
       around?.above,
       heading(view),
       message,
-      outcome(screen),
-      closed === undefined ? answering(screen) : reading(screen),
+      outcome(page),
+      closed === undefined ? answering(page) : reading(page),
     ],
     scripts: [
       'local-times',
@@ -62,7 +62,7 @@ export function reviewScreen(screen: ReviewScreen): Screen {
   };
 }
 
-function outcome({ view, person, closed }: ReviewScreen): Child {
+function outcome({ view, person, closed }: ReviewPage): Child {
   const { status, statusText, reason, reviewers } = view;
   if (status !== 'pending') {
     const said = markup`<b>${statusText}</b> ${reason ? markup`<span class="text">${prose(reason)}</span>` : undefined}`;
@@ -75,7 +75,7 @@ function outcome({ view, person, closed }: ReviewScreen): Child {
 }
 
 function columns(
-  { view, around }: ReviewScreen,
+  { view, surround: around }: ReviewPage,
   parts: { first: Child; draft: Child; comments: Child; decision?: Child },
 ): Child {
   const found = view.findings;
@@ -84,7 +84,7 @@ function columns(
   const fewWarnings = found.filter(({ severity }) => severity !== 'info').length <= FEW_FINDINGS;
   // Every draft of a campaign goes outside, and a warning on each would teach people to skip warnings.
   const isRoutine = (code: string): boolean =>
-    around?.walk !== undefined && code === 'content.outside_recipient';
+    around?.campaign !== undefined && code === 'content.outside_recipient';
   const urgent = found.filter(
     ({ severity, code }) => severity === 'block' || (severity === 'warn' && fewWarnings && !isRoutine(code)),
   );
@@ -96,14 +96,15 @@ ${findings(later)}${!shortContext && context}${earlierChanges(view)}${parts.comm
 </div><div class="side">${parts.decision}${approvals(view)}${around?.beside}</div></div>`;
 }
 
-function reading(screen: ReviewScreen): Child {
-  const { view, person, url, form, around } = screen;
-  return columns(screen, {
+function reading(page: ReviewPage): Child {
+  const { view, person, url, form, surround: around } = page;
+  return columns(page, {
     first: form && unsent(form, fieldsOf(view)),
     draft: draft(view, url, {}),
     comments: [objections(view, person, undefined), comments(view, url, undefined)],
     decision:
-      around?.walk && markup`<p><a class="button" href="${around.walk.skip}" data-key="n">Next draft</a></p>`,
+      around?.campaign &&
+      markup`<p><a class="button" href="${around.campaign.skip}" data-key="n">Next draft</a></p>`,
   });
 }
 
@@ -113,13 +114,13 @@ function typingKey(view: ReviewView, person: Person): string {
   return [view.id, versionOf(view), person.id, said, hasApproved(view, person)].join(':');
 }
 
-function answering(screen: ReviewScreen): Child {
-  const { view, person, url, around, form = readForm(new URLSearchParams()) } = screen;
+function answering(page: ReviewPage): Child {
+  const { view, person, url, surround: around, form = readForm(new URLSearchParams()) } = page;
   const typed = fittingEdits(view, form);
   const edited = editedContent(view, typed);
-  const walk = around?.walk;
-  const warning = edited.problems ? undefined : oneSidedEdit(view.original, edited.content);
-  const body = columns(screen, {
+  const nav = around?.campaign;
+  const warning = edited.problems ? undefined : textHtmlMismatch(view.original, edited.content);
+  const body = columns(page, {
     first: [
       unsent({ edits: form.edits.filter(({ id }) => !typed.has(id)) }, fieldsOf(view)),
       warning &&
@@ -128,17 +129,17 @@ function answering(screen: ReviewScreen): Child {
     draft: [
       draft(view, url, {
         editing: { typed, problems: edited.problems ?? {} },
-        compared: walk?.compared,
-        brief: walk !== undefined,
+        compared: nav?.compared,
+        brief: nav !== undefined,
       }),
       markup`<div id="changes">${ownEdits(view, edited)}</div>`,
     ],
     comments: [objections(view, person, form), comments(view, url, form)],
-    decision: walk ? quickDecision(view, form, walk.skip) : decision(view, form, around !== undefined),
+    decision: nav ? quickDecision(view, form, nav.skip) : decision(view, form, around !== undefined),
   });
   const editing = form.step === 'edit' || typed.size > 0;
   // Enter in a field presses a form's first button, so that one only previews.
-  return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${standingOf(view)}"${screen.form && ' data-posted'}>
+  return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${standingOf(view)}"${page.form && ' data-posted'}>
 <button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
 ${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', around?.csrf)}
 <p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>

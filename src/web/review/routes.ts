@@ -4,15 +4,15 @@ import { sha256 } from '../../gate/content/json.ts';
 import { personKey } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
-import { reveal } from '../../gate/text/reveal.ts';
-import { messageScreen, notice } from '../layout.ts';
+import { revealHidden } from '../../gate/text/reveal.ts';
+import { messagePage, notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { postedBy, show } from '../respond.ts';
 import { answer } from './answer.ts';
 import { ownEdits } from './diff.ts';
 import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from './form.ts';
 import { htmlPreview } from './html-preview.ts';
-import { reviewScreen, type Around, type ReviewScreen } from './page.ts';
+import { reviewPage, type PageContext, type ReviewPage } from './page.ts';
 import { standingOf } from './standing.ts';
 
 const OLD_LINK =
@@ -23,17 +23,17 @@ const PREVIEW_POLICY =
 const NO_PREVIEW =
   '<!doctype html><title>No preview</title><p>There is no preview of this. Read its text and its source.';
 
-/** One person before one copy, whether a link or the inbox brought them. */
+/** One person before one delivery, whether a link or the inbox brought them. */
 export interface Visit extends FollowedLink {
   /** The page's own path. */
   url: string;
-  around?(view: ReviewView): Promise<Around>;
+  surround?(view: ReviewView): Promise<PageContext>;
   /** Where to go after a decision, if not back to the page. */
   onward?(decided: ReviewView): Promise<string>;
 }
 
 function disposition(filename: string): string {
-  const name = Array.from(reveal(filename).replace(/[\s/\\]+/g, ' '))
+  const name = Array.from(revealHidden(filename).replace(/[\s/\\]+/g, ' '))
     .slice(-150)
     .join('');
   const encoded = encodeURIComponent(name).replace(
@@ -44,18 +44,21 @@ function disposition(filename: string): string {
 }
 
 /** The review page and what it asks for. Only a POST to the page itself can change anything. */
-export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Visit | Response>): Hono {
+export function reviewRoutes(
+  desk: Desk,
+  authenticate: (context: Context) => Promise<Visit | Response>,
+): Hono {
   const visited =
     (handle: (context: Context, visit: Visit) => Response | Promise<Response>) =>
     async (context: Context): Promise<Response> => {
-      const visit = await admit(context);
+      const visit = await authenticate(context);
       return 'person' in visit ? handle(context, visit) : visit;
     };
 
-  async function screenOf(visit: Visit, form?: ReviewForm, message?: Child): Promise<ReviewScreen> {
+  async function pageOf(visit: Visit, form?: ReviewForm, message?: Child): Promise<ReviewPage> {
     const { refusal, view = visit.view } = await desk.check(visit.view, visit.person);
     // A link is for one version, also when the text moves on while its request is under way.
-    const outdated = !visit.around && (!visit.current || versionOf(view) !== versionOf(visit.view));
+    const outdated = !visit.surround && (!visit.current || versionOf(view) !== versionOf(visit.view));
     const closed = refusal?.message ?? (outdated ? OLD_LINK : undefined);
     return {
       view,
@@ -64,17 +67,17 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
       closed,
       form,
       message,
-      around: await visit.around?.(view),
+      surround: await visit.surround?.(view),
     };
   }
 
   async function page(context: Context, visit: Visit): Promise<Response> {
-    const screen = await screenOf(visit);
+    const screen = await pageOf(visit);
     const commented =
       screen.view.comments.length > 0 && screen.view.open && context.req.query('sent') !== undefined;
     return show(
       context,
-      reviewScreen({ ...screen, message: commented && notice('plain', 'Sent. The review is still open.') }),
+      reviewPage({ ...screen, message: commented && notice('plain', 'Sent. The review is still open.') }),
     );
   }
 
@@ -82,8 +85,8 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
     const posted = await postedBy(context);
     const form = readForm(posted);
     if (/^(preview|edit|add-comment|discard)$/.test(form.step)) {
-      const screen = await screenOf(visit, form.step === 'discard' ? { ...form, edits: [] } : form);
-      return show(context, reviewScreen(forVersionShown(screen)));
+      const screen = await pageOf(visit, form.step === 'discard' ? { ...form, edits: [] } : form);
+      return show(context, reviewPage(forVersionShown(screen)));
     }
 
     const id = `page:${sha256(`${personKey(visit.person)}\n${posted.toString()}`).slice(0, 32)}`;
@@ -95,21 +98,21 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
     const lead = commentsKept
       ? 'Your comments were added, but not your decision.'
       : 'Your answer was not sent.';
-    const screen = await screenOf(visit, commentsKept ? { ...form, comments: [] } : form);
+    const screen = await pageOf(visit, commentsKept ? { ...form, comments: [] } : form);
     const message = notice('bad', markup`<b>${lead}</b> `, screen.closed === undefined && refusal.message);
     const status = /^(invalid|locked|reason-needed|objection-open)$/.test(refusal.code)
       ? 422
       : refusal.code === 'not-eligible'
         ? 403
         : 409;
-    return show(context, reviewScreen(forVersionShown({ ...screen, message })), status);
+    return show(context, reviewPage(forVersionShown({ ...screen, message })), status);
   }
 
   async function download(context: Context, { view }: Visit): Promise<Response> {
     const file = view.attachments[Number(context.req.param('index'))];
     const bytes = file?.bytes && (await desk.attachment(view.id, file.bytes.sha256));
     if (!bytes)
-      return show(context, messageScreen('There is no such attachment', 'Go back to the review.'), 404);
+      return show(context, messagePage('There is no such attachment', 'Go back to the review.'), 404);
     // Never under its own type, so that no attachment runs as a page of this site.
     return context.body(new Uint8Array(bytes), 200, {
       'Content-Type': 'application/octet-stream',
@@ -143,7 +146,7 @@ export function reviewRoutes(desk: Desk, admit: (context: Context) => Promise<Vi
 }
 
 /** A choice made on one version is never carried over to another. */
-function forVersionShown(screen: ReviewScreen): ReviewScreen {
+function forVersionShown(screen: ReviewPage): ReviewPage {
   const { form, view, closed, message } = screen;
   if (!form || closed !== undefined || form.version === versionOf(view)) return screen;
   return {

@@ -4,7 +4,7 @@ import type { Finding, Status } from '../../gate/gate.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
-import { fromNow, moment } from '../markup/time.ts';
+import { fromNow, timeElement } from '../markup/time.ts';
 
 const FINDINGS = { block: ['bad', 'Blocked'], warn: ['wary', 'Warning'], info: ['', 'Note'] } as const;
 
@@ -36,10 +36,10 @@ export function placeOf({ round, maxRounds, stage, stageCount, campaign, outside
 export function heading(view: ReviewView): Child {
   const { title, deadline, status, endedAt, createdAt, recipients } = view;
   const due =
-    deadline === null ? 'No deadline' : markup`Due <b>${fromNow(deadline)}</b>, ${moment(deadline)}`;
+    deadline === null ? 'No deadline' : markup`Due <b>${fromNow(deadline)}</b>, ${timeElement(deadline)}`;
   const facts = [
     markup`Asked by <b>${askerOf(view)}</b> ${fromNow(createdAt)}`,
-    status === 'pending' ? due : markup`Ended ${moment(endedAt ?? createdAt)}`,
+    status === 'pending' ? due : markup`Ended ${timeElement(endedAt ?? createdAt)}`,
     ...(recipients.length > 0 ? [markup`Goes to <b>${recipients.join(', ')}</b>`] : []),
     ...placeOf(view),
   ];

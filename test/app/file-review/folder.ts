@@ -8,7 +8,7 @@ import { close } from '../../../src/tools/file-review/commands/close.ts';
 import { collect } from '../../../src/tools/file-review/commands/collect.ts';
 import { openRound, type OpenOptions } from '../../../src/tools/file-review/commands/open.ts';
 import { reset } from '../../../src/tools/file-review/commands/reset.ts';
-import { standingOf, type RuleOptions } from '../../../src/tools/file-review/commands/status.ts';
+import { statusOf, type RuleOptions } from '../../../src/tools/file-review/commands/status.ts';
 import { withFileReview, type FileReview } from '../../../src/tools/file-review/file-review.ts';
 import type { FileOptions } from '../../../src/tools/file-review/paths.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -41,7 +41,7 @@ export function fileUnderReview(content: string | Buffer = OFFER, options: Parti
     type,
     write: (text: string) => writeFileSync(file, text),
     open: (flags: OpenOptions = {}) => run((review) => openRound(review, flags)),
-    status: (flags: RuleOptions = {}) => run((review) => standingOf(review, flags)),
+    status: (flags: RuleOptions = {}) => run((review) => statusOf(review, flags)),
     collect: () => run(collect),
     apply: () => run(applyCollected),
     close: (flags: RuleOptions = {}) => run((review) => close(review, { ...flags, by: 'lee' })),

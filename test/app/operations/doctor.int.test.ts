@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../../src/app/diagnose.ts';
 import type { Check } from '../../../src/gate/store.ts';
 import type { GateConfig } from '../../../src/index.ts';
-import { walkThrough } from '../../../src/operations/test-reviews.ts';
+import { sendTestReviews } from '../../../src/operations/test-reviews.ts';
 import { startApi } from '../../http/api/described-api.ts';
 import { freePort } from '../../support/free-port.ts';
 import { lacks } from '../../support/programs.ts';
@@ -54,7 +54,7 @@ async function startWalk(signal?: AbortSignal) {
   const gate = client();
   async function collect() {
     const checks: Check[] = [];
-    for await (const check of walkThrough(gate, {
+    for await (const check of sendTestReviews(gate, {
       channel: 'desk:a',
       timeout: '1h',
       say() {},

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkMail, createReceiver } from '../../../src/app/parts/mail-service.ts';
 import { readMailSettings } from '../../../src/app/parts/mail-settings.ts';
 import { createSettings } from '../../../src/app/settings.ts';
-import { waysToAnswer } from '../../../src/channels/email/mailer.ts';
+import { answerOptions } from '../../../src/channels/email/mailer.ts';
 import type { ReviewView } from '../../../src/index.ts';
 import { startMailGate } from '../../channels/email/mail-gate.ts';
 import { freePort } from '../../support/free-port.ts';
@@ -57,7 +57,7 @@ test.each([
 test('with a mail server elsewhere, no link to this machine is ever sent', async () => {
   const { runtime } = await startMailGate();
   const ways = (environment: Record<string, string>) =>
-    waysToAnswer(
+    answerOptions(
       createReceiver(runtime, read({ SMTP_URL: 'smtp://mail.example', ...environment })!),
       {} as ReviewView,
     );

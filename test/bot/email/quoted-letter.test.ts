@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { htmlText } from '../../../src/bot/email/html-text.ts';
 import { typedText } from '../../../src/bot/email/typed-text.ts';
-import type { Letter } from '../../../src/channels/email/body/blocks.ts';
-import { letterHtml } from '../../../src/channels/email/body/html.ts';
-import { letterText } from '../../../src/channels/email/body/text.ts';
+import type { MailBody } from '../../../src/channels/email/body/blocks.ts';
+import { bodyHtml } from '../../../src/channels/email/body/html.ts';
+import { bodyText } from '../../../src/channels/email/body/text.ts';
 
 const SENDER = { name: 'Dana', address: 'dana@client.example' };
 const LINK = `https://gate.acme.example/r/${'0a1b2c3d4e'.repeat(9)}`;
@@ -25,7 +25,7 @@ const draftLine = fc.oneof(
     'Thanks,\nAlex',
   ),
 );
-const letter = fc.array(draftLine, { maxLength: 12 }).map((lines): Letter => [
+const letter = fc.array(draftLine, { maxLength: 12 }).map((lines): MailBody => [
   { kind: 'small', text: 'An agent asks for your review' },
   { kind: 'title', text: 'Pricing' },
   { kind: 'button', label: 'Approve, edit or reject', url: LINK },
@@ -44,8 +44,8 @@ test('however a mail program rewraps our own mail, nothing in it passes for the 
       fc.boolean(),
       fc.integer({ min: 60, max: 200 }),
       (blocks, html, marked, width) => {
-        const sent = letterText(blocks);
-        const shown = html ? htmlText(letterHtml(blocks)).replace('or reject', `or reject<${LINK}>`) : sent;
+        const sent = bodyText(blocks);
+        const shown = html ? htmlText(bodyHtml(blocks)).replace('or reject', `or reject<${LINK}>`) : sent;
         const quote = marked
           ? `On 6 May 2026, Reviews wrote:\n${wrap(shown, width).replace(/^/gm, '> ')}`
           : `From: Reviews\nSent: 6 May 2026\nTo: Dana\n\n${wrap(shown, width)}`;

@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { decodeText, encodeLike } from '../../../src/gate/text/encoding.ts';
 import { readDocument } from '../../../src/tools/file-review/document/read-document.ts';
 import { writeSidecar } from '../../../src/tools/file-review/page/browser/write-sidecar.ts';
-import { checkSidecar, describeRemarks } from '../../../src/tools/file-review/sidecar/check-sidecar.ts';
+import { checkSidecar, describeProblems } from '../../../src/tools/file-review/sidecar/check-sidecar.ts';
 import { parseSidecar } from '../../../src/tools/file-review/sidecar/parse-sidecar.ts';
 
 function edited(name: string, source: string, sidecar: string) {
   const { problems, splices } = checkSidecar(parseSidecar(sidecar), readDocument(name, source));
-  if (problems.length > 0) return { problems: describeRemarks(problems), splices };
+  if (problems.length > 0) return { problems: describeProblems(problems), splices };
   return splices.reduceRight(
     (text, { at, was, now }) => text.slice(0, at) + now + text.slice(at + was.length),
     source,

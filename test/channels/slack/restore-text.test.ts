@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textBox, type Returned } from '../../../src/channels/slack/forms/form.ts';
+import { textBox, type SubmittedView } from '../../../src/channels/slack/forms/form.ts';
 import { typedTexts } from '../../../src/channels/slack/forms/restore-text.ts';
 import { plain } from '../../../src/channels/slack/text.ts';
 import { encodeEntities, toShortcodes } from '../../../src/sandbox/slack/text/characters.ts';
@@ -41,7 +41,7 @@ function read(initial: string, returned: string) {
   return typedTexts({
     blocks: [block],
     state: { values: { box: { value: { value: returned } } } },
-  } as unknown as Returned).get('box');
+  } as unknown as SubmittedView).get('box');
 }
 
 test('whichever way Slack spells a text, only what the person added is new', () => {

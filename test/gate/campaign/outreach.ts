@@ -1,4 +1,4 @@
-import type { Scope } from '../../../src/gate/campaign/waiting-for.ts';
+import type { ReviewerScope } from '../../../src/gate/campaign/waiting-for.ts';
 import type { Content, GateConfig, ReviewOptions } from '../../../src/index.ts';
 import { deskChannel, startGate } from '../../support/gate.ts';
 
@@ -12,7 +12,7 @@ export const draftFor = (name: string, offer = '40%') => ({
 export function startCampaign(config: GateConfig) {
   const people = deskChannel();
   const gate = startGate({ ...config, channels: [people.channel] });
-  const scope = (name: string): Scope => ({
+  const scope = (name: string): ReviewerScope => ({
     person: people.person(name),
     campaign: { name: 'spring', owner: undefined },
     sees: (address) => address === 'desk:sales',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inspectContent } from '../../../src/gate/content/checks/inspect-content.ts';
-import { oneSidedEdit } from '../../../src/gate/content/html/bodies.ts';
+import { textHtmlMismatch } from '../../../src/gate/content/html/bodies.ts';
 import { readableHtml } from '../../../src/gate/content/html/readable.ts';
 import { htmlPreview } from '../../../src/web/review/html-preview.ts';
 
@@ -73,11 +73,11 @@ test.each([
 
 test('editing only one of text and html gives a warning', () => {
   const draft = { subject: 'a', text: '40', html: '<p>40</p>' };
-  expect(oneSidedEdit(draft, { ...draft, text: '15' })).toMatch(/“text” was edited and “html” was not/);
-  expect(oneSidedEdit(draft, { ...draft, html: '<p>15</p>' })).toMatch(/“html” was edited/);
-  expect(oneSidedEdit(draft, { ...draft, text: '15', html: '<p>15</p>' })).toBeUndefined();
-  expect(oneSidedEdit(draft, { ...draft, subject: 'b' })).toBeUndefined();
-  expect(oneSidedEdit({ html: 'a', text: '' }, { html: 'b', text: '' })).toBeUndefined();
+  expect(textHtmlMismatch(draft, { ...draft, text: '15' })).toMatch(/“text” was edited and “html” was not/);
+  expect(textHtmlMismatch(draft, { ...draft, html: '<p>15</p>' })).toMatch(/“html” was edited/);
+  expect(textHtmlMismatch(draft, { ...draft, text: '15', html: '<p>15</p>' })).toBeUndefined();
+  expect(textHtmlMismatch(draft, { ...draft, subject: 'b' })).toBeUndefined();
+  expect(textHtmlMismatch({ html: 'a', text: '' }, { html: 'b', text: '' })).toBeUndefined();
 });
 
 test('a preview keeps the look, and nothing that runs, loads or leads anywhere', () => {

@@ -21,7 +21,7 @@ export async function startSite(store: GateConfig = { dataDir: scratchFolder() }
   const gate = startGate({ ...config, channels: [people.channel] });
   const service = await openRuntime({ config });
   onTestFinished(() => service.close());
-  await service.startHearing();
+  await service.startListening();
   // Runs before the closing, which after a form would wait seconds for a browser to ask for the next page.
   onTestFinished(async () => {
     await fetch(`${url}/healthz`).catch(() => {});

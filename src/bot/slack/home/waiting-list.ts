@@ -1,11 +1,11 @@
 import type { KnownBlock } from '@slack/types';
 import { draftsIn } from '../../../channels/slack/campaign/modal.ts';
-import { QUEUE_ACTIONS, writePass } from '../../../channels/slack/campaign/queue-state.ts';
+import { QUEUE_ACTIONS, writeQueueState } from '../../../channels/slack/campaign/queue-state.ts';
 import { queueButtons, soonestDeadline } from '../../../channels/slack/campaign/summary-card.ts';
 import { isUserId } from '../../../channels/slack/people.ts';
 import type { Message } from '../../../channels/slack/post-once.ts';
 import { button, markup, oneLine, plain, smallPrint } from '../../../channels/slack/text.ts';
-import { ticketFor } from '../../../channels/slack/version-ref.ts';
+import { writeVersionRef } from '../../../channels/slack/version-ref.ts';
 import { campaignOf, groupByCampaign, type ReviewGroup } from '../../../gate/campaign/campaign.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 
@@ -32,7 +32,7 @@ function row(group: ReviewGroup, store: string): KnownBlock[] {
   const accessory = button(
     'Review',
     QUEUE_ACTIONS.next,
-    writePass({ store, ticket: ticketFor(store, first) }),
+    writeQueueState({ store, ticket: writeVersionRef(store, first) }),
   );
   return [{ type: 'divider' }, { type: 'section', text: plain(first.title, 150), accessory }, details];
 }

@@ -13,7 +13,7 @@ export type Block =
   | { kind: 'fields'; fields: { label: string; value: string }[] }
   | { kind: 'change'; label: string; runs: Run[] };
 
-export type Letter = Block[];
+export type MailBody = Block[];
 
 /** A change as the field before and after it, with what differs marked by `show`. */
 export function sidesOf(

@@ -1,6 +1,6 @@
 import type { Run } from '../../../gate/content/feedback/changes.ts';
-import { reveal } from '../../../gate/text/reveal.ts';
-import { sidesOf, type Block, type Letter, type Tone } from './blocks.ts';
+import { revealHidden } from '../../../gate/text/reveal.ts';
+import { sidesOf, type Block, type MailBody, type Tone } from './blocks.ts';
 
 const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
 const LITERAL = 'white-space:pre-wrap;overflow-wrap:anywhere;word-break:break-word';
@@ -20,7 +20,7 @@ const RUNS = {
 };
 
 const escape = (text: string): string =>
-  reveal(text)
+  revealHidden(text)
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/\r?\n/g, '<br>');
 
@@ -71,12 +71,12 @@ function blockHtml(block: Block): string {
 }
 
 /** Inline styles only, and no image, font or script: nothing is fetched when it is opened. */
-export function letterHtml(letter: Letter): string {
+export function bodyHtml(body: MailBody): string {
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"></head>
 <body style="margin:0;background:#f3f5f7"><div style="padding:16px 8px">
 <div style="max-width:600px;margin:0 auto;padding:24px 20px;background:#ffffff;border-radius:12px;color:#1f2328;font-size:15px;line-height:1.5;${FONT}">
-${letter.map(blockHtml).join('\n')}
+${body.map(blockHtml).join('\n')}
 </div></div></body></html>
 `;
 }

@@ -1,7 +1,7 @@
-import { ATTACHMENTS_PATH, sizeInWords, type Attachment } from '../../../gate/content/attachments.ts';
+import { ATTACHMENTS_PATH, formatSize, type Attachment } from '../../../gate/content/attachments.ts';
 import { abridgeRuns, describeChanges } from '../../../gate/content/feedback/changes.ts';
 import { fields } from '../../../gate/content/feedback/fields.ts';
-import { oneSidedEdit, readableValue } from '../../../gate/content/html/bodies.ts';
+import { textHtmlMismatch, readableValue } from '../../../gate/content/html/bodies.ts';
 import type { Json } from '../../../gate/content/json.ts';
 import { labelOf } from '../../../gate/content/pointer.ts';
 import type { Finding } from '../../../gate/gate.ts';
@@ -41,7 +41,7 @@ export function contentBlock({ content, attachments }: ReviewView): Block {
 }
 
 export function oneSidedBlocks({ original, content }: ReviewView): Block[] {
-  const text = oneSidedEdit(original, content);
+  const text = textHtmlMismatch(original, content);
   return text ? [{ kind: 'notice', tone: 'warning', label: 'Warning', text }] : [];
 }
 
@@ -76,7 +76,7 @@ export function attachmentBlock(
     const text = `Not reviewed: it will be fetched from ${location} when the draft is sent, and cannot be opened here.`;
     return { kind: 'notice', tone: 'warning', label: filename, text };
   }
-  const about = [contentType, sizeInWords(bytes.size)].filter(Boolean).join(', ');
+  const about = [contentType, formatSize(bytes.size)].filter(Boolean).join(', ');
   const text = `${about}. ${attached ? 'Attached to this mail.' : 'Open it on the review page.'}`;
   return { kind: 'notice', tone: 'plain', label: filename, text };
 }

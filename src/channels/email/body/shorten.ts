@@ -1,12 +1,12 @@
 import type { Block } from './blocks.ts';
-import { letterHtml } from './html.ts';
+import { bodyHtml } from './html.ts';
 
 /** Gmail clips HTML at about 102 KB. This leaves room for the rest of the mail and for its encoding. */
 const ROOM = 76_000;
 
 /** Bytes as they travel: quoted-printable spends three on each one outside ASCII. */
 function weigh(blocks: Block[]): number {
-  const html = letterHtml(blocks);
+  const html = bodyHtml(blocks);
   const ascii = html.replace(/[^\0-\x7f]/g, '').length;
   return ascii + 3 * (Buffer.byteLength(html) - ascii);
 }

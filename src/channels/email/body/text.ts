@@ -1,6 +1,6 @@
 import type { Run } from '../../../gate/content/feedback/changes.ts';
-import { reveal } from '../../../gate/text/reveal.ts';
-import { sidesOf, type Block, type Letter } from './blocks.ts';
+import { revealHidden } from '../../../gate/text/reveal.ts';
+import { sidesOf, type Block, type MailBody } from './blocks.ts';
 
 /** Sets others' words off from ours. No line of a draft can then pass for our own, or for a reply's "Approve". */
 const fenced = (text: string): string =>
@@ -29,6 +29,6 @@ function blockText(block: Block): string {
   }
 }
 
-export function letterText(letter: Letter): string {
-  return `${reveal(letter.map(blockText).join('\n\n'))}\n`;
+export function bodyText(body: MailBody): string {
+  return `${revealHidden(body.map(blockText).join('\n\n'))}\n`;
 }

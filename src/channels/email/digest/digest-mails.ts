@@ -1,6 +1,6 @@
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { reveal } from '../../../gate/text/reveal.ts';
-import type { Block, Letter } from '../body/blocks.ts';
+import { revealHidden } from '../../../gate/text/reveal.ts';
+import type { Block, MailBody } from '../body/blocks.ts';
 import { askerOf, LINK_IS_PERSONAL, timeIn } from '../request-mail.ts';
 
 const button = (url: string): Block => ({ kind: 'button', label: 'Review the drafts', url });
@@ -8,13 +8,13 @@ const button = (url: string): Block => ({ kind: 'button', label: 'Review the dra
 const nameOf = ({ outside, campaign, title }: ReviewView): string => (outside ? title : (campaign ?? title));
 
 export const digestSubject = (view: ReviewView): string =>
-  `Drafts to review: ${reveal(nameOf(view).replace(/\s+/g, ' '))}`;
+  `Drafts to review: ${revealHidden(nameOf(view).replace(/\s+/g, ' '))}`;
 
 /**
  * A request gives no count, since it leaves while the rest of the batch is still arriving.
  * @param view The draft that is due first.
  */
-export function digestLetter(
+export function digestMail(
   view: ReviewView,
   {
     link,
@@ -22,7 +22,7 @@ export function digestLetter(
     again,
     stillWaiting,
   }: { link: string; timeZone: string; again: boolean; stillWaiting?: number },
-): Letter {
+): MailBody {
   const due = view.deadline === null ? '' : `The first is due by ${timeIn(timeZone, view.deadline)}. `;
   const count = stillWaiting === 1 ? '1 draft still waits' : `${stillWaiting} drafts still wait`;
   return [
@@ -54,7 +54,7 @@ export function digestLetter(
   ];
 }
 
-export function digestAnswerLetter(link: string): Letter {
+export function digestAnswerMail(link: string): MailBody {
   return [
     { kind: 'small', text: 'About your reply' },
     {

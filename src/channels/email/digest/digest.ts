@@ -23,7 +23,7 @@ const Digest = z.object({
 });
 export type Digest = z.infer<typeof Digest>;
 
-/** Which mail stands for a copy. */
+/** Which mail stands for a delivery. */
 const Receipt = z.object({ list: z.string(), number: z.number() });
 export type DigestReceipt = z.infer<typeof Receipt>;
 
@@ -64,7 +64,11 @@ export const clearFault = (desk: Desk, list: string): Promise<void> => desk.reco
  * Runs `act` while no other job, in any process, mails this list.
  * @throws {DeliveryFault} When one does. After a failed attempt that counts toward the delivery window, as one's own would.
  */
-export async function alone<Result>(desk: Desk, list: string, act: () => Promise<Result>): Promise<Result> {
+export async function withDigestLock<Result>(
+  desk: Desk,
+  list: string,
+  act: () => Promise<Result>,
+): Promise<Result> {
   const holder = randomUUID();
   const hold = (ttl: number): Promise<boolean> => desk.lease(`mail:digest:${list}`, holder, ttl);
   if (!(await hold(LEASE))) {

@@ -1,11 +1,11 @@
 import { timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { campaignKey, campaignOf } from '../../../gate/campaign/campaign.ts';
-import type { Scope } from '../../../gate/campaign/waiting-for.ts';
+import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../../gate/channel.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { personAt } from '../addressee.ts';
-import { REMEMBERED_FOR } from '../reply-keys.ts';
+import { RECORD_TTL } from '../reply-keys.ts';
 
 /** One reviewer's drafts in one owner's campaign. Its id is opaque, since a campaign's name is not for outsiders. */
 const List = z.object({
@@ -27,7 +27,7 @@ async function readList(desk: Desk, id: string): Promise<z.infer<typeof List> | 
   return stored === undefined ? undefined : List.parse(JSON.parse(stored));
 }
 
-/** The id of the list that this copy belongs on, which is then known until well past the copy's deadline. */
+/** The id of the list that this delivery belongs on, which is then known until well past the delivery's deadline. */
 export async function listFor(desk: Desk, view: ReviewView): Promise<string> {
   const { address, deadline } = view;
   const campaign = campaignOf(view)!;
@@ -36,12 +36,12 @@ export async function listFor(desk: Desk, view: ReviewView): Promise<string> {
   if (known && (known.lastsUntil ?? Infinity) >= (deadline ?? Infinity)) return id;
   const lastsUntil = deadline === null ? null : deadline + DAY;
   await desk.records.put(recordOf(id), JSON.stringify({ address, ...campaign, lastsUntil }), {
-    ttl: lastsUntil === null ? undefined : lastsUntil - Date.now() + REMEMBERED_FOR,
+    ttl: lastsUntil === null ? undefined : lastsUntil - Date.now() + RECORD_TTL,
   });
   return id;
 }
 
-export async function scopeOf(desk: Desk, id: string): Promise<Scope | undefined> {
+export async function scopeOf(desk: Desk, id: string): Promise<ReviewerScope | undefined> {
   const list = await readList(desk, id);
   return (
     list && {
@@ -62,7 +62,7 @@ export const linkTo = async (desk: Desk, id: string): Promise<string> =>
 export async function followListLink(
   desk: Desk,
   token: string,
-): Promise<{ scope: Scope; answering: string } | undefined> {
+): Promise<{ scope: ReviewerScope; answering: string } | undefined> {
   const id = /^([0-9a-f]{24})\.[0-9a-f]{40}$/.exec(token)?.[1];
   if (!id) return undefined;
   const [opening, answering] = await Promise.all([tokenOf(desk, id, 'open'), tokenOf(desk, id, 'answer')]);

@@ -3,13 +3,13 @@ import type { Desk, Sending } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { addresseeApproved } from '../addressee.ts';
-import { addressLetter, type PostOffice } from '../mailer.ts';
-import { addressWithKey, issueKey, REMEMBERED_FOR, type Ticket } from '../reply-keys.ts';
+import { composeMail, type Mailer } from '../mailer.ts';
+import { addressWithKey, issueKey, RECORD_TTL, type ReplyKey } from '../reply-keys.ts';
 import type { OutgoingMail } from '../smtp.ts';
 import { withMessage } from '../thread.ts';
-import { digestAnswerLetter, digestLetter, digestSubject } from './digest-mails.ts';
+import { digestAnswerMail, digestMail, digestSubject } from './digest-mails.ts';
 import {
-  alone,
+  withDigestLock,
   clearFault,
   digestReceiptOf,
   keepDigest,
@@ -28,12 +28,12 @@ const BATCH_LASTS = 12 * HOUR;
 const LEAST_GAP = HOUR / 2;
 const BOUNCE_LASTS = HOUR;
 
-/** Whether a copy has been on its list, unanswered, since it was last announced. */
+/** Whether a delivery has been on its list, unanswered, since it was last announced. */
 const stillWaits = (view: ReviewView | undefined): boolean =>
   view?.open === true && !addresseeApproved(view) && (view.shown ?? view.seen).hash === view.seen.hash;
 
 /** Whether that mail could stand for this draft too: it is recent, and named no deadline that is much later. */
-const speaksFor = ({ sentAt, due, bounced }: Digest, { deadline }: ReviewView): boolean =>
+const covers = ({ sentAt, due, bounced }: Digest, { deadline }: ReviewView): boolean =>
   !bounced && Date.now() < sentAt + BATCH_LASTS && (deadline ?? Infinity) >= (due ?? Infinity) - HOUR;
 
 async function draftsOn(desk: Desk, list: string): Promise<ReviewView[]> {
@@ -42,31 +42,27 @@ async function draftsOn(desk: Desk, list: string): Promise<ReviewView[]> {
 }
 
 async function sendDigest(
-  office: PostOffice,
+  mailer: Mailer,
   list: string,
   view: ReviewView,
   last: Digest | undefined,
   sending: Sending | undefined,
 ): Promise<Digest> {
-  const { desk, replyTo, timeZone } = office;
+  const { desk, replyTo, timeZone } = mailer;
   const number = (last?.number ?? 0) + 1;
   const stands = { shortened: true, digest: { list, number } };
   const bounceKey = await issueKey(desk, 'bounce', view, stands);
   const thread = { subject: digestSubject(view), references: [], closed: false };
   const again = last !== undefined && !last.bounced;
-  const mail = addressLetter(
-    office,
-    digestLetter(view, { link: await linkTo(desk, list), timeZone, again }),
-    {
-      to: view.address,
-      thread,
-      id: `${bounceKey}.digest`,
-      replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
-    },
-  );
+  const mail = composeMail(mailer, digestMail(view, { link: await linkTo(desk, list), timeZone, again }), {
+    to: view.address,
+    thread,
+    id: `${bounceKey}.digest`,
+    replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
+  });
   if (replyTo) mail.bounceTo = addressWithKey(replyTo, bounceKey);
   await sending?.begin();
-  const sent = await office.smtp.send(mail, sending?.signal).catch(async (error: unknown) => {
+  const sent = await mailer.smtp.send(mail, sending?.signal).catch(async (error: unknown) => {
     if (error instanceof DeliveryFault) await shareFault(desk, list, error);
     throw error;
   });
@@ -82,22 +78,22 @@ async function sendDigest(
 
 /** Puts a campaign's draft on its reviewer's list, and mails them only if no earlier mail still leads them there. */
 export async function joinDigest(
-  office: PostOffice,
+  mailer: Mailer,
   view: ReviewView,
   sending?: Sending,
 ): Promise<DigestReceipt> {
-  const { desk } = office;
+  const { desk } = mailer;
   const list = await listFor(desk, view);
 
   async function standing(): Promise<{ last: Digest | undefined; covers: boolean }> {
     const fault = await sharedFault(desk, list);
     if (fault?.permanent) throw fault;
     const last = await latestDigest(desk, list);
-    return { last, covers: !!last && speaksFor(last, view) && stillWaits(await desk.view(last.witness)) };
+    return { last, covers: !!last && covers(last, view) && stillWaits(await desk.view(last.witness)) };
   }
 
   async function renewed(last: Digest | undefined): Promise<Digest> {
-    if (last && speaksFor(last, view)) {
+    if (last && covers(last, view)) {
       const isWitness = (other: ReviewView): boolean =>
         digestReceiptOf(other)?.number === last.number && stillWaits(other);
       const witness = (await draftsOn(desk, list)).findLast(isWitness);
@@ -107,13 +103,13 @@ export async function joinDigest(
       const retryAfter = Math.ceil(last.sentAt + gap - Date.now());
       if (retryAfter > 0) throw new DeliveryFault('It waits for the next digest.', { retryAfter });
     }
-    return sendDigest(office, list, view, last, sending);
+    return sendDigest(mailer, list, view, last, sending);
   }
 
   // Nearly every draft ends here, without the lease.
   const quick = await standing();
   if (quick.last && quick.covers) return { list, number: quick.last.number };
-  return alone(desk, list, async () => {
+  return withDigestLock(desk, list, async () => {
     const { last, covers } = await standing();
     const digest = last && covers ? last : await renewed(last);
     await keepDigest(desk, list, digest);
@@ -123,41 +119,38 @@ export async function joinDigest(
 }
 
 /** No outcome is mailed. But another reviewer's edit can put a draft back on a list that was empty. */
-export async function updateInDigest(
-  office: PostOffice,
-  view: ReviewView,
-): Promise<DigestReceipt | undefined> {
+export async function updateInDigest(mailer: Mailer, view: ReviewView): Promise<DigestReceipt | undefined> {
   const editedByOthers = view.editors.some((name) => name !== view.address);
   const isBack = view.open && !addresseeApproved(view) && !stillWaits(view) && editedByOthers;
-  return isBack ? joinDigest(office, view) : undefined;
+  return isBack ? joinDigest(mailer, view) : undefined;
 }
 
 /** Each draft asks for this, and each digest gets one. */
-export async function remindOfDigest(office: PostOffice, view: ReviewView): Promise<void> {
-  const { desk, replyTo, timeZone } = office;
+export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<void> {
+  const { desk, replyTo, timeZone } = mailer;
   const { list, number } = digestReceiptOf(view)!;
   const record = `mail:digest-reminder:${list}:${number}`;
   const isSent = async (): Promise<boolean> => (await desk.records.get(record)) !== undefined;
   if (await isSent()) return;
-  await alone(desk, list, async () => {
+  await withDigestLock(desk, list, async () => {
     const digest = await latestDigest(desk, list);
     const drafts = await draftsOn(desk, list);
     if (!digest || !drafts[0] || (await isSent())) return;
     const link = await linkTo(desk, list);
-    const letter = digestLetter(drafts[0], { link, timeZone, again: false, stillWaiting: drafts.length });
+    const body = digestMail(drafts[0], { link, timeZone, again: false, stillWaiting: drafts.length });
     const stands = { shortened: true, digest: { list, number } };
-    const mail = addressLetter(office, letter, {
+    const mail = composeMail(mailer, body, {
       to: view.address,
       thread: digest.thread,
       id: `reminder.${list}.${number}`,
       replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
     });
-    await office.smtp.send(mail);
-    await desk.records.put(record, '', { ttl: REMEMBERED_FOR });
+    await mailer.smtp.send(mail);
+    await desk.records.put(record, '', { ttl: RECORD_TTL });
   });
 }
 
-/** Fails every copy that the mail stood for, and those that arrive in the next hour. */
+/** Fails every delivery that the mail stood for, and those that arrive in the next hour. */
 export async function bounceDigest(
   desk: Desk,
   { list, number }: DigestReceipt,
@@ -175,15 +168,15 @@ export async function bounceDigest(
 }
 
 export async function digestAnswer(
-  office: PostOffice,
-  { digest, key }: Ticket,
+  mailer: Mailer,
+  { digest, key }: ReplyKey,
   reply: { id: string; messageId: string | undefined },
 ): Promise<OutgoingMail | undefined> {
-  const { desk } = office;
+  const { desk } = mailer;
   const scope = digest && (await scopeOf(desk, digest.list));
   const latest = digest && (await latestDigest(desk, digest.list));
   if (!digest || !scope || !latest) return undefined;
-  return addressLetter(office, digestAnswerLetter(await linkTo(desk, digest.list)), {
+  return composeMail(mailer, digestAnswerMail(await linkTo(desk, digest.list)), {
     to: scope.person.id,
     thread: withMessage(latest.thread, reply.messageId),
     id: `answer.${reply.id}`,

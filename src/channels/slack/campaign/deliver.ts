@@ -4,10 +4,10 @@ import { hashJson } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { postAttachments } from '../overflow.ts';
 import type { Workspace } from '../workspace.ts';
-import { fitsAScreen } from './draft-modal.ts';
-import { jointly } from './locks.ts';
-import { call } from './notify.ts';
-import { liveThread, recount, siteKey, type Site } from './summary-message.ts';
+import { fitsQueueModal } from './draft-modal.ts';
+import { withSharedLock } from './locks.ts';
+import { notify } from './notify.ts';
+import { liveThread, scheduleRedraw, locationKey, type CampaignLocation } from './summary-message.ts';
 
 /** A campaign waits less for its turn to post, which leaves the turns beyond it to single reviews. */
 const PATIENCE = 1500;
@@ -15,38 +15,41 @@ const PATIENCE = 1500;
 /** It names no card, so no thread is read for replies to it. */
 type Receipt = { conversation: string };
 
-/** Whether this copy is read through its campaign's message, and has no card of its own. */
+/** Whether this delivery is read through its campaign's message, and has no card of its own. */
 export function isInCampaign({ campaign, role }: ReviewView): boolean {
   return campaign !== undefined && role !== 'notice';
 }
 
-async function siteOf({ findPlace }: Workspace, view: ReviewView): Promise<Site> {
+async function locationOf(
+  { findConversation: findPlace }: Workspace,
+  view: ReviewView,
+): Promise<CampaignLocation> {
   const { conversation } = (view.receipt ?? {}) as Partial<Receipt>;
   return { campaign: campaignOf(view)!, channel: conversation ?? (await findPlace(view.address)) };
 }
 
 export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
   // Such a draft is read on the review page, so without one it cannot be delivered here.
-  if (!fitsAScreen(view)) await workspace.desk.publicUrl();
-  const site = await siteOf(workspace, view);
+  if (!fitsQueueModal(view)) await workspace.desk.publicUrl();
+  const location = await locationOf(workspace, view);
   await sending.begin();
-  const thread = await liveThread(workspace, site);
+  const thread = await liveThread(workspace, location);
   if (thread) {
     for (const attachment of view.attachments.filter(({ bytes }) => bytes?.size)) {
-      const key = `${siteKey(site)}:${hashJson([attachment.filename, attachment.bytes?.sha256 ?? ''])}`;
+      const key = `${locationKey(location)}:${hashJson([attachment.filename, attachment.bytes?.sha256 ?? ''])}`;
       const place = { ...thread, key, patience: PATIENCE };
-      await jointly(workspace, key, () =>
+      await withSharedLock(workspace, key, () =>
         postAttachments(workspace, place, { ...view, attachments: [attachment] }),
       );
     }
-    await call(workspace, 'arrival', thread, view);
+    await notify(workspace, 'arrival', thread, view);
   }
-  await recount(workspace, site, view);
-  return { conversation: site.channel };
+  await scheduleRedraw(workspace, location, view);
+  return { conversation: location.channel };
 }
 
 export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
-  await recount(workspace, await siteOf(workspace, view), view);
+  await scheduleRedraw(workspace, await locationOf(workspace, view), view);
 }
 
 /** A draft that ended while it was being delivered left no message, but may have been counted as waiting. */
@@ -55,6 +58,6 @@ export async function recover(workspace: Workspace, view: ReviewView): Promise<u
 }
 
 export async function remind(workspace: Workspace, view: ReviewView): Promise<void> {
-  const thread = await liveThread(workspace, await siteOf(workspace, view));
-  if (thread) await call(workspace, 'reminder', thread, view);
+  const thread = await liveThread(workspace, await locationOf(workspace, view));
+  if (thread) await notify(workspace, 'reminder', thread, view);
 }

@@ -5,12 +5,12 @@ import type { ReviewView } from '../../../gate/review/view.ts';
 import { editLabel } from '../card/card.ts';
 import { particulars, progress } from '../card/standing.ts';
 import { hasHtml, oneSidedPassages } from '../card/topics.ts';
-import { fitsAModal } from '../forms/field-inputs.ts';
+import { fitsEditForm } from '../forms/field-inputs.ts';
 import { textBox, warning } from '../forms/form.ts';
 import { REASON } from '../forms/reason-form.ts';
-import { richText, type Passage } from '../rich-text.ts';
+import { richText, type Paragraph } from '../rich-text.ts';
 import { button, plain } from '../text.ts';
-import { hasRoomFor, textBlocks, type Screen } from './modal.ts';
+import { hasRoomFor, textBlocks, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
 
@@ -21,17 +21,17 @@ interface Showing {
   left: number;
   /** The person's own link to the review page, when `linkLabel` calls for one. */
   link: KnownBlock | undefined;
-  news: Passage[];
+  notice: Paragraph[];
 }
 
-export function fitsAScreen(view: ReviewView): boolean {
+export function fitsQueueModal(view: ReviewView): boolean {
   return hasRoomFor(textBlocks(wholeDraft(view, undefined)));
 }
 
 /** What the review page offers for this draft that a modal does not. */
 export function linkLabel(view: ReviewView): string | undefined {
-  if (!fitsAScreen(view)) return 'Read and decide it on the review page';
-  if (!fitsAModal(view)) return 'Too long to edit here: edit it on the review page';
+  if (!fitsQueueModal(view)) return 'Read and decide it on the review page';
+  if (!fitsEditForm(view)) return 'Too long to edit here: edit it on the review page';
   if (hasHtml(view)) return 'Preview the mail on the review page';
   return view.attachments.some(({ bytes }) => bytes) ? 'Download its files from the review page' : undefined;
 }
@@ -44,8 +44,8 @@ function body({ view, compared }: Showing): KnownBlock[] | undefined {
 }
 
 /** One draft, whole. It has an Approve button only when all of it can be read. */
-export function draftScreen(showing: Showing): Screen {
-  const { view, left, link, news } = showing;
+export function draftModal(showing: Showing): QueueModal {
+  const { view, left, link, notice: news } = showing;
   const text = body(showing);
   const obstacle = text
     ? awaitsFiles(view) && 'Its files are still on their way to the thread, so it cannot be approved yet.'
@@ -53,7 +53,7 @@ export function draftScreen(showing: Showing): Screen {
   // Slack keeps what an input holds for as long as its id stays.
   const fresh = randomUUID();
   const buttons = [
-    ...(!obstacle && fitsAModal(view) ? [button(editLabel(view), QUEUE_ACTIONS.edit, view.id)] : []),
+    ...(!obstacle && fitsEditForm(view) ? [button(editLabel(view), QUEUE_ACTIONS.edit, view.id)] : []),
     ...(obstacle ? [] : [button('Skip', QUEUE_ACTIONS.skip, view.id)]),
     button('Reject', QUEUE_ACTIONS.reject, view.id, 'danger'),
   ];
@@ -68,7 +68,7 @@ export function draftScreen(showing: Showing): Screen {
     kind: obstacle ? 'onward' : 'draft',
     title: left > 1 ? `Review: ${left} left` : 'Review: the last one',
     submit: obstacle ? 'Skip' : 'Approve',
-    news,
+    notice: news,
     blocks: [
       { type: 'header', text: plain(view.title, 150) },
       { type: 'actions', block_id: `acts:${fresh}`, elements: buttons },

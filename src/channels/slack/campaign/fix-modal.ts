@@ -1,17 +1,17 @@
 import type { FixOffer } from '../../../gate/campaign/fix-once.ts';
 import { changePassage } from '../card/topics.ts';
-import { heading, line, span, type Passage } from '../rich-text.ts';
+import { heading, line, span, type Paragraph } from '../rich-text.ts';
 import { button, listOf, oneLine } from '../text.ts';
-import { draftsIn, textBlocks, type Screen } from './modal.ts';
+import { draftsIn, textBlocks, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
 /** Every change, with the drafts that get the very same one named together. */
-function previews({ drafts }: FixOffer): Passage[] {
-  const groups = new Map<string, { titles: string[]; passages: Passage[] }>();
+function previews({ drafts }: FixOffer): Paragraph[] {
+  const groups = new Map<string, { titles: string[]; passages: Paragraph[] }>();
   for (const { view, changes } of drafts) {
-    const passages = changes.map(changePassage);
-    const key = JSON.stringify(passages);
-    const group = groups.get(key) ?? { titles: [], passages };
+    const paragraphs = changes.map(changePassage);
+    const key = JSON.stringify(paragraphs);
+    const group = groups.get(key) ?? { titles: [], passages: paragraphs };
     group.titles.push(oneLine(view.title, 60));
     groups.set(key, group);
   }
@@ -21,14 +21,14 @@ function previews({ drafts }: FixOffer): Passage[] {
   ]);
 }
 
-export function fixScreen(offer: FixOffer, news: Passage[]): Screen {
+export function fixModal(offer: FixOffer, notice: Paragraph[]): QueueModal {
   const { drafts, more } = offer;
   const rest = more > 0 ? ` ${more} more will follow.` : '';
   return {
     kind: 'fix',
     title: 'Fix it in the others?',
     submit: `Fix ${draftsIn(drafts.length)}`,
-    news,
+    notice,
     blocks: [
       ...textBlocks([
         heading(`The same words are in ${draftsIn(drafts.length + more)} that you have yet to review.`),

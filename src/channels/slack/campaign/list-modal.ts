@@ -2,10 +2,10 @@ import type { KnownBlock } from '@slack/types';
 import type { BatchOffer } from '../../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { VALUE, type Returned } from '../forms/form.ts';
-import { heading, line, richText, type Passage } from '../rich-text.ts';
+import { VALUE, type SubmittedView } from '../forms/form.ts';
+import { heading, line, richText, type Paragraph } from '../rich-text.ts';
 import { oneLine, option, plain } from '../text.ts';
-import { draftsIn, hasRoomFor, leftOutPassages, textBlocks, type Screen } from './modal.ts';
+import { draftsIn, hasRoomFor, leftOutPassages, textBlocks, type QueueModal } from './modal.ts';
 import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
 
 const BOX = 'leave-out:';
@@ -13,7 +13,7 @@ const BOX = 'leave-out:';
 interface List {
   /** Adds a draft if all of it fits on the screen. */
   add(view: ReviewView): boolean;
-  screen(offer: BatchOffer, news: Passage[]): Screen;
+  screen(offer: BatchOffer, notice: Paragraph[]): QueueModal;
 }
 
 /** `fresh` tells this list's boxes from those of the list before, whose ticks Slack would otherwise keep. */
@@ -47,11 +47,11 @@ export function startList(compare: (view: ReviewView) => ComparedField[] | undef
       return true;
     },
 
-    screen: ({ leftOut, more }, news) => ({
+    screen: ({ leftOut, more }, notice) => ({
       kind: 'list',
       title: `Review ${draftsIn(count)}`,
       submit: 'Approve those shown',
-      news,
+      notice,
       blocks: [
         ...richText([
           line(
@@ -67,7 +67,7 @@ export function startList(compare: (view: ReviewView) => ComparedField[] | undef
 }
 
 /** The ids of the drafts on a list, by whether the person left them out. */
-export function readList({ blocks, state }: Returned): { kept: string[]; out: string[] } {
+export function readList({ blocks, state }: SubmittedView): { kept: string[]; out: string[] } {
   const boxes = blocks.flatMap(({ block_id: id }) => (id?.startsWith(BOX) ? id : []));
   const ids = (ticked: boolean): string[] =>
     boxes

@@ -8,15 +8,15 @@ const BUSY_WAIT = 300;
 const underWay = perWorkspace(() => new Map<string, Promise<unknown>>());
 
 /** Hands the job back to the queue. The waits are spread out, so that the jobs do not all return at once. */
-export function notYet(wait: number): DeliveryFault {
+export function retryLater(wait: number): DeliveryFault {
   const retryAfter = Math.ceil(wait * (1 + Math.random() / 2));
   return new DeliveryFault("It is waiting for its campaign's message.", { retryAfter });
 }
 
 /** Runs `work` while nobody else on this store runs work of that name. */
-export async function exclusively<T>({ desk }: Workspace, name: string, work: () => Promise<T>): Promise<T> {
+export async function withLock<T>({ desk }: Workspace, name: string, work: () => Promise<T>): Promise<T> {
   const holder = randomUUID();
-  if (!(await desk.lease(name, holder, LEASE))) throw notYet(BUSY_WAIT);
+  if (!(await desk.lease(name, holder, LEASE))) throw retryLater(BUSY_WAIT);
   const renewal = setInterval(() => void desk.lease(name, holder, LEASE).catch(() => {}), LEASE / 3).unref();
   try {
     return await work();
@@ -27,12 +27,12 @@ export async function exclusively<T>({ desk }: Workspace, name: string, work: ()
 }
 
 /** As `exclusively`, but jobs of this process that ask meanwhile share the result, or the fault. */
-export function jointly<T>(workspace: Workspace, name: string, work: () => Promise<T>): Promise<T> {
+export function withSharedLock<T>(workspace: Workspace, name: string, work: () => Promise<T>): Promise<T> {
   const running = underWay(workspace);
   if (!running.has(name)) {
     running.set(
       name,
-      exclusively(workspace, name, work).finally(() => running.delete(name)),
+      withLock(workspace, name, work).finally(() => running.delete(name)),
     );
   }
   return running.get(name) as Promise<T>;

@@ -1,13 +1,13 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import type { LeftOut } from '../../../gate/campaign/shown-versions.ts';
 import { counted } from '../../../gate/text/format.ts';
-import type { Returned } from '../forms/form.ts';
-import { line, richText, span, take, type Passage } from '../rich-text.ts';
+import type { SubmittedView } from '../forms/form.ts';
+import { line, richText, span, take, type Paragraph } from '../rich-text.ts';
 import { clip, oneLine, plain } from '../text.ts';
-import { readPass, writePass, type QueuePass } from './queue-state.ts';
+import { readQueueState, writeQueueState, type QueueState } from './queue-state.ts';
 
 /** What a screen's submit button does. */
-export const SCREENS = {
+export const QUEUE_MODALS = {
   draft: 'queue.draft',
   list: 'queue.drafts',
   fix: 'queue.fix',
@@ -22,9 +22,9 @@ const MOST_NAMED = 8;
 const NEWS = 'news';
 
 /** The passages whole, however long. */
-export function textBlocks(passages: Passage[]): KnownBlock[] {
+export function textBlocks(paragraphs: Paragraph[]): KnownBlock[] {
   const blocks: KnownBlock[] = [];
-  for (let rest = passages; rest.length > 0;) {
+  for (let rest = paragraphs; rest.length > 0;) {
     const [head, tail] = take(rest, BLOCK_BUDGET);
     blocks.push(...richText(head));
     rest = tail;
@@ -40,7 +40,7 @@ export function draftsIn(count: number): string {
   return counted(count, 'draft');
 }
 
-export function leftOutPassages(title: string, leftOut: LeftOut[]): Passage[] {
+export function leftOutPassages(title: string, leftOut: LeftOut[]): Paragraph[] {
   if (leftOut.length === 0) return [];
   const rest = leftOut.length - MOST_NAMED;
   return [
@@ -52,20 +52,23 @@ export function leftOutPassages(title: string, leftOut: LeftOut[]): Passage[] {
   ];
 }
 
-export interface Screen {
-  kind: keyof typeof SCREENS;
+export interface QueueModal {
+  kind: keyof typeof QUEUE_MODALS;
   title: string;
   submit?: string | undefined;
   /** What came of the last press. */
-  news: Passage[];
+  notice: Paragraph[];
   blocks: KnownBlock[];
 }
 
-export function modalOf({ kind, title, submit, news, blocks }: Screen, pass: QueuePass): ModalView {
+export function modalOf(
+  { kind, title, submit, notice: news, blocks }: QueueModal,
+  queue: QueueState,
+): ModalView {
   return {
     type: 'modal',
-    callback_id: SCREENS[kind],
-    private_metadata: writePass({ ...pass, at: Date.now() }),
+    callback_id: QUEUE_MODALS[kind],
+    private_metadata: writeQueueState({ ...queue, at: Date.now() }),
     title: plain(title, 24),
     ...(submit && { submit: plain(submit, 24) }),
     close: plain('Close'),
@@ -75,15 +78,15 @@ export function modalOf({ kind, title, submit, news, blocks }: Screen, pass: Que
 }
 
 /** The screen as it stands, with what was entered in it, under other news. */
-export function sameAgain(form: Returned, pass: QueuePass, news: Passage[]): ModalView {
+export function withNotice(form: SubmittedView, queue: QueueState, notice: Paragraph[]): ModalView {
   const { title, submit } = form as unknown as ModalView;
   const blocks = form.blocks.filter((block) => block.block_id !== NEWS);
-  const view = modalOf({ kind: 'onward', title: title.text, submit: submit?.text, news, blocks }, pass);
+  const view = modalOf({ kind: 'onward', title: title.text, submit: submit?.text, notice, blocks }, queue);
   return { ...view, callback_id: form.callback_id };
 }
 
 /** A screen that had to wait counts as drawn when it leaves. */
-export function restamped(view: ModalView): ModalView {
-  const pass = readPass(view.private_metadata);
-  return pass ? { ...view, private_metadata: writePass({ ...pass, at: Date.now() }) } : view;
+export function withFreshTimestamp(view: ModalView): ModalView {
+  const queue = readQueueState(view.private_metadata);
+  return queue ? { ...view, private_metadata: writeQueueState({ ...queue, at: Date.now() }) } : view;
 }

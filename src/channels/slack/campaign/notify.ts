@@ -6,46 +6,46 @@ import { postOnce } from '../post-once.ts';
 import { localTime, markup, oneLine } from '../text.ts';
 import type { Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
-import { jointly } from './locks.ts';
+import { withSharedLock } from './locks.ts';
 
 const HOUR = 3_600_000;
 const MADE = 'made';
 
 /** An edit of the campaign's message notifies nobody, so these replies do. Each goes to the same people once in `quiet`. */
-const CALLS = {
+const NOTICES = {
   arrival: { quiet: 4 * HOUR, words: 'new drafts are waiting in this campaign' },
   reminder: { quiet: HOUR, words: 'drafts in this campaign still need a decision' },
 };
-type Kind = keyof typeof CALLS;
+type Kind = keyof typeof NOTICES;
 
 function keyOf(kind: Kind, { channel, thread }: Thread, { awaited }: ReviewView): string {
   return `slack:campaign-${kind}:${channel}:${thread}:${sha256(mentionsOf(awaited, 100)).slice(0, 16)}`;
 }
 
 /** A new message has itself called those whom these drafts await. */
-export async function noteCalled({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
+export async function markNotified({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
   for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
-    await desk.records.put(key, MADE, { ttl: CALLS.arrival.quiet });
+    await desk.records.put(key, MADE, { ttl: NOTICES.arrival.quiet });
 }
 
 /** Lets the next arrival call those whom these drafts await, however lately they were called. */
-export async function forgetCalled({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
+export async function clearNotified({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
   for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
     await desk.records.delete(key);
 }
 
-export async function call(
+export async function notify(
   workspace: Workspace,
   kind: Kind,
   thread: Thread,
   view: ReviewView,
 ): Promise<void> {
   const { records } = workspace.desk;
-  const { quiet, words } = CALLS[kind];
+  const { quiet, words } = NOTICES[kind];
   const key = keyOf(kind, thread, view);
   if ((await records.get(key)) === MADE) return;
 
-  await jointly(workspace, key, async () => {
+  await withSharedLock(workspace, key, async () => {
     await records.put(key, String(Date.now()), { ifAbsent: true, ttl: quiet });
     const since = await records.get(key);
     if (since === MADE) return;

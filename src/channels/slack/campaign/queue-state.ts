@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** What a button or a screen of the queue stands for. */
-const QueuePass = z.object({
+const QueueState = z.object({
   store: z.string(),
   /** Without one, the queue holds everything that waits for the person. */
   campaign: z.object({ name: z.string(), owner: z.string().optional() }).optional(),
@@ -18,7 +18,7 @@ const QueuePass = z.object({
   /** Drafts that the person took off an earlier list. */
   aside: z.array(z.string()).optional(),
 });
-export type QueuePass = z.infer<typeof QueuePass>;
+export type QueueState = z.infer<typeof QueueState>;
 
 export const QUEUE_ACTIONS = {
   next: 'queue.next',
@@ -28,13 +28,13 @@ export const QUEUE_ACTIONS = {
   reject: 'queue.reject',
 } as const;
 
-export function writePass(pass: QueuePass): string {
-  return JSON.stringify(pass);
+export function writeQueueState(queue: QueueState): string {
+  return JSON.stringify(queue);
 }
 
-export function readPass(text: string | undefined): QueuePass | undefined {
+export function readQueueState(text: string | undefined): QueueState | undefined {
   try {
-    return QueuePass.parse(JSON.parse(text ?? ''));
+    return QueueState.parse(JSON.parse(text ?? ''));
   } catch {
     return undefined;
   }

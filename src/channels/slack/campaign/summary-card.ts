@@ -5,11 +5,11 @@ import type { ReviewView } from '../../../gate/review/view.ts';
 import { mentionsOf } from '../card/standing.ts';
 import type { Message } from '../post-once.ts';
 import { button, localTime, markup, oneLine, plain, smallPrint } from '../text.ts';
-import { QUEUE_ACTIONS, writePass, type QueuePass } from './queue-state.ts';
+import { QUEUE_ACTIONS, writeQueueState, type QueueState } from './queue-state.ts';
 
 const BAR_LENGTH = 20;
 
-export interface Standing {
+export interface CampaignStatus {
   counts: Counts;
   /** The drafts that wait in this conversation. */
   waiting: ReviewView[];
@@ -17,8 +17,8 @@ export interface Standing {
   complete: boolean;
 }
 
-export function queueButtons(pass: QueuePass, several: boolean): ActionsBlock {
-  const value = writePass(pass);
+export function queueButtons(queue: QueueState, several: boolean): ActionsBlock {
+  const value = writeQueueState(queue);
   const list = several ? [button('Review as a list', QUEUE_ACTIONS.list, value)] : [];
   return {
     type: 'actions',
@@ -37,7 +37,7 @@ function progressBar({ total, pending }: Counts): string {
   return '▰'.repeat(filled) + '▱'.repeat(BAR_LENGTH - filled);
 }
 
-function invitation({ counts, waiting, complete }: Standing, pass: QueuePass): KnownBlock[] {
+function invitation({ counts, waiting, complete }: CampaignStatus, queue: QueueState): KnownBlock[] {
   const elsewhere = complete ? counts.pending - waiting.length : 0;
   const away =
     elsewhere > 0
@@ -46,7 +46,7 @@ function invitation({ counts, waiting, complete }: Standing, pass: QueuePass): K
   if (waiting.length === 0) return [smallPrint(markup('✅ Nothing waits here.'), ...away)];
   const mentions = mentionsOf(distinctPeople(waiting.flatMap(({ awaited }) => awaited)), 12);
   return [
-    queueButtons(pass, waiting.length > 1),
+    queueButtons(queue, waiting.length > 1),
     smallPrint(
       markup(`🕒 ${soonestDeadline(waiting)}`),
       ...(mentions ? [markup(`⏳ Waiting for ${mentions}`)] : []),
@@ -56,15 +56,15 @@ function invitation({ counts, waiting, complete }: Standing, pass: QueuePass): K
 }
 
 /** The one message that stands for a campaign in a conversation. It quotes no draft. */
-export function parentCard({ name, owner }: Campaign, standing: Standing, pass: QueuePass): Message {
-  const counts = describeCounts(standing.counts);
+export function summaryCard({ name, owner }: Campaign, status: CampaignStatus, queue: QueueState): Message {
+  const counts = describeCounts(status.counts);
   return {
     text: `Campaign ${oneLine(name, 200)}. ${counts}`,
     blocks: [
       { type: 'header', text: plain(`Campaign: ${name}`, 150) },
       ...(owner ? [smallPrint(plain(`Asked by ${owner}`, 140))] : []),
-      { type: 'section', text: markup(`*${counts}*\n${progressBar(standing.counts)}`) },
-      ...invitation(standing, pass),
+      { type: 'section', text: markup(`*${counts}*\n${progressBar(status.counts)}`) },
+      ...invitation(status, queue),
     ],
   };
 }

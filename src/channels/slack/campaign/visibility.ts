@@ -1,5 +1,5 @@
 import { parseAddress } from '../../../gate/address.ts';
-import type { Scope } from '../../../gate/campaign/waiting-for.ts';
+import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
 import { isUserId } from '../people.ts';
 import { remember } from '../remember.ts';
@@ -19,8 +19,11 @@ const channelsOf = perWorkspace(({ web }) =>
   }),
 );
 
-/** Whether a copy's address stands for one of these conversations. */
-export function leadsTo({ findPlace }: Workspace, conversations: string[]): Scope['sees'] {
+/** Whether a delivery's address stands for one of these conversations. */
+export function isInConversations(
+  { findConversation: findPlace }: Workspace,
+  conversations: string[],
+): ReviewerScope['sees'] {
   const direct = conversations.some((id) => id.startsWith('D'));
   return async (address) => {
     if (parseAddress(address).kind !== 'slack' || (isUserId(address) && !direct)) return false;
@@ -33,8 +36,10 @@ export function leadsTo({ findPlace }: Workspace, conversations: string[]): Scop
   };
 }
 
-/** Whether a copy went to this person, or to a channel that they are in. */
-export function seenBy(workspace: Workspace, user: string): Scope['sees'] {
+/** Whether a delivery went to this person, or to a channel that they are in. */
+export function isVisibleTo(workspace: Workspace, user: string): ReviewerScope['sees'] {
   return async (address) =>
-    isUserId(address) ? address === user : leadsTo(workspace, await channelsOf(workspace)(user))(address);
+    isUserId(address)
+      ? address === user
+      : isInConversations(workspace, await channelsOf(workspace)(user))(address);
 }

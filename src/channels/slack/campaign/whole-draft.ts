@@ -1,4 +1,4 @@
-import type { ComparedField, Stretch } from '../../../gate/campaign/differences.ts';
+import type { ComparedField, ComparedRun } from '../../../gate/campaign/differences.ts';
 import { fields } from '../../../gate/content/feedback/fields.ts';
 import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
@@ -12,28 +12,28 @@ import {
   findingPassages,
   headed,
 } from '../card/topics.ts';
-import { heading, line, passage, span, type Passage, type Span } from '../rich-text.ts';
+import { heading, line, paragraph, span, type Paragraph, type Span } from '../rich-text.ts';
 import { markup, smallPrint } from '../text.ts';
 
 export const LEGEND = smallPrint(
   markup('Beside the other drafts: `only in this one`, ~missing from this one~'),
 );
 
-function stretchSpans({ kind, text }: Stretch): Span[] {
+function stretchSpans({ kind, text }: ComparedRun): Span[] {
   if (kind === 'missing') return [span(text, 'removed'), span(' ')];
   return [span(text, kind === 'differs' ? 'code' : undefined)];
 }
 
-function comparedPassages({ path, label, runs }: ComparedField): Passage[] {
+function comparedPassages({ path, label, runs }: ComparedField): Paragraph[] {
   const name = label.replace(/\r?\n/g, '↵');
   const text = runs.map((run) => run.text).join('');
   const spans = runs.flatMap(stretchSpans);
   if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text))
     return [line(span(`${name}: `, 'label'), ...(text === '' ? [span('empty', 'aside')] : spans))];
-  return [...(path === '' ? [] : [heading(name)]), passage('quote', ...spans)];
+  return [...(path === '' ? [] : [heading(name)]), paragraph('quote', ...spans)];
 }
 
-function markedContent(view: ReviewView, compared: ComparedField[]): Passage[] {
+function markedContent(view: ReviewView, compared: ComparedField[]): Paragraph[] {
   const all = fields(view.content);
   const shown = unlistedFields(all, view.attachments);
   const listed = new Set(all.filter((field) => !shown.includes(field)).map(({ path }) => path));
@@ -44,8 +44,8 @@ function markedContent(view: ReviewView, compared: ComparedField[]): Passage[] {
 }
 
 /** All that a card and its thread would say of a draft. What calls for care comes first. */
-export function wholeDraft(view: ReviewView, compared: ComparedField[] | undefined): Passage[] {
-  const comments = (open: boolean): Passage[] =>
+export function wholeDraft(view: ReviewView, compared: ComparedField[] | undefined): Paragraph[] {
+  const comments = (open: boolean): Paragraph[] =>
     view.comments.filter((comment) => comment.open === open).map((comment) => commentPassage(comment, view));
   return [
     ...findingPassages(view.findings),

@@ -1,7 +1,7 @@
 import type { ActionsBlock, Button, KnownBlock } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import type { Message } from '../post-once.ts';
-import { heading, line, richText, sizeOf, span, take, type Passage } from '../rich-text.ts';
+import { heading, line, richText, sizeOf, span, take, type Paragraph } from '../rich-text.ts';
 import { button, listOf, markup, oneLine, plain, smallPrint } from '../text.ts';
 import { outcomeOf, particulars, progress } from './standing.ts';
 import {
@@ -32,14 +32,14 @@ const PREVIEW_BUDGET = 1500;
 const LATEST_COMMENTS = 4;
 
 /** A part of a card that was too long for it, and goes on in the thread. */
-export interface Sequel {
+export interface Overflow {
   title: string;
-  whole: Passage[];
-  rest: Passage[];
+  whole: Paragraph[];
+  rest: Paragraph[];
 }
 
 export interface Card extends Message {
-  sequels: Sequel[];
+  overflows: Overflow[];
 }
 
 export const editLabel = (view: ReviewView): string => (isEditable(view) ? 'Edit' : 'Comment');
@@ -58,39 +58,39 @@ function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'con
   };
 }
 
-function decisionButtons(view: ReviewView, ticket: string): ActionsBlock {
+function decisionButtons(view: ReviewView, version: string): ActionsBlock {
   const approve = view.needsReason
-    ? button('Approve…', ACTIONS.approveWithReason, ticket)
-    : button('Approve', ACTIONS.approve, ticket, 'primary');
+    ? button('Approve…', ACTIONS.approveWithReason, version)
+    : button('Approve', ACTIONS.approve, version, 'primary');
   const others = [
-    button(editLabel(view), ACTIONS.edit, ticket),
-    button('Reject', ACTIONS.reject, ticket, 'danger'),
-    ...(hasHtml(view) ? [button('Preview', ACTIONS.preview, ticket)] : []),
+    button(editLabel(view), ACTIONS.edit, version),
+    button('Reject', ACTIONS.reject, version, 'danger'),
+    ...(hasHtml(view) ? [button('Preview', ACTIONS.preview, version)] : []),
   ];
   return { type: 'actions', elements: [{ ...approve, ...confirmationOf(view) }, ...others] };
 }
 
 /** Lays topics out within their budgets, and collects what does not fit. */
 export function createLayout(): {
-  sequels: Sequel[];
-  fit: (title: string, whole: Passage[], budget: number, preview?: number) => KnownBlock[];
+  overflows: Overflow[];
+  fit: (title: string, whole: Paragraph[], budget: number, preview?: number) => KnownBlock[];
 } {
-  const sequels: Sequel[] = [];
+  const overflows: Overflow[] = [];
   return {
-    sequels,
+    overflows,
     fit(title, whole, budget, preview = budget) {
       if (sizeOf(whole) <= budget) return richText(whole);
       const [head, rest] = take(whole, preview);
-      sequels.push({ title, whole, rest });
+      overflows.push({ title, whole, rest });
       return [...richText(head), smallPrint(plain(`🧵 ${title}: continued in the thread`, 120))];
     },
   };
 }
 
 /** Without a `ticket` an open card has no buttons yet, because part of it is still on its way. */
-export function cardOf(view: ReviewView, ticket?: string): Card {
+export function cardOf(view: ReviewView, versionRef?: string): Card {
   const { open, editors, lastRound, round } = view;
-  const { sequels, fit } = createLayout();
+  const { overflows: sequels, fit } = createLayout();
   const objections = view.comments.filter((comment) => comment.open).map((one) => commentPassage(one, view));
   const reason = view.reason ? [line(span('Reason: ', 'label'), view.reason)] : [];
   const version = editors.length > 0 ? ` (version ${view.seen.hash.slice(0, 6)})` : '';
@@ -127,9 +127,9 @@ export function cardOf(view: ReviewView, ticket?: string): Card {
       ...text,
       ...files,
       ...(notes.length > 0 ? [divider, ...notes] : []),
-      ...(open ? [...progress(view), ...controls(view, ticket)] : []),
+      ...(open ? [...progress(view), ...controls(view, versionRef)] : []),
     ],
-    sequels,
+    overflows: sequels,
   };
 }
 
@@ -139,19 +139,19 @@ export function outcomeCardOf(view: ReviewView): Message {
   return { text: `${outcomeOf(view)} ${title}`, blocks: richText([heading(title), line(outcomeOf(view))]) };
 }
 
-export function editPassages({ editors, original, content }: ReviewView): Passage[] {
+export function editPassages({ editors, original, content }: ReviewView): Paragraph[] {
   const names = editors.map((name) => oneLine(name, 40));
   return headed(`Edited by ${listOf(names, 4)}`, changePassages(original, content));
 }
 
-export function sinceLastRound({ lastRound, original, round }: ReviewView): Passage[] {
+export function sinceLastRound({ lastRound, original, round }: ReviewView): Paragraph[] {
   const changes = changePassages(lastRound?.content ?? original, original);
   return changes.length > 0
     ? headed(`Changes since round ${round - 1}`, changes)
     : [heading(`Nothing has changed since round ${round - 1}.`)];
 }
 
-function latestComments(view: ReviewView): Passage[] {
+function latestComments(view: ReviewView): Paragraph[] {
   const all = view.comments.filter(({ open }) => !open);
   const latest = all.slice(-LATEST_COMMENTS).map((comment) => commentPassage(comment, view, 450));
   while (latest.length > 1 && sizeOf(latest) > NOTE_BUDGET) latest.shift();
@@ -161,8 +161,8 @@ function latestComments(view: ReviewView): Passage[] {
   );
 }
 
-function controls(view: ReviewView, ticket: string | undefined): KnownBlock[] {
-  if (ticket === undefined)
+function controls(view: ReviewView, version: string | undefined): KnownBlock[] {
+  if (version === undefined)
     return [smallPrint(markup('⏳ The buttons appear once everything is in the thread.'))];
   const objection = view.comments.find(({ open }) => open)?.id;
   const hint = objection
@@ -170,7 +170,7 @@ function controls(view: ReviewView, ticket: string | undefined): KnownBlock[] {
     : 'Or reply in the thread: `approve`, `reject: why`, `blocker: what`';
   return [
     ...richText(take(oneSidedPassages(view), 300)[0]),
-    decisionButtons(view, ticket),
+    decisionButtons(view, version),
     smallPrint(markup(hint)),
   ];
 }

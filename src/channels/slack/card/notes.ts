@@ -21,12 +21,12 @@ export function reminderOf({ awaited, deadline, title, quorum, approvals }: Revi
 
 /** Tells those who signed off earlier how it ended, and what a later stage changed. */
 export function laterOutcomeOf(view: ReviewView): Card {
-  const { sequels, fit } = createLayout();
+  const { overflows: sequels, fit } = createLayout();
   const changes = view.passedOn === undefined ? [] : changePassages(view.passedOn, view.content);
   const blocks = [
     ...richText([heading(outcomeOf(view))]),
     ...fit('Reason', view.reason ? [line(span('Reason: ', 'label'), view.reason)] : [], 2000),
     ...fit('Changed after your sign-off', headed('Changed after your sign-off', changes), 5000),
   ];
-  return { text: `${outcomeOf(view)} ${oneLine(view.title, 200)}`, blocks, sequels };
+  return { text: `${outcomeOf(view)} ${oneLine(view.title, 200)}`, blocks, overflows: sequels };
 }

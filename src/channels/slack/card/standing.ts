@@ -21,7 +21,7 @@ const MARKS: Record<Status, string> = {
 const namesOf = (people: { name: string }[]): string =>
   listOf([...new Set(people.map(({ name }) => oneLine(name, 40)))], 8);
 
-/** How the review stands for a copy that takes no more answers. */
+/** How the review stands for a delivery that takes no more answers. */
 export function outcomeOf(view: ReviewView): string {
   const { status, stage, copyStage, abandoned, reviewers } = view;
   const words = clip(view.statusText, 300);

@@ -1,4 +1,4 @@
-import { sizeInWords } from '../../../gate/content/attachments.ts';
+import { formatSize } from '../../../gate/content/attachments.ts';
 import {
   abridgeRuns,
   describeChanges,
@@ -7,20 +7,20 @@ import {
 } from '../../../gate/content/feedback/changes.ts';
 import { fields, type Field } from '../../../gate/content/feedback/fields.ts';
 import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
-import { oneSidedEdit, readableValue } from '../../../gate/content/html/bodies.ts';
+import { textHtmlMismatch, readableValue } from '../../../gate/content/html/bodies.ts';
 import type { Json } from '../../../gate/content/json.ts';
 import { labelOf, valueAt } from '../../../gate/content/pointer.ts';
 import type { Finding } from '../../../gate/gate.ts';
 import type { ReviewView, ShownComment } from '../../../gate/review/view.ts';
-import { heading, line, passage, span, type Passage, type Span } from '../rich-text.ts';
+import { heading, line, paragraph, span, type Paragraph, type Span } from '../rich-text.ts';
 import { clip, oneLine } from '../text.ts';
 
 const FINDING_MARKS = { block: '⛔', warn: '⚠️', info: 'ℹ️' };
 const SEVERITY_MARKS = { blocker: '🔴', major: '🟠', minor: '💬', nit: '💬' };
 const LAID_OUT = /^[ \t]|\t| {3}/m;
 
-export function headed(title: string, passages: Passage[]): Passage[] {
-  return passages.length === 0 ? [] : [heading(title), ...passages];
+export function headed(title: string, paragraphs: Paragraph[]): Paragraph[] {
+  return paragraphs.length === 0 ? [] : [heading(title), ...paragraphs];
 }
 
 export function isEditable({ content, locked }: ReviewView): boolean {
@@ -28,7 +28,7 @@ export function isEditable({ content, locked }: ReviewView): boolean {
 }
 
 /** Text of several lines is set apart, so that it cannot pass for another field or for the card's own words. */
-export function fieldPassages({ path, label, kind, value }: Field): Passage[] {
+export function fieldPassages({ path, label, kind, value }: Field): Paragraph[] {
   const name = label.replace(/\r?\n/g, '↵');
   const text = kind === 'list' && !value.includes(',') ? value.replaceAll('\n', ', ') : value;
   if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text)) {
@@ -36,11 +36,11 @@ export function fieldPassages({ path, label, kind, value }: Field): Passage[] {
   }
   return [
     ...(path === '' ? [] : [heading(name)]),
-    passage(LAID_OUT.test(text) ? 'preformatted' : 'quote', text),
+    paragraph(LAID_OUT.test(text) ? 'preformatted' : 'quote', text),
   ];
 }
 
-export function contentPassages(view: ReviewView): Passage[] {
+export function contentPassages(view: ReviewView): Paragraph[] {
   return unlistedFields(fields(view.content), view.attachments)
     .flatMap((field) => (field.html ? htmlFields(view, field) : field))
     .flatMap(fieldPassages);
@@ -57,21 +57,21 @@ export function hasHtml({ content }: ReviewView): boolean {
   return fields(content).some(({ html }) => html);
 }
 
-export function oneSidedPassages({ original, content }: ReviewView): Passage[] {
-  const warning = oneSidedEdit(original, content);
+export function oneSidedPassages({ original, content }: ReviewView): Paragraph[] {
+  const warning = textHtmlMismatch(original, content);
   return warning ? [heading(`⚠️ ${warning}`)] : [];
 }
 
-export function backgroundPassages({ context, recipients }: ReviewView): Passage[] {
+export function backgroundPassages({ context, recipients }: ReviewView): Paragraph[] {
   return [
     ...(context ? [line(span('Context: ', 'label'), span(context, 'aside'))] : []),
     ...(recipients.length > 0 ? [line(span('Goes to: ', 'label'), recipients.join(', '))] : []),
   ];
 }
 
-export function attachmentPassages({ attachments }: ReviewView): Passage[] {
+export function attachmentPassages({ attachments }: ReviewView): Paragraph[] {
   return attachments.map(({ filename, bytes, location }) => {
-    const note = bytes ? `${sizeInWords(bytes.size)}${bytes.size > 0 ? ', in the thread' : ''}` : undefined;
+    const note = bytes ? `${formatSize(bytes.size)}${bytes.size > 0 ? ', in the thread' : ''}` : undefined;
     return line(
       '📎 ',
       span(filename, 'label'),
@@ -82,7 +82,7 @@ export function attachmentPassages({ attachments }: ReviewView): Passage[] {
 }
 
 /** The gravest first, so that a long list never pushes a block off the card. */
-export function findingPassages(findings: Finding[]): Passage[] {
+export function findingPassages(findings: Finding[]): Paragraph[] {
   return Object.entries(FINDING_MARKS).flatMap(([level, mark]) =>
     findings
       .filter(({ severity }) => severity === level)
@@ -98,12 +98,12 @@ export function findingPassages(findings: Finding[]): Passage[] {
   );
 }
 
-export function changePassages(before: Json, after: Json): Passage[] {
+export function changePassages(before: Json, after: Json): Paragraph[] {
   return describeChanges(before, after).map(changePassage);
 }
 
-export function changePassage({ path, label, runs }: FieldChange): Passage {
-  return passage(
+export function changePassage({ path, label, runs }: FieldChange): Paragraph {
+  return paragraph(
     'quote',
     span(path === '' ? '' : `${oneLine(label, 200)}: `, 'aside'),
     ...abridgeRuns(runs, 40).flatMap(runSpans),
@@ -116,7 +116,7 @@ function runSpans({ kind, text }: Run, index: number, runs: Run[]): Span[] {
   return [span(runs[index - 1]?.kind === 'removed' ? ' → ' : ''), span(visible, kind)];
 }
 
-export function commentPassage(comment: ShownComment, view: ReviewView, max = Infinity): Passage {
+export function commentPassage(comment: ShownComment, view: ReviewView, max = Infinity): Paragraph {
   const { id, severity, text, by, anchor, round, open, settled } = comment;
   const about = [
     oneLine(by, 80),

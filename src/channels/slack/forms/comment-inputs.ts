@@ -5,7 +5,7 @@ import { sha256 } from '../../../gate/content/json.ts';
 import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { button, option, plain } from '../text.ts';
-import { chosenIn, textBox, type Returned } from './form.ts';
+import { chosenIn, textBox, type SubmittedView } from './form.ts';
 
 export const COMMENT_ACTIONS = {
   add: 'review.add-comment',
@@ -27,17 +27,17 @@ const WEIGHTS = {
 };
 const WHOLE = option('On the whole draft', 'whole');
 
-interface Place {
+interface AnchorChoice {
   choice: PlainTextOption;
   anchor: NonNullable<Comment['anchor']>;
 }
 
 /** Every field, and as many paragraphs as a menu has room for. A choice is named for its text, not for its position. */
-function placesIn(view: ReviewView): Place[] {
+function anchorChoices(view: ReviewView): AnchorChoice[] {
   const all = unlistedFields(fields(view.content), view.attachments);
   let spare = MOST_ANCHORS - all.length;
   const places = all.flatMap(({ path, label, value }) => {
-    const place = (name: string, text: string): Place => {
+    const place = (name: string, text: string): AnchorChoice => {
       const quote = text
         .trim()
         .slice(0, QUOTE_LENGTH)
@@ -59,12 +59,12 @@ function placesIn(view: ReviewView): Place[] {
   return [...new Map(places.map((place) => [place.choice.value, place])).values()].slice(0, MOST_ANCHORS);
 }
 
-export function commentCount(form: Returned): number {
+export function commentCount(form: SubmittedView): number {
   return form.blocks.filter((block) => block.block_id?.startsWith(COMMENT)).length;
 }
 
 export function commentInputs(view: ReviewView, count: number): KnownBlock[] {
-  const anchors = [WHOLE, ...placesIn(view).map(({ choice }) => choice)];
+  const anchors = [WHOLE, ...anchorChoices(view).map(({ choice }) => choice)];
   const most = Math.min(MOST_COMMENTS, MOST_MENU_BYTES / Buffer.byteLength(JSON.stringify(anchors)));
   const rows = Array.from({ length: count }, (_none, index): KnownBlock[] => [
     {
@@ -103,10 +103,10 @@ export function commentInputs(view: ReviewView, count: number): KnownBlock[] {
 
 export function readComments(
   view: ReviewView,
-  form: Returned,
+  form: SubmittedView,
   typed: Map<string, string>,
 ): Omit<Comment, 'by'>[] {
-  const places = placesIn(view);
+  const places = anchorChoices(view);
   return Array.from({ length: commentCount(form) }, (_none, index) => {
     const chosen = (action: string): string | undefined => chosenIn(form, `about:${index}`, action);
     const anchor = places.find(({ choice }) => choice.value === chosen(COMMENT_ACTIONS.anchor))?.anchor;

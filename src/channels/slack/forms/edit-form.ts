@@ -1,15 +1,15 @@
 import type { KnownBlock, ModalView } from '@slack/types';
-import { oneSidedEdit } from '../../../gate/content/html/bodies.ts';
+import { textHtmlMismatch } from '../../../gate/content/html/bodies.ts';
 import type { Person } from '../../../gate/review/person.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { findingPassages, isEditable } from '../card/topics.ts';
 import { richText, take } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
-import { readTicket } from '../version-ref.ts';
+import { readVersionRef } from '../version-ref.ts';
 import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
 import { fieldInputs, prefilledTexts, readFieldInputs, unsavedText } from './field-inputs.ts';
-import { chosenIn, FORMS, noticeView, textBox, VALUE, warning, type Returned } from './form.ts';
+import { chosenIn, FORMS, noticeView, textBox, VALUE, warning, type SubmittedView } from './form.ts';
 import { objectionInputs, readObjections, WAIVER } from './objection-inputs.ts';
 import { REASON } from './reason-form.ts';
 import { typedTexts } from './restore-text.ts';
@@ -30,14 +30,14 @@ export type Act = Omit<Submission, 'id' | 'person' | 'seen'>;
 
 /** How an open form is drawn again. What the person has entered stays. */
 export interface Redrawing {
-  form: Returned;
+  form: SubmittedView;
   addComment?: boolean;
   question?: KnownBlock;
 }
 
-export function editForm(view: ReviewView, person: Person, ticket: string, again?: Redrawing): ModalView {
+export function editForm(view: ReviewView, person: Person, version: string, again?: Redrawing): ModalView {
   const form = again?.form;
-  const changed = form !== undefined && readTicket(form.private_metadata)?.seen.hash !== view.seen.hash;
+  const changed = form !== undefined && readVersionRef(form.private_metadata)?.seen.hash !== view.seen.hash;
   const editor = view.editors.at(-1) ?? 'Someone';
   const inputs = fieldInputs(view);
   const divider = { type: 'divider' } as const;
@@ -52,7 +52,7 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
   return {
     type: 'modal',
     callback_id: FORMS.edit,
-    private_metadata: ticket,
+    private_metadata: version,
     title: plain(isEditable(view) ? 'Edit and decide' : 'Comment and decide'),
     submit: plain('Submit'),
     close: plain('Cancel'),
@@ -84,37 +84,37 @@ export function editForm(view: ReviewView, person: Person, ticket: string, again
 }
 
 /** A new question keeps the answered one of the other kind, so that the two are not asked in turn for ever. */
-function questionsIn(form: Returned, question: KnownBlock): KnownBlock[] {
+function questionsIn(form: SubmittedView, question: KnownBlock): KnownBlock[] {
   const other = question.block_id === ONE_SIDED ? 'emptied:' : ONE_SIDED;
   return [...form.blocks.filter((block) => block.block_id?.startsWith(other)), question];
 }
 
 /** Takes the place of a form of which only the comments could be kept. */
-export function commentsKeptView(view: ReviewView, form: Returned): ModalView {
+export function commentsKeptView(view: ReviewView, form: SubmittedView): ModalView {
   const words = `${view.statusText} Your comments were added to that. Your edits and your decision were not.`;
   const notice = noticeView('Comments added', words);
   return { ...notice, blocks: [...notice.blocks, ...unsavedText(form, [])] };
 }
 
 /** The input under which a refusal is shown. Every form has one. */
-export function lastWordIn(form: Returned): string {
+export function errorBlockOf(form: SubmittedView): string {
   return form.blocks.find((block) => block.block_id?.startsWith(DECISION))?.block_id ?? REASON;
 }
 
 type EditReading = { act: Act } | { errors: Record<string, string> } | { question: KnownBlock };
 
 /** `view` must hold the text that the form was drawn from. */
-export function readEditForm(view: ReviewView, form: Returned): EditReading {
+export function readEditForm(view: ReviewView, form: SubmittedView): EditReading {
   const typed = typedTexts(form, prefilledTexts(view));
   const read = readFieldInputs(view, form, typed);
   if (!('content' in read)) return read;
 
-  const decision = chosenIn(form, lastWordIn(form));
-  if (decision === undefined) return { errors: { [lastWordIn(form)]: 'Choose a decision.' } };
+  const decision = chosenIn(form, errorBlockOf(form));
+  if (decision === undefined) return { errors: { [errorBlockOf(form)]: 'Choose a decision.' } };
   const settled = readObjections(view, form, typed);
   if (settled.waive?.reason === '') return { errors: { [WAIVER]: 'Say why it is waived.' } };
   const verdict = decision === 'approve' || decision === 'request-changes' ? decision : undefined;
-  const oneSided = verdict === 'approve' && oneSidedEdit(view.original, read.content);
+  const oneSided = verdict === 'approve' && textHtmlMismatch(view.original, read.content);
   if (oneSided && !form.blocks.some((block) => block.block_id === ONE_SIDED)) {
     const [words] = warning(`Not yet approved. ${oneSided} Or submit again to approve it as it is.`);
     return { question: { ...words!, block_id: ONE_SIDED } };

@@ -5,9 +5,9 @@ import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.t
 import { sha256, type Json } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { headed } from '../card/topics.ts';
-import { line, passage, richText, span } from '../rich-text.ts';
+import { line, paragraph, richText, span } from '../rich-text.ts';
 import { oneLine, option, plain, unescapeMarkup } from '../text.ts';
-import { boxesOf, textBox, VALUE, type Returned } from './form.ts';
+import { boxesOf, textBox, VALUE, type SubmittedView } from './form.ts';
 import { typedTexts } from './restore-text.ts';
 
 /** An input takes 3,000 characters. The difference is room to write. */
@@ -33,7 +33,7 @@ export function prefilledTexts(view: ReviewView): Map<string, string> {
   return new Map(fieldsOf(view).map((field) => [blockIdOf(field), field.value]));
 }
 
-export function fitsAModal(view: ReviewView): boolean {
+export function fitsEditForm(view: ReviewView): boolean {
   return (
     fieldsOf(view).length <= MOST_FIELDS && Buffer.byteLength(JSON.stringify(fieldInputs(view))) <= MOST_BYTES
   );
@@ -68,13 +68,13 @@ export function fieldInputs(view: ReviewView): KnownBlock[] {
 }
 
 /** What the person had typed into fields that are gone, so that they can copy from it. */
-export function unsavedText(form: Returned, still: KnownBlock[]): KnownBlock[] {
+export function unsavedText(form: SubmittedView, still: KnownBlock[]): KnownBlock[] {
   const typed = typedTexts(form);
   const lost = boxesOf(form).flatMap(({ id, label, initial }) => {
     const text = typed.get(id) ?? '';
     const edited = text !== '' && readFields(initial, { f0: text }).content !== initial;
     return id.startsWith(FIELD) && edited && !still.some((block) => block.block_id === id)
-      ? [line(span(unescapeMarkup(label), 'aside')), passage('preformatted', text)]
+      ? [line(span(unescapeMarkup(label), 'aside')), paragraph('preformatted', text)]
       : [];
   });
   const earlier = form.blocks.filter((block) => block.block_id?.startsWith(UNSAVED)).slice(-1);
@@ -91,7 +91,11 @@ type FieldReading =
   | { question: InputBlock };
 
 /** Slack may return an untouched input exactly as it returns a cleared one, so an empty field is never guessed at. */
-export function readFieldInputs(view: ReviewView, form: Returned, typed: Map<string, string>): FieldReading {
+export function readFieldInputs(
+  view: ReviewView,
+  form: SubmittedView,
+  typed: Map<string, string>,
+): FieldReading {
   const editable = fieldsOf(view);
   const textOf = (field: Field): string => typed.get(blockIdOf(field)) ?? '';
   const emptied = editable.filter((field) => field.value.trim() !== '' && textOf(field).trim() === '');

@@ -13,7 +13,7 @@ interface Entry {
 }
 
 /** A modal as Slack sends it back, with what the person has entered. */
-export interface Returned {
+export interface SubmittedView {
   id: string;
   hash: string;
   /** The view that it lies over. */
@@ -24,7 +24,7 @@ export interface Returned {
   state: { values: Record<string, Record<string, Entry | undefined> | undefined> };
 }
 
-export function chosenIn({ state }: Returned, block: string, action = VALUE): string | undefined {
+export function chosenIn({ state }: SubmittedView, block: string, action = VALUE): string | undefined {
   return state.values[block]?.[action]?.selected_option?.value;
 }
 
@@ -33,7 +33,9 @@ export function textBox(more: Partial<PlainTextInput> = {}): PlainTextInput {
 }
 
 /** Each text input of a modal: what it was filled with, and what it came back with. */
-export function boxesOf(form: Returned): { id: string; label: string; initial: string; returned: string }[] {
+export function boxesOf(
+  form: SubmittedView,
+): { id: string; label: string; initial: string; returned: string }[] {
   return form.blocks.flatMap((block) => {
     if (block.type !== 'input' || block.element.type !== 'plain_text_input') return [];
     const id = block.block_id ?? '';

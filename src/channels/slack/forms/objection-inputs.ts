@@ -3,7 +3,7 @@ import { samePerson, type Person } from '../../../gate/review/person.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { markup, oneLine, option, plain, smallPrint } from '../text.ts';
-import { chosenIn, textBox, VALUE, type Returned } from './form.ts';
+import { chosenIn, textBox, VALUE, type SubmittedView } from './form.ts';
 
 export const WAIVER = 'waiver';
 const MOST_OBJECTIONS = 12;
@@ -49,7 +49,7 @@ export function objectionInputs(view: ReviewView, person: Person): KnownBlock[] 
 /** An objection that the person did not settle in so many words still stands. */
 export function readObjections(
   view: ReviewView,
-  form: Returned,
+  form: SubmittedView,
   typed: Map<string, string>,
 ): Pick<Submission, 'resolve' | 'repeat' | 'waive'> {
   const open = view.comments.filter((comment) => comment.open).map(({ id }) => id);

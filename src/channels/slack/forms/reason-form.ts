@@ -8,11 +8,11 @@ import { FORMS, textBox } from './form.ts';
 export const REASON = 'reason';
 
 /** Asks why the draft is rejected. */
-export function rejectForm(view: ReviewView, ticket: string): ModalView {
+export function rejectForm(view: ReviewView, version: string): ModalView {
   return {
     type: 'modal',
     callback_id: FORMS.reject,
-    private_metadata: ticket,
+    private_metadata: version,
     title: plain('Reject this draft'),
     submit: plain('Reject'),
     close: plain('Cancel'),
@@ -34,12 +34,12 @@ export function rejectForm(view: ReviewView, ticket: string): ModalView {
 }
 
 /** Asks why the draft is approved although a check has blocked it. */
-export function overrideForm(view: ReviewView, ticket: string): ModalView {
+export function overrideForm(view: ReviewView, version: string): ModalView {
   const blocks = findingPassages(view.findings.filter(({ severity }) => severity === 'block'));
   return {
     type: 'modal',
     callback_id: FORMS.override,
-    private_metadata: ticket,
+    private_metadata: version,
     title: plain('Approve over a block'),
     submit: plain('Approve'),
     close: plain('Cancel'),

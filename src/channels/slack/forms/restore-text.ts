@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { emojiToName, nameToEmoji } from 'gemoji';
 import { unescapeMarkup } from '../text.ts';
-import { boxesOf, type Returned } from './form.ts';
+import { boxesOf, type SubmittedView } from './form.ts';
 
 const EMOJI = String.raw`\p{Extended_Pictographic}\ufe0f?(?:\u200d\p{Extended_Pictographic}\ufe0f?)*|\p{Emoji_Modifier}|\p{Regional_Indicator}{2}`;
 const SHORTCODE = ':[a-z0-9_+-]{1,60}:';
@@ -22,7 +22,7 @@ function emojiOf(code: string): string | undefined {
  * its shortcode, so that is read from the form as a whole, and undone. It may respell its echo of the prefilled texts
  * in the same way, so `prefilled` outranks that.
  */
-export function typedTexts(form: Returned, prefilled?: Map<string, string>): Map<string, string> {
+export function typedTexts(form: SubmittedView, prefilled?: Map<string, string>): Map<string, string> {
   const boxes = boxesOf(form).map((box) => ({ ...box, initial: prefilled?.get(box.id) ?? box.initial }));
   const initial = boxes.flatMap((box) => (box.returned === '' ? [] : box.initial)).join('\n');
   const returned = boxes.map((box) => box.returned).join('\n');

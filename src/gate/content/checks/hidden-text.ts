@@ -1,4 +1,4 @@
-import { reveal, SPELT } from '../../text/reveal.ts';
+import { revealHidden, REVEALED } from '../../text/reveal.ts';
 import { isHtmlPath } from '../html/bodies.ts';
 import { linesOf } from '../html/lines.ts';
 import { FROM_SHEET, piecesOf } from '../html/pieces.ts';
@@ -48,7 +48,7 @@ const CHANGES_DIRECTION = /^⟦U\+(?:202[A-E]|206[6-9]|200[EF]|061C)⟧$/;
 /** Each invisible or direction-changing character in a field or its name, spelt out as reviewers see it. */
 export function findHiddenCharacters(text: string, path: string): string[] {
   // A mark that the author typed is visible already.
-  const marks = reveal(`${path}\n${text}`.replaceAll('⟦', '[')).match(SPELT) ?? [];
+  const marks = revealHidden(`${path}\n${text}`.replaceAll('⟦', '[')).match(REVEALED) ?? [];
   const counts = new Map<string, number>();
   for (const mark of marks) counts.set(mark, (counts.get(mark) ?? 0) + 1);
   return [...counts].map(([mark, count]) => {

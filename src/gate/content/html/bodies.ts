@@ -24,7 +24,7 @@ export function readableValue(value: Json, path: string): string {
 }
 
 /** A warning when only one of a mail's text and HTML versions was edited, since recipients may see either. */
-export function oneSidedEdit(original: Json, edited: Json): string | undefined {
+export function textHtmlMismatch(original: Json, edited: Json): string | undefined {
   const texts = leaves(original).filter(({ value }) => typeof value === 'string' && value.trim() !== '');
   const isEdited = ({ path, value }: (typeof texts)[number]): boolean => valueAt(edited, path) !== value;
   const bodies = texts.filter(({ path }) => isHtmlPath(path) || TEXT_NAME.test(path));

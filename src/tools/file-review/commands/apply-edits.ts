@@ -2,9 +2,9 @@ import { applyEdits } from '../../../gate/content/feedback/apply.ts';
 import { sha256 } from '../../../gate/content/json.ts';
 import { FeedbackStaleError } from '../../../gate/errors.ts';
 import { encodeLike } from '../../../gate/text/encoding.ts';
-import { note, type FileReview } from '../file-review.ts';
+import { addAuditNote, type FileReview } from '../file-review.ts';
 import { replaceFile } from '../replace-file.ts';
-import { standingOf } from './status.ts';
+import { statusOf } from './status.ts';
 import { stop, type Stopped } from './stopped.ts';
 
 interface Applied {
@@ -17,7 +17,7 @@ interface Applied {
 /** Writes the last round's edits into the file: all of them, and only into the text that they were made for. */
 export async function applyCollected(review: FileReview): Promise<Applied | Stopped> {
   const { record, name, text } = review;
-  const { status, ending } = await standingOf(review, {});
+  const { status, ending } = await statusOf(review, {});
   if (status === 'feedback-waiting' && ending !== 'passed') {
     return stop('feedbackWaits', 'There is feedback that has not been collected. Run collect first.');
   }
@@ -39,6 +39,6 @@ export async function applyCollected(review: FileReview): Promise<Applied | Stop
   const edited = applyEdits(text, edits);
   await replaceFile(review.file, encodeLike(review.bytes, edited));
   const core = await review.core();
-  await note(core, record.sent?.reviewId ?? record.reviewId, 'applied', { file: sha256(edited) });
+  await addAuditNote(core, record.sent?.reviewId ?? record.reviewId, 'applied', { file: sha256(edited) });
   return { ending: 'passed', edits: edits.length, written: true };
 }

@@ -1,19 +1,19 @@
 import { sha256 } from '../../../gate/content/json.ts';
 import { openObjections } from '../../../gate/review/state.ts';
 import { typedPerson } from '../channel.ts';
-import { note, type FileReview } from '../file-review.ts';
-import { describeBreach, type Ruling } from '../rounds/closing-rules.ts';
+import { addAuditNote, type FileReview } from '../file-review.ts';
+import { describeViolation, type RuleResults } from '../rounds/closing-rules.ts';
 import { latestReview, submit, withdrawLocally } from '../rounds/local-round.ts';
-import { standingOf, type RuleOptions } from './status.ts';
+import { statusOf, type RuleOptions } from './status.ts';
 
-interface Closing extends Ruling {
+interface Closing extends RuleResults {
   ending: 'passed' | 'refused' | 'escalated';
 }
 
 /** `by` is who gives the waiver, if there is one. */
 export async function close(review: FileReview, options: RuleOptions & { by: string }): Promise<Closing> {
   const { record } = review;
-  const { refusals, warnings, waived, closed, origin } = await standingOf(review, options);
+  const { refusals, warnings, waived, closed, origin } = await statusOf(review, options);
   const ruling = { refusals, warnings, waived };
   if (refusals.length > 0) {
     return { ...ruling, ending: refusals.some(({ rule }) => rule === 'G5') ? 'escalated' : 'refused' };
@@ -21,15 +21,15 @@ export async function close(review: FileReview, options: RuleOptions & { by: str
   if (closed && waived.length === 0) return { ...ruling, ending: 'passed' };
 
   const core = await review.core();
-  const overridden = waived.map(describeBreach);
+  const overridden = waived.map(describeViolation);
   if (waived.length > 0) await recordWaiver(review, options.waive ?? '', options.by, overridden);
   await withdrawLocally(review);
   const data = {
     file: sha256(review.text),
     strict: options.strict ?? false,
-    warnings: warnings.map(describeBreach),
+    warnings: warnings.map(describeViolation),
   };
-  await note(core, record.sent?.reviewId ?? record.reviewId, 'closed', data);
+  await addAuditNote(core, record.sent?.reviewId ?? record.reviewId, 'closed', data);
   record.closed = { origin, waived: [...(closed ? (record.closed?.waived ?? []) : []), ...overridden] };
   delete record.asking;
   await review.save();
@@ -44,7 +44,7 @@ async function recordWaiver(
 ): Promise<void> {
   const { last, reviewId } = review.record;
   const person = typedPerson(by);
-  await note(await review.core(), reviewId, 'waived', { reason, refusals }, person);
+  await addAuditNote(await review.core(), reviewId, 'waived', { reason, refusals }, person);
   const latest = await latestReview(review);
   const ids = latest ? openObjections(latest).map(({ id }) => id) : [];
   if (!latest || !last || ids.length === 0) return;

@@ -4,14 +4,20 @@ import { sha256 } from '../../../gate/content/json.ts';
 import { InvalidRequestError } from '../../../gate/errors.ts';
 import { openObjections } from '../../../gate/review/state.ts';
 import { readDocument } from '../document/read-document.ts';
-import { note, roundsCollected, roundsLeft, type CollectedRound, type FileReview } from '../file-review.ts';
+import {
+  addAuditNote,
+  roundsCollected,
+  roundsLeft,
+  type CollectedRound,
+  type FileReview,
+} from '../file-review.ts';
 import { answerOf, outstandingRound, throwIfUnanswered, toCollectedRound } from '../rounds/channel-round.ts';
 import { answer, askLocally, fitsReview } from '../rounds/local-round.ts';
 import { nameObjections, readResolved, toAct } from '../rounds/objections.ts';
 import { toBatch } from '../sidecar/batch.ts';
-import { checkSidecar, describeRemarks } from '../sidecar/check-sidecar.ts';
+import { checkSidecar, describeProblems } from '../sidecar/check-sidecar.ts';
 import { MAX_ENTRIES, parseSidecar, type Sidecar } from '../sidecar/parse-sidecar.ts';
-import { excerpt, type Remark } from '../sidecar/problem.ts';
+import { excerpt, type SidecarProblem } from '../sidecar/problem.ts';
 import { stop, USED_UP, type Stopped } from './stopped.ts';
 
 interface Collected {
@@ -89,8 +95,8 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
   const round: CollectedRound = {
     batch,
     rejected: act.verdict === 'reject',
-    problems: describeRemarks(problems),
-    warnings: describeRemarks([...sidecar.warnings, ...resolved.warnings]),
+    problems: describeProblems(problems),
+    warnings: describeProblems([...sidecar.warnings, ...resolved.warnings]),
     objections: nameObjections(openObjections(state), batch, earlier),
     textHash: sha256(text),
     editedHash: problems.length > 0 && batch.counts.EDIT ? undefined : sha256(edited),
@@ -99,12 +105,12 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     answered,
   };
   const data = { round: batch.round, sidecar: written.text, problems: round.problems };
-  await note(await review.core(), state.id, 'collected', data, act.person);
+  await addAuditNote(await review.core(), state.id, 'collected', data, act.person);
   return round;
 }
 
 /** `apply` writes only the last round's edits, so those of the round before are named if they never got in. */
-function droppedEdits({ record: { last }, text, name }: FileReview, edits: Splice[]): Remark[] {
+function droppedEdits({ record: { last }, text, name }: FileReview, edits: Splice[]): SidecarProblem[] {
   if (last?.textHash !== sha256(text)) return [];
   return last.edits
     .filter(

@@ -1,5 +1,5 @@
 import { ReviewNotFoundError } from '../../../gate/errors.ts';
-import { note, roundsCollected, type FileReview } from '../file-review.ts';
+import { addAuditNote, roundsCollected, type FileReview } from '../file-review.ts';
 import { withBackend } from '../rounds/channel-round.ts';
 import { withdrawLocally } from '../rounds/local-round.ts';
 
@@ -22,7 +22,7 @@ export async function reset(review: FileReview): Promise<void> {
       rounds: roundsCollected(record),
       open: last?.objections.map(({ reference }) => reference) ?? [],
     };
-    await note(await review.core(), reviewId, 'reset', data);
+    await addAuditNote(await review.core(), reviewId, 'reset', data);
   }
   await review.forget();
 }

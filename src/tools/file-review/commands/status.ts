@@ -2,14 +2,14 @@ import { basename } from 'node:path';
 import { sha256 } from '../../../gate/content/json.ts';
 import { roundsLeft, type FileReview } from '../file-review.ts';
 import { answerOf, outstandingRound, throwIfUnanswered } from '../rounds/channel-round.ts';
-import { applyRules, type Ruling } from '../rounds/closing-rules.ts';
+import { applyRules, type RuleResults } from '../rounds/closing-rules.ts';
 
 export interface RuleOptions {
   strict?: boolean | undefined;
   waive?: string | undefined;
 }
 
-interface Standing extends Ruling {
+interface FileStatus extends RuleResults {
   status: 'awaiting-review' | 'feedback-waiting' | 'collected';
   /** What `status` exits with. It is `passed` exactly when nothing is refused. */
   ending: 'passed' | 'refused' | 'feedbackWaits' | 'waiting';
@@ -20,10 +20,10 @@ interface Standing extends Ruling {
 }
 
 /** Where a file's review stands. It changes nothing. */
-export async function standingOf(
+export async function statusOf(
   review: FileReview,
   { strict = false, waive }: RuleOptions,
-): Promise<Standing> {
+): Promise<FileStatus> {
   const { record, name, text } = review;
   const { last, sent } = record;
   const { status, origin, outdated } = sent ? await onChannel(review) : await inSidecar(review);
@@ -48,7 +48,7 @@ export async function standingOf(
   return { ...ruling, status, origin, closed, ending: ruling.refusals.length === 0 ? 'passed' : refused };
 }
 
-type Progress = Pick<Standing, 'status' | 'origin'> & { outdated: string | undefined };
+type Progress = Pick<FileStatus, 'status' | 'origin'> & { outdated: string | undefined };
 
 async function inSidecar(review: FileReview): Promise<Progress> {
   const { last } = review.record;

@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import { part, TooTangledError, trimmed, type Division, type Span } from './part.ts';
+import { part, TooComplexError, trimmed, type SplitDocument, type Span } from './part.ts';
 import { sanitise } from './sanitise.ts';
 
 // Both the parser and the sanitiser slow down with the square of the depth.
@@ -20,7 +20,7 @@ interface Element extends Span {
 }
 
 /** The block elements directly under `body`, or under a lone wrapper there. */
-export function divideHtml(source: string): Division {
+export function splitHtml(source: string): SplitDocument {
   let blocks = blocksAmong(parse(source));
   for (let [lone] = blocks; lone && blocks.length === 1; [lone] = blocks) {
     const inner = WRAPPERS.has(lone.name) || !BLOCKS.has(lone.name) ? blocksAmong(lone.children) : [];
@@ -61,10 +61,10 @@ function parse(source: string): Element[] {
       const element = { name, start: tagStart(), end: source.length, children: [] };
       open.at(-1)?.children.push(element);
       open.push(element);
-      if (open.length > MAX_DEPTH) throw new TooTangledError(`its tags nest more than ${MAX_DEPTH} deep`);
+      if (open.length > MAX_DEPTH) throw new TooComplexError(`its tags nest more than ${MAX_DEPTH} deep`);
       // The parser keeps a second stack for these, which only their own end tags shorten.
       if (/^(svg|math|mi|mo|mn|ms|mtext|annotation-xml|foreignobject|desc|title)$/.test(name)) foreignTags++;
-      if (foreignTags > 50_000) throw new TooTangledError('it has too many drawings and formulas');
+      if (foreignTags > 50_000) throw new TooComplexError('it has too many drawings and formulas');
     },
     onclosetag(_name, implied) {
       const element = open.length > 1 ? open.pop() : undefined;

@@ -1,7 +1,15 @@
 import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import { escapeHtml } from '../../../web/markup/markup.ts';
 import { asWritten, imageLabel, linkAttributes } from '../page/as-written.ts';
-import { lineStarts, part, TooTangledError, trimmed, type Division, type Part, type Span } from './part.ts';
+import {
+  lineStarts,
+  part,
+  TooComplexError,
+  trimmed,
+  type SplitDocument,
+  type Part,
+  type Span,
+} from './part.ts';
 
 const MAX_TOKENS = 1_500_000;
 const MAX_LINE_VISITS = 6_000_000;
@@ -16,7 +24,7 @@ const markdown = new MarkdownIt({ html: false, maxNesting: MAX_NESTING });
 // A short table row is padded to the header's width, so a small file can ask for millions of cells.
 markdown.block.State = class extends markdown.block.State {
   override push(type: string, tag: string, nesting: Token['nesting']): Token {
-    if (this.tokens.length > MAX_TOKENS) throw new TooTangledError('it has too many cells and list items');
+    if (this.tokens.length > MAX_TOKENS) throw new TooComplexError('it has too many cells and list items');
     return super.push(type, tag, nesting);
   }
 };
@@ -33,7 +41,7 @@ markdown.block.ruler.before(
   'count',
   ({ env }) => {
     if (++(env as Spent).lineVisits > MAX_LINE_VISITS)
-      throw new TooTangledError('its quotes and lists are tangled');
+      throw new TooComplexError('its quotes and lists are tangled');
     return false;
   },
   { alt: ['paragraph', 'reference', 'blockquote', 'list'] },
@@ -62,7 +70,7 @@ rules.fence = rules.code_block = (tokens, at) =>
   `<pre><code>${escapeHtml(tokens[at]?.content ?? '')}</code></pre>`;
 
 /** Headings, paragraphs, fences, rules, quotes, tables, and lists that no blank line breaks. */
-export function divideMarkdown(source: string): Division {
+export function splitMarkdown(source: string): SplitDocument {
   const frontMatter = FRONT_MATTER.exec(source)?.[0] ?? '';
   const body = frontMatter.replace(/[^\r\n]/g, '') + source.slice(frontMatter.length);
   const env: Spent = { lineVisits: 0, addressBytes: 0 };

@@ -11,7 +11,7 @@ export interface Part extends Span {
 }
 
 /** How one format divides a source: its blocks in order, and how whatever lies between them looks. */
-export interface Division {
+export interface SplitDocument {
   blocks: Part[];
   renderGap: (source: string) => string;
 }
@@ -19,7 +19,7 @@ export interface Division {
 export const MAX_BLOCKS = 250_000;
 
 /** The source is too tangled to render in reasonable time. The message says how. */
-export class TooTangledError extends Error {}
+export class TooComplexError extends Error {}
 
 export function part(span: Span, render: () => string): Part {
   let html: string | undefined;

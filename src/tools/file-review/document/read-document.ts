@@ -1,8 +1,8 @@
 import { InvalidRequestError } from '../../../gate/errors.ts';
-import { divideHtml } from './html-blocks.ts';
-import { divideMarkdown } from './markdown-blocks.ts';
-import { MAX_BLOCKS, part, TooTangledError, trimmed, type Division, type Part } from './part.ts';
-import { divideText } from './text-blocks.ts';
+import { splitHtml } from './html-blocks.ts';
+import { splitMarkdown } from './markdown-blocks.ts';
+import { MAX_BLOCKS, part, TooComplexError, trimmed, type SplitDocument, type Part } from './part.ts';
+import { splitPlainText } from './text-blocks.ts';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 
@@ -13,27 +13,27 @@ export interface ReviewedDocument {
   source: string;
   format: Format;
   /** Why a Markdown or HTML file is read as plain paragraphs. */
-  tangled?: string;
+  tooComplex?: string;
   /** By id: `b1`, `b2`, … */
   blocks: Map<string, Part>;
   /** The blocks and what lies between them. Only white space is in no part. */
   parts: (Part & { id?: string })[];
 }
 
-const DIVIDERS = { markdown: divideMarkdown, html: divideHtml, text: divideText };
+const DIVIDERS = { markdown: splitMarkdown, html: splitHtml, text: splitPlainText };
 
 export function readDocument(name: string, source: string): ReviewedDocument {
   const format = formatOf(name);
   try {
     return { name, source, format, ...number(name, source, DIVIDERS[format](source)) };
   } catch (error) {
-    if (!(error instanceof TooTangledError)) throw error;
+    if (!(error instanceof TooComplexError)) throw error;
     return {
       name,
       source,
       format: 'text',
-      tangled: error.message,
-      ...number(name, source, divideText(source)),
+      tooComplex: error.message,
+      ...number(name, source, splitPlainText(source)),
     };
   }
 }
@@ -51,7 +51,7 @@ function formatOf(name: string): Format {
 function number(
   name: string,
   source: string,
-  division: Division,
+  division: SplitDocument,
 ): Pick<ReviewedDocument, 'blocks' | 'parts'> {
   if (division.blocks.length > MAX_BLOCKS) {
     throw new InvalidRequestError(

@@ -2,7 +2,7 @@ import type { Splice } from '../../../gate/content/feedback/apply.ts';
 import { escapeHtml } from '../../../web/markup/markup.ts';
 import { changedWords } from '../page/browser/changed-words.ts';
 import type { Entry } from '../sidecar/entry.ts';
-import { excerpt, type Remark } from '../sidecar/problem.ts';
+import { excerpt, type SidecarProblem } from '../sidecar/problem.ts';
 import { placeFinder, renderedText } from './find-text.ts';
 import type { Part, Span } from './part.ts';
 import { blockAt, type ReviewedDocument } from './read-document.ts';
@@ -11,9 +11,9 @@ import { blockAt, type ReviewedDocument } from './read-document.ts';
 export function toSplices(
   document: ReviewedDocument,
   entries: Entry[],
-): { splices: Splice[]; problems: Remark[] } {
+): { splices: Splice[]; problems: SidecarProblem[] } {
   const locate = locator(document);
-  const problems: Remark[] = [];
+  const problems: SidecarProblem[] = [];
   const placed: (Splice & { line: number })[] = [];
   for (const { kind, line, block, quote, before = quote, after } of entries) {
     if (kind !== 'EDIT' || (block && !document.blocks.has(block))) continue;

@@ -1,8 +1,8 @@
 import { asWritten } from '../page/as-written.ts';
-import { lineStarts, MAX_BLOCKS, part, trimmed, type Division, type Part } from './part.ts';
+import { lineStarts, MAX_BLOCKS, part, trimmed, type SplitDocument, type Part } from './part.ts';
 
 /** Plain paragraphs, parted by blank lines. */
-export function divideText(source: string): Division {
+export function splitPlainText(source: string): SplitDocument {
   const blocks: Part[] = [];
   const starts = [...lineStarts(source), source.length];
   let open: number | undefined;

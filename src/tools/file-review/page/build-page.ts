@@ -24,7 +24,7 @@ export function buildPage(document: ReviewedDocument, { earlier, previous, ...ro
   const findQuote = quoteFinder(document);
   const blockOf = (quote: string): string => blockAt(document, findQuote(quote)?.start);
   const notices = [
-    document.tangled && `This file is shown as written, because ${document.tangled}.`,
+    document.tooComplex && `This file is shown as written, because ${document.tooComplex}.`,
     document.format === 'html' &&
       'The preview leaves out styles, scripts, frames and comments. Source shows all.',
     parts.some(({ id, changed }) => id && changed) &&

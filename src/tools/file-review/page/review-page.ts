@@ -1,4 +1,4 @@
-import { reveal } from '../../../gate/text/reveal.ts';
+import { revealHidden } from '../../../gate/text/reveal.ts';
 import { escapeHtml, hashSource } from '../../../web/markup/markup.ts';
 import type { PageData } from './browser/page-data.ts';
 import { COMPOSER, feedbackPanel } from './controls.ts';
@@ -27,7 +27,7 @@ export interface ReviewPage extends PageData {
   notice: string;
 }
 
-const text = (value: string): string => escapeHtml(reveal(value));
+const text = (value: string): string => escapeHtml(revealHidden(value));
 
 /** One file that holds all it needs. Its policy lets nothing run but its own script, and nothing load but images. */
 export function renderReviewPage({ maxRounds, sidecarPath, parts, notice, ...data }: ReviewPage): string {
@@ -82,7 +82,7 @@ function groups(parts: PagePart[]): string {
 
 function renderPart({ id, start, end, html, changed }: PagePart): string {
   const span = `data-span="${start}-${end}"`;
-  const shown = reveal(html.replace(/\r\n?/g, '\n'));
+  const shown = revealHidden(html.replace(/\r\n?/g, '\n'));
   // Sanitised markup has no <section> or <article> tags, so it cannot close the two that hold it.
   const preview = `<article class="preview" role="none" dir="auto">${shown}</article>`;
   if (!id) return `<section class="part${shown ? '' : ' source-only'}" ${span}>${preview}</section>`;

@@ -1,6 +1,6 @@
 import type { Objection } from './objections.ts';
 
-interface Breach {
+interface Violation {
   rule: `G${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}`;
   message: string;
 }
@@ -30,25 +30,25 @@ interface Facts {
   waivedBefore: string[];
 }
 
-export interface Ruling {
-  refusals: Breach[];
-  warnings: Breach[];
+export interface RuleResults {
+  refusals: Violation[];
+  warnings: Violation[];
   /** The refusals that the waiver overrides. It overrides nothing unless it overrides them all. */
-  waived: Breach[];
+  waived: Violation[];
 }
 
 export const ROUNDS_USED_UP = 'The rounds are used up. Stop, and escalate to a person.';
 
-const WAIVABLE = new Set<Breach['rule']>(['G2', 'G3', 'G4', 'G7']);
-const NEEDS_STRICT = new Set<Breach['rule']>(['G8', 'G9']);
+const WAIVABLE = new Set<Violation['rule']>(['G2', 'G3', 'G4', 'G7']);
+const NEEDS_STRICT = new Set<Violation['rule']>(['G8', 'G9']);
 
-export const describeBreach = ({ rule, message }: Breach): string => `${rule} ${message}`;
+export const describeViolation = ({ rule, message }: Violation): string => `${rule} ${message}`;
 
 /** Rules G1 to G9. Both `status` and `close` get their answer here. */
-export function applyRules(facts: Facts): Ruling {
+export function applyRules(facts: Facts): RuleResults {
   const { strict, waiver, channel, waivedBefore } = facts;
-  const breaches = [...findBreaches(facts)].filter(
-    (breach) => !waivedBefore.includes(describeBreach(breach)),
+  const breaches = [...findViolations(facts)].filter(
+    (breach) => !waivedBefore.includes(describeViolation(breach)),
   );
   const refusals = breaches.filter(({ rule }) => strict || !NEEDS_STRICT.has(rule));
   const warnings = breaches.filter((breach) => !refusals.includes(breach));
@@ -69,7 +69,7 @@ export function applyRules(facts: Facts): Ruling {
   return waives ? { refusals: [], warnings, waived: refusals } : { refusals, warnings, waived: [] };
 }
 
-function* findBreaches({ name, last, outdated, file }: Facts): Generator<Breach> {
+function* findViolations({ name, last, outdated, file }: Facts): Generator<Violation> {
   if (!last) {
     yield {
       rule: 'G1',

@@ -48,12 +48,12 @@ export async function askLocally(review: FileReview, text: string): Promise<Revi
       maxRounds: (last?.round ?? 0) + roundsLeft(record),
     };
     state = await openReview(core, { maySetCap: true }, { content, level: 'all', channel: FILE, options });
-    if (last) await bringUpToDate(review, last.id);
+    if (last) await runDueWork(review, last.id);
   }
   record.reviewId = state.id;
   record.asking = await review.keepText(text);
   await review.save();
-  await bringUpToDate(review, state.id);
+  await runDueWork(review, state.id);
   return state;
 }
 
@@ -68,7 +68,7 @@ export async function submit(
     delivery: 0,
     submission: { ...act, seen: { stage, hash } },
   });
-  await bringUpToDate(review, id);
+  await runDueWork(review, id);
   return outcome;
 }
 
@@ -93,10 +93,10 @@ export async function withdrawLocally(review: FileReview): Promise<void> {
   const core = await review.core();
   if ((await core.store.read(reviewId))?.status !== 'pending') return;
   await commit(core, reviewId, { type: 'withdraw', actor: actorOf({}) });
-  await bringUpToDate(review, reviewId);
+  await runDueWork(review, reviewId);
 }
 
 /** No worker runs for these reviews, so each command does the work that it makes due. */
-async function bringUpToDate(review: FileReview, id: string): Promise<void> {
+async function runDueWork(review: FileReview, id: string): Promise<void> {
   await createRunner(await review.core(), undefined)(id, 'deliver_0');
 }

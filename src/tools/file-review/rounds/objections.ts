@@ -6,7 +6,7 @@ import { clip } from '../../../gate/text/format.ts';
 import { typedPerson } from '../channel.ts';
 import type { Batch, BatchItem } from '../sidecar/batch.ts';
 import type { Entry } from '../sidecar/entry.ts';
-import type { Remark } from '../sidecar/problem.ts';
+import type { SidecarProblem } from '../sidecar/problem.ts';
 
 const MAX_WORDS = 20_000;
 
@@ -46,8 +46,8 @@ const saysTheSame = (comment: Comment, earlier: StoredComment): boolean =>
 export function readResolved(
   entries: Entry[],
   open: Objection[],
-): { ids: string[]; problems: Remark[]; warnings: Remark[] } {
-  const found = { ids: [] as string[], problems: [] as Remark[], warnings: [] as Remark[] };
+): { ids: string[]; problems: SidecarProblem[]; warnings: SidecarProblem[] } {
+  const found = { ids: [] as string[], problems: [] as SidecarProblem[], warnings: [] as SidecarProblem[] };
   for (const { line, resolves = [] } of entries) {
     for (const { id, round } of resolves) {
       const named = open.filter(
@@ -68,7 +68,7 @@ export function readResolved(
  * settles none, since the line that could not be read may have been the one that repeats them.
  */
 export function toAct(
-  { reviewer, items, approved, overall_note: note }: Batch,
+  { reviewer, items, approved, overall_note: addAuditNote }: Batch,
   {
     entries,
     open,
@@ -89,7 +89,9 @@ export function toAct(
   return {
     person,
     verdict: rejection ? 'reject' : approved && settles ? 'approve' : 'request-changes',
-    reason: shortened(rejection?.feedback || note) || (approved && settles ? undefined : 'See the sidecar.'),
+    reason:
+      shortened(rejection?.feedback || addAuditNote) ||
+      (approved && settles ? undefined : 'See the sidecar.'),
     comments: written.filter((comment) => !repeated.some((earlier) => saysTheSame(comment, earlier))),
     repeat,
     resolve: settles ? [...resolved, ...signed.map(({ id }) => id)].filter((id) => !repeat.includes(id)) : [],

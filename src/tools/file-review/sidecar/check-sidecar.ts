@@ -3,13 +3,13 @@ import { quoteFinder } from '../document/find-text.ts';
 import type { ReviewedDocument } from '../document/read-document.ts';
 import { toSplices } from '../document/splices.ts';
 import type { Sidecar } from './parse-sidecar.ts';
-import { excerpt, type Remark } from './problem.ts';
+import { excerpt, type SidecarProblem } from './problem.ts';
 
 /** Holds a sidecar against the text that was reviewed: everything that makes it unsound or, if nothing does, its edits. */
 export function checkSidecar(
   sidecar: Sidecar,
   document: ReviewedDocument,
-): { problems: Remark[]; splices: Splice[] } {
+): { problems: SidecarProblem[]; splices: Splice[] } {
   const { name, blocks } = document;
   const problems = [...sidecar.problems];
   const target = sidecar.target?.split(/[\\/]/).at(-1)?.slice(0, 300);
@@ -38,7 +38,7 @@ export function checkSidecar(
 }
 
 /** In the order of the sidecar's lines, each starting with its line number. */
-export function describeRemarks(remarks: Remark[]): string[] {
+export function describeProblems(remarks: SidecarProblem[]): string[] {
   return remarks
     .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))
     .map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));

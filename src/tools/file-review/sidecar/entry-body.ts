@@ -1,5 +1,5 @@
 import { VERBATIM, type Piece } from './lines.ts';
-import type { Remark } from './problem.ts';
+import type { SidecarProblem } from './problem.ts';
 
 export interface Body {
   quote: string;
@@ -28,7 +28,12 @@ const past = (margin: string, text: string): string =>
 export const isIndented = (text: string, margin: string): boolean => INDENT.test(past(margin, text));
 
 /** Sorts the lines under a heading into the quote, the two sides of an edit, and the feedback. */
-export function readBody(pieces: Piece[], isEdit: boolean, problems: Remark[], warnings: Remark[]): Body {
+export function readBody(
+  pieces: Piece[],
+  isEdit: boolean,
+  problems: SidecarProblem[],
+  warnings: SidecarProblem[],
+): Body {
   const quote: string[] = [];
   const feedback: string[] = [];
   const sides: Partial<Record<Side, string[]>> = {};

@@ -1,6 +1,6 @@
 import type { Body } from './entry-body.ts';
 import { isObjection, KIND_LIST, namesObjection, type Kind, type Label } from './labels.ts';
-import { excerpt, type Remark } from './problem.ts';
+import { excerpt, type SidecarProblem } from './problem.ts';
 
 export interface Entry extends Body {
   /** Absent when the heading could not be understood, which is also a problem. */
@@ -14,7 +14,7 @@ export interface Entry extends Body {
 const ITEM = /\b(?:(?:r|round ?)(\d+)[ .:/-]?)?f(\d+)\b/gi;
 
 /** A heading and its text as one entry. A heading that could mean two things gives no kind. */
-export function readEntry(label: Label, line: number, body: Body, problems: Remark[]): Entry {
+export function readEntry(label: Label, line: number, body: Body, problems: SidecarProblem[]): Entry {
   const { kind, block, rest } = label;
   const feedback = [rest, body.feedback].filter(Boolean).join('\n');
   const entry: Entry = { ...body, line, feedback, ...(block && { block }) };

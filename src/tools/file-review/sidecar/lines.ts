@@ -1,5 +1,5 @@
 import { readLabel } from './labels.ts';
-import type { Remark } from './problem.ts';
+import type { SidecarProblem } from './problem.ts';
 
 /** A sidecar's lines, with each fence and each HTML comment taken as one piece. */
 export type Piece =
@@ -15,8 +15,8 @@ const FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
 interface Reading {
   lines: string[];
   pieces: Piece[];
-  problems: Remark[];
-  warnings: Remark[];
+  problems: SidecarProblem[];
+  warnings: SidecarProblem[];
   /** Once an opener has gone unclosed the sidecar is refused, so the rest is read without searching again. */
   unclosed: Set<'fence' | 'comment'>;
 }

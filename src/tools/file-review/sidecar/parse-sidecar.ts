@@ -2,7 +2,7 @@ import { isIndented, readBody, sideMargin } from './entry-body.ts';
 import { readEntry, type Entry } from './entry.ts';
 import { isObjection, labelsObjection, namesObjection, readLabel, type Label } from './labels.ts';
 import { readPieces, type Piece } from './lines.ts';
-import { excerpt, type Remark } from './problem.ts';
+import { excerpt, type SidecarProblem } from './problem.ts';
 
 export const MAX_SIDECAR_BYTES = 1024 * 1024;
 export const MAX_ENTRIES = 500;
@@ -16,9 +16,9 @@ export interface Sidecar {
   reviewer: string;
   entries: Entry[];
   /** What makes the sidecar unsound. */
-  problems: Remark[];
+  problems: SidecarProblem[];
   /** What was read in a way that its writer may not expect. */
-  warnings: Remark[];
+  warnings: SidecarProblem[];
 }
 
 const REVIEWER = /^[\s#*_+-]*review(?:er|ed by)[\s*_]*[:：](.*)$/is;
@@ -110,7 +110,7 @@ export function parseSidecar(text: string): Sidecar {
   return sidecar;
 }
 
-function leftOut({ line, text }: Piece): Remark {
+function leftOut({ line, text }: Piece): SidecarProblem {
   return { line, message: `This is under no heading, so it is left out: ${excerpt(text)}` };
 }
 

@@ -1,7 +1,7 @@
 import { clip } from '../../../gate/text/format.ts';
 
 /** Something to tell the person who typed a sidecar. */
-export interface Remark {
+export interface SidecarProblem {
   line?: number;
   message: string;
 }

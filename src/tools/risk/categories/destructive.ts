@@ -11,7 +11,7 @@ import {
 } from '../step.ts';
 import { DATA_COMMANDS, SQL_DESTROYS } from './destructive/data.ts';
 import { GIT_COMMANDS } from './destructive/git.ts';
-import { isSystemFolder, isVital, MACHINE_COMMANDS } from './destructive/machine.ts';
+import { isSystemFolder, isCriticalPath, MACHINE_COMMANDS } from './destructive/machine.ts';
 
 const COMMANDS = Object.entries({ ...MACHINE_COMMANDS, ...DATA_COMMANDS });
 const RUNS_SQL = /\.(execute(script|many)?|exec|query|prepare|run|raw|\$executeRawUnsafe)$/;
@@ -21,7 +21,7 @@ export const destructive: Rule = {
   check(step) {
     if (step.kind === 'unreadable') return undefined;
     if (step.kind === 'redirect') {
-      return isVital(step.path) && `Overwrites a disk or a system file: > ${excerpt(step.path)}`;
+      return isCriticalPath(step.path) && `Overwrites a disk or a system file: > ${excerpt(step.path)}`;
     }
     const effect = step.kind === 'call' ? effectOfCall(step) : effectOfCommand(step);
     return effect && explain(effect, step);
@@ -53,7 +53,7 @@ function statementOf({ args: [first] }: CallStep): string {
 function effectOfCall(call: CallStep): string | undefined {
   const { name } = call;
   const first = textOf(call.args[0]);
-  if (isVital(pathWrittenBy(call) ?? '')) return 'Overwrites a disk or a system file';
+  if (isCriticalPath(pathWrittenBy(call) ?? '')) return 'Overwrites a disk or a system file';
   if (/\.(chmod|chown)(Sync)?$/.test(name) && isSystemFolder(first)) return 'Changes permissions widely';
   if (name.endsWith('.git.clean') || (name.endsWith('.git.reset') && first === '--hard'))
     return 'Discards work in git';

@@ -2,14 +2,14 @@ import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/
 import { always, withOption, type Test } from '../shell/conditions.ts';
 import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
 
-const unlessRehearsed = (args: string[]): boolean =>
+const unlessDryRun = (args: string[]): boolean =>
   !readArguments(args, '-e -f --exclude --include --filter').has('-n --dry-run --dryrun');
 
 const COMMANDS: Record<string, Test> = {
   'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd remove-item': always,
   'trash trash-put trash-rm trash-empty': always,
   'find gfind': (args) => args.some((arg, at) => arg === '-delete' && !isAmong(args[at - 1], '-name -iname')),
-  rsync: (args) => args.some((arg) => /^--(del|remove-s)/.test(arg)) && unlessRehearsed(args),
+  rsync: (args) => args.some((arg) => /^--(del|remove-s)/.test(arg)) && unlessDryRun(args),
   tar: (args) => args.includes('--remove-files'),
   zip: withOption('-m --move'),
   cmake: (args) => args[0] === '-E' && isAmong(args[1], 'rm remove remove_directory'),
@@ -18,12 +18,12 @@ const COMMANDS: Record<string, Test> = {
   'svn hg': (args) => isAmong(args[0], 'rm remove delete purge'),
   'hdfs hadoop': (args) => args.some((arg) => isAmong(arg, '-rm -rmr -rmdir')),
   rclone: (args) =>
-    args.some((arg) => isAmong(arg, 'delete deletefile purge rmdir rmdirs sync')) && unlessRehearsed(args),
+    args.some((arg) => isAmong(arg, 'delete deletefile purge rmdir rmdirs sync')) && unlessDryRun(args),
   az: (args) => args[0] === 'storage' && args.some((arg) => isAmong(arg, 'delete delete-batch remove')),
   'aws gsutil gcloud s3cmd mc': (args) =>
     (args.some((arg) => isAmong(arg, 'rm rb del --delete delete-object delete-objects')) ||
       (args.includes('rsync') && readArguments(args).has('-d --delete-unmatched-destination-objects'))) &&
-    unlessRehearsed(args),
+    unlessDryRun(args),
 };
 
 const CALLS = [

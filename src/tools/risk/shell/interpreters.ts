@@ -1,4 +1,4 @@
-import { singleQuoted } from '../../../gate/text/format.ts';
+import { shellQuote } from '../../../gate/text/format.ts';
 import type { Reading } from '../reading.ts';
 import { explain, HOLE, isKnown, type Action, type CommandStep } from '../step.ts';
 import { isAmong, lookUp, readLeading } from './arguments.ts';
@@ -70,7 +70,7 @@ export function followScript(path: string, tool: Action['tool'] | undefined, rea
 /** `sh -c '"$@"' _ rm x` and its kin run their arguments. */
 function withParameters(code: string, [, ...parameters]: string[]): string {
   return /^(exec )?"?\$[@*]"?$/.test(code) && parameters.length > 0
-    ? parameters.map(singleQuoted).join(' ')
+    ? parameters.map(shellQuote).join(' ')
     : code;
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CommandLine, howToRecord, identitiesOfRun, identityOf, spell } from './command-line.ts';
+import { CommandLine, howToRecord, identitiesOfRun, identityOf, formatCommand } from './command-line.ts';
 import type { Contract } from './contract.ts';
 import { parseArtifact, TaskId } from './parse-artifact.ts';
 import { block, type Artifacts, type ReportFinding, type Repository } from './report.ts';
@@ -32,7 +32,9 @@ export function checkAcceptance(contract: Contract, artifacts: Artifacts): Repor
     if (!record) findings.push(block('input.invalid', problem));
     if (!record || (record.task_id ?? taskId) !== taskId) continue;
     if (record.exit_code == null) {
-      findings.push(block('feedback.null_exit', `${name} has no exit code: ${spell(record.command)}`));
+      findings.push(
+        block('feedback.null_exit', `${name} has no exit code: ${formatCommand(record.command)}`),
+      );
     }
     // The same words in another folder run other tests.
     if ((record.folder ?? '.') !== '.') continue;
@@ -51,7 +53,7 @@ function checkRun(
   run: CommandRecord | undefined,
   trees: Repository['trees'],
 ): ReportFinding[] {
-  const name = `“${spell(command)}”`;
+  const name = `“${formatCommand(command)}”`;
   const advice = `In the project's root, run: ${howToRecord(command)}`;
   if (!run) return [block('acceptance.missing', `${name} has no record. ${advice}`)];
   if (run.exit_code !== 0) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { singleQuoted } from '../../../gate/text/format.ts';
+import { shellQuote } from '../../../gate/text/format.ts';
 
 /** A line for the shell, or a program and its arguments. */
 export const CommandLine = z.union(
@@ -43,13 +43,13 @@ function wordsOf(line: string): string[] | undefined {
   return words;
 }
 
-const quote = (word: string): string => (PLAIN_WORD.test(word) ? word : singleQuoted(word));
+const quote = (word: string): string => (PLAIN_WORD.test(word) ? word : shellQuote(word));
 
-export const spell = (command: CommandLine): string =>
+export const formatCommand = (command: CommandLine): string =>
   typeof command === 'string' ? command : command.map(quote).join(' ');
 
 /** What to type to record a run that counts for this command. */
 export function howToRecord(command: CommandLine): string {
   const needsShell = typeof command === 'string' && (!wordsOf(command) || /^(?:\w+=|cd )/.test(command));
-  return `human-gate record -- ${needsShell ? quote(command) : spell(command)}`;
+  return `human-gate record -- ${needsShell ? quote(command) : formatCommand(command)}`;
 }

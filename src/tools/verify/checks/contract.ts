@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { CommandLine, identityOf, spell } from './command-line.ts';
+import { CommandLine, identityOf, formatCommand } from './command-line.ts';
 import { parseArtifact, TaskId, type Parsed } from './parse-artifact.ts';
 import { block, warn, type Artifacts, type ReportFinding } from './report.ts';
 
@@ -57,7 +57,7 @@ function loosenings(before: Contract, now: Contract): string[] {
       .map((glob) => `no longer forbids ${glob}`),
     ...before.acceptance_criteria
       .filter((command) => !required.has(identityOf(command)))
-      .map((command) => `no longer requires “${spell(command)}”`),
+      .map((command) => `no longer requires “${formatCommand(command)}”`),
     ...(before.off_scope === 'block' && now.off_scope !== 'block' ? ['lets off-scope writes pass'] : []),
   ];
 }

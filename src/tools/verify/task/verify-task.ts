@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidConfigError, InvalidRequestError } from '../../../gate/errors.ts';
 import type { CommandRecord } from '../checks/acceptance.ts';
-import { spell, type CommandLine } from '../checks/command-line.ts';
+import { formatCommand, type CommandLine } from '../checks/command-line.ts';
 import { parseJsonLines } from '../checks/parse-artifact.ts';
 import type { Report, VerifyOptions } from '../checks/report.ts';
 import { sshSignatureCheck } from '../checks/ssh-signature.ts';
@@ -95,7 +95,7 @@ async function rerun(project: Project, commands: CommandLine[]): Promise<Command
   const env = Object.fromEntries(Object.entries(project.env).filter(([name]) => !GATE_SECRET.test(name)));
   const records: CommandRecord[] = [];
   for (const command of commands) {
-    project.tell(`Running ${spell(command)}`);
+    project.tell(`Running ${formatCommand(command)}`);
     const { exit_code, interrupted } = await runCommand(command, {
       cwd: project.root,
       env,

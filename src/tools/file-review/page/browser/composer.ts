@@ -1,12 +1,12 @@
-import { reveal } from '../../../../gate/text/reveal.ts';
+import { revealHidden } from '../../../../gate/text/reveal.ts';
 import { changedWords } from './changed-words.ts';
 import type { Draft, DraftComment, DraftEdit, DraftItem } from './draft.ts';
 import { announce, byId, radios } from './elements.ts';
-import { partOf, shownText, spanOf, type Place } from './sheet.ts';
+import { partOf, shownText, spanOf, type SelectedText } from './sheet.ts';
 
 interface Composer {
-  comment(place: Place): void;
-  edit(place: Place): void;
+  comment(place: SelectedText): void;
+  edit(place: SelectedText): void;
   /** Opens the dialog on an item: a new one, or one that replaces the item at an index. */
   open(item: DraftItem, replaces?: number): void;
 }
@@ -36,7 +36,7 @@ export function startComposer(
     const quoted = isEdit ? item.before : item.quote;
     dialog.dataset.mode = isEdit ? 'edit' : 'comment';
     byId('composer-title').textContent = `${isEdit ? 'Edit' : 'Comment on'} ${item.block || 'this text'}`;
-    byId('composer-quote').textContent = reveal(withLineFeeds(quoted));
+    byId('composer-quote').textContent = revealHidden(withLineFeeds(quoted));
     byId('composer-quote').hidden = !quoted;
     byId('composer-switch').hidden = isEdit || replaces !== undefined || !item.block;
     byId('composer-problem').textContent = '';
@@ -47,7 +47,7 @@ export function startComposer(
     (isEdit ? after : text).focus();
   }
 
-  function edit({ part, quote }: Place): void {
+  function edit({ part, quote }: SelectedText): void {
     const { start, end } = spanOf(part);
     const whole = source.slice(start, end);
     const block = part.dataset.hg ?? '';

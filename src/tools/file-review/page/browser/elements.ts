@@ -1,4 +1,4 @@
-import { reveal } from '../../../../gate/text/reveal.ts';
+import { revealHidden } from '../../../../gate/text/reveal.ts';
 
 export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
   return document.getElementById(id) as Type;
@@ -8,7 +8,7 @@ export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
 export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
   made.className = className;
-  made.append(...children.map((child) => (typeof child === 'string' ? reveal(child) : child)));
+  made.append(...children.map((child) => (typeof child === 'string' ? revealHidden(child) : child)));
   return made;
 }
 

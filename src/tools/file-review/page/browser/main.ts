@@ -4,7 +4,7 @@ import { byId, radios } from './elements.ts';
 import { startExport } from './export-sidecar.ts';
 import type { PageData } from './page-data.ts';
 import { showEarlier, showItems, showVerdict } from './panel.ts';
-import { markFeedback, selectedPlace, showView } from './sheet.ts';
+import { markFeedback, selectedText, showView } from './sheet.ts';
 
 function start(page: PageData): void {
   const draft = loadDraft(page.storageKey);
@@ -44,14 +44,14 @@ function start(page: PageData): void {
 
   const tools = byId('tools');
   const act = (action: 'comment' | 'edit'): boolean => {
-    const place = selectedPlace();
+    const place = selectedText();
     if (!place || (action === 'edit' && !place.part.dataset.hg)) return false;
     getSelection()?.removeAllRanges();
     composer[action](place);
     return true;
   };
   document.addEventListener('selectionchange', () => {
-    const place = selectedPlace();
+    const place = selectedText();
     tools.hidden = !place;
     if (!place) return;
     byId('tool-edit').hidden = !place.part.dataset.hg;

@@ -2,7 +2,7 @@ import type { DraftItem } from './draft.ts';
 import { byId, element } from './elements.ts';
 
 /** A place in the file: a part of it, and the words selected there, if any. */
-export interface Place {
+export interface SelectedText {
   part: HTMLElement;
   quote: string;
 }
@@ -26,7 +26,7 @@ export function showView(view: string, source: string): void {
 }
 
 /** The text selected in the file. A selection that runs over several blocks belongs to the first. */
-export function selectedPlace(): (Place & { box: DOMRect }) | undefined {
+export function selectedText(): (SelectedText & { box: DOMRect }) | undefined {
   const selection = getSelection();
   if (!selection?.rangeCount || selection.isCollapsed) return undefined;
   const range = selection.getRangeAt(0);

@@ -20,9 +20,9 @@ export function writeSidecar(
       sections.push(writeItem({ kind, block, quote: block && quote, text }));
     }
   }
-  const note = draft.note.trim();
-  if (draft.verdict === 'reject') sections.push(section('## REJECT', prose(note)));
-  else if (note) sections.push(section('## NOTE', prose(note)));
+  const addAuditNote = draft.note.trim();
+  if (draft.verdict === 'reject') sections.push(section('## REJECT', prose(addAuditNote)));
+  else if (addAuditNote) sections.push(section('## NOTE', prose(addAuditNote)));
   if (draft.verdict === 'approve') sections.push('## APPROVE');
 
   const header = section(

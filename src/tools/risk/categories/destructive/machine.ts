@@ -17,7 +17,7 @@ const SYSTEM_FOLDER = new RegExp(
   String.raw`^(/|~|${HOLE}HOME|/(home|Users)(/[^/]+)?|/(bin|boot|dev|etc|lib|lib64|opt|root|sbin|srv|sys|usr|var|System)|/usr/(s?bin|lib))$`,
 );
 
-export function isVital(path: string): boolean {
+export function isCriticalPath(path: string): boolean {
   const normal = posix.normalize(path);
   return (normal.startsWith('/dev/') && !HARMLESS_DEVICE.test(normal)) || SYSTEM_FILE.test(normal);
 }
@@ -59,10 +59,12 @@ export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
     diskutil: (args) =>
       /^(erase|secureErase|zeroDisk|randomDisk|partitionDisk|reformat)/i.test(args[0] ?? ''),
     'dd dcfldd': (args) =>
-      args.some((arg) => arg.startsWith('of=') && (isVital(arg.slice(3)) || mayBeDevice(arg.slice(3)))),
-    'tee shred': (args) => args.some(isVital),
-    'cp ddrescue': (args) => isVital(args.findLast((arg) => !arg.startsWith('-')) ?? ''),
-    mv: (args) => args.some(isVital) || args.slice(0, -1).some(isSystemFolder),
+      args.some(
+        (arg) => arg.startsWith('of=') && (isCriticalPath(arg.slice(3)) || mayBeDevice(arg.slice(3))),
+      ),
+    'tee shred': (args) => args.some(isCriticalPath),
+    'cp ddrescue': (args) => isCriticalPath(args.findLast((arg) => !arg.startsWith('-')) ?? ''),
+    mv: (args) => args.some(isCriticalPath) || args.slice(0, -1).some(isSystemFolder),
   },
   'Empties a file': {
     truncate: (args) => readArguments(args, '-s --size').values('-s --size').includes('0'),
