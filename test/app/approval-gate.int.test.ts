@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { approvalGate } from '../../src/app/approval-gate.ts';
 import type { ApprovalOptions } from '../../src/tools/judge/approval-step.ts';
-import { http, says, startModelServer, verdict, type Answer } from '../checks/judge/model-server.ts';
+import { http, says, startModelServer, verdict, type Answer } from '../tools/judge/model-server.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 

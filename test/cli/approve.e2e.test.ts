@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DRAFT, startSite } from '../http/people/setup.ts';
+import { DRAFT, startSite } from '../web/setup.ts';
 import { COMMAND, runCommand, startProgram } from '../support/command.ts';
 import { signIn } from '../support/inbox.ts';
 import { lacks } from '../support/programs.ts';

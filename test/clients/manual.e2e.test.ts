@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { draft, startApi } from '../http/api/described-api.ts';
+import { draft, startApi } from '../api/described-api.ts';
 import { startProgram } from '../support/command.ts';
 import { deskChannel } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { startApi } from '../http/api/described-api.ts';
-import { lossyProxy } from '../http/local-server.ts';
+import { startApi } from '../api/described-api.ts';
+import { lossyProxy } from '../api/local-server.ts';
 import { freePort } from '../support/free-port.ts';
 import { deskChannel } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSandbox } from '../../src/sandbox/index.ts';
-import { startModelServer, verdict, type Answer } from '../checks/judge/model-server.ts';
-import { scratchRepository } from '../cli/verify/scratch-repository.ts';
+import { startModelServer, verdict, type Answer } from '../tools/judge/model-server.ts';
+import { scratchRepository } from '../tools/verify/scratch-repository.ts';
 import { runCommand, startCommand } from '../support/command.ts';
 import { lacks } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';

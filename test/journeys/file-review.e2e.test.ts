@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openRound } from '../../src/tools/file-review/commands/open.ts';
-import { fileUnderReview, OFFER } from '../app/file-review/folder.ts';
+import { fileUnderReview, OFFER } from '../tools/file-review/folder.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { runCommand } from '../support/command.ts';
 import { lacks } from '../support/programs.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { DRAFT, startSite } from '../http/people/setup.ts';
+import { DRAFT, startSite } from '../web/setup.ts';
 import { faultsOf } from '../support/accessibility.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { addReviewer, answerLink } from '../support/inbox.ts';

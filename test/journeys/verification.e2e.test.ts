@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scratchRepository } from '../cli/verify/scratch-repository.ts';
+import { scratchRepository } from '../tools/verify/scratch-repository.ts';
 import { runCommand } from '../support/command.ts';
 import { lacks } from '../support/programs.ts';
 

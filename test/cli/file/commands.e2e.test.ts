@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { apply } from '../../../src/index.ts';
 import { whyHeadless } from '../../../src/tools/file-review/page/launch-browser.ts';
-import { fileUnderReview } from '../../app/file-review/folder.ts';
+import { fileUnderReview } from '../../tools/file-review/folder.ts';
 import { runCommand } from '../../support/command.ts';
 import { executableFolder, scratchFolder } from '../../support/scratch.ts';
 

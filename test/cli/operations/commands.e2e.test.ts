@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startHistory } from '../../app/operations/history.ts';
-import { draft } from '../../http/api/described-api.ts';
+import { startHistory } from '../../operations/history.ts';
+import { draft } from '../../api/described-api.ts';
 import { runCommand } from '../../support/command.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 

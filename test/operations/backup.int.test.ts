@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openRuntime } from '../../../src/app/runtime.ts';
-import { INDEX } from '../../../src/gate/review/indexes.ts';
-import type { GateConfig } from '../../../src/index.ts';
-import { verifyStore } from '../../../src/operations/audit-verify.ts';
-import { exportStore, importStore } from '../../../src/operations/backup.ts';
-import { draft } from '../../http/api/described-api.ts';
-import { onBothStores } from '../../support/gate.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import { openRuntime } from '../../src/app/runtime.ts';
+import { INDEX } from '../../src/gate/review/indexes.ts';
+import type { GateConfig } from '../../src/index.ts';
+import { verifyStore } from '../../src/operations/audit-verify.ts';
+import { exportStore, importStore } from '../../src/operations/backup.ts';
+import { draft } from '../api/described-api.ts';
+import { onBothStores } from '../support/gate.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { mail, startHistory } from './history.ts';
 
 async function openStore(config: GateConfig = { dataDir: scratchFolder() }) {

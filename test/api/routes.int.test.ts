@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { describeApi } from '../../../src/api/openapi.ts';
-import { MAX_BODY_BYTES } from '../../../src/api/protocol.ts';
-import { scratchFolder } from '../../support/scratch.ts';
-import { API_KEY, OTHER_API_KEY, startService } from '../../support/service.ts';
+import { describeApi } from '../../src/api/openapi.ts';
+import { MAX_BODY_BYTES } from '../../src/api/protocol.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { API_KEY, OTHER_API_KEY, startService } from '../support/service.ts';
 import { draft, expectToFit, startApi } from './described-api.ts';
 
 const asOther = { Authorization: `Bearer ${OTHER_API_KEY}` };

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { inspectContent } from '../../../src/gate/content/checks/inspect-content.ts';
-import { textHtmlMismatch } from '../../../src/gate/content/html/bodies.ts';
-import { readableHtml } from '../../../src/gate/content/html/readable.ts';
-import { htmlPreview } from '../../../src/web/review/html-preview.ts';
+import { inspectContent } from '../../../../src/gate/content/checks/inspect-content.ts';
+import { textHtmlMismatch } from '../../../../src/gate/content/html/bodies.ts';
+import { readableHtml } from '../../../../src/gate/content/html/readable.ts';
+import { htmlPreview } from '../../../../src/web/review/html-preview.ts';
 
 const findings = (html: string) => inspectContent({ html }, { internalDomains: [] });
 

@@ -2,7 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import type { Desk } from '../../src/index.ts';
 import { deskChannel } from '../support/gate.ts';
-import { draft, expectToFit, startApi } from './api/described-api.ts';
+import { draft, expectToFit, startApi } from './described-api.ts';
 import { serveLocally } from './local-server.ts';
 
 const secrets = ['old', 'new'].map((word) => `whsec_${Buffer.alloc(32, word).toString('base64')}`);

@@ -1,14 +1,10 @@
 import { request } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import {
-  addReviewer as addToRecords,
-  replaceSecret,
-  revokeReviewer,
-} from '../../../src/web/inbox/reviewers.ts';
-import { onBothStores, startGate } from '../../support/gate.ts';
-import { addReviewer, openPage, signIn } from '../../support/inbox.ts';
-import { scratchFolder } from '../../support/scratch.ts';
-import { API_KEY, startService } from '../../support/service.ts';
+import { addReviewer as addToRecords, replaceSecret, revokeReviewer } from '../../src/web/inbox/reviewers.ts';
+import { onBothStores, startGate } from '../support/gate.ts';
+import { addReviewer, openPage, signIn } from '../support/inbox.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { API_KEY, startService } from '../support/service.ts';
 import { DRAFT, startSite } from './setup.ts';
 
 const post = (url: string, fields: Record<string, string>) =>

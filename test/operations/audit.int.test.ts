@@ -1,14 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hashEntry } from '../../../src/gate/review/audit.ts';
-import type { Store } from '../../../src/gate/store.ts';
-import type { Submission } from '../../../src/index.ts';
-import { exportAudit, type AuditFilter } from '../../../src/operations/audit-export.ts';
-import { verifyExport, verifyStore, type AuditReport } from '../../../src/operations/audit-verify.ts';
-import { readJsonLines } from '../../../src/operations/json-lines.ts';
-import { draft } from '../../http/api/described-api.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import { hashEntry } from '../../src/gate/review/audit.ts';
+import type { Store } from '../../src/gate/store.ts';
+import type { Submission } from '../../src/index.ts';
+import { exportAudit, type AuditFilter } from '../../src/operations/audit-export.ts';
+import { verifyExport, verifyStore, type AuditReport } from '../../src/operations/audit-verify.ts';
+import { readJsonLines } from '../../src/operations/json-lines.ts';
+import { draft } from '../api/described-api.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { mail, startHistory } from './history.ts';
 import Sqlite from 'libsql';
 

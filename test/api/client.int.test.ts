@@ -3,7 +3,7 @@ import { freePort } from '../support/free-port.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
-import { draft, startApi } from './api/described-api.ts';
+import { draft, startApi } from './described-api.ts';
 import { lossyProxy, serveLocally } from './local-server.ts';
 
 test('an open and a claim whose answers are lost count once, and a rate limit does not end a wait', async () => {

@@ -1,10 +1,10 @@
 import { DomUtils } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { startCampaignGate } from '../../channels/email/campaign-gate.ts';
-import { DANA } from '../../channels/email/mail-gate.ts';
-import { draftFor } from '../../gate/campaign/outreach.ts';
-import { deskChannel } from '../../support/gate.ts';
-import { browse, type Tab } from '../../support/walk.ts';
+import { startCampaignGate } from '../channels/email/campaign-gate.ts';
+import { DANA } from '../channels/email/mail-gate.ts';
+import { draftFor } from '../gate/campaign/outreach.ts';
+import { deskChannel } from '../support/gate.ts';
+import { browse, type Tab } from '../support/walk.ts';
 import { DRAFT, startSite } from './setup.ts';
 
 const LEE = 'lee@client.example';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { startApi } from '../api/described-api.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
-import { startApi } from './api/described-api.ts';
 
 test('metrics count outcomes, faults, decisions and deadline lag, and outlive a restart', async () => {
   const dataDir = scratchFolder();

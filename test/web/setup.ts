@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
-import type { GateConfig, ReviewOptions, ReviewView } from '../../../src/index.ts';
-import { freePort } from '../../support/free-port.ts';
-import { deskChannel, startGate } from '../../support/gate.ts';
-import { addReviewer, signIn } from '../../support/inbox.ts';
-import { openRuntime } from '../../../src/app/runtime.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import type { GateConfig, ReviewOptions, ReviewView } from '../../src/index.ts';
+import { freePort } from '../support/free-port.ts';
+import { deskChannel, startGate } from '../support/gate.ts';
+import { addReviewer, signIn } from '../support/inbox.ts';
+import { openRuntime } from '../../src/app/runtime.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 export const DRAFT = {
   to: 'sam@example.com',

@@ -1,9 +1,9 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'vitest';
-import { describeApi } from '../../../src/api/openapi.ts';
-import type { GateConfig } from '../../../src/index.ts';
-import { deskChannel } from '../../support/gate.ts';
-import { API_KEY, startService } from '../../support/service.ts';
+import { describeApi } from '../../src/api/openapi.ts';
+import type { GateConfig } from '../../src/index.ts';
+import { deskChannel } from '../support/gate.ts';
+import { API_KEY, startService } from '../support/service.ts';
 
 const document = describeApi() as any;
 const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, 'api');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readPhrase } from '../../../src/present/phrases/read-phrase.ts';
+import { readPhrase } from '../../src/present/phrases/read-phrase.ts';
 
 const APPROVALS = [
   'approve',

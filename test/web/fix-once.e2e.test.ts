@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startCampaignGate } from '../../channels/email/campaign-gate.ts';
+import { startCampaignGate } from '../channels/email/campaign-gate.ts';
 
 test('a draft that was unticked for a fix is not offered again on any later page', async () => {
   const { deliver, walk } = await startCampaignGate();

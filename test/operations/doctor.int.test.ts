@@ -1,14 +1,14 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { diagnose } from '../../../src/app/diagnose.ts';
-import type { Check } from '../../../src/gate/store.ts';
-import type { GateConfig } from '../../../src/index.ts';
-import { sendTestReviews } from '../../../src/operations/test-reviews.ts';
-import { startApi } from '../../http/api/described-api.ts';
-import { freePort } from '../../support/free-port.ts';
-import { lacks } from '../../support/programs.ts';
-import { startRedis } from '../../support/redis.ts';
-import { scratchFolder } from '../../support/scratch.ts';
-import { API_KEY, startService } from '../../support/service.ts';
+import { diagnose } from '../../src/app/diagnose.ts';
+import type { Check } from '../../src/gate/store.ts';
+import type { GateConfig } from '../../src/index.ts';
+import { sendTestReviews } from '../../src/operations/test-reviews.ts';
+import { startApi } from '../api/described-api.ts';
+import { freePort } from '../support/free-port.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { API_KEY, startService } from '../support/service.ts';
 
 async function findings(config: GateConfig) {
   const checks = await diagnose({

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fields } from '../../../src/gate/content/feedback/fields.ts';
-import { readFields } from '../../../src/gate/content/feedback/read-fields.ts';
-import { reword, wordingOf } from '../../../src/gate/content/html/wording.ts';
+import { fields } from '../../../../src/gate/content/feedback/fields.ts';
+import { readFields } from '../../../../src/gate/content/feedback/read-fields.ts';
+import { reword, wordingOf } from '../../../../src/gate/content/html/wording.ts';
 
 const seeded = { seed: 8, numRuns: 600 };
 const MAIL =

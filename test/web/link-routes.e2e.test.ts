@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { apply } from '../../../src/index.ts';
-import { onBothStores } from '../../support/gate.ts';
-import { answerLink, openPage, type Act } from '../../support/inbox.ts';
-import { lacks } from '../../support/programs.ts';
-import { startRedis } from '../../support/redis.ts';
+import { apply } from '../../src/index.ts';
+import { onBothStores } from '../support/gate.ts';
+import { answerLink, openPage, type Act } from '../support/inbox.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
 import { DRAFT, startSite } from './setup.ts';
 
 const BROWSER = { 'User-Agent': 'Mozilla/5.0 (Windows NT 10.0; Win64; x64) Chrome/140.0.0.0 Safari/537.36' };

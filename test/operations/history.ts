@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { dueWork } from '../../../src/gate/review/due-work.ts';
-import type { GateConfig, ReviewOptions, Submission } from '../../../src/index.ts';
-import { draft, startApi } from '../../http/api/described-api.ts';
+import { dueWork } from '../../src/gate/review/due-work.ts';
+import type { GateConfig, ReviewOptions, Submission } from '../../src/index.ts';
+import { draft, startApi } from '../api/described-api.ts';
 
 export const mail = {
   ...draft,

@@ -83,7 +83,7 @@ describe('blocks', () => {
 
   test('HTML that nests too deeply is read as text, and the document says why', () => {
     const document = readDocument('a.html', '<div>'.repeat(200_000));
-    expect(document).toMatchObject({ format: 'text', tangled: expect.stringContaining('nest') });
+    expect(document).toMatchObject({ format: 'text', tooComplex: expect.stringContaining('nest') });
   });
 
   test('Markdown that would take minutes to parse is read as text', () => {

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { prune } from '../../../src/operations/retention.ts';
-import { draft } from '../../http/api/described-api.ts';
-import { serveLocally } from '../../http/local-server.ts';
-import { onBothStores } from '../../support/gate.ts';
-import { startService } from '../../support/service.ts';
+import { prune } from '../../src/operations/retention.ts';
+import { draft } from '../api/described-api.ts';
+import { serveLocally } from '../api/local-server.ts';
+import { onBothStores } from '../support/gate.ts';
+import { startService } from '../support/service.ts';
 import { startHistory } from './history.ts';
 
 const DAY = 86_400_000;
