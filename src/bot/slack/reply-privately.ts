@@ -1,8 +1,8 @@
-import { retryRateLimited, ignoreCodes } from '../../channels/slack/faults.ts';
+import { ignoreCodes, retryRateLimited } from '../../channels/slack/faults.ts';
 import { messageArguments, type Message } from '../../channels/slack/post-once.ts';
 import { line, richText } from '../../channels/slack/rich-text.ts';
-import { clip } from '../../channels/slack/text.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
+import { clip } from '../../gate/text/format.ts';
 
 /** A person, and where they are looking. */
 export interface Recipient {

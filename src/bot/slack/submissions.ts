@@ -16,16 +16,17 @@ import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
 import { FORMS, noticeView, type SubmittedView } from '../../channels/slack/forms/form.ts';
 import { REASON } from '../../channels/slack/forms/reason-form.ts';
 import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
-import { oneLine, plain } from '../../channels/slack/text.ts';
+import { plain } from '../../channels/slack/text.ts';
 import { writeVersionRef, type VersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
+import { oneLine } from '../../gate/text/reveal.ts';
+import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
 import { afterForm } from './campaign/forms.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
-import { textMessage, replyPrivately } from './reply-privately.ts';
+import { replyPrivately, textMessage } from './reply-privately.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */
 type Response =

@@ -1,10 +1,11 @@
 import { sha256 } from '../../gate/content/json.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { oneLine } from '../../gate/text/reveal.ts';
 import type { Overflow } from './card/card.ts';
 import { postOnce, uploadOnce, type Posting } from './post-once.ts';
 import { asTextFile, richText, sizeOf, take, type Paragraph } from './rich-text.ts';
-import { oneLine, plain, smallPrint } from './text.ts';
+import { plain, smallPrint } from './text.ts';
 import type { Thread } from './threads.ts';
 import type { Workspace } from './workspace.ts';
 

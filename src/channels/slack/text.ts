@@ -1,5 +1,6 @@
 import type { Button, ContextBlock, MrkdwnElement, PlainTextElement, PlainTextOption } from '@slack/types';
-import { revealHidden } from '../../gate/text/reveal.ts';
+import { clip } from '../../gate/text/format.ts';
+import { oneLine } from '../../gate/text/reveal.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
@@ -9,28 +10,6 @@ export function escapeMarkup(text: string): string {
 
 export function unescapeMarkup(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
-}
-
-/** At most `max` UTF-16 units, ending in an ellipsis when it was cut. */
-export function clip(text: string, max: number): string {
-  return text.length <= max
-    ? text
-    : `${text
-        .slice(0, max - 1)
-        .replace(/[\ud800-\udbff]$/, '')
-        .trimEnd()}…`;
-}
-
-/** A name, label or title of anyone's choosing, as one line with nothing hidden. */
-export function oneLine(text: string, max: number): string {
-  return clip(revealHidden(text).replace(/\s+/g, ' ').trim(), max);
-}
-
-export function listOf(names: string[], most: number, type: Intl.ListFormatType = 'conjunction'): string {
-  const rest = names.length - most;
-  return new Intl.ListFormat('en-GB', { type }).format(
-    rest > 0 ? [...names.slice(0, most), `${rest} more`] : names,
-  );
 }
 
 /** Any text as one line without formatting. A lone `&` is left alone, since Slack may show the entity as it is. */

@@ -3,7 +3,7 @@ import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
 import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
 import { describeStatus } from './describe-status.ts';
-import { awaitedPeople } from './eligibility.ts';
+import { awaitedPeople, requesterName } from './eligibility.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
 import {
@@ -58,6 +58,8 @@ export interface ReviewView extends DeliveryRef {
   title: string;
   context: string | undefined;
   requestedBy: string | undefined;
+  /** The requester's name, when `requestedBy` is the id of an account on a channel. */
+  requesterName?: string | undefined;
   /** The name of the API key that asked. */
   owner: string | undefined;
   campaign: string | undefined;
@@ -150,6 +152,8 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
     title: request.title ?? titleOf(content),
     context: outside ? undefined : request.context,
     requestedBy: request.requestedBy,
+    requesterName: state.roster.flatMap(({ people }) => people).find(({ id }) => id === requesterName(state))
+      ?.name,
     owner: request.owner,
     campaign: request.campaign,
     recipients: request.recipients ?? [],

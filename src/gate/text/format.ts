@@ -1,6 +1,8 @@
 /** At most `max` UTF-16 units, ending in an ellipsis when it was cut. A cut leaves no half of a surrogate pair. */
 export function clip(text: string, max: number): string {
-  return text.length > max ? `${text.slice(0, max - 1).toWellFormed()}…` : text;
+  if (text.length <= max) return text;
+  const start = text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '');
+  return `${start.trimEnd()}…`;
 }
 
 /** Such as "1 draft" or "3 drafts", for a noun whose plural adds an s. */
@@ -9,4 +11,12 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 /** Any text as one word of a POSIX shell. */
 export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Such as "Ana, Ben and 3 more". */
+export function listOf(names: string[], most: number, type: Intl.ListFormatType = 'conjunction'): string {
+  const rest = names.length - most;
+  return new Intl.ListFormat('en-GB', { type }).format(
+    rest > 0 ? [...names.slice(0, most), `${rest} more`] : names,
+  );
 }

@@ -1,3 +1,5 @@
+import { clip } from './format.ts';
+
 const HIDDEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
 // Emoji, and scripts such as Persian and Hindi, need joiners and selectors to be spelt at all.
@@ -25,3 +27,8 @@ export function revealHidden(text: string): string {
 
 /** Matches each character that `reveal` spelt out, and captures its code point in hex. */
 export const REVEALED = /⟦U\+([0-9A-F]{4,6})⟧/g;
+
+/** A name, label or title of anyone's choosing, as one line with nothing hidden. */
+export function oneLine(text: string, max: number): string {
+  return clip(revealHidden(text).replace(/\s+/g, ' ').trim(), max);
+}

@@ -3,18 +3,19 @@ import { readList } from '../../../channels/slack/campaign/list-modal.ts';
 import {
   draftsIn,
   leftOutPassages,
-  withNotice,
   QUEUE_MODALS,
+  withNotice,
 } from '../../../channels/slack/campaign/modal.ts';
 import type { SubmittedView } from '../../../channels/slack/forms/form.ts';
 import { typedTexts } from '../../../channels/slack/forms/restore-text.ts';
 import { heading, line, span, type Paragraph } from '../../../channels/slack/rich-text.ts';
-import { clip, oneLine } from '../../../channels/slack/text.ts';
 import { readVersionRef } from '../../../channels/slack/version-ref.ts';
 import { approveShown } from '../../../gate/campaign/approve-shown.ts';
 import { acceptFix } from '../../../gate/campaign/fix-once.ts';
 import { LIST_EXPIRED } from '../../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { clip } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { showFix, showList, showNamed, showNext } from './modals.ts';
 import type { QueueSession } from './session.ts';
 

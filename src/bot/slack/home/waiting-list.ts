@@ -4,10 +4,11 @@ import { QUEUE_ACTIONS, writeQueueState } from '../../../channels/slack/campaign
 import { queueButtons, soonestDeadline } from '../../../channels/slack/campaign/summary-card.ts';
 import { isUserId } from '../../../channels/slack/people.ts';
 import type { Message } from '../../../channels/slack/post-once.ts';
-import { button, markup, oneLine, plain, smallPrint } from '../../../channels/slack/text.ts';
+import { button, markup, plain, smallPrint } from '../../../channels/slack/text.ts';
 import { writeVersionRef } from '../../../channels/slack/version-ref.ts';
 import { campaignOf, groupByCampaign, type ReviewGroup } from '../../../gate/campaign/campaign.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 
 function whereFrom({ address, requestedBy, owner }: ReviewView): string {
   const asker = requestedBy && !isUserId(requestedBy) ? requestedBy : owner;

@@ -1,7 +1,9 @@
 import type { FixOffer } from '../../../gate/campaign/fix-once.ts';
+import { listOf } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { changePassage } from '../card/topics.ts';
 import { heading, line, span, type Paragraph } from '../rich-text.ts';
-import { button, listOf, oneLine } from '../text.ts';
+import { button } from '../text.ts';
 import { draftsIn, textBlocks, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 

@@ -2,9 +2,10 @@ import type { KnownBlock } from '@slack/types';
 import type { BatchOffer } from '../../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { VALUE, type SubmittedView } from '../forms/form.ts';
 import { heading, line, richText, type Paragraph } from '../rich-text.ts';
-import { oneLine, option, plain } from '../text.ts';
+import { option, plain } from '../text.ts';
 import { draftsIn, hasRoomFor, leftOutPassages, textBlocks, type QueueModal } from './modal.ts';
 import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
 

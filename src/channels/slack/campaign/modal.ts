@@ -1,9 +1,10 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import type { LeftOut } from '../../../gate/campaign/shown-versions.ts';
-import { counted } from '../../../gate/text/format.ts';
+import { clip, counted } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import type { SubmittedView } from '../forms/form.ts';
 import { line, richText, span, take, type Paragraph } from '../rich-text.ts';
-import { clip, oneLine, plain } from '../text.ts';
+import { plain } from '../text.ts';
 import { readQueueState, writeQueueState, type QueueState } from './queue-state.ts';
 
 /** What a screen's submit button does. */

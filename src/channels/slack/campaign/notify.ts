@@ -1,9 +1,10 @@
 import { sha256 } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { mentionsOf } from '../card/standing.ts';
 import { isUserId } from '../people.ts';
 import { postOnce } from '../post-once.ts';
-import { localTime, markup, oneLine } from '../text.ts';
+import { localTime, markup } from '../text.ts';
 import type { Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
 import { withSharedLock } from './locks.ts';

@@ -2,9 +2,10 @@ import type { ActionsBlock, KnownBlock } from '@slack/types';
 import { describeCounts, type Campaign, type Counts } from '../../../gate/campaign/campaign.ts';
 import { distinctPeople } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { mentionsOf } from '../card/standing.ts';
 import type { Message } from '../post-once.ts';
-import { button, localTime, markup, oneLine, plain, smallPrint } from '../text.ts';
+import { button, localTime, markup, plain, smallPrint } from '../text.ts';
 import { QUEUE_ACTIONS, writeQueueState, type QueueState } from './queue-state.ts';
 
 const BAR_LENGTH = 20;

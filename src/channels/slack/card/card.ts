@@ -1,8 +1,10 @@
 import type { ActionsBlock, Button, KnownBlock } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { listOf } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import type { Message } from '../post-once.ts';
 import { heading, line, richText, sizeOf, span, take, type Paragraph } from '../rich-text.ts';
-import { button, listOf, markup, oneLine, plain, smallPrint } from '../text.ts';
+import { button, markup, plain, smallPrint } from '../text.ts';
 import { outcomeOf, particulars, progress } from './standing.ts';
 import {
   attachmentPassages,

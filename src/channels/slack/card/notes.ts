@@ -1,8 +1,9 @@
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { counted } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import type { Message } from '../post-once.ts';
 import { heading, line, richText, span } from '../rich-text.ts';
-import { localTime, markup, oneLine, plain, smallPrint } from '../text.ts';
+import { localTime, markup, plain, smallPrint } from '../text.ts';
 import { createLayout, type Card } from './card.ts';
 import { mentionsOf, outcomeOf } from './standing.ts';
 import { changePassages, headed } from './topics.ts';

@@ -2,7 +2,9 @@ import type { KnownBlock } from '@slack/types';
 import type { Status } from '../../../gate/gate.ts';
 import type { Person } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { clip, listOf, localTime, markup, oneLine, plain, smallPrint } from '../text.ts';
+import { clip, listOf } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
+import { localTime, markup, plain, smallPrint } from '../text.ts';
 
 const MARKS: Record<Status, string> = {
   pending: '⏳',

@@ -7,13 +7,14 @@ import {
 } from '../../../gate/content/feedback/changes.ts';
 import { fields, type Field } from '../../../gate/content/feedback/fields.ts';
 import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
-import { textHtmlMismatch, readableValue } from '../../../gate/content/html/bodies.ts';
+import { readableValue, textHtmlMismatch } from '../../../gate/content/html/bodies.ts';
 import type { Json } from '../../../gate/content/json.ts';
 import { labelOf, valueAt } from '../../../gate/content/pointer.ts';
 import type { Finding } from '../../../gate/gate.ts';
 import type { ReviewView, ShownComment } from '../../../gate/review/view.ts';
+import { clip } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { heading, line, paragraph, span, type Paragraph, type Span } from '../rich-text.ts';
-import { clip, oneLine } from '../text.ts';
 
 const FINDING_MARKS = { block: '⛔', warn: '⚠️', info: 'ℹ️' };
 const SEVERITY_MARKS = { blocker: '🔴', major: '🟠', minor: '💬', nit: '💬' };

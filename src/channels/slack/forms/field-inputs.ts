@@ -4,9 +4,10 @@ import { readFields } from '../../../gate/content/feedback/read-fields.ts';
 import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
 import { sha256, type Json } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { headed } from '../card/topics.ts';
 import { line, paragraph, richText, span } from '../rich-text.ts';
-import { oneLine, option, plain, unescapeMarkup } from '../text.ts';
+import { option, plain, unescapeMarkup } from '../text.ts';
 import { boxesOf, textBox, VALUE, type SubmittedView } from './form.ts';
 import { typedTexts } from './restore-text.ts';
 

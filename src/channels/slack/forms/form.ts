@@ -1,6 +1,7 @@
 import type { KnownBlock, ModalView, PlainTextInput } from '@slack/types';
+import { clip } from '../../../gate/text/format.ts';
 import { heading, line, richText } from '../rich-text.ts';
-import { clip, plain } from '../text.ts';
+import { plain } from '../text.ts';
 
 export const FORMS = { edit: 'review.edit', reject: 'review.reject', override: 'review.override' } as const;
 /** The `action_id` of every input. Its block's id tells it from the others. */

@@ -2,7 +2,8 @@ import type { KnownBlock } from '@slack/types';
 import { samePerson, type Person } from '../../../gate/review/person.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { markup, oneLine, option, plain, smallPrint } from '../text.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
+import { markup, option, plain, smallPrint } from '../text.ts';
 import { chosenIn, textBox, VALUE, type SubmittedView } from './form.ts';
 
 export const WAIVER = 'waiver';

@@ -1,8 +1,9 @@
 import type { ModalView } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { findingPassages } from '../card/topics.ts';
 import { heading, richText, take } from '../rich-text.ts';
-import { oneLine, plain } from '../text.ts';
+import { plain } from '../text.ts';
 import { FORMS, textBox } from './form.ts';
 
 export const REASON = 'reason';

@@ -1,0 +1,126 @@
+import { describeChanges } from '../gate/content/feedback/changes.ts';
+import type { Json } from '../gate/content/json.ts';
+import type { ReviewView } from '../gate/review/view.ts';
+import { oneLine } from '../gate/text/reveal.ts';
+import { asWordingChange, draftFields } from './draft.ts';
+import { attachmentNote, commentNotes, findingNotes, outcomeNote } from './notes.ts';
+import { namesOf, type Fact, type Section } from './section.ts';
+
+/**
+ * All that a review says to a reviewer, in reading order. Every card, mail and page draws these sections, so a line
+ * that is added here appears on all of them.
+ */
+export function describeReview(view: ReviewView): Section[] {
+  const { recipients, context, lastRound, editors, original, content } = view;
+  const sections: Section[] = [
+    { id: 'request', title: 'About this review', layout: 'facts', facts: requestFacts(view) },
+    { id: 'outcome', title: 'Outcome', layout: 'notes', notes: view.open ? [] : [outcomeNote(view)] },
+    { id: 'recipients', title: 'Goes to', layout: 'text', text: recipients.join(', ') },
+    { id: 'context', title: 'Context', layout: 'text', text: context ?? '' },
+    {
+      id: 'last-round',
+      title: 'Why the last round came back',
+      layout: 'text',
+      text: lastRound?.reason ?? '',
+    },
+    { id: 'findings', title: 'Checks', layout: 'notes', notes: findingNotes(view) },
+    { id: 'draft', title: 'Draft', layout: 'fields', fields: draftFields(view) },
+    { id: 'attachments', title: 'Attachments', layout: 'notes', notes: view.attachments.map(attachmentNote) },
+    editsSection('edits', `Edited by ${namesOf(editors.map((name) => ({ name })))}`, original, content),
+    changesSinceLastRound(view),
+    { id: 'objections', title: 'Open objections', layout: 'notes', notes: commentNotes(view, true) },
+    { id: 'comments', title: 'Comments', layout: 'notes', notes: commentNotes(view, false) },
+    { id: 'approvals', title: 'Approvals', layout: 'facts', facts: approvalFacts(view) },
+  ];
+  return sections.filter(hasContent);
+}
+
+/** For a follow-up message to those who were asked: how it ended, and what a later stage changed. */
+export function describeOutcome(view: ReviewView): Section[] {
+  const { passedOn = view.content, content } = view;
+  const outcome: Section = { id: 'outcome', title: 'Outcome', layout: 'notes', notes: [outcomeNote(view)] };
+  return [outcome, editsSection('later-edits', 'Changed after your sign-off', passedOn, content)].filter(
+    hasContent,
+  );
+}
+
+/** The lines under the title of every card, mail and page. */
+function requestFacts(view: ReviewView): Fact[] {
+  return [
+    { text: `Asked by ${askedBy(view)}` },
+    ...positionFacts(view).map((text) => ({ text })),
+    ...(view.role === 'escalation' ? [{ text: 'Escalated after no answer' }] : []),
+    ...timeFacts(view),
+  ];
+}
+
+/** `requestedBy` is the caller's own claim, so colleagues are also told which API key made it. */
+export function askedBy({ requestedBy, requesterName = requestedBy, owner, outside }: ReviewView): string {
+  const claimed = requesterName && oneLine(requesterName, 80);
+  return [...new Set([claimed, !outside && owner])].filter(Boolean).join(' via ') || 'an agent';
+}
+
+/** Which campaign, round and sign-off this is. */
+export function positionFacts({
+  campaign,
+  outside,
+  round,
+  maxRounds,
+  copyStage,
+  stageCount,
+}: ReviewView): string[] {
+  return [
+    campaign !== undefined && !outside && `Campaign: ${oneLine(campaign, 200)}`,
+    round > 1 && `Round ${Math.min(round, maxRounds)} of ${maxRounds}`,
+    stageCount > 1 && `Sign-off ${copyStage + 1} of ${stageCount}`,
+  ].filter((fact) => fact !== false);
+}
+
+function timeFacts({ open, deadline, endedAt }: ReviewView): Fact[] {
+  if (!open) return endedAt === undefined ? [] : [{ mark: '🕒', text: 'Closed', time: endedAt }];
+  return [
+    { mark: '🕒', ...(deadline === null ? { text: 'No deadline' } : { text: 'Decide by', time: deadline }) },
+  ];
+}
+
+function approvalFacts({ status, quorum, approvals, awaited, reviewers }: ReviewView): Fact[] {
+  const approvers = reviewers.filter(({ verdict }) => verdict === 'approved');
+  const pending = status === 'pending';
+  // Verdicts are in order of time, so the current stage's come last. An approved review's outcome names them all.
+  const earlier =
+    status === 'approved' ? [] : approvers.slice(0, approvers.length - (pending ? approvals.length : 0));
+  const anyOf = awaited.length > quorum - approvals.length;
+  return [
+    earlier.length > 0 && { mark: '☑️', text: `Signed off earlier by ${namesOf(earlier)}` },
+    pending && quorum > 1 && { text: `${approvals.length} of ${quorum} approvals` },
+    pending && approvals.length > 0 && { mark: '✅', text: `${namesOf(approvals)} approved` },
+    awaited.length > 0 && { mark: '⏳', text: 'Waiting for', people: awaited, anyOf },
+  ].filter((fact) => fact !== false);
+}
+
+function editsSection(id: string, title: string, before: Json, after: Json): Section {
+  return { id, title, layout: 'changes', changes: describeChanges(before, after).flatMap(asWordingChange) };
+}
+
+function changesSinceLastRound({ lastRound, original, round }: ReviewView): Section {
+  const heading = { id: 'revision', title: `Changes since round ${round - 1}` };
+  const changes = describeChanges(lastRound?.content ?? original, original);
+  return lastRound?.content !== undefined && changes.length === 0
+    ? { ...heading, layout: 'text', text: 'Nothing has changed.' }
+    : { ...heading, layout: 'changes', changes };
+}
+
+function hasContent(section: Section): boolean {
+  switch (section.layout) {
+    case 'facts':
+      return section.facts.length > 0;
+    case 'text':
+      return section.text !== '';
+    case 'notes':
+      return section.notes.length > 0;
+    case 'fields':
+      return true;
+    case 'changes':
+      return section.changes.length > 0;
+  }
+}

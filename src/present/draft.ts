@@ -1,0 +1,62 @@
+import type { Attachment } from '../gate/content/attachments.ts';
+import { describeChanges, type FieldChange } from '../gate/content/feedback/changes.ts';
+import { fields, type Field } from '../gate/content/feedback/fields.ts';
+import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
+import { reword, wordingOf } from '../gate/content/html/wording.ts';
+import { labelOf } from '../gate/content/pointer.ts';
+import type { ReviewView } from '../gate/review/view.ts';
+import type { DraftField } from './section.ts';
+
+/** What the list of attachments says of each, by the path within its entry. */
+const LISTED: Record<string, (attachment: Attachment) => string | undefined> = {
+  filename: ({ filename }) => filename,
+  contentType: ({ contentType }) => contentType,
+  path: ({ location }) => location,
+  href: ({ location }) => location,
+  'content/sha256': ({ bytes }) => bytes?.sha256,
+  'content/size': ({ bytes }) => bytes?.size.toString(),
+};
+
+/** A key or a file name with its line breaks spelt out, so that it cannot pass for two fields. */
+export const onOneLine = (name: string): string => name.replace(/\r?\n/g, '↵');
+
+/** Every value of the draft, apart from what the list of attachments already says. */
+export function draftFields({ content, locked, attachments }: ReviewView): DraftField[] {
+  function isListed({ path, value }: Field): boolean {
+    const within = /^\/attachments\/\d+\/(.+)$/.exec(path)?.[1] ?? '';
+    return Object.hasOwn(LISTED, within) && attachments.some((one) => LISTED[within]?.(one) === value);
+  }
+  return fields(content, { locked }).flatMap((field, index, all): DraftField | [] => {
+    if (field.html === 'wording' || isListed(field)) return [];
+    // An HTML body is edited through its wording, which a body of images alone does not have.
+    const input = field.html && all[index - 1]?.html === 'wording' ? all[index - 1]! : field;
+    const { path, value, kind, multiline } = field;
+    return {
+      id: input.id,
+      path,
+      label: onOneLine(labelOf(path)),
+      text: readableValue(value, field.html ? path : ''),
+      kind,
+      multiline,
+      locked: input.locked,
+      ...(field.html && { html: { id: field.id, source: value } }),
+    };
+  });
+}
+
+/** For a channel that cannot draw HTML: each HTML body is followed by its source, as one more field. */
+export function withHtmlSources(draft: DraftField[]): DraftField[] {
+  return draft.flatMap(({ html, ...field }) =>
+    html ? [field, { ...field, id: html.id, label: `${field.label} source`, text: html.source }] : field,
+  );
+}
+
+/** An edit of an HTML body reads best without the tags, unless it changed more than the words. */
+export function asWordingChange(change: FieldChange): FieldChange[] {
+  if (!isHtmlPath(change.path)) return [change];
+  const [before = '', after = ''] = ['added', 'removed'].map((other) =>
+    change.runs.map(({ kind, text }) => (kind === other ? '' : text)).join(''),
+  );
+  const reworded = describeChanges(wordingOf(before), wordingOf(after), change.path);
+  return reworded.length > 0 && reword(before, wordingOf(after)) === after ? reworded : [change];
+}

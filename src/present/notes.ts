@@ -1,0 +1,108 @@
+import { formatSize, type Attachment } from '../gate/content/attachments.ts';
+import { textHtmlMismatch } from '../gate/content/html/bodies.ts';
+import { labelOf } from '../gate/content/pointer.ts';
+import type { Finding, Severity, Status } from '../gate/gate.ts';
+import type { ReviewView } from '../gate/review/view.ts';
+import { oneLine } from '../gate/text/reveal.ts';
+import { onOneLine } from './draft.ts';
+import { namesOf, type Note, type Tone } from './section.ts';
+
+type Look = Pick<Note, 'mark' | 'tone'>;
+
+const STATUS_MARKS: Record<Status, string> = {
+  pending: '⏳',
+  approved: '✅',
+  'auto-approved': '✅',
+  internal: '✅',
+  'changes-requested': '✏️',
+  rejected: '🚫',
+  escalated: '🚨',
+  withdrawn: '↩️',
+  superseded: '🔁',
+  'reviewer-timeout': '⌛',
+  'channel-unreachable': '⚠️',
+};
+
+/** The gravest first, so that a long list never pushes a block out of sight. */
+const FINDING_LOOKS: Record<Finding['severity'], Look & { label: string }> = {
+  block: { label: 'Blocked', mark: '⛔', tone: 'bad' },
+  warn: { label: 'Warning', mark: '⚠️', tone: 'warning' },
+  info: { label: 'Note', mark: 'ℹ️', tone: 'plain' },
+};
+
+const COMMENT_LOOKS: Record<Severity | 'settled', Look> = {
+  blocker: { mark: '🔴', tone: 'bad' },
+  major: { mark: '🟠', tone: 'warning' },
+  minor: { mark: '💬', tone: 'plain' },
+  nit: { mark: '💬', tone: 'plain' },
+  settled: { mark: '✔️', tone: 'plain' },
+};
+
+export function toneOf(status: Status): Tone {
+  return status === 'approved' ? 'good' : status === 'rejected' ? 'bad' : 'plain';
+}
+
+/** Why a delivery takes no more answers. */
+export function outcomeNote(view: ReviewView): Note {
+  const { status, statusText, reason, stage, copyStage, abandoned, reviewers } = view;
+  const note = { text: reason ? `Reason: ${reason}` : '', details: [], tone: toneOf(status) };
+  if (status === 'pending' && abandoned)
+    return { ...note, mark: '↪️', label: 'This review has moved to another channel.' };
+  const label = oneLine(statusText, 300);
+  if (status !== 'pending' || stage === copyStage) return { ...note, mark: STATUS_MARKS[status], label };
+  return { ...note, mark: '☑️', label: `Signed off by ${namesOf(reviewers)}. ${label}` };
+}
+
+export function findingNotes({ findings, campaign, original, content }: ReviewView): Note[] {
+  const mismatch = textHtmlMismatch(original, content);
+  const all: Finding[] = mismatch
+    ? [{ code: 'content.mismatch', severity: 'warn', detail: mismatch }, ...findings]
+    : findings;
+  // Every draft of a campaign goes outside, and a warning on each would teach people to skip warnings.
+  const severityOf = ({ code, severity }: Finding): string =>
+    campaign !== undefined && code === 'content.outside_recipient' && severity === 'warn' ? 'info' : severity;
+
+  return Object.entries(FINDING_LOOKS).flatMap(([severity, look]) =>
+    all
+      .filter((finding) => severityOf(finding) === severity)
+      .map(({ code, detail, path, source }) => ({
+        ...look,
+        text: source === 'model' ? `A model's opinion: ${detail}` : detail,
+        details: path
+          ? [`in ${onOneLine(labelOf(path))}`]
+          : code.startsWith('content.')
+            ? []
+            : [oneLine(code, 200)],
+      })),
+  );
+}
+
+/** The open objections, or else all the other comments. */
+export function commentNotes(view: ReviewView, open: boolean): Note[] {
+  return view.comments
+    .filter((comment) => comment.open === open)
+    .map(({ id, severity, text, by, anchor, round, settled }) => ({
+      ...COMMENT_LOOKS[settled ? 'settled' : severity],
+      id,
+      label: severity,
+      text,
+      quote: anchor?.quote || undefined,
+      details: [
+        by,
+        anchor?.path && `on ${labelOf(anchor.path)}`,
+        round < view.round && `round ${round}`,
+        settled && `${settled.how} by ${settled.by}${settled.reason ? `: ${settled.reason}` : ''}`,
+      ].flatMap((detail) => (detail ? oneLine(detail, Infinity) : [])),
+    }));
+}
+
+export function attachmentNote({ filename, contentType, bytes, location }: Attachment, index: number): Note {
+  const note = {
+    mark: '📎',
+    label: onOneLine(filename),
+    details: contentType ? [onOneLine(contentType)] : [],
+  };
+  if (bytes) return { ...note, tone: 'plain', text: formatSize(bytes.size), attachment: index };
+  const text = `Not reviewed: it is read from ${location} when the draft is sent, and may change until then.`;
+  return { ...note, tone: 'warning', text };
+}

@@ -1,0 +1,91 @@
+import { fields, type Field } from '../gate/content/feedback/fields.ts';
+import type { Severity } from '../gate/gate.ts';
+import { hasIdOrEmail, samePerson, type Person } from '../gate/review/person.ts';
+import type { Submission } from '../gate/review/submission.ts';
+import type { ReviewView } from '../gate/review/view.ts';
+import { commentNotes } from './notes.ts';
+import type { Note } from './section.ts';
+
+export interface Choice<Value extends string = string> {
+  value: Value;
+  label: string;
+  help?: string;
+}
+
+export interface FormField extends Field {
+  hint: string | undefined;
+}
+
+export interface ObjectionInput {
+  note: Note & { id: string };
+  choices: Choice[];
+  initial: string;
+}
+
+/** The inputs with which one person answers a review. */
+export interface ReviewForm {
+  fields: FormField[];
+  objections: ObjectionInput[];
+  severities: Choice<Severity>[];
+  decisions: Choice[];
+  reasonHint: string;
+}
+
+export const DECISIONS: Choice<NonNullable<Submission['verdict']> | 'comment'>[] = [
+  { value: 'approve', label: 'Approve', help: 'You approve the text, with any edits that you made.' },
+  {
+    value: 'request-changes',
+    label: 'Request changes',
+    help: 'The agent gets your comments and edits, and may send a new draft.',
+  },
+  { value: 'reject', label: 'Reject', help: 'It does not go ahead. The agent gets your reason.' },
+  {
+    value: 'comment',
+    label: 'Decide later',
+    help: 'Saves your edits and comments. A blocker or major requests changes.',
+  },
+];
+
+const SEVERITY_CHOICES: Choice<Severity>[] = [
+  { value: 'blocker', label: 'Blocker: must change' },
+  { value: 'major', label: 'Major: should change' },
+  { value: 'minor', label: 'Minor: could change' },
+  { value: 'nit', label: 'Nit: a small thing' },
+];
+
+const SETTLEMENTS: Choice[] = [
+  { value: 'repeat', label: 'Still stands' },
+  { value: 'resolve', label: 'Resolved' },
+  { value: 'waive', label: 'Waive it' },
+];
+const IF_APPROVED: Choice = { value: 'if-approved', label: 'Settled if I approve' };
+
+const HINTS = { list: 'One a line.', number: 'A number.', boolean: 'true or false.', text: undefined };
+const WORDING_HINT = 'Only the words change. Formatting and link targets stay as they are.';
+
+/** @param maxLength The most that one of the channel's inputs holds. Longer text takes several. */
+export function reviewForm(view: ReviewView, person: Person, maxLength = Infinity): ReviewForm {
+  const isRequester = view.requestedBy !== undefined && hasIdOrEmail(person, view.requestedBy);
+  const open = view.comments.filter((comment) => comment.open);
+  const objections = commentNotes(view, true).map((note, index) => {
+    const { id, author, round } = open[index]!;
+    const ownEarlier = round < view.round && samePerson(author, person);
+    const choices = ownEarlier ? [IF_APPROVED, ...SETTLEMENTS] : SETTLEMENTS;
+    return { note: { ...note, id }, choices, initial: choices[0]!.value };
+  });
+  return {
+    fields: editableFields(view, maxLength),
+    objections,
+    severities: SEVERITY_CHOICES,
+    decisions: DECISIONS.filter(({ value }) => value !== 'approve' || !isRequester),
+    reasonHint: view.needsReason
+      ? 'Needed to approve over the block. It is recorded with your name.'
+      : 'The agent gets this, and it is recorded with your name.',
+  };
+}
+
+export function editableFields({ content, locked }: ReviewView, maxLength = Infinity): FormField[] {
+  return fields(content, { locked, maxLength })
+    .filter((field) => !field.locked)
+    .map((field) => ({ ...field, hint: field.html ? WORDING_HINT : HINTS[field.kind] }));
+}
