@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DRAFT, startSite } from '../web/setup.ts';
-import { COMMAND, runCommand, startProgram } from '../support/command.ts';
+import { callCommand } from '../support/call-command.ts';
+import { COMMAND, startProgram } from '../support/command.ts';
 import { signIn } from '../support/inbox.ts';
 import { lacks } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -12,7 +13,7 @@ async function startTerminal() {
     cwd: scratchFolder(),
     env: { HUMAN_GATE_DATA_DIR: dataDir, HUMAN_GATE_PORT: `${site.config.port}` },
   };
-  const run = (args: string[], env = {}) => runCommand(args, { ...launch, env: { ...launch.env, ...env } });
+  const run = (args: string[], env = {}) => callCommand(args, { ...launch, env: { ...launch.env, ...env } });
   return { ...site, launch, run };
 }
 
@@ -63,7 +64,7 @@ test('through a service, edited text is approved only by its version, and a reje
   const { reviewer, askInbox, url, gate } = await startSite(undefined, '/gate');
   const [ana, ben] = [await reviewer('Ana'), await reviewer('Ben')];
   const run = (...args: string[]) =>
-    runCommand(['approve', ...args], {
+    callCommand(['approve', ...args], {
       cwd: scratchFolder(),
       env: { HUMAN_GATE_URL: url, HUMAN_GATE_REVIEWER_SECRET: ana.secret },
     });

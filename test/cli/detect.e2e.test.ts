@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { callCommand } from '../support/call-command.ts';
 import { runCommand } from '../support/command.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -25,7 +26,7 @@ test('prints one result for each action on standard input', async () => {
 
 test('a bad line is named and opaque, even with that category off, and the rest are still read', async () => {
   const input = `${line('ls')}\nls -la\nnull\n${line('a', 'ruby')}${line('git push')}`;
-  const { code, stdout, stderr } = await runCommand(['detect', '--categories', '-opaque'], {
+  const { code, stdout, stderr } = await callCommand(['detect', '--categories', '-opaque'], {
     cwd: scratchFolder(),
     input,
   });
@@ -49,7 +50,7 @@ test('reads a file saved on Windows, applies a rules file, and with --check exit
     join(cwd, 'rules.json'),
     '[{"category": "deploy", "command": "make deploy", "reason": "Deploys"}]',
   );
-  const { code, stdout } = await runCommand(['detect', 'actions.jsonl', '--check', '--output', 'text'], {
+  const { code, stdout } = await callCommand(['detect', 'actions.jsonl', '--check', '--output', 'text'], {
     cwd,
     env: { HUMAN_GATE_RISK_RULES: 'rules.json' },
   });
@@ -59,7 +60,7 @@ test('reads a file saved on Windows, applies a rules file, and with --check exit
 });
 
 test('a misspelt category stops it before any action is called harmless', async () => {
-  const { code, stdout, stderr } = await runCommand(['detect'], {
+  const { code, stdout, stderr } = await callCommand(['detect'], {
     cwd: scratchFolder(),
     env: { HUMAN_GATE_RISK_CATEGORIES: 'gitpush' },
     input: line('git push'),

@@ -4,7 +4,7 @@ import { inject, onTestFinished } from 'vitest';
 
 export const COMMAND = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 
-interface Launch {
+export interface Launch {
   /** Always a scratch folder: the command reads `.env` and keeps its store there. */
   cwd: string;
   env?: Record<string, string | undefined>;
@@ -50,9 +50,13 @@ export function startProgram(program: string, args: string[], { cwd, env, input 
   return { child, output, exited, printed, stop };
 }
 
-export function startCommand(args: string[], launch: Launch) {
+export function needBuild() {
   if (!inject('built'))
     throw new Error('The command needs the build. Move this test to a file named *.e2e.test.ts.');
+}
+
+export function startCommand(args: string[], launch: Launch) {
+  needBuild();
   return startProgram(process.execPath, [COMMAND, ...args], launch);
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { GateConfig, ReviewOptions } from '../../../src/index.ts';
 import { DANA, DRAFT, startMailGate } from '../../channels/email/mail-gate.ts';
+import { callCommand } from '../../support/call-command.ts';
 import { runCommand } from '../../support/command.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { fillSample, SAMPLES } from './samples.ts';
@@ -183,11 +184,11 @@ test('the command takes a message from a pipe or a file, and tells a mail server
   const input = await sent.reply('Approved');
   writeFileSync(join(cwd, 'reply.eml'), input);
 
-  expect(await runCommand(['mail', 'receive'], { cwd, input })).toMatchObject({
+  expect(await callCommand(['mail', 'receive'], { cwd, input })).toMatchObject({
     code: 75,
     stderr: expect.stringContaining('MAIL_REPLY_TO'),
   });
-  expect(await runCommand(['mail', 'receive'], { cwd, env, input: 'no mail' })).toMatchObject({
+  expect(await callCommand(['mail', 'receive'], { cwd, env, input: 'no mail' })).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/^set-aside/),
   });
@@ -196,6 +197,6 @@ test('the command takes a message from a pipe or a file, and tells a mail server
     stdout: `decided ${id}: Approved by ${DANA}.\n`,
   });
   expect(await gate.wait(id)).toMatchObject({ approved: true });
-  const again = await runCommand(['mail', 'receive', 'reply.eml', '--output', 'json'], { cwd, env });
+  const again = await callCommand(['mail', 'receive', 'reply.eml', '--output', 'json'], { cwd, env });
   expect(JSON.parse(again.stdout)).toMatchObject({ outcome: 'duplicate', reviewId: id });
 });

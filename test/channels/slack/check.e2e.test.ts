@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { openRuntime } from '../../../src/app/runtime.ts';
 import type { GateConfig } from '../../../src/index.ts';
+import { callCommand } from '../../support/call-command.ts';
 import { runCommand } from '../../support/command.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { startSlack } from '../../support/slack.ts';
@@ -55,14 +56,14 @@ test('the manifest for HTTP points at the public URL, which must be https', asyn
   const cwd = scratchFolder();
   const env = { HUMAN_GATE_PUBLIC_URL: 'https://example.com/gate/' };
   const { manifest, steps } = JSON.parse(
-    (await runCommand(['manifest', '--http', '--output', 'json'], { cwd, env })).stdout,
+    (await callCommand(['manifest', '--http', '--output', 'json'], { cwd, env })).stdout,
   );
   expect(manifest.settings).toMatchObject({
     socket_mode_enabled: false,
     interactivity: { request_url: 'https://example.com/gate/slack/events' },
   });
   expect(steps.join()).toContain('SLACK_SIGNING_SECRET');
-  expect(await runCommand(['manifest', '--http'], { cwd })).toMatchObject({
+  expect(await callCommand(['manifest', '--http'], { cwd })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('https'),
   });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { apply } from '../../../src/index.ts';
 import { whyHeadless } from '../../../src/tools/file-review/page/launch-browser.ts';
 import { fileUnderReview } from '../../tools/file-review/folder.ts';
+import { callCommand } from '../../support/call-command.ts';
 import { runCommand } from '../../support/command.ts';
 import { executableFolder, scratchFolder } from '../../support/scratch.ts';
 
@@ -26,7 +27,7 @@ test('the JSON of collect and status has the documented fields, and the last ref
   // A store that is set for the gate, and down, has no bearing on file review.
   const env = { REDIS_URL: 'redis://127.0.0.1:1' };
   const run = async (...words: string[]) => {
-    const { code, stdout } = await runCommand(
+    const { code, stdout } = await callCommand(
       [...words, 'offer.md', '--state-dir', 'state', '--output', 'json'],
       { cwd, env },
     );
@@ -65,7 +66,7 @@ test('a passing close repeats the warnings, and collect says how to give the sam
   const offer = fileUnderReview();
   await offer.answer('ana', '## APPROVE\n```\n## BLOCKER b2\n```');
   await offer.open();
-  const run = (command: string) => runCommand([command, 'offer.md'], { cwd: offer.folder });
+  const run = (command: string) => callCommand([command, 'offer.md'], { cwd: offer.folder });
   expect((await run('collect')).stderr).toContain('<!-- human-gate:v1 round=2 -->');
   expect(await run('close')).toMatchObject({
     code: 0,

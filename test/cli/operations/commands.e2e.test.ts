@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startHistory } from '../../operations/history.ts';
 import { draft } from '../../api/described-api.ts';
+import { callCommand } from '../../support/call-command.ts';
 import { runCommand } from '../../support/command.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
@@ -15,8 +16,8 @@ async function startOperator() {
     { verdict: 'approve', content: edited },
     { title: 'Offer\n\x1b[2Jforged', requestedBy: 'bot\x9b2J\u2028' },
   );
-  const local = (...args: string[]) => runCommand(args, { cwd, env: { HUMAN_GATE_PUBLIC_URL: history.url } });
-  const remote = (...args: string[]) => runCommand(args, { cwd: scratchFolder(), env: history.env });
+  const local = (...args: string[]) => callCommand(args, { cwd, env: { HUMAN_GATE_PUBLIC_URL: history.url } });
+  const remote = (...args: string[]) => callCommand(args, { cwd: scratchFolder(), env: history.env });
   return { ...history, cwd, approved, local, remote };
 }
 
@@ -80,12 +81,12 @@ test('export replaces no file unasked, and import restores it in a new folder', 
 
 test('working on the store where there is none is a fault, not a clean result or a dead link', async () => {
   const cwd = scratchFolder();
-  expect(await runCommand(['audit', 'verify'], { cwd })).toMatchObject({
+  expect(await callCommand(['audit', 'verify'], { cwd })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('no store'),
   });
   const env = { HUMAN_GATE_URL: 'http://127.0.0.1:1' };
-  expect(await runCommand(['reviewer', 'add', 'Ana'], { cwd, env })).toMatchObject({ code: 1, stdout: '' });
+  expect(await callCommand(['reviewer', 'add', 'Ana'], { cwd, env })).toMatchObject({ code: 1, stdout: '' });
   expect(existsSync(join(cwd, '.human-gate'))).toBe(false);
 });
 
