@@ -1,9 +1,9 @@
-import { defineConfig, type TestUserConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration as Project } from 'vitest/config';
 import { LongFilesFirst } from './test/support/long-files-first.ts';
 
-const project = ({ setupFiles = [], ...own }: TestUserConfig & { setupFiles?: string[] }) => ({
+const project = ({ setupFiles = [], ...own }: NonNullable<Project['test']>): Project => ({
   test: {
-    setupFiles: ['test/support/clean-environment.ts', ...setupFiles],
+    setupFiles: ['test/support/clean-environment.ts', setupFiles].flat(),
     // Limits only stop a hang. They are far above what a busy machine needs.
     testTimeout: 90_000,
     hookTimeout: 90_000,

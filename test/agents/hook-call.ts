@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { expect } from 'vitest';
 import { startCommand } from '../support/command.ts';
 import { scratchFolder } from '../support/scratch.ts';
+
+export const RISKY = { command: 'rm -rf build src', description: 'Clean up', timeout: 5000 };
+export const denial = (reason: RegExp) => ({
+  hookEventName: 'PreToolUse',
+  permissionDecision: 'deny',
+  permissionDecisionReason: expect.stringMatching(new RegExp(`${reason.source}[^]*ask your user`)),
+});
 
 /** A PreToolUse event. Its command is only ever classified. */
 export const eventFor = (tool_input: object, more: object = {}) =>

@@ -16,7 +16,8 @@ async function startOperator() {
     { verdict: 'approve', content: edited },
     { title: 'Offer\n\x1b[2Jforged', requestedBy: 'bot\x9b2J\u2028' },
   );
-  const local = (...args: string[]) => callCommand(args, { cwd, env: { HUMAN_GATE_PUBLIC_URL: history.url } });
+  const local = (...args: string[]) =>
+    callCommand(args, { cwd, env: { HUMAN_GATE_PUBLIC_URL: history.url } });
   const remote = (...args: string[]) => callCommand(args, { cwd: scratchFolder(), env: history.env });
   return { ...history, cwd, approved, local, remote };
 }
