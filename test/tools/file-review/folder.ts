@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { FILE_REVIEW_GATES } from '../../../src/app/file-review.ts';
 import { reviewsFor } from '../../../src/gate/service/reviews.ts';
 import { createWaiting } from '../../../src/gate/service/waiting.ts';
@@ -71,4 +72,15 @@ export const rules = (breaches: { rule: string }[]) => breaches.map(({ rule }) =
 export async function reviewsOf(review: FileReview) {
   const core = await review.core();
   return reviewsFor(core, createWaiting(core), {});
+}
+
+export async function expectWarningUnlessStrict(offer: ReturnType<typeof fileUnderReview>, refusal: string) {
+  const closing = await offer.close({ strict: true, waive: 'In a hurry.' });
+  expect(rules(closing.refusals)).toEqual([refusal]);
+  expect(await offer.status({ strict: true })).toMatchObject({
+    ending: 'refused',
+    refusals: closing.refusals,
+  });
+  expect(await offer.status()).toMatchObject({ ending: 'passed', warnings: closing.refusals });
+  expect(await offer.close()).toMatchObject({ ending: 'passed', warnings: closing.refusals });
 }
