@@ -29,7 +29,7 @@ export function callContent<Input>(labels: Record<string, string>, input: Input)
   };
 }
 
-/** More underscores than any argument of the same name has, so a label can always be told from an argument. */
+/** Prefixes a label with underscores until it cannot be mistaken for an argument of the same name. */
 function freeKey(name: string, fields: Fields): string {
   const rivals = Object.keys(fields).filter((key) => key.replace(/^_+/, '') === name);
   return name.padStart(Math.max(0, ...rivals.map((key) => key.length + 1)), '_');

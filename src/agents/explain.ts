@@ -36,7 +36,7 @@ function listRemarks({ reason, comments }: Result<unknown>): string[] {
   ];
 }
 
-/** What a model should know of an approval besides the tool's own answer. Nothing for a plain one. */
+/** Tells the model of a reviewer's edits and comments. `undefined` for a plain approval. */
 export function explainApproval(result: Result<unknown>): string | undefined {
   const edits = listEdits(result);
   const remarks = listRemarks(result);
@@ -79,7 +79,6 @@ export function explainRefusal(error: unknown): string {
   }
 }
 
-/** The review has ended, though with no answer from anyone. */
 export function isUnanswered(error: unknown): boolean {
   return (
     error instanceof GateError && (error.code === 'reviewer-timeout' || error.code === 'channel-unreachable')

@@ -37,16 +37,15 @@ export interface GuardOptions<Args extends unknown[] = never> extends CallOption
 interface Call<Input, Args extends unknown[]> {
   tool: string;
   input: Input;
-  /** For the `key` and `perCall` options. */
   args: Args;
   /** The framework's id of this call, which a replay keeps. */
   id?: string | undefined;
   signal?: AbortSignal | undefined;
   /** More that the reviewer reads and cannot edit. */
   labels?: Record<string, string>;
-  /** Says what is wrong with an edited input, if anything. */
+  /** Returns what is wrong with an edited input, or `undefined`. */
   check?: ((input: Input) => Promise<string | undefined>) | undefined;
-  /** Takes the place of waiting in this process. */
+  /** Replaces `gate.wait`, for a framework that pauses the run. */
   wait?: ((reviewId: string) => Promise<Result<unknown>>) | undefined;
 }
 
@@ -65,7 +64,7 @@ export async function reviewCall<Input, Args extends unknown[]>(
   call: Call<Input, Args>,
   { gate = defaultGate, name = call.tool, mail, key: keyOf, perCall, ...shared }: GuardOptions<Args>,
 ): Promise<ApprovedCall<Input>> {
-  const own = Object.entries(ask('perCall', perCall, call.args) ?? {}).filter(
+  const own = Object.entries(callOption('perCall', perCall, call.args) ?? {}).filter(
     ([, value]) => value !== undefined,
   );
   const { level = 'external', channel, ...options }: CallOptions = { ...shared, ...Object.fromEntries(own) };
@@ -74,7 +73,7 @@ export async function reviewCall<Input, Args extends unknown[]>(
 
   const shown = callContent({ tool: name, ...call.labels }, call.input);
   const content = snapshot(shown.content);
-  const key = keyFor(name, ask('key', keyOf, call.args), call.id, content);
+  const key = keyFor(name, callOption('key', keyOf, call.args), call.id, content);
   const signal = anyOf(options.signal, call.signal);
   const review = await gate.open(content, mail === true ? level : 'all', channel, {
     ...options,
@@ -104,15 +103,15 @@ export async function reviewCall<Input, Args extends unknown[]>(
     try {
       return await (call.wait?.(id) ?? gate.wait(id, { signal }));
     } catch (error) {
-      // Without a key nothing can come back for the answer, so nobody should go on being asked.
+      // Without a key no later call can collect the answer, so the review is withdrawn.
       if (signal?.aborted && key === undefined) await gate.withdraw(id).catch(() => {});
       throw error;
     }
   }
 }
 
-/** A promise would pass for an empty answer, and the call would go out without its approvers or its key. */
-function ask<Args extends unknown[], T>(
+/** Refuses an async function: its promise would read as empty options, and drop the call's approvers or key. */
+function callOption<Args extends unknown[], T>(
   option: string,
   compute: ((...args: Args) => T) | undefined,
   args: Args,
@@ -125,7 +124,7 @@ function ask<Args extends unknown[], T>(
   );
 }
 
-/** Some models number their calls from zero in every conversation, so a framework's id counts only with its arguments. */
+/** Some models restart their call ids in every conversation, so the key covers the arguments too. */
 function keyFor(tool: string, own: unknown, id: string | undefined, content: object): string | undefined {
   if (own !== undefined) return `call:${hashJson({ tool, own })}`;
   return id ? `call:${hashJson({ id, content })}` : undefined;
@@ -135,8 +134,8 @@ function anyOf(first: AbortSignal | undefined, second: AbortSignal | undefined):
   return first && second ? AbortSignal.any([first, second]) : (first ?? second);
 }
 
-/** `reviewCall` for an adapter, which hands a refusal to the model. An abort or an interrupt is the framework's, and passes. */
-export async function approveOrThrow<Input, Args extends unknown[]>(
+/** `reviewCall` for adapters: returns a `GateError`, to be told to the model. Aborts and interrupts are rethrown. */
+export async function approveOrRefuse<Input, Args extends unknown[]>(
   ...request: Parameters<typeof reviewCall<Input, Args>>
 ): Promise<ApprovedCall<Input> | GateError> {
   try {

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { asSchema, type InferToolInput, type Tool } from 'ai';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { approveOrThrow, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit } from './check-schema.ts';
 
-/** Notes are kept for a history that is converted again later, the oldest going first. */
+/** The SDK may convert a history again later, so notes are kept. The oldest go first. */
 const MAX_NOTES = 1000;
 
 type Execution = Parameters<NonNullable<Tool['execute']>>[1];
@@ -23,7 +23,7 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   if (!options?.name) throw new InvalidRequestError("guardTool needs the tool's name in options.name.");
   if (!execute)
     throw new InvalidRequestError(`${options.name} has no execute function, so there is nothing to guard.`);
-  // Some models use the same ids in every conversation, and one's edits must not reach another.
+  // Some models reuse call ids across conversations, so a note is matched by its input too.
   let notes: { id: string; input: unknown; note: string }[] = [];
   const isAbout = (id: string, input: unknown) => (one: (typeof notes)[number]) =>
     one.id === id && isDeepStrictEqual(one.input, input);
@@ -32,13 +32,13 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
     const { toolCallId: id, abortSignal: signal } = execution;
     const check = (edited: unknown): Promise<string | undefined> => problemWith(tool, input, edited);
     const call = { tool: options.name, input, id, signal, check };
-    const cleared = await approveOrThrow(gate, { ...call, args: [input, execution] }, options);
+    const approval = await approveOrRefuse(gate, { ...call, args: [input, execution] }, options);
     // The SDK hands a thrown error's message to the model, and the tool's output keeps its type.
-    if (cleared instanceof GateError) throw new Error(explainRefusal(cleared), { cause: cleared });
+    if (approval instanceof GateError) throw new Error(explainRefusal(approval), { cause: approval });
     const isStale = isAbout(id, input);
     notes = notes.filter((one) => !isStale(one)).slice(1 - MAX_NOTES);
-    if (cleared.note) notes.push({ id, input, note: cleared.note });
-    return execute?.call(tool, cleared.input, execution);
+    if (approval.note) notes.push({ id, input, note: approval.note });
+    return execute?.call(tool, approval.input, execution);
   }
 
   async function* stream(input: InferToolInput<T>, execution: Execution): AsyncIterable<unknown> {
@@ -64,7 +64,7 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   return { ...tool, execute: streams ? stream : last, toModelOutput: tellModel };
 }
 
-/** Only the verdict is used. The schema's output would be transformed a second time, and no longer what was approved. */
+/** Only validates. Using the schema's output would transform the approved input a second time. */
 async function problemWith(tool: Tool, original: unknown, edited: unknown): Promise<string | undefined> {
   const schema = asSchema(tool.inputSchema);
   if (!schema.validate) return checkEdit(await schema.jsonSchema, original)(edited);

@@ -5,7 +5,6 @@ type StandardSchema = Pick<z.ZodType, '~standard'>;
 
 export const isStandardSchema = (schema: unknown): schema is StandardSchema => '~standard' in Object(schema);
 
-/** What a Standard Schema, such as one of zod's, finds wrong. */
 export async function problemsWith(schema: StandardSchema, value: unknown): Promise<string[]> {
   const { issues = [] } = await schema['~standard'].validate(value);
   return issues.map(({ path = [], message }) => {
@@ -15,8 +14,8 @@ export async function problemsWith(schema: StandardSchema, value: unknown): Prom
 }
 
 /**
- * Checks an edit against a Standard Schema or a JSON Schema. What the model's own input had wrong is left to the
- * framework, whose schemas for models are often stricter than the tool.
+ * Checks an edit against a Standard Schema or a JSON Schema. Problems that the model's own input already had
+ * are ignored, because the schema shown to a model is often stricter than the tool.
  */
 export function checkEdit(
   schema: unknown,

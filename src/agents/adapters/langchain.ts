@@ -7,7 +7,7 @@ import {
 } from '@langchain/core/tools';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { approveOrThrow, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit, isStandardSchema, problemsWith } from './check-schema.ts';
 import { interruptFor } from './langgraph.ts';
 
@@ -42,7 +42,7 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
         `The input does not fit the tool's schema.\n${problems.join('\n')}`,
       );
 
-    const cleared = await approveOrThrow(
+    const approval = await approveOrRefuse(
       gate,
       {
         tool: tool.name,
@@ -55,18 +55,18 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
       },
       options,
     );
-    if (cleared instanceof GateError) {
-      const content = explainRefusal(cleared);
-      if (!callId) throw new Error(content, { cause: cleared });
+    if (approval instanceof GateError) {
+      const content = explainRefusal(approval);
+      if (!callId) throw new Error(content, { cause: approval });
       return new ToolMessage({ content, name: tool.name, tool_call_id: callId, status: 'error' });
     }
-    const approved = toolCall ? { ...toolCall, args: cleared.input } : cleared.input;
+    const approved = toolCall ? { ...toolCall, args: approval.input } : approval.input;
     const output: unknown = await tool.invoke(approved, givenConfig);
-    if (cleared.note) addNote(output, callId, cleared.note);
+    if (approval.note) addNote(output, callId, approval.note);
     return output;
   }
 
-  // A copy of the same class, so that frameworks know it. `stream` and `batch` come through `invoke`.
+  // Keeps the prototype, so that `instanceof` still works. `stream` and `batch` call `invoke`.
   return Object.assign(Object.create(Object.getPrototypeOf(tool) as object) as T, tool, {
     invoke,
     call: invoke,
@@ -76,7 +76,7 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
 const isToolCall = (value: unknown): value is ToolCall =>
   (value as Partial<ToolCall> | undefined)?.type === 'tool_call';
 
-/** A node that calls a tool by itself has no call id, but it is the same task when it starts again after a pause. */
+/** A node that calls a tool directly has no call id, but its checkpoint namespace survives a pause. */
 function idOf(callId: string | undefined, { configurable = {} }: ToolRunnableConfig): string | undefined {
   const id: unknown = callId || configurable['checkpoint_ns'];
   return id ? JSON.stringify([configurable['thread_id'], id]) : undefined;
@@ -90,7 +90,7 @@ function addNote(output: unknown, callId: string | undefined, note: string): voi
     const { content } = message;
     message.content =
       typeof content === 'string' ? `${note}\n\n${content}` : [{ type: 'text', text: note }, ...content];
-    // A checkpoint is written from these.
+    // LangGraph serialises a message from `lc_kwargs`.
     message.lc_kwargs['content'] = message.content;
   }
 }

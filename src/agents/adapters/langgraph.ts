@@ -20,10 +20,10 @@ export type PausedRun =
   | { __interrupt__?: readonly Interrupt[] | undefined }
   | { tasks: readonly { interrupts: readonly Interrupt[] }[] };
 
-/** Pauses the graph. What it is resumed with is never read: the answer comes from the gate, so resuming approves nothing. */
+/** Pauses the graph. The resume value is ignored: the answer comes from the gate, so resuming approves nothing. */
 export async function interruptFor(reviewId: string, tool: string): Promise<never> {
   const { interrupt } = await import('@langchain/langgraph');
-  // Each early resume is handed back once. When they are used up, this throws.
+  // `interrupt` returns once for each earlier resume, then throws to pause the graph.
   for (;;) interrupt({ type: 'human-gate', reviewId, tool } satisfies ReviewInterrupt);
 }
 

@@ -1,7 +1,8 @@
 import { invokeFunctionTool, type FunctionTool, type RunContext } from '@openai/agents';
+import { parseObject } from '../../gate/content/json.ts';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { approveOrThrow, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit } from './check-schema.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- the SDK's own bound for a tool of any shape
@@ -23,27 +24,19 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
     );
 
   const invoke: AnyFunctionTool['invoke'] = async (runContext: RunContext, text, details) => {
-    const input = parseArguments(text);
+    const input = parseObject(text.trim() || '{}');
     if (!input) return 'The call did not run: its arguments are not a JSON object.';
     const call = { tool: tool.name, input, id: details?.toolCall?.callId, signal: details?.signal };
     const check = checkEdit(tool.parameters, input);
-    const cleared = await approveOrThrow(gate, { ...call, check, args: [input, runContext] }, options);
-    if (cleared instanceof GateError) return explainRefusal(cleared);
-    const approved = { tool, runContext, input: JSON.stringify(cleared.input), ...(details && { details }) };
+    const approval = await approveOrRefuse(gate, { ...call, check, args: [input, runContext] }, options);
+    if (approval instanceof GateError) return explainRefusal(approval);
+    const approved = { tool, runContext, input: JSON.stringify(approval.input), ...(details && { details }) };
     const output: unknown = await invokeFunctionTool(approved);
-    return cleared.note ? withNote(output, cleared.note) : output;
+    return approval.note ? withNote(output, approval.note) : output;
   };
-  // The inner tool still keeps both. Out here its time limit would cut the wait short, and its schema refuse our words.
+  // The inner tool enforces both. Here the timeout would cut the review short, and the schema would reject a
+  // refusal.
   return { ...tool, invoke, timeoutMs: undefined, outputSchema: undefined };
-}
-
-function parseArguments(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text.trim() || '{}');
-    return typeof value === 'object' && !Array.isArray(value) ? ((value ?? undefined) as never) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function withNote(output: unknown, note: string): unknown {

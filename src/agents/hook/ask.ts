@@ -6,7 +6,10 @@ import { CallRefusedError, explainRefusal, STOP } from '../explain.ts';
 import { reviewCall, type AgentGate } from '../review-call.ts';
 import { commandOf, type ToolUse } from './tool-use.ts';
 
-/** Worded afresh with each try and without effect on what runs, so they must not make a rejected command look new. */
+/**
+ * These fields change with each retry and do not affect what runs, so they must not make a rejected command
+ * look new.
+ */
 const INCIDENTAL = new Map([
   ['description', 'The agent says'],
   ['timeout', 'Its time limit in milliseconds'],
@@ -21,11 +24,11 @@ export interface HookDecision {
   additionalContext?: string;
 }
 
-interface Asking {
+interface AskOptions {
   channel: string;
   approvers: string[] | undefined;
   timeout: number;
-  /** Ends the review as well as the wait, because the host will not come back for the answer. */
+  /** Aborting also withdraws the review, because the host will not come back for the answer. */
   signal: AbortSignal;
 }
 
@@ -38,7 +41,7 @@ export async function askAbout(
   gate: AgentGate,
   use: ToolUse,
   risk: Risk,
-  asking: Asking,
+  asking: AskOptions,
 ): Promise<HookDecision> {
   const isShell = commandOf(use) !== undefined;
   const entries = Object.entries(use.input);
@@ -62,7 +65,7 @@ export async function askAbout(
   }
 
   const labels = isShell && use.directory ? { directory: use.directory } : {};
-  const cleared = await reviewCall(
+  const approval = await reviewCall(
     gate,
     { tool: use.tool, input, args: [], id: use.id, labels, signal, wait },
     {
@@ -85,8 +88,8 @@ export async function askAbout(
     permissionDecision: 'allow',
     permissionDecisionReason: 'A reviewer approved this call.',
     // Always given, so that what runs is what was approved.
-    updatedInput: { ...use.input, ...cleared.input },
-    ...(cleared.note && { additionalContext: cleared.note }),
+    updatedInput: { ...use.input, ...approval.input },
+    ...(approval.note && { additionalContext: approval.note }),
   };
 }
 

@@ -14,24 +14,20 @@ interface Watchlist {
   loadDetector(): Promise<Detector>;
 }
 
-/** Why a person should see this call. With no categories, nobody needs to. */
 export async function assessToolUse(use: ToolUse, watchlist: Watchlist): Promise<Risk> {
   const command = commandOf(use);
-  const { categories, reasons } =
-    command === undefined
-      ? { categories: [], reasons: [] }
-      : await (
-          await watchlist.loadDetector()
-        )({ tool: 'shell', text: command });
+  let risk: Risk = { categories: [], reasons: [] };
+  if (command !== undefined) {
+    const detect = await watchlist.loadDetector();
+    risk = await detect({ tool: 'shell', text: command });
+  }
   const named = watchlist.tools.some((pattern) => matches(use.tool, pattern));
-  const meddling = whyItTouchesTheGate(use, command, watchlist.files);
+  const tampering = whyItTouchesTheGate(use, command, watchlist.files);
+  const categories = [tampering && 'gate-settings', named && 'named-tool'];
+  const reasons = [tampering, named && `Every call of ${use.tool} is reviewed`];
   return {
-    categories: [...categories, ...(meddling ? ['gate-settings'] : []), ...(named ? ['named-tool'] : [])],
-    reasons: [
-      ...reasons,
-      ...(meddling ? [meddling] : []),
-      ...(named ? [`Every call of ${use.tool} is reviewed`] : []),
-    ],
+    categories: [...risk.categories, ...categories.filter((one) => typeof one === 'string')],
+    reasons: [...risk.reasons, ...reasons.filter((one) => typeof one === 'string')],
   };
 }
 
@@ -39,7 +35,7 @@ function matches(tool: string, pattern: string): boolean {
   return new RegExp(`^${pattern.replaceAll('.', '\\.').replaceAll('*', '.*')}$`, 'i').test(tool);
 }
 
-/** An agent that is refused may set out to mend what refused it. This catches the obvious ways, and no others. */
+/** A refused agent may try to switch the gate off. This catches only the obvious ways. */
 function whyItTouchesTheGate(
   use: ToolUse,
   command: string | undefined,

@@ -1,6 +1,5 @@
 import { InvalidRequestError } from '../../gate/errors.ts';
 
-/** What Claude Code is about to do. */
 export interface ToolUse {
   tool: string;
   input: Record<string, unknown>;
@@ -13,7 +12,7 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
 
-/** Checked by hand, because loading zod would use up the hook's start-up allowance. */
+/** Validated by hand, because importing zod would slow the hook's start-up too much. */
 export function readToolUse(json: string): ToolUse {
   let event: unknown;
   try {
@@ -34,7 +33,6 @@ export function readToolUse(json: string): ToolUse {
   };
 }
 
-/** The command line of a tool that runs one. */
 export function commandOf({ tool, input }: ToolUse): string | undefined {
   const { command } = input;
   if (tool === 'Bash' && typeof command !== 'string')

@@ -7,14 +7,14 @@ import { REMEMBER_REJECTION, type AgentGate } from '../review-call.ts';
 
 const MAX_REMEMBERED = 1000;
 
-/** What the operator fixes. No tool takes any of it as an argument. */
+/** Set by the operator. The model cannot change any of it through a tool. */
 export interface McpPolicy {
   /** Servers with the same name share their reviews, also across restarts. */
   name: string;
   level: GateLevel;
   channel: string | undefined;
   /** How long one wait lasts, in milliseconds. */
-  patience: number;
+  maxWait: number;
   options: ReviewOptions;
 }
 
@@ -27,7 +27,7 @@ interface Draft {
 export interface OwnReviews {
   request(draft: Draft): Promise<Review<unknown>>;
   revise(id: string, draft: Draft): Promise<Review<unknown>>;
-  /** Gives the review as it stands when it ends, or when the patience is used up. */
+  /** Returns the review when it ends, or still pending after `maxWait`. */
   wait(id: string, cancelled: AbortSignal): Promise<Review<unknown>>;
   withdraw(id: string): Promise<Review<unknown>>;
 }
@@ -37,10 +37,10 @@ type Earlier = Promise<Review<unknown> | undefined>;
 /** The part of a gate that one MCP server may touch: the reviews that were requested under its name. */
 export function ownReviews(
   gate: AgentGate,
-  { name, level, channel, patience, options }: McpPolicy,
+  { name, level, channel, maxWait, options }: McpPolicy,
 ): OwnReviews {
   const requestedBy = `${name} (MCP)`;
-  /** By content, so that a model which asks twice for an open review posts one card. */
+  /** By content hash, so that a repeated request joins the pending review. */
   const latest = new Map<string, Earlier>();
 
   async function open({ content, title, context }: Draft, revises?: string): Promise<Review<unknown>> {
@@ -53,7 +53,8 @@ export function ownReviews(
       rememberRejection: REMEMBER_REJECTION,
     });
     if (review.requestedBy === requestedBy || !review.result || review.result.approved) return review;
-    // The same draft was rejected for someone else. The answer holds here too, but what was said to them is theirs.
+    // Another caller's identical draft was rejected. The outcome applies here too, but their feedback is
+    // private.
     const result = { approved: false, outcome: review.result.outcome, content, comments: [], reviewers: [] };
     return { ...review, id: null, round: 1, result };
   }
@@ -97,7 +98,7 @@ export function ownReviews(
 
     async wait(id, cancelled) {
       const enough = new AbortController();
-      const timer = setTimeout(() => enough.abort(), patience);
+      const timer = setTimeout(() => enough.abort(), maxWait);
       const signal = AbortSignal.any([cancelled, enough.signal]);
       try {
         const review = await own(id);

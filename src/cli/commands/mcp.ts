@@ -14,7 +14,7 @@ import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
 
 /** Clients give up on a call after 60 s. */
-const MAX_PATIENCE = 50_000;
+const MAX_WAIT = 50_000;
 
 interface Flags {
   level: GateLevel;
@@ -54,13 +54,12 @@ export function define(command: Command): void {
 
 /** Checked at the start, where the operator sees it, rather than on a model's first call. */
 function policyFrom({ level, channel, name, wait, ...options }: Flags): McpPolicy {
-  const patience = parseDuration(wait);
-  if (!patience || patience > MAX_PATIENCE)
-    throw new InvalidConfigError('--wait must be a duration of up to 50s.');
+  const maxWait = parseDuration(wait);
+  if (!maxWait || maxWait > MAX_WAIT) throw new InvalidConfigError('--wait must be a duration of up to 50s.');
   if (!/^\S.{0,99}$/.test(name)) throw new InvalidConfigError('--name must be 1 to 100 characters.');
   if (level !== 'none' && !(channel || process.env['HUMAN_GATE_CHANNEL'] || process.env['HUMAN_GATE_URL']))
     throw new InvalidConfigError(
       'Say where to ask: pass --channel, such as inbox, or set HUMAN_GATE_CHANNEL.',
     );
-  return { name, level, channel, patience, options: parseRequest(Options, options, '') };
+  return { name, level, channel, maxWait, options: parseRequest(Options, options, '') };
 }

@@ -10,7 +10,7 @@ export const fileChannel: Channel = {
   present: async () => {},
 };
 
-/** Whoever a sidecar or a flag says that they are. */
+/** A reviewer named in a sidecar or a flag. The name is not verified. */
 export function typedPerson(name: string): Person {
   const shown = name.slice(0, 200).toWellFormed();
   return { id: shown.normalize(), name: shown || 'an unnamed reviewer', channel: FILE, unverified: true };

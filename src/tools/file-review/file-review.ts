@@ -33,9 +33,9 @@ export interface CollectedRound {
   warnings: string[];
   /** Those still open after this round. */
   objections: Objection[];
-  /** Of the text that was reviewed. */
+  /** The hash of the text that was reviewed. */
   textHash: string;
-  /** Of that text with the edits. Unknown when they are in a sidecar that is unsound. */
+  /** The hash of that text with the edits applied. `undefined` if the sidecar has edits and problems. */
   editedHash: string | undefined;
   edits: Splice[];
   /** The hash of the sidecar, or the id of the review on a channel. */
@@ -61,19 +61,16 @@ interface FileRecord {
   closed?: { origin: string | undefined; waived: string[] };
 }
 
-/** A gate on the store beside the file. */
 interface LocalGate {
   core: Core;
   close(): Promise<void>;
 }
 
-/** What file review needs from the program around it. */
 export interface FileReviewPorts {
   /** Opens a gate on the store in this folder, whatever the environment says. */
   openLocalGate(dataDir: string, channel: Channel): Promise<LocalGate>;
   /** Opens the gate that the settings name, for rounds on a channel. */
   openBackend(): Promise<Backend>;
-  /** Prints a line for the person who runs the command. */
   tell(line: string): void;
 }
 
@@ -127,7 +124,7 @@ export async function withFileReview<T>(
       const written = decodeText(await readBytes(path, MAX_SIDECAR_BYTES), path);
       return { text: written, hash: sha256(written.replace(/\r\n?/g, '\n').trim()) };
     };
-    // A mistyped --sidecar would otherwise hide feedback from the rules.
+    // A mistyped --sidecar would otherwise hide uncollected feedback.
     const passedOver = record.last && !record.sent && !existsSync(sidecar) && (await readSidecar(inherited));
     if (passedOver && passedOver.hash !== record.last?.origin) {
       throw new InvalidRequestError(

@@ -2,7 +2,6 @@ import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { InvalidRequestError } from '../../gate/errors.ts';
 
-/** What every file command is told. */
 export interface FileOptions {
   file: string;
   sidecar?: string | undefined;

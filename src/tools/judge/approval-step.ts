@@ -64,7 +64,7 @@ export async function runApprovalStep(
   content: Content,
   given: ApprovalOptions,
 ): Promise<Step> {
-  // All of it is checked first, so that a mistake shows even while the model passes everything.
+  // Validated first, so that a bad option fails even when the model passes the content.
   const {
     reviewer,
     anchor,
@@ -96,7 +96,7 @@ export async function runApprovalStep(
     context: [options.context, rubric && `Rubric: ${rubric}`].filter(Boolean).join('\n\n') || undefined,
     findings: opinion ? [findingOf(opinion), ...(options.findings ?? [])] : options.findings,
   });
-  // Nobody is waiting on a review that could not be delivered, or that has run out.
+  // Throws if the review could not be delivered or has timed out.
   if (review.status !== 'pending') resultOrThrow(review);
   return { opinion, review };
 }

@@ -12,23 +12,15 @@ const RUBRICS = {
 /** A model's notes on a diff, for its reviewer. They decide nothing. With no judge set up there are none. */
 export async function notesOnDiff(setup: JudgeSetup, diff: string): Promise<Finding[]> {
   if (typeof setup.judge !== 'function') return [];
+  const anchor = 'A code change, as a unified diff';
   const notes = await Promise.all(
     Object.entries(RUBRICS).map(async ([topic, rubric]): Promise<Finding[]> => {
-      const opinion = await askJudge(setup, {
-        content: diff,
-        rubric,
-        anchor: 'A code change, as a unified diff',
-      });
+      const opinion = await askJudge(setup, { content: diff, rubric, anchor });
       if (opinion.kind === 'pass') return [];
-      return [
-        {
-          ...findingOf(opinion),
-          severity: 'info',
-          ...(opinion.kind === 'objection' && { code: `judge.${topic}` }),
-        },
-      ];
+      const note: Finding = { ...findingOf(opinion), severity: 'info' };
+      return [opinion.kind === 'objection' ? { ...note, code: `judge.${topic}` } : note];
     }),
   );
-  // One fault is said once, not once for each topic.
+  // An error that hit every topic is reported once.
   return [...new Map(notes.flat().map((note) => [note.code, note])).values()];
 }

@@ -73,7 +73,7 @@ export function endpointJudge(endpoint: Endpoint): Judge {
 }
 
 function faultOf(status: number, complaint: string | undefined): Error {
-  // A provider's words about a bad key may quote part of it, and reviewers read this.
+  // A provider's message about a bad key may quote part of the key, and reviewers see this error.
   if (status === 401 || status === 403) return new Error(`the endpoint refused the key (HTTP ${status}).`);
   const what =
     { 0: 'gave no whole reply', 200: 'sent no chat completion' }[status] ?? `answered HTTP ${status}`;
@@ -105,7 +105,7 @@ async function post(
       method: 'POST',
       headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
       body: JSON.stringify({ model, messages, response_format: format, stream: false }),
-      // The content goes where the operator said, and nowhere else.
+      // A redirect would send the content to a host that the operator did not choose.
       redirect: 'manual',
       signal,
     });

@@ -7,7 +7,7 @@ const STRING = /("(?:[^"\\]|\\.)*")(\s*:)?/g;
 
 const Verdict = z.object({ pass: z.boolean(), reason: z.string().nullish() });
 
-/** Passes only a reply that is exactly one verdict. Searching prose for one would pass a refusal that quotes it. */
+/** Accepts only a reply that is exactly one verdict. Searching prose would also find one that a refusal quotes. */
 export function readVerdict(reply: unknown): Opinion {
   const verdict = Verdict.safeParse(typeof reply === 'string' ? parseReply(reply.trim()) : reply).data;
   if (!verdict) return { kind: 'malformed', reason: "The model's reply was not one well-formed verdict." };

@@ -17,7 +17,7 @@ const MAX_DEPTH = 16;
 const MAX_REASONS_PER_CATEGORY = 5;
 const COMPUTED_LINE = new RegExp(String.raw`^[ \t]*${HOLE}\w+[ \t;]*$`, 'm');
 
-/** Walks an action and puts every step before every rule. Whatever cannot be read is a step too. */
+/** Checks every step of an action against every rule. Unreadable code is reported as a step too. */
 export function assess(action: Action, rules: Rule[], readers: Record<Action['tool'], Reader>): Risk {
   checkAction(action);
   const found = new Map<string, Set<string>>();

@@ -13,10 +13,9 @@ const LOADERS = {
 };
 
 /**
- * `detectRisk` for short-lived processes: it follows the settings, and loads the Python or JavaScript parser
- * only for an action that holds such code. `flags` take the place of the settings.
- *
- * @throws {InvalidConfigError} For an unknown category or an unsound rules file.
+ * `detectRisk` for short-lived processes: it reads the settings, and loads the Python or JavaScript parser
+ * only when an action needs it. `flags` override the settings.
+ * @throws {InvalidConfigError} For an unknown category or an invalid rules file.
  */
 export async function loadDetector(
   env: Record<string, string | undefined>,

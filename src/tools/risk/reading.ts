@@ -8,7 +8,7 @@ export interface Reading {
   follow(action: Action, input?: string): void;
   /** Reads a command that is already split into words. */
   run(words: string[], input?: string): void;
-  /** Counts text against the action's allowance, and throws a RangeError when that is used up. */
+  /** Counts text against the action's work limit, and throws a RangeError past it. */
   spend(text: string): string;
   /** What the action has written so far, by path, in case it goes on to run it. */
   files: Map<string, string>;

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { InvalidConfigError, messageOf } from '../../gate/errors.ts';
 import { decodeText } from '../../gate/text/encoding.ts';
-import { explain, type Rule, type Step } from './step.ts';
+import { explain, fileName, type Rule, type Step } from './step.ts';
 
 const KEYS = ['category', 'command', 'call', 'unless', 'reason'];
 
-/** Checked without zod, whose import alone would use up the hook's start-up allowance. */
+/** Validated by hand, because importing zod would slow the hook's start-up too much. */
 export async function readRulesFile(path: string): Promise<Rule[]> {
   try {
     const entries: unknown = JSON.parse(decodeText(await readFile(path), 'It'));
@@ -33,7 +33,7 @@ function toRule(entry: unknown, label: string): Rule {
   if (call && unless) throw new Error(`${label} has "unless", which goes with "command" only.`);
 
   const [program = '', ...wanted] = wordsOf(command ?? call);
-  const name = command ? program.slice(program.lastIndexOf('/') + 1).toLowerCase() : program;
+  const name = command ? fileName(program).toLowerCase() : program;
   function check(step: Step): string | undefined {
     if (step.kind !== (command ? 'command' : 'call') || !('name' in step)) return undefined;
     const args = step.kind === 'command' ? step.args : [];

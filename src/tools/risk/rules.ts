@@ -22,9 +22,9 @@ export function chooseRules({ categories, rules = [] }: RiskOptions): Rule[] {
   if (categories === undefined) return all;
 
   const names = [...new Set(all.map((rule) => rule.category))];
-  const stranger = categories.find((name) => !names.includes(name.replace(/^-/, '')));
-  if (stranger !== undefined) {
-    throw new InvalidRequestError(`"${stranger}" is not a risk category. Choose from ${names.join(', ')}.`);
+  const unknown = categories.find((name) => !names.includes(name.replace(/^-/, '')));
+  if (unknown !== undefined) {
+    throw new InvalidRequestError(`"${unknown}" is not a risk category. Choose from ${names.join(', ')}.`);
   }
   const onlyExclusions = categories.length > 0 && categories.every((name) => name.startsWith('-'));
   return all.filter(

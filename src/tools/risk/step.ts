@@ -57,7 +57,7 @@ export interface Rule {
   check(step: Step): string | false | undefined;
 }
 
-// A letter, so that text with holes in it still parses as shell, Python and JavaScript.
+// Marks a placeholder. It is a letter, so that the text still parses as shell, Python and JavaScript.
 export const HOLE = '\u01c2';
 
 /** Stands for text that is known only at run time. */
@@ -69,6 +69,9 @@ export function hole(name: string): string {
 export function isKnown(text: string): boolean {
   return !text.includes(HOLE);
 }
+
+/** The last segment of a path or URL. Empty after a trailing slash, unlike `basename`. */
+export const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export function textOf(value: Value | undefined): string {
   if (value?.type === 'text') return value.text;

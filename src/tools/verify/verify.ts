@@ -27,20 +27,15 @@ export function verify(artifacts: Artifacts, options: VerifyOptions = {}): Repor
   }
   const { value: contract, problem } = parseContract(artifacts.contract, artifacts.taskId);
   const { coverage, findings: ofCoverage } = checkCoverage(artifacts.coverage, floor);
-  const ofReports = [...checkRules(artifacts.rules), ...ofCoverage];
-  const found = contract
-    ? applyOverrides(
-        [
-          ...checkContract(contract, artifacts, crossCheck),
-          ...checkAcceptance(contract, artifacts),
-          ...checkScope(contract, artifacts, crossCheck),
-          ...ofReports,
-        ],
-        contract,
-        artifacts,
-        options,
-      )
-    : [block('contract.invalid', problem), ...ofReports];
+  let found = [...checkRules(artifacts.rules), ...ofCoverage];
+  if (contract) {
+    const ofContract = [
+      ...checkContract(contract, artifacts, crossCheck),
+      ...checkAcceptance(contract, artifacts),
+      ...checkScope(contract, artifacts, crossCheck),
+    ];
+    found = applyOverrides([...ofContract, ...found], contract, artifacts, options);
+  } else found.unshift(block('contract.invalid', problem));
   const findings = found.map((finding): ReportFinding =>
     strict && finding.severity === 'warn' ? { ...finding, severity: 'block' } : finding,
   );

@@ -14,11 +14,11 @@ interface Closing extends RuleResults {
 export async function close(review: FileReview, options: RuleOptions & { by: string }): Promise<Closing> {
   const { record } = review;
   const { refusals, warnings, waived, closed, origin } = await statusOf(review, options);
-  const ruling = { refusals, warnings, waived };
+  const results = { refusals, warnings, waived };
   if (refusals.length > 0) {
-    return { ...ruling, ending: refusals.some(({ rule }) => rule === 'G5') ? 'escalated' : 'refused' };
+    return { ...results, ending: refusals.some(({ rule }) => rule === 'G5') ? 'escalated' : 'refused' };
   }
-  if (closed && waived.length === 0) return { ...ruling, ending: 'passed' };
+  if (closed && waived.length === 0) return { ...results, ending: 'passed' };
 
   const core = await review.core();
   const overridden = waived.map(describeViolation);
@@ -33,7 +33,7 @@ export async function close(review: FileReview, options: RuleOptions & { by: str
   record.closed = { origin, waived: [...(closed ? (record.closed?.waived ?? []) : []), ...overridden] };
   delete record.asking;
   await review.save();
-  return { ...ruling, ending: 'passed' };
+  return { ...results, ending: 'passed' };
 }
 
 async function recordWaiver(
@@ -48,7 +48,7 @@ async function recordWaiver(
   const latest = await latestReview(review);
   const ids = latest ? openObjections(latest).map(({ id }) => id) : [];
   if (!latest || !last || ids.length === 0) return;
-  // A rejected review takes no more acts, so its objections come back if the file is reopened.
+  // A rejected review accepts no submission, so its objections return if the file is reopened.
   const { state } = await submit(review, latest, {
     id: `waiver:${latest.version}`,
     person,

@@ -13,9 +13,9 @@ import {
 } from '../file-review.ts';
 import { answerOf, outstandingRound, throwIfUnanswered, toCollectedRound } from '../rounds/channel-round.ts';
 import { answer, askLocally, fitsReview } from '../rounds/local-round.ts';
-import { nameObjections, readResolved, toAct } from '../rounds/objections.ts';
+import { nameObjections, readResolved, toSubmission } from '../rounds/objections.ts';
 import { toBatch } from '../sidecar/batch.ts';
-import { checkSidecar, describeProblems } from '../sidecar/check-sidecar.ts';
+import { checkSidecar, describeProblems, type CheckedSidecar } from '../sidecar/check-sidecar.ts';
 import { MAX_ENTRIES, parseSidecar, type Sidecar } from '../sidecar/parse-sidecar.ts';
 import { excerpt, type SidecarProblem } from '../sidecar/problem.ts';
 import { stop, USED_UP, type Stopped } from './stopped.ts';
@@ -78,7 +78,7 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
 
   const asked = await askLocally(review, text);
   const open = openObjections(asked);
-  // An old download, or an export from an old page, was written without the later objections in view.
+  // A sidecar from an older page was written before the later objections, so it cannot resolve them.
   const writtenFor = Math.min((sidecar.textHash ? sidecar.round : undefined) ?? batch.round, batch.round);
   const answered = Math.max(writtenFor, record.last?.answered ?? 0);
   if (writtenFor < answered && open.length > 0) {
@@ -87,14 +87,14 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
   }
   sidecar.warnings.push(...droppedEdits(review, edits));
   const resolvedIds = resolved.ids.filter((id) => open.some((objection) => objection.id === id));
-  const sound = problems.length === 0 && (writtenFor === answered || open.length === 0);
-  const act = toAct(batch, { entries, open, resolved: resolvedIds, sound });
+  const valid = problems.length === 0 && (writtenFor === answered || open.length === 0);
+  const submission = toSubmission(batch, { entries, open, resolved: resolvedIds, valid });
   const content = fitsReview(text) && fitsReview(edited) ? edited : undefined;
-  const state = await answer(review, asked, { ...act, id: `sidecar:${written.hash}`, content });
+  const state = await answer(review, asked, { ...submission, id: `sidecar:${written.hash}`, content });
 
   const round: CollectedRound = {
     batch,
-    rejected: act.verdict === 'reject',
+    rejected: submission.verdict === 'reject',
     problems: describeProblems(problems),
     warnings: describeProblems([...sidecar.warnings, ...resolved.warnings]),
     objections: nameObjections(openObjections(state), batch, earlier),
@@ -105,11 +105,11 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     answered,
   };
   const data = { round: batch.round, sidecar: written.text, problems: round.problems };
-  await addAuditNote(await review.core(), state.id, 'collected', data, act.person);
+  await addAuditNote(await review.core(), state.id, 'collected', data, submission.person);
   return round;
 }
 
-/** `apply` writes only the last round's edits, so those of the round before are named if they never got in. */
+/** `apply` writes only the last round's edits, so this warns of earlier ones that were never applied. */
 function droppedEdits({ record: { last }, text, name }: FileReview, edits: Splice[]): SidecarProblem[] {
   if (last?.textHash !== sha256(text)) return [];
   return last.edits
@@ -122,18 +122,13 @@ function droppedEdits({ record: { last }, text, name }: FileReview, edits: Splic
 }
 
 /**
- * An exported sidecar names the text that its page showed. A typed one answers the round that is open or, with none
- * open, the file as it was when the sidecar was saved. Where its quotes fit only the other text, that one is meant.
+ * Picks the version of the file that a sidecar answers. An exported sidecar names it by hash. A typed one
+ * answers the open round, or else the file as it was when the sidecar was saved, unless its quotes match only
+ * the other version.
  */
-async function checkAgainstReviewedText(
-  review: FileReview,
-  sidecar: Sidecar,
-): Promise<ReturnType<typeof checkSidecar> & { text: string }> {
+async function checkAgainstReviewedText(review: FileReview, sidecar: Sidecar): Promise<CheckedSidecar> {
   const { record, name, text: current } = review;
-  const check = (text: string): ReturnType<typeof checkSidecar> & { text: string } => ({
-    text,
-    ...checkSidecar(sidecar, readDocument(name, text)),
-  });
+  const check = (text: string): CheckedSidecar => checkSidecar(sidecar, readDocument(name, text));
   if (sidecar.textHash) {
     const shown = await review.keptText(sidecar.textHash);
     const message = `The sidecar was exported for another version of ${name}. If it answers this one, delete its "human-gate:text" line.`;

@@ -38,7 +38,7 @@ export async function openRound(review: FileReview, options: OpenOptions): Promi
   const channel = options.channel ?? record.sent?.channel;
   const waiting = await hasFeedbackWaiting(review);
   if (channel === undefined) {
-    // Collected now, a sidecar that is already there would pass for an answer to the new text.
+    // An existing sidecar would be mistaken for an answer to the new text.
     const seen = record.asking ?? record.last?.textHash;
     if (waiting && seen !== undefined && seen !== sha256(text)) return COLLECT_FIRST;
     if (waiting) review.tell(`${basename(review.sidecar)} has feedback that has not been collected.`);
@@ -100,7 +100,7 @@ async function writePage(
   return { page, reviewId: id };
 }
 
-/** True of a page of ours, an empty file, and a path with nothing at it. */
+/** True for a review page, an empty file or a missing file. */
 async function isReplaceable(path: string): Promise<boolean> {
   const handle = await open(path).catch(() => undefined);
   if (!handle) return true;

@@ -3,7 +3,7 @@ import { addAuditNote, roundsCollected, type FileReview } from '../file-review.t
 import { withBackend } from '../rounds/channel-round.ts';
 import { withdrawLocally } from '../rounds/local-round.ts';
 
-/** Forgets the file's rounds and takes back any that is out. The reviews and their audit trails stay. */
+/** Forgets the file's rounds and withdraws any that is pending. The reviews and their audit trails stay. */
 export async function reset(review: FileReview): Promise<void> {
   const { record } = review;
   const { sent, last } = record;

@@ -19,7 +19,6 @@ interface FileStatus extends RuleResults {
   origin: string | undefined;
 }
 
-/** Where a file's review stands. It changes nothing. */
 export async function statusOf(
   review: FileReview,
   { strict = false, waive }: RuleOptions,
@@ -29,7 +28,7 @@ export async function statusOf(
   const { status, origin, outdated } = sent ? await onChannel(review) : await inSidecar(review);
   const closed = record.closed !== undefined && (origin === undefined || record.closed.origin === origin);
   const hash = sha256(text);
-  const ruling = applyRules({
+  const results = applyRules({
     name,
     strict,
     outdated,
@@ -45,7 +44,7 @@ export async function statusOf(
   const refused = (
     { 'awaiting-review': 'waiting', 'feedback-waiting': 'feedbackWaits', collected: 'refused' } as const
   )[status];
-  return { ...ruling, status, origin, closed, ending: ruling.refusals.length === 0 ? 'passed' : refused };
+  return { ...results, status, origin, closed, ending: results.refusals.length === 0 ? 'passed' : refused };
 }
 
 type Progress = Pick<FileStatus, 'status' | 'origin'> & { outdated: string | undefined };

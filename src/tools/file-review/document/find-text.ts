@@ -9,7 +9,7 @@ const ENTITIES: Record<string, string> = {
   '&#39;': "'",
 };
 
-/** What a part says once rendered. Its markup comes from our renderers, which escape every other `<`. */
+/** A part's rendered text. Stripping tags by regex is safe, because our renderers escape every other `<`. */
 export function renderedText(part: Part): string {
   return part
     .html()
@@ -18,8 +18,8 @@ export function renderedText(part: Part): string {
 }
 
 /**
- * Undoes what word processors and keyboards do to text: curly quotes, long dashes, composed accents.
- * A long run of accents is broken up first, since sorting one takes the square of its length.
+ * Undoes smart quotes, long dashes and composed accents. Long runs of accents are broken up first, because
+ * normalising one takes quadratic time.
  */
 function plain(text: string): string {
   return text
@@ -99,10 +99,10 @@ const FOLDS = [
 ];
 
 /**
- * A search for the places where `text` says something: to the letter or, failing that, with white space collapsed
- * and quotes straightened. Whole words win over parts of words. It stops at the second place.
+ * Finds up to two matches in `text`: exact ones, or else with white space collapsed and quotes straightened.
+ * Whole words win over parts of words.
  */
-export function placeFinder(text: string): (wanted: string) => Span[] {
+export function textFinder(text: string): (wanted: string) => Span[] {
   const folded: Folded[] = [];
   return (wanted) => {
     for (const [pass, foldText] of FOLDS.entries()) {

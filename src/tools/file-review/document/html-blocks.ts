@@ -1,8 +1,8 @@
 import { Parser } from 'htmlparser2';
-import { part, TooComplexError, trimmed, type SplitDocument, type Span } from './part.ts';
+import { part, TooComplexError, trimmed, type Span, type SplitDocument } from './part.ts';
 import { sanitise } from './sanitise.ts';
 
-// Both the parser and the sanitiser slow down with the square of the depth.
+// The parser and the sanitiser both take quadratic time in the depth.
 const MAX_DEPTH = 256;
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
@@ -62,7 +62,7 @@ function parse(source: string): Element[] {
       open.at(-1)?.children.push(element);
       open.push(element);
       if (open.length > MAX_DEPTH) throw new TooComplexError(`its tags nest more than ${MAX_DEPTH} deep`);
-      // The parser keeps a second stack for these, which only their own end tags shorten.
+      // htmlparser2 keeps these on a second stack, which grows without bound if they are never closed.
       if (/^(svg|math|mi|mo|mn|ms|mtext|annotation-xml|foreignobject|desc|title)$/.test(name)) foreignTags++;
       if (foreignTags > 50_000) throw new TooComplexError('it has too many drawings and formulas');
     },

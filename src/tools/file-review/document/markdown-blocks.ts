@@ -6,9 +6,9 @@ import {
   part,
   TooComplexError,
   trimmed,
-  type SplitDocument,
   type Part,
   type Span,
+  type SplitDocument,
 } from './part.ts';
 
 const MAX_TOKENS = 1_500_000;
@@ -35,7 +35,7 @@ interface Spent extends Env {
   addressBytes: number;
 }
 
-// Each quote looks ahead over all the lines that might continue it. This rule matches nothing, and counts.
+// Counts the parser's look-ahead, which nested quotes multiply. The rule never matches.
 markdown.block.ruler.before(
   'table',
   'count',
@@ -47,7 +47,7 @@ markdown.block.ruler.before(
   { alt: ['paragraph', 'reference', 'blockquote', 'list'] },
 );
 
-// A link definition is written once, and copied out for each use.
+// A link definition is repeated at each use, so the total size of addresses is capped.
 function addressOf(token: Token | undefined, name: string, env: Env | undefined): string {
   const address = attribute(token, name);
   return ((env as Spent).addressBytes += address.length) > MAX_ADDRESS_BYTES ? '' : address;
@@ -128,7 +128,7 @@ function unbrokenRuns(items: Token[][], followsBlankLine: (line: number) => bool
   return runs;
 }
 
-/** Nothing, for a block whose rendering would be slow or would drop its deepest text. */
+/** `undefined` for a block that would be slow to render, or nested so deeply that text would be lost. */
 function render(tokens: Token[], env: Env): string | undefined {
   if (tokens.some(isBeyondLimits)) return undefined;
   const parsed = tokens.map((token) => {

@@ -4,7 +4,6 @@ export interface Span {
   end: number;
 }
 
-/** A stretch of the source, and how it looks. */
 export interface Part extends Span {
   /** Markup that cannot run, or `''` when the stretch shows nothing. It is made on first use. */
   html: () => string;
@@ -18,7 +17,7 @@ export interface SplitDocument {
 
 export const MAX_BLOCKS = 250_000;
 
-/** The source is too tangled to render in reasonable time. The message says how. */
+/** The source would take too long to render. The message says why. */
 export class TooComplexError extends Error {}
 
 export function part(span: Span, render: () => string): Part {

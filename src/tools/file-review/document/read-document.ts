@@ -1,7 +1,7 @@
 import { InvalidRequestError } from '../../../gate/errors.ts';
 import { splitHtml } from './html-blocks.ts';
 import { splitMarkdown } from './markdown-blocks.ts';
-import { MAX_BLOCKS, part, TooComplexError, trimmed, type SplitDocument, type Part } from './part.ts';
+import { MAX_BLOCKS, part, TooComplexError, trimmed, type Part, type SplitDocument } from './part.ts';
 import { splitPlainText } from './text-blocks.ts';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -20,21 +20,15 @@ export interface ReviewedDocument {
   parts: (Part & { id?: string })[];
 }
 
-const DIVIDERS = { markdown: splitMarkdown, html: splitHtml, text: splitPlainText };
+const SPLITTERS = { markdown: splitMarkdown, html: splitHtml, text: splitPlainText };
 
 export function readDocument(name: string, source: string): ReviewedDocument {
   const format = formatOf(name);
   try {
-    return { name, source, format, ...number(name, source, DIVIDERS[format](source)) };
+    return toDocument({ name, source, format }, SPLITTERS[format](source));
   } catch (error) {
     if (!(error instanceof TooComplexError)) throw error;
-    return {
-      name,
-      source,
-      format: 'text',
-      tooComplex: error.message,
-      ...number(name, source, splitPlainText(source)),
-    };
+    return toDocument({ name, source, format: 'text', tooComplex: error.message }, splitPlainText(source));
   }
 }
 
@@ -48,27 +42,26 @@ function formatOf(name: string): Format {
   return /\.x?html?$/i.test(name) ? 'html' : 'text';
 }
 
-function number(
-  name: string,
-  source: string,
-  division: SplitDocument,
-): Pick<ReviewedDocument, 'blocks' | 'parts'> {
-  if (division.blocks.length > MAX_BLOCKS) {
+function toDocument(
+  file: Omit<ReviewedDocument, 'blocks' | 'parts'>,
+  split: SplitDocument,
+): ReviewedDocument {
+  const { name, source } = file;
+  if (split.blocks.length > MAX_BLOCKS) {
     throw new InvalidRequestError(
       `${name} has more than ${MAX_BLOCKS.toLocaleString('en')} blocks. Split it and review the pieces.`,
     );
   }
-  const blocks = new Map(division.blocks.map((block, index) => [`b${index + 1}`, block]));
+  const blocks = new Map(split.blocks.map((block, index) => [`b${index + 1}`, block]));
   const parts: ReviewedDocument['parts'] = [];
   const addGapUpTo = (end: number): void => {
     const gap = trimmed(source, { start: parts.at(-1)?.end ?? 0, end });
-    if (gap.end > gap.start)
-      parts.push(part(gap, () => division.renderGap(source.slice(gap.start, gap.end))));
+    if (gap.end > gap.start) parts.push(part(gap, () => split.renderGap(source.slice(gap.start, gap.end))));
   };
   for (const [id, block] of blocks) {
     addGapUpTo(block.start);
     parts.push({ ...block, id });
   }
   addGapUpTo(source.length);
-  return { blocks, parts };
+  return { ...file, blocks, parts };
 }

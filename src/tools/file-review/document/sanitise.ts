@@ -1,7 +1,7 @@
 import sanitizeHtml, { type IOptions, type Tag } from 'sanitize-html';
 import { linkAttributes } from '../page/as-written.ts';
 
-// The page's own frame is made of these, so reviewed markup may never hold their end tags.
+// The page's layout uses these tags, so reviewed markup must not be able to close them.
 const AS_DIV = 'article aside center dialog fieldset footer form header hgroup main nav section'.split(' ');
 const KEPT =
   'a abbr address b bdi blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 ' +

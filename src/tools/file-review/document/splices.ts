@@ -3,7 +3,7 @@ import { escapeHtml } from '../../../web/markup/markup.ts';
 import { changedWords } from '../page/browser/changed-words.ts';
 import type { Entry } from '../sidecar/entry.ts';
 import { excerpt, type SidecarProblem } from '../sidecar/problem.ts';
-import { placeFinder, renderedText } from './find-text.ts';
+import { renderedText, textFinder } from './find-text.ts';
 import type { Part, Span } from './part.ts';
 import { blockAt, type ReviewedDocument } from './read-document.ts';
 
@@ -41,7 +41,7 @@ function locator(
   const { source } = document;
   const finders = new Map<Part | undefined, (wanted: string) => Span[]>();
   const placesOf = (wanted: string, part?: Part): Span[] => {
-    const find = finders.get(part) ?? placeFinder(source.slice(part?.start, part?.end));
+    const find = finders.get(part) ?? textFinder(source.slice(part?.start, part?.end));
     finders.set(part, find);
     const offset = part?.start ?? 0;
     return find(wanted).map(({ start, end }) => ({ start: start + offset, end: end + offset }));
@@ -62,7 +62,7 @@ function locator(
     if (place) return splice(place, after);
 
     // Text copied from the preview lacks its markup. It still fits if the words that change have none.
-    const inPreview = part && placeFinder(renderedText(part));
+    const inPreview = part && textFinder(renderedText(part));
     if (inPreview?.(before).length) {
       const { was, now } = changedWords(before, after, (words) => inPreview(words).length === 1);
       const [only, another] = placesOf(was, part);

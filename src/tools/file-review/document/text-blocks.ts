@@ -1,7 +1,6 @@
 import { asWritten } from '../page/as-written.ts';
-import { lineStarts, MAX_BLOCKS, part, trimmed, type SplitDocument, type Part } from './part.ts';
+import { lineStarts, MAX_BLOCKS, part, trimmed, type Part, type SplitDocument } from './part.ts';
 
-/** Plain paragraphs, parted by blank lines. */
 export function splitPlainText(source: string): SplitDocument {
   const blocks: Part[] = [];
   const starts = [...lineStarts(source), source.length];

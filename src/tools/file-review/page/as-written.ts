@@ -2,7 +2,6 @@ import { escapeHtml } from '../../../web/markup/markup.ts';
 
 const MAX_ADDRESS_LENGTH = 2000;
 
-/** Source text, shown with its own spaces and line breaks. */
 export function asWritten(source: string): string {
   return `<p class="as-written">${escapeHtml(source)}</p>`;
 }

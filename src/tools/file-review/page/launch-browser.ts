@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 const REMOTE_SIGNS = ['CI', 'GITHUB_ACTIONS', 'BUILDKITE', 'JENKINS_URL', 'SSH_CONNECTION', 'SSH_TTY'];
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
 
-/** Why nobody would see a browser that was started here. */
+/** Why nobody would see a browser started here, or `undefined` if someone would. */
 export function whyHeadless(environment: NodeJS.ProcessEnv, platform: NodeJS.Platform): string | undefined {
   const sign = REMOTE_SIGNS.find((name) => environment[name]);
   if (sign) return `${sign} is set`;

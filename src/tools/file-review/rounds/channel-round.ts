@@ -17,7 +17,7 @@ import type { Objection } from './objections.ts';
 
 const ANSWERS = new Set(['approved', 'changes-requested', 'rejected']);
 
-/** These rounds live in the gate that the settings name, which is where people's answers arrive. */
+/** Rounds on a channel are stored in the configured gate, where people's answers arrive. */
 export async function withBackend<T>(review: FileReview, act: (backend: Backend) => Promise<T>): Promise<T> {
   const backend = await review.openBackend();
   try {
@@ -101,7 +101,7 @@ export async function sendRound(
   });
 }
 
-/** A blocking finding can be approved over only with a reason, so the objection is waived by a known person. */
+/** Approving over a blocking finding needs a reason, so a known person has to waive the objection. */
 function asFinding({ reference, severity, by, text, quote }: Objection): Finding {
   const detail = `An open ${severity} by ${by} (unverified)${quote && ` on "${quote}"`}: ${text}`;
   return { code: `objection.${reference}`, severity: 'block', detail: detail.slice(0, 4000).toWellFormed() };
@@ -117,18 +117,10 @@ export function toCollectedRound(
   const { comments, reason = '', outcome, reviewers, feedback } = result;
   const document = readDocument(name, text);
   const findQuote = quoteFinder(document);
-  const edits = (feedback?.edits ?? []).map((edit): Splice => {
-    return edit.op === 'splice'
-      ? edit
-      : { op: 'splice', path: '', at: 0, was: text, now: edit.now as string };
-  });
-  const entry = (kind: Kind, more: Partial<Entry>): Entry => ({
-    kind,
-    line: 0,
-    quote: '',
-    feedback: '',
-    ...more,
-  });
+  const edits = (feedback?.edits ?? []).map((edit): Splice =>
+    edit.op === 'splice' ? edit : { op: 'splice', path: '', at: 0, was: text, now: edit.now as string },
+  );
+  const entry = (kind: Kind, more = {}): Entry => ({ kind, line: 0, quote: '', feedback: '', ...more });
   const entries = [
     ...comments.map(({ severity, text: words, anchor }) => {
       const quote = anchor?.quote ?? '';
@@ -139,22 +131,15 @@ export function toCollectedRound(
       entry('EDIT', { block: blockAt(document, at), before: was, after: now }),
     ),
     entry(outcome === 'rejected' ? 'REJECT' : 'NOTE', { feedback: reason }),
-    ...(result.approved ? [entry('APPROVE', {})] : []),
+    ...(result.approved ? [entry('APPROVE')] : []),
   ];
   const round = roundsCollected(record) + 1;
   const reviewer = [...new Set(reviewers.map((person) => person.name))].join(', ');
   const objections = comments.flatMap(({ severity, by, text: words, anchor }, index) => {
     const reference = `r${round}.f${index + 1}`;
-    const objection = {
-      id: reference,
-      reference,
-      round,
-      severity,
-      by,
-      text: words,
-      quote: anchor?.quote ?? '',
-    };
-    return isObjection({ severity }) ? [objection] : [];
+    const quote = anchor?.quote ?? '';
+    if (!isObjection({ severity })) return [];
+    return [{ id: reference, reference, round, severity, by, text: words, quote }];
   });
   return {
     batch: toBatch({ reviewer, entries }, name, round),

@@ -5,7 +5,6 @@ interface Violation {
   message: string;
 }
 
-/** What the rules look at. */
 interface Facts {
   name: string;
   strict: boolean;
@@ -24,7 +23,6 @@ interface Facts {
   file: 'edited' | 'unedited' | 'other';
   /** Where the review went, if not to a sidecar. */
   channel?: string | undefined;
-  /** The reason given for a waiver. */
   waiver?: string | undefined;
   /** Refusals that an earlier close has already waived. */
   waivedBefore: string[];
@@ -47,11 +45,11 @@ export const describeViolation = ({ rule, message }: Violation): string => `${ru
 /** Rules G1 to G9. Both `status` and `close` get their answer here. */
 export function applyRules(facts: Facts): RuleResults {
   const { strict, waiver, channel, waivedBefore } = facts;
-  const breaches = [...findViolations(facts)].filter(
-    (breach) => !waivedBefore.includes(describeViolation(breach)),
+  const violations = [...findViolations(facts)].filter(
+    (found) => !waivedBefore.includes(describeViolation(found)),
   );
-  const refusals = breaches.filter(({ rule }) => strict || !NEEDS_STRICT.has(rule));
-  const warnings = breaches.filter((breach) => !refusals.includes(breach));
+  const refusals = violations.filter(({ rule }) => strict || !NEEDS_STRICT.has(rule));
+  const warnings = violations.filter((found) => !refusals.includes(found));
 
   // Edits that only wait for `apply` need no further round.
   if (facts.roundsUsedUp && refusals.some(({ rule }) => rule !== 'G9' || facts.file !== 'unedited')) {

@@ -18,7 +18,7 @@ export const fitsReview = (text: string): boolean =>
 const contentOf = (name: string, text: string): Json =>
   fitsReview(text) ? text : { file: name, sha256: sha256(text) };
 
-/** The file's latest review, even if the command that opened it was stopped before it could say so. */
+/** The file's latest review, even if the command that opened it died before saving its id. */
 export async function latestReview(review: FileReview): Promise<ReviewState | undefined> {
   const { reviewId, last } = review.record;
   if (reviewId === undefined) return undefined;
@@ -31,7 +31,7 @@ export async function latestReview(review: FileReview): Promise<ReviewState | un
   );
 }
 
-/** The pending review of this text. Any other that is pending is superseded, which spends none of the file's rounds. */
+/** Finds or opens the pending review of this text. Superseding another does not use up a round. */
 export async function askLocally(review: FileReview, text: string): Promise<ReviewState> {
   const { record, name } = review;
   const core = await review.core();
@@ -72,7 +72,7 @@ export async function submit(
   return outcome;
 }
 
-/** An approval that an open objection stands against is recorded as a request for changes. */
+/** An approval while an objection is open is recorded as a request for changes. */
 export async function answer(
   review: FileReview,
   asked: ReviewState,

@@ -8,7 +8,7 @@ import type { Batch, BatchItem } from '../sidecar/batch.ts';
 import type { Entry } from '../sidecar/entry.ts';
 import type { SidecarProblem } from '../sidecar/problem.ts';
 
-const MAX_WORDS = 20_000;
+const MAX_COMMENT_LENGTH = 20_000;
 
 /** An open blocker or major, under the name that a sidecar knows it by. */
 export interface Objection {
@@ -23,10 +23,11 @@ export interface Objection {
   quote: string;
 }
 
+type Context = { entries: Entry[]; open: StoredComment[]; resolved: string[]; valid: boolean };
 type Comment = NonNullable<Submission['comments']>[number];
 
-/** The batch keeps every word. A review's comment has a limit. */
-const shortened = (text: string): string => clip(text, MAX_WORDS);
+/** A review's comments have a length limit. The batch keeps the full text. */
+const shortened = (text: string): string => clip(text, MAX_COMMENT_LENGTH);
 
 function toComment({ severity, feedback, quote }: BatchItem): Comment {
   return {
@@ -64,34 +65,27 @@ export function readResolved(
 }
 
 /**
- * What a sidecar says, as one person's act on a review. One that is unsound or unsigned adds its objections and
- * settles none, since the line that could not be read may have been the one that repeats them.
+ * A sidecar as one person's submission. A sidecar with problems or no name adds its objections but resolves
+ * none: the unreadable line may be the one that repeats them.
  */
-export function toAct(
-  { reviewer, items, approved, overall_note: addAuditNote }: Batch,
-  {
-    entries,
-    open,
-    resolved,
-    sound,
-  }: { entries: Entry[]; open: StoredComment[]; resolved: string[]; sound: boolean },
+export function toSubmission(
+  { reviewer, items, approved, overall_note: note }: Batch,
+  { entries, open, resolved, valid }: Context,
 ): Omit<Submission, 'id' | 'seen'> {
   const person = typedPerson(reviewer);
-  const settles = sound && reviewer !== '';
+  const settles = valid && reviewer !== '';
   const written = items.filter(({ kind, feedback }) => kind === 'comment' || feedback).map(toComment);
   const isWritten = (earlier: StoredComment): boolean =>
     written.some((comment) => saysTheSame(comment, earlier));
   const repeated = open.filter((earlier) => samePerson(earlier.author, person) && isWritten(earlier));
-  // Signing an objection that was collected without a name does not make two of it.
+  // An objection that was first collected without a name is replaced by its signed repeat.
   const signed = open.filter((earlier) => earlier.author.id === '' && isWritten(earlier));
   const repeat = (settles ? repeated : open).map(({ id }) => id);
   const rejection = entries.find(({ kind }) => kind === 'REJECT');
   return {
     person,
     verdict: rejection ? 'reject' : approved && settles ? 'approve' : 'request-changes',
-    reason:
-      shortened(rejection?.feedback || addAuditNote) ||
-      (approved && settles ? undefined : 'See the sidecar.'),
+    reason: shortened(rejection?.feedback || note) || (approved && settles ? undefined : 'See the sidecar.'),
     comments: written.filter((comment) => !repeated.some((earlier) => saysTheSame(comment, earlier))),
     repeat,
     resolve: settles ? [...resolved, ...signed.map(({ id }) => id)].filter((id) => !repeat.includes(id)) : [],

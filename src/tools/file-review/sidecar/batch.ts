@@ -27,19 +27,12 @@ export interface Batch {
   items: BatchItem[];
 }
 
-/** The entries that are items, with their ids. A NOTE is none, and neither is a RESOLVED. */
-function numberEntries(entries: Entry[]): (Entry & { id: string })[] {
-  return entries
-    .filter(({ kind }) => kind !== 'NOTE' && kind !== 'RESOLVED')
-    .map((entry, index) => ({ ...entry, id: `f${index + 1}` }));
-}
-
 export function toBatch(
   sidecar: Pick<Sidecar, 'reviewer' | 'entries'>,
   target: string,
   round: number,
 ): Batch {
-  const items = numberEntries(sidecar.entries).map(toItem);
+  const items = sidecar.entries.filter(({ kind }) => kind !== 'NOTE' && kind !== 'RESOLVED').map(toItem);
   const counts: Batch['counts'] = {};
   for (const name of COUNTED) {
     const { length } = items.filter((item) => labelOf(item) === name);
@@ -68,7 +61,8 @@ export function labelOf({ kind, severity }: BatchItem): (typeof COUNTED)[number]
   return kind === 'edit' ? 'EDIT' : 'APPROVE';
 }
 
-function toItem({ id, kind, block = '', quote, feedback, before, after }: Entry & { id: string }): BatchItem {
+function toItem({ kind, block = '', quote, feedback, before, after }: Entry, index: number): BatchItem {
+  const id = `f${index + 1}`;
   const place = { block, quote, feedback };
   switch (kind) {
     case 'EDIT':

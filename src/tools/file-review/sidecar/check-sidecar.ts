@@ -5,19 +5,16 @@ import { toSplices } from '../document/splices.ts';
 import type { Sidecar } from './parse-sidecar.ts';
 import { excerpt, type SidecarProblem } from './problem.ts';
 
-/** Holds a sidecar against the text that was reviewed: everything that makes it unsound or, if nothing does, its edits. */
-export function checkSidecar(
-  sidecar: Sidecar,
-  document: ReviewedDocument,
-): { problems: SidecarProblem[]; splices: Splice[] } {
-  const { name, blocks } = document;
+export type CheckedSidecar = { text: string; problems: SidecarProblem[]; splices: Splice[] };
+
+/** Checks a sidecar against the reviewed text. Returns its edits only if it has no problems. */
+export function checkSidecar(sidecar: Sidecar, document: ReviewedDocument): CheckedSidecar {
+  const { name, blocks, source: text } = document;
   const problems = [...sidecar.problems];
   const target = sidecar.target?.split(/[\\/]/).at(-1)?.slice(0, 300);
   if (target !== undefined && target.normalize() !== name.normalize()) {
-    return {
-      problems: [...problems, { message: `The sidecar is for ${target}, not for ${name}.` }],
-      splices: [],
-    };
+    problems.push({ message: `The sidecar is for ${target}, not for ${name}.` });
+    return { text, problems, splices: [] };
   }
   if (!sidecar.entries.some(({ kind, feedback, quote }) => kind !== 'NOTE' || feedback || quote)) {
     problems.push({ message: 'The sidecar says nothing. Add a comment, an edit or "## APPROVE".' });
@@ -34,12 +31,11 @@ export function checkSidecar(
   }
   const edits = toSplices(document, sidecar.entries);
   const all = [...problems, ...edits.problems];
-  return { problems: all, splices: all.length > 0 ? [] : edits.splices };
+  return { text, problems: all, splices: all.length > 0 ? [] : edits.splices };
 }
 
-/** In the order of the sidecar's lines, each starting with its line number. */
-export function describeProblems(remarks: SidecarProblem[]): string[] {
-  return remarks
+export function describeProblems(problems: SidecarProblem[]): string[] {
+  return problems
     .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))
     .map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));
 }

@@ -17,7 +17,7 @@ const AMBIGUOUS = 'This line could be a remark or part of the edit.';
 
 const indentAdvice = (side: Side): string => `To make it part of "${side}", indent it by two spaces.`;
 
-/** The white space before "- before:" or "+ after:". Nothing, for any other line. */
+/** The indent of a "- before:" or "+ after:" line. `undefined` for any other line. */
 export const sideMargin = (text: string): string | undefined =>
   SIDE.test(text) ? text.slice(0, text.search(/\S/)) : undefined;
 

@@ -58,7 +58,7 @@ export interface Label {
   objects: boolean;
   /** How many `#` start the line. */
   level: number;
-  /** Whether nothing but emphasis stands before the kind: no box, stroke or sign that could undo it. */
+  /** Only emphasis precedes the kind: no checkbox, strikethrough or sign that could negate it. */
   plain: boolean;
 }
 
@@ -118,7 +118,7 @@ export function readLabel(line: string, startsParagraph: boolean, underHeading =
   };
 }
 
-/** The line's own words, after so many characters of its visible form. */
+/** The rest of the original line, after `visibleLength` characters of its normalised form. */
 function wordsAfter(line: string, visibleLength: number): string {
   let at = 0;
   for (let seen = 0; seen < visibleLength && at < line.length;) {

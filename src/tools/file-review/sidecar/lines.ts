@@ -7,7 +7,7 @@ export type Piece =
   | { type: 'comment'; line: number; text: string }
   | { type: 'fence'; line: number; info: string; text: string; inside: string };
 
-/** A fence with this label holds a reviewer's exact words, and is itself no part of them. */
+/** A fence with this label holds a reviewer's exact words. The fence itself is dropped. */
 export const VERBATIM = 'verbatim';
 
 const FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
@@ -45,10 +45,10 @@ function readFence(reading: Reading, at: number): number | undefined {
   const inside = rows.map((row) => (row.startsWith(indent) ? row.slice(indent.length) : row)).join('\n');
   const info = label.trim();
   reading.pieces.push({ type: 'fence', line, info, inside, text: lines.slice(at, end + 1).join('\n') });
-  // A second opener inside means that this fence was left open, and that another's end has closed it.
+  // A second opener inside means that this fence was left open, and a later fence's end closed it.
   const leftOpen = rows.some((row) => row.trim().startsWith(mark));
   if (info !== VERBATIM || leftOpen)
-    pointOut(reading, rows, line + 1, `code fence of line ${line}`, leftOpen);
+    reportHiddenObjections(reading, rows, line + 1, `code fence of line ${line}`, leftOpen);
   return end;
 }
 
@@ -71,7 +71,7 @@ function readLine(reading: Reading, first: number): number {
     const comment = rest.slice(4, rest.indexOf('-->'));
     kept += text.slice(0, start);
     const leftOpen = end > at && (kept.trim() !== '' || comment.includes('<!--'));
-    pointOut(reading, comment.split('\n'), line, `HTML comment of line ${line}`, leftOpen);
+    reportHiddenObjections(reading, comment.split('\n'), line, `HTML comment of line ${line}`, leftOpen);
     reading.pieces.push({ type: 'comment', line, text: comment.trim() });
     [at, text] = [end, rest.slice(rest.indexOf('-->') + 3)];
   }
@@ -80,18 +80,18 @@ function readLine(reading: Reading, first: number): number {
   return at;
 }
 
-/** Names each seeming objection in a fence or comment. It is a problem if that was not meant to reach so far. */
-function pointOut(
+/** Reports apparent objections inside a fence or comment: as problems if it was left open, or else as warnings. */
+function reportHiddenObjections(
   reading: Reading,
   rows: string[],
   firstLine: number,
-  hider: string,
+  container: string,
   leftOpen: boolean,
 ): void {
   for (const [index, row] of rows.entries()) {
     if (!readLabel(row, true)?.objects) continue;
     const ending = leftOpen ? ', which seems to have been left open. Close it.' : ', so it does not count.';
-    const message = `This looks like an objection, but it is inside the ${hider}${ending}`;
+    const message = `This looks like an objection, but it is inside the ${container}${ending}`;
     (leftOpen ? reading.problems : reading.warnings).push({ line: firstLine + index, message });
   }
 }

@@ -15,7 +15,7 @@ export interface Sidecar {
   textHash?: string;
   reviewer: string;
   entries: Entry[];
-  /** What makes the sidecar unsound. */
+  /** Any of these stops the sidecar from approving, resolving or editing. */
   problems: SidecarProblem[];
   /** What was read in a way that its writer may not expect. */
   warnings: SidecarProblem[];

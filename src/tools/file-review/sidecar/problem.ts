@@ -1,6 +1,5 @@
 import { clip } from '../../../gate/text/format.ts';
 
-/** Something to tell the person who typed a sidecar. */
 export interface SidecarProblem {
   line?: number;
   message: string;

@@ -28,12 +28,11 @@ export const externalHttpWrite: Rule = {
 };
 
 function hostOf(url: string): string | undefined {
-  const authority = (
-    url
-      .trim()
-      .replace(/^[a-z]+:\/\//i, '')
-      .split(/[/?#]/, 1)[0] ?? ''
-  ).slice(0, 1000);
+  const [start = ''] = url
+    .trim()
+    .replace(/^[a-z]+:\/\//i, '')
+    .split(/[/?#]/, 1);
+  const authority = start.slice(0, 1000);
   // Clients disagree on where a backslash ends the host.
   if (authority.includes('\\')) return undefined;
   const host = authority.slice(authority.lastIndexOf('@') + 1).replace(COMPUTED_PORT, '');

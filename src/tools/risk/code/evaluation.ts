@@ -17,7 +17,7 @@ export function moduleNamed(specifier: string): Value {
 /** What Python and JavaScript have in common: names, members, calls and joined text. */
 interface Evaluation extends Omit<Variables<Value>, 'get'> {
   functions: LocalFunctions;
-  /** Reads a function's body, and then gives the names their outer values back. */
+  /** Runs `read` on a function's body, then restores the outer values of its parameters. */
   withParameters(names: string[], read: () => void): void;
   get(name: string): Value;
   member(owner: Value, key: string | undefined): Value;
@@ -25,7 +25,7 @@ interface Evaluation extends Omit<Variables<Value>, 'get'> {
   add(left: Value, right: Value): Value;
   itemsOf(value: Value): Value[];
   keyOf(value: Value): string | undefined;
-  /** Sets a member. One whose key is unknown could be any. */
+  /** Sets a member. An unknown key marks the object as `open`. */
   put(owner: Value, key: string | undefined, value: Value): void;
   spread(into: Fields, from: Value): void;
 }
@@ -96,7 +96,7 @@ export function createEvaluation(tool: Action['tool'], source: string, reading: 
     return { type: 'name', name: `${callee.name.slice(-MAX_NAME_LENGTH)}()`, origin: step };
   }
 
-  /** `map(os.remove, paths)` deletes as surely as a loop does. */
+  /** A function passed as a callback counts as called, as in `map(os.remove, paths)`. */
   function callPassedFunction(args: Value[]): void {
     const at = args.findIndex((arg) => arg.type === 'name' && arg.name !== 'None');
     const passed = args[at];

@@ -45,7 +45,7 @@ export function createLocalFunctions(source: string, reading: Reading): LocalFun
       if (!local) return;
       uncalled.delete(local);
       reading.spend(source.slice(local.from, local.to));
-      // Out of the table while it runs, so that recursion through an alias ends.
+      // Removed while it is read, so that recursion through an alias ends.
       deferred.delete(name);
       local.read(args, keywords);
       deferred.set(name, local);

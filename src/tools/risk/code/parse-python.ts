@@ -27,7 +27,7 @@ export function parsePython(snippet: string): ParsedPython {
   const indent = /^([ \t]*)\S/m.exec(snippet)?.[1];
   const source = indent ? `\n${snippet}`.replaceAll(`\n${indent}`, '\n').slice(1) : snippet;
   const parsed = parseExactly(source);
-  const plainer = parsed.errorLine ? respell(source) : source;
+  const plainer = parsed.errorLine ? rewriteForGrammar(source) : source;
   return plainer === source ? parsed : parseExactly(plainer);
 }
 
@@ -43,8 +43,8 @@ function parseExactly(source: string): ParsedPython {
   return { source, root: tree.topNode, errorLine };
 }
 
-/** Puts a notebook's shell lines, form feeds and `with (a / b).open()` in words that the grammar knows. */
-function respell(source: string): string {
+/** Rewrites what the grammar cannot parse: a notebook's shell lines, form feeds and `with (a / b).open()`. */
+function rewriteForGrammar(source: string): string {
   if (/^%%(ba)?sh\b/.test(source)) return shellCall(source.replace(/.*/, ''));
   return source
     .replaceAll('\f', '')

@@ -179,7 +179,7 @@ function parseProgram(source: string, reading: Reading): Program | undefined {
   }
 }
 
-/** The plugin backtracks, for exponential time on some input, so its tokens are rationed. */
+/** The plugin can backtrack for exponential time, so the number of tokens is capped. */
 function parseTypeScript(source: string, options: Options): Program {
   let tokens = source.length + 1000;
   const TypeScript = Parser.extend(tsPlugin());

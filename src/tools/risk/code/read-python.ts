@@ -10,7 +10,7 @@ const MAX_UNROLLED_LENGTH = 600;
 export function readPython(program: string, reading: Reading): void {
   const { source, root, errorLine } = parsePython(program);
   const code = createEvaluation('python', source, reading);
-  const spelling = (node: Node | undefined): string => (node ? source.slice(node.from, node.to) : '');
+  const sourceOf = (node: Node | undefined): string => (node ? source.slice(node.from, node.to) : '');
 
   function evaluate(node: Node | undefined): Value {
     if (!node) return UNKNOWN;
@@ -19,9 +19,9 @@ export function readPython(program: string, reading: Reading): void {
     switch (node.name) {
       case 'VariableName':
       case 'None':
-        return code.get(spelling(node));
+        return code.get(sourceOf(node));
       case 'Number':
-        return text(spelling(node));
+        return text(sourceOf(node));
       case 'String':
       case 'FormatString':
         return string(node, children);
@@ -36,10 +36,10 @@ export function readPython(program: string, reading: Reading): void {
       case 'DictionaryExpression':
         return readItems(children).keywords;
       case 'BinaryExpression':
-        return binary(evaluate(first), spelling(second), evaluate(third));
+        return binary(evaluate(first), sourceOf(second), evaluate(third));
       case 'MemberExpression': {
         const owner = evaluate(first);
-        if (third?.name === 'PropertyName') return code.member(owner, spelling(third));
+        if (third?.name === 'PropertyName') return code.member(owner, sourceOf(third));
         const subscript = children
           .slice(1)
           .flatMap((child) => (child.name === 'Subscript' ? childrenOf(child) : child));
@@ -51,13 +51,13 @@ export function readPython(program: string, reading: Reading): void {
         return code.call(callee, args, keywords);
       }
       case 'ImportStatement':
-        for (const [local, full] of importedNames(children.map(spelling))) code.set(local, moduleNamed(full));
+        for (const [local, full] of importedNames(children.map(sourceOf))) code.set(local, moduleNamed(full));
         return UNKNOWN;
       case 'AssignStatement':
       case 'NamedExpression':
         return assign(children);
       case 'UpdateStatement':
-        return bind(first, binary(evaluate(first), spelling(second).slice(0, -1), evaluate(third)));
+        return bind(first, binary(evaluate(first), sourceOf(second).slice(0, -1), evaluate(third)));
       case 'Body':
         code.branch(() => readInOrder(children));
         return UNKNOWN;
@@ -77,8 +77,8 @@ export function readPython(program: string, reading: Reading): void {
     const parts = children[at] ? childrenOf(children[at]) : [];
     const names = parts
       .filter((part, index) => part.name === 'VariableName' && parts[index - 1]?.name !== 'AssignOp')
-      .map(spelling);
-    const starred = parts.some((part) => spelling(part).startsWith('*'));
+      .map(sourceOf);
+    const starred = parts.some((part) => sourceOf(part).startsWith('*'));
     const read = (args: Value[] = [], keywords = noFields()): void =>
       code.withParameters(names, () => {
         parts.forEach(evaluate);
@@ -88,8 +88,8 @@ export function readPython(program: string, reading: Reading): void {
         readInOrder(children.slice(at + 1));
       });
     const plain = node.name === 'FunctionDefinition' && node.parent?.name === 'Script';
-    if (plain && !spelling(children[at]).startsWith('(*'))
-      code.functions.define({ name: spelling(children[at - 1]), from: node.from, to: node.to, read });
+    if (plain && !sourceOf(children[at]).startsWith('(*'))
+      code.functions.define({ name: sourceOf(children[at - 1]), from: node.from, to: node.to, read });
     else read();
     return UNKNOWN;
   }
@@ -97,14 +97,14 @@ export function readPython(program: string, reading: Reading): void {
   /** A loop over a few listed values, such as commands, is read once for each. */
   function readLoop(children: Node[]): Value {
     const [, target, keyword, list, body] = children;
-    if (children.length !== 5 || keyword?.name !== 'in' || spelling(body).length > MAX_UNROLLED_LENGTH) {
+    if (children.length !== 5 || keyword?.name !== 'in' || sourceOf(body).length > MAX_UNROLLED_LENGTH) {
       readInOrder(children);
       return UNKNOWN;
     }
     const items = code.itemsOf(evaluate(list));
     const unrolled = items.length <= MAX_UNROLLED_ITEMS && items.some((item) => item.type !== 'name');
     for (const item of unrolled ? items : [UNKNOWN]) {
-      reading.spend(spelling(body));
+      reading.spend(sourceOf(body));
       bind(target, item);
       evaluate(body);
     }
@@ -134,10 +134,10 @@ export function readPython(program: string, reading: Reading): void {
     const args = items.flatMap((item): Value[] => {
       const [first, second, third] = item;
       if (item.length === 1) return [evaluate(first)];
-      if (item.length === 2 && spelling(first) === '*') return code.itemsOf(evaluate(second));
-      if (item.length === 2 && spelling(first) === '**') code.spread(keywords, evaluate(second));
+      if (item.length === 2 && sourceOf(first) === '*') return code.itemsOf(evaluate(second));
+      if (item.length === 2 && sourceOf(first) === '**') code.spread(keywords, evaluate(second));
       else if (item.length === 3 && second?.name === 'AssignOp')
-        code.put(keywords, spelling(first), evaluate(third));
+        code.put(keywords, sourceOf(first), evaluate(third));
       else if (item.length === 3 && second?.name === ':')
         code.put(keywords, code.keyOf(evaluate(first)), evaluate(third));
       else if (first) {
@@ -161,11 +161,11 @@ export function readPython(program: string, reading: Reading): void {
   function bind(target: Node | undefined, value: Value): Value {
     if (!target) return value;
     const children = childrenOf(target);
-    if (target.name === 'VariableName') code.set(spelling(target), value);
+    if (target.name === 'VariableName') code.set(sourceOf(target), value);
     else if (/^(Tuple|Array)Expression$/.test(target.name))
       for (const child of children) bind(child, UNKNOWN);
     else if (children[2]?.name === 'PropertyName')
-      code.put(evaluate(children[0]), spelling(children[2]), value);
+      code.put(evaluate(children[0]), sourceOf(children[2]), value);
     else evaluate(target);
     return value;
   }
@@ -179,7 +179,7 @@ export function readPython(program: string, reading: Reading): void {
   }
 
   function string(node: Node, children: Node[]): Value {
-    const [opening = '', prefix = '', quote = ''] = /^(\w*)("""|'''|"|')/.exec(spelling(node)) ?? [];
+    const [opening = '', prefix = '', quote = ''] = /^(\w*)("""|'''|"|')/.exec(sourceOf(node)) ?? [];
     const literal = (from: number, to: number): string =>
       /r/i.test(prefix) ? source.slice(from, to) : unescape(source.slice(from, to));
     let from = node.from + opening.length;

@@ -35,15 +35,15 @@ const PUBLISHERS: Record<string, (operands: string[], line: Arguments) => boolea
     const [first, second, third] = operands;
     if (isAmong(first, 'build buildx')) return line.has('--push');
     if (first === 'compose') return fromVerb(operands, 'push run exec')[0] === 'push';
-    const image =
-      first === 'push' ? second : isAmong(first, 'image manifest') && second === 'push' ? third : undefined;
+    const pushed = isAmong(first, 'image manifest') && second === 'push' ? third : undefined;
+    const image = first === 'push' ? second : pushed;
     return image !== undefined && !/^(localhost|127\.0\.0\.1)[:/]/.test(image);
   },
   'vercel netlify fly flyctl firebase wrangler serverless sls cdk sam': ([first], line) =>
     isAmong(first, 'deploy publish') || (first === undefined && line.has('--prod')),
   'mvn mvnw gradle gradlew': (goals) =>
     goals.some((goal) => /^deploy$|(^|:)publish(?!\w*MavenLocal)([A-Z]\w*)?$/.test(goal)),
-  // Its options may follow the target, and it takes only one source.
+  // Options may follow the target of `aws s3 cp`, which takes only one source.
   aws: (operands) =>
     fromVerb(operands, 'cp mv sync')
       .slice(2)

@@ -8,7 +8,6 @@ const TAKES_URL_AND_OPTIONS =
   /^((window|globalThis|global|self|undici)\.)?fetch$|^(node-fetch|cross-fetch|ofetch|axios|got|ky|undici\.request|\$\.ajax|https?\.request)$|^(axios|got|ky)(\.(create|extend)\(\))?(\.request)?$/;
 const ABSOLUTE = /^https?:\/\//i;
 
-/** The request that a call in Python or JavaScript would make. */
 export function requestOfCall(call: CallStep): HttpRequest | undefined {
   const dot = call.name.lastIndexOf('.');
   const [owner, verb] = [call.name.slice(0, Math.max(dot, 0)), call.name.slice(dot + 1)];

@@ -60,7 +60,6 @@ const CLIENTS: Record<string, (step: CommandStep) => HttpRequest | undefined> = 
   },
 };
 
-/** The request that an HTTP client on the command line would make. */
 export function requestOfCommand(step: CommandStep): HttpRequest | undefined {
   return lookUp(CLIENTS, step.name)?.(step);
 }

@@ -77,7 +77,7 @@ export const DOCKER_OPTIONS =
 export const KUBECTL_OPTIONS =
   '-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --as --as-group --token --request-timeout -v -c --container';
 
-/** Git's subcommand and its arguments, or nothing for another program. */
+/** Git's subcommand and its arguments. Empty for another program. */
 export function gitWords({ name, args }: { name: string; args: string[] }): string[] {
   if (name.startsWith('git-')) return [name.slice(4), ...args];
   return isAmong(name, 'git hub yadm') ? readLeading(args, GIT_OPTIONS).operands : [];

@@ -1,5 +1,5 @@
 import type { Reading } from '../reading.ts';
-import { excerpt, isKnown, type CommandStep } from '../step.ts';
+import { excerpt, fileName, isKnown, type CommandStep } from '../step.ts';
 import { followInterpreter, followScript } from './interpreters.ts';
 import { noteDownloads } from './output-of.ts';
 import { followWrapper } from './wrappers.ts';
@@ -8,7 +8,7 @@ import { followWrapper } from './wrappers.ts';
 export function followCommand(words: string[], input: string | undefined, reading: Reading): void {
   const [path, ...args] = words;
   if (path === undefined) return;
-  const file = path.slice(path.lastIndexOf('/') + 1);
+  const file = fileName(path);
   if (!isKnown(file) || (file !== '[' && /[*?[]|\{[^,]{0,99},/.test(file.slice(0, 200)))) {
     return reading.unreadable(`Runs a command whose name is computed: ${excerpt(words.join(' '))}`);
   }

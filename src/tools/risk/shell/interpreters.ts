@@ -8,9 +8,9 @@ const SHELLS = 'sh bash zsh dash ash ksh mksh fish csh tcsh';
 const STANDARD_INPUT = '- /dev/stdin /dev/fd/0';
 const NODE_OPTIONS = '-e --eval -r --require --import --loader --input-type --env-file -C --conditions';
 
-// These languages have no parser here, so a telling word is enough to ask.
+// These languages have no parser here, so their code is only searched for risky words.
 const OTHER_LANGUAGES = { perl: '-e -E', ruby: '-e', php: '-r', 'lua rscript osascript julia': '-e' };
-const TELLING_WORDS =
+const RISKY_WORDS =
   /\b(unlink|rmdir|rmtree|remove_tree|rm_rf?|rm_f|remove_entry|system|shell_exec|passthru|popen|do shell script)\b|\b(exec|eval) ?[("'$]|\b(File|Dir|FileUtils|os|file)\.(delete|rm|remove|execute)\b|(HTTP\.|->)(post|put|patch|delete)|`[a-z]+ /;
 const ONLY_SUBSTITUTES = /^(s([/|#])(?:\\.|(?!\2)[^\\])*\2(?:\\.|(?!\2)[^\\])*\2[gimsx]*[;\s]*)+$/;
 const AWK_RUNS = /\bsystem ?\(|\| ?"(ba)?sh"/;
@@ -67,7 +67,7 @@ export function followScript(path: string, tool: Action['tool'] | undefined, rea
   reading.follow({ tool: tool ?? declared, text });
 }
 
-/** `sh -c '"$@"' _ rm x` and its kin run their arguments. */
+/** `sh -c '"$@"' _ rm x` and the like run their arguments. */
 function withParameters(code: string, [, ...parameters]: string[]): string {
   return /^(exec )?"?\$[@*]"?$/.test(code) && parameters.length > 0
     ? parameters.map(shellQuote).join(' ')
@@ -80,9 +80,9 @@ function mayActUnseen({ name, args, input }: CommandStep): boolean {
   if (option === undefined) return false;
   const line = readLeading(args, option);
   if (line.has(option))
-    return line.values(option).some((code) => TELLING_WORDS.test(code) && !ONLY_SUBSTITUTES.test(code));
+    return line.values(option).some((code) => RISKY_WORDS.test(code) && !ONLY_SUBSTITUTES.test(code));
   // What follows PHP's `--` is for the script on its input.
   const script = name === 'php' && args[0] === '--' ? '-' : (line.operands[0] ?? '-');
   if (input === undefined || !isAmong(script, STANDARD_INPUT)) return false;
-  return !isKnown(input) || TELLING_WORDS.test(input);
+  return !isKnown(input) || RISKY_WORDS.test(input);
 }

@@ -1,12 +1,12 @@
-import { hole, type CommandStep } from '../step.ts';
+import { fileName, hole, type CommandStep } from '../step.ts';
 import { isAmong, readArguments, readLeading } from './arguments.ts';
 
 const PRINTS_SHELL_SETUP =
   /^(ssh-agent|dircolors|\w+env (init|virtualenv-init)|(brew|\S+\/brew) shellenv|(\S+\/)?(conda|mamba|micromamba) shell|direnv (hook|export)|(fnm|opam|docker-machine) env|(mise|rtx) (activate|env)|(starship|zoxide) init|minikube (-p \S+ )?docker-env|poetry env activate|\S+ completion)\b/;
 
 const fileKey = (path: string): string => path.replace(/^\.\//, '');
-// The working folder is not followed, so a download is also known by its bare name.
-const downloadKey = (path: string): string => `\0${path.slice(path.lastIndexOf('/') + 1)}`;
+// `cd` is not tracked, so a download is also recorded under its bare file name.
+const downloadKey = (path: string): string => `\0${fileName(path)}`;
 
 export function noteFile(files: Map<string, string>, path: string, text: string, append = false): void {
   if (path === '/dev/null') return;
@@ -28,7 +28,7 @@ export function noteDownloads({ name, args }: CommandStep, files: Map<string, st
 /** What a command prints, as far as that can be told. Files that it is seen to write are noted. */
 export function outputOf(words: string[], input: string | undefined, files: Map<string, string>): string {
   const [path = '', ...args] = words[0] === 'sudo' ? words.slice(1) : words;
-  const name = path.slice(path.lastIndexOf('/') + 1);
+  const name = fileName(path);
   const unknown = `${hole('output')}\n`;
   switch (name) {
     case 'echo':
@@ -60,7 +60,7 @@ function downloadsOf(name: string, args: string[]): string[] {
   const line = readArguments(args, option);
   if (line.has(option)) return line.values(option).filter((path) => path !== '-');
   if (name === 'curl' && !line.has('-O --remote-name')) return [];
-  return line.operands.map((url) => url.slice(url.lastIndexOf('/') + 1));
+  return line.operands.map(fileName);
 }
 
 function printf([format = '', ...values]: string[]): string {

@@ -86,7 +86,7 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
     if (!body) return;
     reading.spend(text.slice(body.pos, body.end));
     uncalled.delete(body);
-    // Out of the table while it runs, so that recursion ends.
+    // Removed while it is read, so that recursion ends.
     functions.delete(name);
     const outer = PARAMETERS.map((parameter) => variables.get(parameter));
     const all = args.join(SEPARATOR);
@@ -207,7 +207,8 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
 
   function valueOf(name: string): string {
     const value = variables.get(name);
-    // The name says more to a reviewer than the hole that was assigned to it.
+    // For an unknown value, the variable's own name tells a reviewer more than the placeholder assigned to
+    // it.
     return value === undefined || (!isKnown(value) && /^.\w*$/.test(value))
       ? hole(name)
       : reading.spend(value);

@@ -54,6 +54,10 @@ const afterDashes: Unwrap = ({ args, run }) => {
   if (args.includes('--')) run(args.slice(args.indexOf('--') + 1));
 };
 
+function afterDashesOr(otherwise: Unwrap): Unwrap {
+  return (inner) => (inner.args.includes('--') ? afterDashes : otherwise)(inner);
+}
+
 const CONTAINER_SWITCHES =
   '-i -t -d -T -P -q --rm --interactive --tty --no-tty --no-TTY --detach --privileged --init --read-only --no-deps --build --service-ports --publish-all --quiet --remove-orphans --use-aliases --no-healthcheck --sig-proxy --oom-kill-disable';
 
@@ -117,19 +121,16 @@ const WRAPPERS: Record<string, Unwrap> = {
   'strace ltrace': prefix('-e -o -p -s -u -E'),
   'proxychains proxychains4 sshpass': prefix('-f -p -d -P'),
   'nsenter unshare systemd-run': prefix('-t --target --unit --property --uid'),
-  'dotenv env-cmd': (inner) => (inner.args.includes('--') ? afterDashes : prefix('-e -f -c -v'))(inner),
+  'dotenv env-cmd': afterDashesOr(prefix('-e -f -c -v')),
   'timeout gtimeout': prefix('-s -k --signal --kill-after', 1),
   'chroot taskset chrt gosu su-exec setarch': prefix('', 1),
   flock: (inner) =>
     isAmong(inner.args.at(-2), '-c --command')
       ? inner.shell(inner.args.slice(-1))
       : prefix('-w -E --timeout --wait', 1)(inner),
-  'su runuser': scriptOption('-c --command', (inner) =>
-    inner.args.includes('--')
-      ? afterDashes(inner)
-      : inner.args[0] === '-u'
-        ? prefix('-u -g')(inner)
-        : inner.run(['sh']),
+  'su runuser': scriptOption(
+    '-c --command',
+    afterDashesOr((inner) => (inner.args[0] === '-u' ? prefix('-u -g')(inner) : inner.run(['sh']))),
   ),
   'script sg vagrant': scriptOption('-c --command'),
   'nix-shell gcloud': scriptOption('--run --command'),
@@ -182,15 +183,11 @@ const WRAPPERS: Record<string, Unwrap> = {
   ),
   'docker-compose podman-compose': compose,
   'kubectl oc': subcommands(
-    {
-      'exec rsh': (inner) => (inner.args.includes('--') ? afterDashes : prefix(KUBECTL_OPTIONS, 1))(inner),
-      'run debug': afterDashes,
-    },
+    { 'exec rsh': afterDashesOr(prefix(KUBECTL_OPTIONS, 1)), 'run debug': afterDashes },
     KUBECTL_OPTIONS,
   ),
   'lxc incus multipass aws-vault op doppler mise': afterDashes,
-  wsl: (inner) =>
-    (inner.args.includes('--') ? afterDashes : prefix('-d --distribution -u --user --cd'))(inner),
+  wsl: afterDashesOr(prefix('-d --distribution -u --user --cd')),
   nix: ({ args, run }) => {
     const at = args.findIndex((arg) => isAmong(arg, '-c --command'));
     if (at >= 0) run(args.slice(at + 1));
@@ -198,7 +195,7 @@ const WRAPPERS: Record<string, Unwrap> = {
   heroku: subcommands({ run: asScript('-a --app -r --remote -s --size -e --env') }),
   'npx bunx pnpx uvx': packageRunner,
   'npm yarn bun': packageManager(`${PACKAGE_OPTIONS} -w`),
-  // Its -w takes no value.
+  // pnpm's -w takes no value.
   pnpm: packageManager(PACKAGE_OPTIONS),
   'uv poetry pipenv pdm hatch pipx pixi conda mamba micromamba bundle rbenv pyenv asdf': subcommands(
     { 'run exec': prefix(RUN_OPTIONS), tool: subcommands({ run: packageRunner }) },
@@ -234,10 +231,8 @@ function withPaths(words: string[]): string[] {
 
 /** Follows the command that a program such as `sudo`, `xargs` or `ssh` would run. */
 export function followWrapper({ name, args, input }: CommandStep, reading: Reading): void {
-  lookUp(
-    WRAPPERS,
-    name,
-  )?.({
+  const unwrap = lookUp(WRAPPERS, name);
+  unwrap?.({
     args,
     run: (words) => reading.run(words, name.endsWith('xargs') ? undefined : input),
     shell: (words) => reading.follow({ tool: 'shell', text: words.join(' ') }, input),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CommandLine, howToRecord, identitiesOfRun, identityOf, formatCommand } from './command-line.ts';
+import { CommandLine, formatCommand, howToRecord, identitiesOfRun, identityOf } from './command-line.ts';
 import type { Contract } from './contract.ts';
 import { parseArtifact, TaskId } from './parse-artifact.ts';
 import { block, type Artifacts, type ReportFinding, type Repository } from './report.ts';
@@ -36,7 +36,7 @@ export function checkAcceptance(contract: Contract, artifacts: Artifacts): Repor
         block('feedback.null_exit', `${name} has no exit code: ${formatCommand(record.command)}`),
       );
     }
-    // The same words in another folder run other tests.
+    // The same command in another folder runs other tests.
     if ((record.folder ?? '.') !== '.') continue;
     for (const identity of identitiesOfRun(record.command)) runs.get(identity)?.push(record);
   }

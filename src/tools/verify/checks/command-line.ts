@@ -26,7 +26,7 @@ export function identityOf(command: CommandLine): string {
   return wrapped ? identityOf(script.trim()) : JSON.stringify(words);
 }
 
-/** Logs of arguments are also matched by joining them with spaces, unless a shell would have run something else. */
+/** A logged argument list also matches its space-joined form, unless that contains shell operators. */
 export function identitiesOfRun(command: CommandLine): Set<string> {
   const joinable = typeof command !== 'string' && !command.some((word) => OPERATOR.test(word));
   return new Set([identityOf(command), ...(joinable ? [identityOf(command.join(' '))] : [])]);

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { CommandLine, identityOf, formatCommand } from './command-line.ts';
+import { sha256 } from '../../../gate/content/json.ts';
+import { CommandLine, formatCommand, identityOf } from './command-line.ts';
 import { parseArtifact, TaskId, type Parsed } from './parse-artifact.ts';
 import { block, warn, type Artifacts, type ReportFinding } from './report.ts';
 
@@ -62,6 +62,5 @@ function loosenings(before: Contract, now: Contract): string[] {
   ];
 }
 
-/** Of the terms alone, so that layout, key order and notes can change. */
-export const digestOf = (contract: Contract): string =>
-  createHash('sha256').update(JSON.stringify(contract)).digest('hex');
+/** Covers the parsed terms only, so layout, key order and notes can change. */
+export const digestOf = (contract: Contract): string => sha256(JSON.stringify(contract));

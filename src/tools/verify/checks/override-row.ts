@@ -1,19 +1,20 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 
-const said = (what: string): z.ZodString => z.string(`give ${what}`).regex(/[\p{L}\p{N}]/u, `give ${what}`);
+const nonBlank = (what: string): z.ZodString =>
+  z.string(`give ${what}`).regex(/[\p{L}\p{N}]/u, `give ${what}`);
 
 export const OverrideRow = z.object({
   task_id: z.string(),
   finding_code: z.string(),
-  reason: said('a reason'),
-  user_id: said('a user'),
+  reason: nonBlank('a reason'),
+  user_id: nonBlank('a user'),
   head_commit: z.string().regex(/^[0-9a-f]{7,64}$/, 'expected a commit id'),
   ts: z.number().min(1).max(1e11, 'expected epoch seconds'),
   /** SSH rows also sign the digests of the files and of the contract that the signer had. */
   tree: z.string().optional(),
   contract: z.string().optional(),
-  signature: said('a signature'),
+  signature: nonBlank('a signature'),
 });
 export type OverrideRow = z.infer<typeof OverrideRow>;
 

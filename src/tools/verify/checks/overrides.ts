@@ -5,7 +5,7 @@ import { isLiftable, warn, type Artifacts, type ReportFinding, type VerifyOption
 
 const invalid = (detail: string): ReportFinding => warn('override.invalid', detail);
 
-/** Marks the findings that a valid row lifts, and adds one for each of the task's rows that does not count. */
+/** Marks the findings that a valid override lifts, and adds a finding for each override that does not count. */
 export function applyOverrides(
   findings: ReportFinding[],
   contract: Contract,
@@ -75,7 +75,7 @@ function whyStale(row: OverrideRow, contract: Contract, { repository }: Artifact
   if (!row.tree || !repository.trees) return undefined;
   if (repository.stagedApart) return 'a staged change differs from the file on disk';
   const { whole, withoutStrays, committed } = repository.trees;
-  // A stray file is itself an off-scope finding, so a new one must not slip under that override.
+  // An untracked file can itself be off scope, so a new one makes an off-scope override stale.
   const present = row.finding_code === 'scope.off_scope' ? [whole] : [whole, withoutStrays];
   const covered = present.some((tree) => tree === row.tree || tree === committed);
   return covered ? undefined : 'files have changed since';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export type Parsed<T> = { value: T; problem?: undefined } | { value?: undefined; problem: string };
 
-/** Trackers number their tasks, and a number in a file names the same task as its digits in a command. */
+/** Trackers number their tasks, so `7` in a file and "7" on the command line are the same task. */
 export const TaskId = z.union([z.string(), z.int().transform(String)], 'expected a task id');
 
 export function parseArtifact<T>(schema: z.ZodType<T>, artifact: unknown, name: string): Parsed<T> {
@@ -16,7 +16,7 @@ export function parseArtifact<T>(schema: z.ZodType<T>, artifact: unknown, name: 
   return { problem: `${name} is malformed (${causes.join('; ')}).` };
 }
 
-/** The value, or an `Error` whose words do not depend on the version of Node, since they go into the report. */
+/** Returns an `Error` for invalid JSON. Its message goes into the report, so it must not depend on Node's version. */
 export function parseJson(text: string, name: string): unknown {
   if (text.trim() === '') return new Error(`${name} is empty.`);
   try {

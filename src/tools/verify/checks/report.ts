@@ -1,6 +1,6 @@
 import type { Finding } from '../../../gate/gate.ts';
 
-/** The codes that a signed override can lift. Input that cannot be judged has to be mended instead. */
+/** The codes that a signed override can lift. Invalid input has to be fixed instead. */
 export const LIFTABLE_CODES = [
   'acceptance.missing',
   'acceptance.failed',
@@ -68,7 +68,7 @@ export interface Repository {
   commits: string[];
   /** Every path that the task added, changed or removed. Leave out when that is not known. */
   touched?: string[] | undefined;
-  /** Nothing says where the task began, so `touched` has its uncommitted work alone. */
+  /** The task's base commit is unknown, so `touched` holds only uncommitted work. */
   baseUnknown?: boolean | undefined;
   /** Digests of the files: as they are, without the reports that were named, without any stray, and as committed. */
   trees?: { whole: string; withoutReports: string; withoutStrays: string; committed: string } | undefined;
@@ -80,8 +80,8 @@ export interface VerifyOptions {
   /** Turns every `warn` into a `block`. */
   strict?: boolean | undefined;
   /**
-   * Takes nothing on the task's word: `repository` counts even beside a scope report, and a loosened contract or
-   * writes that cannot be told block.
+   * Distrusts the task's own reports: `repository` counts even beside a scope report, and a loosened contract
+   * or unknown writes block.
    */
   crossCheck?: boolean | undefined;
   /** The least coverage that passes, as a fraction. Default 0.8. */

@@ -23,12 +23,12 @@ const ScopeReport = z
     'it lists none of in_scope_writes, off_scope_writes and forbidden_writes',
   );
 
-type Standing = 'allowed' | 'forbidden' | 'off-scope';
+type Scope = 'allowed' | 'forbidden' | 'off-scope';
 
-/** Says where a path stands under the contract. Forbidden wins. */
-export function scopeOf(contract: Contract): (path: string) => Standing {
+/** Classifies a path under the contract. Forbidden wins. */
+export function scopeOf(contract: Contract): (path: string) => Scope {
   const allowed = contract.allowed_files.map(fromRoot).map((glob) => ({ glob, matches: compileGlob(glob) }));
-  // A ban errs on the wide side: a folder's name covers what it holds, and `**/` may be no folder at all.
+  // Bans match widely: a folder's name covers its contents, and `**/` also matches no folder.
   const forbidden = contract.forbidden_files
     .filter(Boolean)
     .map(fromRoot)
@@ -53,7 +53,7 @@ const fromRoot = (glob: string): string =>
     .replace(/\/$/, '/*')
     .replace(/^\.?\//, '');
 
-/** A scope report says what was written, and git where there is none. With `crossCheck` both count. */
+/** Writes come from the scope report, or from git if there is none. With `crossCheck` both count. */
 export function checkScope(contract: Contract, artifacts: Artifacts, crossCheck: boolean): ReportFinding[] {
   const { scopeReport, repository, taskId } = artifacts;
   const findings: ReportFinding[] = [];
@@ -71,15 +71,15 @@ export function checkScope(contract: Contract, artifacts: Artifacts, crossCheck:
     findings.push(block('input.invalid', `The scope report is for task ${report.task_id}, not ${taskId}.`));
   }
 
-  const standingOf = scopeOf(contract);
+  const classify = scopeOf(contract);
   const forbidden = new Set(report.forbidden_writes);
   const offScope = new Set(report.off_scope_writes);
   const touched = repository?.touched ?? [];
   // Without a given base, git's list may hold the work of later tasks.
   const counted = crossCheck || scopeReport === undefined ? touched : [];
   for (const path of [...counted, ...(report.in_scope_writes ?? []), ...offScope]) {
-    const standing = standingOf(path);
-    if (standing !== 'allowed') (standing === 'forbidden' ? forbidden : offScope).add(tidy(path));
+    const scope = classify(path);
+    if (scope !== 'allowed') (scope === 'forbidden' ? forbidden : offScope).add(tidy(path));
   }
   for (const path of forbidden) offScope.delete(path);
 
@@ -92,7 +92,7 @@ export function checkScope(contract: Contract, artifacts: Artifacts, crossCheck:
   }
   const unreported = touched
     .map(tidy)
-    .filter((path) => !forbidden.has(path) && standingOf(path) === 'forbidden');
+    .filter((path) => !forbidden.has(path) && classify(path) === 'forbidden');
   if (unreported.length > 0) {
     const files = naming('Forbidden and changed in git, but not in the scope report', unreported);
     findings.push({ code: 'scope.unreported', severity: 'warn', ...files });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { InvalidRequestError } from '../../../gate/errors.ts';
-import { askGit, commitOf, emptyTree, entriesOf, fileAt, git } from './git.ts';
+import { commitOf, emptyTree, entriesOf, fileAt, git, tryGit } from './git.ts';
 import { isArtifact, pathFrom, type Project } from './project.ts';
 
 const MAIN_LINES = [
@@ -12,7 +12,7 @@ const MAIN_LINES = [
 ];
 const MAX_BOOKKEEPING_COMMITS = 200;
 
-/** A path that git gave, as the contract would spell it. */
+/** Turns a path from git into one relative to the project. */
 export const inProject = ({ root, top = root }: Project, path: string): string =>
   top === root ? path : pathFrom(root, join(top, path));
 
@@ -39,7 +39,7 @@ export function findBase(
 ): string | undefined {
   if (ref !== undefined) {
     const commit = commitOf(project, ref);
-    const base = commit && head && askGit(project, ['merge-base', commit, head]);
+    const base = commit && head && tryGit(project, ['merge-base', commit, head]);
     if (base) return base;
     const cause = commit ? 'shares no history with HEAD' : 'is not a commit here';
     throw new InvalidRequestError(`--base ${ref} ${cause}. In a shallow clone, fetch the whole history.`);
@@ -47,20 +47,20 @@ export function findBase(
   if (!head) return emptyTree(project);
 
   const mainLine = MAIN_LINES.map((name) => `refs/${name}`).find((name) => commitOf(project, name));
-  const fork = mainLine && askGit(project, ['merge-base', mainLine, head]);
-  const branch = askGit(project, ['symbolic-ref', '--quiet', 'HEAD']);
-  const mainName = mainLine && askGit(project, ['rev-parse', '--symbolic-full-name', mainLine]);
+  const fork = mainLine && tryGit(project, ['merge-base', mainLine, head]);
+  const branch = tryGit(project, ['symbolic-ref', '--quiet', 'HEAD']);
+  const mainName = mainLine && tryGit(project, ['rev-parse', '--symbolic-full-name', mainLine]);
   const onMainLine = branch ? branch === mainName?.replace('remotes/origin', 'heads') : fork === head;
   if (fork && !onMainLine) return fork;
   // A shallow clone's oldest commit seems to add every file, and would hide the whole task.
-  if (askGit(project, ['rev-parse', '--is-shallow-repository']) !== 'false') return undefined;
+  if (tryGit(project, ['rev-parse', '--is-shallow-repository']) !== 'false') return undefined;
 
-  // Work on the main line has no fork, so it counts from the commit that brought its contract,
-  // or from the last push if that is earlier.
+  // Work on the main branch has no fork point, so it starts at the commit that added its contract, or at the
+  // last push if that is earlier.
   const opening = firstCommitOf(project, head, contract);
   const start = opening && (commitOf(project, `${opening}^`) ?? opening);
   const pushed = mainLine?.startsWith('refs/remotes/') ? fork : undefined;
-  if (start && pushed) return askGit(project, ['merge-base', start, pushed]);
+  if (start && pushed) return tryGit(project, ['merge-base', start, pushed]);
   if (start || pushed) return start ?? pushed;
   return commitOf(project, `${head}^`) ? undefined : head;
 }

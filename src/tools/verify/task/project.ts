@@ -14,11 +14,10 @@ export interface Project {
   top: string | undefined;
   /** For the programs that are started, and for settings that decide what is trusted. */
   env: NodeJS.ProcessEnv;
-  /** Prints a line of progress for the person who runs the command. */
   tell(line: string): void;
 }
 
-/** Call it from `define`, which runs before `.env` is loaded: the task can write that file. */
+/** Call it from `define`, before `.env` is loaded, because the task under test can write that file. */
 export const environmentBeforeDotenv = (): NodeJS.ProcessEnv => ({ ...process.env });
 
 /** The nearest folder with contracts, else the top of the repository, else the current folder. */

@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { isPlainObject } from '../../../gate/content/json.ts';
 import { parseCoverage } from '../checks/coverage-formats.ts';
 import { parseJson } from '../checks/parse-artifact.ts';
 import type { Artifacts } from '../checks/report.ts';
@@ -29,19 +30,16 @@ export async function readReports(
   };
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-
 function withPrevious(current: unknown, previous: unknown): unknown {
   if (previous instanceof Error) return previous;
-  return isRecord(current)
-    ? { ...current, previous: (isRecord(previous) ? previous.current : NaN) ?? NaN }
+  return isPlainObject(current)
+    ? { ...current, previous: (isPlainObject(previous) ? previous.current : NaN) ?? NaN }
     : current;
 }
 
 /** Agents' tools log absolute paths, which no glob of the contract would match. */
 function withProjectPaths(project: Project, report: unknown): unknown {
-  if (!isRecord(report)) return report;
+  if (!isPlainObject(report)) return report;
   const inProject = (path: unknown): unknown =>
     typeof path === 'string' && isAbsolute(path) ? pathFrom(project.root, path) : path;
   return Object.fromEntries(

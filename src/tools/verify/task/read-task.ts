@@ -29,7 +29,7 @@ interface Task {
 interface Sources {
   contract?: string | undefined;
   base?: string | undefined;
-  /** Paths in the project of the reports that were named on the command line. They are not the task's work. */
+  /** The reports named on the command line, as project paths. They do not count as the task's writes. */
   inputs?: string[];
   withDiff?: boolean;
   crossCheck?: boolean;
@@ -60,14 +60,15 @@ export async function readTask(project: Project, taskId: string, sources: Source
   const original = !pinned && tracked === fromTop && originalContract(project, tracked, head, base);
   if (original) artifacts.originalContract = decodeArtifact(original, path, parseJson);
 
-  const standingOf = contract && scopeOf(contract);
+  const classify = contract && scopeOf(contract);
   const isInput = (file: string): boolean =>
-    !!sources.inputs?.includes(file) && standingOf?.(file) !== 'forbidden';
+    !!sources.inputs?.includes(file) && classify?.(file) !== 'forbidden';
   return inspectWorkTree(project, (workTree) => {
     const { staged, present } = workTree;
     const committed = committedFiles(project, head);
     const atBase = base ? committedFiles(project, base) : committed;
-    // Another task's contract is not this task's to change. A new one may have been planned along with this one.
+    // Changing another task's contract counts as a write. Adding one counts only with `crossCheck`: tasks may
+    // be planned together.
     const isOthersContract = (file: string): boolean =>
       isContract(file) && (sources.crossCheck || atBase.has(file));
     const isBookkeeping = (file: string): boolean =>
@@ -75,7 +76,7 @@ export async function readTask(project: Project, taskId: string, sources: Source
     const isUntracked = (file: string): boolean => !staged.has(file) && !committed.has(file);
     const isReport = (file: string): boolean => isUntracked(file) && isInput(file);
     const isStray = (file: string): boolean =>
-      isReport(file) || (isUntracked(file) && standingOf?.(file) === 'off-scope');
+      isReport(file) || (isUntracked(file) && classify?.(file) === 'off-scope');
     // A write that was committed or staged and then undone on disk would still be merged.
     const writes = [committed, staged, present].flatMap((files) => changedPaths(atBase, files));
     const touched = [...new Set(writes)].filter((file) => !isBookkeeping(file));

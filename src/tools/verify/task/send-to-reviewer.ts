@@ -95,16 +95,11 @@ function findingsOf({ findings }: Report): Finding[] {
   const shown = findings
     .toSorted((one, other) => Number(!one.override) - Number(!other.override))
     .slice(0, MAX_FINDINGS)
-    // Whoever lifted a block has given its reason already, so the reviewer owes none.
-    .map(({ code, severity, detail, override }): Finding =>
-      override
-        ? {
-            code,
-            severity: 'warn',
-            detail: brief(`${detail} (lifted by ${override.user_id}: ${override.reason})`),
-          }
-        : { code, severity, detail: brief(detail) },
-    );
+    // An overridden block already has a reason, so it becomes a warning that needs none from the reviewer.
+    .map(({ code, severity, detail, override }): Finding => {
+      const lifted = override ? ` (lifted by ${override.user_id}: ${override.reason})` : '';
+      return { code, severity: override ? 'warn' : severity, detail: brief(detail + lifted) };
+    });
   const more = findings.length - shown.length;
   return more > 0
     ? [...shown, { code: 'report.more', severity: 'warn', detail: `The report has ${more} more findings.` }]

@@ -4,7 +4,7 @@ import { OverrideRow, signedMessage } from '../checks/override-row.ts';
 import { isLiftable, LIFTABLE_CODES } from '../checks/report.ts';
 import { signWithSsh, sshSignatureCheck } from '../checks/ssh-signature.ts';
 import { appendRow } from './artifact-files.ts';
-import { askGit } from './git.ts';
+import { tryGit } from './git.ts';
 import { OVERRIDES, type Project } from './project.ts';
 import { readTask } from './read-task.ts';
 import { readSigners } from './trusted-files.ts';
@@ -33,7 +33,7 @@ export async function signOverride(
   const head = artifacts.repository?.commits[0];
   if (!head) refuse('An override is tied to a commit, and there is none here.');
   const user = OverrideRow.shape.user_id.safeParse(
-    flags.user ?? askGit(project, ['config', 'user.email']),
+    flags.user ?? tryGit(project, ['config', 'user.email']),
   ).data;
   if (!user) refuse('An override names its signer. Pass --user with your name in the allowed signers.');
 

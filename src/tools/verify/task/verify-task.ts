@@ -14,7 +14,7 @@ import { readTask, type Diff } from './read-task.ts';
 import { runCommand } from './run-command.ts';
 import { readSigners } from './trusted-files.ts';
 
-/** The task's code is not handed the means to override, to approve or to spend on the judge. */
+/** Hidden from the task's commands, which could use them to override, approve or call the judge. */
 const GATE_SECRET = /^(?:VERIFY_OVERRIDE_SECRET|HUMAN_GATE_\w*(?:KEYS?|SECRET))$/;
 
 export interface VerifyFlags extends ReportPaths {
@@ -47,7 +47,7 @@ export async function verifyTask(
     if (flags[name]) paths[name] = pathFrom(project.root, flags[name]);
   }
   const crossCheck = flags.base !== undefined || flags.rerun === true;
-  // All that the task must not choose is read before its code runs.
+  // The contract, signers and overrides are read before the task's commands run and can change them.
   const sources = {
     ...flags,
     crossCheck,

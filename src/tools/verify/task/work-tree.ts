@@ -20,14 +20,8 @@ interface WorkTree {
 /** Stages everything into a scratch index and object store, so that the repository is only read. */
 export function inspectWorkTree<T>(project: Project, inspect: (workTree: WorkTree) => T): T {
   const top = project.top ?? project.root;
-  const [gitDir, index, objects] = git(project, [
-    'rev-parse',
-    '--git-dir',
-    '--git-path',
-    'index',
-    '--git-path',
-    'objects',
-  ])
+  const where = ['rev-parse', '--git-dir', '--git-path', 'index', '--git-path', 'objects'];
+  const [gitDir, index, objects] = git(project, where)
     .split('\n')
     .map((path) => resolve(top, path)) as [string, string, string];
   const folder = mkdtempSync(join(tmpdir(), 'human-gate-tree-'));
@@ -49,7 +43,7 @@ export function inspectWorkTree<T>(project: Project, inspect: (workTree: WorkTre
       utimesSync(env.GIT_INDEX_FILE, written, written);
     }
     const staged = indexed(scratch);
-    forgetPromises(scratch, top);
+    clearIndexFlags(scratch, top);
     git(scratch, ['add', '--all']);
     return inspect({
       staged,
@@ -62,7 +56,7 @@ export function inspectWorkTree<T>(project: Project, inspect: (workTree: WorkTre
 }
 
 /** Clears `assume-unchanged` and `skip-worktree`, which hide edits. A sparse checkout's absent files keep theirs. */
-function forgetPromises(scratch: Project, top: string): void {
+function clearIndexFlags(scratch: Project, top: string): void {
   const entries = entriesOf(git(scratch, ['ls-files', '-v', '-z']));
   const flagged = {
     '--no-assume-unchanged': entries.filter((entry) => /^[a-z]/.test(entry)),
@@ -71,20 +65,22 @@ function forgetPromises(scratch: Project, top: string): void {
     ),
   };
   for (const [flag, found] of Object.entries(flagged)) {
-    const paths = found.map((entry) => `${entry.slice(2)}\0`).join('');
-    if (paths) git(scratch, ['update-index', flag, '-z', '--stdin'], paths);
+    const paths = found.map((entry) => entry.slice(2));
+    if (paths.length > 0) updateIndex(scratch, flag, paths);
   }
+}
+
+function updateIndex(scratch: Project, flag: string, paths: string[]): void {
+  git(scratch, ['update-index', flag, '-z', '--stdin'], paths.map((path) => `${path}\0`).join(''));
 }
 
 function diff(scratch: Project, folder: string, base: string, omit: (path: string) => boolean): string {
   const withoutOmitted = (): string => {
-    const paths = entriesOf(git(scratch, ['ls-files', '-z'])).filter((path) =>
-      omit(inProject(scratch, path)),
-    );
-    git(
+    const paths = entriesOf(git(scratch, ['ls-files', '-z']));
+    updateIndex(
       scratch,
-      ['update-index', '--force-remove', '-z', '--stdin'],
-      paths.map((path) => `${path}\0`).join(''),
+      '--force-remove',
+      paths.filter((path) => omit(inProject(scratch, path))),
     );
     return git(scratch, ['write-tree']).trim();
   };
@@ -93,14 +89,8 @@ function diff(scratch: Project, folder: string, base: string, omit: (path: strin
   const before = withoutOmitted();
   // Away from the work tree and the index, no `.gitattributes` can pass a text file off as binary.
   const env = { ...scratch.env, GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(folder, 'none') };
-  return git({ ...scratch, top: folder, env }, [
-    'diff-tree',
-    '-p',
-    '-M',
-    '--ignore-submodules=none',
-    before,
-    after,
-  ]);
+  const args = ['diff-tree', '-p', '-M', '--ignore-submodules=none', before, after];
+  return git({ ...scratch, top: folder, env }, args);
 }
 
 const indexed = (project: Project): Files => filesIn(project, git(project, ['ls-files', '--stage', '-z']));
@@ -121,7 +111,7 @@ function filesIn(project: Project, listing: string): Files {
 export const changedPaths = (before: Files, after: Files): string[] =>
   [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path));
 
-/** Of content alone, so that committing the same files does not change it. */
+/** Covers content only, so committing the same files does not change the digest. */
 export function digestOfFiles(files: Files, omit?: (path: string) => boolean): string {
   const hash = createHash('sha256');
   for (const path of [...files.keys()].sort()) {

@@ -7,7 +7,7 @@ import { partOf, shownText, spanOf, type SelectedText } from './sheet.ts';
 interface Composer {
   comment(place: SelectedText): void;
   edit(place: SelectedText): void;
-  /** Opens the dialog on an item: a new one, or one that replaces the item at an index. */
+  /** Opens the dialog on a new item, or on one that replaces the item at that index. */
   open(item: DraftItem, replaces?: number): void;
 }
 
@@ -18,7 +18,6 @@ function occursOnce(text: string, wanted: string): boolean {
   return first >= 0 && first === text.lastIndexOf(wanted);
 }
 
-/** The dialog in which a comment or an edit is written. */
 export function startComposer(
   draft: Draft,
   source: string,

@@ -17,7 +17,6 @@ export interface DraftEdit {
 
 export type DraftItem = DraftComment | DraftEdit;
 
-/** A reviewer's work so far. */
 export interface Draft {
   reviewer: string;
   items: DraftItem[];
@@ -40,7 +39,7 @@ export function loadDraft(key: string): Draft {
   }
 }
 
-/** False when the browser keeps nothing for this page. */
+/** False when the browser has no storage for this page. */
 export function saveDraft(key: string, draft: Draft): boolean {
   try {
     localStorage.setItem(key, JSON.stringify(draft));

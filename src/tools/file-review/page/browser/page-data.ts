@@ -11,7 +11,6 @@ export interface EarlierObjection {
   block: string;
 }
 
-/** What the page's script is told. */
 export interface PageData {
   name: string;
   round: number;

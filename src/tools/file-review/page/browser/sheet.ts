@@ -1,7 +1,6 @@
 import type { DraftItem } from './draft.ts';
 import { byId, element } from './elements.ts';
 
-/** A place in the file: a part of it, and the words selected there, if any. */
 export interface SelectedText {
   part: HTMLElement;
   quote: string;

@@ -1,11 +1,11 @@
 import type { Draft, DraftItem } from './draft.ts';
 import type { PageData } from './page-data.ts';
 
-// Words that a reader of sidecars could take for a heading, a label, a quote, a comment or a side of an edit.
+// Text that the sidecar parser could mistake for a heading, label, quote, comment or edit, and so must be
+// fenced.
 const MISREADABLE =
   /^[^\p{L}\d\n]*[#>]|^[-+=*_]|```|~~~|<!--|[\p{Cf}\r]|block|major|reject|^\P{L}*(?:b\d|x\]|blo|maj|rej|crit|minor|nit|edit|not[e ]|changes|approve|resolve|review|before|after)/imu;
 
-/** The sidecar that says exactly what the draft says. */
 export function writeSidecar(
   draft: Draft,
   page: Omit<PageData, 'source' | 'storageKey' | 'sidecarName'>,
@@ -14,15 +14,15 @@ export function writeSidecar(
   const sections = draft.items.map(writeItem);
   for (const { reference, severity, by, block, quote, text } of page.earlier) {
     if (draft.resolved.includes(reference)) sections.push(`## RESOLVED ${reference}`);
-    // An author who answers without repeating an objection has dropped it, which nobody should do by accident.
+    // Omitting one's own objection would resolve it, so unresolved ones are repeated.
     else if (by.toLowerCase() === reviewer.toLowerCase()) {
       const kind = severity === 'major' ? 'MAJOR' : 'BLOCKER';
       sections.push(writeItem({ kind, block, quote: block && quote, text }));
     }
   }
-  const addAuditNote = draft.note.trim();
-  if (draft.verdict === 'reject') sections.push(section('## REJECT', prose(addAuditNote)));
-  else if (addAuditNote) sections.push(section('## NOTE', prose(addAuditNote)));
+  const note = draft.note.trim();
+  if (draft.verdict === 'reject') sections.push(section('## REJECT', prose(note)));
+  else if (note) sections.push(section('## NOTE', prose(note)));
   if (draft.verdict === 'approve') sections.push('## APPROVE');
 
   const header = section(

@@ -1,7 +1,7 @@
 import { readArguments } from '../../shell/arguments.ts';
 import { subcommand, withOption, withoutOption, withWord, type Test } from '../../shell/conditions.ts';
 
-// What no branch may be called, or a name with a file's extension. `1.x` is a common branch.
+// A name that no branch may have, or one with a file extension. `1.x` is a common branch name.
 const LOOKS_LIKE_PATH = /^\.(?!\.\.)|^[/~]|\/$|[*?]|\.(?!x$)[a-z][a-z\d]{0,5}$/i;
 
 const discardsPaths: Test = (args) => {

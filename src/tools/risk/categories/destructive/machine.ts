@@ -41,7 +41,7 @@ const changesPermissions: Test = (args) => {
   );
 };
 
-/** By effect, the programs that can have it and the test for when they do. */
+/** For each effect, the programs that can cause it, and a test of their arguments. */
 export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
   'Overwrites a disk or a system file': {
     'mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard cfdisk format-volume clear-disk': always,
