@@ -1,10 +1,12 @@
+import type { ComparedField, ComparedRun } from '../gate/campaign/differences.ts';
 import type { Attachment } from '../gate/content/attachments.ts';
 import { describeChanges, type FieldChange } from '../gate/content/feedback/changes.ts';
 import { fields, type Field } from '../gate/content/feedback/fields.ts';
 import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
 import { reword, wordingOf } from '../gate/content/html/wording.ts';
-import { labelOf } from '../gate/content/pointer.ts';
+import { isWithin, labelOf } from '../gate/content/pointer.ts';
 import type { ReviewView } from '../gate/review/view.ts';
+import { revealHidden } from '../gate/text/reveal.ts';
 import type { DraftField } from './section.ts';
 
 /** What the list of attachments says of each, by the path within its entry. */
@@ -60,3 +62,19 @@ export function asWordingChange(change: FieldChange): FieldChange[] {
   const reworded = describeChanges(wordingOf(before), wordingOf(after), change.path);
   return reworded.length > 0 && reword(before, wordingOf(after)) === after ? reworded : [change];
 }
+
+/** A field's text with its departures from the campaign's template marked, unless the marks would spell another text. */
+export function markedRuns(
+  { path, text }: DraftField,
+  compared: ComparedField[] = [],
+): ComparedRun[] | undefined {
+  const runs = compared
+    .filter((field) => isWithin(field.path, path))
+    .flatMap(({ runs: own }, index): ComparedRun[] =>
+      index > 0 ? [{ kind: 'same', text: '\n' }, ...own] : own,
+    );
+  const spelt = runs.map((run) => (run.kind === 'missing' ? '' : revealHidden(run.text))).join('');
+  return runs.length > 0 && spelt === revealHidden(text) ? runs : undefined;
+}
+
+export const hasHtml = (view: ReviewView): boolean => draftFields(view).some(({ html }) => html);

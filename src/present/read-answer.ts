@@ -48,7 +48,7 @@ export function readAnswer(view: ReviewView, values: FormValues, maxLength = Inf
   if (waived.length > 0 && values.waiveReason.trim() === '')
     return { problems: { waiveReason: 'Say why it is waived.' } };
 
-  const comments = filledComments(values);
+  const comments = filledComments(values.comments);
   const hasInput =
     comments.length + resolve.length + waived.length > 0 ||
     values.reason.trim() !== '' ||
@@ -72,7 +72,7 @@ export function readAnswer(view: ReviewView, values: FormValues, maxLength = Inf
   };
 }
 
-export const filledComments = ({ comments }: Pick<FormValues, 'comments'>): FormValues['comments'] =>
+export const filledComments = <T extends { text: string }>(comments: T[]): T[] =>
   comments.filter(({ text }) => text.trim() !== '');
 
 /** What a person should know before they approve the draft with their edits. */

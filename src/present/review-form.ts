@@ -18,8 +18,8 @@ export interface FormField extends Field {
 
 export interface ObjectionInput {
   note: Note & { id: string };
+  /** The first holds unless the person chooses another. */
   choices: Choice[];
-  initial: string;
 }
 
 /** The inputs with which one person answers a review. */
@@ -46,6 +46,7 @@ export const DECISIONS: Choice<NonNullable<Submission['verdict']> | 'comment'>[]
   },
 ];
 
+export const DEFAULT_SEVERITY = 'minor';
 const SEVERITY_CHOICES: Choice<Severity>[] = [
   { value: 'blocker', label: 'Blocker: must change' },
   { value: 'major', label: 'Major: should change' },
@@ -70,17 +71,14 @@ export function reviewForm(view: ReviewView, person: Person, maxLength = Infinit
   const objections = commentNotes(view, true).map((note, index) => {
     const { id, author, round } = open[index]!;
     const ownEarlier = round < view.round && samePerson(author, person);
-    const choices = ownEarlier ? [IF_APPROVED, ...SETTLEMENTS] : SETTLEMENTS;
-    return { note: { ...note, id }, choices, initial: choices[0]!.value };
+    return { note: { ...note, id }, choices: ownEarlier ? [IF_APPROVED, ...SETTLEMENTS] : SETTLEMENTS };
   });
   return {
     fields: editableFields(view, maxLength),
     objections,
     severities: SEVERITY_CHOICES,
     decisions: DECISIONS.filter(({ value }) => value !== 'approve' || !isRequester),
-    reasonHint: view.needsReason
-      ? 'Needed to approve over the block. It is recorded with your name.'
-      : 'The agent gets this, and it is recorded with your name.',
+    reasonHint: reasonHint(view),
   };
 }
 
@@ -88,4 +86,8 @@ export function editableFields({ content, locked }: ReviewView, maxLength = Infi
   return fields(content, { locked, maxLength })
     .filter((field) => !field.locked)
     .map((field) => ({ ...field, hint: field.html ? WORDING_HINT : HINTS[field.kind] }));
+}
+
+export function reasonHint({ needsReason }: ReviewView): string {
+  return `${needsReason ? 'Needed to approve over the block' : 'The agent gets this'}. It is recorded with your name.`;
 }

@@ -55,7 +55,7 @@ test('approve takes an eligible reviewer’s own secret, and shows the text as t
   expect(await as(ana.secret)).toMatchObject({
     code: 0,
     stdout: 'Approved by Ana.\n',
-    stderr: expect.stringContaining('body:\n  │ One⟦U+001B⟧[2J\n  │ Two'),
+    stderr: expect.stringContaining('body:\n| One⟦U+001B⟧[2J\n| Two'),
   });
   expect((await gate.wait(id)).reviewers).toMatchObject([{ name: 'Ana', channel: 'inbox' }]);
 });

@@ -101,7 +101,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     await field(page, 'subject').press('Enter');
     expect(posts).toEqual([]);
     await press(page, 'Show it');
-    await page.getByText('1 of 2 needed').waitFor();
+    await page.getByText('1 of 2 approvals').waitFor();
     expect(await statusOf(id)).toBe('pending');
   });
 
@@ -145,7 +145,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const page = await visit(link);
     expect(await page.locator('main :is(img, script)').count()).toBe(0);
     expect(await page.locator('h1').textContent()).toBe(hostile);
-    expect(await page.locator('main').innerText()).toMatch(/Pay⟦U\+202E⟧ now[^]*A model’s opinion/);
+    expect(await page.locator('main').innerText()).toMatch(/Pay⟦U\+202E⟧ now[^]*A model's opinion/);
 
     await press(page, 'Edit');
     await field(page, 'note').fill((await field(page, 'note').inputValue()).replace('⟦U+202E⟧', ''));

@@ -48,7 +48,7 @@ test('only a choice and the send button decide', async () => {
   expect(page.all('input').filter(({ attribs }) => 'checked' in attribs)).toEqual([]);
 
   expect((await fetch(link, { method: 'POST' })).status).toBe(422);
-  expect((await page.send({})).text).toContain('Choose Approve');
+  expect((await page.send({})).text).toContain('Choose a decision');
   expect((await page.send({ inputs: { choice: 'yes' } })).status).toBe(422);
   expect((await page.send({ choice: 'approve', inputs: { step: '' } })).status).toBe(422);
   expect((await page.send({ choice: 'approve', inputs: { step: 'preview' } })).status).toBe(200);
@@ -64,9 +64,8 @@ test('a refused answer says why and keeps all that was typed in its inputs', asy
   const page = await openPage(link);
   const typed = { edits: { subject: 'My subject' }, comments: [{ text: 'My comment', quote: '40% off' }] };
   const refusals: [Act, string][] = [
-    [{}, 'Choose Approve'],
+    [{}, 'Choose a decision'],
     [{ choice: 'approve' }, 'give a reason'],
-    [{ choice: 'comment' }, 'Edits go with a decision'],
     [{ choice: 'approve', inputs: { f3: 'sixty' } }, 'Enter a number.'],
     [{ choice: 'approve', inputs: { f0: 'eve@example.com' } }, 'locked'],
     [
@@ -184,7 +183,7 @@ test('an objection stays through rounds until it is answered, resolved or waived
     /Round 2 of 5[^]*Changes since round 1[^]*Open objections[^]*No source\.[^]*Too long\./,
   );
   expect(page.html).toContain('<del>Pricing</del><ins>Offer</ins>');
-  await page.send({ choice: 'request-changes', inputs: { 'objection-c1': 'repeat' } });
+  await page.send({ choice: 'request-changes', inputs: { 'objection-c2': 'resolve' } });
   expect((await gate.wait(second.id)).comments.map(({ text }) => text)).toEqual([
     'No source.',
     'Too long.',
@@ -194,7 +193,7 @@ test('an objection stays through rounds until it is answered, resolved or waived
   const third = await openPage((await ask(DRAFT, { revises: second.id })).link);
   expect((await third.send({ choice: 'approve' })).text).toContain('Resolve or waive c3, c4');
   const inputs = { 'objection-c3': 'resolve', 'objection-c4': 'waive' };
-  expect((await third.send({ choice: 'approve', inputs })).text).toContain('Give a reason for waiving');
+  expect((await third.send({ choice: 'approve', inputs })).text).toContain('Say why it is waived');
   const done = await third.send({ choice: 'approve', inputs: { ...inputs, 'waive-reason': 'House style.' } });
   expect(done.text).toMatch(/Approved by Ana[^]*waived by Ana: House style\./);
 });
@@ -202,7 +201,7 @@ test('an objection stays through rounds until it is answered, resolved or waived
 test('a comment alone leaves the review open', async () => {
   const { ask, statusOf } = await startSite();
   const { id, link } = await ask();
-  expect((await answerLink(link, { choice: 'comment' })).text).toContain('nothing to send');
+  expect((await answerLink(link, { choice: 'comment' })).text).toContain('nothing to save');
   expect((await answerLink(link, { choice: 'comment', reason: 'Asking legal.' })).text).toMatch(
     /still open[^]*Asking legal\./,
   );

@@ -45,14 +45,18 @@ async function applyReply(
     return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
   }
 
-  const { act, note, chatter } = intentOf(reply, {
+  const {
+    kind,
+    submission: act,
+    message,
+  } = intentOf(reply, {
     subject: threadOf(before).subject,
     text: (await sentTexts(desk, replyKey)).join('\n'),
     shortened: replyKey.shortened,
     needsReason: before.needsReason,
   });
   const person = personAt(before.address);
-  const acts = Object.keys(act).length > 0;
+
   // The audit shows a submission's id, so it must not hold the key.
   const submission = {
     ...act,
@@ -61,19 +65,20 @@ async function applyReply(
     seen: replyKey.seen,
     stampedAt,
   };
-  const { view = before, refusal } = acts
+  const { view = before, refusal } = act
     ? await desk.submit(replyKey, submission)
     : await desk.check(replyKey, person);
   // Marked only now, so that a crash repeats the submission, which counts once, rather than losing it.
   if (!(await markSeen())) return duplicate;
 
   const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
-  const why = refusal?.message ?? (view.open ? note : undefined);
-  if (why && !(chatter && hasAnswered)) await queueAnswer(receiver, { reply, ticket: replyKey, view, why });
+  const why = refusal?.message ?? (view.open ? message : undefined);
+  if (why && !(kind === 'remark' && hasAnswered))
+    await queueAnswer(receiver, { reply, ticket: replyKey, view, why });
 
   if (refusal) return { outcome: 'undecided', detail: refusal.message };
-  if (act.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
-  return { outcome: acts ? 'commented' : 'undecided', detail: view.statusText };
+  if (act?.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
+  return { outcome: act ? 'commented' : 'undecided', detail: view.statusText };
 }
 
 /** An international domain has two spellings. */

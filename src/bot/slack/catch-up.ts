@@ -1,16 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isInCampaign } from '../../channels/slack/campaign/deliver.ts';
 import { findCard } from '../../channels/slack/deliver.ts';
-import { withSlackFaults, faultOf, retryRateLimited, ignoreCodes } from '../../channels/slack/faults.ts';
+import { faultOf, ignoreCodes, retryRateLimited, withSlackFaults } from '../../channels/slack/faults.ts';
 import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
 import { pagesOf } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { DeliveryFault, messageOf } from '../../gate/errors.ts';
-import { isObjection } from '../../gate/review/state.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Phrase } from '../../present/phrases/read-phrase.ts';
+import type { ReplyMeaning } from '../../present/interpret-reply.ts';
 import { actOnReply, answerReply, takeReply } from './replies.ts';
-import { phraseOf, Reply } from './typed-reply.ts';
+import { isRefusal, meaningOf, Reply } from './typed-reply.ts';
 
 const LONGEST_PAUSE = 5 * 60_000;
 
@@ -18,7 +17,7 @@ const LONGEST_PAUSE = 5 * 60_000;
 async function readThread(
   { web, people }: Workspace,
   { channel, thread }: Thread,
-): Promise<{ reply: Reply; phrase: Phrase }[]> {
+): Promise<{ reply: Reply; meaning: ReplyMeaning }[]> {
   const replies: Reply[] = [];
   const read = async (): Promise<void> => {
     for await (const page of pagesOf((paging) =>
@@ -30,19 +29,18 @@ async function readThread(
   await read().catch(ignoreCodes(/^thread_not_found$/));
   if (replies.length === 0) return [];
   const { userId } = await people.self();
-  return replies.map((reply) => ({ reply, phrase: phraseOf(reply, userId) }));
-}
-
-function refuses({ phrase }: { phrase: Phrase }): boolean {
-  return phrase.kind === 'reject' || (phrase.kind === 'comment' && phrase.comments.some(isObjection));
+  return replies.map((reply) => ({ reply, meaning: meaningOf(reply, userId) }));
 }
 
 /** Takes the replies that came while nobody listened. */
 async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Promise<void> {
   const replies = await readThread(workspace, { channel, thread });
-  const approves = ({ phrase }: { phrase: Phrase }): number => Number(phrase.kind === 'approve');
+  const approves = ({ meaning }: (typeof replies)[number]): number =>
+    Number(meaning.submission?.verdict === 'approve');
   // Nothing has been sent yet, so a "no" that followed an unread "yes" still stops it.
-  const ordered = replies.some(refuses) ? replies.toSorted((a, b) => approves(a) - approves(b)) : replies;
+  const ordered = replies.some(({ meaning }) => isRefusal(meaning))
+    ? replies.toSorted((a, b) => approves(a) - approves(b))
+    : replies;
   for (const { reply } of ordered) await takeReply(workspace, { channel, thread }, reply);
 }
 
@@ -52,7 +50,7 @@ async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<voi
   const card = readReceipt(view.receipt) ?? (await findCard(workspace, view));
   if (!card) return;
   const place = { channel: card.channel, thread: card.thread };
-  for (const { reply } of (await readThread(workspace, place)).filter(refuses)) {
+  for (const { reply } of (await readThread(workspace, place)).filter(({ meaning }) => isRefusal(meaning))) {
     // An approval is waiting, so the answer to one reply must not hold up the next.
     void answerReply(workspace, place, reply, await actOnReply(workspace, place, reply));
   }

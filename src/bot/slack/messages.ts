@@ -1,8 +1,8 @@
 import type { App } from '@slack/bolt';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { takeReply } from './replies.ts';
-import { textMessage, replyPrivately } from './reply-privately.ts';
-import { phraseOf, Reply } from './typed-reply.ts';
+import { replyPrivately, textMessage } from './reply-privately.ts';
+import { meaningOf, Reply } from './typed-reply.ts';
 
 const USE_THE_THREAD =
   "That did not decide anything. Use the buttons on the card, or reply in the card's thread.";
@@ -21,7 +21,7 @@ export function handleMessages(app: App, workspace: Workspace, onMissed: () => v
 
     const thread = reply.thread_ts;
     if (thread === undefined || thread === reply.ts) {
-      const decides = event.channel_type === 'im' && /approve|reject/.test(phraseOf(reply, '').kind);
+      const decides = event.channel_type === 'im' && meaningOf(reply, '').submission?.verdict !== undefined;
       if (decides && !changed)
         await replyPrivately(workspace, { user: reply.user, channel }, textMessage(USE_THE_THREAD));
       return;

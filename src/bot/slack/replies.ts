@@ -1,22 +1,21 @@
 import { isCampaignThread } from '../../channels/slack/campaign/summary-message.ts';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { ignoreCodes } from '../../channels/slack/faults.ts';
-import type { Act } from '../../channels/slack/forms/edit-form.ts';
 import {
-  RECORD_TTL,
   readReceipt,
+  RECORD_TTL,
   reviewOfThread,
   timeOf,
-  type ThreadReview,
   type Thread,
+  type ThreadReview,
 } from '../../channels/slack/threads.ts';
 import { readVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
+import type { Answer } from '../../gate/channel.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { Phrase } from '../../present/phrases/read-phrase.ts';
-import { textMessage, replyPrivately } from './reply-privately.ts';
-import { phraseOf, type Reply } from './typed-reply.ts';
+import { replyPrivately, textMessage } from './reply-privately.ts';
+import { meaningOf, type Reply } from './typed-reply.ts';
 
 /** A reply this soon after a new version was probably typed for the one before. */
 const SETTLING_TIME = 10_000;
@@ -28,24 +27,7 @@ const TOO_EARLY =
 const EDITED =
   'Editing a reply does not decide anything or take anything back. Send a new reply, or use the buttons.';
 const HOW_TO_DECIDE =
-  'Kept as a comment: it did not decide anything. To decide, use the buttons or reply with just “approve”, “reject: why” or “blocker: what must change”.';
-
-function actOf(phrase: Phrase): Act {
-  switch (phrase.kind) {
-    case 'approve':
-      return { verdict: 'approve' };
-    case 'reject':
-      return { verdict: 'reject', reason: phrase.reason };
-    case 'comment':
-      return { comments: phrase.comments };
-    case 'resolve':
-      return { resolve: phrase.ids };
-    case 'waive':
-      return { waive: { ids: phrase.ids, reason: phrase.reason } };
-    default:
-      return { comments: [{ severity: 'minor', text: phrase.text }] };
-  }
-}
+  'To decide, use the buttons or reply with just “approve”, “reject: why” or “blocker: what must change”.';
 
 /** A reply can arrive before the post of its card is on record. The card's own buttons then say what it is about. */
 async function subjectOnCard(
@@ -71,6 +53,11 @@ function whyMistimed({ shown }: ReviewView, subject: ThreadReview, at: number): 
   const replacedAt = shown?.replaced ? shown.at : subject.replaced ? subject.since : -Infinity;
   if (at < replacedAt + SETTLING_TIME) return TOO_SOON;
   return at < subject.since ? TOO_EARLY : undefined;
+}
+
+function adviceOn({ refusal, view }: Answer): string | undefined {
+  const blocked = refusal?.code === 'reason-needed' && view?.needsReason;
+  return blocked ? `${refusal.message} Reply “override: why”.` : refusal?.message;
 }
 
 export async function takeReply(workspace: Workspace, place: Thread, reply: Reply): Promise<void> {
@@ -101,43 +88,48 @@ export async function actOnReply(
 ): Promise<string | undefined> {
   const { desk, people } = workspace;
   const { userId: botId } = await people.self();
-  const phrase = phraseOf(reply, botId);
+
   const stampedAt = timeOf(reply.edited?.ts ?? reply.ts);
   const forgotten = timeOf(reply.ts) < Date.now() - RECORD_TTL;
-  const chatter = phrase.kind === 'chatter';
+  // In a thread, colleagues also talk to each other.
+  const chatter = meaningOf(reply, botId).kind === 'remark';
   if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return undefined;
   if (!chatter && (await rejectCampaignReply(workspace, place, reply.user))) return undefined;
   const subject = (await reviewOfThread(desk.records, place)) ?? (await subjectOnCard(workspace, place));
   const view = subject && (await desk.view(subject));
   if (!view) return undefined;
 
+  const { kind, submission, message } = meaningOf(reply, botId, view);
   const id = `slack:reply:${place.channel}:${reply.ts}`;
   const isFirst = (key: string): Promise<boolean> =>
     desk.records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL });
 
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const taken = (await desk.records.get(id)) !== undefined;
-  if (reply.edited && (taken || chatter || ['approve', 'resolve', 'waive'].includes(phrase.kind))) {
+  const clears = submission?.verdict === 'approve' || submission?.resolve || submission?.waive;
+  if (reply.edited && (taken || chatter || clears)) {
     const retracts = taken && view.approvals.some((one) => one.id === reply.user);
-    const matters = retracts || !(chatter || phrase.kind === 'unclear');
+    const matters = retracts || kind === 'answer';
     return view.open && matters && (await isFirst(`${id}:${reply.edited.ts}`)) ? EDITED : undefined;
   }
   if (taken) return undefined;
 
   const person = await people.actor(reply.user);
   // A remark that decides nothing can be kept whichever version it was about.
-  const remark = phrase.kind === 'unclear';
+  const remark = kind !== 'answer';
   // A stray second card is never updated, so a reply under it is about the text that it was posted with.
   const shown = readReceipt(view.receipt)?.thread === place.thread ? view.shown : undefined;
   const seen = remark ? view.seen : { stage: view.copyStage, hash: shown?.hash ?? subject.hash };
   const mistimed = view.status === 'pending' && !remark ? whyMistimed(view, subject, stampedAt) : undefined;
   const refusal =
-    mistimed ?? (await desk.submit(view, { ...actOf(phrase), id, person, seen, stampedAt })).refusal?.message;
+    mistimed ?? adviceOn(await desk.submit(view, { ...submission, id, person, seen, stampedAt }));
   if (!(await isFirst(id))) return undefined;
 
   if (!remark) return refusal;
   const kept = refusal === undefined && view.open;
-  return kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`)) ? HOW_TO_DECIDE : undefined;
+  return kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`))
+    ? `${message} ${HOW_TO_DECIDE}`
+    : undefined;
 }
 
 const DECIDES_NOTHING =

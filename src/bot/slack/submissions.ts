@@ -9,7 +9,6 @@ import {
   editForm,
   errorBlockOf,
   readEditForm,
-  type Act,
   type Redrawing,
 } from '../../channels/slack/forms/edit-form.ts';
 import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
@@ -24,6 +23,7 @@ import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
+import { filledComments, type SubmissionBody } from '../../present/read-answer.ts';
 import { afterForm } from './campaign/forms.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
@@ -74,7 +74,7 @@ function refuse(form: SubmittedView, words: string): Response {
 
 function redraw(
   view: ReviewView,
-  { version: ticket, person }: { version: VersionRef; person: Person },
+  { version, person }: { version: VersionRef; person: Person },
   again: Redrawing,
 ): Response {
   if (!fitsEditForm(view)) {
@@ -85,7 +85,7 @@ function redraw(
   }
   return {
     response_action: 'update',
-    view: editForm(view, person, writeVersionRef(ticket.store, view), again),
+    view: editForm(view, person, writeVersionRef(version.store, view), again),
   };
 }
 
@@ -93,11 +93,11 @@ async function respondTo(workspace: Workspace, form: SubmittedView, user: string
   const { desk } = workspace;
   const click = await identifyClick(workspace, form.private_metadata, user);
   if (click.refusal !== undefined) return refuse(form, click.refusal);
-  const { version: ticket, person } = click;
+  const { version, person } = click;
   // Sending the same form again counts once, but what was changed in it since is a new act.
-  const submit = (act: Act): ReturnType<typeof desk.submit> => {
-    const id = `slack:form:${form.id}:${sha256(JSON.stringify([ticket.seen, act])).slice(0, 16)}`;
-    return desk.submit(ticket, { ...act, id, person, seen: ticket.seen });
+  const submit = (act: SubmissionBody): ReturnType<typeof desk.submit> => {
+    const id = `slack:form:${form.id}:${sha256(JSON.stringify([version.seen, act])).slice(0, 16)}`;
+    return desk.submit(version, { ...act, id, person, seen: version.seen });
   };
 
   if (form.callback_id !== FORMS.edit) {
@@ -107,21 +107,21 @@ async function respondTo(workspace: Workspace, form: SubmittedView, user: string
     return refusal && refuse(form, refusal.message + advice);
   }
 
-  const checked = await desk.check(ticket, person);
+  const checked = await desk.check(version, person);
   if (checked.view?.status === 'changes-requested') {
     // Someone else ended the round first. These comments still join it, until the next draft is sent.
-    const comments = readComments(checked.view, form, typedTexts(form));
+    const comments = filledComments(readComments(checked.view, form, typedTexts(form)));
     if (comments.length > 0 && (await submit({ comments })).accepted) {
       return { response_action: 'update', view: commentsKeptView(checked.view, form) };
     }
   }
   if (!checked.accepted) return refuse(form, checked.refusal.message);
-  if (checked.view.seen.hash !== ticket.seen.hash) return redraw(checked.view, click, { form });
+  if (checked.view.seen.hash !== version.seen.hash) return redraw(checked.view, click, { form });
   const reading = readEditForm(checked.view, form);
   if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };
   if ('question' in reading) return redraw(checked.view, click, { form, question: reading.question });
 
-  const { refusal, view } = await submit(reading.act);
+  const { refusal, view } = await submit(reading.submission);
   if (refusal?.code === 'stale' && view) return redraw(view, click, { form });
   return refusal && refuse(form, refusal.message);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { unescapeMarkup } from '../../channels/slack/text.ts';
-import { readPhrase, type Phrase } from '../../present/phrases/read-phrase.ts';
+import { isObjection } from '../../gate/review/state.ts';
+import { interpretReply, type ReplyMeaning } from '../../present/interpret-reply.ts';
 
 /** A message that a person wrote. Bots, apps that post in someone's name, and joins and the like do not parse. */
 export const Reply = z.object({
@@ -13,7 +14,7 @@ export const Reply = z.object({
   thread_ts: z.string().optional(),
   parent_user_id: z.string().optional(),
   edited: z.object({ ts: z.string() }).optional(),
-  files: z.array(z.unknown()).optional(),
+  files: z.array(z.object({ name: z.string().nullish() })).optional(),
 });
 export type Reply = z.infer<typeof Reply>;
 
@@ -29,9 +30,14 @@ function asTyped(text: string, botId: string): string {
   return unescapeMarkup(unmarked);
 }
 
-export function phraseOf({ text, files }: Reply, botId: string): Phrase {
-  const typed = asTyped(text, botId);
-  const phrase = readPhrase(typed);
-  // The file may be the version that they mean.
-  return phrase.kind === 'approve' && files?.length ? { kind: 'unclear', text: typed } : phrase;
+/** Without a `view`, "override:" is taken for the approval that it may turn out to be. */
+export function meaningOf({ text, files }: Reply, botId: string, view = { needsReason: true }): ReplyMeaning {
+  return interpretReply(view, asTyped(text, botId), {
+    attachments: files?.map(({ name }) => name ?? 'a file') ?? [],
+  });
+}
+
+/** Whether a reply rejects or objects. */
+export function isRefusal({ submission }: ReplyMeaning): boolean {
+  return submission?.verdict === 'reject' || (submission?.comments?.some(isObjection) ?? false);
 }

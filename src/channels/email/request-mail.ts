@@ -1,14 +1,8 @@
 import type { ReviewView } from '../../gate/review/view.ts';
+import { describeReview } from '../../present/describe-review.ts';
+import type { Section } from '../../present/section.ts';
 import type { Block, MailBody } from './body/blocks.ts';
-import {
-  attachmentBlock,
-  changeBlocks,
-  commentBlock,
-  contentBlock,
-  findingBlock,
-  oneSidedBlocks,
-  section,
-} from './body/sections.ts';
+import { headed, sectionBlocks } from './body/sections.ts';
 import { beginningOf, fitsInMail } from './body/shorten.ts';
 
 /** The ways in which this reviewer can answer. At least one is there. */
@@ -25,43 +19,14 @@ interface Request extends AnswerOptions {
   attached: boolean;
 }
 
-const names = new Intl.ListFormat('en-GB');
-
-function opening(view: ReviewView, occasion: Occasion): string {
-  const { round } = view;
-  const asker = askerOf(view);
-  if (occasion === 'reminder') return `Reminder: ${asker} is still waiting for your review`;
-  if (occasion === 'change') return 'The text has changed, so it needs your review again';
-  return `${asker} asks for your review${round > 1 ? ` of draft ${round}` : ''}`;
-}
-
-export const timeIn = (timeZone: string, time: number): string =>
-  new Intl.DateTimeFormat('en-GB', {
-    weekday: 'long',
-    day: 'numeric',
-    month: 'long',
-    hour: '2-digit',
-    minute: '2-digit',
-    timeZoneName: 'short',
-    timeZone,
-  }).format(time);
-
-export const askerOf = ({ requestedBy, owner }: ReviewView): string => requestedBy ?? owner ?? 'An agent';
+const OPENINGS: Record<Occasion, string> = {
+  request: 'Your review is needed',
+  reminder: 'Reminder: your review is still needed',
+  change: 'The text has changed, so it needs your review again',
+};
 
 export const LINK_IS_PERSONAL =
   'The link is yours alone and needs no account. Anyone you forward this mail to can answer in your name.';
-
-function terms({ deadline, quorum, approvals, stage, stageCount }: ReviewView, timeZone: string): string {
-  return [
-    deadline !== null && `Please answer by ${timeIn(timeZone, deadline)}.`,
-    'Without an approval it does not go ahead.',
-    stageCount > 1 && `This is sign-off ${stage + 1} of ${stageCount}.`,
-    quorum > 1 && `It takes ${quorum} approvals.`,
-    approvals.length > 0 && `Approved so far by ${names.format(approvals.map(({ name }) => name))}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
 
 /** The link, and what to reply. No decision word stands alone on a line, where a quote could pass it off as typed. */
 export function howToAnswer(view: ReviewView, { link, replies }: AnswerOptions, shortened: boolean): Block[] {
@@ -74,24 +39,6 @@ export function howToAnswer(view: ReviewView, { link, replies }: AnswerOptions, 
   return [
     ...(link ? [{ kind: 'button', label: 'Approve, edit or reject', url: link } as const] : []),
     ...(replies ? [{ kind: 'paragraph', text: reply } as const] : []),
-  ];
-}
-
-function background(view: ReviewView): Block[] {
-  const { context, recipients, lastRound, comments, editors, content, original } = view;
-  const facts = [
-    { label: 'Context', value: context },
-    { label: 'Goes to', value: recipients.join(', ') },
-    { label: 'Why the last round came back', value: lastRound?.reason },
-  ].flatMap(({ label, value }) => (value ? [{ label, value }] : []));
-  const remarks = comments.filter(({ open, settled, round }) => !open && !settled && round === view.round);
-  return [
-    ...(facts.length > 0 ? [{ kind: 'fields', fields: facts } as const] : []),
-    ...section('Checks', [...view.findings.map(findingBlock), ...oneSidedBlocks(view)]),
-    ...section('Objections still open', comments.filter(({ open }) => open).map(commentBlock)),
-    ...section('Comments', remarks.map(commentBlock)),
-    ...section(`Changes since round ${view.round - 1}`, changeBlocks(lastRound?.content, original)),
-    ...section(`Edited by ${names.format(editors)}`, changeBlocks(original, content)),
   ];
 }
 
@@ -109,13 +56,13 @@ function smallPrint({ address, comments }: ReviewView, { link, replies }: Answer
 }
 
 /** The mail that asks for a decision. It is shortened only when a link leads to the rest, and then says so. */
-export function requestMail(view: ReviewView, request: Request): { letter: MailBody; shortened: boolean } {
-  const content = contentBlock(view);
-  const files = section(
-    'Attachments',
-    view.attachments.map((one) => attachmentBlock(one, request.attached)),
-  );
-  const whole = [...background(view), ...section('For your review', [content]), ...files];
+export function requestMail(view: ReviewView, request: Request): { body: MailBody; shortened: boolean } {
+  const sections = describeReview(view);
+  const draw = (wanted: (section: Section) => boolean): Block[] =>
+    sections.filter(wanted).flatMap((section) => sectionBlocks(section, request));
+  // Few people scroll past a long draft, so all that is said about it comes first.
+  const isContent = ({ id }: Section): boolean => id === 'draft' || id === 'attachments';
+  const whole = [...draw((section) => section.layout !== 'facts' && !isContent(section)), ...draw(isContent)];
   const cut = request.link !== undefined && !fitsInMail(whole);
   const shortened = cut || !request.attached;
   const warning: Block = {
@@ -126,14 +73,15 @@ export function requestMail(view: ReviewView, request: Request): { letter: MailB
   };
   return {
     shortened,
-    letter: [
-      { kind: 'small', text: opening(view, request.occasion) },
+    body: [
+      { kind: 'small', text: OPENINGS[request.occasion] },
       { kind: 'title', text: view.title },
-      { kind: 'paragraph', text: terms(view, request.timeZone) },
+      ...draw(({ layout }) => layout === 'facts'),
+      { kind: 'paragraph', text: 'Without an approval it does not go ahead.' },
       ...howToAnswer(view, request, shortened),
       ...(shortened ? [warning] : []),
-      ...(cut ? section('How it begins', [beginningOf(content)]) : whole),
-      ...section('About this review', smallPrint(view, request)),
+      ...(cut ? headed('How it begins', [beginningOf(view)]) : whole),
+      ...headed('How to answer', smallPrint(view, request)),
     ],
   };
 }

@@ -6,7 +6,7 @@ import { addresseeApproved } from './addressee.ts';
 import type { MailBody } from './body/blocks.ts';
 import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
-import { composeMail, answerOptions, type Mailer } from './mailer.ts';
+import { answerOptions, composeMail, type Mailer } from './mailer.ts';
 import { closingMail, escalationMail } from './notice-mails.ts';
 import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
 import { requestMail, type Occasion } from './request-mail.ts';
@@ -37,13 +37,13 @@ async function ask(mailer: Mailer, view: ReviewView, occasion: Occasion, sending
   const thread = threadOf(view);
 
   async function send(attached: boolean): Promise<Thread> {
-    const { letter, shortened } = requestMail(view, { ...ways, occasion, timeZone, attached });
+    const { body, shortened } = requestMail(view, { ...ways, occasion, timeZone, attached });
     const bounceKey = await issueKey(desk, 'bounce', view, { shortened });
     const replyKey = replyTo && (await issueKey(desk, 'reply', view, { shortened }));
     // A reminder that bounces does not undo the request that arrived.
     const isReminder = occasion === 'reminder';
     const id = isReminder ? `reminder.${bounceKey}` : `${bounceKey}.${occasion}${thread.references.length}`;
-    const mail = composeMail(mailer, letter, { to: view.address, thread, id, replyKey });
+    const mail = composeMail(mailer, body, { to: view.address, thread, id, replyKey });
     if (replyTo && !isReminder) mail.bounceTo = addressWithKey(replyTo, bounceKey);
     if (attached) mail.attachments = await filesOf(mailer, view);
     if (replyTo) await keepSentText(desk, view, mail.text);
@@ -65,7 +65,7 @@ async function tell(mailer: Mailer, view: ReviewView, body: MailBody): Promise<T
 }
 
 export async function present(mailer: Mailer, view: ReviewView, sending: Sending): Promise<Json> {
-  if (view.role === 'notice') return tell(mailer, view, escalationMail(view));
+  if (view.role === 'notice') return tell(mailer, view, escalationMail(view, mailer.timeZone));
   // A digest is only a link. Without one, each draft needs a mail of its own, which a reply can decide.
   const digested = view.campaign !== undefined && (await answerOptions(mailer, view)).link !== undefined;
   return digested ? joinDigest(mailer, view, sending) : ask(mailer, view, 'request', sending);
@@ -86,6 +86,6 @@ export async function update(mailer: Mailer, view: ReviewView): Promise<Json | u
   // Past the deadline, replies that were sent in time are still being read.
   if (view.status === 'pending' && view.copyStage === view.stage && !view.abandoned) return undefined;
   await forgetSentTexts(mailer.desk, view);
-  const body = threadOf(view).closed ? undefined : closingMail(view);
+  const body = threadOf(view).closed ? undefined : closingMail(view, mailer.timeZone);
   return body && tell(mailer, view, body);
 }

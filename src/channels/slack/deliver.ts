@@ -1,10 +1,9 @@
-import { parseAddress } from '../../gate/address.ts';
 import type { Sending } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
-import { laterOutcomeOf, reminderOf } from './card/notes.ts';
+import { laterOutcomeOf, reminderOf } from './card/follow-ups.ts';
 import { BAD_MESSAGE, codeOf, ignoreCodes } from './faults.ts';
-import { retryWhileCallsInFlight, drawOpenCard } from './in-flight-calls.ts';
+import { drawOpenCard, retryWhileCallsInFlight } from './in-flight-calls.ts';
 import { postAttachments, postOverflows } from './overflow.ts';
 import { isUserId } from './people.ts';
 import {
@@ -40,12 +39,8 @@ async function postingOf(workspace: Workspace, view: ReviewView): Promise<Postin
   return postingFor(view, { channel, thread: exists ? thread : undefined });
 }
 
-/** The card with a name in place of a requester's member id, and with its buttons unless `complete` is false. */
-async function drawCard({ desk, people }: Workspace, view: ReviewView, complete = true): Promise<Card> {
-  const { address } = parseAddress(view.requestedBy ?? '');
-  const requester = isUserId(address) ? await people.byId(address).catch(() => undefined) : undefined;
-  const named = requester ? { ...view, requestedBy: requester.name } : view;
-  return cardOf(named, complete ? writeVersionRef(await desk.storeId(), view) : undefined);
+async function drawCard({ desk }: Workspace, view: ReviewView): Promise<Card> {
+  return cardOf(view, writeVersionRef(await desk.storeId(), view));
 }
 
 function draw<T>(workspace: Workspace, view: ReviewView, call: () => Promise<T>): Promise<T> {
@@ -60,7 +55,7 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   };
   const card = await drawCard(workspace, view);
   const whole = card.overflows.length === 0 && !view.attachments.some(({ bytes }) => bytes?.size);
-  const first = whole ? card : await drawCard(workspace, view, false);
+  const first = whole ? card : cardOf(view);
   const posting = { ...place, broadcast: !isUserId(view.address), begin };
   const ts = await draw(workspace, view, () => postOnce(workspace, posting, first));
   const receipt = { channel: place.channel, ts, thread: place.thread ?? ts };

@@ -36,7 +36,8 @@ export async function postOverflows(
     for (const [index, page] of pages.entries()) {
       const label = `${title}, continued${pages.length > 1 ? ` (${index + 1} of ${pages.length})` : ''}`;
       const message = { text: label, blocks: [smallPrint(plain(label)), ...richText(page)] };
-      await postOnce(workspace, { ...place, key: `${key}:${index}` }, message);
+      // A card's budgets change as it gains sections, and a text that is cut earlier has more to post.
+      await postOnce(workspace, { ...place, key: `${key}:${sizeOf(rest)}:${index}` }, message);
     }
   }
 }

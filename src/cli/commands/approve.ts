@@ -8,10 +8,10 @@ import type { Answer } from '../../gate/channel.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
 import type { Refusal } from '../../gate/review/events.ts';
 import { versionOf } from '../../gate/service/links.ts';
+import { reviewAsText } from '../../present/plain-text.ts';
 import { createSignIns } from '../../web/inbox/sign-ins.ts';
 import { answerAtService, answerAtTerminal, type Decision } from '../../web/inbox/terminal-routes.ts';
 import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
-import { describeForReviewer } from '../review/draw-review.ts';
 import { withStore } from '../with-store.ts';
 
 interface Flags extends OutputFlags {
@@ -65,7 +65,7 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
   if (!before.accepted) return refuse(before.refusal);
   const { view } = before;
   const version = versionOf(view);
-  for (const line of describeForReviewer(view)) tell(line);
+  tell(`${reviewAsText(view)}\n\nReview ${view.id}, version ${version}`);
 
   // Until somebody edits the draft, its id alone names the exact text.
   const unseen =

@@ -24,7 +24,7 @@ function labelSendButton(): void {
   const choice = document.querySelector<Control>('[name=choice]:checked, #send[name=act]');
   const withEdits = choice?.value === 'approve' && changes.childElementCount > 0 ? ' with edits' : '';
   const named = choice?.value === 'approve' ? 'Approve' : choice?.nextElementSibling?.textContent;
-  const label = choice?.value === 'comment' ? 'Send comments' : named;
+  const label = choice?.value === 'comment' ? 'Save without deciding' : named;
   find('#send').textContent = label ? label + withEdits : 'Send decision';
 }
 

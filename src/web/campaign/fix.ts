@@ -2,10 +2,11 @@ import type { FixOffer } from '../../gate/campaign/fix-once.ts';
 import { leaves } from '../../gate/content/content.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
+import { asWordingChange } from '../../present/draft.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
-import { changeRows, inWords } from '../review/diff.ts';
-import { tick, campaignPage, type CampaignNav } from './pages.ts';
+import { changeRows } from '../review/sections.ts';
+import { campaignPage, tick, type CampaignNav } from './pages.ts';
 
 const CONTEXT_LENGTH = 50;
 
@@ -26,7 +27,7 @@ export function fixOfferPage(nav: CampaignNav, offer: FixOffer, onward: string, 
   const previews = offer.drafts.map(
     ({ view, changes }) =>
       markup`<li>${tick(view, markup`<span dir="auto">${view.title} <span class="soft">${recipientOf(view)}</span></span>`)}
-<ul class="changed">${changeRows(changes.flatMap(inWords), CONTEXT_LENGTH)}</ul></li>`,
+<ul class="changed">${changeRows(changes.flatMap(asWordingChange), CONTEXT_LENGTH)}</ul></li>`,
   );
   return campaignPage(nav, title, [
     message,

@@ -2,29 +2,23 @@ import type { BatchOffer } from '../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
+import { describeReview } from '../../present/describe-review.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
-import { comments } from '../review/comments.ts';
-import { earlierChanges } from '../review/diff.ts';
-import { attachmentList, fieldRows } from '../review/draft.ts';
-import { aside, placeOf } from '../review/standing.ts';
-import { LEGEND } from './differences.ts';
-import { leftOutList, progressBar, tick, campaignPage, type Progress, type CampaignNav } from './pages.ts';
+import { LEGEND } from '../review/draft.ts';
+import { sectionHtml } from '../review/sections.ts';
+import { campaignPage, leftOutList, progressBar, tick, type CampaignNav, type Progress } from './pages.ts';
 
 function entry({ home }: CampaignNav, view: ReviewView, compared: ComparedField[] | undefined): Child {
   const url = `${home}/reviews/${view.id}`;
-  const facts = [
-    ...(view.recipients.length > 0 ? [`Goes to ${view.recipients.join(', ')}`] : []),
-    ...placeOf({ ...view, campaign: undefined }),
-  ];
-  const history = [
-    ...(view.editors.length > 0 ? [`Edited by ${view.editors.join(', ')}`] : []),
-    ...(view.lastRound?.content === undefined ? [] : ['Changes since the last round']),
-  ];
+  const sections = describeReview(view).map((section) => {
+    const drawn = sectionHtml(section, view, url, { compared, brief: true });
+    return section.layout === 'changes'
+      ? markup`<details class="history"><summary class="soft">${section.title}</summary>${drawn}</details>`
+      : drawn;
+  });
   return markup`<li class="card entry"><div class="top">
-${tick(view, markup`<b dir="auto">${view.title}</b>`)}<a href="${url}">Edit or reject</a></div>
-${facts.length > 0 && markup`<p class="soft">${facts.join(' · ')}</p>`}${aside('Context', view.context)}${aside('Said of the last round', view.lastRound?.reason)}
-${fieldRows(view, url, { compared, brief: true })}${attachmentList(view, url)}${history.length > 0 && markup`<details class="history"><summary class="soft">${history.join(' · ')}</summary>${earlierChanges(view)}</details>`}${comments(view, url, undefined)}</li>`;
+${tick(view, markup`<b dir="auto">${view.title}</b>`)}<a href="${url}">Edit or reject</a></div>${sections}</li>`;
 }
 
 /** Each draft whole, and the one button, below them all, that approves these versions. */

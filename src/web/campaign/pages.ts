@@ -2,10 +2,10 @@ import type { BatchOutcome } from '../../gate/campaign/shown-versions.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
+import { askedBy } from '../../present/describe-review.ts';
 import { notice, type WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { fromNow, timeElement } from '../markup/time.ts';
-import { askerOf } from '../review/standing.ts';
 
 /** Where someone is as they go through a campaign, whether a digest or the inbox brought them. */
 export interface CampaignNav {
@@ -86,7 +86,7 @@ export function startPage(url: string, address: string, waiting: ReviewView[]): 
   const [first] = waiting;
   const title = first ? `${counted(waiting.length, 'draft')} to review` : 'Nothing waits for you';
   const about = first
-    ? markup`<p>Asked by <b>${askerOf(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${timeElement(first.deadline)}.`}</p>
+    ? markup`<p>Asked by <b>${askedBy(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${timeElement(first.deadline)}.`}</p>
 <form method="post" action="${url}"><label class="choice"><input type="checkbox" name="reviewer" value="${address}" required><span>I am ${address}</span></label>
 <button class="primary">Start reviewing</button></form>
 <p class="soft">Each answer is saved as you give it, so you can stop and come back.</p>`

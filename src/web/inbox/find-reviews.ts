@@ -5,7 +5,7 @@ import type { Page } from '../../gate/gate.ts';
 import { isReviewId } from '../../gate/review/id.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { hasApproved } from '../review/standing.ts';
+import { hasApproved } from '../review/page.ts';
 import type { Search, Waiting } from './lists.ts';
 
 const PAGE_LENGTH = 50;

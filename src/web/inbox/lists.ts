@@ -3,10 +3,11 @@ import { leaves } from '../../gate/content/content.ts';
 import { readableValue } from '../../gate/content/html/bodies.ts';
 import type { Page } from '../../gate/gate.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { askedBy, positionFacts } from '../../present/describe-review.ts';
+import { toneOf } from '../../present/notes.ts';
 import type { WebPage } from '../layout.ts';
 import { markup, options, verbatim, type Child, type Markup } from '../markup/markup.ts';
 import { fromNow } from '../markup/time.ts';
-import { askerOf, placeOf, toneOf } from '../review/standing.ts';
 import { inboxBar, type SignedIn } from './top-bar.ts';
 
 const SOON = 3_600_000;
@@ -60,8 +61,8 @@ function row(view: ReviewView, home: string): Child {
   const { id, title, status, statusText, createdAt, quorum, approvals, needsReason } = view;
   const excerpt = excerptOf(view);
   const facts = [
-    `Asked by ${askerOf(view)} ${fromNow(createdAt)}`,
-    ...placeOf(view),
+    `Asked by ${askedBy(view)} ${fromNow(createdAt)}`,
+    ...positionFacts(view),
     status === 'pending' ? quorum > 1 && `${approvals.length} of ${quorum} approvals` : statusText,
     status === 'pending' && needsReason && 'Blocked by a check',
   ];
@@ -80,7 +81,7 @@ function campaignRow(views: ReviewView[], home: string): Child {
   ];
   return markup`<li><a href="${home}/campaigns/${first.id}/next"><span class="top"><strong dir="auto">${first.campaign} <span class="tag">${views.length} drafts</span></strong> ${badge(first)}</span>
 <span class="excerpt" dir="auto">${first.title}, and ${views.length - 1} more</span>
-<span class="facts"><span>Campaign</span> <span>Asked by ${askerOf(first)} ${fromNow(first.createdAt)}</span></span></a></li>`;
+<span class="facts"><span>Campaign</span> <span>Asked by ${askedBy(first)} ${fromNow(first.createdAt)}</span></span></a></li>`;
 }
 
 function groupedRows(views: ReviewView[], home: string): Child {

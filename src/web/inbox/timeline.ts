@@ -1,10 +1,11 @@
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { toneOf } from '../../present/notes.ts';
 import { notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { timeElement } from '../markup/time.ts';
-import { hasApproved, toneOf } from '../review/standing.ts';
+import { hasApproved } from '../review/page.ts';
 
 function describe({ type, actor, data }: AuditEntry, home: string): Child {
   const said = (name: string): string =>

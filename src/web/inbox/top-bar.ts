@@ -17,7 +17,7 @@ const SHORTCUTS = [
   ['Choose Approve', 'a'],
   ['Choose Request changes', 'r'],
   ['Choose Reject', 'x'],
-  ['Choose Comment only', 'm'],
+  ['Choose Decide later', 'm'],
   ['Send the decision', 'Ctrl', 'Enter'],
   ['Skip to the next review', 'n'],
   ['Inbox', 'i'],

@@ -1,84 +1,86 @@
-import type { ComparedField } from '../../gate/campaign/differences.ts';
-import { formatSize, type Attachment } from '../../gate/content/attachments.ts';
-import type { Field } from '../../gate/content/feedback/fields.ts';
-import { unlistedFields } from '../../gate/content/feedback/unlisted-fields.ts';
-import { readableValue } from '../../gate/content/html/bodies.ts';
-import { labelOf, valueAt } from '../../gate/content/pointer.ts';
+import type { ComparedField, ComparedRun } from '../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
-import { LEGEND, withDifferences } from '../campaign/differences.ts';
+import { markedRuns } from '../../present/draft.ts';
+import type { FormField } from '../../present/review-form.ts';
+import type { DraftField } from '../../present/section.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup/markup.ts';
-import { digestOf, fieldsOf, inputValue } from './form.ts';
+import { digestOf, inputValue } from './form.ts';
 
 /** Fields in which spacing and look-alike letters matter. */
 const CODE = /\/(command|code|script|diff|patch|sql)$/i;
 
-interface Editing {
+export const LEGEND = markup`<span class="soft">Unlike the others: <mark class="differs">new</mark>, <s>missing</s></span>`;
+
+/** The inputs of a draft, with what the person has typed into them. */
+export interface Editing {
+  fields: FormField[];
   typed: Map<string, string>;
   problems: Record<string, string>;
 }
 
-interface Showing {
+export interface DraftOptions {
   /** Gives each field an input, which takes its place on request. */
-  editing?: Editing;
+  editing?: Editing | undefined;
+  /** Where a campaign's draft departs from its template. */
   compared?: ComparedField[] | undefined;
   /** One of many, so previews stay shut. */
   brief?: boolean;
 }
 
-/** All of the content. */
-export function draft(view: ReviewView, url: string, showing: Showing): Child {
-  const editable = showing.editing !== undefined && shownFields(view).some(({ locked }) => !locked);
+/** The card around the rows of the draft's fields. */
+export function draftCard(rows: Child, url: string, { editing, compared }: DraftOptions): Child {
+  const editable = editing !== undefined && editing.fields.length > 0;
   const buttons = markup`<button id="discard" name="step" value="discard" class="quiet" formnovalidate>Discard edits</button>
 <button id="edit" name="step" value="edit" data-key="e" formnovalidate formaction="${url}#draft">Edit</button>`;
   return markup`<section class="card" id="draft">
-<div class="top"><h2>Draft ${showing.compared && LEGEND}</h2>${editable && buttons}</div>
-${fieldRows(view, url, showing)}
+<div class="top"><h2>Draft ${compared && LEGEND}</h2>${editable && buttons}</div>
+${rows}
 ${editable && markup`<button id="preview" name="step" value="preview" formnovalidate formaction="${url}#changes">Preview edits</button>`}
-</section>
-${attachmentList(view, url)}`;
+</section>`;
 }
 
-export function fieldRows(view: ReviewView, url: string, showing: Showing): Child {
-  return shownFields(view).map((field, index, all) => {
-    if (field.html !== 'source') return row(view, field, showing);
-    // A body of images alone has no wording, but it has link targets to read.
-    const hasWording = all[index - 1]?.html === 'wording';
-    return [
-      !hasWording && row(view, { ...field, label: labelOf(field.path) }, showing),
-      htmlBody(field, url, !showing.brief),
-    ];
-  });
-}
-
-export function attachmentList({ attachments }: ReviewView, url: string): Child {
-  const rows = attachments.map((file, index) => attachment(file, `${url}/attachments/${index}`));
-  return (
-    rows.length > 0 &&
-    markup`<section class="card"><h2>Attachments</h2><ul class="rows">${rows}</ul></section>`
-  );
-}
-
-export function shownFields(view: ReviewView): Field[] {
-  return unlistedFields(fieldsOf(view), view.attachments, ['contentType', 'path', 'href']);
-}
-
-function row(view: ReviewView, field: Field, { editing, compared }: Showing): Child {
-  const { id, label, path, value, locked, multiline, kind, html } = field;
-  const text = html ? readableValue(valueAt(view.content, path) as string, path) : value;
-  const hasInput = editing !== undefined && !locked;
+export function fieldRow(
+  field: DraftField,
+  view: ReviewView,
+  url: string,
+  { editing, compared, brief }: DraftOptions,
+): Child {
+  const { id, path, text, locked, multiline, kind, html } = field;
+  const label = html ? field.label.replace(/^html\b/i, 'HTML') : field.label;
+  const editable = editing?.fields.find((one) => one.id === id);
   const long = (multiline && kind === 'text') || label.length > 24;
-  const name = `name${path === '' ? ' unseen' : ''}`;
   // Where an input cannot spell out hidden characters, the text that does stays beside it.
-  const replaced = hasInput && inputValue(field) === revealHidden(value);
+  const replaced = editable !== undefined && inputValue(editable) === revealHidden(editable.value);
   const quotes = view.comments.flatMap(
     ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
   );
+  const marked = quotes.length === 0 && markedRuns(field, compared)?.map(comparedRun);
   return markup`<div class="field${long && ' long'}${CODE.test(path) && ' code'}" data-field="${id}">
-<div class="${name}"><span${editing && markup` id="name-${id}"`}>${html ? htmlLabel(label) : label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
-<div class="text${replaced && ' replaced'}">${(quotes.length === 0 && withDifferences(field, text, compared)) || withQuotesMarked(text, quotes)}</div>
-${hasInput && input(field, editing)}
-</div>`;
+<div class="name${path === '' && ' unseen'}"><span${editing && markup` id="name-${id}"`}>${label}</span>${editing !== undefined && locked && markup` <span class="tag">locked</span>`}</div>
+<div class="text${replaced && ' replaced'}">${marked || withQuotesMarked(text, quotes)}</div>
+${editing && editable && input(editable, editing)}
+</div>${html && htmlBody(html, label, url, !brief)}`;
+}
+
+/** An HTML body as recipients may see it, and as it is written. The frame can run nothing and load nothing. */
+function htmlBody(
+  { id, source }: NonNullable<DraftField['html']>,
+  label: string,
+  url: string,
+  previewOpen: boolean,
+): Child {
+  return markup`<div class="html-body">
+<details class="looks"${previewOpen && ' open'}><summary>Preview <span class="soft">without remote images or unsent edits</span></summary>
+<iframe sandbox loading="lazy" title="Preview of the HTML" src="${url}/preview/${id}"></iframe></details>
+<details class="source"><summary>${label} source</summary><div class="text">${prose(source)}</div></details></div>`;
+}
+
+function comparedRun({ kind, text }: ComparedRun): Child {
+  if (kind === 'same') return prose(text);
+  if (kind === 'differs') return markup`<mark class="differs">${prose(text)}</mark>`;
+  // What the draft lacks is drawn by the style sheet, so that it is never selected or quoted as part of the draft.
+  return markup`<span class="lacks" role="img" aria-label="(Other drafts have: ${text})" title="Other drafts have this here. This one does not." data-words="${text}"></span>`;
 }
 
 function withQuotesMarked(value: string, quotes: string[]): Child {
@@ -95,15 +97,11 @@ function withQuotesMarked(value: string, quotes: string[]): Child {
   return [parts, prose(text.slice(end))];
 }
 
-function input(field: Field, { typed, problems }: Editing): Child {
-  const { id, kind, multiline, html } = field;
+function input(field: FormField, { typed, problems }: Editing): Child {
+  const { id, kind, multiline } = field;
   const value = typed.get(id) ?? inputValue(field);
   const problem = problems[id];
-  const hint =
-    problem ??
-    (kind === 'list'
-      ? 'One a line.'
-      : html && 'Only the words change. Formatting and link targets stay as they are.');
+  const hint = problem ?? (kind === 'boolean' ? undefined : field.hint);
   const common = markup`name="${id}" aria-labelledby="name-${id}" dir="auto"${hint !== undefined && markup` aria-describedby="hint-${id}"`}${problem !== undefined && markup` aria-invalid="true"`}`;
   const rows = value.split('\n').reduce((sum, line) => sum + Math.ceil((line.length + 1) / 70), 1);
   const control =
@@ -120,23 +118,4 @@ function input(field: Field, { typed, problems }: Editing): Child {
         : markup`<input ${common} value="${verbatim(value)}">`;
   return markup`<div class="input">${control}${hiddenInput(`was-${id}`, digestOf(inputValue(field)))}
 ${hint !== undefined && markup`<div id="hint-${id}" class="${problem ? 'problem' : 'soft'}">${hint}</div>`}</div>`;
-}
-
-function attachment({ filename, contentType, bytes, location }: Attachment, url: string): Child {
-  const type = contentType !== undefined && ` · ${contentType}`;
-  if (!bytes) {
-    return markup`<li>${prose(filename)} <span class="tag wary">Not reviewed</span>
-<p class="soft">Given by path or URL, so nobody can open it here and it may change: ${prose(location ?? '')}${type}</p></li>`;
-  }
-  return markup`<li><a href="${url}" download>${prose(filename)}</a> <span class="soft">${formatSize(bytes.size)}${type}</span></li>`;
-}
-
-export const htmlLabel = (label: string): string => label.replace(/^html\b/i, 'HTML');
-
-/** An HTML body as recipients may see it, and as it is written. The frame can run nothing and load nothing. */
-export function htmlBody({ id, label, value }: Field, url: string, previewOpen: boolean): Child {
-  return markup`<div class="html-body">
-<details class="looks"${previewOpen && ' open'}><summary>Preview <span class="soft">without remote images or unsent edits</span></summary>
-<iframe sandbox loading="lazy" title="Preview of the HTML" src="${url}/preview/${id}"></iframe></details>
-<details class="source"><summary>${htmlLabel(label)}</summary><div class="text">${prose(value)}</div></details></div>`;
 }

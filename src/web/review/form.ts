@@ -1,8 +1,9 @@
-import { fields, type Field } from '../../gate/content/feedback/fields.ts';
+import type { Field } from '../../gate/content/feedback/fields.ts';
 import { readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { revealHidden, REVEALED } from '../../gate/text/reveal.ts';
+import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
+import { editableFields } from '../../present/review-form.ts';
 
 /** Bounds how much spelling out hidden characters may add to a form. */
 const MAX_SPELT_GROWTH = 4000;
@@ -18,14 +19,14 @@ export interface NewComment {
 }
 
 /** All that a person has put into the review page, as they typed it. */
-export interface ReviewForm {
+export interface PostedForm {
   /** The version that the page showed. */
   version: string;
   /** The fields that the person changed, each with a digest of what it was prefilled with. */
   edits: { id: string; value: string; was: string }[];
   comments: NewComment[];
   /** `resolve`, `waive` or `repeat`, by objection. */
-  objections: Map<string, string>;
+  objections: Record<string, string>;
   waiveReason: string;
   reason: string;
   choice: string;
@@ -35,18 +36,14 @@ export interface ReviewForm {
   warned: string;
 }
 
-export function fieldsOf({ content, locked }: ReviewView): Field[] {
-  return fields(content, { locked });
-}
-
 /** An input spells out hidden characters too, so that they can be deleted, unless that could not be undone exactly. */
-export function inputValue({ value }: Field): string {
+export function inputValue({ value }: Pick<Field, 'value'>): string {
   const spelt = revealHidden(value);
   return value.includes('⟦U+') || spelt.length > value.length + MAX_SPELT_GROWTH ? value : spelt;
 }
 
-/** Turns the characters that `prefill` spelt out back into themselves. */
-export function restoreHidden(field: Field, typed: string): string {
+/** Turns the characters that `inputValue` spelt out back into themselves. */
+export function restoreHidden(field: Pick<Field, 'value'>, typed: string): string {
   const shown = inputValue(field);
   if (shown === field.value) return typed;
   const spelt = new Set(shown.match(REVEALED));
@@ -60,7 +57,7 @@ export function digestOf(text: string): string {
   return sha256(text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim()).slice(0, 20);
 }
 
-export function readForm(posted: URLSearchParams): ReviewForm {
+export function readForm(posted: URLSearchParams): PostedForm {
   const values = new Map(posted);
   const one = (name: string): string => values.get(name) ?? '';
   const [severities, anchors, quotes] = ['severity', 'field', 'quote'].map((part) =>
@@ -82,7 +79,7 @@ export function readForm(posted: URLSearchParams): ReviewForm {
         field: anchors?.[index] ?? '',
         quote: quotes?.[index] ?? '',
       })),
-    objections: new Map(
+    objections: Object.fromEntries(
       [...values].flatMap(([name, how]) =>
         name.startsWith('objection-') ? [[name.slice('objection-'.length), how]] : [],
       ),
@@ -97,19 +94,19 @@ export function readForm(posted: URLSearchParams): ReviewForm {
 }
 
 /** The edits whose fields still hold what the person started from. The others would undo somebody else's work. */
-export function fittingEdits(view: ReviewView, form: ReviewForm): Map<string, string> {
-  const byId = new Map(fieldsOf(view).map((field) => [field.id, field]));
-  const fitting = form.edits.filter(({ id, was }) => {
-    const field = byId.get(id);
-    return field && !field.locked && was === digestOf(inputValue(field));
-  });
-  return new Map(fitting.map(({ id, value }) => [id, value]));
+export function fittingEdits(view: ReviewView, form: PostedForm): Map<string, string> {
+  const digests = new Map(editableFields(view).map((field) => [field.id, digestOf(inputValue(field))]));
+  return new Map(
+    form.edits.filter(({ id, was }) => was === digests.get(id)).map(({ id, value }) => [id, value]),
+  );
+}
+
+/** What was typed, by field id, with the characters that were spelt out turned back. */
+export function fieldValues(view: ReviewView, typed: Map<string, string>): Record<string, string> {
+  const edited = editableFields(view).filter(({ id }) => typed.has(id));
+  return Object.fromEntries(edited.map((field) => [field.id, restoreHidden(field, typed.get(field.id)!)]));
 }
 
 export function editedContent(view: ReviewView, typed: Map<string, string>): FormReading {
-  const values = fieldsOf(view).flatMap((field) => {
-    const value = typed.get(field.id);
-    return value === undefined ? [] : [[field.id, restoreHidden(field, value)] as const];
-  });
-  return readFields(view.content, Object.fromEntries(values), { locked: view.locked });
+  return readFields(view.content, fieldValues(view, typed), { locked: view.locked });
 }

@@ -1,22 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
-import { textHtmlMismatch } from '../../gate/content/html/bodies.ts';
-import { hashJson } from '../../gate/content/json.ts';
+import { sha256 } from '../../gate/content/json.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
+import { describeReview } from '../../present/describe-review.ts';
+import { draftFields } from '../../present/draft.ts';
+import type { Section } from '../../present/section.ts';
 import { notice, type WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
-import { comments, objections } from './comments.ts';
-import { decision, quickDecision } from './decision.ts';
-import { earlierChanges, ownEdits } from './diff.ts';
-import { draft } from './draft.ts';
-import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from './form.ts';
-import { approvals, aside, findings, hasApproved, heading, standingOf, toneOf } from './standing.ts';
+import { draftCard } from './draft.ts';
+import type { PostedForm } from './form.ts';
+import { formInputs, type FormInputs } from './inputs.ts';
+import { card, factRow, sectionHtml } from './sections.ts';
 import { unsent } from './unsent.ts';
 
 /** More than this goes below the draft, so that the draft stays on the first screen. */
-const SHORT_CONTEXT = 400;
+const SHORT_TEXT = 400;
 const FEW_FINDINGS = 4;
 
 export interface ReviewPage {
@@ -27,7 +27,7 @@ export interface ReviewPage {
   /** Why this person can only read, if that is so. */
   closed: string | undefined;
   /** What they have typed so far. */
-  form?: ReviewForm | undefined;
+  form?: PostedForm | undefined;
   /** What came of their last act. */
   message?: Child;
   surround?: PageContext | undefined;
@@ -42,108 +42,101 @@ export interface PageContext {
   campaign?: { skip: string; compared: ComparedField[] | undefined };
 }
 
+/** Where on the page each section goes. */
+type Slots = Record<'heading' | 'top' | 'above' | 'draft' | 'below' | 'side', Child[]>;
+
 export function reviewPage(page: ReviewPage): WebPage {
-  const { view, person, closed, surround: around, message } = page;
+  const { view, person, url, closed, surround } = page;
+  const inputs =
+    closed === undefined
+      ? formInputs(view, person, url, page.form, surround && { skip: surround.campaign?.skip })
+      : undefined;
+  const slots = placeSections(page, inputs);
+  const next =
+    surround?.campaign &&
+    markup`<p><a class="button" href="${surround.campaign.skip}" data-key="n">Next draft</a></p>`;
+  const columns = markup`<div class="columns"><div>
+${inputs ? inputs.notices : page.form && unsent(page.form, draftFields(view))}${slots.above}${slots.draft}${inputs?.preview}${slots.below}${inputs?.comments}
+</div><div class="side">${inputs ? inputs.decision : next}${slots.side}${surround?.beside}</div></div>`;
+  // Enter in a field presses a form's first button, so that one only previews.
+  const form = markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${inputs?.isEditing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${changeMarker(view)}"${page.form && ' data-posted'}>
+<button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
+${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', surround?.csrf)}
+<p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
+${columns}
+<div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>
+</form>`;
   return {
     title: view.title,
-    bar: around?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
+    bar: surround?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
     main: [
-      around?.above,
-      heading(view),
-      message,
-      outcome(page),
-      closed === undefined ? answering(page) : reading(page),
+      surround?.above,
+      markup`<div class="heading"><h1 dir="auto">${prose(view.title)}</h1>${slots.heading}</div>`,
+      page.message,
+      slots.top,
+      personalNotice(page),
+      inputs ? form : columns,
     ],
     scripts: [
       'local-times',
-      ...(closed === undefined ? (['compose', 'watch-review'] as const) : []),
-      ...(around ? (['shortcuts'] as const) : []),
+      ...(inputs ? (['compose', 'watch-review'] as const) : []),
+      ...(surround ? (['shortcuts'] as const) : []),
     ],
   };
 }
 
-function outcome({ view, person, closed }: ReviewPage): Child {
-  const { status, statusText, reason, reviewers } = view;
-  if (status !== 'pending') {
-    const said = markup`<b>${statusText}</b> ${reason ? markup`<span class="text">${prose(reason)}</span>` : undefined}`;
-    return markup`<p class="notice ${toneOf(status)}" id="outcome">${said}</p>`;
+function placeSections({ view, url, surround }: ReviewPage, inputs: FormInputs | undefined): Slots {
+  const slots: Slots = { heading: [], top: [], above: [], draft: [], below: [], side: [] };
+  const options = {
+    editing: inputs?.editing,
+    compared: surround?.campaign?.compared,
+    brief: surround?.campaign !== undefined,
+  };
+  const draw = (section: Section): Child => sectionHtml(section, view, url, options);
+  for (const section of describeReview(view)) {
+    const { id, title } = section;
+    const inOrder = slots.draft.length === 0 ? slots.above : slots.below;
+    if (id === 'request') slots.heading.push(draw(section));
+    else if (id === 'outcome') slots.top.push(draw(section));
+    else if (section.layout === 'facts') slots.side.push(card(title, section.facts.map(factRow)));
+    else if (section.layout === 'fields') slots.draft.push(draftCard(draw(section), url, options));
+    else if (section.layout === 'text' && section.text.length > SHORT_TEXT) slots.below.push(draw(section));
+    else if (section.layout === 'notes' && id === 'findings') {
+      const few = section.notes.filter(({ tone }) => tone !== 'plain').length <= FEW_FINDINGS;
+      const urgent = section.notes.filter(({ tone }) => tone === 'bad' || (few && tone === 'warning'));
+      const others = section.notes.filter((note) => !urgent.includes(note));
+      if (urgent.length > 0) slots.above.push(draw({ ...section, notes: urgent }));
+      if (others.length > 0)
+        slots.below.push(
+          draw({ ...section, notes: others, title: urgent.length > 0 ? 'Other checks' : title }),
+        );
+    }
+    // The form draws these two itself, with their inputs.
+    else if (!inputs || (id !== 'objections' && id !== 'comments')) inOrder.push(draw(section));
   }
-  const passed = view.copyStage < view.stage && reviewers.some(({ id }) => id === person.id);
-  if (hasApproved(view, person) || passed)
+  return slots;
+}
+
+/** Where this person stands in a review that is still pending. */
+function personalNotice({ view, person, closed }: ReviewPage): Child {
+  if (view.status !== 'pending') return undefined;
+  const signedOff = view.copyStage < view.stage && view.reviewers.some(({ id }) => id === person.id);
+  if (hasApproved(view, person) || signedOff)
     return notice('good', 'Your approval is recorded. Others have yet to answer.');
-  return closed !== undefined && notice('plain', closed);
+  return view.open && closed !== undefined && notice('plain', closed);
 }
 
-function columns(
-  { view, surround: around }: ReviewPage,
-  parts: { first: Child; draft: Child; comments: Child; decision?: Child },
-): Child {
-  const found = view.findings;
-  const context = aside('Context', view.context);
-  const shortContext = (view.context?.length ?? 0) <= SHORT_CONTEXT;
-  const fewWarnings = found.filter(({ severity }) => severity !== 'info').length <= FEW_FINDINGS;
-  // Every draft of a campaign goes outside, and a warning on each would teach people to skip warnings.
-  const isRoutine = (code: string): boolean =>
-    around?.campaign !== undefined && code === 'content.outside_recipient';
-  const urgent = found.filter(
-    ({ severity, code }) => severity === 'block' || (severity === 'warn' && fewWarnings && !isRoutine(code)),
-  );
-  const later = found.filter((finding) => !urgent.includes(finding));
-  return markup`<div class="columns"><div>
-${parts.first}${shortContext && context}${aside('Said of the last round', view.lastRound?.reason)}${findings(urgent)}
-${parts.draft}
-${findings(later)}${!shortContext && context}${earlierChanges(view)}${parts.comments}
-</div><div class="side">${parts.decision}${approvals(view)}${around?.beside}</div></div>`;
+export function hasApproved({ approvals }: ReviewView, person: Person): boolean {
+  return approvals.some((approver) => samePerson(approver, person));
 }
 
-function reading(page: ReviewPage): Child {
-  const { view, person, url, form, surround: around } = page;
-  return columns(page, {
-    first: form && unsent(form, fieldsOf(view)),
-    draft: draft(view, url, {}),
-    comments: [objections(view, person, undefined), comments(view, url, undefined)],
-    decision:
-      around?.campaign &&
-      markup`<p><a class="button" href="${around.campaign.skip}" data-key="n">Next draft</a></p>`,
-  });
+/** Changes whenever someone else's action makes an open page out of date. */
+export function changeMarker({ status, open, seen, reviewers, comments }: ReviewView): string {
+  return sha256(JSON.stringify([status, open, seen, reviewers, comments])).slice(0, 16);
 }
 
 /** Names what a browser keeps of unsent typing. It changes once that has been sent, so nothing is offered twice. */
 function typingKey(view: ReviewView, person: Person): string {
   const said = view.comments.filter(({ author }) => samePerson(author, person)).length;
   return [view.id, versionOf(view), person.id, said, hasApproved(view, person)].join(':');
-}
-
-function answering(page: ReviewPage): Child {
-  const { view, person, url, surround: around, form = readForm(new URLSearchParams()) } = page;
-  const typed = fittingEdits(view, form);
-  const edited = editedContent(view, typed);
-  const nav = around?.campaign;
-  const warning = edited.problems ? undefined : textHtmlMismatch(view.original, edited.content);
-  const body = columns(page, {
-    first: [
-      unsent({ edits: form.edits.filter(({ id }) => !typed.has(id)) }, fieldsOf(view)),
-      warning &&
-        markup`<p class="notice wary" role="status">${warning} If that is what you mean, approve it as it is.</p>${hiddenInput('warned', hashJson(edited.content))}`,
-    ],
-    draft: [
-      draft(view, url, {
-        editing: { typed, problems: edited.problems ?? {} },
-        compared: nav?.compared,
-        brief: nav !== undefined,
-      }),
-      markup`<div id="changes">${ownEdits(view, edited)}</div>`,
-    ],
-    comments: [objections(view, person, form), comments(view, url, form)],
-    decision: nav ? quickDecision(view, form, nav.skip) : decision(view, form, around !== undefined),
-  });
-  const editing = form.step === 'edit' || typed.size > 0;
-  // Enter in a field presses a form's first button, so that one only previews.
-  return markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${editing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${standingOf(view)}"${page.form && ' data-posted'}>
-<button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
-${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', around?.csrf)}
-<p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
-${body}
-<div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>
-</form>`;
 }

@@ -5,15 +5,15 @@ import { personKey } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
+import { draftFields } from '../../present/draft.ts';
 import { messagePage, notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { postedBy, show } from '../respond.ts';
 import { answer } from './answer.ts';
-import { ownEdits } from './diff.ts';
-import { editedContent, fieldsOf, fittingEdits, readForm, type ReviewForm } from './form.ts';
+import { editedContent, fittingEdits, readForm, type PostedForm } from './form.ts';
 import { htmlPreview } from './html-preview.ts';
-import { reviewPage, type PageContext, type ReviewPage } from './page.ts';
-import { standingOf } from './standing.ts';
+import { ownEdits } from './inputs.ts';
+import { changeMarker, reviewPage, type PageContext, type ReviewPage } from './page.ts';
 
 const OLD_LINK =
   'The text has changed since this link was made, so it only reads. This is the current text. To answer, use the newest link in your mail, or get a new one from the card in Slack.';
@@ -55,7 +55,7 @@ export function reviewRoutes(
       return 'person' in visit ? handle(context, visit) : visit;
     };
 
-  async function pageOf(visit: Visit, form?: ReviewForm, message?: Child): Promise<ReviewPage> {
+  async function pageOf(visit: Visit, form?: PostedForm, message?: Child): Promise<ReviewPage> {
     const { refusal, view = visit.view } = await desk.check(visit.view, visit.person);
     // A link is for one version, also when the text moves on while its request is under way.
     const outdated = !visit.surround && (!visit.current || versionOf(view) !== versionOf(visit.view));
@@ -73,11 +73,10 @@ export function reviewRoutes(
 
   async function page(context: Context, visit: Visit): Promise<Response> {
     const screen = await pageOf(visit);
-    const commented =
-      screen.view.comments.length > 0 && screen.view.open && context.req.query('sent') !== undefined;
+    const saved = context.req.query('sent') === 'comment' && visit.view.open;
     return show(
       context,
-      reviewPage({ ...screen, message: commented && notice('plain', 'Sent. The review is still open.') }),
+      reviewPage({ ...screen, message: saved && notice('plain', 'Saved. The review is still open.') }),
     );
   }
 
@@ -93,7 +92,11 @@ export function reviewRoutes(
     const { view, refusal, commentsKept } = await answer(desk, visit, form, id);
     if (!refusal) {
       const stays = form.choice === 'comment' && view.open;
-      return context.redirect((!stays && (await visit.onward?.(view))) || `${visit.url}?sent`, 303);
+      if (!stays) return context.redirect((await visit.onward?.(view)) ?? `${visit.url}?sent`, 303);
+      // A link is for one version, so whoever saves an edit goes on under a link to the version that they made.
+      const renewed =
+        !visit.surround && form.edits.length > 0 && new URL(await desk.link(view, visit.person)).pathname;
+      return context.redirect(`${renewed || visit.url}?sent=comment`, 303);
     }
     const lead = commentsKept
       ? 'Your comments were added, but not your decision.'
@@ -121,10 +124,8 @@ export function reviewRoutes(
   }
 
   function preview(context: Context, { view }: Visit): Response {
-    const field = fieldsOf(view).find(
-      ({ id, html }) => html === 'source' && id === context.req.param('field'),
-    );
-    const html = (field && htmlPreview(field.value)) ?? NO_PREVIEW;
+    const field = draftFields(view).find(({ html }) => html?.id === context.req.param('field'))?.html;
+    const html = (field && htmlPreview(field.source)) ?? NO_PREVIEW;
     return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
   }
 
@@ -139,7 +140,7 @@ export function reviewRoutes(
     .post('/changes', visited(changes))
     .get(
       '/standing',
-      visited((context, { view }) => context.text(standingOf(view))),
+      visited((context, { view }) => context.text(changeMarker(view))),
     )
     .get('/preview/:field', visited(preview))
     .get('/attachments/:index', visited(download));

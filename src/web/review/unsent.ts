@@ -1,9 +1,8 @@
-import type { Field } from '../../gate/content/feedback/fields.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
-import type { ReviewForm } from './form.ts';
+import type { PostedForm } from './form.ts';
 
 /** What a person typed that no input can hold any more, for them to copy. */
-export function unsent(typed: Partial<ReviewForm>, fields: Field[] = []): Child {
+export function unsent(typed: Partial<PostedForm>, fields: { id: string; label: string }[] = []): Child {
   const { edits = [], comments = [], reason = '', waiveReason = '' } = typed;
   const entries: [label: string, text: string][] = [
     ...edits.map(({ id, value }): [string, string] => [

@@ -31,8 +31,6 @@ ins { background: var(--green-wash); color: var(--green); }
 .rows > li { padding: .55rem 0; border-top: 1px solid var(--line); }
 .rows > li:last-child { padding-bottom: 0; }
 .rows p { margin: .2rem 0; }
-.findings { padding-block: .6rem; font-size: .925rem; }
-.findings li { padding: .2rem 0; }
 blockquote { margin: .3rem 0; padding-left: .7rem; border-left: 3px solid var(--marker); color: var(--soft); font-size: .925rem; }
 .inline { display: flex; flex-wrap: wrap; gap: 0 1.1rem; font-size: .9rem; }
 .inline label { display: flex; gap: .4rem; align-items: center; min-height: 2.25rem; }

@@ -100,7 +100,7 @@ function approves(text: string, { subject = `RE: ${SUBJECT}`, needsReason = fals
   const asked = { subject: SUBJECT, text: SENT, shortened: false, needsReason };
   return QUOTES.map((quote) => {
     const reply = { sender: KIM, subject, body: `${text}\n\n${quote}`, attachments: [] } as unknown as Reply;
-    return intentOf(reply, asked).act.verdict === 'approve';
+    return intentOf(reply, asked).submission?.verdict === 'approve';
   });
 }
 

@@ -154,7 +154,7 @@ test('another reviewer’s objection is waived by reply before it can be approve
     revises: (await round).reviewId!,
   });
 
-  const sent = await mail.waitForMessage({ to: ben, text: 'draft 2' });
+  const sent = await mail.waitForMessage({ to: ben, text: 'Round 2' });
   expect(await pipe(await sent.reply('Approved'))).toMatchObject({
     detail: expect.stringContaining('waive c1'),
   });

@@ -21,7 +21,7 @@ test('only a plain answer decides; a hedged one is kept and explained once, and 
   const { outcome, reason, comments } = await result();
   expect({ outcome, reason }).toEqual({ outcome: 'rejected', reason: 'wrong price, see example.com/prices' });
   expect(comments.map(({ text }) => text)).toEqual(hedged);
-  expect(ana.ephemerals().map(({ text }) => text)).toEqual([expect.stringContaining('Kept as a comment')]);
+  expect(ana.ephemerals().map(({ text }) => text)).toEqual([expect.stringContaining('kept as a comment')]);
   expect(ben.ephemerals()).toEqual([]);
   expect(slack.messages({ from: 'human-gate' })).toHaveLength(1);
 });

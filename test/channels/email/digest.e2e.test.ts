@@ -175,7 +175,7 @@ test('a single mail shows an HTML draft as text with its link targets and as sou
     campaign: undefined,
   });
   const sent = await mail.waitForMessage(DANA);
-  expect(sent.text).toMatch(/HTML, as text:\n\| See our offer.*https:\/\/shop\.example\/offer/);
+  expect(sent.text).toMatch(/HTML:\n\| See our offer.*https:\/\/shop\.example\/offer/);
   expect(sent.text).toContain(`HTML source:\n| ${html}`);
   expect(sent.html).not.toMatch(/<img|href="https:\/\/shop/);
   expect(sent.attachments[0]?.content).toEqual(attachments[0]!.content);

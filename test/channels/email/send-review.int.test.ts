@@ -17,7 +17,7 @@ test('a mail says who asks and by when, puts the link first, and shows the draft
   const sent = await mail.waitForMessage(DANA);
   expect(sent.envelope.to).toEqual([DANA]);
   expect(sent.text).toMatch(
-    /^Outreach agent asks[^]*answer by .* GMT\+9[^]*\/r\/[^]*A model's opinion[^]*<img src=x>⟦U\+202E⟧/,
+    /Asked by Outreach agent · Decide by .* GMT\+9[^]*\/r\/[^]*A model's opinion[^]*<img src=x>⟦U\+202E⟧/,
   );
   expect(sent.html.match(/<(?:a|img|b)\b/g)).toEqual(['<a']);
   expect(sent.text).not.toMatch(/^\s*approved?\s*$/im);
@@ -133,7 +133,7 @@ test('the next round lands in the same thread, with the changes and the objectio
     headers: { 'in-reply-to': first.messageId },
   });
   expect(second.text).toMatch(
-    /Objections still open[^]*c1 · blocker[^]*40% is too much[^]*\[-40-\][^]*\[\+15\+\]/,
+    /\[-40-\][^]*\[\+15\+\][^]*Open objections[^]*c1 · blocker[^]*40% is too much/,
   );
 
   expect(await pipe(await first.reply('Approved'))).toMatchObject({ outcome: 'undecided' });

@@ -109,7 +109,7 @@ test('buttons appear only once the attachments are in the thread', async () => {
   expect(card.replies.flatMap(({ files }) => files)).toMatchObject([
     { name: 'offer.pdf', content: Buffer.from([0, 255, 1]) },
   ]);
-  expect(card.text).toContain('not reviewed: it is read from /srv/terms.pdf');
+  expect(card.text).toContain('Not reviewed: it is read from /srv/terms.pdf');
 });
 
 test('an edit to a long draft is readable in full before the next person approves', async () => {

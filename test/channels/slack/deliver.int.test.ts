@@ -115,7 +115,7 @@ test('a reminder mentions only those who are awaited', async () => {
   const { card } = await ask(DRAFT, { approvers: ['@legal'], quorum: 2, remindAfter: '1h' });
   expect(card.pings).toEqual([chloe.id, dev.id]);
   await chloe.click(card, 'Approve');
-  await card.waitFor({ text: /1 of 2 approvals\s+✅ Chloe Martin\s+⏳ Waiting for @Dev Patel/ });
+  await card.waitFor({ text: /1 of 2 approvals\s+✅ Chloe Martin approved\s+⏳ Waiting for @Dev Patel/ });
 
   skipTime(3_600_000);
   const reminder = await card.waitForReply({ text: '1 more approval' });

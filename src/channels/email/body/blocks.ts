@@ -1,6 +1,5 @@
 import type { Run } from '../../../gate/content/feedback/changes.ts';
-
-export type Tone = 'plain' | 'good' | 'warning' | 'bad';
+import type { Tone } from '../../../present/section.ts';
 
 /**
  * A mail's content, from which both its text and its HTML are written. The two have the same words in the

@@ -1,6 +1,7 @@
 import type { Run } from '../../../gate/content/feedback/changes.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
-import { sidesOf, type Block, type MailBody, type Tone } from './blocks.ts';
+import type { Tone } from '../../../present/section.ts';
+import { sidesOf, type Block, type MailBody } from './blocks.ts';
 
 const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
 const LITERAL = 'white-space:pre-wrap;overflow-wrap:anywhere;word-break:break-word';

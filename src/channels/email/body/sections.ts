@@ -1,82 +1,71 @@
-import { ATTACHMENTS_PATH, formatSize, type Attachment } from '../../../gate/content/attachments.ts';
-import { abridgeRuns, describeChanges } from '../../../gate/content/feedback/changes.ts';
-import { fields } from '../../../gate/content/feedback/fields.ts';
-import { textHtmlMismatch, readableValue } from '../../../gate/content/html/bodies.ts';
-import type { Json } from '../../../gate/content/json.ts';
-import { labelOf } from '../../../gate/content/pointer.ts';
-import type { Finding } from '../../../gate/gate.ts';
-import type { ReviewView, ShownComment } from '../../../gate/review/view.ts';
-import type { Block, Tone } from './blocks.ts';
+import { abridgeRuns } from '../../../gate/content/feedback/changes.ts';
+import { onOneLine, withHtmlSources } from '../../../present/draft.ts';
+import { noteBody, noteHeading } from '../../../present/plain-text.ts';
+import { factText, type DraftField, type Section } from '../../../present/section.ts';
+import type { Block } from './blocks.ts';
 
-/** What the list of attachments says in its own way. */
-const LISTED = new RegExp(`^${ATTACHMENTS_PATH}/\\d+/(?:filename|contentType|content/(?:sha256|size))$`);
-
-const FINDINGS: Record<Finding['severity'], { tone: Tone; name: string }> = {
-  block: { tone: 'bad', name: 'Blocked' },
-  warn: { tone: 'warning', name: 'Warning' },
-  info: { tone: 'plain', name: 'Note' },
-};
-
-export const section = (heading: string, blocks: Block[]): Block[] =>
+export const headed = (heading: string, blocks: Block[]): Block[] =>
   blocks.length === 0 ? [] : [{ kind: 'heading', text: heading }, ...blocks];
 
-const capitalised = (text: string): string =>
-  text.replace(/^[a-z]+$/, (word) => word.replace(/./, (first) => first.toUpperCase()));
+const capitalised = (label: string): string =>
+  label
+    .replace(/^html\b/i, 'HTML')
+    .replace(/^[a-z]+$/, (word) => word.replace(/./, (first) => first.toUpperCase()));
 
-export function contentBlock({ content, attachments }: ReviewView): Block {
-  const isListed = (path: string): boolean =>
-    LISTED.test(path) && (content as { attachments: Json[] }).attachments.length === attachments.length;
-  return {
-    kind: 'fields',
-    fields: fields(content)
-      .filter(({ path }) => attachments.length === 0 || !isListed(path))
-      .flatMap(({ path, label, value, html }) => {
-        if (!html) return { label: path && capitalised(label), value };
-        const name = labelOf(path).replace(/^html$/i, 'HTML');
-        const text = { label: `${name}, as text`, value: readableValue(value, path) };
-        return html === 'source' ? [text, { label: `${name} source`, value }] : [];
-      })
-      .map(({ label, value }) => ({ label, value: value || '(empty)' })),
-  };
+export const timeIn = (timeZone: string, time: number): string =>
+  new Intl.DateTimeFormat('en-GB', {
+    weekday: 'long',
+    day: 'numeric',
+    month: 'long',
+    hour: '2-digit',
+    minute: '2-digit',
+    timeZoneName: 'short',
+    timeZone,
+  }).format(time);
+
+interface MailContext {
+  timeZone: string;
+  /** Whether the review's files go with this mail. */
+  attached?: boolean;
 }
 
-export function oneSidedBlocks({ original, content }: ReviewView): Block[] {
-  const text = textHtmlMismatch(original, content);
-  return text ? [{ kind: 'notice', tone: 'warning', label: 'Warning', text }] : [];
-}
-
-export function changeBlocks(before: Json | undefined, after: Json): Block[] {
-  return (before === undefined ? [] : describeChanges(before, after)).map(({ label, runs }) => ({
-    kind: 'change',
-    label: capitalised(label),
-    runs: abridgeRuns(runs, 80),
-  }));
-}
-
-export function findingBlock({ severity, detail, path, source }: Finding): Block {
-  const { tone, name } = FINDINGS[severity];
-  const label = `${source === 'model' ? "A model's opinion" : name}${path ? ` (${labelOf(path)})` : ''}`;
-  return { kind: 'notice', tone, label, text: detail };
-}
-
-export function commentBlock({ id, severity, by, text, anchor, open }: ShownComment): Block {
-  return {
-    kind: 'notice',
-    tone: open ? 'bad' : 'plain',
-    label: `${id} · ${severity} · ${by}`,
-    text: anchor ? `On ${anchor.quote ? `"${anchor.quote}"` : labelOf(anchor.path)}:\n${text}` : text,
-  };
-}
-
-export function attachmentBlock(
-  { filename, contentType, bytes, location }: Attachment,
-  attached: boolean,
-): Block {
-  if (!bytes) {
-    const text = `Not reviewed: it will be fetched from ${location} when the draft is sent, and cannot be opened here.`;
-    return { kind: 'notice', tone: 'warning', label: filename, text };
+/** Draws a section as blocks of a mail. */
+export function sectionBlocks(section: Section, { timeZone, attached }: MailContext): Block[] {
+  switch (section.layout) {
+    case 'facts': {
+      const facts = section.facts.map((fact) => factText(fact, (time) => timeIn(timeZone, time)));
+      return [{ kind: 'paragraph', text: facts.join(' · ') }];
+    }
+    case 'text':
+      return [{ kind: 'fields', fields: [{ label: section.title, value: section.text }] }];
+    case 'notes': {
+      const where = attached ? '. Attached to this mail.' : '. Open it on the review page.';
+      const notices = section.notes.map((note): Block => ({
+        kind: 'notice',
+        tone: note.tone,
+        label: noteHeading(note),
+        text: noteBody(note) + (note.attachment === undefined ? '' : where),
+      }));
+      return section.id === 'outcome' ? notices : headed(section.title, notices);
+    }
+    case 'fields':
+      return headed('For your review', [draftBlock(section.fields)]);
+    case 'changes':
+      return headed(
+        section.title,
+        section.changes.map(({ label, runs }) => ({
+          kind: 'change',
+          label: capitalised(onOneLine(label)),
+          runs: abridgeRuns(runs, 80),
+        })),
+      );
   }
-  const about = [contentType, formatSize(bytes.size)].filter(Boolean).join(', ');
-  const text = `${about}. ${attached ? 'Attached to this mail.' : 'Open it on the review page.'}`;
-  return { kind: 'notice', tone: 'plain', label: filename, text };
+}
+
+export function draftBlock(draft: DraftField[]): Extract<Block, { kind: 'fields' }> {
+  const fields = withHtmlSources(draft).map(({ path, label, text }) => ({
+    label: path && capitalised(label),
+    value: text || '(empty)',
+  }));
+  return { kind: 'fields', fields };
 }

@@ -1,16 +1,6 @@
-import type { Run } from '../../../gate/content/feedback/changes.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
+import { fenced, runText } from '../../../present/plain-text.ts';
 import { sidesOf, type Block, type MailBody } from './blocks.ts';
-
-/** Sets others' words off from ours. No line of a draft can then pass for our own, or for a reply's "Approve". */
-const fenced = (text: string): string =>
-  text
-    .split(/\r?\n/)
-    .map((line) => `| ${line}`.trimEnd())
-    .join('\n');
-
-const runText = ({ kind, text }: Run): string =>
-  ({ same: text, removed: `[-${text}-]`, added: `[+${text}+]` })[kind];
 
 function blockText(block: Block): string {
   switch (block.kind) {
@@ -19,7 +9,7 @@ function blockText(block: Block): string {
     case 'button':
       return `${block.label}:\n${block.url}`;
     case 'notice':
-      return `* ${block.label}\n${fenced(block.text)}`;
+      return `* ${block.label}${block.text && `\n${fenced(block.text)}`}`;
     case 'fields':
       return block.fields.map(({ label, value }) => `${label && `${label}:\n`}${fenced(value)}`).join('\n\n');
     case 'change':

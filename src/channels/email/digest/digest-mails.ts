@@ -1,7 +1,9 @@
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
+import { askedBy } from '../../../present/describe-review.ts';
 import type { Block, MailBody } from '../body/blocks.ts';
-import { askerOf, LINK_IS_PERSONAL, timeIn } from '../request-mail.ts';
+import { timeIn } from '../body/sections.ts';
+import { LINK_IS_PERSONAL } from '../request-mail.ts';
 
 const button = (url: string): Block => ({ kind: 'button', label: 'Review the drafts', url });
 
@@ -28,9 +30,7 @@ export function digestMail(
   return [
     {
       kind: 'small',
-      text: stillWaiting
-        ? `Reminder: ${askerOf(view)} is still waiting for your review`
-        : `${askerOf(view)} asks for your review`,
+      text: `${stillWaiting ? 'Reminder: your review is still needed' : 'Your review is needed'} · Asked by ${askedBy(view)}`,
     },
     {
       kind: 'title',

@@ -2,17 +2,31 @@ import { randomUUID } from 'node:crypto';
 import type { KnownBlock } from '@slack/types';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { describeReview } from '../../../present/describe-review.ts';
+import { hasHtml } from '../../../present/draft.ts';
 import { editLabel } from '../card/card.ts';
-import { particulars, progress } from '../card/standing.ts';
-import { hasHtml, oneSidedPassages } from '../card/topics.ts';
+import { sectionParagraphs } from '../card/sections.ts';
 import { fitsEditForm } from '../forms/field-inputs.ts';
-import { textBox, warning } from '../forms/form.ts';
-import { REASON } from '../forms/reason-form.ts';
-import { richText, type Paragraph } from '../rich-text.ts';
-import { button, plain } from '../text.ts';
+import { warning } from '../forms/form.ts';
+import { REASON, reasonInput } from '../forms/reason-form.ts';
+import type { Paragraph } from '../rich-text.ts';
+import { button, markup, plain, smallPrint } from '../text.ts';
 import { hasRoomFor, textBlocks, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
-import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
+
+export const LEGEND = smallPrint(
+  markup('Beside the other drafts: `only in this one`, ~missing from this one~'),
+);
+
+/** Every section of a draft, none of them cut. */
+export function wholeDraft(view: ReviewView, compared?: ComparedField[]): Paragraph[] {
+  return describeReview(view).flatMap((section) => sectionParagraphs(section, compared));
+}
+
+/** A draft can be found before its files have reached the thread. */
+export function awaitsFiles({ attachments, receipt }: ReviewView): boolean {
+  return receipt === undefined && attachments.some(({ bytes }) => bytes?.size);
+}
 
 interface Showing {
   view: ReviewView;
@@ -25,7 +39,7 @@ interface Showing {
 }
 
 export function fitsQueueModal(view: ReviewView): boolean {
-  return hasRoomFor(textBlocks(wholeDraft(view, undefined)));
+  return hasRoomFor(textBlocks(wholeDraft(view)));
 }
 
 /** What the review page offers for this draft that a modal does not. */
@@ -39,13 +53,13 @@ export function linkLabel(view: ReviewView): string | undefined {
 function body({ view, compared }: Showing): KnownBlock[] | undefined {
   const marked = compared && textBlocks(wholeDraft(view, compared));
   if (marked && hasRoomFor(marked)) return [...marked, LEGEND];
-  const unmarked = textBlocks(wholeDraft(view, undefined));
+  const unmarked = textBlocks(wholeDraft(view));
   return hasRoomFor(unmarked) ? unmarked : undefined;
 }
 
 /** One draft, whole. It has an Approve button only when all of it can be read. */
 export function draftModal(showing: Showing): QueueModal {
-  const { view, left, link, notice: news } = showing;
+  const { view, left, link, notice } = showing;
   const text = body(showing);
   const obstacle = text
     ? awaitsFiles(view) && 'Its files are still on their way to the thread, so it cannot be approved yet.'
@@ -57,27 +71,19 @@ export function draftModal(showing: Showing): QueueModal {
     ...(obstacle ? [] : [button('Skip', QUEUE_ACTIONS.skip, view.id)]),
     button('Reject', QUEUE_ACTIONS.reject, view.id, 'danger'),
   ];
-  const reason: KnownBlock = {
-    type: 'input',
-    block_id: `${REASON}:${fresh}`,
-    label: plain('Reason for approving over the block'),
-    hint: plain('It is recorded with your name.'),
-    element: textBox(),
-  };
   return {
     kind: obstacle ? 'onward' : 'draft',
     title: left > 1 ? `Review: ${left} left` : 'Review: the last one',
     submit: obstacle ? 'Skip' : 'Approve',
-    notice: news,
+    notice,
     blocks: [
       { type: 'header', text: plain(view.title, 150) },
       { type: 'actions', block_id: `acts:${fresh}`, elements: buttons },
-      ...(obstacle ? warning(obstacle) : richText(oneSidedPassages(view))),
+      ...(obstacle ? warning(obstacle) : []),
       ...(text ?? []),
       ...(link ? [link] : []),
-      particulars(view),
-      ...progress(view),
-      ...(view.needsReason && !obstacle ? [reason] : []),
+
+      ...(view.needsReason && !obstacle ? [reasonInput(view, `${REASON}:${fresh}`, true)] : []),
     ],
   };
 }

@@ -1,7 +1,7 @@
 import type { FixOffer } from '../../../gate/campaign/fix-once.ts';
 import { listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { changePassage } from '../card/topics.ts';
+import { changeParagraph } from '../card/sections.ts';
 import { heading, line, span, type Paragraph } from '../rich-text.ts';
 import { button } from '../text.ts';
 import { draftsIn, textBlocks, type QueueModal } from './modal.ts';
@@ -11,7 +11,7 @@ import { QUEUE_ACTIONS } from './queue-state.ts';
 function previews({ drafts }: FixOffer): Paragraph[] {
   const groups = new Map<string, { titles: string[]; passages: Paragraph[] }>();
   for (const { view, changes } of drafts) {
-    const paragraphs = changes.map(changePassage);
+    const paragraphs = changes.map(changeParagraph);
     const key = JSON.stringify(paragraphs);
     const group = groups.get(key) ?? { titles: [], passages: paragraphs };
     group.titles.push(oneLine(view.title, 60));

@@ -6,8 +6,8 @@ import { oneLine } from '../../../gate/text/reveal.ts';
 import { VALUE, type SubmittedView } from '../forms/form.ts';
 import { heading, line, richText, type Paragraph } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
+import { awaitsFiles, LEGEND, wholeDraft } from './draft-modal.ts';
 import { draftsIn, hasRoomFor, leftOutPassages, textBlocks, type QueueModal } from './modal.ts';
-import { awaitsFiles, LEGEND, wholeDraft } from './whole-draft.ts';
 
 const BOX = 'leave-out:';
 

@@ -1,7 +1,7 @@
 import { sha256 } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { mentionsOf } from '../card/standing.ts';
+import { mentionsOf } from '../card/sections.ts';
 import { isUserId } from '../people.ts';
 import { postOnce } from '../post-once.ts';
 import { localTime, markup } from '../text.ts';

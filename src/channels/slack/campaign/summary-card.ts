@@ -3,7 +3,7 @@ import { describeCounts, type Campaign, type Counts } from '../../../gate/campai
 import { distinctPeople } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { mentionsOf } from '../card/standing.ts';
+import { mentionsOf } from '../card/sections.ts';
 import type { Message } from '../post-once.ts';
 import { button, localTime, markup, plain, smallPrint } from '../text.ts';
 import { QUEUE_ACTIONS, writeQueueState, type QueueState } from './queue-state.ts';

@@ -1,23 +1,15 @@
 import type { ActionsBlock, Button, KnownBlock } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
+import { describeReview } from '../../../present/describe-review.ts';
+import { hasHtml } from '../../../present/draft.ts';
+import { outcomeNote } from '../../../present/notes.ts';
+import { editableFields } from '../../../present/review-form.ts';
+import type { Note, Section } from '../../../present/section.ts';
 import type { Message } from '../post-once.ts';
-import { heading, line, richText, sizeOf, span, take, type Paragraph } from '../rich-text.ts';
+import { heading, richText, sizeOf, take, type Paragraph } from '../rich-text.ts';
 import { button, markup, plain, smallPrint } from '../text.ts';
-import { outcomeOf, particulars, progress } from './standing.ts';
-import {
-  attachmentPassages,
-  backgroundPassages,
-  changePassages,
-  commentPassage,
-  contentPassages,
-  findingPassages,
-  hasHtml,
-  headed,
-  isEditable,
-  oneSidedPassages,
-} from './topics.ts';
+import { factsBlock, headed, noteParagraph, sectionParagraphs } from './sections.ts';
 
 export const ACTIONS = {
   approve: 'review.approve',
@@ -28,9 +20,11 @@ export const ACTIONS = {
 } as const;
 
 // Slack has refused messages from about 11,000 characters on. The budgets of one card stay below that together.
-const CONTENT_BUDGET = 3300;
-const NOTE_BUDGET = 780;
-const PREVIEW_BUDGET = 1500;
+const DRAFT_BUDGET = 3300;
+const OTHER_SECTIONS_BUDGET = 5000;
+const SECTION_BUDGET = 800;
+/** How much of a draft that is over its budget the card still shows. */
+const DRAFT_START = 1500;
 const LATEST_COMMENTS = 4;
 
 /** A part of a card that was too long for it, and goes on in the thread. */
@@ -44,7 +38,7 @@ export interface Card extends Message {
   overflows: Overflow[];
 }
 
-export const editLabel = (view: ReviewView): string => (isEditable(view) ? 'Edit' : 'Comment');
+export const editLabel = (view: ReviewView): string => (editableFields(view).length > 0 ? 'Edit' : 'Comment');
 
 /** A card changes under its reader, so the click may have been meant for the text that stood there a moment ago. */
 function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'confirm'> {
@@ -72,93 +66,64 @@ function decisionButtons(view: ReviewView, version: string): ActionsBlock {
   return { type: 'actions', elements: [{ ...approve, ...confirmationOf(view) }, ...others] };
 }
 
-/** Lays topics out within their budgets, and collects what does not fit. */
-export function createLayout(): {
-  overflows: Overflow[];
-  fit: (title: string, whole: Paragraph[], budget: number, preview?: number) => KnownBlock[];
-} {
+/** Draws a section within `budget` characters, and adds what does not fit to `overflows`. */
+export function fitSection(section: Section, budget: number, overflows: Overflow[]): KnownBlock[] {
+  const whole = sectionParagraphs(section);
+  if (sizeOf(whole) <= budget) return richText(whole);
+  const [head, rest] = take(whole, section.layout === 'fields' ? DRAFT_START : budget);
+  overflows.push({ title: section.title, whole, rest });
+  return [...richText(head), smallPrint(plain(`🧵 ${section.title}: continued in the thread`, 120))];
+}
+
+/** Without a `version` an open card has no buttons yet, because part of it is still on its way. */
+export function cardOf(view: ReviewView, version?: string): Card {
+  const sections = describeReview(view);
+  const budget = Math.min(
+    SECTION_BUDGET,
+    OTHER_SECTIONS_BUDGET / sections.filter(({ layout }) => layout !== 'facts' && layout !== 'fields').length,
+  );
   const overflows: Overflow[] = [];
+  const divider = { type: 'divider' } as const;
+
+  function draw(section: Section): KnownBlock[] {
+    if (section.layout === 'facts') return [factsBlock(section.facts, view.open)];
+    if (section.layout === 'notes' && section.id === 'comments')
+      return richText(latestComments(section.notes, budget));
+    if (section.layout !== 'fields') return fitSection(section, Math.floor(budget), overflows);
+    const title = view.editors.length > 0 ? `Text (version ${view.seen.hash.slice(0, 6)})` : 'Text';
+    const draft = fitSection({ ...section, title }, DRAFT_BUDGET, view.open ? overflows : []);
+    // A closed card asks nobody to read on, so an edited text is not posted all over again.
+    if (!view.open && draft.length > 1) draft[1] = smallPrint(markup('Only the start is shown here.'));
+    return [divider, ...draft, ...(view.open || section !== sections.at(-1) ? [divider] : [])];
+  }
   return {
+    text: headline(view),
+    blocks: [
+      { type: 'header', text: plain(view.title, 150) },
+      ...sections.flatMap(draw),
+      ...(view.open ? controls(view, version) : []),
+    ],
     overflows,
-    fit(title, whole, budget, preview = budget) {
-      if (sizeOf(whole) <= budget) return richText(whole);
-      const [head, rest] = take(whole, preview);
-      overflows.push({ title, whole, rest });
-      return [...richText(head), smallPrint(plain(`🧵 ${title}: continued in the thread`, 120))];
-    },
   };
 }
 
-/** Without a `ticket` an open card has no buttons yet, because part of it is still on its way. */
-export function cardOf(view: ReviewView, versionRef?: string): Card {
-  const { open, editors, lastRound, round } = view;
-  const { overflows: sequels, fit } = createLayout();
-  const objections = view.comments.filter((comment) => comment.open).map((one) => commentPassage(one, view));
-  const reason = view.reason ? [line(span('Reason: ', 'label'), view.reason)] : [];
-  const version = editors.length > 0 ? ` (version ${view.seen.hash.slice(0, 6)})` : '';
-
-  const top = [
-    { type: 'header', text: plain(view.title, 150) } as const,
-    particulars(view),
-    ...(open ? [] : [...richText([heading(outcomeOf(view))]), ...fit('Reason', reason, 400)]),
-    ...fit('Context', backgroundPassages(view), 700),
-  ];
-  const content = contentPassages(view);
-  // A closed card asks nobody to read on, so an edited text is not posted all over again.
-  const text =
-    open || sizeOf(content) <= CONTENT_BUDGET
-      ? fit(`Text${version}`, content, CONTENT_BUDGET, PREVIEW_BUDGET)
-      : [...richText(take(content, PREVIEW_BUDGET)[0]), smallPrint(markup('Only the start is shown here.'))];
-  const files = fit('Attachments', attachmentPassages(view), 500);
-  const notes = [
-    ...fit('Checks', open || view.needsReason ? findingPassages(view.findings) : [], NOTE_BUDGET),
-    ...fit(`Edits${version}`, editPassages(view), NOTE_BUDGET),
-    ...(lastRound?.content === undefined
-      ? []
-      : fit(`Changes since round ${round - 1}`, sinceLastRound(view), NOTE_BUDGET)),
-    ...fit('Open objections', headed('Open objections', objections), NOTE_BUDGET),
-    ...richText(take(latestComments(view), NOTE_BUDGET + 60)[0]),
-  ];
-
-  const divider = { type: 'divider' } as const;
-  return {
-    text: `${open ? 'Review needed:' : outcomeOf(view)} ${oneLine(view.title, 200)}`,
-    blocks: [
-      ...top,
-      divider,
-      ...text,
-      ...files,
-      ...(notes.length > 0 ? [divider, ...notes] : []),
-      ...(open ? [...progress(view), ...controls(view, versionRef)] : []),
-    ],
-    overflows: sequels,
-  };
+/** What a notification shows of a card. */
+export function headline(view: ReviewView): string {
+  const { mark, label } = outcomeNote(view);
+  return `${view.open ? 'Review needed:' : `${mark} ${label}`} ${oneLine(view.title, 200)}`;
 }
 
 /** The least that closes a card, for when Slack refuses the whole one. */
 export function outcomeCardOf(view: ReviewView): Message {
-  const title = oneLine(view.title, 200);
-  return { text: `${outcomeOf(view)} ${title}`, blocks: richText([heading(title), line(outcomeOf(view))]) };
+  return { text: headline(view), blocks: richText([heading(headline(view))]) };
 }
 
-export function editPassages({ editors, original, content }: ReviewView): Paragraph[] {
-  const names = editors.map((name) => oneLine(name, 40));
-  return headed(`Edited by ${listOf(names, 4)}`, changePassages(original, content));
-}
-
-export function sinceLastRound({ lastRound, original, round }: ReviewView): Paragraph[] {
-  const changes = changePassages(lastRound?.content ?? original, original);
-  return changes.length > 0
-    ? headed(`Changes since round ${round - 1}`, changes)
-    : [heading(`Nothing has changed since round ${round - 1}.`)];
-}
-
-function latestComments(view: ReviewView): Paragraph[] {
-  const all = view.comments.filter(({ open }) => !open);
-  const latest = all.slice(-LATEST_COMMENTS).map((comment) => commentPassage(comment, view, 450));
-  while (latest.length > 1 && sizeOf(latest) > NOTE_BUDGET) latest.shift();
+/** Comments do not go on in the thread, which would repeat them all at each new one. */
+function latestComments(notes: Note[], budget: number): Paragraph[] {
+  const latest = notes.slice(-LATEST_COMMENTS).map((note) => noteParagraph(note, 450));
+  while (latest.length > 1 && sizeOf(latest) > budget) latest.shift();
   return headed(
-    all.length > latest.length ? `Comments (latest ${latest.length} of ${all.length})` : 'Comments',
+    notes.length > latest.length ? `Comments (latest ${latest.length} of ${notes.length})` : 'Comments',
     latest,
   );
 }
@@ -169,10 +134,6 @@ function controls(view: ReviewView, version: string | undefined): KnownBlock[] {
   const objection = view.comments.find(({ open }) => open)?.id;
   const hint = objection
     ? `Settle objections under *${editLabel(view)}*, or in the thread: \`resolve ${objection}\`, \`waive ${objection}: why\``
-    : 'Or reply in the thread: `approve`, `reject: why`, `blocker: what`';
-  return [
-    ...richText(take(oneSidedPassages(view), 300)[0]),
-    decisionButtons(view, version),
-    smallPrint(markup(hint)),
-  ];
+    : `Or reply in the thread: \`${view.needsReason ? 'override: why' : 'approve'}\`, \`reject: why\`, \`blocker: what\``;
+  return [decisionButtons(view, version), smallPrint(markup(hint))];
 }

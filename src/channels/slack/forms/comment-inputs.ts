@@ -1,11 +1,11 @@
 import type { KnownBlock, PlainTextOption } from '@slack/types';
-import { fields } from '../../../gate/content/feedback/fields.ts';
-import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
 import { sha256 } from '../../../gate/content/json.ts';
 import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { draftFields } from '../../../present/draft.ts';
+import { DEFAULT_SEVERITY, type ReviewForm } from '../../../present/review-form.ts';
 import { button, option, plain } from '../text.ts';
-import { chosenIn, textBox, type SubmittedView } from './form.ts';
+import { chosenIn, optionOf, textBox, type SubmittedView } from './form.ts';
 
 export const COMMENT_ACTIONS = {
   add: 'review.add-comment',
@@ -19,12 +19,6 @@ const MOST_MENU_BYTES = 100_000;
 const QUOTE_LENGTH = 300;
 const COMMENT = 'comment:';
 
-const WEIGHTS = {
-  blocker: option('Blocker: must be fixed', 'blocker'),
-  major: option('Major: should be fixed', 'major'),
-  minor: option('Minor: a suggestion', 'minor'),
-  nit: option('Nit: a detail', 'nit'),
-};
 const WHOLE = option('On the whole draft', 'whole');
 
 interface AnchorChoice {
@@ -34,9 +28,9 @@ interface AnchorChoice {
 
 /** Every field, and as many paragraphs as a menu has room for. A choice is named for its text, not for its position. */
 function anchorChoices(view: ReviewView): AnchorChoice[] {
-  const all = unlistedFields(fields(view.content), view.attachments);
+  const all = draftFields(view);
   let spare = MOST_ANCHORS - all.length;
-  const places = all.flatMap(({ path, label, value }) => {
+  const places = all.flatMap(({ path, label, text: value }) => {
     const place = (name: string, text: string): AnchorChoice => {
       const quote = text
         .trim()
@@ -63,7 +57,7 @@ export function commentCount(form: SubmittedView): number {
   return form.blocks.filter((block) => block.block_id?.startsWith(COMMENT)).length;
 }
 
-export function commentInputs(view: ReviewView, count: number): KnownBlock[] {
+export function commentInputs(view: ReviewView, { severities }: ReviewForm, count: number): KnownBlock[] {
   const anchors = [WHOLE, ...anchorChoices(view).map(({ choice }) => choice)];
   const most = Math.min(MOST_COMMENTS, MOST_MENU_BYTES / Buffer.byteLength(JSON.stringify(anchors)));
   const rows = Array.from({ length: count }, (_none, index): KnownBlock[] => [
@@ -82,8 +76,8 @@ export function commentInputs(view: ReviewView, count: number): KnownBlock[] {
           type: 'static_select',
           action_id: COMMENT_ACTIONS.severity,
           placeholder: plain(`Severity ${index + 1}`),
-          options: Object.values(WEIGHTS),
-          initial_option: WEIGHTS.minor,
+          options: severities.map(optionOf),
+          initial_option: optionOf(severities.find(({ value }) => value === DEFAULT_SEVERITY)!),
         },
         {
           type: 'static_select',
@@ -110,7 +104,7 @@ export function readComments(
   return Array.from({ length: commentCount(form) }, (_none, index) => {
     const chosen = (action: string): string | undefined => chosenIn(form, `about:${index}`, action);
     const anchor = places.find(({ choice }) => choice.value === chosen(COMMENT_ACTIONS.anchor))?.anchor;
-    const severity = SEVERITIES.find((one) => one === chosen(COMMENT_ACTIONS.severity)) ?? 'minor';
+    const severity = SEVERITIES.find((one) => one === chosen(COMMENT_ACTIONS.severity)) ?? DEFAULT_SEVERITY;
     return { severity, text: typed.get(COMMENT + index)?.trim() ?? '', ...(anchor && { anchor }) };
-  }).filter(({ text }) => text !== '');
+  });
 }

@@ -1,32 +1,36 @@
 import type { KnownBlock, ModalView } from '@slack/types';
-import { textHtmlMismatch } from '../../../gate/content/html/bodies.ts';
 import type { Person } from '../../../gate/review/person.ts';
-import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { findingPassages, isEditable } from '../card/topics.ts';
-import { richText, take } from '../rich-text.ts';
-import { option, plain } from '../text.ts';
+import { readAnswer, type FormValues, type SubmissionBody } from '../../../present/read-answer.ts';
+import { editableFields, reviewForm } from '../../../present/review-form.ts';
+import { richText } from '../rich-text.ts';
+import { plain } from '../text.ts';
 import { readVersionRef } from '../version-ref.ts';
 import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
-import { fieldInputs, prefilledTexts, readFieldInputs, unsavedText } from './field-inputs.ts';
-import { chosenIn, FORMS, noticeView, textBox, VALUE, warning, type SubmittedView } from './form.ts';
-import { objectionInputs, readObjections, WAIVER } from './objection-inputs.ts';
-import { REASON } from './reason-form.ts';
+import {
+  blockIdOf,
+  FIELD_LENGTH,
+  fieldInputs,
+  prefilledTexts,
+  readFieldInputs,
+  unsavedText,
+} from './field-inputs.ts';
+import {
+  chosenIn,
+  formFrame,
+  FORMS,
+  noticeView,
+  optionOf,
+  VALUE,
+  warning,
+  type SubmittedView,
+} from './form.ts';
+import { OBJECTION, objectionInputs, WAIVER } from './objection-inputs.ts';
+import { REASON, reasonInput, topFindings } from './reason-form.ts';
 import { typedTexts } from './restore-text.ts';
 
 const DECISION = 'decision:';
-const ONE_SIDED = 'one-sided';
-const DECISIONS = [
-  option('Approve', 'approve', 'You approve the text, with any edits that you made.'),
-  option(
-    'Request changes',
-    'request-changes',
-    'The agent gets your comments and edits, and may send a new draft.',
-  ),
-  option('Decide later', 'none', 'Saves your edits and comments. A blocker or major requests changes.'),
-];
-
-export type Act = Omit<Submission, 'id' | 'person' | 'seen'>;
+const WARNING = 'warning:';
 
 /** How an open form is drawn again. What the person has entered stays. */
 export interface Redrawing {
@@ -36,38 +40,31 @@ export interface Redrawing {
 }
 
 export function editForm(view: ReviewView, person: Person, version: string, again?: Redrawing): ModalView {
+  const model = reviewForm(view, person, FIELD_LENGTH);
   const form = again?.form;
   const changed = form !== undefined && readVersionRef(form.private_metadata)?.seen.hash !== view.seen.hash;
   const editor = view.editors.at(-1) ?? 'Someone';
   const inputs = fieldInputs(view);
   const divider = { type: 'divider' } as const;
-  const reason: KnownBlock = {
-    type: 'input',
-    block_id: REASON,
-    label: plain('Reason for approving over the block'),
-    hint: plain('Needed only to approve. It is recorded with your name.'),
-    optional: true,
-    element: textBox(),
-  };
   return {
-    type: 'modal',
-    callback_id: FORMS.edit,
-    private_metadata: version,
-    title: plain(isEditable(view) ? 'Edit and decide' : 'Comment and decide'),
-    submit: plain('Submit'),
-    close: plain('Cancel'),
+    ...formFrame(
+      FORMS.edit,
+      version,
+      model.fields.length > 0 ? 'Edit and decide' : 'Comment and decide',
+      'Submit',
+    ),
     blocks: [
       ...(changed
         ? warning(
             `${editor} changed the text while you had it open. Nothing was saved. Here is the current text.`,
           )
         : []),
-      ...richText(take(findingPassages(view.findings), 1500)[0]),
+      ...richText(topFindings(view)),
       ...inputs,
       ...(form ? unsavedText(form, inputs) : []),
-      ...objectionInputs(view, person),
+      ...objectionInputs(model),
       divider,
-      ...commentInputs(view, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0)),
+      ...commentInputs(view, model, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0)),
       divider,
       ...(again?.question ? questionsIn(again.form, again.question) : []),
       {
@@ -76,16 +73,16 @@ export function editForm(view: ReviewView, person: Person, version: string, agai
         block_id: DECISION + view.seen.hash,
         label: plain('Decision'),
         ...(changed && { hint: plain('The text has changed. Read it above, then choose again.') }),
-        element: { type: 'radio_buttons', action_id: VALUE, options: DECISIONS },
+        element: { type: 'radio_buttons', action_id: VALUE, options: model.decisions.map(optionOf) },
       },
-      ...(view.needsReason ? [reason] : []),
+      reasonInput(view, REASON, false),
     ],
   };
 }
 
-/** A new question keeps the answered one of the other kind, so that the two are not asked in turn for ever. */
+/** A warning and a question about emptied fields each keep the other, so that they are not asked in turn for ever. */
 function questionsIn(form: SubmittedView, question: KnownBlock): KnownBlock[] {
-  const other = question.block_id === ONE_SIDED ? 'emptied:' : ONE_SIDED;
+  const other = question.block_id?.startsWith(WARNING) ? 'emptied:' : WARNING;
   return [...form.blocks.filter((block) => block.block_id?.startsWith(other)), question];
 }
 
@@ -101,26 +98,41 @@ export function errorBlockOf(form: SubmittedView): string {
   return form.blocks.find((block) => block.block_id?.startsWith(DECISION))?.block_id ?? REASON;
 }
 
-type EditReading = { act: Act } | { errors: Record<string, string> } | { question: KnownBlock };
+type EditReading =
+  | { submission: SubmissionBody }
+  | { errors: Record<string, string> }
+  | { question: KnownBlock };
 
 /** `view` must hold the text that the form was drawn from. */
 export function readEditForm(view: ReviewView, form: SubmittedView): EditReading {
   const typed = typedTexts(form, prefilledTexts(view));
-  const read = readFieldInputs(view, form, typed);
-  if (!('content' in read)) return read;
+  const fields = readFieldInputs(view, form, typed);
+  if (!('values' in fields)) return fields;
 
   const decision = chosenIn(form, errorBlockOf(form));
-  if (decision === undefined) return { errors: { [errorBlockOf(form)]: 'Choose a decision.' } };
-  const settled = readObjections(view, form, typed);
-  if (settled.waive?.reason === '') return { errors: { [WAIVER]: 'Say why it is waived.' } };
-  const verdict = decision === 'approve' || decision === 'request-changes' ? decision : undefined;
-  const oneSided = verdict === 'approve' && textHtmlMismatch(view.original, read.content);
-  if (oneSided && !form.blocks.some((block) => block.block_id === ONE_SIDED)) {
-    const [words] = warning(`Not yet approved. ${oneSided} Or submit again to approve it as it is.`);
-    return { question: { ...words!, block_id: ONE_SIDED } };
-  }
-  const reason = verdict === 'approve' ? typed.get(REASON) : undefined;
-  return {
-    act: { verdict, reason, content: read.content, comments: readComments(view, form, typed), ...settled },
+  const values: FormValues = {
+    fields: fields.values,
+    comments: readComments(view, form, typed),
+    objections: Object.fromEntries(view.comments.map(({ id }) => [id, chosenIn(form, OBJECTION + id)])),
+    waiveReason: typed.get(WAIVER) ?? '',
+    // Forms of format 1 say `none`.
+    decision: decision === 'none' ? 'comment' : decision,
+    reason: typed.get(REASON) ?? '',
+    warned: form.blocks.find(({ block_id: id }) => id?.startsWith(WARNING))?.block_id?.slice(WARNING.length),
   };
+  const reading = readAnswer(view, values, FIELD_LENGTH);
+  if ('submission' in reading) return reading;
+  if ('warning' in reading) {
+    const [words] = warning(
+      `Not yet approved. ${reading.warning.text} Or submit again to approve it as it is.`,
+    );
+    return { question: { ...words!, block_id: WARNING + reading.warning.key } };
+  }
+  const blockIds = new Map(
+    editableFields(view, FIELD_LENGTH).map((field) => [field.id, blockIdOf(field)]),
+  ).set('waiveReason', WAIVER);
+  const errors = Object.entries(reading.problems).map(
+    ([input, problem]) => [blockIds.get(input) ?? errorBlockOf(form), problem] as const,
+  );
+  return { errors: Object.fromEntries(errors) };
 }

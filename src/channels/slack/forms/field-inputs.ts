@@ -1,18 +1,20 @@
 import type { InputBlock, KnownBlock } from '@slack/types';
-import { fields, type Field, type FieldOptions } from '../../../gate/content/feedback/fields.ts';
+import type { Field } from '../../../gate/content/feedback/fields.ts';
 import { readFields } from '../../../gate/content/feedback/read-fields.ts';
-import { unlistedFields } from '../../../gate/content/feedback/unlisted-fields.ts';
-import { sha256, type Json } from '../../../gate/content/json.ts';
+import { sha256 } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { headed } from '../card/topics.ts';
+import { draftFields } from '../../../present/draft.ts';
+import type { FormValues } from '../../../present/read-answer.ts';
+import { editableFields, type FormField } from '../../../present/review-form.ts';
+import { headed } from '../card/sections.ts';
 import { line, paragraph, richText, span } from '../rich-text.ts';
 import { option, plain, unescapeMarkup } from '../text.ts';
 import { boxesOf, textBox, VALUE, type SubmittedView } from './form.ts';
 import { typedTexts } from './restore-text.ts';
 
 /** An input takes 3,000 characters. The difference is room to write. */
-const FIELD_LENGTH = 2400;
+export const FIELD_LENGTH = 2400;
 const MOST_FIELDS = 50;
 const MOST_LOCKED = 8;
 /** Of a view's 250 kB, which must also hold what a person typed into a text that has since changed. */
@@ -20,14 +22,11 @@ const MOST_BYTES = 80_000;
 const FIELD = 'field:';
 const UNSAVED = 'unsaved';
 const KEEP_ALL = 'keep';
-const HINTS = { list: 'One a line.', number: 'A number.', boolean: 'true or false.', text: undefined };
 
-const optionsFor = ({ locked }: ReviewView): FieldOptions => ({ locked, maxLength: FIELD_LENGTH });
-const fieldsOf = (view: ReviewView): Field[] =>
-  fields(view.content, optionsFor(view)).filter(({ locked }) => !locked);
+const fieldsOf = (view: ReviewView): FormField[] => editableFields(view, FIELD_LENGTH);
 
 /** Slack keeps what an input holds for as long as its id stays, so the id changes exactly when the text does. */
-const blockIdOf = ({ path, label, value }: Field): string =>
+export const blockIdOf = ({ path, label, value }: Field): string =>
   FIELD + sha256(JSON.stringify([path, label, value])).slice(0, 16);
 
 export function prefilledTexts(view: ReviewView): Map<string, string> {
@@ -42,20 +41,17 @@ export function fitsEditForm(view: ReviewView): boolean {
 
 /** Locked fields are only named, with their start: all of them can be read on the card. */
 function lockedFields(view: ReviewView): KnownBlock[] {
-  const locked = unlistedFields(fields(view.content, { locked: view.locked }), view.attachments).filter(
-    (field) => field.locked,
-  );
+  const locked = draftFields(view).filter((field) => field.locked);
   const lines = locked
     .slice(0, MOST_LOCKED)
-    .map(({ label, value }) => line(span(`🔒 ${oneLine(label, 80)}: `, 'label'), oneLine(value, 150)));
+    .map(({ label, text }) => line(span(`🔒 ${oneLine(label, 80)}: `, 'label'), oneLine(text, 150)));
   const rest = locked.length - lines.length;
   return richText(rest > 0 ? [...lines, line(span(`and ${rest} more, on the card`, 'aside'))] : lines);
 }
 
 export function fieldInputs(view: ReviewView): KnownBlock[] {
   const inputs = fieldsOf(view).map((field): InputBlock => {
-    const { label, kind, value, multiline } = field;
-    const hint = HINTS[kind];
+    const { label, hint, value, multiline } = field;
     return {
       type: 'input',
       block_id: blockIdOf(field),
@@ -86,7 +82,7 @@ export function unsavedText(form: SubmittedView, still: KnownBlock[]): KnownBloc
 }
 
 type FieldReading =
-  | { content: Json }
+  | { values: FormValues['fields'] }
   | { errors: Record<string, string> }
   /** The person has to answer this before the form can be read. */
   | { question: InputBlock };
@@ -108,13 +104,9 @@ export function readFieldInputs(
     return { errors: { [questionId]: 'Choose the fields to empty, or keep them all, but not both.' } };
   }
 
-  const valueOf = (field: Field): string | null =>
+  const valueOf = (field: FormField): string | null =>
     emptied.includes(field) && !answer.includes(field.id) ? null : textOf(field);
-  const values = Object.fromEntries(editable.map((field) => [field.id, valueOf(field)]));
-  const { content, problems } = readFields(view.content, values, optionsFor(view));
-  if (!problems) return { content };
-  const wrong = editable.filter(({ id }) => problems[id]);
-  return { errors: Object.fromEntries(wrong.map((field) => [blockIdOf(field), problems[field.id] ?? ''])) };
+  return { values: Object.fromEntries(editable.map((field) => [field.id, valueOf(field)])) };
 }
 
 function askAbout(emptied: Field[], id: string): InputBlock {

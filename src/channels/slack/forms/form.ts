@@ -1,7 +1,8 @@
-import type { KnownBlock, ModalView, PlainTextInput } from '@slack/types';
+import type { KnownBlock, ModalView, PlainTextInput, PlainTextOption } from '@slack/types';
 import { clip } from '../../../gate/text/format.ts';
+import type { Choice } from '../../../present/review-form.ts';
 import { heading, line, richText } from '../rich-text.ts';
-import { plain } from '../text.ts';
+import { option, plain } from '../text.ts';
 
 export const FORMS = { edit: 'review.edit', reject: 'review.reject', override: 'review.override' } as const;
 /** The `action_id` of every input. Its block's id tells it from the others. */
@@ -59,3 +60,22 @@ export function noticeView(title: string, words: string, more: Partial<ModalView
 export function warning(words: string): KnownBlock[] {
   return richText([heading(`⚠️ ${words}`)]);
 }
+
+/** All of a form but its blocks. `version` names the text that it was drawn for. */
+export function formFrame(
+  callbackId: string,
+  version: string,
+  title: string,
+  submit: string,
+): Omit<ModalView, 'blocks'> {
+  return {
+    type: 'modal',
+    callback_id: callbackId,
+    private_metadata: version,
+    title: plain(title),
+    submit: plain(submit),
+    close: plain('Cancel'),
+  };
+}
+
+export const optionOf = ({ label, value, help }: Choice): PlainTextOption => option(label, value, help);

@@ -1,42 +1,36 @@
 import type { KnownBlock } from '@slack/types';
-import { samePerson, type Person } from '../../../gate/review/person.ts';
-import type { Submission } from '../../../gate/review/submission.ts';
-import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { markup, option, plain, smallPrint } from '../text.ts';
-import { chosenIn, textBox, VALUE, type SubmittedView } from './form.ts';
+import type { ReviewForm } from '../../../present/review-form.ts';
+import { markup, plain, smallPrint } from '../text.ts';
+import { optionOf, textBox, VALUE } from './form.ts';
 
 export const WAIVER = 'waiver';
+export const OBJECTION = 'objection:';
 const MOST_OBJECTIONS = 12;
-const CHOICES = [
-  option('Resolved', 'resolve'),
-  option('Still stands', 'repeat'),
-  option('Waive it', 'waive'),
-];
 
-export function objectionInputs(view: ReviewView, person: Person): KnownBlock[] {
-  const open = view.comments.filter((comment) => comment.open);
-  if (open.length === 0) return [];
-  const inputs = open
-    .slice(0, MOST_OBJECTIONS)
-    .map(({ id, severity, text, by, author, anchor }): KnownBlock => ({
-      type: 'input',
-      block_id: `objection:${id}`,
-      label: plain(`${id}, ${severity}: ${text}`, 600),
-      hint: plain(
-        `Raised by ${oneLine(by, 80)}${anchor?.quote ? ` on “${oneLine(anchor.quote, 120)}”` : ''}`,
-      ),
-      // An author's answer settles their own objection unless they repeat it, so they have to say which.
-      optional: !samePerson(author, person),
-      element: { type: 'radio_buttons', action_id: VALUE, options: CHOICES },
-    }));
-  const rest = open.length - inputs.length;
+export function objectionInputs({ objections }: ReviewForm): KnownBlock[] {
+  if (objections.length === 0) return [];
+  const inputs = objections.slice(0, MOST_OBJECTIONS).map(({ note, choices }): KnownBlock => ({
+    type: 'input',
+    block_id: OBJECTION + note.id,
+    label: plain(`${note.id}, ${note.label}: ${note.text}`, 600),
+    hint: plain(
+      `Raised by ${note.details.join(', ')}${note.quote ? `: “${oneLine(note.quote, 120)}”` : ''}`,
+      400,
+    ),
+    optional: true,
+    element: {
+      type: 'radio_buttons',
+      action_id: VALUE,
+      options: choices.map(optionOf),
+      initial_option: optionOf(choices[0]!),
+    },
+  }));
+  const rest = objections.length - inputs.length;
   return [
     { type: 'header', text: plain('Open objections') },
     ...inputs,
-    ...(rest > 0
-      ? [smallPrint(markup(`${rest} more stay open. They are listed here once these are settled.`))]
-      : []),
+    ...(rest > 0 ? [smallPrint(markup(`${rest} more are listed here once these are settled.`))] : []),
     {
       type: 'input',
       block_id: WAIVER,
@@ -45,21 +39,4 @@ export function objectionInputs(view: ReviewView, person: Person): KnownBlock[] 
       element: textBox(),
     },
   ];
-}
-
-/** An objection that the person did not settle in so many words still stands. */
-export function readObjections(
-  view: ReviewView,
-  form: SubmittedView,
-  typed: Map<string, string>,
-): Pick<Submission, 'resolve' | 'repeat' | 'waive'> {
-  const open = view.comments.filter((comment) => comment.open).map(({ id }) => id);
-  const marked = (choice: string): string[] =>
-    open.filter((id) => (chosenIn(form, `objection:${id}`) ?? 'repeat') === choice);
-  const ids = marked('waive');
-  return {
-    resolve: marked('resolve'),
-    repeat: marked('repeat'),
-    ...(ids.length > 0 && { waive: { ids, reason: typed.get(WAIVER)?.trim() ?? '' } }),
-  };
 }

@@ -1,62 +1,62 @@
-import type { ModalView } from '@slack/types';
+import type { KnownBlock, ModalView, PlainTextInput } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { findingPassages } from '../card/topics.ts';
-import { heading, richText, take } from '../rich-text.ts';
+import { findingNotes } from '../../../present/notes.ts';
+import { reasonHint } from '../../../present/review-form.ts';
+import { noteParagraph } from '../card/sections.ts';
+import { heading, line, richText, take, type Paragraph } from '../rich-text.ts';
 import { plain } from '../text.ts';
-import { FORMS, textBox } from './form.ts';
+import { formFrame, FORMS, textBox } from './form.ts';
 
 export const REASON = 'reason';
 
+const FOCUSED = { multiline: true, focus_on_load: true };
+
+export function reasonInput(
+  view: ReviewView,
+  id: string,
+  required: boolean,
+  more: Partial<PlainTextInput> = {},
+): KnownBlock {
+  return {
+    type: 'input',
+    block_id: id,
+    label: plain('Reason'),
+    hint: plain(reasonHint(view)),
+    optional: !required,
+    element: textBox(more),
+  };
+}
+
 /** Asks why the draft is rejected. */
 export function rejectForm(view: ReviewView, version: string): ModalView {
+  const advice = line('To ask for another draft instead, use Edit and request changes.');
+  const input = reasonInput({ ...view, needsReason: false }, REASON, false, {
+    ...FOCUSED,
+    placeholder: plain('What is wrong with it?'),
+  });
   return {
-    type: 'modal',
-    callback_id: FORMS.reject,
-    private_metadata: version,
-    title: plain('Reject this draft'),
-    submit: plain('Reject'),
-    close: plain('Cancel'),
-    blocks: [
-      ...richText([heading(oneLine(view.title, 200))]),
-      {
-        type: 'input',
-        block_id: REASON,
-        label: plain('Reason'),
-        hint: plain('The agent gets this. To ask for another draft instead, use Edit and request changes.'),
-        element: textBox({
-          multiline: true,
-          focus_on_load: true,
-          placeholder: plain('What is wrong with it?'),
-        }),
-      },
-    ],
+    ...formFrame(FORMS.reject, version, 'Reject this draft', 'Reject'),
+    blocks: [...richText([heading(oneLine(view.title, 200)), advice]), input],
   };
 }
 
 /** Asks why the draft is approved although a check has blocked it. */
 export function overrideForm(view: ReviewView, version: string): ModalView {
-  const blocks = findingPassages(view.findings.filter(({ severity }) => severity === 'block'));
+  const input = reasonInput(view, REASON, true, {
+    ...FOCUSED,
+    placeholder: plain('Why is it right all the same?'),
+  });
   return {
-    type: 'modal',
-    callback_id: FORMS.override,
-    private_metadata: version,
-    title: plain('Approve over a block'),
-    submit: plain('Approve'),
-    close: plain('Cancel'),
-    blocks: [
-      ...richText([heading(oneLine(view.title, 200)), ...take(blocks, 2500)[0]]),
-      {
-        type: 'input',
-        block_id: REASON,
-        label: plain('Reason'),
-        hint: plain('It is recorded with your name.'),
-        element: textBox({
-          multiline: true,
-          focus_on_load: true,
-          placeholder: plain('Why is it right all the same?'),
-        }),
-      },
-    ],
+    ...formFrame(FORMS.override, version, 'Approve over a block', 'Approve'),
+    blocks: [...richText([heading(oneLine(view.title, 200)), ...topFindings(view)]), input],
   };
+}
+
+/** The gravest findings, as a reminder. The card has them all. */
+export function topFindings(view: ReviewView): Paragraph[] {
+  return take(
+    findingNotes(view).map((note) => noteParagraph(note)),
+    2000,
+  )[0];
 }

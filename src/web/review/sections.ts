@@ -1,0 +1,78 @@
+import { abridgeRuns, type FieldChange, type Run } from '../../gate/content/feedback/changes.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
+import { factText, type Fact, type Note, type Section, type Tone } from '../../present/section.ts';
+import { markup, prose, type Child } from '../markup/markup.ts';
+import { fromNow, timeElement } from '../markup/time.ts';
+import { fieldRow, type DraftOptions } from './draft.ts';
+
+const CONTEXT_LENGTH = 120;
+
+/** The class that colours a tag or a notice. */
+export const toneClass = (tone: Tone): string => (tone === 'warning' ? 'wary' : tone);
+
+export function card(title: Child, rows: Child): Child {
+  return markup`<section class="card"><h2>${title}</h2><ul class="rows">${rows}</ul></section>`;
+}
+
+/** Draws a section, to be read. `url` is the review page's own path. */
+export function sectionHtml(
+  section: Section,
+  view: ReviewView,
+  url: string,
+  draft: DraftOptions = {},
+): Child {
+  const { id, title } = section;
+  switch (section.layout) {
+    case 'facts':
+      return markup`<ul class="facts">${section.facts.map(factRow)}</ul>`;
+    case 'text':
+      return markup`<div class="context"><h2 class="soft">${title}</h2><div class="text">${prose(section.text)}</div></div>`;
+    case 'notes':
+      return id === 'outcome'
+        ? section.notes.map(outcomeNotice)
+        : card(
+            title,
+            section.notes.map((note) => noteRow(note, url)),
+          );
+    case 'fields':
+      return section.fields.map((field) => fieldRow(field, view, url, draft));
+    case 'changes':
+      return card(title, changeRows(section.changes));
+  }
+}
+
+export function factRow({ time, ...fact }: Fact): Child {
+  return markup`<li>${factText(fact)}${time !== undefined && markup` ${timeElement(time)} (<b>${fromNow(time)}</b>)`}</li>`;
+}
+
+function outcomeNotice({ tone, label, text }: Note): Child {
+  return markup`<p class="notice ${toneClass(tone)}" id="outcome"><b>${label}</b> <span class="text">${prose(text)}</span></p>`;
+}
+
+export function noteRow(
+  { id, label, tone, text, quote, details, attachment }: Note,
+  url: string,
+  controls?: Child,
+): Child {
+  const name =
+    attachment === undefined
+      ? markup`<span class="tag ${toneClass(tone)}">${prose(label)}</span>`
+      : markup`<a href="${url}/attachments/${attachment}" download>${prose(label)}</a>`;
+  const about = markup`<span class="soft">${[...details, ...(id ? [id] : [])].join(' · ')}</span>`;
+  if (!id) return markup`<li>${name} <span class="text">${prose(text)}</span> ${about}</li>`;
+  return markup`<li>${name} ${about}${quote && markup`<blockquote class="text">${prose(quote)}</blockquote>`}<p class="text">${prose(text)}</p>${controls}</li>`;
+}
+
+export function changeRows(changes: FieldChange[], context = CONTEXT_LENGTH): Child[] {
+  return changes.map(
+    ({ label, runs }) =>
+      markup`<li><div class="name">${label}</div><div class="text">${abridgeRuns(runs, context).map(runHtml)}</div></li>`,
+  );
+}
+
+function runHtml({ kind, text }: Run): Child {
+  if (kind === 'same') return prose(text);
+  // A changed line break has nothing to colour.
+  const shown = prose(text.trim() === '' ? text.replaceAll('\n', '↵\n') : text);
+  return kind === 'added' ? markup`<ins>${shown}</ins>` : markup`<del>${shown}</del>`;
+}

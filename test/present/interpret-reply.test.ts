@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { interpretReply, type ReplyContext } from '../../src/present/index.ts';
+
+const read = (text: string, context?: ReplyContext) => interpretReply({ needsReason: false }, text, context);
+const readBlocked = (text: string, context?: ReplyContext) =>
+  interpretReply({ needsReason: true }, text, context);
+const minor = (text: string) => ({ comments: [{ severity: 'minor', text }] });
+
+test.each([
+  ['Approved, thanks!', 'answer', { verdict: 'approve' }],
+  ['reject: wrong price', 'answer', { verdict: 'reject', reason: 'wrong price' }],
+  ['blocker: no source', 'answer', { comments: [{ severity: 'blocker', text: 'no source' }] }],
+  ['resolved c1, c2', 'answer', { resolve: ['c1', 'c2'] }],
+  ['waive c1: it is a draft', 'answer', { waive: { ids: ['c1'], reason: 'it is a draft' } }],
+  ['approve if legal agrees', 'unclear', minor('approve if legal agrees')],
+  ['Who is Sam?', 'remark', minor('Who is Sam?')],
+  ['Thanks!', 'remark', undefined],
+])('%j is read as %s', (text, kind, submission) => {
+  expect(read(text).kind).toBe(kind);
+  expect(read(text).submission).toEqual(submission);
+});
+
+test('"override:" approves over a block with its reason, and does nothing else', () => {
+  expect(readBlocked(' Override: the check is flaky').submission).toEqual({
+    verdict: 'approve',
+    reason: 'the check is flaky',
+  });
+  expect(read('override: the check is flaky')).toMatchObject({
+    kind: 'unclear',
+    submission: minor('override: the check is flaky'),
+  });
+});
+
+test.each([
+  'override:',
+  'override: thanks',
+  'override: only if Lee agrees',
+  'override: is that allowed?',
+  'override: rejected',
+  'override: flaky\nblocker: the price is wrong',
+  'override: flaky. Major: the price is wrong',
+])('%j does not approve', (text) => {
+  expect(readBlocked(text).submission?.verdict).toBeUndefined();
+  expect(readBlocked(text).kind).not.toBe('remark');
+});
+
+test.each([{ attachments: ['v2.docx'] }, { subject: 'HOLD' }, { shortened: true }])(
+  'with %j a yes is put back, and a no counts',
+  (context) => {
+    for (const meaning of [read('Approved', context), readBlocked('override: flaky', context)]) {
+      expect(meaning).toMatchObject({ kind: 'unclear', message: expect.stringMatching(/approv/) });
+      expect(meaning.submission?.verdict).toBeUndefined();
+    }
+    expect(read('reject: no', context).submission?.verdict).toBe('reject');
+  },
+);
+
+test('a reason too long to store is cut with a word, so that the rejection still counts', () => {
+  const { reason } = read(`reject: ${'no '.repeat(10_000)}`).submission!;
+  expect(reason!.length).toBeLessThan(20_000);
+  expect(reason).toMatch(/too long to keep\.\]$/);
+});
