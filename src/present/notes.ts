@@ -102,7 +102,13 @@ export function attachmentNote({ filename, contentType, bytes, location }: Attac
     label: onOneLine(filename),
     details: contentType ? [onOneLine(contentType)] : [],
   };
-  if (bytes) return { ...note, tone: 'plain', text: formatSize(bytes.size), attachment: index };
+  if (bytes)
+    return {
+      ...note,
+      tone: 'plain',
+      text: formatSize(bytes.size),
+      ...(bytes.size > 0 && { attachment: index }),
+    };
   const text = `Not reviewed: it is read from ${location} when the draft is sent, and may change until then.`;
   return { ...note, tone: 'warning', text };
 }

@@ -89,5 +89,5 @@ export function editableFields({ content, locked }: ReviewView, maxLength = Infi
 }
 
 export function reasonHint({ needsReason }: ReviewView): string {
-  return `${needsReason ? 'Needed to approve over the block' : 'The agent gets this'}. It is recorded with your name.`;
+  return `${needsReason ? 'Needed to approve over the block. ' : ''}It is recorded with your name.`;
 }

@@ -95,7 +95,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect((await gate.get(ids[0]!)).status).toBe('pending');
 
     await press('Edit');
-    await reword('HTML wording');
+    await reword('HTML');
     await page.getByText('“html” was edited and “text” was not').waitFor();
     await reword('text');
     await press('Approve with edits');

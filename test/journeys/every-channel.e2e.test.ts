@@ -35,7 +35,7 @@ test('a fully loaded review says the same in Slack, in the mail and on the page'
   editor.fill('Reason', 'Far too generous.');
   expect(await submit(editor, 'Request changes')).toBe('');
 
-  await open(mailOffering('40%'), { revises: first });
+  await open(mailOffering('40%'), { revises: first, findings: LOADED.findings });
   const card = await slack.waitForMessage({ button: 'Approve', text: 'Round 2' });
   const request = await mail.waitForMessage({ to: KIM, text: 'Round 2' });
 

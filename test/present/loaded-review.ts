@@ -47,7 +47,7 @@ export async function loadedReview() {
       { severity: 'blocker', text: 'Name the plan.', anchor: { path: '/text', quote: 'we can offer' } },
     ],
   });
-  const second = await open('40%', { revises: first.id });
+  const second = await open('40%', { revises: first.id, findings: LOADED.findings });
   const { view } = await people.answer(second, 'ben', {
     content: { ...(second.content as object), text: 'Hi Sam, we can offer 15% off.' },
     comments: [{ severity: 'nit', text: 'Warmer, please.' }],

@@ -39,7 +39,9 @@ onBothStores((freshStore) => {
     expect((await cy.decide(id, { choice: 'approve' })).status).toBe(403);
     expect((await ana.decide(id, { choice: 'approve' })).text).toContain('Your approval is recorded.');
     expect((await ana.decide(id, { choice: 'approve' })).text).toContain('already approved');
-    expect((await ben.get(`/reviews/${id}`)).text).toMatch(/1 of 2 approvals\s*Ana approved\s*Waiting for Ben/);
+    expect((await ben.get(`/reviews/${id}`)).text).toMatch(
+      /1 of 2 approvals\s*Ana approved\s*Waiting for Ben/,
+    );
     await ben.decide(id, { choice: 'approve' });
     expect((await gate.wait(id)).reviewers).toMatchObject([
       { name: 'Ana', channel: 'inbox' },

@@ -30,6 +30,7 @@ ins { background: var(--green-wash); color: var(--green); }
 .quoted { background: var(--marker); color: inherit; }
 .rows > li { padding: .55rem 0; border-top: 1px solid var(--line); }
 .rows > li:last-child { padding-bottom: 0; }
+.rows .tag { white-space: normal; overflow-wrap: anywhere; }
 .rows p { margin: .2rem 0; }
 blockquote { margin: .3rem 0; padding-left: .7rem; border-left: 3px solid var(--marker); color: var(--soft); font-size: .925rem; }
 .inline { display: flex; flex-wrap: wrap; gap: 0 1.1rem; font-size: .9rem; }

@@ -132,9 +132,7 @@ test('the next round lands in the same thread, with the changes and the objectio
     subject: `Re: ${first.subject}`,
     headers: { 'in-reply-to': first.messageId },
   });
-  expect(second.text).toMatch(
-    /\[-40-\][^]*\[\+15\+\][^]*Open objections[^]*c1 · blocker[^]*40% is too much/,
-  );
+  expect(second.text).toMatch(/\[-40-\][^]*\[\+15\+\][^]*Open objections[^]*c1 · blocker[^]*40% is too much/);
 
   expect(await pipe(await first.reply('Approved'))).toMatchObject({ outcome: 'undecided' });
   await pipe(await second.reply('Approved', { quote: 'outlook', format: 'html' }));

@@ -65,8 +65,13 @@ export function mentionsOf(people: Person[], most: number, type?: Intl.ListForma
   return listOf(mentions, most, type);
 }
 
-export function noteParagraph({ mark, id, label, text, quote, details }: Note, max = Infinity): Paragraph {
-  const about = [...details, ...(quote ? [`“${oneLine(quote, 50)}”`] : [])].join(', ');
+export function noteParagraph(
+  { mark, id, label, text, quote, details, attachment }: Note,
+  max = Infinity,
+): Paragraph {
+  const about = [...details, quote && `“${oneLine(quote, 50)}”`, attachment !== undefined && 'in the thread']
+    .filter(Boolean)
+    .join(', ');
   return line(
     `${mark} `,
     ...(id ? [span(id, 'code'), ' '] : []),

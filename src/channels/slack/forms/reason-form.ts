@@ -30,7 +30,9 @@ export function reasonInput(
 
 /** Asks why the draft is rejected. */
 export function rejectForm(view: ReviewView, version: string): ModalView {
-  const advice = line('To ask for another draft instead, use Edit and request changes.');
+  const advice = line(
+    'The agent gets your reason. To ask for another draft instead, use Edit and request changes.',
+  );
   const input = reasonInput({ ...view, needsReason: false }, REASON, false, {
     ...FOCUSED,
     placeholder: plain('What is wrong with it?'),
