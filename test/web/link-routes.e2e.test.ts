@@ -238,7 +238,7 @@ test('attachments only download, and one given by path is marked as not reviewed
   expect(await file.text()).toBe('<script>1</script>');
   expect(Object.fromEntries(file.headers)).toMatchObject({
     'content-type': 'application/octet-stream',
-    'content-disposition': `attachment; filename="a_ X_ _.html"; filename*=UTF-8''a%22%20X%3A%20%C3%A9.html`,
+    'content-disposition': `attachment; filename="a\\" X: ?.html"; filename*=UTF-8''a%22%20X%3A%20%C3%A9.html`,
     'content-security-policy': expect.stringContaining('sandbox'),
     'x-content-type-options': 'nosniff',
   });

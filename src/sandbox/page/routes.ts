@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { create as contentDisposition } from 'content-disposition';
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Inbox } from '../mail/inbox.ts';
@@ -95,6 +96,6 @@ function send(body: BodyInit, type: string, headers: Record<string, string> = {}
 }
 
 function download(name: string, content: Buffer): Response {
-  const disposition = `attachment; filename*=UTF-8''${encodeURIComponent(name.toWellFormed()).replaceAll("'", '%27')}`;
+  const disposition = contentDisposition(name.toWellFormed());
   return send(new Uint8Array(content), 'application/octet-stream', { 'content-disposition': disposition });
 }

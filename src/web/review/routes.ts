@@ -1,3 +1,4 @@
+import { create as contentDisposition } from 'content-disposition';
 import { Hono, type Context } from 'hono';
 import type { Desk, FollowedLink } from '../../gate/channel.ts';
 import { sha256 } from '../../gate/content/json.ts';
@@ -33,14 +34,8 @@ export interface Visit extends FollowedLink {
 }
 
 function disposition(filename: string): string {
-  const name = Array.from(revealHidden(filename).replace(/[\s/\\]+/g, ' '))
-    .slice(-150)
-    .join('');
-  const encoded = encodeURIComponent(name).replace(
-    /['()*]/g,
-    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
-  );
-  return `attachment; filename="${name.replace(/[^\w. -]/g, '_')}"; filename*=UTF-8''${encoded}`;
+  const name = Array.from(revealHidden(filename).replace(/[\s/\\]+/g, ' '));
+  return contentDisposition(name.slice(-150).join(''));
 }
 
 /** The review page and what it asks for. Only a POST to the page itself can change anything. */
