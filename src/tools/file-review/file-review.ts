@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,6 +13,7 @@ import { DEFAULT_MAX_ROUNDS } from '../../gate/service/plan.ts';
 import type { Backend } from '../../gate/service/reviews.ts';
 import type { Records } from '../../gate/store.ts';
 import { decodeText } from '../../gate/text/encoding.ts';
+import { holdLease } from '../../gate/time/lease.ts';
 import { readBytes } from '../read-input.ts';
 import { fileChannel } from './channel.ts';
 import { MAX_FILE_BYTES } from './document/read-document.ts';
@@ -187,23 +187,14 @@ async function changeCap(review: FileReview, cap: number | undefined): Promise<v
 
 /** Waits for this file's lease. Closing the returned gate gives the lease up. */
 async function lockFile(gate: LocalGate, key: string): Promise<LocalGate> {
-  const holder = randomUUID();
-  const lease = (ttl: number): Promise<boolean> => gate.core.store.lease(key, holder, ttl);
-  for (const giveUp = Date.now() + 6 * LEASE; !(await lease(LEASE)); await sleep(100)) {
-    if (Date.now() < giveUp) continue;
-    await gate.close();
-    throw new StoreUnavailableError(
-      'Another command is still working on this file. Try again when it is done.',
-    );
+  for (const giveUp = Date.now() + 6 * LEASE; Date.now() < giveUp; await sleep(100)) {
+    const release = await holdLease(gate.core.store, key, LEASE);
+    if (release) return { core: gate.core, close: () => release().finally(() => gate.close()) };
   }
-  const renewal = setInterval(() => void lease(LEASE).catch(() => {}), LEASE / 4).unref();
-  return {
-    core: gate.core,
-    async close() {
-      clearInterval(renewal);
-      await lease(0).finally(() => gate.close());
-    },
-  };
+  await gate.close();
+  throw new StoreUnavailableError(
+    'Another command is still working on this file. Try again when it is done.',
+  );
 }
 
 /** Adds a line to a review's audit trail, if this store has that review. */

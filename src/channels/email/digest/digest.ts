@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Desk } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
+import { holdLease } from '../../../gate/time/lease.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { Thread } from '../thread.ts';
 
@@ -69,17 +69,10 @@ export async function withDigestLock<Result>(
   list: string,
   act: () => Promise<Result>,
 ): Promise<Result> {
-  const holder = randomUUID();
-  const hold = (ttl: number): Promise<boolean> => desk.lease(`mail:digest:${list}`, holder, ttl);
-  if (!(await hold(LEASE))) {
+  const release = await holdLease(desk, `mail:digest:${list}`, LEASE);
+  if (!release) {
     const busy = new DeliveryFault('The digest is being sent.', { retryAfter: BUSY_WAIT });
     throw (await sharedFault(desk, list)) ?? busy;
   }
-  const renewal = setInterval(() => void hold(LEASE).catch(() => undefined), LEASE / 3).unref();
-  try {
-    return await act();
-  } finally {
-    clearInterval(renewal);
-    await hold(0);
-  }
+  return act().finally(release);
 }

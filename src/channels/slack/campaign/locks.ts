@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { DeliveryFault } from '../../../gate/errors.ts';
+import { holdLease } from '../../../gate/time/lease.ts';
 import { perWorkspace, type Workspace } from '../workspace.ts';
 
 const LEASE = 30_000;
@@ -15,18 +15,12 @@ export function retryLater(wait: number): DeliveryFault {
 
 /** Runs `work` while nobody else on this store runs work of that name. */
 export async function withLock<T>({ desk }: Workspace, name: string, work: () => Promise<T>): Promise<T> {
-  const holder = randomUUID();
-  if (!(await desk.lease(name, holder, LEASE))) throw retryLater(BUSY_WAIT);
-  const renewal = setInterval(() => void desk.lease(name, holder, LEASE).catch(() => {}), LEASE / 3).unref();
-  try {
-    return await work();
-  } finally {
-    clearInterval(renewal);
-    await desk.lease(name, holder, 0);
-  }
+  const release = await holdLease(desk, name, LEASE);
+  if (!release) throw retryLater(BUSY_WAIT);
+  return work().finally(release);
 }
 
-/** As `exclusively`, but jobs of this process that ask meanwhile share the result, or the fault. */
+/** As `withLock`, but jobs of this process that ask meanwhile share the result, or the fault. */
 export function withSharedLock<T>(workspace: Workspace, name: string, work: () => Promise<T>): Promise<T> {
   const running = underWay(workspace);
   if (!running.has(name)) {
