@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
 import { DeliveryFault } from '../../gate/errors.ts';
 import { isUserId } from './people.ts';
-import { remember } from './remember.ts';
+import { cached } from './cache.ts';
 import { pagesOf } from './web-client.ts';
 
 const NAME_TTL = 60_000;
@@ -11,7 +11,7 @@ export type FindConversation = (address: string) => Promise<string>;
 
 export function createFindConversation(web: WebClient): FindConversation {
   // The bot can work only where it is a member, and that list is short even in a large workspace.
-  const byName = remember(NAME_TTL, async (address) => {
+  const byName = cached(NAME_TTL, async (address) => {
     const types = 'public_channel,private_channel';
     for await (const { channels = [] } of pagesOf((page) => web.users.conversations({ types, ...page }))) {
       const id = channels.find(({ name }) => `#${name?.toLowerCase()}` === address)?.id;
@@ -21,7 +21,7 @@ export function createFindConversation(web: WebClient): FindConversation {
       `The bot is in no channel of that name. Check the name, and invite the bot to ${address}.`,
     );
   });
-  const direct = remember(Infinity, async (users) => (await web.conversations.open({ users })).channel?.id);
+  const direct = cached(Infinity, async (users) => (await web.conversations.open({ users })).channel?.id);
 
   return async (address) => {
     if (address.startsWith('#')) return byName(address);

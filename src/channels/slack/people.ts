@@ -3,7 +3,7 @@ import { parseAddress } from '../../gate/address.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 import { ignoreCodes } from './faults.ts';
-import { remember } from './remember.ts';
+import { cached } from './cache.ts';
 import { pagesOf } from './web-client.ts';
 
 const PERSON_TTL = 60_000;
@@ -27,29 +27,29 @@ export interface People {
 }
 
 export function createPeople(web: WebClient): People {
-  const identify = remember(Infinity, async () => {
+  const identify = cached(Infinity, async () => {
     const { user_id: userId = '', user: name = '', team_id: teamId = '', team = '' } = await web.auth.test();
     return { userId, name, teamId, team };
   });
   const self: People['self'] = () => identify('');
 
-  const byId = remember(PERSON_TTL, async (user) => {
+  const byId = cached(PERSON_TTL, async (user) => {
     const [found, { teamId }] = await Promise.all([
       web.users.info({ user }).catch(ignoreCodes(NOBODY)),
       self(),
     ]);
     return found?.user && !found.user.deleted ? personOf(found.user, teamId) : undefined;
   });
-  const listed = remember(LISTED_TTL, byId);
-  const idByEmail = remember(
+  const listed = cached(LISTED_TTL, byId);
+  const idByEmail = cached(
     PERSON_TTL,
     async (email) => (await web.users.lookupByEmail({ email }).catch(ignoreCodes(NOBODY)))?.user?.id,
   );
-  const groupByHandle = remember(PERSON_TTL, async (handle) => {
+  const groupByHandle = cached(PERSON_TTL, async (handle) => {
     const { usergroups = [] } = await web.usergroups.list();
     return usergroups.find((group) => `@${group.handle?.toLowerCase()}` === handle)?.id;
   });
-  const groupMembers = remember(GROUP_TTL, async (name) => {
+  const groupMembers = cached(GROUP_TTL, async (name) => {
     const usergroup = name.startsWith('@') ? await groupByHandle(name) : name;
     const found =
       usergroup && (await web.usergroups.users.list({ usergroup }).catch(ignoreCodes(/^no_such_subteam$/)));

@@ -2,7 +2,7 @@ import { parseAddress } from '../../../gate/address.ts';
 import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
 import { isUserId } from '../people.ts';
-import { remember } from '../remember.ts';
+import { cached } from '../cache.ts';
 import { pagesOf } from '../web-client.ts';
 import { perWorkspace, type Workspace } from '../workspace.ts';
 
@@ -10,7 +10,7 @@ import { perWorkspace, type Workspace } from '../workspace.ts';
 const MEMBERSHIP_TTL = 30_000;
 
 const channelsOf = perWorkspace(({ web }) =>
-  remember(MEMBERSHIP_TTL, async (user) => {
+  cached(MEMBERSHIP_TTL, async (user) => {
     const ids: string[] = [];
     const query = { user, types: 'public_channel,private_channel', exclude_archived: true };
     for await (const { channels = [] } of pagesOf((page) => web.users.conversations({ ...query, ...page })))
