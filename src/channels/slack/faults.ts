@@ -5,6 +5,7 @@ import {
   WebAPIRateLimitedError,
   WebAPIRequestError,
 } from '@slack/web-api';
+import pRetry from 'p-retry';
 import { DeliveryFault } from '../../gate/errors.ts';
 
 const RATE_LIMITED = /^(ratelimited|rate_limited)$/;
@@ -121,14 +122,14 @@ export function ignoreCodes(codes: RegExp): (error: unknown) => undefined {
   };
 }
 
-/** Sits out a few rate limits, for work that no queue would run again. */
-export async function retryRateLimited<T>(signal: AbortSignal, act: () => Promise<T>, tries = 4): Promise<T> {
-  try {
-    return await act();
-  } catch (error) {
-    const wait = rateLimitWait(error);
-    if (wait === undefined || tries === 1) throw error;
-    await delay(wait, undefined, { signal });
-    return retryRateLimited(signal, act, tries - 1);
-  }
+/** Waits out up to three rate limits, for work that no queue would retry. */
+export function retryRateLimited<T>(signal: AbortSignal, act: () => Promise<T>): Promise<T> {
+  return pRetry(act, {
+    retries: 3,
+    minTimeout: 0,
+    shouldRetry({ error }) {
+      const wait = rateLimitWait(error);
+      return wait !== undefined && delay(wait, true, { signal });
+    },
+  });
 }

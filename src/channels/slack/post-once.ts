@@ -1,6 +1,6 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import type { ConversationsRepliesResponse } from '@slack/web-api';
+import pRetry from 'p-retry';
 import { didNothing, ignoreCodes } from './faults.ts';
 import { escapeMarkup } from './text.ts';
 import { RECORD_TTL, type Thread } from './threads.ts';
@@ -154,15 +154,11 @@ async function remove({ web }: Workspace, channel: string, ts: string): Promise<
   await web.chat.delete({ channel, ts }).catch(ignoreCodes(/^message_not_found$/));
 }
 
-/** No job would come back for it before its review ends, so it is retried here. */
+/** Retried here, because no job looks for duplicates until the review ends. */
 async function removeOwnDuplicate(workspace: Workspace, channel: string, ts: string): Promise<void> {
-  for (const wait of [0, 250, 500, 1000, 2000, 4000, 8000]) {
-    await delay(wait, undefined, { signal: workspace.stopped });
-    try {
-      return await remove(workspace, channel, ts);
-    } catch {
-      continue;
-    }
-  }
-  workspace.log.warn({ channel, ts }, 'a duplicate Slack message could not be deleted');
+  const { stopped: signal, log } = workspace;
+  await pRetry(() => remove(workspace, channel, ts), { retries: 6, minTimeout: 250, signal }).catch(() => {
+    signal.throwIfAborted();
+    log.warn({ channel, ts }, 'a duplicate Slack message could not be deleted');
+  });
 }

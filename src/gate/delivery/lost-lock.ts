@@ -1,16 +1,13 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import type { ReviewState } from '../review/state.ts';
 import { commit } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import { LOCK_DURATION, RETRY_DELAY } from '../store.ts';
-import type { StepResult } from './send.ts';
-
-/** The store that made a step fail is often back within seconds. */
-const TRIES = 5;
+import { isRetryTime, type StepResult } from './send.ts';
 
 /**
- * Runs a step that sends or changes a delivery. One that outlasts its lock and then fails may have landed after another
- * worker's last word. So if the stage has ended meanwhile, the delivery is found and closed once more.
+ * Runs a step that sends or updates a delivery. A step that outlasts its lock and then fails may still have reached the
+ * channel, after another worker closed the delivery. So if the stage has ended, the delivery is found and closed again.
  */
 export async function repairAfterLostLock(
   core: Core,
@@ -24,21 +21,17 @@ export async function repairAfterLostLock(
       await commit(core, latest, { type: 'attempted', delivery });
   }
 
-  async function persistently(tries: number): Promise<void> {
-    try {
-      await markForRecovery();
-    } catch (error) {
-      if (tries === 1) throw error;
-      await delay(RETRY_DELAY, undefined, { ref: false });
-      await persistently(tries - 1);
-    }
+  const startedAt = core.now();
+  async function afterFailure(): Promise<void> {
+    if (core.now() - startedAt < LOCK_DURATION) return;
+    // The step may have failed because the store was down, and the store is often back within seconds.
+    await pRetry(markForRecovery, { retries: 4, minTimeout: RETRY_DELAY, factor: 1, unref: true });
   }
 
-  const startedAt = core.now();
-  let result: StepResult | undefined;
-  try {
-    return (result = await step());
-  } finally {
-    if (typeof result !== 'object' && core.now() - startedAt >= LOCK_DURATION) await persistently(TRIES);
-  }
+  const result = await step().catch(async (error: unknown) => {
+    await afterFailure();
+    throw error;
+  });
+  if (isRetryTime(result)) await afterFailure();
+  return result;
 }

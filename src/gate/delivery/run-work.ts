@@ -7,7 +7,7 @@ import type { RunWork } from '../store.ts';
 import { backoff, RETRY_FOR } from './attempt.ts';
 import { followUp } from './follow-up.ts';
 import { repairAfterLostLock } from './lost-lock.ts';
-import { send, type StepResult } from './send.ts';
+import { isRetryTime, send, type StepResult } from './send.ts';
 
 type Announce = (state: ReviewState) => Promise<void>;
 
@@ -59,7 +59,7 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
       const work = dueWork(state).find((one) => one.name === name);
       if (!work) break;
       const result = await step(state, name, work.at);
-      if (typeof result === 'number') return result;
+      if (isRetryTime(result)) return result;
       if (result.version === state.version) return core.now() + RECHECK;
       state = result;
     }

@@ -12,6 +12,8 @@ import { lookUpAudience } from './roster.ts';
 /** The review after a step, or the time at which to try that step again. */
 export type StepResult = ReviewState | number;
 
+export const isRetryTime = (result: StepResult): result is number => typeof result === 'number';
+
 export async function send(
   core: Core,
   channel: Channel,

@@ -1,3 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import { stageDeliveries, type ReviewState } from '../review/state.ts';
@@ -24,7 +26,7 @@ export async function readPendingRefusals(
     const mayBeOut = delivery.status === 'delivered' || (delivery.status === 'sending' && delivery.stray);
     if (!channel?.hearRefusals || !mayBeOut) return [];
     const view = viewOf(state, state.deliveries.indexOf(delivery), core.policy, core.now());
-    return persistently(limit, async () => channel.hearRefusals?.(view)).catch((error: unknown) => {
+    return readWithin(limit, async () => channel.hearRefusals?.(view)).catch((error: unknown) => {
       if (error instanceof StoreUnavailableError) throw error;
       core.log.warn(
         { review: state.id, channel: channel.name, cause: causeOf(error) },
@@ -35,17 +37,19 @@ export async function readPendingRefusals(
   await Promise.all(reads);
 }
 
-async function persistently(limit: number, read: () => Promise<void>): Promise<void> {
+function readWithin(limit: number, read: () => Promise<void>): Promise<void> {
   const until = performance.now() + limit;
-  for (;;) {
-    try {
-      if ((await withTimeout(until - performance.now(), read())) !== TIMED_OUT) return;
+  async function attempt(): Promise<void> {
+    if ((await withTimeout(until - performance.now(), read())) === TIMED_OUT)
       throw new Error('It did not answer.');
-    } catch (error) {
+  }
+  return pRetry(attempt, {
+    retries: Infinity,
+    minTimeout: 0,
+    shouldRetry({ error }) {
       const fault = error instanceof DeliveryFault ? error : undefined;
       const pause = fault?.retryAfter ?? BETWEEN_TRIES;
-      if (fault?.permanent || performance.now() + pause >= until) throw error;
-      await new Promise((resolve) => setTimeout(resolve, pause));
-    }
-  }
+      return !fault?.permanent && performance.now() + pause < until && delay(pause, true);
+    },
+  });
 }
