@@ -9,6 +9,7 @@ import type { Log } from '../gate/log.ts';
 import { HttpOptions, parseRequest } from '../gate/request.ts';
 import { RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
 import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
+import { withSignal } from '../gate/time/timeout.ts';
 import { findKey, type ApiKey } from './keys.ts';
 import { describeApi } from './openapi.ts';
 import { PROBLEMS, RETRY_HEADER, type ProblemCode } from './protocol.ts';
@@ -118,25 +119,14 @@ function keyOf(request: HonoRequest, inBody: unknown): unknown {
   return inBody ?? inHeader ?? (retryId && RETRY_KEY_PREFIX + retryId);
 }
 
-/** The review once it has ended, or as it stands when the time is up or the caller has gone. */
-async function longPoll(
-  reviews: Reviews,
-  id: string,
-  seconds: number,
-  gone: AbortSignal,
-): Promise<StoredReview> {
-  const over = new AbortController();
-  const end = (): void => over.abort();
-  const timer = setTimeout(end, seconds * 1000);
-  gone.addEventListener('abort', end);
-  try {
-    return await reviews.ended(id, over.signal);
-  } catch (error) {
-    if (!over.signal.aborted) throw error;
-    return await reviews.get(id);
-  } finally {
-    clearTimeout(timer);
-  }
+/** The review once it has ended, or as it stands when the time is up or the caller disconnects. */
+function longPoll(reviews: Reviews, id: string, seconds: number, gone: AbortSignal): Promise<StoredReview> {
+  return withSignal({ signals: [gone], limit: seconds * 1000 }, (signal) =>
+    reviews.ended(id, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      return reviews.get(id);
+    }),
+  );
 }
 
 /** An RFC 9457 problem document. */

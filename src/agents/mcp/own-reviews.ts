@@ -2,6 +2,7 @@ import { snapshot } from '../../gate/content/content.ts';
 import { hashJson } from '../../gate/content/json.ts';
 import { ReviewNotFoundError } from '../../gate/errors.ts';
 import type { Content, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
+import { withSignal } from '../../gate/time/timeout.ts';
 import { isUnanswered } from '../explain.ts';
 import { REMEMBER_REJECTION, type AgentGate } from '../review-call.ts';
 
@@ -96,20 +97,14 @@ export function ownReviews(
     revise: (id, draft) => remember(draft, async () => open(draft, (await own(id)).id ?? id)),
     withdraw: async (id) => gate.withdraw((await own(id)).id ?? id),
 
-    async wait(id, cancelled) {
-      const enough = new AbortController();
-      const timer = setTimeout(() => enough.abort(), maxWait);
-      const signal = AbortSignal.any([cancelled, enough.signal]);
-      try {
+    wait: (id, cancelled) =>
+      withSignal({ signals: [cancelled], limit: maxWait }, async (signal) => {
         const review = await own(id);
         if (review.status !== 'pending') return review;
         await gate.wait(id, { signal }).catch((error: unknown) => {
           if (!signal.aborted && !isUnanswered(error)) throw error;
         });
-        return signal.aborted ? review : await gate.get(id);
-      } finally {
-        clearTimeout(timer);
-      }
-    },
+        return signal.aborted ? review : gate.get(id);
+      }),
   };
 }

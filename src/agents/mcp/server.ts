@@ -2,6 +2,7 @@ import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { GateError, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
 import type { Review } from '../../gate/gate.ts';
+import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
 import type { OwnReviews } from './own-reviews.ts';
 import { Report, reportOn } from './report.ts';
 
@@ -22,12 +23,10 @@ const draft = {
 };
 
 async function answer(act: () => Promise<Review<unknown>>): Promise<CallToolResult> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(() => reject(new StoreUnavailableError(TOO_SLOW)), ANSWER_WITHIN).unref();
-  });
   try {
-    const report = reportOn(await Promise.race([act(), late]));
+    const review = await withTimeout(ANSWER_WITHIN, act(), { ref: false });
+    if (review === TIMED_OUT) throw new StoreUnavailableError(TOO_SLOW);
+    const report = reportOn(review);
     return { content: [{ type: 'text', text: JSON.stringify(report) }], structuredContent: report };
   } catch (error) {
     const code = error instanceof GateError ? error.code : 'fault';
@@ -35,8 +34,6 @@ async function answer(act: () => Promise<Review<unknown>>): Promise<CallToolResu
       isError: true,
       content: [{ type: 'text', text: `${code}: ${messageOf(error)} Nothing is approved.` }],
     };
-  } finally {
-    clearTimeout(timer);
   }
 }
 

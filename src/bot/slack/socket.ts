@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SocketModeReceiver, type App } from '@slack/bolt';
 import { z } from 'zod';
@@ -53,7 +54,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
   const retiring = new Set<Promise<void>>();
   let onTried = (): void => {};
   const tried = new Promise<void>((resolve) => (onTried = resolve));
-  const closed = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
+  const closed = once(signal, 'abort');
 
   /** While the store is down a seat is kept, so that people are at least told so. */
   async function holdLease(): Promise<boolean> {

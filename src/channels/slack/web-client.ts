@@ -1,4 +1,5 @@
 import { LogLevel, WebClient, type Logger, type WebClientOptions } from '@slack/web-api';
+import { withSignal } from '../../gate/time/timeout.ts';
 
 const CALL_TIMEOUT = 10_000;
 const UPLOAD_TIMEOUT = 100_000;
@@ -15,27 +16,6 @@ export const NO_LOGGER: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
-/** The whole answer, unless the time runs out or the gate closes first. */
-async function fetchWithin(
-  timeout: number,
-  stopped: AbortSignal,
-  url: string | URL,
-  init: RequestInit,
-): Promise<Response> {
-  stopped.throwIfAborted();
-  const request = new AbortController();
-  const abort = (): void => request.abort();
-  const timer = setTimeout(() => request.abort(new DOMException('No answer.', 'TimeoutError')), timeout);
-  stopped.addEventListener('abort', abort);
-  try {
-    const response = await fetch(url, { ...init, signal: request.signal });
-    return new Response(response.body && (await response.arrayBuffer()), response);
-  } finally {
-    clearTimeout(timer);
-    stopped.removeEventListener('abort', abort);
-  }
-}
-
 /** The client's own retries are off: they would repeat a post whose answer was lost. */
 export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOptions {
   const pausedUntil = new Map<string, number>();
@@ -45,18 +25,22 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
   /** After a 429 that method, or for posts that channel, is left alone for as long as Slack asked. */
   async function politeFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
     const posts = String(url).endsWith('chat.postMessage') && typeof init.body === 'string';
-    const limit = posts ? `post ${new URLSearchParams(init.body as string).get('channel')}` : String(url);
-    const wait = (pausedUntil.get(limit) ?? 0) - performance.now();
+    const bucket = posts ? `post ${new URLSearchParams(init.body as string).get('channel')}` : String(url);
+    const wait = (pausedUntil.get(bucket) ?? 0) - performance.now();
     if (wait > 0) return tooMany(Math.ceil(wait / 1000));
 
-    const timeout = String(url).startsWith(new URL(apiUrl).href) ? CALL_TIMEOUT : UPLOAD_TIMEOUT;
-    const response = await fetchWithin(timeout, stopped, url, init);
+    const limit = String(url).startsWith(new URL(apiUrl).href) ? CALL_TIMEOUT : UPLOAD_TIMEOUT;
+    const response = await withSignal({ signals: [stopped], limit }, async (signal) => {
+      const head = await fetch(url, { ...init, signal });
+      // The body is read here, so that the time limit covers it.
+      return new Response(head.body && (await head.arrayBuffer()), head);
+    });
     if (response.status !== 429) return response;
     const seconds = Math.max(
       1,
       Math.ceil(Number(response.headers.get('retry-after'))) || DEFAULT_RETRY_SECONDS,
     );
-    pausedUntil.set(limit, performance.now() + seconds * 1000);
+    pausedUntil.set(bucket, performance.now() + seconds * 1000);
     return tooMany(seconds);
   }
 

@@ -64,6 +64,7 @@ export async function waitWithProgress(
   if (signal?.aborted) return undefined;
   const interrupted = new AbortController();
   void untilStopped().then(() => interrupted.abort());
+  // Not `AbortSignal.any`: on Node 20 it lets the caller's timeout signal be garbage-collected before it fires.
   signal?.addEventListener('abort', () => interrupted.abort());
   const stopProgress = showProgress(gate, review, review.id);
   try {

@@ -28,6 +28,7 @@ export async function* reviewAll<T extends Content>(
   let wake = (): void => {};
   setMaxListeners(0, stop.signal);
   stop.signal.addEventListener('abort', () => wake());
+  // Not `AbortSignal.any`: on Node 20 it lets the caller's timeout signal be garbage-collected before it fires.
   signal?.addEventListener('abort', forward);
 
   function finish({ index, draft }: PreparedDraft<T>, review: Review<T>): void {

@@ -2,22 +2,15 @@ import { copyJson } from '../content/content.ts';
 import type { Json } from '../content/json.ts';
 import { DeliveryFault, messageOf } from '../errors.ts';
 import type { Log } from '../log.ts';
+import { TIMED_OUT, withTimeout } from '../time/timeout.ts';
 
 /** Stops waiting for a channel that hangs, and tells it so through the signal. */
 export async function attemptWithin<T>(limit: number, act: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-  const expiry = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(() => {
-      reject(new DeliveryFault(`It did not answer within ${Math.round(limit / 1000)} s.`));
-      controller.abort();
-    }, limit).unref();
-  });
-  try {
-    return await Promise.race([act(controller.signal), expiry]);
-  } finally {
-    clearTimeout(timer);
-  }
+  const result = await withTimeout(limit, act(controller.signal), { ref: false });
+  if (result !== TIMED_OUT) return result;
+  controller.abort();
+  throw new DeliveryFault(`It did not answer within ${Math.round(limit / 1000)} s.`);
 }
 
 export function attemptLimit(deliveryWindow: number): number {

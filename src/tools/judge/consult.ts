@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { isPlainObject } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Finding } from '../../gate/gate.ts';
+import { withSignal } from '../../gate/time/timeout.ts';
 import type { Judge, Opinion, Question } from './judge.ts';
 import { messagesFor } from './prompt.ts';
 import { readVerdict } from './read-verdict.ts';
@@ -33,23 +35,20 @@ export async function askJudge(
     return unavailable('it has attachments, which the judge cannot read.');
   }
 
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  const timer = setTimeout(abort, timeout);
-  signal?.addEventListener('abort', abort);
-  try {
-    // The race also bounds a function that ignores its signal.
-    const stopped = new Promise((_, reject) => stop.signal.addEventListener('abort', reject));
-    const request = { ...structuredClone(question), messages: messagesFor(question), signal: stop.signal };
-    return readVerdict(await Promise.race([stopped, (async () => judge(request))()]));
-  } catch (error) {
-    signal?.throwIfAborted();
-    const cause = stop.signal.aborted ? `there was no answer within ${timeout / 1000} s.` : messageOf(error);
-    return unavailable(cause.slice(0, 500).toWellFormed());
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', abort);
-  }
+  return withSignal({ signals: [signal], limit: timeout }, async (stop) => {
+    try {
+      // The race also bounds a judge that ignores its signal.
+      const stopped = once(stop, 'abort');
+      const request = { ...structuredClone(question), messages: messagesFor(question), signal: stop };
+      const verdict = await Promise.race([stopped, (async () => judge(request))()]);
+      stop.throwIfAborted();
+      return readVerdict(verdict);
+    } catch (error) {
+      signal?.throwIfAborted();
+      const cause = stop.aborted ? `there was no answer within ${timeout / 1000} s.` : messageOf(error);
+      return unavailable(cause.slice(0, 500).toWellFormed());
+    }
+  });
 }
 
 /** Why a person is being asked. Never a `block`: a model's word does not bind the reviewer. */
