@@ -1,21 +1,7 @@
 import { z } from 'zod';
-import { Query } from '../gate/request.ts';
-import { PROBLEMS, RETRY_HEADER, type ProblemCode } from './protocol.ts';
-import { REQUESTS, RESPONSES, RetryId, WaitQuery } from './schemas.ts';
-
-type SchemaName = keyof typeof REQUESTS | keyof typeof RESPONSES;
-
-interface Operation {
-  method: 'get' | 'post';
-  path: string;
-  operationId: string;
-  summary: string;
-  query?: z.ZodObject;
-  headers?: z.ZodObject;
-  body?: SchemaName;
-  answers: Record<number, [schema: SchemaName, description: string]>;
-  problems?: ProblemCode[];
-}
+import { OPERATIONS, type Operation } from './operations.ts';
+import { PROBLEMS, type ProblemCode } from './protocol.ts';
+import { REQUESTS, RESPONSES, type SchemaName } from './schemas.ts';
 
 const ANYWHERE: ProblemCode[] = [
   'invalid-request',
@@ -23,66 +9,6 @@ const ANYWHERE: ProblemCode[] = [
   'rate-limited',
   'internal-error',
   'store-unavailable',
-];
-
-const Retry = z.object({
-  [RETRY_HEADER]: RetryId.optional().describe('A random id. Sending the request again with it counts once.'),
-});
-
-const OPERATIONS: Operation[] = [
-  {
-    method: 'post',
-    path: '/v1/reviews',
-    operationId: 'openReview',
-    summary: 'Open a review',
-    headers: Retry.extend({ 'Idempotency-Key': z.string().optional().describe('The same as key.') }),
-    body: 'OpenBody',
-    answers: {
-      200: ['Review', 'Level none: nothing is stored.'],
-      201: ['Review', 'The review, new or found by its key.'],
-    },
-    problems: ['review-not-found', 'key-conflict', 'too-large'],
-  },
-  {
-    method: 'get',
-    path: '/v1/reviews',
-    operationId: 'listReviews',
-    summary: "List this key's reviews, newest first",
-    query: Query,
-    answers: { 200: ['ReviewPage', 'One page. Pass next as cursor for the one after.'] },
-  },
-  {
-    method: 'get',
-    path: '/v1/reviews/{id}',
-    operationId: 'getReview',
-    summary: 'Read a review, or wait for it to end',
-    query: WaitQuery,
-    answers: { 200: ['Review', 'The review as it stands.'] },
-  },
-  {
-    method: 'get',
-    path: '/v1/reviews/{id}/events',
-    operationId: 'listEvents',
-    summary: "Read a review's audit trail",
-    answers: { 200: ['Events', 'Oldest first.'] },
-  },
-  {
-    method: 'post',
-    path: '/v1/reviews/{id}/withdraw',
-    operationId: 'withdrawReview',
-    summary: 'Take a review back',
-    answers: { 200: ['Review', 'The review. One that had ended is unchanged.'] },
-  },
-  {
-    method: 'post',
-    path: '/v1/reviews/{id}/claim',
-    operationId: 'claimReview',
-    summary: 'Use an approval, once',
-    headers: Retry,
-    body: 'ClaimBody',
-    answers: { 200: ['Review', "The approval is this caller's to act on."] },
-    problems: ['not-approved', 'already-claimed', 'too-large'],
-  },
 ];
 
 const pointerTo = (name: string): string => `#/components/schemas/${name}`;
@@ -104,16 +30,8 @@ function parameters(place: string, shape: z.ZodObject | undefined): object[] {
   return Object.entries(properties).map(([name, schema]) => ({ name, in: place, schema }));
 }
 
-function describe({
-  path,
-  operationId,
-  summary,
-  query,
-  headers,
-  body,
-  answers,
-  problems = [],
-}: Operation): object {
+function describe(operation: Operation): object {
+  const { path, operationId, summary, query, headers, body, answers, problems = [] } = operation;
   const hasId = path.includes('{id}');
   const codes = [...ANYWHERE, ...problems, ...(hasId ? ['review-not-found' as const] : [])];
   const refusals = codes.map((code): [number, object] => [
@@ -142,8 +60,10 @@ function describe({
 
 function generate(): object {
   const paths: Record<string, object> = {};
-  for (const operation of OPERATIONS)
-    paths[operation.path] = { ...paths[operation.path], [operation.method]: describe(operation) };
+  for (const operation of OPERATIONS) {
+    const path = `/v1${operation.path}`;
+    paths[path] = { ...paths[path], [operation.method]: describe(operation) };
+  }
   const announcement = {
     summary: 'A review has ended. Signed to Standard Webhooks.',
     requestBody: holding('Announcement'),

@@ -1,20 +1,13 @@
-import { isUtf8 } from 'node:buffer';
 import { STATUS_CODES } from 'node:http';
-import { Hono, type HonoRequest } from 'hono';
-import { encodeBytes } from '../gate/content/attachments.ts';
-import { GateError, InvalidRequestError, messageOf } from '../gate/errors.ts';
-import type { Review } from '../gate/gate.ts';
-import { autoApprove, readLevel } from '../gate/level.ts';
+import { Hono } from 'hono';
+import { GateError, messageOf } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
-import { HttpOptions, parseRequest } from '../gate/request.ts';
-import { RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
-import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
-import { withSignal } from '../gate/time/timeout.ts';
+import type { Reviews } from '../gate/service/reviews.ts';
 import { findKey, type ApiKey } from './keys.ts';
 import { describeApi } from './openapi.ts';
-import { PROBLEMS, RETRY_HEADER, type ProblemCode } from './protocol.ts';
-import { BodyTooLargeError, readBody } from './read-body.ts';
-import { ClaimBody, RetryId, WaitQuery } from './schemas.ts';
+import { OPERATIONS } from './operations.ts';
+import { PROBLEMS, type ProblemCode } from './protocol.ts';
+import { BodyTooLargeError } from './read-body.ts';
 
 interface Api {
   keys: ApiKey[];
@@ -45,39 +38,16 @@ export function apiRoutes(api: Api): Hono {
     return next();
   });
 
-  v1.post('/reviews', async ({ req, var: { reviews }, json }) => {
-    const { content, gateLevel, reviewChannel: channel, ...given } = await readBody(req.raw);
-    const level = readLevel(gateLevel);
-    const options = parseRequest(HttpOptions, { ...given, key: keyOf(req, given['key']) }, 'options');
-    if (level === 'none') return json(autoApprove(content, options) as object);
-    return json(forWire(await reviews.open({ content, level, channel, options })), 201);
-  });
-
-  v1.get('/reviews', async ({ req, var: { reviews }, json }) => {
-    // A blank one is left out, as a loop's cursor is on its first turn.
-    const given = Object.entries(req.query()).filter(([, value]) => value !== '');
-    const { limit, ...query } = Object.fromEntries(given);
-    return json((await reviews.list({ ...query, limit: limit && Number(limit) })) as object);
-  });
-
-  v1.get('/reviews/:id', async ({ req, var: { reviews }, json }) => {
-    const { wait } = parseRequest(WaitQuery, req.query(), 'query');
-    const id = req.param('id');
-    return json(forWire(await (wait ? longPoll(reviews, id, wait, req.raw.signal) : reviews.get(id))));
-  });
-
-  v1.get('/reviews/:id/events', async ({ req, var: { reviews }, json }) =>
-    json({ items: await reviews.events(req.param('id')) } as object),
-  );
-
-  v1.post('/reviews/:id/withdraw', async ({ req, var: { reviews }, json }) =>
-    json(forWire(await reviews.withdraw(req.param('id')))),
-  );
-
-  v1.post('/reviews/:id/claim', async ({ req, var: { reviews }, json }) => {
-    const { content } = parseRequest(ClaimBody, await readBody(req.raw), 'body');
-    return json(forWire(await reviews.claim(req.param('id'), content, retryIdOf(req))));
-  });
+  for (const operation of OPERATIONS) {
+    v1.on(
+      operation.method,
+      operation.path.replace('{id}', ':id'),
+      async ({ req, var: { reviews }, json }) => {
+        const [status, body] = await operation.handle(req, reviews, req.param('id') ?? '');
+        return json(body, status);
+      },
+    );
+  }
 
   v1.all('*', () => problem('route-not-found', 'There is no such route. /openapi.json lists them.'));
 
@@ -90,43 +60,6 @@ export function apiRoutes(api: Api): Hono {
   });
 
   return new Hono().get('/openapi.json', (context) => context.json(describeApi())).route('/v1', v1);
-}
-
-function forWire(review: Review): object {
-  const { result } = review;
-  return result ? { ...review, result: { ...result, content: encodeBytes(result.content) } } : review;
-}
-
-function retryIdOf(request: HonoRequest): string | undefined {
-  return parseRequest(RetryId.optional(), request.header(RETRY_HEADER), RETRY_HEADER);
-}
-
-/** Node reads a header as Latin-1, where curl and most languages send UTF-8. */
-function decodeHeader(value: string): string {
-  const bytes = Buffer.from(value, 'latin1');
-  return isUtf8(bytes) ? bytes.toString() : value;
-}
-
-function keyOf(request: HonoRequest, inBody: unknown): unknown {
-  // The header's draft standard puts the key in quotes. Most clients do not.
-  const inHeader = request
-    .header('Idempotency-Key')
-    ?.replace(/^"(.*)"$/, '$1')
-    .replace(/.+/s, decodeHeader);
-  if (inHeader !== undefined && inBody !== undefined && inHeader !== inBody)
-    throw new InvalidRequestError('Idempotency-Key and key differ. Send one of them.');
-  const retryId = retryIdOf(request);
-  return inBody ?? inHeader ?? (retryId && RETRY_KEY_PREFIX + retryId);
-}
-
-/** The review once it has ended, or as it stands when the time is up or the caller disconnects. */
-function longPoll(reviews: Reviews, id: string, seconds: number, gone: AbortSignal): Promise<StoredReview> {
-  return withSignal({ signals: [gone], limit: seconds * 1000 }, (signal) =>
-    reviews.ended(id, signal).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-      return reviews.get(id);
-    }),
-  );
 }
 
 /** An RFC 9457 problem document. */

@@ -107,6 +107,8 @@ const Event = z.object({
   hash: Sha256,
 });
 
+export type SchemaName = keyof typeof REQUESTS | keyof typeof RESPONSES;
+
 export const REQUESTS = { OpenBody, ClaimBody };
 
 export const RESPONSES = {
