@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { revealHidden } from '../../../gate/text/reveal.ts';
 import { escapeHtml, hashSource } from '../../../web/markup/markup.ts';
 import type { PageData } from './browser/page-data.ts';
 import { COMPOSER, feedbackPanel } from './controls.ts';
-import { inlineScript } from './inline-script.ts';
 import { STYLES } from './styles.ts';
 
 export const GENERATOR = '<meta name="generator" content="human-gate">';
@@ -27,11 +28,14 @@ export interface ReviewPage extends PageData {
   notice: string;
 }
 
+/** Made from `browser/` by scripts/bundle.js. */
+const BUNDLED_SCRIPT = '#built/src/tools/file-review/page/script.js';
+
 const text = (value: string): string => escapeHtml(revealHidden(value));
 
 /** One file that holds all it needs. Its policy lets nothing run but its own script, and nothing load but images. */
 export function renderReviewPage({ maxRounds, sidecarPath, parts, notice, ...data }: ReviewPage): string {
-  const script = inlineScript();
+  const script = readFileSync(createRequire(import.meta.url).resolve(BUNDLED_SCRIPT), 'utf8');
   const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(STYLES)}; img-src https: data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
