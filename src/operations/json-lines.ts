@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { parseObject } from '../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../gate/errors.ts';
-import { sniffEncoding } from '../gate/text/encoding.ts';
+import { encodingOf } from '../gate/text/encoding.ts';
 
 /** Far above the longest line that we write: a review with all its attachments. */
 const MAX_LINE_LENGTH = 64 * 1024 * 1024;
@@ -17,7 +17,8 @@ export async function* readJsonLines(path: string): AsyncGenerator<JsonLine> {
   let number = 0;
   try {
     for await (const line of lines(path === '-' ? process.stdin : createReadStream(path))) {
-      number++;
+      if (++number === 1 && line.includes('\0'))
+        throw new Error('it is binary, or UTF-16 without a byte-order mark. Save it as UTF-8');
       if (line.trim() !== '') yield { number, value: parseObject(line) };
     }
   } catch (error) {
@@ -32,7 +33,7 @@ async function* lines(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let unfinished = '';
   for await (const chunk of chunks) {
-    decoder ??= new TextDecoder(sniffEncoding(chunk).encoding);
+    decoder ??= new TextDecoder(encodingOf(chunk));
     const [first = '', ...rest] = decoder.decode(chunk, { stream: true }).split(/\r?\n/);
     const found = [unfinished + first, ...rest];
     unfinished = found.pop() ?? '';

@@ -114,14 +114,28 @@ test('hidden characters are spelt out, and ordinary emoji and scripts are not', 
   expect(revealHidden(ordinary)).toBe(ordinary);
 });
 
+test.each([
+  ['Windows-1252', Buffer.from('Café', 'latin1'), /is not UTF-8 text.*Windows-1252/],
+  ['plain UTF-16 without a mark', Buffer.from('Cafe', 'utf16le'), /UTF-16 without a byte-order mark/],
+  [
+    'accented UTF-16 without a mark',
+    Buffer.from('Café', 'utf16le').swap16(),
+    /UTF-16 without a byte-order mark/,
+  ],
+  [
+    'UTF-16 that was cut',
+    Buffer.from('\ufeffCafé', 'utf16le').subarray(0, -1),
+    /is not UTF-16LE text.*damaged/,
+  ],
+  ['UTF-32', Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]), /UTF-32/],
+])('%s is refused with its cause and the fix', (_name, bytes, cause) => {
+  expect(() => decodeText(bytes, 'a.csv')).toThrow(cause);
+  expect(() => decodeText(bytes, 'a.csv')).toThrow('"CSV UTF-8"');
+});
+
 test('a file reads the same in UTF-8 and UTF-16, and another encoding is refused', () => {
   const utf16 = Buffer.from('\ufeffCafé\r\n', 'utf16le');
-  for (const bytes of [
-    Buffer.from('\ufeffCafé\r\n'),
-    utf16,
-    utf16.subarray(2),
-    Buffer.from(utf16).swap16(),
-  ]) {
+  for (const bytes of [Buffer.from('\ufeffCafé\r\n'), utf16, Buffer.from(utf16).swap16()]) {
     expect(decodeText(bytes, 'a.md')).toBe('Café\r\n');
   }
   expect(() => decodeText(Buffer.from('Café', 'latin1'), 'a.md')).toThrow('a.md is not UTF-8');

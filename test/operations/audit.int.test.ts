@@ -62,6 +62,9 @@ test('an export verifies however it was saved, and not once it was tampered with
   const windows = `\ufeff${lines.join('\r\n')}\r\n\r\n`;
   for (const saved of [lines.join('\n'), windows, Buffer.from(windows, 'utf16le')])
     expect(await verifyFile(saved)).toEqual({ reviews: 2, events: 9, flaws: [] });
+  await expect(verifyFile(Buffer.from(windows.slice(1), 'utf16le'))).rejects.toThrow(
+    'without a byte-order mark',
+  );
 
   const forged = { ...JSON.parse(lines[3]!), actor: { id: 'bo', name: 'bo' } };
   const cases: [string[], string[]][] = [

@@ -1,7 +1,7 @@
 import { simpleParser, type Attachment, type ParsedMail } from 'mailparser';
 import { sha256 } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { decodeText, sniffEncoding } from '../../gate/text/encoding.ts';
+import { decodeText, encodingOf, startsWithUtf8Mark } from '../../gate/text/encoding.ts';
 import { htmlText, STRUCK_OUT } from './html-text.ts';
 import { readMachineMail } from './machine-mail.ts';
 import type { Sender } from './signature-line.ts';
@@ -61,9 +61,10 @@ function documentsOf(mail: ParsedMail): string[] {
 
 /** A message that was saved by an editor or a Windows shell may have gained a byte-order mark, or become UTF-16. */
 function asDelivered(raw: Buffer): Buffer {
-  const { encoding, byteOrderMark } = sniffEncoding(raw);
   const bytes =
-    encoding === 'utf-8' ? raw.subarray(byteOrderMark ? 3 : 0) : Buffer.from(decodeText(raw, 'It'));
+    encodingOf(raw) === 'utf-8'
+      ? raw.subarray(startsWithUtf8Mark(raw) ? 3 : 0)
+      : Buffer.from(decodeText(raw, 'It'));
   return bytes.subarray(/^\s*/.exec(bytes.toString('latin1', 0, 100))?.[0].length);
 }
 

@@ -1,38 +1,35 @@
 import { InvalidRequestError } from '../errors.ts';
 
-type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be';
-
-/** How a file's bytes spell its text, so that an edited file can be written back the same way. */
-export function sniffEncoding(bytes: Uint8Array): { encoding: TextEncoding; byteOrderMark: boolean } {
-  const [first, second, third, fourth] = bytes;
-  if (first === 0xff && second === 0xfe) return { encoding: 'utf-16le', byteOrderMark: true };
-  if (first === 0xfe && second === 0xff) return { encoding: 'utf-16be', byteOrderMark: true };
-  if (first && second === 0 && third && fourth === 0) return { encoding: 'utf-16le', byteOrderMark: false };
-  if (first === 0 && second && third === 0 && fourth) return { encoding: 'utf-16be', byteOrderMark: false };
-  return { encoding: 'utf-8', byteOrderMark: first === 0xef && second === 0xbb && third === 0xbf };
+/** UTF-8, unless a byte-order mark says otherwise. `TextDecoder` drops a mark, but does not choose by it. */
+export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
 }
 
-/**
- * The text of a file that a user brought: UTF-8 or UTF-16, without its byte-order mark. Line ends are kept.
- * Anything else is refused, because a guessed encoding would change what people approve.
- */
+/** A user's file as text, without its byte-order mark. No encoding is guessed: a wrong guess changes what people approve. */
 export function decodeText(bytes: Uint8Array, name: string): string {
+  const encoding = encodingOf(bytes);
+  const refusal = (cause: string): Error =>
+    new InvalidRequestError(`${name} ${cause}. Save it as UTF-8 (in Excel, "CSV UTF-8").`);
   let text: string;
   try {
-    text = new TextDecoder(sniffEncoding(bytes).encoding, { fatal: true }).decode(bytes);
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new InvalidRequestError(`${name} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
+    throw refusal(
+      `is not ${encoding.toUpperCase()} text: it has another encoding (such as Windows-1252, or UTF-16 without a byte-order mark), or is damaged`,
+    );
   }
-  if (text.includes('\0')) throw new InvalidRequestError(`${name} holds binary data, not text.`);
+  if (text.includes('\0'))
+    throw refusal('has zero bytes: it is binary, UTF-32, or UTF-16 without a byte-order mark');
   return text;
 }
 
-/** Spells `text` the way `original` is spelt: the same encoding, and a byte-order mark only if it had one. */
+/** Encodes `text` as `original` is encoded, with a byte-order mark only if that has one. */
 export function encodeLike(original: Uint8Array, text: string): Buffer {
-  const { encoding, byteOrderMark } = sniffEncoding(original);
-  const bytes = Buffer.from(
-    byteOrderMark ? `\ufeff${text}` : text,
-    encoding === 'utf-8' ? 'utf8' : 'utf16le',
-  );
+  const encoding = encodingOf(original);
+  if (encoding === 'utf-8') return Buffer.from(startsWithUtf8Mark(original) ? `\ufeff${text}` : text);
+  const bytes = Buffer.from(`\ufeff${text}`, 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
+
+export const startsWithUtf8Mark = ([a, b, c]: Uint8Array): boolean => a === 0xef && b === 0xbb && c === 0xbf;

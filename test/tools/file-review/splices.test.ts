@@ -64,7 +64,6 @@ test.each([
   Buffer.from('\ufeffé\r\n😀'),
   Buffer.from('\ufeffé\r\n😀', 'utf16le'),
   Buffer.from('\ufeffé\r\n😀', 'utf16le').swap16(),
-  Buffer.from('ab\n', 'utf16le'),
 ])('text is written back in the bytes that it came in: %o', (bytes) => {
   expect(encodeLike(bytes, decodeText(bytes, 'a.md'))).toEqual(bytes);
 });

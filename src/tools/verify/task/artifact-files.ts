@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { decodeText, sniffEncoding } from '../../../gate/text/encoding.ts';
+import { decodeText, encodingOf } from '../../../gate/text/encoding.ts';
 import { readBytes } from '../../read-input.ts';
 import type { Project } from './project.ts';
 
@@ -45,7 +45,7 @@ export function writeArtifact(project: Project, path: string, value: unknown): v
 export function appendRow(project: Project, path: string, row: unknown): void {
   const file = resolve(project.root, path);
   const before = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
-  const { encoding } = sniffEncoding(before);
+  const encoding = encodingOf(before);
   const ended = /^$|[\r\n]$/.test(new TextDecoder(encoding).decode(before.subarray(-2)));
   const line = Buffer.from(
     `${ended ? '' : '\n'}${JSON.stringify(row)}\n`,
