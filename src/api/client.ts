@@ -9,7 +9,7 @@ import { notFound } from '../gate/service/commit.ts';
 import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
 import { openConnection, type Call, type Service } from './connection.ts';
 
-/** Below the idle limit of common proxies. */
+/** The length of a long poll: below the idle limit of common proxies. */
 const POLL_SECONDS = 25;
 
 /** The reviews of one API key in a running service. */
@@ -33,7 +33,7 @@ export function connectService(service: Service): Reviews & { close(): Promise<v
     get: async (id) => review({ path: pathOf(id) }),
 
     async ended(id, signal) {
-      // The first look is short, so that a service that is down is told from one that restarts later.
+      // The first request is not held, so that a service that is down at the start fails fast, unlike one that restarts later.
       let current = await review({ path: pathOf(id), held: 0, signal });
       const poll = { path: `${pathOf(id)}?wait=${POLL_SECONDS}`, held: POLL_SECONDS, signal };
       try {

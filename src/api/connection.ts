@@ -16,8 +16,8 @@ import { withSignal } from '../gate/time/timeout.ts';
 import { RETRY_HEADER } from './protocol.ts';
 
 /** How long a call is retried before the service's first answer, and after it. */
-const FIRST_CONTACT = 3000;
-const SHORT_PATIENCE = 15_000;
+const RETRY_BEFORE_CONTACT = 3000;
+const RETRY_AFTER_CONTACT = 15_000;
 /** The time limit of one attempt. A long poll's time is added, and a millisecond for each 100 bytes sent. */
 const ATTEMPT_LIMIT = 10_000;
 
@@ -33,7 +33,7 @@ const REFUSALS = new Map<unknown, new (message: string) => Error>([
 export interface Service {
   url: string;
   apiKey: string;
-  /** How long a wait rides out an outage, in milliseconds. */
+  /** How long a wait keeps retrying during an outage, in milliseconds. */
   retryFor: number;
 }
 
@@ -58,7 +58,7 @@ class TransientError extends Error {
   retryAfter?: number;
 }
 
-export function openConnection({ url, apiKey, retryFor: patience }: Service): Connection {
+export function openConnection({ url, apiKey, retryFor }: Service): Connection {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const where = new URL(url).origin;
@@ -114,8 +114,8 @@ export function openConnection({ url, apiKey, retryFor: patience }: Service): Co
       // A rate limit is not an outage, so it never ends a wait.
       if (retryAfter && waits) failingSince = undefined;
       const failingFor = performance.now() - (failingSince ??= performance.now());
-      const short = hasAnswered ? SHORT_PATIENCE : FIRST_CONTACT;
-      if (failingFor > (retryAfter || (waits && hasAnswered) ? patience : short)) {
+      const short = hasAnswered ? RETRY_AFTER_CONTACT : RETRY_BEFORE_CONTACT;
+      if (failingFor > (retryAfter || (waits && hasAnswered) ? retryFor : short)) {
         throw new StoreUnavailableError(
           `The service at ${where} cannot be used: ${message.replace(/\.$/, '')}. Check that it runs, and HUMAN_GATE_URL.`,
         );

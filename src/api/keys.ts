@@ -11,7 +11,7 @@ const RECORD = 'api-key';
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-/** The key whose secret is in this `Authorization` header. The time that it takes says nothing about any secret. */
+/** The key whose secret is in this `Authorization` header. Secrets are compared in constant time. */
 export function findKey(keys: ApiKey[], authorization: string | undefined): ApiKey | undefined {
   const offered = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
   if (offered === undefined) return undefined;
@@ -19,7 +19,7 @@ export function findKey(keys: ApiKey[], authorization: string | undefined): ApiK
   return keys.filter(({ secret }) => timingSafeEqual(digest(secret), hash))[0];
 }
 
-/** The key of a service that was given none. Every process on the store gets the same. */
+/** The generated key of a service with none configured. Every process on the store shares it. */
 export async function storedKey(records: Records): Promise<ApiKey> {
   const secret = await records.get(RECORD);
   if (secret !== undefined) return { name: 'default', secret };

@@ -1,6 +1,6 @@
 // What the routes and their client agree on.
 
-/** Names one attempt to open or claim, so that sending it again counts once. */
+/** The header that makes a retried open or claim count only once. */
 export const RETRY_HEADER = 'Retry-Id';
 
 /** Room for 10 MB of attachments in base64, and the content. */

@@ -4,7 +4,7 @@ import { InvalidRequestError, messageOf } from '../gate/errors.ts';
 import { decodeText } from '../gate/text/encoding.ts';
 import { MAX_BODY_BYTES } from './protocol.ts';
 
-/** Twice what the largest content can hold. Parsing the millions that fit in a body would stall everyone for seconds. */
+/** The most JSON values in a body: twice what content can hold. Parsing millions would block the process for seconds. */
 const MAX_VALUES = 2 * MAX_CONTENT_BYTES;
 
 export class BodyTooLargeError extends Error {
@@ -35,7 +35,7 @@ function hasTooManyValues(text: string): boolean {
   return count > MAX_VALUES;
 }
 
-/** Three levels reach the properties of a stage. */
+/** Drops `null` properties down to a depth of `levels`. A stage's properties are at depth 3. */
 function withoutNulls(value: unknown, levels: number): unknown {
   if (levels === 0) return value;
   if (Array.isArray(value)) return value.map((item) => withoutNulls(item, levels - 1));
@@ -56,7 +56,7 @@ async function readBytes({ headers, body }: Request): Promise<Buffer> {
       chunks.push(chunk as Uint8Array);
     }
   } catch {
-    // The caller has gone, which is no fault of the service's.
+    // The caller disconnected, so this is not a server error.
     throw new InvalidRequestError('The body was cut off. Send it again.');
   }
   if (size > MAX_BODY_BYTES) throw new BodyTooLargeError();

@@ -17,7 +17,7 @@ interface Api {
   log: Log;
 }
 
-/** The agents' side. It holds no `Desk`, so no route here can decide or make a link. */
+/** The routes for agents. They get no `Desk`, so no route here can decide or make a link. */
 export function apiRoutes(api: Api): Hono {
   const v1 = new Hono<{ Variables: { reviews: Reviews } }>();
 

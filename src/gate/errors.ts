@@ -107,8 +107,8 @@ export function messageOf(error: unknown): string {
 }
 
 /**
- * Why a channel could not do its part. The message says how to mend it, and is shown to the caller.
- * Any other error that a channel throws is taken as passing, and retried for the delivery window.
+ * Why a channel could not do its part. The message says how to fix it, and is shown to the caller.
+ * Any other error that a channel throws counts as transient, and is retried for the delivery window.
  */
 export class DeliveryFault extends Error {
   override readonly name = 'DeliveryFault';

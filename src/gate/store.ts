@@ -18,7 +18,7 @@ export interface Change {
 
 export type WriteResult = 'written' | 'conflict' | 'late' | 'key-taken';
 
-/** Small named texts for channels and bots: cursors, thread ids, sign-ins. They are part of a backup. */
+/** A key-value store for channels and bots: cursors, thread ids, sign-ins. They are part of a backup. */
 export interface Records {
   get(key: string): Promise<string | undefined>;
   /** Resolves to false when `ifAbsent` is set and the key exists. */
@@ -37,13 +37,13 @@ export type RunWork = (reviewId: string, name: string) => Promise<number | undef
 export interface Check {
   name: string;
   status: 'ok' | 'warn' | 'fail';
-  /** What was seen and, unless it is ok, how to mend it. */
+  /** What was seen and, unless it is ok, how to fix it. */
   detail: string;
 }
 
 /** Every method rejects with `StoreUnavailableError` within seconds when the store is down. */
 export interface Store {
-  /** For people, without credentials. */
+  /** Names the store for people, without its credentials. */
   description: string;
   /** Stores states, audit entries, indexes, keys and due work, for all the changes or for none. */
   write(changes: Change[]): Promise<WriteResult>;
@@ -59,12 +59,12 @@ export interface Store {
   blobs(id: string): Promise<Blobs>;
   /** Deletes this version of a review with all that belongs to it. False if it has changed since. */
   remove(state: ReviewState): Promise<boolean>;
-  /** Tells of writes by any process. It is called with nothing when some may have been missed. */
+  /** Reports writes by any process. The listener gets `undefined` when some may have been missed. */
   watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;
   records: Records;
   /** Takes or renews a lease. With a `ttl` of 0 its holder gives it up. */
   lease(name: string, holder: string, ttl: number): Promise<boolean>;
-  /** Runs the due work of these lanes until the returned function is called. One piece never runs beside itself. */
+  /** Runs the due work of these lanes until the returned function is called. No job runs twice at the same time. */
   work(lanes: string[], run: RunWork): Promise<() => Promise<void>>;
   check(): Promise<Check[]>;
   close(): Promise<void>;

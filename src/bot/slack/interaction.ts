@@ -10,7 +10,7 @@ export const OTHER_STORE =
 
 type IdentifiedClick = { version: VersionRef; person: Person; refusal?: never } | { refusal: string };
 
-/** Who acted on what. Whether they may is for the desk to say. */
+/** The person and the delivery behind a click. The desk checks their permission later. */
 export async function identifyClick(
   workspace: Workspace,
   written: string | undefined,
@@ -24,7 +24,7 @@ export async function identifyClick(
   return { refusal: OTHER_STORE };
 }
 
-/** Logs a fault, and gives the words for the person whom it hit. */
+/** Logs an error, and returns the message to show the person. */
 export function reportError({ log }: Workspace, error: unknown): string {
   log.error({ cause: messageOf(error) }, 'Slack answer failed');
   return 'The gate could not take that just now. Please try again in a moment.';

@@ -4,7 +4,7 @@ import { line, richText } from '../../channels/slack/rich-text.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { clip } from '../../gate/text/format.ts';
 
-/** A person, and where they are looking. */
+/** A person, and the conversation in which they acted. */
 export interface Recipient {
   user: string;
   channel?: string | undefined;
@@ -18,7 +18,7 @@ export function textMessage(words: string): Message {
   return { text, blocks: richText([line(text)]) };
 }
 
-/** Says something to one person alone: where they are if Slack allows it, or else in a direct message. */
+/** Sends an ephemeral message, or a direct message where Slack refuses that. */
 export async function replyPrivately(workspace: Workspace, to: Recipient, message: Message): Promise<void> {
   const { web, stopped, findConversation: findPlace } = workspace;
   const { user, channel, thread } = to;

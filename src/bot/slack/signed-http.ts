@@ -13,7 +13,7 @@ const Payload = z.record(z.string(), z.unknown());
 function isSigned(signingSecret: string, body: string, headers: Headers): boolean {
   const timestamp = Number(headers.get('x-slack-request-timestamp') ?? NaN);
   const signature = headers.get('x-slack-signature') ?? '';
-  // Bolt refuses an old request, but not one that is dated ahead.
+  // Bolt refuses an old timestamp, but not one in the future.
   return (
     timestamp <= Date.now() / 1000 + MAX_SKEW_SECONDS &&
     isValidSlackRequest({
@@ -50,7 +50,7 @@ export function signedRoutes(app: App, signingSecret: string, log: Log): Hono {
     if (!body) return context.text('The body is not a Slack payload.', 400);
     if (body['type'] === 'url_verification') return context.json({ challenge: body['challenge'] });
 
-    // The answer leaves with the acknowledgement, while the listener works on.
+    // The response is sent when the listener acknowledges, and the listener keeps running.
     return new Promise<Response>((resolve) => {
       const ack = async (answer?: unknown): Promise<void> =>
         resolve(

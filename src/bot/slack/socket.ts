@@ -10,7 +10,7 @@ import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
 
-/** Slack allows an app ten sockets. Two a store leave room for any number of processes, and survive the loss of one. */
+/** Slack allows an app ten sockets. Each store opens two, however many processes it has, so that one can fail. */
 const LEASES = ['slack-socket-1', 'slack-socket-2'];
 const LEASE = 9000;
 const RENEWAL = LEASE / 3;
@@ -29,7 +29,7 @@ export interface Socket {
   close(): Promise<void>;
 }
 
-/** Left to itself the client hangs up as soon as Slack asks for a new socket, and a click in that gap is lost. */
+/** By default the client disconnects as soon as Slack asks for a new socket, and a click in that gap is lost. */
 function divertRefresh(client: SocketModeReceiver['client'], onRefresh: () => void): void {
   const listeners = client.listeners('ws_message');
   client.removeAllListeners('ws_message').on('ws_message', (data: unknown, ...more: unknown[]) => {
@@ -56,7 +56,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
   const tried = new Promise<void>((resolve) => (onTried = resolve));
   const closed = once(signal, 'abort');
 
-  /** While the store is down a seat is kept, so that people are at least told so. */
+  /** The socket stays open while the store is down, so that people who click are told of the outage. */
   async function holdLease(): Promise<boolean> {
     try {
       for (const name of heldLease ? [heldLease] : LEASES) {
@@ -96,7 +96,7 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
     const onClose = (): void => wake();
     signal.addEventListener('abort', onClose);
 
-    /** After a refresh the old socket is heard beside its successor, until Slack closes it. */
+    /** After a refresh the old socket keeps receiving events beside the new one, until Slack closes it. */
     async function retire(): Promise<void> {
       const until = performance.now() + (refreshed ? OVERLAP : 0);
       while (!down && !signal.aborted && performance.now() < until) await rest(until - performance.now());

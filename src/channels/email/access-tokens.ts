@@ -5,7 +5,7 @@ interface OAuthClient {
   tokenUrl: string;
   clientId: string;
   clientSecret?: string | undefined;
-  /** Without one, the client logs in as itself: the client credentials grant. */
+  /** Without a refresh token, the client credentials grant is used. */
   refreshToken?: string | undefined;
   scope?: string | undefined;
 }
@@ -58,7 +58,7 @@ async function requestGrant(client: OAuthClient): Promise<z.infer<typeof Grant>>
   );
 }
 
-/** Access tokens for SMTP and IMAP, renewed before they expire. Callers at one moment share one request. */
+/** Access tokens for SMTP and IMAP, renewed before they expire. Concurrent callers share one request. */
 export function createAccessTokens(client: OAuthClient): AccessTokens {
   let { refreshToken } = client;
   let held: { token: string; until: number } | undefined;

@@ -3,7 +3,7 @@ import type { ReviewView } from '../../gate/review/view.ts';
 
 export const EMAIL = 'email';
 
-/** The name is the address too, since a display name is anyone's to choose. */
+/** The person at an address. The address is also their name, since anyone can forge a display name. */
 export const personAt = (address: string): Person => ({
   id: address,
   name: address,

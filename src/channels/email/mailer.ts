@@ -9,7 +9,7 @@ import type { AnswerOptions } from './request-mail.ts';
 import type { Mailbox, OutgoingMail, Smtp } from './smtp.ts';
 import type { Thread } from './thread.ts';
 
-/** What it takes to write to a reviewer. */
+/** The connection and settings for mailing a reviewer. */
 export interface Mailer {
   desk: Desk;
   smtp: Smtp;
@@ -24,7 +24,7 @@ export interface Mailer {
 export const NO_WAY_TO_ANSWER =
   'The reviewer would have no way to answer. Set HUMAN_GATE_PUBLIC_URL, so that the link opens, or MAIL_REPLY_TO, so that replies are read.';
 
-/** @throws {DeliveryFault} When there is none: a link that cannot be opened is never sent. */
+/** @throws {DeliveryFault} When the reviewer could neither reply nor open a link. */
 export async function answerOptions(
   { desk, replyTo, linksWork }: Mailer,
   view: ReviewView,

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import type { Desk } from '../../gate/channel.ts';
 import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
 
-/** What a key stands for: one reviewer's delivery, and the version of the text that the mail showed. */
+/** What a reply key identifies: one reviewer's delivery, and the version of the text that the mail showed. */
 const ReplyKey = z.object({
   id: z.string(),
   delivery: z.number(),
   seen: z.object({ stage: z.number(), hash: z.string() }),
   /** The mail did not hold all that there is to read, so a reply cannot approve it. */
   shortened: z.boolean(),
-  /** Set for a digest. The delivery is then only the one that set it off, and no reply decides on it. */
+  /** Set for a digest. The delivery is then just the one that triggered it, and a reply cannot decide it. */
   digest: z.object({ list: z.string(), number: z.number() }).optional(),
 });
 export type ReplyKey = z.infer<typeof ReplyKey> & { key: string };
@@ -46,7 +46,7 @@ export async function issueKey(
 export const addressWithKey = (address: string, key: string): string => address.replace('@', `+${key}@`);
 
 /**
- * The tickets behind the keys in a message's recipients.
+ * Looks up the reply keys in a message's recipients.
  * @param returned The mail that a bounce returns. Its Message-ID serves when a relay has replaced the bounce address.
  */
 export async function findReplyKeys(

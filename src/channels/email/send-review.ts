@@ -13,7 +13,7 @@ import { requestMail, type Occasion } from './request-mail.ts';
 import { isTooLarge, type OutgoingMail } from './smtp.ts';
 import { threadOf, withMessage, type Thread } from './thread.ts';
 
-/** A mail program might act on any other type, or show it as part of our mail: HTML, an invitation, a message. */
+/** Attachment types that are safe to declare. A mail program may run or inline others: HTML, an invitation, a message. */
 const INERT_TYPE = /^(?:image\/(?:png|jpeg|gif|webp)|application\/(?:pdf|zip|vnd\.openxml[\w.-]+))$/;
 
 async function filesOf({ desk }: Mailer, view: ReviewView): Promise<OutgoingMail['attachments']> {
@@ -75,7 +75,7 @@ export async function remind(mailer: Mailer, view: ReviewView): Promise<void> {
   await (digestReceiptOf(view) ? remindOfDigest(mailer, view) : ask(mailer, view, 'reminder'));
 }
 
-/** A mail cannot be redrawn, so most changes pass in silence. */
+/** A sent mail cannot be updated, so most changes send no mail. */
 export async function update(mailer: Mailer, view: ReviewView): Promise<Json | undefined> {
   if (digestReceiptOf(view)) return updateInDigest(mailer, view);
   if (view.open) {

@@ -40,7 +40,7 @@ function faultOf(cause: unknown, { host, port }: MailServer): DeliveryFault {
   if (cause instanceof DeliveryFault) return cause;
   const error = cause as NodemailerError;
   const server = `The mail server ${host}:${port}`;
-  // The caller reads this, and a server may repeat a keyed address or a link that it objects to.
+  // The agent sees this error, so reply keys and links that the server repeats are removed.
   const said = (error.response ?? error.message)
     .replace(/[0-9a-f]{24,}/gi, '…')
     .replace(/\s+/g, ' ')
@@ -79,7 +79,7 @@ export function isTooLarge(error: unknown): boolean {
   return (responseCode === 552 && command !== 'RCPT TO') || /size|too (?:big|large)/i.test(message);
 }
 
-/** One connection a mail, so nothing stays open to keep a script from exiting. */
+/** Opens a connection for each mail, so that no idle socket keeps a script from exiting. */
 export function createSmtp(server: MailServer): Smtp {
   const connect = <Result>(use: (transport: Transport) => Promise<Result>): Promise<Result> =>
     withLogin(

@@ -17,7 +17,7 @@ export function threadOf({ receipt, lastRound, title, role }: ReviewView): Threa
   return Thread.safeParse(receipt).data ?? { subject, references: [], ...earlier, closed: false };
 }
 
-/** Mail programs need the first message and the latest ones. */
+/** Adds a message to `References`. Mail programs need only the first id and the latest ones. */
 export function withMessage(thread: Thread, messageId: string | undefined): Thread {
   const [first, ...later] = new Set([...thread.references, ...(messageId ? [messageId] : [])]);
   return { ...thread, references: first ? [first, ...later.slice(-8)] : [] };

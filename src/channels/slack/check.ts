@@ -6,7 +6,7 @@ import { BOT_SCOPES } from './manifest.ts';
 import { createWebClient } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Advice for an app token that can never open a socket. Nothing for a fault that may pass. */
+/** Advice for an app token that can never open a socket. `undefined` for a transient error. */
 export function appTokenAdvice(error: unknown): string | undefined {
   if (!isBadToken(error) && codeOf(error) !== 'missing_scope') return undefined;
   return `Slack refused SLACK_APP_TOKEN (${codeOf(error)}). Under Basic Information, make an app-level token with the connections:write scope.`;
@@ -20,7 +20,7 @@ async function probe(name: string, place: string, look: () => Promise<Omit<Check
   }
 }
 
-/** Who the bot is, or why Slack will not say. */
+/** The bot's name and workspace, or the error from asking Slack. */
 export async function describeIdentity({ people }: Workspace): Promise<string> {
   return people.self().then(
     ({ team, name }) => `Signed in to ${team} as @${name}.`,

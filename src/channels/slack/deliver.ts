@@ -62,7 +62,7 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
 
   await postOverflows(workspace, { ...inThread(view, receipt), begin }, card.overflows);
   await postAttachments(workspace, { ...inThread(view, receipt), begin }, view);
-  // The card of an earlier attempt may be behind: people could answer it, or another delivery, in the meantime.
+  // A card that an earlier attempt posted may be stale: people may have answered it, or another delivery, since.
   const { editors, approvals, comments } = view;
   const behind = sending.retry && editors.length + approvals.length + comments.length > 0;
   if (view.role !== 'notice') {
@@ -75,7 +75,7 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   return receipt;
 }
 
-/** Where a card is whose posting is not on record, if it is there yet. */
+/** Finds a card that may have been posted without its receipt being stored. */
 export async function findCard(workspace: Workspace, view: ReviewView): Promise<Receipt | undefined> {
   const place = await postingOf(workspace, view);
   const ts = await findPosted(workspace, place);
@@ -113,7 +113,7 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
   const place = inThread(view, receipt);
   const card = await drawCard(workspace, view);
 
-  // Buttons for a new text wait until all of it can be read. Taking them away waits for nothing.
+  // An open card gets its buttons only once all of its text is posted. A closed card loses them at once.
   if (view.open) await postOverflows(workspace, place, card.overflows);
   try {
     await replaceCard(workspace, view, receipt, card);

@@ -14,7 +14,7 @@ const BAD_TOKEN =
 export const BAD_MESSAGE =
   /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch)/;
 
-/** What trying again cannot mend, and what can. */
+/** Slack's permanent errors, each with its fix. */
 const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
   [/^not_in_channel$/, (place) => `The bot is not a member: invite the bot to ${place}.`],
   [
@@ -52,7 +52,7 @@ const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
   ],
 ];
 
-/** Slack's own name for what went wrong. */
+/** Slack's error code, such as `not_in_channel`. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof WebAPIPlatformError ? error.data.error : undefined;
 }
@@ -73,7 +73,7 @@ export function didNothing(error: unknown): boolean {
   return rateLimitWait(error) !== undefined || ADVICE.some(([known]) => known.test(code));
 }
 
-/** Whether a call left and got no answer, so that Slack may yet act on it. */
+/** Whether a request was sent and got no response, so that Slack may yet act on it. */
 export function mayStillArrive(error: unknown): boolean {
   return (
     error instanceof WebAPIRequestError && !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(whyUnanswered(error))
@@ -85,7 +85,7 @@ function whyUnanswered({ original }: WebAPIRequestError): string {
   return cause?.code ?? name;
 }
 
-/** A Slack error as the gate understands it. Any other error, such as the store's, is returned as it is. */
+/** Converts a Slack error to a `DeliveryFault`. Any other error, such as the store's, is returned as it is. */
 export function faultOf(error: unknown, place: string): unknown {
   if (error instanceof DeliveryFault) return error;
   const retryAfter = rateLimitWait(error);
@@ -114,7 +114,7 @@ export function withSlackFaults<T>(place: string, work: Promise<T>): Promise<T> 
   });
 }
 
-/** Nothing, when Slack answers with one of these codes. */
+/** A `catch` handler that returns `undefined` for these Slack error codes, and rethrows any other error. */
 export function ignoreCodes(codes: RegExp): (error: unknown) => undefined {
   return (error) => {
     if (codes.test(codeOf(error) ?? '')) return undefined;

@@ -4,12 +4,12 @@ import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
 import { mayStillArrive } from './faults.ts';
 import type { Workspace } from './workspace.ts';
 
-// Slack cannot refuse a call that comes late, as from a worker that has lost its job. So whoever draws an open card
-// first notes its text in the store, and whoever draws anything else while that note stands does it again afterwards.
+// A late call, such as from a worker that lost its lock, can overwrite a newer card. So a call that draws an open card
+// first stores a note of its text's hash, and any other version drawn while that note exists is drawn again later.
 
-/** How long a call that has gone silent is still expected to reach Slack. */
+/** How long a call that got no response may still reach Slack. */
 const IN_FLIGHT_FOR = 30_000;
-/** The delivery's other work waits meanwhile. */
+/** The longest wait before a redraw. It is short because the delivery's other work waits too. */
 const LONGEST_PAUSE = 5000;
 
 const notesOf = ({ id, delivery }: DeliveryRef): string => `slack:drawing:${id}:${delivery}:`;
@@ -30,13 +30,13 @@ export function drawOpenCard<T>(workspace: Workspace, view: ReviewView, draw: ()
       over = !mayStillArrive(error);
       throw error;
     } finally {
-      // After a stall the call may only just have left. The store's outage must not hide how it went.
+      // An unanswered call renews its note, as it may only just have been sent. A store error must not hide the call's result.
       await (over ? desk.records.delete(note) : putNote()).catch(() => {});
     }
   });
 }
 
-/** Runs something that has to be the last word on a delivery, and has the queue repeat it while a straggler could undo it. */
+/** Runs `act`, and has the queue retry it for as long as an earlier call in flight could overwrite it. */
 export async function retryWhileCallsInFlight<T>(
   { desk }: Workspace,
   view: ReviewView,

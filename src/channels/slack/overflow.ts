@@ -10,7 +10,7 @@ import type { Thread } from './threads.ts';
 import type { Workspace } from './workspace.ts';
 
 const PAGE_BUDGET = 7000;
-/** Anything longer reads better as a file. */
+/** The most text to post as messages. Longer text is uploaded as a file. */
 const MOST_IN_MESSAGES = 3 * PAGE_BUDGET;
 
 /** `key` names the delivery. Each message adds its own part to it. */

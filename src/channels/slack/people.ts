@@ -7,9 +7,9 @@ import { cached } from './cache.ts';
 import { pagesOf } from './web-client.ts';
 
 const PERSON_TTL = 60_000;
-/** Long, so that a list of more people than one minute's calls allow is completed over several attempts. */
+/** Members of a list are cached longer, so that a list too big for one minute's rate limit completes over retries. */
 const LISTED_TTL = 15 * 60_000;
-/** Short, because leaving a group takes away the right to decide. It keeps within 20 calls a minute. */
+/** Groups are cached briefly, as leaving one ends the right to decide. This stays within 20 calls a minute. */
 const GROUP_TTL = 3000;
 const NOBODY = /^(users?_not_found|user_not_visible)$/;
 
@@ -18,9 +18,9 @@ export const isUserId = (address: string): boolean => /^[UW][A-Z0-9]+$/.test(add
 export interface People {
   /** The app's own bot and its workspace. */
   self(): Promise<{ userId: string; name: string; teamId: string; team: string }>;
-  /** Nothing for an unknown or deactivated account. */
+  /** `undefined` for an unknown or deactivated account. */
   byId(id: string): Promise<Person | undefined>;
-  /** Someone who has just acted. One whom Slack will not describe counts as a guest. */
+  /** Someone who has just acted. If Slack has no profile for them, they count as a guest. */
   actor(id: string): Promise<Person>;
   lookUp(name: string): Promise<Person[]>;
   fullMembers(channel: string, enough: number): Promise<Person[]>;
@@ -101,7 +101,7 @@ function personOf(user: NonNullable<UsersInfoResponse['user']>, teamId: string):
     id,
     name: profile?.real_name || user.real_name || profile?.display_name || user.name || id,
     channel: 'slack',
-    // Another organisation can give its people any address, so theirs proves nothing here.
+    // An external user's email is not trusted: their organisation can set it to anything.
     ...(ours && profile?.email && { email: profile.email.toLowerCase() }),
     standing: user.is_bot || id === 'USLACKBOT' ? 'bot' : guest ? 'guest' : 'member',
   };

@@ -22,15 +22,15 @@ export interface Message {
 }
 
 export interface Posting {
-  /** The same for every attempt at one message, and for no other. */
+  /** The idempotency key: the same for every attempt at one message. */
   key: string;
   channel: string;
   thread?: string | undefined;
   /** Shows a reply in the channel as well. */
   broadcast?: boolean;
-  /** How long to wait here for the channel's turn, in milliseconds. */
-  patience?: number | undefined;
-  /** Runs when the turn has come, before anything leaves. */
+  /** How long to wait in this process for the channel's rate limit, in milliseconds. */
+  maxWait?: number | undefined;
+  /** Runs after that wait, just before the request is sent. */
   begin?: (() => Promise<void>) | undefined;
 }
 
@@ -44,7 +44,7 @@ export function messageArguments({ text, blocks }: Message): Message & { parse: 
   return { text: escapeMarkup(text), blocks, parse: 'none', link_names: false };
 }
 
-/** Resolves to the message's `ts`. Slack has no idempotency key, so after an unclear failure it is looked for. */
+/** Resolves to the message's `ts`. Slack has no idempotency key, so a retry first searches for the message. */
 export function postOnce(workspace: Workspace, posting: Posting, message: Message): Promise<string> {
   const { key, channel, thread, broadcast = false } = posting;
   return once(workspace, posting, carries(key), async () => {
@@ -127,7 +127,7 @@ async function once(
 
   const { records } = workspace.desk;
   const record = recordOf(posting.key);
-  await workspace.pace(posting.channel, posting.patience ?? 4000);
+  await workspace.pace(posting.channel, posting.maxWait ?? 4000);
   await posting.begin?.();
   const first = await records.put(record, `${UNDER_WAY}${Date.now()}`, { ttl: RECORD_TTL, ifAbsent: true });
   if (!first)
@@ -141,7 +141,7 @@ async function once(
   return kept;
 }
 
-/** A worker that stalls past its lock posts beside the one that took over. Both settle here on one message. */
+/** Picks the message to keep when a stalled worker and its successor both posted: the first one stored. */
 async function keepFirst({ records }: Workspace['desk'], key: string, ts: string): Promise<string> {
   const first = `slack:first:${key}`;
   const won = await records.put(first, ts, { ttl: LONGEST_STALL, ifAbsent: true });

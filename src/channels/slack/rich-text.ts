@@ -21,7 +21,7 @@ const STYLES = {
   added: { bold: true },
 } as const;
 
-/** Each span costs a little beside its text, which bounds their number in a message. */
+/** Each span adds this to its length in the budget, which limits the number of spans in a message. */
 const SPAN_COST = 12;
 const SHORTEST_CUT = 80;
 

@@ -18,7 +18,7 @@ export function plain(text: string, max = 2000): PlainTextElement {
   return { type: 'plain_text', text: clip(escaped, max) || '(blank)', emoji: false };
 }
 
-/** For our own words only: nothing can escape `*`, `_` or a backtick. */
+/** For our own text only: Slack has no way to escape `*`, `_` or a backtick. */
 export function markup(text: string): MrkdwnElement {
   return { type: 'mrkdwn', text, verbatim: true };
 }

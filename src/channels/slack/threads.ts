@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Json } from '../../gate/content/json.ts';
 import type { Records } from '../../gate/store.ts';
 
-/** How long notes on what was posted and heard are kept. */
+/** How long records of posted messages and handled replies are kept. */
 export const RECORD_TTL = 30 * 24 * 3_600_000;
 
 export interface Thread {
@@ -22,9 +22,9 @@ export function readReceipt(receipt: Json | undefined): Receipt | undefined {
 export interface ThreadReview {
   id: string;
   delivery: number;
-  /** The text as it was first shown. */
+  /** The hash of the text as it was first shown. */
   hash: string;
-  /** When all of it was there to read. */
+  /** When the whole text had been posted. */
   since: number;
   /** An earlier round was in this thread before it. */
   replaced: boolean;
@@ -37,7 +37,7 @@ export async function reviewOfThread(records: Records, thread: Thread): Promise<
   return stored === undefined ? undefined : (JSON.parse(stored) as ThreadReview);
 }
 
-/** It is kept until `MEMORY` past the deadline, so it outlasts its review and then goes by itself. */
+/** The record expires `RECORD_TTL` after the deadline, so it outlasts its review. */
 export async function setReviewOfThread(
   records: Records,
   thread: Thread,

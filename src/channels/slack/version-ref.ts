@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
 
-/** What a button or a form stands for: one version of one delivery, in one store. */
+/** What a button or a modal refers to: one version of one delivery, in one store. */
 export interface VersionRef extends DeliveryRef {
   store: string;
   seen: ReviewView['seen'];

@@ -5,7 +5,7 @@ const CALL_TIMEOUT = 10_000;
 const UPLOAD_TIMEOUT = 100_000;
 const DEFAULT_RETRY_SECONDS = 5;
 
-/** Slack's libraries would print payloads. What matters reaches the gate's log as errors. */
+/** Silences Slack's libraries, which would print payloads. The errors that they throw still reach the gate's log. */
 export const NO_LOGGER: Logger = {
   debug() {},
   info() {},
@@ -22,8 +22,8 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
   const tooMany = (seconds: number): Response =>
     new Response(null, { status: 429, headers: { 'retry-after': String(seconds) } });
 
-  /** After a 429 that method, or for posts that channel, is left alone for as long as Slack asked. */
-  async function politeFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+  /** After a 429, calls to that method (for posts, to that channel) fail locally until `Retry-After` has passed. */
+  async function fetchWithinRateLimit(url: string | URL, init: RequestInit = {}): Promise<Response> {
     const posts = String(url).endsWith('chat.postMessage') && typeof init.body === 'string';
     const bucket = posts ? `post ${new URLSearchParams(init.body as string).get('channel')}` : String(url);
     const wait = (pausedUntil.get(bucket) ?? 0) - performance.now();
@@ -49,7 +49,7 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
     logger: NO_LOGGER,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
-    fetch: politeFetch as NonNullable<WebClientOptions['fetch']>,
+    fetch: fetchWithinRateLimit as NonNullable<WebClientOptions['fetch']>,
   };
 }
 

@@ -17,7 +17,7 @@ export function attemptLimit(deliveryWindow: number): number {
   return Math.min(Math.max(deliveryWindow, 30_000), 300_000);
 }
 
-/** The message is out, so a receipt that cannot be stored is dropped rather than made a reason to send it again. */
+/** Drops a receipt that is not JSON. The message is already sent, and an error here would send it again. */
 export function storableReceipt(returned: unknown, log: Log): Json | undefined {
   try {
     return returned == null ? undefined : copyJson(returned, 'receipt');
@@ -27,7 +27,7 @@ export function storableReceipt(returned: unknown, log: Log): Json | undefined {
   }
 }
 
-/** Grows with the time spent failing, so it needs no counter and is the same after a restart. */
+/** The wait before a retry. It grows with the time spent failing, so it needs no counter and is the same after a restart. */
 export function backoff(failingFor: number, longest: number): number {
   return Math.round(Math.min(Math.max(failingFor / 2, 250), longest));
 }

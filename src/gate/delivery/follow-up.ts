@@ -10,9 +10,9 @@ import { attemptLimit, backoff, RETRY_FOR, storableReceipt, attemptWithin } from
 import type { StepResult } from './send.ts';
 
 interface FollowUp {
-  /** Does it, and says what to record. */
+  /** Calls the channel, and returns the event to store. */
   act(): Promise<Bookkeeping>;
-  /** What to record when it is given up. */
+  /** The event to store when the work is given up. */
   skipped: Bookkeeping;
   dueSince: number;
   giveUpAt?: number | undefined;

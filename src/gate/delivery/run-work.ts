@@ -11,7 +11,7 @@ import { isRetryTime, send, type StepResult } from './send.ts';
 
 type Announce = (state: ReviewState) => Promise<void>;
 
-/** A timer that fires early is looked at again soon, because a write may move it meanwhile. */
+/** How soon a job that ran early runs again. A write may move its due time meanwhile. */
 const RECHECK = 1000;
 
 /** The jobs that both stores run. Each reads the review afresh, so running one twice does no harm. */

@@ -50,7 +50,7 @@ export async function send(
       ).state;
     });
   } catch (error) {
-    // The store's outage is not the channel's fault.
+    // A store outage must not count as a channel failure.
     if (error instanceof StoreUnavailableError) throw error;
     return recordFailure(core, state, number, error, startedAt);
   }

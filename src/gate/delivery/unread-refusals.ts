@@ -8,17 +8,17 @@ import { viewOf } from '../review/view.ts';
 import type { Core } from '../service/core.ts';
 import { withTimeout, TIMED_OUT } from '../time/timeout.ts';
 
-/** After this the approval is taken all the same: a channel that is down must not stop its own fallback. */
+/** How long an approval waits for unread replies. A channel that is down must not block approvals on its fallback. */
 const READ_WITHIN = 5000;
 const BETWEEN_TRIES = 200;
 
-/** Gives a "no" that was sent first, but whose notice is late or lost, the chance to count before an approval. */
+/** Reads replies before an approval counts, so that an earlier "no" wins even if its event was late or lost. */
 export async function readPendingRefusals(
   core: Core,
   state: ReviewState,
   { stampedAt }: Submission,
 ): Promise<void> {
-  // Half of what is left at most, so that reading does not make the approval late.
+  // Reading gets at most half of the time left, so that it does not make the approval late.
   const lastChance = (stampedAt === undefined ? state.deadline : state.closingUntil) ?? Infinity;
   const limit = Math.min(READ_WITHIN, (lastChance - core.now()) / 2);
   const reads = stageDeliveries(state).flatMap((delivery) => {

@@ -25,7 +25,7 @@ export function revealHidden(text: string): string {
   });
 }
 
-/** Matches each character that `reveal` spelt out, and captures its code point in hex. */
+/** Matches each character that `revealHidden` spelt out, and captures its code point in hex. */
 export const REVEALED = /⟦U\+([0-9A-F]{4,6})⟧/g;
 
 /** A name, label or title of anyone's choosing, as one line with nothing hidden. */

@@ -13,7 +13,7 @@ export const digestSubject = (view: ReviewView): string =>
   `Drafts to review: ${revealHidden(nameOf(view).replace(/\s+/g, ' '))}`;
 
 /**
- * A request gives no count, since it leaves while the rest of the batch is still arriving.
+ * Only a reminder counts the drafts: the first mail is sent while the batch is still arriving.
  * @param view The draft that is due first.
  */
 export function digestMail(

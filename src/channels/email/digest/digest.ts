@@ -7,23 +7,23 @@ import { Thread } from '../thread.ts';
 
 const LEASE = 15_000;
 const BUSY_WAIT = 500;
-/** How long the other drafts share a refusal, rather than each meeting it in turn. */
+/** How long a list's other drafts reuse a send error, instead of each trying the mail server. */
 const FAULT_SHARED_FOR = 60_000;
 
 /** The latest mail that told a reviewer of their list. */
 const Digest = z.object({
   number: z.number(),
   sentAt: z.number(),
-  /** The deadline that it named. */
+  /** The deadline that the mail named. */
   due: z.number().nullable(),
-  /** A draft that it stands for. While that one waits, the list is not empty. */
+  /** One draft that the mail covers. While it is pending, the list is known not to be empty. */
   witness: z.object({ id: z.string(), delivery: z.number() }),
   bounced: z.boolean(),
   thread: Thread,
 });
 export type Digest = z.infer<typeof Digest>;
 
-/** Which mail stands for a delivery. */
+/** The digest mail that covers a delivery. */
 const Receipt = z.object({ list: z.string(), number: z.number() });
 export type DigestReceipt = z.infer<typeof Receipt>;
 
@@ -62,7 +62,7 @@ export const clearFault = (desk: Desk, list: string): Promise<void> => desk.reco
 
 /**
  * Runs `act` while no other job, in any process, mails this list.
- * @throws {DeliveryFault} When one does. After a failed attempt that counts toward the delivery window, as one's own would.
+ * @throws {DeliveryFault} When another job does. If the last send failed, its error is thrown and uses up the delivery window.
  */
 export async function withDigestLock<Result>(
   desk: Desk,

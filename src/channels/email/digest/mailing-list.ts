@@ -16,7 +16,7 @@ const List = z.object({
   lastsUntil: z.number().nullable(),
 });
 
-/** The mail's link only opens the first page. `answer` is handed out there, to someone who ticks a box. */
+/** The mail's link only opens the first page. That page gives an `answer` token to someone who ticks a box. */
 type Right = 'open' | 'answer';
 
 const DAY = 86_400_000;
@@ -27,7 +27,7 @@ async function readList(desk: Desk, id: string): Promise<z.infer<typeof List> | 
   return stored === undefined ? undefined : List.parse(JSON.parse(stored));
 }
 
-/** The id of the list that this delivery belongs on, which is then known until well past the delivery's deadline. */
+/** The id of this delivery's list. The list's record is kept until well past the delivery's deadline. */
 export async function listFor(desk: Desk, view: ReviewView): Promise<string> {
   const { address, deadline } = view;
   const campaign = campaignOf(view)!;
@@ -58,7 +58,7 @@ const tokenOf = async (desk: Desk, id: string, right: Right): Promise<string> =>
 export const linkTo = async (desk: Desk, id: string): Promise<string> =>
   `${await desk.publicUrl()}/r/batch/${await tokenOf(desk, id, 'open')}`;
 
-/** Nothing for a forged or unknown token. `answering` is the token that can decide, which may be this one. */
+/** `undefined` for a forged or unknown token. `answering` is the token that can decide, which may be this one. */
 export async function followListLink(
   desk: Desk,
   token: string,

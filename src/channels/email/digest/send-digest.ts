@@ -22,9 +22,9 @@ import {
 import { linkTo, listFor, scopeOf } from './mailing-list.ts';
 
 const HOUR = 3_600_000;
-/** After this, new drafts are a new batch, even if an old one was never answered. */
+/** Drafts that arrive this long after a digest get a new one, even if older drafts are unanswered. */
 const BATCH_LASTS = 12 * HOUR;
-/** Someone who answers drafts as fast as they arrive would otherwise get a mail for each. */
+/** The least time between digests. Someone who answers drafts as they arrive would otherwise get a mail for each. */
 const LEAST_GAP = HOUR / 2;
 const BOUNCE_LASTS = HOUR;
 
@@ -32,7 +32,7 @@ const BOUNCE_LASTS = HOUR;
 const stillWaits = (view: ReviewView | undefined): boolean =>
   view?.open === true && !addresseeApproved(view) && (view.shown ?? view.seen).hash === view.seen.hash;
 
-/** Whether that mail could stand for this draft too: it is recent, and named no deadline that is much later. */
+/** Whether a digest covers this draft too: it is recent, and named no deadline that is much later. */
 const covers = ({ sentAt, due, bounced }: Digest, { deadline }: ReviewView): boolean =>
   !bounced && Date.now() < sentAt + BATCH_LASTS && (deadline ?? Infinity) >= (due ?? Infinity) - HOUR;
 
@@ -98,7 +98,7 @@ export async function joinDigest(
         digestReceiptOf(other)?.number === last.number && stillWaits(other);
       const witness = (await draftsOn(desk, list)).findLast(isWitness);
       if (witness) return { ...last, witness: { id: witness.id, delivery: witness.delivery } };
-      // The draft is on their page meanwhile, and most of its time is left when the mail comes.
+      // The next digest can wait: the draft is already on the reviewer's page, and keeps most of its time.
       const gap = Math.min(LEAST_GAP, ((view.deadline ?? Infinity) - last.sentAt) / 4);
       const retryAfter = Math.ceil(last.sentAt + gap - Date.now());
       if (retryAfter > 0) throw new DeliveryFault('It waits for the next digest.', { retryAfter });
@@ -106,7 +106,7 @@ export async function joinDigest(
     return sendDigest(mailer, list, view, last, sending);
   }
 
-  // Nearly every draft ends here, without the lease.
+  // Fast path: an earlier digest covers nearly every draft, and checking that needs no lock.
   const quick = await standing();
   if (quick.last && quick.covers) return { list, number: quick.last.number };
   return withDigestLock(desk, list, async () => {
@@ -125,7 +125,7 @@ export async function updateInDigest(mailer: Mailer, view: ReviewView): Promise<
   return isBack ? joinDigest(mailer, view) : undefined;
 }
 
-/** Each draft asks for this, and each digest gets one. */
+/** Called for each draft, but sends one reminder for each digest. */
 export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<void> {
   const { desk, replyTo, timeZone } = mailer;
   const { list, number } = digestReceiptOf(view)!;
@@ -150,14 +150,14 @@ export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<
   });
 }
 
-/** Fails every delivery that the mail stood for, and those that arrive in the next hour. */
+/** Fails every delivery that the bounced digest covered, and those that arrive in the next hour. */
 export async function bounceDigest(
   desk: Desk,
   { list, number }: DigestReceipt,
   cause: string,
 ): Promise<void> {
   const latest = await latestDigest(desk, list);
-  // A bounce can be back before its mail is on record.
+  // A bounce can arrive before its digest is stored.
   const isLatest = number >= (latest?.number ?? 0);
   if (isLatest) await shareFault(desk, list, { message: cause, permanent: true }, BOUNCE_LASTS);
   if (latest?.number === number) await keepDigest(desk, list, { ...latest, bounced: true });

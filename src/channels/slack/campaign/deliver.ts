@@ -37,7 +37,7 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   if (thread) {
     for (const attachment of view.attachments.filter(({ bytes }) => bytes?.size)) {
       const key = `${locationKey(location)}:${hashJson([attachment.filename, attachment.bytes?.sha256 ?? ''])}`;
-      const place = { ...thread, key, patience: PATIENCE };
+      const place = { ...thread, key, maxWait: PATIENCE };
       await withSharedLock(workspace, key, () =>
         postAttachments(workspace, place, { ...view, attachments: [attachment] }),
       );
