@@ -19,7 +19,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'src/present': ['src/gate'],
   'src/channels': ['src/gate', 'src/present'],
   'src/bot': ['src/gate', 'src/present', 'src/channels'],
-  'src/web': ['src/gate', 'src/present'],
+  'src/web': ['src/gate', 'src/present', 'src/channels/slack/address.ts'],
   'src/api': ['src/gate'],
   'src/tools': ['src/gate', 'src/web/markup'],
   'src/agents': ['src/gate', 'src/tools'],
@@ -69,6 +69,19 @@ test('no file imports itself through others, not even for a type', () => {
   }
   for (const file of sources) visit(file, []);
   expect(cycles).toEqual([]);
+});
+
+test('the rules and what a review says name no channel', () => {
+  // These two recognise a token or a link inside a draft, whichever channel reviews it.
+  const aboutDrafts = ['src/gate/content/checks/credentials.ts', 'src/gate/content/checks/links.ts'];
+  const breaches = sources
+    .filter((file) => /^src\/(gate|present)\//.test(file) && !aboutDrafts.includes(file))
+    .flatMap((file) =>
+      (readFileSync(file, 'utf8').match(/slack|inbox|smtp|imap|['"]e?mail['"]|\bMAIL_/gi) ?? []).map(
+        (word) => `${file} names ${word}`,
+      ),
+    );
+  expect(breaches).toEqual([]);
 });
 
 test('the rules touch no network, disk or environment', () => {

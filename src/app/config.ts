@@ -1,5 +1,6 @@
 import type { Channel } from '../gate/channel.ts';
 import type { Duration } from '../gate/gate.ts';
+import type { ChannelPlugin } from '../gate/plugin.ts';
 
 type Text = string | undefined;
 type List = string | readonly string[] | undefined;
@@ -27,6 +28,7 @@ export interface GateConfig {
   apiKey?: Text;
   apiKeys?: List;
   allowedChannels?: List;
+  plugins?: List;
   slackBotToken?: Text;
   slackAppToken?: Text;
   slackSigningSecret?: Text;
@@ -39,8 +41,8 @@ export interface GateConfig {
   [
     setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics'}${string}`
   ]: string | number | boolean | readonly string[] | undefined;
-  /** The operator's own channels. They are asked before the built-in ones, and they alone are handed a way to decide. */
-  channels?: readonly Channel[] | undefined;
+  /** The operator's own channels and plugins. They are asked first, and replace a built-in channel of the same name. */
+  channels?: readonly (Channel | ChannelPlugin)[] | undefined;
 }
 
 export type Environment = Record<string, string | undefined>;

@@ -1,15 +1,21 @@
 import { z } from 'zod';
-import { parseAddress } from '../gate/address.ts';
 import { InvalidConfigError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
 import type { Core } from '../gate/service/core.ts';
 import type { Store } from '../gate/store.ts';
-import { DurationSetting, HttpUrlSetting, KeySetting, ListSetting, type Settings } from './settings.ts';
+import {
+  DurationSetting,
+  HttpUrlSetting,
+  KeySetting,
+  ListSetting,
+  readSettings,
+  type Settings,
+  type SettingValues,
+} from '../gate/settings.ts';
 
 const PORT_ADVICE = 'must be a port number from 0 to 65535';
 const DOMAIN = /^(\*\.)?[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
 
-const Address = z.string().transform((text) => parseAddress(text).address);
 const BaseUrl = HttpUrlSetting.refine(
   (url) => !/[?#]/.test(url),
   'cannot have a query or a fragment',
@@ -44,8 +50,9 @@ const SHAPE = {
     .string()
     .min(16, 'must be at least 16 characters. Try: openssl rand -hex 32')
     .optional(),
-  HUMAN_GATE_CHANNEL: Address.optional(),
-  HUMAN_GATE_FALLBACK: ListSetting.pipe(z.array(Address)).default([]),
+  HUMAN_GATE_CHANNEL: z.string().optional(),
+  HUMAN_GATE_FALLBACK: ListSetting.default([]),
+  HUMAN_GATE_PLUGINS: ListSetting.default([]),
   HUMAN_GATE_TIMEOUT: DurationSetting.prefault('24h'),
   HUMAN_GATE_DELIVERY_WINDOW: DurationSetting.prefault('2m'),
   HUMAN_GATE_INTERNAL_DOMAINS: ListSetting.refine(
@@ -58,10 +65,10 @@ const SHAPE = {
   HUMAN_GATE_API_KEY: KeySetting.optional(),
 };
 
-export type CoreSettings = { [Name in keyof typeof SHAPE]: z.output<(typeof SHAPE)[Name]> };
+export type CoreSettings = SettingValues<typeof SHAPE>;
 
 export function readCoreSettings(settings: Settings): CoreSettings {
-  return settings.read(SHAPE);
+  return readSettings(settings, SHAPE);
 }
 
 export function serverUrl(host: string, port: number): string {

@@ -18,10 +18,8 @@ export async function diagnose(options: RuntimeOptions = {}): Promise<Check[]> {
   } catch (error) {
     return [failed(error instanceof StoreUnavailableError ? 'store' : 'settings', error)];
   }
-  const { core, desk, parts, coreSettings } = runtime;
-  const checks = parts.flatMap(({ channel, check }) =>
-    check ? { name: channel?.name ?? 'settings', run: check } : [],
-  );
+  const { core, desk, features, coreSettings } = runtime;
+  const checks = features.flatMap(({ name = 'settings', check }) => (check ? { name, run: check } : []));
   const explicitUrl = coreSettings.HUMAN_GATE_PUBLIC_URL !== undefined;
   return checkGate({ core, desk, explicitUrl, checks }).finally(() => runtime.close());
 }

@@ -6,7 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
 import { serverUrl } from './core-settings.ts';
-import type { Part, PartContext } from './part.ts';
+import type { Feature, FeatureContext } from './feature.ts';
 import { watchSiblingProcess } from './sibling-process.ts';
 
 const TAKEOVER_INTERVAL = 500;
@@ -23,7 +23,7 @@ export interface HttpServer {
   close(): Promise<void>;
 }
 
-async function createApp({ core, desk }: PartContext, parts: Part[]): Promise<Hono> {
+async function createApp({ core, desk }: FeatureContext, features: Feature[]): Promise<Hono> {
   const storeId = await desk.storeId();
   const app = new Hono();
   app.get('/healthz', (context) => context.json({ status: 'ok', store: storeId }));
@@ -33,7 +33,7 @@ async function createApp({ core, desk }: PartContext, parts: Part[]): Promise<Ho
       () => context.json({ status: 'store-unavailable' }, 503),
     ),
   );
-  for (const part of parts) if (part.routes) app.route('/', await part.routes());
+  for (const feature of features) if (feature.routes) app.route('/', await feature.routes());
   return app.onError((error, context) => {
     core.log.error({ cause: messageOf(error) }, 'request failed');
     return context.text(
@@ -44,14 +44,14 @@ async function createApp({ core, desk }: PartContext, parts: Part[]): Promise<Ho
 }
 
 /** Listens, or stands by while a sibling on the same store has the port and takes it over once it is free. */
-export async function startHttpServer(context: PartContext, parts: Part[]): Promise<HttpServer> {
+export async function startHttpServer(context: FeatureContext, features: Feature[]): Promise<HttpServer> {
   const {
     HUMAN_GATE_HOST: host,
     HUMAN_GATE_PORT: port,
     HUMAN_GATE_PUBLIC_URL: publicUrl,
   } = context.coreSettings;
   const basePath = publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
-  const handle = getRequestListener((await createApp(context, parts)).fetch, {
+  const handle = getRequestListener((await createApp(context, features)).fetch, {
     overrideGlobalObjects: false,
   });
   let stayUntil = 0;

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { DurationSetting, HttpUrlSetting, KeySetting, readSettings } from '../gate/settings.ts';
 import type { JudgeSetup } from '../tools/judge/consult.ts';
 import { endpointJudge } from '../tools/judge/endpoint-judge.ts';
 import type { Judge } from '../tools/judge/judge.ts';
-import { createSettings, DurationSetting, HttpUrlSetting, KeySetting } from './settings.ts';
+import { createSettings } from './settings.ts';
 
 const HOUR = 3_600_000;
 const BYTES_ADVICE = 'must be a number of bytes';
@@ -29,7 +30,7 @@ export function readJudgeSettings(own?: Judge): JudgeSetup {
     HUMAN_GATE_JUDGE_MODEL: model,
     HUMAN_GATE_JUDGE_TIMEOUT: timeout,
     HUMAN_GATE_JUDGE_MAX_BYTES: maxBytes,
-  } = createSettings({}, process.env).read(SHAPE);
+  } = readSettings(createSettings({}, process.env), SHAPE);
   const endpoint =
     key && url && model
       ? endpointJudge({ url: new URL(url), key, model })

@@ -13,9 +13,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
   const runtime = await openRuntime(options);
   const { core, waiting } = runtime;
   const reviews = runtime.reviewsFor({});
-  const builtIn = runtime.parts.flatMap(({ channel }) =>
-    channel && core.channels.includes(channel) ? channel.name : [],
-  );
+  const plugins = new Set(runtime.features.flatMap(({ name }) => name ?? []));
   /** The reviews that this process has touched and that may still have messages to go out. */
   const unsent = new Set<string>();
   let draining = Promise.resolve();
@@ -26,12 +24,15 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
         at <= core.now() && (lane !== DEADLINE_LANE || name === 'deadline') && !name.startsWith('remind'),
     );
 
-  /** With only the operator's own channels in use, no port is opened and no bot connects. */
-  const needsListening = ({ status, request: { stages, escalate } }: ReviewState): boolean =>
-    status === 'pending' &&
-    [...stages.flatMap(({ routes }) => routes), escalate?.to].some((route) =>
-      builtIn.includes(route?.channel ?? ''),
-    );
+  /** With only plain `Channel` objects in use, no bot connects, and no port is opened until one makes a link. */
+  async function listenFor({ request: { stages, escalate }, deliveries }: ReviewState): Promise<void> {
+    const routes = [...stages.flatMap((stage) => stage.routes), escalate?.to];
+    if (routes.some((route) => plugins.has(route?.channel ?? '')))
+      return void (await runtime.startListening());
+    for (const { channel, status } of deliveries)
+      if (channel && status === 'delivered' && (await runtime.hasMadeLinks(channel)))
+        await runtime.desk.publicUrl().catch(() => {});
+  }
 
   core.listeners.add((state) => {
     if (state.status !== 'pending' && hasNothingToSend(state)) unsent.delete(state.id);
@@ -41,7 +42,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
     if (state.lastRound) unsent.add(state.lastRound.id);
     else if (state.status !== 'pending' && hasNothingToSend(state)) return state;
     // People can answer from the moment that they are asked.
-    if (needsListening(state)) await runtime.startListening();
+    if (state.status === 'pending') await listenFor(state);
     await runtime.startWorkers();
     unsent.add(state.id);
     return state;

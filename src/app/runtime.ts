@@ -1,4 +1,4 @@
-import type { Channel } from '../gate/channel.ts';
+import type { Desk } from '../gate/channel.ts';
 import { inspectContent } from '../gate/content/checks/inspect-content.ts';
 import { createRunner } from '../gate/delivery/run-work.ts';
 import { DeliveryFault, InvalidConfigError, StoreUnavailableError } from '../gate/errors.ts';
@@ -11,25 +11,25 @@ import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
 import type { Environment, GateConfig } from './config.ts';
 import { serverUrl, loadWorkingTime, openStore, readCoreSettings } from './core-settings.ts';
 import type { HttpServer } from './http-server.ts';
-import type { CreatePart, Part, PartContext } from './part.ts';
-import { createPart as api } from './parts/api.ts';
-import { createPart as email } from './parts/email.ts';
-import { createPart as inbox } from './parts/inbox.ts';
-import { createPart as metrics } from './parts/metrics.ts';
-import { createPart as pages } from './parts/pages.ts';
-import { createPart as retention } from './parts/retention.ts';
-import { createPart as slack } from './parts/slack.ts';
-import { createPart as webhook } from './parts/webhook.ts';
+import { addChannels } from './channels.ts';
+import type { Feature, FeatureContext } from './feature.ts';
+import { api } from './features/api.ts';
+import { metrics } from './features/metrics.ts';
+import { pages } from './features/pages.ts';
+import { retention } from './features/retention.ts';
+import { webhook } from './features/webhook.ts';
 import { createSettings } from './settings.ts';
 
 /** A gate in this process. Opening one only opens the store; the rest starts when it is asked for, once. */
-export interface Runtime extends PartContext {
-  parts: Part[];
+export interface Runtime extends FeatureContext {
+  features: Feature[];
   waiting: Waiting;
   /** Runs deliveries, deadlines and the other jobs. */
   startWorkers(): Promise<void>;
   /** Starts the listener and the bots, so that people can answer. */
   startListening(): Promise<HttpServer>;
+  /** Whether this channel has ever made a link on this store, which then needs the listener. */
+  hasMadeLinks(channel: string): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -47,23 +47,20 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   const settings = createSettings(config, environment);
   const coreSettings = readCoreSettings(settings);
   const { HUMAN_GATE_INTERNAL_DOMAINS: internalDomains, HUMAN_GATE_PUBLIC_URL: explicitUrl } = coreSettings;
-  const ownChannels = checkChannels(config.channels);
   const nextWorkingTime = await loadWorkingTime(coreSettings);
   const store = await openStore(coreSettings, log);
 
   const core: Core = {
     store,
     channels: [],
+    unavailable: [],
     policy: {
       deliveryWindow: coreSettings.HUMAN_GATE_DELIVERY_WINDOW,
       internalDomains,
+      addressRules: [],
       inspect: (content, recipients) => inspectContent(content, { internalDomains, recipients }),
     },
-    defaults: {
-      channel: coreSettings.HUMAN_GATE_CHANNEL,
-      fallback: coreSettings.HUMAN_GATE_FALLBACK,
-      timeout: coreSettings.HUMAN_GATE_TIMEOUT,
-    },
+    defaults: { channel: undefined, fallback: [], timeout: coreSettings.HUMAN_GATE_TIMEOUT },
     log,
     now: () => Date.now(),
     nextWorkingTime,
@@ -72,15 +69,17 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   };
   const waiting = createWaiting(core);
   const desk = createDesk(core, { secret: coreSettings.HUMAN_GATE_SECRET, publicUrl });
-  const context: PartContext = {
-    settings,
+  const context: FeatureContext = {
+    setting: settings.setting,
     coreSettings,
     core,
     desk,
+    log,
     serving,
+    listReviews: (query) => context.reviewsFor({}).list(query),
     reviewsFor: (caller) => reviewsFor(core, waiting, caller),
   };
-  const parts: Part[] = [];
+  const features: Feature[] = [];
   let closing: Promise<void> | undefined;
 
   /** Runs `start` once, or again after it has failed. */
@@ -97,7 +96,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   }
 
   const workers = started(() => {
-    const announcer = parts.find((part) => part.announce);
+    const announcer = features.find((feature) => feature.announce);
     const lanes = [
       DEADLINE_LANE,
       ...core.channels.flatMap(({ name }) => channelLanes(name)),
@@ -108,16 +107,32 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       createRunner(core, async (state) => announcer?.announce?.(state)),
     );
   });
-  const httpServer = started(async () => (await import('./http-server.ts')).startHttpServer(context, parts));
-  const bots = started(() => Promise.all(parts.map(async (part) => part.start?.())));
+  const httpServer = started(async () =>
+    (await import('./http-server.ts')).startHttpServer(context, features),
+  );
+  const bots = started(() => Promise.all(features.map(async (feature) => feature.start?.())));
 
   async function publicUrl(): Promise<string> {
-    if (explicitUrl) return explicitUrl;
-    if (!listens) return serverUrl(coreSettings.HUMAN_GATE_HOST, coreSettings.HUMAN_GATE_PORT);
+    if (!listens) return explicitUrl ?? serverUrl(coreSettings.HUMAN_GATE_HOST, coreSettings.HUMAN_GATE_PORT);
     const { url, problem } = await httpServer();
+    // The public URL may lead to another process, so a busy port here is no error.
+    if (explicitUrl) return explicitUrl;
     const cause = await problem();
     if (cause) throw new DeliveryFault(`Its link could not be opened. ${cause}`, { permanent: true });
     return url;
+  }
+
+  /** Notes that the channel makes links, so that a process which resumes its reviews starts the listener for them. */
+  function deskFor(channel: string): Desk {
+    let noted = false;
+    return {
+      ...desk,
+      async link(view, person) {
+        if (!noted) await store.records.put(`makes-links:${channel}`, 'true');
+        noted = true;
+        return desk.link(view, person);
+      },
+    };
   }
 
   async function close(): Promise<void> {
@@ -125,24 +140,22 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     await Promise.all([workers.settled().then((stop) => stop?.()), bots.settled()]);
     await Promise.allSettled([
       httpServer.settled().then((one) => one?.close()),
-      ...parts.map(async (part) => part.stop?.()),
+      ...features.map(async (feature) => feature.stop?.()),
     ]);
     await store.close();
   }
 
   try {
-    for (const createPart of PARTS) parts.push(...[createPart(context)].filter((part) => part !== undefined));
+    features.push(...(await addChannels(context, config.channels)));
+    for (const create of [metrics, pages, api, webhook, retention])
+      features.push(...[create(context) ?? []].flat());
     const unknown = settings.unread().find((key) => !key.startsWith('log'));
     if (unknown)
       throw new InvalidConfigError(
         `createGate has no setting named ${unknown}. Settings are in camel case, without HUMAN_GATE_.`,
       );
-    core.announces = parts.some((part) => part.announce);
-    const builtIn = parts
-      .flatMap(({ channel }) => channel ?? [])
-      .filter(({ name }) => !ownChannels.some((own) => own.name === name));
-    core.channels.push(...ownChannels, ...builtIn);
-    for (const channel of core.channels) channel.connect?.(desk);
+    core.announces = features.some((feature) => feature.announce);
+    for (const channel of core.channels) channel.connect?.(deskFor(channel.name));
   } catch (error) {
     await close();
     throw error;
@@ -150,31 +163,13 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   return {
     ...context,
-    parts,
+    features,
     waiting,
     async startWorkers() {
       await workers();
     },
     startListening: async () => (await Promise.all([httpServer(), bots()]))[0],
+    hasMadeLinks: async (channel) => (await store.records.get(`makes-links:${channel}`)) !== undefined,
     close: () => (closing ??= close()),
   };
 }
-
-function checkChannels(channels: readonly Channel[] = []): readonly Channel[] {
-  const valid = (channel: Partial<Channel> | null): boolean =>
-    /^[a-z0-9-]{1,40}$/.test(channel?.name ?? '') &&
-    typeof channel?.accepts === 'function' &&
-    typeof channel.present === 'function';
-  if (
-    Array.isArray(channels) &&
-    channels.every(valid) &&
-    new Set(channels.map(({ name }) => name)).size === channels.length
-  )
-    return channels;
-  throw new InvalidConfigError(
-    'channels must be a list of objects, each with its own lower-case name, and with accepts() and present().',
-  );
-}
-
-/** The order is that of routes, of the banner, and of the channels that are asked to look a person up. */
-export const PARTS: CreatePart[] = [metrics, slack, email, pages, inbox, api, webhook, retention];

@@ -1,14 +1,21 @@
-type AddressKind = 'slack' | 'email' | 'inbox' | 'other';
+/** How a channel's addresses are written. These methods are also asked about approvers and the requester. */
+export interface AddressRules {
+  /** Lower-case letters, digits and hyphens. It is each reviewer's `channel`. */
+  name: string;
+  /** Whether this room, person or group is the channel's own. The first channel that accepts an address serves it. */
+  accepts(address: string): boolean;
+  /** The one spelling of what a caller wrote. It is given any text, and its result counts only if `accepts` takes it. */
+  normalizeAddress?(text: string): string;
+  /** Lets the gate refuse a quorum of 2 at one person's address, and allow it when one approver is a group. */
+  addressKind?(address: string): 'person' | 'group' | 'room';
+  /** For a caller whose address no channel accepts, such as `chat:ROOM`. */
+  addressHint?: string;
+}
 
 const LABEL = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}-]{0,61}[\p{L}\p{N}])?`;
 const ATOM = String.raw`[\p{L}\p{N}#$&'*+/=?^_\x60{|}~-]+`;
 const MAILBOX = new RegExp(String.raw`^(?=[^@]{1,64}@)${ATOM}(?:\.${ATOM})*@${LABEL}(?:\.${LABEL})+$`, 'u');
 const NAMED_MAILBOX = /^(?:"[^"\\\r\n]*"|[^<>@,;:"\\()\r\n]*)[ \t]*<([^<>]*)>$/;
-
-const SLACK_ID = /^(?:[CGDUWS][A-Z0-9]{8,14}|(?=.*\d)[CGDUWS][A-Z0-9]{2,7}|[cgduws]\d[a-z0-9]{7,13})$/;
-const SLACK_MENTION = /^<(?:#|@|!subteam\^)([A-Z0-9]+)(?:\|[^>]*)?>$/;
-const SLACK_URL =
-  /^https:\/\/(?:[\w-]+\.)*slack\.com\/(?:archives|team|client\/\w+)\/([CGDUW][A-Z0-9]+)(?:[/?#].*)?$/i;
 
 /** One mailbox in lower case, from `a@b.c`, `Name <a@b.c>` or `mailto:a@b.c`. Anything doubtful is no address. */
 export function parseMailbox(text: string): string | undefined {
@@ -18,19 +25,42 @@ export function parseMailbox(text: string): string | undefined {
   return bare.length <= 254 && MAILBOX.test(bare) ? bare.toLowerCase() : undefined;
 }
 
+export const isMailbox = (address: string): boolean => parseMailbox(address) !== undefined;
+
+/** The spelling of the first channel that has `normalizeAddress` and accepts the result. Otherwise the text, trimmed. */
+export function respell(channels: readonly AddressRules[], written: string): string {
+  const text = written.trim();
+  for (const channel of channels) {
+    const address = channel.normalizeAddress?.(text);
+    if (address !== undefined && channel.accepts(address)) return address;
+  }
+  return text;
+}
+
 /**
- * The one spelling of a channel or a person, so that equal ones compare equal: `C024BE91L`, `#name`, `U024BE7LH`,
- * `S0614TZR7`, `@group`, `ana@example.com`, `inbox`. Anything else is left for an operator's own channel.
+ * The spelling under which an address is stored and compared. A channel without `normalizeAddress` is offered the other
+ * channels' spelling first (`#general`), and then the text as the caller wrote it (`#General`).
  */
-export function parseAddress(text: string): { kind: AddressKind; address: string } {
-  const trimmed = text.trim();
-  if (trimmed.toLowerCase() === 'inbox') return { kind: 'inbox', address: 'inbox' };
+export function normalizeAddress(channels: readonly AddressRules[], written: string): string {
+  const text = written.trim();
+  const respelt = respell(channels, text);
+  for (const channel of channels) {
+    const spellings = channel.normalizeAddress ? [channel.normalizeAddress(text)] : [respelt, text];
+    const address = spellings.find((spelling) => channel.accepts(spelling));
+    if (address !== undefined) return address;
+  }
+  return text;
+}
 
-  const id = SLACK_MENTION.exec(trimmed)?.[1] ?? SLACK_URL.exec(trimmed)?.[1] ?? SLACK_ID.exec(trimmed)?.[0];
-  if (id) return { kind: 'slack', address: id.toUpperCase() };
-  const name = /^([#@])\s*([\p{L}\p{N}_.-]{1,80})$/u.exec(trimmed);
-  if (name) return { kind: 'slack', address: `${name[1]}${name[2]}`.toLowerCase() };
+export function addressKind(
+  channels: readonly AddressRules[],
+  address: string,
+): 'person' | 'group' | 'room' | undefined {
+  return channels.find((channel) => channel.addressKind && channel.accepts(address))?.addressKind?.(address);
+}
 
-  const mailbox = parseMailbox(trimmed);
-  return mailbox ? { kind: 'email', address: mailbox } : { kind: 'other', address: trimmed };
+/** Every form of address, as a list for an error message. */
+export function addressHints(channels: readonly AddressRules[]): string {
+  const hints = channels.flatMap(({ addressHint }) => addressHint ?? []);
+  return new Intl.ListFormat('en', { type: 'disjunction' }).format(hints);
 }

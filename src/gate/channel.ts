@@ -1,3 +1,4 @@
+import type { AddressRules } from './address.ts';
 import type { Json } from './content/json.ts';
 import type { Page, Status } from './gate.ts';
 import type { AuditEntry } from './review/audit.ts';
@@ -16,10 +17,12 @@ export interface Sending {
 }
 
 /** Carries a review to people. Any method may run twice, and throws `DeliveryFault` to say why it cannot. */
-export interface Channel {
-  /** Lower-case letters, digits and hyphens. It is each reviewer's `channel`. */
-  name: string;
-  accepts(address: string): boolean;
+export interface Channel extends AddressRules {
+  /**
+   * Whether someone outside the organisation can read this address. Its view then has no `context` and no colleague's
+   * comment. By default a guest's own address is outside, as is a mailbox outside the internal domains.
+   */
+  isOutside?(address: string): boolean | Promise<boolean>;
   /** Hands over the only way to submit decisions. */
   connect?(desk: Desk): void;
   /** Resolves once all the content is there to read, with a receipt that only this channel needs to understand. */
@@ -31,11 +34,11 @@ export interface Channel {
   remind?(view: ReviewView): Promise<void>;
   /** Submits the replies that came while nobody listened. Runs at the deadline, before the timeout. */
   catchUp?(view: ReviewView): Promise<void>;
-  /** Submits the unread replies that reject or object, and no others. Runs before each approval, on any delivery, is taken. */
+  /** Submits the unread replies that reject or object, and no others. Runs before an approval on any delivery is accepted. */
   hearRefusals?(view: ReviewView): Promise<void>;
   /** The people behind an approver's id, group or address. Empty when it has no account here. */
   lookUp?(name: string): Promise<Person[]>;
-  /** The one person behind a personal address. Nothing for a shared one. */
+  /** The one person behind a personal address. `undefined` for a shared one. */
   addressee?(address: string): Promise<Person | undefined>;
   /** Who may decide at a shared address by default. It may stop counting at `enough`. */
   members?(address: string, enough: number): Promise<Person[]>;
@@ -53,13 +56,13 @@ export interface FollowedLink {
   current: boolean;
 }
 
-/** What the side of the reviewers can do. Whoever holds it can decide, so it never reaches an agent. */
+/** What a channel can do for its reviewers. Whoever holds it can decide, so it never reaches an agent. */
 export interface Desk {
   view(ref: DeliveryRef): Promise<ReviewView | undefined>;
   submit(ref: DeliveryRef, submission: Submission): Promise<Answer>;
   /** Whether this person could answer this delivery now. Changes nothing. */
   check(ref: DeliveryRef, person: Person): Promise<Answer>;
-  /** Reports that a delivered delivery never arrived, so that the fallback runs. */
+  /** Reports that a message which was sent never arrived, so that the fallback runs. */
   bounce(ref: DeliveryRef, cause: string): Promise<void>;
   /** The latest delivery on a channel of each review, newest first unless `ascending`. */
   list(query: {
@@ -80,11 +83,11 @@ export interface Desk {
   attachment(id: string, sha256: string): Promise<Uint8Array | undefined>;
   /** The review page, for one person and this version. By default the person is the delivery's addressee. */
   link(view: ReviewView, person?: Person): Promise<string>;
-  /** Nothing for a forged or unknown token. */
+  /** `undefined` for a forged or unknown token. */
   follow(token: string): Promise<FollowedLink | undefined>;
   /** HMAC-SHA256 in hex under the gate's secret, with another key for each purpose. */
   sign(purpose: string, text: string): Promise<string>;
-  /** The base of links, without a final slash. Throws a `DeliveryFault` when nothing would answer there. */
+  /** The base of links, without a final slash. It starts the listener, and throws a `DeliveryFault` if that fails. */
   publicUrl(): Promise<string>;
   storeId(): Promise<string>;
   watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;

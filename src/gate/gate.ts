@@ -23,7 +23,7 @@ export interface StageOptions {
 
 export interface ReviewOptions {
   title?: string | undefined;
-  /** Background for colleagues. Reviewers by email outside the internal domains never see it. */
+  /** Background for colleagues. Reviewers outside the organisation never see it. */
   context?: string | undefined;
   /** Who asks. If it is a reviewer's id or address, that person cannot approve. */
   requestedBy?: string | undefined;
@@ -35,7 +35,7 @@ export interface ReviewOptions {
   signal?: AbortSignal | undefined;
   /** Channels to try, in order, when one is unreachable. */
   fallback?: string | readonly string[] | undefined;
-  /** Slack users, user groups, addresses or inbox reviewers. */
+  /** People or groups as their channel names them, or email addresses. */
   approvers?: readonly string[] | undefined;
   /** How many distinct people must approve. */
   quorum?: number | undefined;

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { parseAddress } from './address.ts';
 import { POINTER } from './content/pointer.ts';
 import { InvalidRequestError } from './errors.ts';
 import { SEVERITIES, STATUSES } from './gate.ts';
@@ -27,7 +26,8 @@ function duration(unitNeeded: boolean, allowZero: boolean): z.ZodType<number, nu
   });
 }
 
-const Address = name(500).transform((value) => parseAddress(value).address);
+/** Kept as written, because only a gate with its channels can normalise it. */
+const Address = name(500);
 const Fallback = z.union(
   [Address.transform((one) => [one]), z.array(Address).max(10)],
   'must be a channel or a list of them',
@@ -35,8 +35,7 @@ const Fallback = z.union(
 const Approvers = z
   .array(Address)
   .min(1, 'cannot be empty. Leave it out to let the members of the channel decide')
-  .max(200)
-  .transform((names) => [...new Set(names)]);
+  .max(200);
 const Quorum = z.int().min(1).max(100);
 
 const Finding = z.object({

@@ -1,4 +1,3 @@
-import { parseAddress } from '../gate/address.ts';
 import { messageOf } from '../gate/errors.ts';
 import type { Content, Duration, Gate, Result } from '../gate/gate.ts';
 import type { Check } from '../gate/store.ts';
@@ -77,7 +76,7 @@ export async function* sendTestReviews(
   gate: Gate,
   { channel, timeout, signal, say }: TestReviewOptions,
 ): AsyncGenerator<Check> {
-  const steps = parseAddress(channel).kind === 'inbox' ? [CLICK, EDIT] : [CLICK, EDIT, REPLY];
+  const steps = channel.trim().toLowerCase() === 'inbox' ? [CLICK, EDIT] : [CLICK, EDIT, REPLY];
   for (const [index, step] of steps.entries()) {
     const { name, instruction, content } = step;
     const title = `Test ${index + 1} of ${steps.length}. ${instruction}`;

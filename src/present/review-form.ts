@@ -66,7 +66,7 @@ const WORDING_HINT = 'Only the words change. Formatting and link targets stay as
 
 /** @param maxLength The most that one of the channel's inputs holds. Longer text takes several. */
 export function reviewForm(view: ReviewView, person: Person, maxLength = Infinity): ReviewForm {
-  const isRequester = view.requestedBy !== undefined && hasIdOrEmail(person, view.requestedBy);
+  const isRequester = view.requesterId !== undefined && hasIdOrEmail(person, view.requesterId);
   const open = view.comments.filter((comment) => comment.open);
   const objections = commentNotes(view, true).map((note, index) => {
     const { id, author, round } = open[index]!;

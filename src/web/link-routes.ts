@@ -13,7 +13,7 @@ export interface Site {
 }
 
 export function basePathOf({ publicUrl }: Site): string {
-  return publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
+  return publicUrl ? new URL(publicUrl).pathname.replace(/\/+$/, '') : '';
 }
 
 async function unknownLink(context: Context): Promise<Response> {

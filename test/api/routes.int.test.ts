@@ -243,7 +243,7 @@ test('a made key is printed and outlives a restart, and a configured key replace
   const dataDir = scratchFolder();
   async function start(apiKeys: string) {
     const service = await startService({ dataDir, apiKeys });
-    const banners = await Promise.all(service.runtime.parts.map(async (part) => part.banner?.()));
+    const banners = await Promise.all(service.runtime.features.map(async (feature) => feature.banner?.()));
     return { ...service, banner: banners.flat().join('\n') };
   }
   const apiKey = /export HUMAN_GATE_API_KEY=(\S+)/.exec((await start('')).banner)![1];

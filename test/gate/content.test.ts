@@ -1,11 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { parseAddress } from '../../src/gate/address.ts';
+import { EMAIL_ADDRESSES } from '../../src/channels/email/addressee.ts';
+import { SLACK_ADDRESSES } from '../../src/channels/slack/address.ts';
+import { normalizeAddress } from '../../src/gate/address.ts';
 import { listAttachments } from '../../src/gate/content/attachments.ts';
 import { readContent } from '../../src/gate/content/content.ts';
 import { staysInside } from '../../src/gate/content/recipients.ts';
 import { decodeText } from '../../src/gate/text/encoding.ts';
 import { revealHidden } from '../../src/gate/text/reveal.ts';
 import { parseDuration } from '../../src/gate/time/duration.ts';
+import { INBOX_ADDRESSES } from '../../src/web/inbox/plugin.ts';
 
 describe('content', () => {
   const nested = (depth: number) => Array.from({ length: depth }).reduce<unknown>((inner) => [inner], 'x');
@@ -96,7 +99,11 @@ test.each([
   ['Inbox', 'inbox', 'inbox'],
   ['christopher', 'other', 'christopher'],
   ['a@example.com, b@example.com', 'other', 'a@example.com, b@example.com'],
-])('the address %j is %s %s', (text, kind, address) => expect(parseAddress(text)).toEqual({ kind, address }));
+])('the address %j is %s %s', (text, kind, address) => {
+  const channels = [SLACK_ADDRESSES, EMAIL_ADDRESSES, INBOX_ADDRESSES];
+  expect(normalizeAddress(channels, text)).toBe(address);
+  expect(channels.find((one) => one.accepts(address))?.name ?? 'other').toBe(kind);
+});
 
 test('a duration in text needs a unit, unless it is 0', () => {
   expect(['4h', '1h 30m', '1.5 Days', '0', 250, 0.2].map(parseDuration)).toEqual([

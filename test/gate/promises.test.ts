@@ -10,7 +10,7 @@ import { currentContent, type ReviewState } from '../../src/gate/review/state.ts
 import { summarise } from '../../src/gate/review/summary.ts';
 
 const DEADLINE = 1000;
-const policy = { deliveryWindow: 100, internalDomains: [] };
+const policy = { deliveryWindow: 100, internalDomains: [], addressRules: [] };
 const actor = { id: 'agent', name: 'agent', channel: 'agent' as const };
 const draft = { to: 'sam@example.com', subject: ' untouched\r\n', body: 'one' };
 const people = [

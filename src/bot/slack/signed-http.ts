@@ -40,7 +40,9 @@ export function signedRoutes(app: App, signingSecret: string, log: Log): Hono {
     maxSize: MAX_BODY_BYTES,
     onError: (context) => context.text('The body is over 4 MB.', 413),
   });
-  return new Hono().post(EVENTS_PATH, limit, async (context) => {
+  // The gate's listener logs an error and answers it, where Hono would print it.
+  const routes = new Hono().onError((error) => Promise.reject(error));
+  return routes.post(EVENTS_PATH, limit, async (context) => {
     const text = await context.req.text();
     if (!isSigned(signingSecret, text, context.req.raw.headers)) {
       log.warn({}, "Slack request refused: check SLACK_SIGNING_SECRET and this machine's clock");

@@ -9,7 +9,7 @@ import * as campaigns from './campaign/deliver.ts';
 import * as cards from './deliver.ts';
 
 export type SlackChannel = Required<
-  Omit<Channel, 'name' | 'accepts' | 'connect' | 'catchUp' | 'hearRefusals'>
+  Pick<Channel, 'present' | 'update' | 'recover' | 'remind' | 'lookUp' | 'members' | 'addressee'>
 >;
 
 /** How a delivery reaches people: on a card of its own, or through its campaign's message. */

@@ -1,4 +1,3 @@
-import { parseAddress } from '../../gate/address.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
 import { faultOf, isBadToken, codeOf } from './faults.ts';
@@ -38,10 +37,7 @@ export async function checkSlack(workspace: Workspace, defaults: string[]): Prom
   });
   if (token.status === 'fail') return [token];
 
-  const addresses = defaults
-    .map(parseAddress)
-    .flatMap(({ kind, address }) => (kind === 'slack' ? address : []));
-  const places = [...new Set(addresses)].map((address) =>
+  const places = [...new Set(defaults)].map((address) =>
     probe(`Slack ${address}`, address, () => checkConversation(workspace, address)),
   );
   const hearing = probe('Slack events', 'Slack', () => checkEvents(workspace));

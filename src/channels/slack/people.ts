@@ -1,7 +1,8 @@
 import type { UsersInfoResponse, WebClient } from '@slack/web-api';
-import { parseAddress } from '../../gate/address.ts';
+import { isMailbox } from '../../gate/address.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
+import { SLACK_ADDRESSES } from './address.ts';
 import { ignoreCodes } from './faults.ts';
 import { cached } from './cache.ts';
 import { pagesOf } from './web-client.ts';
@@ -59,10 +60,9 @@ export function createPeople(web: WebClient): People {
   });
 
   async function idsBehind(name: string): Promise<(string | undefined)[]> {
-    const { kind, address } = parseAddress(name);
-    if (kind === 'email') return [await idByEmail(address)];
-    if (kind !== 'slack') return [];
-    return /^[S@]/.test(address) ? groupMembers(address) : [address].filter(isUserId);
+    if (isMailbox(name)) return [await idByEmail(name)];
+    if (!SLACK_ADDRESSES.accepts(name)) return [];
+    return SLACK_ADDRESSES.addressKind(name) === 'group' ? groupMembers(name) : [name].filter(isUserId);
   }
 
   return {

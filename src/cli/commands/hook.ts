@@ -49,7 +49,7 @@ async function invite(name: string, environment: Environment): Promise<Invitatio
   const { inviteReviewer } = await import('../../web/inbox/sign-ins.ts');
   const runtime = await openRuntime({ environment, listens: false });
   try {
-    const { HUMAN_GATE_CHANNEL: channel, HUMAN_GATE_FALLBACK: fallback } = runtime.coreSettings;
+    const { channel, fallback } = runtime.core.defaults;
     return [channel, ...fallback].includes('inbox') ? await inviteReviewer(runtime.desk, name) : undefined;
   } finally {
     await runtime.close();

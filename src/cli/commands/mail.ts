@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { createReceiver } from '../../app/parts/mail-service.ts';
-import { readMailSettings } from '../../app/parts/mail-settings.ts';
+import { createReceiver } from '../../bot/email/check.ts';
+import { readMailSettings } from '../../bot/email/settings.ts';
 import { openRuntime } from '../../app/runtime.ts';
 import { sendAnswers } from '../../bot/email/answers.ts';
 import { LARGEST_MESSAGE } from '../../bot/email/read-message.ts';
@@ -15,7 +15,7 @@ const TRY_AGAIN = 75;
 async function take(raw: Buffer): Promise<Received & { answerWaits: boolean }> {
   const runtime = await openRuntime({ listens: false });
   try {
-    const mail = readMailSettings(runtime.settings);
+    const mail = readMailSettings(runtime);
     if (!mail?.replyTo)
       throw new InvalidConfigError('Replies are not set up here. Set SMTP_URL and MAIL_REPLY_TO.');
     const receiver = createReceiver(runtime, mail);

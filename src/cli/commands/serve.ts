@@ -30,13 +30,15 @@ export function define(command: Command): void {
 }
 
 async function start(runtime: Runtime, role: Role): Promise<string[]> {
-  const { core, parts } = runtime;
+  const { core, features } = runtime;
   const server = role === 'worker' ? undefined : await runtime.startListening();
   const problem = await server?.problem();
   if (problem) throw new InvalidConfigError(problem);
   if (role !== 'web') await runtime.startWorkers();
 
-  const banners = server ? await Promise.all(parts.map(async (part) => (await part.banner?.()) ?? [])) : [];
+  const banners = server
+    ? await Promise.all(features.map(async (feature) => (await feature.banner?.()) ?? []))
+    : [];
   const standby = server?.shared ? ', where another gate on this store answers until it stops' : '';
   return [
     `Store: ${core.store.description}`,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseAddress } from '../../gate/address.ts';
+import { builtInSpelling } from '../../app/built-in-channels.ts';
 import {
   pairLine,
   reviewsMatching,
@@ -21,7 +21,7 @@ interface Flags extends StatsFilter, OutputFlags {
 export function define(command: Command): void {
   command
     .option('--campaign <name>', 'only this campaign')
-    .option('--channel <channel>', 'only reviews last sent here', (value) => parseAddress(value).address)
+    .option('--channel <channel>', 'only reviews last sent here', builtInSpelling)
     .option('--requested-by <who>', "only this requester's")
     .option('--since <when>', 'opened from then on: 7d ago, or a UTC date such as 2026-03-01', timeFlag)
     .option('--until <when>', 'opened before then', timeFlag)

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../../app/config.ts';
+import { requireAbsolutePlugins } from '../../app/load-plugins.ts';
 import { readText } from '../../tools/read-input.ts';
 import { parseDotenv } from '../parse-dotenv.ts';
 import type { HookFlags } from './hook-settings.ts';
@@ -17,6 +18,7 @@ export async function hookEnvironment(flags: HookFlags, inherited: Environment):
       ? {}
       : parseDotenv(await readText(resolve(flags.settings), MAX_SETTINGS_BYTES));
   const environment: Environment = { ...file, ...inherited };
+  requireAbsolutePlugins(environment);
   const dataDir = flags['data-dir'] ?? environment['HUMAN_GATE_DATA_DIR']?.trim();
   return {
     ...environment,

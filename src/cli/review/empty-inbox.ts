@@ -2,7 +2,7 @@ import { openStore, readCoreSettings } from '../../app/core-settings.ts';
 import { createSettings } from '../../app/settings.ts';
 import type { Review } from '../../gate/gate.ts';
 import { SILENT } from '../../gate/log.ts';
-import { NO_REVIEWER } from '../../web/inbox/channel.ts';
+import { NO_REVIEWER } from '../../web/inbox/plugin.ts';
 import { listReviewers } from '../../web/inbox/reviewers.ts';
 import { tell } from '../output.ts';
 

@@ -1,4 +1,5 @@
 import { readJudgeSettings } from '../../app/judge-settings.ts';
+import { requireAbsolutePlugins } from '../../app/load-plugins.ts';
 import type { Report } from '../../tools/verify/checks/report.ts';
 import type { Project } from '../../tools/verify/task/project.ts';
 import type { Diff } from '../../tools/verify/task/read-task.ts';
@@ -19,6 +20,9 @@ export async function askReviewer(
   diff: Diff | undefined,
   flags: ReviewFlags,
 ): Promise<Answer | undefined> {
+  // A plugin is code that runs in this process, so the task's own .env may not name one.
+  process.env['HUMAN_GATE_PLUGINS'] = project.env['HUMAN_GATE_PLUGINS'] ?? '';
+  requireAbsolutePlugins(process.env);
   let answer: Answer | undefined;
   await withGate(async (gate) => {
     const review = await openTaskReview(

@@ -1,4 +1,3 @@
-import { parseAddress } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { hasIdOrEmail, personKey, samePerson, type Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
@@ -11,7 +10,7 @@ export interface ReviewerScope {
   person: Person;
   campaign?: Campaign | undefined;
   /**
-   * Whether the person can see the place that this delivery went to, such as a private Slack channel. The rules take that
+   * Whether the person can see the place that this delivery went to, such as a private room. The rules take that
    * for granted, so a list has to ask. It is asked once for each address.
    */
   sees(address: string): boolean | Promise<boolean>;
@@ -49,8 +48,7 @@ export async function waitingFor(desk: Desk, scope: ReviewerScope): Promise<Revi
   const checked = new Map<string, Promise<Answer>>();
 
   async function mayApprove(view: ReviewView): Promise<boolean> {
-    const asked =
-      view.requestedBy !== undefined && hasIdOrEmail(person, parseAddress(view.requestedBy).address);
+    const asked = view.requesterId !== undefined && hasIdOrEmail(person, view.requesterId);
     if (!view.open || asked || view.approvals.some((approver) => samePerson(approver, person))) return false;
     if (view.awaited.length === 0) return (await desk.check(view, person)).accepted;
     // Checking named approvers asks the channel who they are, so drafts that await the same people share one answer.

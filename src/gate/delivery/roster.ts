@@ -1,17 +1,18 @@
-import { parseAddress } from '../address.ts';
+import { isMailbox } from '../address.ts';
 import type { Channel } from '../channel.ts';
 import { DeliveryFault } from '../errors.ts';
 import type { Command } from '../review/decide.ts';
-import { requesterName } from '../review/eligibility.ts';
+import { withRequester } from '../review/eligibility.ts';
 import type { Person } from '../review/person.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
+import { routeFor } from './route.ts';
 import type { Core } from '../service/core.ts';
 
 /** Asks the delivery's own channel first. People that another channel knows are then looked for here by their addresses. */
 async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
   const here = (await own.lookUp?.(name)) ?? [];
   // An address matches by itself, so a fault on another channel need not hold it up.
-  if (here.length > 0 || parseAddress(name).kind === 'email') return here;
+  if (here.length > 0 || isMailbox(name)) return here;
   for (const channel of core.channels.filter((other) => other !== own)) {
     const people = (await channel.lookUp?.(name)) ?? [];
     const accounts = await Promise.all(
@@ -33,13 +34,14 @@ function unknownRequester(name: string, cause: unknown): DeliveryFault {
   );
 }
 
-/** Who stands behind the stage's approvers and the requester just now, and the first fault met on the way. */
+/** Looks up the people behind the stage's approvers and the requester. `fault` is the first error. */
 export async function lookUpRoster(
   core: Core,
   channel: Channel,
   state: ReviewState,
 ): Promise<{ roster: ReviewState['roster']; fault: unknown; requesterFault: DeliveryFault | undefined }> {
-  const requester = requesterName(state);
+  const { addressRules } = core.policy;
+  const { requester } = withRequester(state, addressRules).request;
   const approvers = currentStage(state).approvers ?? [];
   const roster: ReviewState['roster'] = [];
   let fault: unknown;
@@ -51,8 +53,9 @@ export async function lookUpRoster(
     } catch (error) {
       if (approvers.includes(name)) fault ??= error;
       const unknownHere =
-        parseAddress(name).kind === 'slack' &&
+        !isMailbox(name) &&
         !channel.accepts(name) &&
+        addressRules.some((other) => other.accepts(name)) &&
         !state.roster.some((entry) => entry.name === name);
       if (name === requester && unknownHere) requesterFault = unknownRequester(name, error);
     }
@@ -60,33 +63,33 @@ export async function lookUpRoster(
   return { roster, fault, requesterFault };
 }
 
-/** Nothing where there is nothing to work out: an open channel on which any one member decides. */
+/** `undefined` for an internal room in which any one member decides, since that needs no check. */
 export async function lookUpAudience(
   core: Core,
   channel: Channel,
   state: ReviewState,
   number: number,
 ): Promise<Extract<Command, { type: 'check-audience' }> | undefined> {
-  const { address } = state.deliveries[number] as Delivery;
+  const { address, outside } = state.deliveries[number] as Delivery;
   const { approvers, quorum } = currentStage(state);
   const addressee = await channel.addressee?.(address);
   const { roster, fault, requesterFault } = await lookUpRoster(core, channel, state);
   if (requesterFault) throw requesterFault;
-  // With part of the roster missing, a passing fault would be mistaken for a quorum that cannot be met.
+  // With part of the roster missing, a transient error would be mistaken for a quorum that cannot be met.
   const namedByAddress =
     addressee?.email !== undefined && quorum === 1 && approvers?.includes(addressee.email);
   if (fault !== undefined && !namedByAddress)
     throw fault instanceof Error ? fault : new DeliveryFault('The approvers could not be looked up.');
-  if (!addressee && roster.length === 0 && quorum === 1) return undefined;
+  if (!addressee && roster.length === 0 && quorum === 1 && !outside) return undefined;
 
   const members =
     !addressee && !approvers && quorum > 1 ? await channel.members?.(address, quorum + 1) : undefined;
-  const mailChannel = core.channels.find((one) => one.accepts('approver@example.com'))?.name;
   const audience = {
     addressee,
     members,
     knowsApprovers: channel.lookUp !== undefined,
-    mailChannel,
+    // Only a channel that takes any mailbox is sure to know its reader by that address.
+    direct: (approvers ?? []).filter(isMailbox).map((name) => routeFor(core, name, 'approver@example.com')),
     internalDomains: core.policy.internalDomains,
   };
   return { type: 'check-audience', delivery: number, roster, audience };

@@ -8,6 +8,7 @@ import { commit } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import { attemptLimit, backoff, storableReceipt, attemptWithin } from './attempt.ts';
 import { lookUpAudience } from './roster.ts';
+import { lookUpOutside } from './route.ts';
 
 /** The review after a step, or the time at which to try that step again. */
 export type StepResult = ReviewState | number;
@@ -21,10 +22,13 @@ export async function send(
   number: number,
 ): Promise<StepResult> {
   const startedAt = core.now();
-  const { enrolled, role, stray = false } = known.deliveries[number] as Delivery;
+  const { address, outside: assumed, enrolled, role, stray = false } = known.deliveries[number] as Delivery;
   let state = known;
   try {
     return await attemptWithin(attemptLimit(core.policy.deliveryWindow), async (signal) => {
+      const outside = await lookUpOutside(channel, address);
+      if (outside !== assumed)
+        state = (await commit(core, state, { type: 'outside-known', delivery: number, outside })).state;
       const enrol =
         enrolled || role === 'notice' ? undefined : await lookUpAudience(core, channel, state, number);
       if (enrol) state = (await commit(core, state, enrol)).state;

@@ -1,3 +1,4 @@
+import type { AddressRules } from '../address.ts';
 import { copyJson } from '../content/content.ts';
 import { deriveEdits } from '../content/feedback/derive.ts';
 import { hashJson, isPlainObject, sameJson, type Json } from '../content/json.ts';
@@ -28,6 +29,8 @@ const VERDICTS = { approve: 'approved', reject: 'rejected', 'request-changes': '
 export interface DecisionSettings {
   deliveryWindow: number;
   internalDomains: readonly string[];
+  /** Of every channel, whether or not it is set up, in the order in which they are asked. */
+  addressRules: readonly AddressRules[];
 }
 
 const refuse = (code: RefusalCode, message: string): Decision => ({ events: [], refusal: { code, message } });
@@ -126,7 +129,8 @@ function decideAct(
   const settled = settle(before, person, act, visible);
   if (!Array.isArray(edited)) return { events: [], refusal: edited };
   if (!Array.isArray(settled)) return { events: [], refusal: settled };
-  const events = [...edited, ...settled, ...addComments(before, person, act, now)];
+  const via = delivery.outside ? { via: delivery.address } : {};
+  const events = [...edited, ...settled, ...addComments(before, { author: person, ...via }, act, now)];
   const state = evolveAll(before, events, now);
 
   const objects = state.status === 'pending' && act.comments?.some(isObjection);
@@ -163,7 +167,7 @@ function decideAct(
     }
   }
 
-  const stored = { person, verdict: VERDICTS[verdict], stage: state.stage, at: now, reason };
+  const stored = { person, verdict: VERDICTS[verdict], stage: state.stage, at: now, reason, ...via };
   const decided: ReviewEvent = { type: 'decided', actor: person, verdict: stored };
   const ending: ReviewEvent = { type: 'ended', status: stored.verdict, actor: person, reason };
   const following =

@@ -1,4 +1,5 @@
 import { decideSubmission, type DecisionSettings } from './decide-submission.ts';
+import { withRequester } from './eligibility.ts';
 import type { Actor, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { canEscalate, checkAudience, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
@@ -18,6 +19,7 @@ export type Bookkeeping = Extract<
   {
     type:
       | 'looked-up'
+      | 'outside-known'
       | 'attempted'
       | 'attempt-failed'
       | 'recovered'
@@ -33,7 +35,7 @@ export type Command =
   | { type: 'submit'; delivery: number; submission: Submission }
   | { type: 'check-audience'; delivery: number; roster: ReviewState['roster']; audience: Audience }
   | ({ type: 'confirm-delivery' } & Confirmation)
-  /** With `unsent`, it is the word of one attempt, which says nothing of a delivery that another has delivered. */
+  /** With `unsent`, one attempt failed. It is ignored if another attempt has succeeded meanwhile. */
   | { type: 'fail-delivery'; delivery: number; cause: string; unsent?: true }
   | { type: 'check-deadline' }
   | { type: 'escalate' }
@@ -44,11 +46,12 @@ export type Command =
 
 /** Every change to a review passes through here. No events means that nothing changed. */
 export function decide(
-  state: ReviewState,
+  stored: ReviewState,
   command: Command,
   policy: DecisionSettings,
   now: number,
 ): Decision {
+  const state = withRequester(stored, policy.addressRules);
   if (command.type !== 'submit') return { events: eventsOf(state, command, policy, now) };
   const delivery = state.deliveries[command.delivery];
   if (!delivery)

@@ -1,4 +1,4 @@
-import { parseAddress } from '../address.ts';
+import { respell, type AddressRules } from '../address.ts';
 import { distinctPeople, hasIdOrEmail, personKey, samePerson, type Person } from './person.ts';
 import { currentStage, stageApprovals, type Delivery, type ReviewState } from './state.ts';
 
@@ -7,16 +7,19 @@ function matchesApprover(state: ReviewState, name: string, person: Person): bool
   return hasIdOrEmail(person, name) || people.some((known) => samePerson(known, person));
 }
 
-export function requesterName({ request }: ReviewState): string | undefined {
-  return request.requestedBy === undefined ? undefined : parseAddress(request.requestedBy).address;
+/** Fills in `request.requester` for a record that was stored without it. */
+export function withRequester(state: ReviewState, addressRules: readonly AddressRules[]): ReviewState {
+  const { request } = state;
+  if (request.requestedBy === undefined || request.requester !== undefined) return state;
+  return { ...state, request: { ...request, requester: respell(addressRules, request.requestedBy) } };
 }
 
 export function isRequester(state: ReviewState, person: Person): boolean {
-  const name = requesterName(state);
+  const name = state.request.requester;
   return name !== undefined && matchesApprover(state, name, person);
 }
 
-/** Why this person has no say through this delivery, or nothing when they have. The one place that decides it. */
+/** Why this person has no say through this delivery, or `undefined` when they have. The one place that decides it. */
 export function whyIneligible(state: ReviewState, delivery: Delivery, person: Person): string | undefined {
   if (person.standing === 'bot') return 'Only a person can answer a review.';
   if (person.channel !== delivery.channel)

@@ -20,6 +20,7 @@ export type ReviewEvent =
   | { type: 'routed'; delivery: Delivery }
   | { type: 'looked-up'; roster: ReviewState['roster'] }
   | { type: 'enrolled'; delivery: number; reach: string[] | undefined }
+  | { type: 'outside-known'; delivery: number; outside: boolean | undefined }
   | { type: 'attempted'; delivery: number }
   | { type: 'attempt-failed'; delivery: number; failingSince: number; cause: string }
   | ({ type: 'delivered' } & Confirmation)

@@ -81,6 +81,8 @@ function deliveryChangesOf(
   switch (event.type) {
     case 'enrolled':
       return { enrolled: true, reach: event.reach };
+    case 'outside-known':
+      return { outside: event.outside };
     case 'attempted':
       return { stray: true };
     case 'attempt-failed':

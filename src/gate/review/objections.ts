@@ -46,19 +46,19 @@ export function commentCount({ comments, lastRound, round }: ReviewState): numbe
 
 export function addComments(
   state: ReviewState,
-  author: Person,
+  writer: Pick<StoredComment, 'author' | 'via'>,
   { comments = [] }: Act,
   now: number,
 ): ReviewEvent[] {
   return comments.map(({ severity, text, anchor }, index) => ({
     type: 'commented',
-    actor: author,
+    actor: writer.author,
     comment: {
       id: `c${commentCount(state) + index + 1}`,
       severity,
       text,
       ...(anchor && { anchor }),
-      author,
+      ...writer,
       round: state.round,
       stage: state.stage,
       at: now,

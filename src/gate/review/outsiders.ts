@@ -1,17 +1,17 @@
-import { parseAddress } from '../address.ts';
+import { isMailbox } from '../address.ts';
 import { isInternal } from '../content/recipients.ts';
 import type { Delivery, StoredComment } from './state.ts';
 
-/** Whether a delivery goes by email to someone outside the internal domains. */
-export function isOutside({ address }: Delivery, internalDomains: readonly string[]): boolean {
-  return parseAddress(address).kind === 'email' && !isInternal(address, internalDomains);
+/** Whether someone outside the organisation can read a delivery. */
+export function isOutside({ address, outside }: Delivery, internalDomains: readonly string[]): boolean {
+  return outside ?? (isMailbox(address) && !isInternal(address, internalDomains));
 }
 
-/** An outsider reads their own comments and nobody else's. */
+/** Outsiders read what was written at their own address or by its owner, and no colleague's words. */
 export function visibleTo(
   delivery: Delivery,
   internalDomains: readonly string[],
-): (comment: StoredComment) => boolean {
+): (written: Pick<StoredComment, 'author' | 'via'>) => boolean {
   const outside = isOutside(delivery, internalDomains);
-  return ({ author }) => !outside || author.email?.toLowerCase() === delivery.address;
+  return ({ author, via }) => !outside || [via, author.email?.toLowerCase()].includes(delivery.address);
 }

@@ -1,6 +1,6 @@
 /** Someone as a channel knows them. */
 export interface Person {
-  /** Unique on the channel: a Slack user id, an address, an inbox name. */
+  /** Unique on the channel: a user id, an address or a login name. */
   id: string;
   name: string;
   channel: string;

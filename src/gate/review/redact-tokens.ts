@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.ts';
 
-/** A review link, a digest link, a sign-in link, an inbox reviewer's secret, and the key in a reply address. */
+/** The credentials that the gate issues: review, batch and sign-in links, a reviewer's secret, and a reply key. */
 const TOKENS = [
   /[0-9a-z]{20}\.\d{1,4}\.\d{1,2}x[0-9a-f]{16}\.[\w.-]*[0-9a-f]/gi,
   /(?<=\/r\/batch\/)[0-9a-f.]{23,}[0-9a-f]/g,
@@ -9,7 +9,7 @@ const TOKENS = [
   /(?<=\+)[0-9a-z.-]{24,64}(?=@)/gi,
 ];
 
-/** For text that reaches the agent or a log. A mail server's refusal or a quoted reply can repeat what lets one decide. */
+/** For text that reaches the agent or a log, because a server's error or a quoted reply can repeat a credential. */
 export function redactTokens(text: string): string {
   return TOKENS.reduce((rest, token) => rest.replace(token, '[removed]'), text);
 }

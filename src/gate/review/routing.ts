@@ -1,4 +1,3 @@
-import { parseAddress } from '../address.ts';
 import type { Attempt } from '../errors.ts';
 import { isRequester, namedPeople, whyIneligible } from './eligibility.ts';
 import type { ReviewEvent } from './events.ts';
@@ -21,10 +20,10 @@ export function routeTo(
   role: Delivery['role'],
   now: number,
 ): ReviewEvent[] {
-  const { address, channel, fault } = route;
+  const { fault, ...destination } = route;
   const routed: ReviewEvent = {
     type: 'routed',
-    delivery: { stage: state.stage, address, channel, role, status: 'sending', since: now },
+    delivery: { stage: state.stage, ...destination, role, status: 'sending', since: now },
   };
   if (fault === undefined) return [routed];
   return [routed, { type: 'delivery-failed', delivery: state.deliveries.length, cause: fault }];
@@ -51,7 +50,10 @@ export function nextRoutes(state: ReviewState, now: number): ReviewEvent[] {
   return [...events, ...nextRoutes(evolveAll(state, events, now), now)];
 }
 
-/** Once a stage. A later stage that names nobody is its addressee's sign-off, which the backup channel must not give. */
+/**
+ * A stage escalates once. From the second stage on it must list `approvers`, or anyone in the backup channel could
+ * approve in its addressee's place.
+ */
 export function canEscalate(state: ReviewState): boolean {
   const done = stageDeliveries(state).some(({ role }) => role === 'escalation');
   return !done && (state.stage === 0 || currentStage(state).approvers !== undefined);
@@ -80,12 +82,12 @@ export interface Audience {
   members?: Person[] | undefined;
   /** Whether the channel can tell which approvers have an account on it. */
   knowsApprovers: boolean;
-  /** The channel that mails a named address, if there is one. */
-  mailChannel?: string | undefined;
+  /** How each approver who is named by a mailbox could be written to directly. */
+  direct: Route[];
   internalDomains: readonly string[];
 }
 
-/** Works out who a delivery reaches and which named addresses need a mail, or fails it when the quorum cannot be met. */
+/** Works out who a delivery reaches and which approvers need a delivery of their own, or fails it when the quorum cannot be met. */
 export function checkAudience(
   state: ReviewState,
   number: number,
@@ -94,7 +96,7 @@ export function checkAudience(
 ): ReviewEvent[] {
   const delivery = state.deliveries[number] as Delivery;
   const { approvers, quorum } = currentStage(state);
-  const { addressee, members, knowsApprovers, mailChannel } = audience;
+  const { addressee, members, knowsApprovers, direct } = audience;
   const fail = (cause: string): ReviewEvent[] => [{ type: 'delivery-failed', delivery: number, cause }];
 
   if (addressee && isRequester(state, addressee))
@@ -108,47 +110,51 @@ export function checkAudience(
   const able = members?.filter((person) => !isRequester(state, person)).length ?? Infinity;
 
   const reached = [...(reach ?? []), ...stageDeliveries(state).flatMap(reachedOrTried)];
-  const unreached = (approvers ?? []).filter(
-    (name) =>
-      parseAddress(name).kind === 'email' &&
-      !reached.includes(name) &&
-      !isRequester(state, { id: name, name, email: name, channel: 'email' }),
+  const unreached = direct.filter(
+    ({ address }) =>
+      !reached.includes(address) &&
+      !isRequester(state, { id: address, name: address, email: address, channel: '' }),
   );
-  const mails = (mailChannel && reach ? unreached : []).map((address): Delivery => ({
-    stage: state.stage,
-    address,
-    channel: mailChannel,
-    role: 'approver',
-    status: 'sending',
-    since: now,
-    enrolled: true,
-    reach: [address],
-  }));
+  const added = unreached.flatMap(({ fault, ...route }): Delivery[] =>
+    reach && fault === undefined
+      ? [
+          {
+            stage: state.stage,
+            ...route,
+            role: 'approver',
+            status: 'sending',
+            since: now,
+            enrolled: true,
+            reach: [route.address],
+          },
+        ]
+      : [],
+  );
 
   const others = stageDeliveries(state).filter((other) => other !== delivery && other.enrolled);
   const readable = visibleTo(delivery, audience.internalDomains);
   const alone =
-    mails.length === 0 &&
+    added.length === 0 &&
     stageDeliveries(state).every((other) => other === delivery || other.status === 'failed');
   if (alone && !blockingObjections(state).every(readable)) {
     return fail(
-      "A colleague's objection is open, and a reviewer outside HUMAN_GATE_INTERNAL_DOMAINS can neither read nor settle it.",
+      "A colleague's objection is open, and a reviewer outside the organisation can neither read nor settle it.",
     );
   }
-  if (able < quorum || !canMeetQuorum(state, [...others, { ...delivery, reach }, ...mails])) {
-    const mailAdvice =
-      unreached.length > 0 && !mailChannel ? ` Set SMTP_URL so that ${unreached[0]} can be mailed.` : '';
+  if (able < quorum || !canMeetQuorum(state, [...others, { ...delivery, reach }, ...added])) {
+    const unserved = unreached.find(({ fault }) => fault !== undefined);
+    const advice = unserved ? ` ${unserved.address} cannot be asked directly. ${unserved.fault}` : '';
     const needed =
       quorum === 1 ? 'None of the approvers' : `The quorum is ${quorum}, and not that many eligible people`;
-    return fail(`${needed} can be reached there. The requester and bots do not count.${mailAdvice}`);
+    return fail(`${needed} can be reached there. The requester and bots do not count.${advice}`);
   }
   return [
     { type: 'enrolled', delivery: number, reach },
-    ...mails.map((mail): ReviewEvent => ({ type: 'routed', delivery: mail })),
+    ...added.map((one): ReviewEvent => ({ type: 'routed', delivery: one })),
   ];
 }
 
-/** An address that has already failed is not mailed again. */
+/** An address that has already failed is not tried again. */
 function reachedOrTried({ status, reach, address }: Delivery): string[] {
   return status === 'failed' ? [address] : (reach ?? []);
 }

@@ -7,10 +7,10 @@ import type { Person } from './person.ts';
 /** The version of everything that a store holds. A newer store is refused untouched. */
 export const FORMAT = 1;
 
-/** An address with the channel that serves it, or with the reason that none does. */
+/** An address with the channel that serves it, or with the reason that none does. For `outside`, see `Delivery`. */
 export type Route =
-  | { address: string; channel: string; fault?: never }
-  | { address: string; channel?: never; fault: string };
+  | { address: string; channel: string; fault?: never; outside?: true }
+  | { address: string; channel?: never; fault: string; outside?: never };
 
 export interface Stage {
   /** The stage's channel, then its fallbacks. */
@@ -32,6 +32,8 @@ export interface Request {
   title?: string | undefined;
   context?: string | undefined;
   requestedBy?: string | undefined;
+  /** `requestedBy`, normalised. Older records lack it: see `withRequester`. */
+  requester?: string | undefined;
   campaign?: string | undefined;
   locked?: string[] | undefined;
   recipients?: string[] | undefined;
@@ -45,15 +47,20 @@ export interface Delivery {
   stage: number;
   address: string;
   channel?: string | undefined;
-  /** `approver` is the mail to a named address. `notice` only says that the round cap is used up. */
+  /** `approver` goes to a named approver's mailbox. `notice` only says that the round cap is used up. */
   role: 'route' | 'approver' | 'escalation' | 'notice';
   status: 'sending' | 'delivered' | 'failed';
   since: number;
+  /**
+   * Whether its readers are outside the organisation, stored so that a process without the channel agrees. It is true
+   * until the channel has said. Where it is absent, the internal domains decide for a mailbox.
+   */
+  outside?: boolean | undefined;
   /** Set once the channel is known to be able to meet the approvers and the quorum. */
   enrolled?: true | undefined;
   /** The `personKey` of each person who can decide here. Absent where that is an open group. */
   reach?: string[] | undefined;
-  /** Something may have been sent, and no receipt says what. */
+  /** An attempt began and left no receipt, so a message may be out. */
   stray?: boolean | undefined;
   failingSince?: number | undefined;
   cause?: string | undefined;
@@ -79,6 +86,8 @@ export interface StoredComment extends Omit<Comment, 'by'> {
   round: number;
   stage: number;
   at: number;
+  /** The outside address at which it was written, whose readers may see it. */
+  via?: string | undefined;
   settled?: Settlement | undefined;
 }
 
@@ -87,6 +96,8 @@ export interface StoredVerdict {
   verdict: Verdict;
   stage: number;
   at: number;
+  /** As on a comment. */
+  via?: string | undefined;
   reason?: string | undefined;
 }
 

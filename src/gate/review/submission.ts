@@ -43,6 +43,6 @@ export interface Submission extends z.input<typeof SubmissionFields> {
   seen: { stage: number; hash: string };
   /** The whole content, with the person's edits. */
   content?: Json | undefined;
-  /** When Slack or the mail server received the reply. One stamped before the deadline counts when it is read late. */
+  /** When the channel's server received the reply. One stamped before the deadline counts when it is read late. */
   stampedAt?: number | undefined;
 }

@@ -1,9 +1,10 @@
+import type { AddressRules } from '../address.ts';
 import { listAttachments, type Attachment } from '../content/attachments.ts';
 import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
 import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
 import { describeStatus } from './describe-status.ts';
-import { awaitedPeople, requesterName } from './eligibility.ts';
+import { awaitedPeople, withRequester } from './eligibility.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
 import {
@@ -42,7 +43,7 @@ export interface ReviewView extends DeliveryRef {
   receipt: Json | undefined;
   /** The text that this delivery last showed, since when, and whether it replaced another. */
   shown: Delivery['shown'];
-  /** The delivery goes by email to someone outside the internal domains. */
+  /** Someone outside the organisation can read this delivery. */
   outside: boolean;
 
   status: Status;
@@ -58,6 +59,8 @@ export interface ReviewView extends DeliveryRef {
   title: string;
   context: string | undefined;
   requestedBy: string | undefined;
+  /** `requestedBy`, normalised, to compare with a person's id or email. */
+  requesterId?: string | undefined;
   /** The requester's name, when `requestedBy` is the id of an account on a channel. */
   requesterName?: string | undefined;
   /** The name of the API key that asked. */
@@ -110,11 +113,13 @@ export interface ReviewView extends DeliveryRef {
 
 export interface ViewPolicy {
   internalDomains: readonly string[];
-  /** The built-in content checks. They run on the current text, so a mended fault stops being reported. */
+  addressRules: readonly AddressRules[];
+  /** The built-in content checks. They run on the current text, so a fixed problem stops being reported. */
   inspect(content: Json, recipients: string[]): Finding[];
 }
 
-export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, now: number): ReviewView {
+export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, now: number): ReviewView {
+  const state = withRequester(stored, policy.addressRules);
   const delivery = state.deliveries[number] as Delivery;
   const { request, editLog, lastRound } = state;
   const outside = isOutside(delivery, policy.internalDomains);
@@ -123,7 +128,7 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
       .filter((entry) => entry.stage <= stage)
       .reduce((text, { edits }) => applyEdits(text, edits), request.content);
   const content = contentAfter(state.stage);
-  const own = (person: Person): boolean => !outside || person.email?.toLowerCase() === delivery.address;
+  const visible = visibleTo(delivery, policy.internalDomains);
   // An outsider's first sight of the text is as it stood when their delivery went out.
   const knownFrom = outside
     ? editLog.filter(({ at, stage }) => stage < delivery.stage || at < delivery.since).length
@@ -148,11 +153,12 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
       !isOverdue(state, now),
     abandoned: delivery.status === 'failed',
     statusText: describeStatus(isOverdue(state, now) ? { ...state, status: 'reviewer-timeout' } : state),
-    reason: !outside || (ending && own(ending.person)) ? state.reason : undefined,
+    reason: !outside || (ending && visible({ ...ending, author: ending.person })) ? state.reason : undefined,
     title: request.title ?? titleOf(content),
     context: outside ? undefined : request.context,
     requestedBy: request.requestedBy,
-    requesterName: state.roster.flatMap(({ people }) => people).find(({ id }) => id === requesterName(state))
+    requesterId: request.requester,
+    requesterName: state.roster.flatMap(({ people }) => people).find(({ id }) => id === request.requester)
       ?.name,
     owner: request.owner,
     campaign: request.campaign,
@@ -183,7 +189,7 @@ export function viewOf(state: ReviewState, number: number, policy: ViewPolicy, n
     approvals: stageApprovals(state),
     awaited: awaitedPeople(state),
     reviewers: state.verdicts.map(reviewerOf),
-    comments: state.comments.filter(visibleTo(delivery, policy.internalDomains)).map((comment) => ({
+    comments: state.comments.filter(visible).map(({ via: _via, ...comment }) => ({
       ...comment,
       by: comment.author.name,
       settled: comment.settled && (outside ? { ...comment.settled, reason: undefined } : comment.settled),

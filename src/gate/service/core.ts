@@ -1,4 +1,5 @@
 import type { Channel } from '../channel.ts';
+import type { UnavailableChannel } from '../plugin.ts';
 import type { Log } from '../log.ts';
 import type { DecisionSettings } from '../review/decide-submission.ts';
 import type { AuditEntry } from '../review/audit.ts';
@@ -13,6 +14,8 @@ export interface Core {
   store: Store;
   /** The first that accepts an address serves it. */
   channels: Channel[];
+  /** The channels that lack their settings. */
+  unavailable: UnavailableChannel[];
   policy: DecisionSettings & ViewPolicy;
   defaults: { channel: string | undefined; fallback: string[]; timeout: number };
   log: Log;

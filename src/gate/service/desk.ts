@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { parseAddress } from '../address.ts';
+import { isMailbox } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../content/json.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
@@ -61,9 +61,7 @@ export function createDesk(
     const changed = roster.filter((entry) => {
       const known = state.roster.find(({ name }) => name === entry.name);
       // An empty answer for an address only means that its account is on another channel.
-      return (
-        (entry.people.length > 0 || parseAddress(entry.name).kind !== 'email') && !sameJson(known, entry)
-      );
+      return (entry.people.length > 0 || !isMailbox(entry.name)) && !sameJson(known, entry);
     });
     return changed.length === 0
       ? state

@@ -1,3 +1,4 @@
+import { addressHints, normalizeAddress, respell } from '../address.ts';
 import type { Blobs } from '../content/attachments.ts';
 import { readContent } from '../content/content.ts';
 import { hashJson } from '../content/json.ts';
@@ -14,7 +15,7 @@ import type { Change } from '../store.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
 import { MAX_TRIES, tooBusy, write } from './commit.ts';
 import type { Core } from './core.ts';
-import { plan, type Asked } from './plan.ts';
+import { plan, withAddresses, type Asked, type Spellings } from './plan.ts';
 
 export interface OpenRequest {
   content: unknown;
@@ -31,21 +32,25 @@ export async function openReview(
 ): Promise<ReviewState> {
   const { content, blobs } = readContent(raw.content);
   const channel = parseRequest(ReviewChannel, raw.channel ?? undefined, 'reviewChannel');
-  const asked: Asked = { content, hash: hashJson(content), level, channel, options };
+  const written: Asked = { content, hash: hashJson(content), level, channel, options };
+  const { addressRules } = core.policy;
+  const asked = withAddresses(written, (text) => normalizeAddress(addressRules, text));
+  const spellings: Spellings = [asked, withAddresses(written, (text) => respell(addressRules, text))];
   const key =
     options.key === undefined ? undefined : { name: options.key, fingerprint: fingerprintOf(asked) };
   const id = newReviewId(core.now());
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
-    // Read before the key, so that a twin's revision that lands in between is found by its key.
+    // Read before the key, so that if a concurrent retry stores the revision in between, its key finds it.
     const last = options.revises === undefined ? undefined : await lastRound(core, caller, options.revises);
     // After a write whose reply was lost, the review is already there.
     const existing =
-      (tries > 0 ? await core.store.read(id) : undefined) ?? (key && (await findByKey(core, caller, key)));
+      (tries > 0 ? await core.store.read(id) : undefined) ??
+      (key && (await findByKey(core, caller, key.name, spellings)));
     if (existing) return existing;
 
     if (last) checkRevisable(last, caller);
-    const request = { ...plan(core, caller, asked, last), key };
+    const request = { ...plan(core, caller, spellings, last), key };
     if (last && (last.status === 'escalated' || repeatsRejection(last, asked.hash)) && !caller.maySetCap)
       return last;
     const rejected = await recentRejection(core, caller, asked);
@@ -69,12 +74,14 @@ function fingerprintOf({ hash, level, channel, options }: Asked): string {
 async function findByKey(
   core: Core,
   { owner }: Caller,
-  key: NonNullable<Request['key']>,
+  key: string,
+  spellings: Spellings,
 ): Promise<ReviewState | undefined> {
-  const state = await core.store.findByKey(scopedKey(owner, key.name));
-  if (!state || state.request.key?.fingerprint === key.fingerprint) return state;
+  const state = await core.store.findByKey(scopedKey(owner, key));
+  if (!state || spellings.some((asked) => fingerprintOf(asked) === state.request.key?.fingerprint))
+    return state;
   throw new KeyConflictError(
-    `The key ${JSON.stringify(key.name)} belongs to review ${state.id}, which has other content, level, channel or options. Use a new key for a new request.`,
+    `The key ${JSON.stringify(key)} belongs to review ${state.id}, which has other content, level, channel or options. Use a new key for a new request.`,
   );
 }
 
@@ -130,7 +137,7 @@ function openingChanges(
     staysInside(request.content, request.recipients, core.policy.internalDomains);
   if (!internal && request.stages.length === 0) {
     throw new InvalidRequestError(
-      'reviewChannel is missing. Pass one, such as "#reviews" or "inbox", or set HUMAN_GATE_CHANNEL.',
+      `reviewChannel is missing. Set HUMAN_GATE_CHANNEL, or pass ${addressHints(core.policy.addressRules)}.`,
     );
   }
 

@@ -1,6 +1,7 @@
-import { parseAddress } from '../address.ts';
+import { addressKind, isMailbox, normalizeAddress } from '../address.ts';
 import { sameJson, type Json } from '../content/json.ts';
 import { missingPath } from '../content/pointer.ts';
+import { routeFor } from '../delivery/route.ts';
 import { InvalidRequestError } from '../errors.ts';
 import type { Options } from '../request.ts';
 import type { Request, ReviewState, Route, Stage } from '../review/state.ts';
@@ -8,14 +9,6 @@ import type { Caller } from './caller.ts';
 import type { Core } from './core.ts';
 
 export const DEFAULT_MAX_ROUNDS = 5;
-
-const NO_CHANNEL = {
-  slack: 'Slack is not set up. Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.',
-  email: 'Email is not set up. Set SMTP_URL and MAIL_FROM.',
-  inbox: 'The inbox is not available here.',
-  other:
-    'It is not a channel that the gate knows. Use #name, a Slack id or URL, one email address, or inbox.',
-};
 
 export interface Asked {
   content: Json;
@@ -25,22 +18,31 @@ export interface Asked {
   options: Options;
 }
 
-function routeFor(core: Core, address: string): Route {
-  const channel = core.channels.find((one) => one.accepts(address));
-  return channel
-    ? { address, channel: channel.name }
-    : { address, fault: NO_CHANNEL[parseAddress(address).kind] };
+/** The same request with each of its addresses spelt by `spell`. */
+export function withAddresses({ channel, options, ...rest }: Asked, spell: (text: string) => string): Asked {
+  const people = <T extends Pick<Options, 'approvers' | 'fallback'>>(given: T): T => ({
+    ...given,
+    approvers: given.approvers && [...new Set(given.approvers.map(spell))],
+    fallback: given.fallback?.map(spell),
+  });
+  const stages = options.stages?.map((stage) => ({ ...people(stage), channel: spell(stage.channel) }));
+  const escalate = options.escalate && { ...options.escalate, to: spell(options.escalate.to) };
+  return { ...rest, channel: channel && spell(channel), options: { ...people(options), stages, escalate } };
 }
+
+/** One request with its addresses normalised, and then as an older record may spell them. */
+export type Spellings = [normalised: Asked, respelt: Asked];
 
 /** A request in full: with the defaults, what a revision inherits, and a channel for every address. */
 export function plan(
   core: Core,
   caller: Caller,
-  asked: Asked,
+  spellings: Spellings,
   last: ReviewState | undefined,
 ): Omit<Request, 'key'> {
+  const [asked] = spellings;
   const { content, hash, level } = asked;
-  const { channel = core.defaults.channel, options } = last ? inherit(asked, last, caller) : asked;
+  const { channel = core.defaults.channel, options } = last ? inherit(spellings, last, caller) : asked;
   const { approvers, quorum, fallback = core.defaults.fallback, escalate, locked } = options;
 
   const missing = missingPath(content, locked);
@@ -56,13 +58,12 @@ export function plan(
     approvers: stage.approvers,
     quorum: stage.quorum ?? 1,
   }));
-  for (const stage of stages) checkQuorum(stage, options.requestedBy);
+  const requester = options.requestedBy && normalizeAddress(core.policy.addressRules, options.requestedBy);
+  for (const stage of stages) checkQuorum(core, stage, requester);
 
-  const mailed = stages
-    .flatMap((stage) => stage.approvers ?? [])
-    .filter((name) => parseAddress(name).kind === 'email');
+  const mailboxes = stages.flatMap((stage) => stage.approvers ?? []).filter(isMailbox);
   const routes = stages.flatMap((stage) => stage.routes.map(({ address }) => address));
-  for (const address of [...routes, ...mailed, ...(escalate ? [escalate.to] : [])])
+  for (const address of [...routes, ...mailboxes, ...(escalate ? [escalate.to] : [])])
     caller.checkAddress?.(address);
 
   return {
@@ -75,6 +76,7 @@ export function plan(
     title: options.title,
     context: options.context,
     requestedBy: options.requestedBy,
+    requester,
     campaign: options.campaign,
     locked,
     recipients: options.recipients,
@@ -85,22 +87,17 @@ export function plan(
 }
 
 /** Refuses what can be seen to be impossible without asking any channel. */
-function checkQuorum({ routes, approvers, quorum }: Stage, requestedBy: string | undefined): void {
-  const requester = requestedBy && parseAddress(requestedBy).address.toLowerCase();
-  const isSlack = (name: string, pattern: RegExp): boolean =>
-    parseAddress(name).kind === 'slack' && pattern.test(name);
+function checkQuorum(core: Core, { routes, approvers, quorum }: Stage, requester: string | undefined): void {
+  const kindOf = (address: string): string | undefined => addressKind(core.policy.addressRules, address);
   if (approvers) {
-    const others = approvers.filter((name) => name.toLowerCase() !== requester);
-    if (others.length >= quorum || others.some((name) => isSlack(name, /^[S@]/))) return;
+    const others = approvers.filter((name) => name.toLowerCase() !== requester?.toLowerCase());
+    if (others.length >= quorum || others.some((name) => kindOf(name) === 'group')) return;
     const note = others.length < approvers.length ? ' The requester cannot approve.' : '';
     throw new InvalidRequestError(
       `A quorum of ${quorum} cannot be met: approvers names ${others.length} who can approve.${note}`,
     );
   }
-  const personal = routes.every(
-    ({ address }) => parseAddress(address).kind === 'email' || isSlack(address, /^[UW]/),
-  );
-  if (personal && quorum > 1) {
+  if (quorum > 1 && routes.every(({ address }) => kindOf(address) === 'person')) {
     throw new InvalidRequestError(
       `A quorum of ${quorum} cannot be met by ${routes[0]?.address} alone. Name the people in approvers.`,
     );
@@ -109,10 +106,11 @@ function checkQuorum({ routes, approvers, quorum }: Stage, requestedBy: string |
 
 /** A revision goes before the same people under the same rules, so that an agent cannot shop for an easier review. */
 function inherit(
-  { level, channel, options, hash }: Asked,
+  spellings: Spellings,
   { request, id }: ReviewState,
   caller: Caller,
 ): Pick<Asked, 'channel' | 'options'> {
+  const [{ options, hash }] = spellings;
   const [first, ...stages] = request.stages.map(({ routes, approvers, quorum }) => ({
     channel: routes[0]?.address ?? '',
     approvers,
@@ -125,17 +123,19 @@ function inherit(
     stage.approvers?.toSorted() ?? null,
     stage.quorum ?? 1,
   ];
-  const fixed: [name: string, given: unknown, inherited: unknown][] = [
-    ['gateLevel', level, request.level],
-    ['reviewChannel', channel, first?.channel],
-    ['options.approvers', options.approvers?.toSorted(), first?.approvers?.toSorted()],
-    ['options.quorum', options.quorum, first?.quorum],
-    ['options.stages', options.stages?.map(rules), stages.map(rules)],
-    ['options.locked', options.locked?.toSorted(), request.locked?.toSorted() ?? []],
-    ['options.requestedBy', options.requestedBy, request.requestedBy ?? options.requestedBy],
-    ['options.maxRounds', options.maxRounds, maxRounds],
+  const fixed: [name: string, given: (asked: Asked) => unknown, inherited: unknown][] = [
+    ['gateLevel', (asked) => asked.level, request.level],
+    ['reviewChannel', (asked) => asked.channel, first?.channel],
+    ['options.approvers', (asked) => asked.options.approvers?.toSorted(), first?.approvers?.toSorted()],
+    ['options.quorum', () => options.quorum, first?.quorum],
+    ['options.stages', (asked) => asked.options.stages?.map(rules), stages.map(rules)],
+    ['options.locked', () => options.locked?.toSorted(), request.locked?.toSorted() ?? []],
+    ['options.requestedBy', () => options.requestedBy, request.requestedBy ?? options.requestedBy],
+    ['options.maxRounds', () => options.maxRounds, maxRounds],
   ];
-  const changed = fixed.find(([, given, inherited]) => given !== undefined && !sameJson(given, inherited));
+  const changed = fixed.find(([, given, inherited]) =>
+    spellings.map(given).every((value) => value !== undefined && !sameJson(value, inherited)),
+  );
   if (changed)
     throw new InvalidRequestError(
       `${changed[0]} differs from review ${id}. A revision inherits it: leave it out or repeat it.`,

@@ -71,6 +71,8 @@ export interface FileReviewPorts {
   openLocalGate(dataDir: string, channel: Channel): Promise<LocalGate>;
   /** Opens the gate that the settings name, for rounds on a channel. */
   openBackend(): Promise<Backend>;
+  /** Whether two spellings name one channel. */
+  sameAddress(a: string, b: string): boolean;
   tell(line: string): void;
 }
 
@@ -96,7 +98,7 @@ export const roundsLeft = (record: FileRecord): number =>
 /** Runs one command on a file's review. Commands on the same file take turns. */
 export async function withFileReview<T>(
   options: FileOptions,
-  { openLocalGate, openBackend, tell }: FileReviewPorts,
+  { openLocalGate, openBackend, sameAddress, tell }: FileReviewPorts,
   act: (review: FileReview) => Promise<T>,
 ): Promise<T> {
   const paths = locate(options);
@@ -141,6 +143,7 @@ export async function withFileReview<T>(
       tell,
       core,
       openBackend,
+      sameAddress,
       readSidecar,
       async keepText(kept) {
         const hash = sha256(kept);

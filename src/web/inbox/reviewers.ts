@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { parseAddress, parseMailbox } from '../../gate/address.ts';
+import { parseSlackAddress } from '../../channels/slack/address.ts';
+import { parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { hasIdOrEmail, type Person } from '../../gate/review/person.ts';
@@ -24,8 +25,9 @@ export function personOf({ name, email }: InboxReviewer): Person {
   return { id: name, name, channel: 'inbox', ...(email && { email }) };
 }
 
+/** A name is matched against `approvers`, so it cannot look like a Slack id. */
 export function isReviewerName(name: string): boolean {
-  return NAME.test(name) && /^(other|email)$/.test(parseAddress(name).kind);
+  return NAME.test(name) && name.trim().toLowerCase() !== 'inbox' && !parseSlackAddress(name.trim());
 }
 
 export async function listReviewers(records: Records): Promise<InboxReviewer[]> {

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { openRuntime } from '../../../src/app/runtime.ts';
-import { createReceiver } from '../../../src/app/parts/mail-service.ts';
-import { readMailSettings } from '../../../src/app/parts/mail-settings.ts';
+import { createReceiver } from '../../../src/bot/email/check.ts';
+import { readMailSettings } from '../../../src/bot/email/settings.ts';
 import { sendAnswers } from '../../../src/bot/email/answers.ts';
 import { receive } from '../../../src/bot/email/receive.ts';
 import type { GateConfig } from '../../../src/index.ts';
@@ -38,7 +38,7 @@ export async function startMailGate(changes: GateConfig = {}) {
   const gate = startGate(config);
   const runtime = await openRuntime({ config, listens: false });
   onTestFinished(() => runtime.close());
-  const receiver = createReceiver(runtime, readMailSettings(runtime.settings)!);
+  const receiver = createReceiver(runtime, readMailSettings(runtime)!);
 
   async function pipe(raw: Buffer | string) {
     const received = await receive(receiver, Buffer.from(raw), Date.now());

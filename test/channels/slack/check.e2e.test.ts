@@ -9,7 +9,7 @@ import { startSlack } from '../../support/slack.ts';
 async function check(config: GateConfig) {
   const runtime = await openRuntime({ config: { ...config, dataDir: scratchFolder() } });
   onTestFinished(() => runtime.close());
-  const checks = await runtime.parts.find(({ channel }) => channel?.name === 'slack')!.check!();
+  const checks = await runtime.features.find(({ name }) => name === 'slack')!.check!();
   return Object.fromEntries(checks.map(({ name, status, detail }) => [name, `${status}: ${detail}`]));
 }
 

@@ -1,4 +1,4 @@
-import { parseAddress } from '../../../gate/address.ts';
+import { SLACK_ADDRESSES } from '../address.ts';
 import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
 import { isUserId } from '../people.ts';
@@ -26,7 +26,7 @@ export function isInConversations(
 ): ReviewerScope['sees'] {
   const direct = conversations.some((id) => id.startsWith('D'));
   return async (address) => {
-    if (parseAddress(address).kind !== 'slack' || (isUserId(address) && !direct)) return false;
+    if (!SLACK_ADDRESSES.accepts(address) || (isUserId(address) && !direct)) return false;
     try {
       return conversations.includes(await findPlace(address));
     } catch (error) {

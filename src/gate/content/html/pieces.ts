@@ -56,7 +56,7 @@ interface Element {
 const REMEMBERED = 4;
 const recent = new Map<string, readonly Piece[]>();
 
-/** Drawing one review asks for the same source many times over, which at the size limit would hold up Slack's ack. */
+/** Drawing one review asks for the same source many times over, which at the size limit would hold up the answer to a click. */
 export function piecesOf(html: string): readonly Piece[] {
   const pieces = recent.get(html) ?? readPieces(html);
   // Short sources are cheap, and must not push a long one out.

@@ -1,4 +1,3 @@
-import { parseAddress } from '../../../gate/address.ts';
 import { applyEdits, type Splice } from '../../../gate/content/feedback/apply.ts';
 import { sha256 } from '../../../gate/content/json.ts';
 import { InvalidRequestError } from '../../../gate/errors.ts';
@@ -56,9 +55,8 @@ export async function sendRound(
   timeout: number | undefined,
 ): Promise<StoredReview> {
   const { record, text, name } = review;
-  const { address } = parseAddress(channel);
   const before = record.sent;
-  if (before && before.channel !== address) {
+  if (before && !review.sameAddress(before.channel, channel)) {
     throw new InvalidRequestError(
       `The review of ${name} is in ${before.channel}, and its rounds stay there.`,
     );
@@ -75,9 +73,16 @@ export async function sendRound(
       maxRounds: revises ? undefined : roundsLeft(record),
       findings: carried.length > 0 ? carried.map(asFinding) : undefined,
     };
-    const opened = await backend.open({ content: text, level: 'all', channel: address, options });
+    const opened = await backend.open({
+      content: text,
+      level: 'all',
+      channel: before?.channel ?? channel,
+      options,
+    });
     if (opened.id === last?.id) return opened;
 
+    // `opened.channel` has the gate's spelling, but may already be the fallback.
+    const address = opened.channel && review.sameAddress(opened.channel, channel) ? opened.channel : channel;
     const remember = async (): Promise<void> => {
       record.sent = {
         channel: address,

@@ -1,23 +1,17 @@
-import type { ImapFolder } from '../../bot/email/imap.ts';
-import type { Receiver } from '../../bot/email/receive.ts';
+import type { ImapFolder } from './imap.ts';
+import type { Receiver } from './receive.ts';
 import { NO_WAY_TO_ANSWER } from '../../channels/email/mailer.ts';
 import { createSmtp } from '../../channels/email/smtp.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
-import type { PartContext } from '../part.ts';
-import { isLoopback, type MailSettings } from './mail-settings.ts';
+import type { PluginContext } from '../../gate/plugin.ts';
+import type { MailSettings } from './settings.ts';
 
-export function createReceiver({ desk, core, coreSettings }: PartContext, mail: MailSettings): Receiver {
-  return {
-    desk,
-    log: core.log,
-    smtp: createSmtp(mail.smtp),
-    from: mail.from,
-    replyTo: mail.replyTo,
-    authservId: mail.authservId,
-    linksWork: coreSettings.HUMAN_GATE_PUBLIC_URL !== undefined || isLoopback(mail.smtp.host),
-    timeZone: coreSettings.HUMAN_GATE_TIME_ZONE ?? 'UTC',
-  };
+export function createReceiver(
+  { desk, log }: Pick<PluginContext, 'desk' | 'log'>,
+  { smtp, imap: _imap, ...mail }: MailSettings,
+): Receiver {
+  return { ...mail, desk, log, smtp: createSmtp(smtp) };
 }
 
 const probe = (name: string, attempt: Promise<unknown>, detail: string): Promise<Check> =>
@@ -27,7 +21,7 @@ const probe = (name: string, attempt: Promise<unknown>, detail: string): Promise
   );
 
 async function logIn(imap: ImapFolder): Promise<void> {
-  const { openImap } = await import('../../bot/email/imap.ts');
+  const { openImap } = await import('./imap.ts');
   (await openImap(imap)).close();
 }
 

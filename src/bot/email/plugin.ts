@@ -1,46 +1,36 @@
-import type { MailboxReader } from '../../bot/email/mailbox-reader.ts';
-import type { Receiver } from '../../bot/email/receive.ts';
-import { EMAIL, personAt } from '../../channels/email/addressee.ts';
-import { parseAddress } from '../../gate/address.ts';
-import type { Channel } from '../../gate/channel.ts';
-import type { CreatePart } from '../part.ts';
-import { readMailSettings } from './mail-settings.ts';
+import type { MailboxReader } from './mailbox-reader.ts';
+import type { Receiver } from './receive.ts';
+import { EMAIL_ADDRESSES, personAt } from '../../channels/email/addressee.ts';
+import type { ChannelPlugin } from '../../gate/plugin.ts';
+import { readMailSettings } from './settings.ts';
 
-const accepts = (address: string): boolean => parseAddress(address).kind === 'email';
-
-export const createPart: CreatePart = (context) => {
-  const mail = readMailSettings(context.settings);
-  if (!mail) return undefined;
+export const emailPlugin: ChannelPlugin = (context) => {
+  const mail = readMailSettings(context);
+  if (!mail) return { ...EMAIL_ADDRESSES, unavailable: 'Email is not set up. Set SMTP_URL and MAIL_FROM.' };
   const { smtp, imap, from, replyTo } = mail;
   let reading: Promise<MailboxReader> | undefined;
 
-  const mailer = async (): Promise<Receiver> =>
-    (await import('./mail-service.ts')).createReceiver(context, mail);
+  const mailer = async (): Promise<Receiver> => (await import('./check.ts')).createReceiver(context, mail);
   const sender = (): Promise<typeof import('../../channels/email/send-review.ts')> =>
     import('../../channels/email/send-review.ts');
   const reader =
     imap &&
     ((): Promise<MailboxReader> =>
-      (reading ??= import('../../bot/email/mailbox-reader.ts').then(async ({ createMailboxReader }) =>
+      (reading ??= import('./mailbox-reader.ts').then(async ({ createMailboxReader }) =>
         createMailboxReader(await mailer(), imap),
       )));
 
-  const channel: Channel = {
-    name: EMAIL,
-    accepts,
+  return {
+    ...EMAIL_ADDRESSES,
     addressee: async (address) => personAt(address),
-    lookUp: async (name) => (accepts(name) ? [personAt(name)] : []),
+    lookUp: async (name) => (EMAIL_ADDRESSES.accepts(name) ? [personAt(name)] : []),
     present: async (view, sending) => (await sender()).present(await mailer(), view, sending),
     update: async (view) => (await sender()).update(await mailer(), view),
     remind: async (view) => (await sender()).remind(await mailer(), view),
     ...(reader && { catchUp: async (view) => (await reader()).readUpTo(view.deadline ?? Date.now()) }),
-  };
-
-  return {
-    channel,
     start: async () => (await reader?.())?.start(),
     stop: async () => (await reading)?.stop(),
-    check: async () => (await import('./mail-service.ts')).checkMail(await mailer(), mail),
+    check: async () => (await import('./check.ts')).checkMail(await mailer(), mail),
     async banner() {
       const source = imap ? `read from ${imap.host}:${imap.port}` : 'taken by `human-gate mail receive`';
       const replies = replyTo ? `replies to ${replyTo} are ${source}` : 'replies are not read';

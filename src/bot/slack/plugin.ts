@@ -1,18 +1,18 @@
 import { z } from 'zod';
-import type { Bot } from '../../bot/slack/bot.ts';
+import type { Bot } from './bot.ts';
 import type { SlackChannel } from '../../channels/slack/channel.ts';
 import { EVENTS_PATH } from '../../channels/slack/manifest.ts';
 import type { SlackSettings, Workspace } from '../../channels/slack/workspace.ts';
-import { parseAddress } from '../../gate/address.ts';
-import type { Channel } from '../../gate/channel.ts';
+import { SLACK_ADDRESSES } from '../../channels/slack/address.ts';
 import { DeliveryFault, InvalidConfigError } from '../../gate/errors.ts';
-import type { Part, PartContext } from '../part.ts';
-import { HttpUrlSetting, type Settings } from '../settings.ts';
+import type { ChannelPlugin, PluginChannel } from '../../gate/plugin.ts';
+import { HttpUrlSetting, readSettings, type Settings } from '../../gate/settings.ts';
 
+const NOT_SET_UP = 'Slack is not set up. Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.';
 const PACE_ADVICE = 'must be a number above 0';
 
 function readSlackSettings(settings: Settings): SlackSettings | undefined {
-  const read = settings.read({
+  const read = readSettings(settings, {
     SLACK_BOT_TOKEN: z
       .string()
       .regex(/^xoxb-[\w-]+$/, 'must be the Bot User OAuth Token, which starts with xoxb-')
@@ -37,30 +37,30 @@ function readSlackSettings(settings: Settings): SlackSettings | undefined {
   return { botToken, appToken, signingSecret, apiUrl, postsPerSecond: read.SLACK_POSTS_PER_SECOND };
 }
 
-export function createPart({ settings, coreSettings, core, desk, serving }: PartContext): Part | undefined {
-  const slack = readSlackSettings(settings);
-  if (!slack) return undefined;
+export const slackPlugin: ChannelPlugin = (context) => {
+  const { desk, log, serving } = context;
+  const slack = readSlackSettings(context);
+  if (!slack) return { ...SLACK_ADDRESSES, unavailable: NOT_SET_UP };
+  const { signingSecret } = slack;
   const stopping = new AbortController();
   let opening: Promise<Workspace> | undefined;
   let making: Promise<Bot> | undefined;
 
   const workspace = (): Promise<Workspace> =>
     (opening ??= import('../../channels/slack/workspace.ts').then(({ openWorkspace }) =>
-      openWorkspace(slack, desk, core.log, stopping.signal),
+      openWorkspace(slack, desk, log, stopping.signal),
     ));
   const bot = (): Promise<Bot> =>
-    (making ??= import('../../bot/slack/bot.ts').then(async ({ createBot }) => createBot(await workspace())));
+    (making ??= import('./bot.ts').then(async ({ createBot }) => createBot(await workspace())));
   const loaded = async (): Promise<SlackChannel> =>
     (await import('../../channels/slack/channel.ts')).createChannel(await workspace());
-  const threadReader = (): Promise<typeof import('../../bot/slack/catch-up.ts')> =>
-    import('../../bot/slack/catch-up.ts');
+  const threadReader = (): Promise<typeof import('./catch-up.ts')> => import('./catch-up.ts');
   const socketRefusal = async (): Promise<string | undefined> => (await making)?.socket()?.refusal();
 
-  const channel: Channel = {
-    name: 'slack',
-    accepts: (address) => parseAddress(address).kind === 'slack',
+  const channel: PluginChannel = {
+    ...SLACK_ADDRESSES,
     async present(view, sending) {
-      // Nobody could answer the card.
+      // Without the socket, nobody could answer the card.
       const refusal = await socketRefusal();
       if (refusal) throw new DeliveryFault(refusal, { permanent: true });
       const receipt = await (await loaded()).present(view, sending);
@@ -76,23 +76,19 @@ export function createPart({ settings, coreSettings, core, desk, serving }: Part
     members: async (address, enough) => (await loaded()).members(address, enough),
     catchUp: async (view) => (await threadReader()).catchUpOnDelivery(await workspace(), view),
     hearRefusals: async (view) => (await threadReader()).readRefusals(await workspace(), view),
-  };
 
-  const { signingSecret } = slack;
-  return {
-    channel,
     ...(signingSecret && {
-      routes: async () =>
-        (await import('../../bot/slack/signed-http.ts')).signedRoutes(
-          (await bot()).app,
-          signingSecret,
-          core.log,
-        ),
+      routes: {
+        async [EVENTS_PATH](request) {
+          const { signedRoutes } = await import('./signed-http.ts');
+          return signedRoutes((await bot()).app, signingSecret, log).fetch(request);
+        },
+      },
     }),
 
     async start() {
       await (await bot()).start();
-      // Inside an agent it is a fault of this channel only, so that the fallback still runs.
+      // Inside an agent only the Slack delivery fails, so that the fallback still runs.
       const refusal = await socketRefusal();
       if (refusal && serving) throw new InvalidConfigError(refusal);
     },
@@ -110,10 +106,8 @@ export function createPart({ settings, coreSettings, core, desk, serving }: Part
       return [`Slack: ${hearing}. ${await describeIdentity(await workspace())}`];
     },
 
-    async check() {
-      const { HUMAN_GATE_CHANNEL: main, HUMAN_GATE_FALLBACK: fallback } = coreSettings;
-      const { checkSlack } = await import('../../channels/slack/check.ts');
-      return checkSlack(await workspace(), [main ?? [], fallback ?? []].flat());
-    },
+    check: async (defaults) =>
+      (await import('../../channels/slack/check.ts')).checkSlack(await workspace(), defaults),
   };
-}
+  return channel;
+};

@@ -1,6 +1,6 @@
-import type { CreatePart } from '../part.ts';
+import type { CreateFeature } from '../feature.ts';
 
-export const createPart: CreatePart = ({ desk, core, coreSettings }) => ({
+export const pages: CreateFeature = ({ desk, core, coreSettings }) => ({
   async routes() {
     const { linkRoutes } = await import('../../web/link-routes.ts');
     const { followListLink } = await import('../../channels/email/digest/mailing-list.ts');

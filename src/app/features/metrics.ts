@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import { findKey } from '../../api/keys.ts';
+import { readSettings } from '../../gate/settings.ts';
 import { startCounters } from '../../operations/metrics/counters.ts';
 import { expose } from '../../operations/metrics/series.ts';
-import type { CreatePart } from '../part.ts';
+import type { CreateFeature } from '../feature.ts';
 
-export const createPart: CreatePart = ({ settings, core, serving }) => {
-  const { HUMAN_GATE_METRICS_TOKEN: secret } = settings.read({
-    HUMAN_GATE_METRICS_TOKEN: z.string().regex(/^\S+$/, 'cannot hold a space').optional(),
-  });
+export const metrics: CreateFeature = ({ setting, core, serving }) => {
+  const { HUMAN_GATE_METRICS_TOKEN: secret } = readSettings(
+    { setting },
+    {
+      HUMAN_GATE_METRICS_TOKEN: z.string().regex(/^\S+$/, 'cannot hold a space').optional(),
+    },
+  );
   if (!serving) return undefined;
   const counters = startCounters(core);
 

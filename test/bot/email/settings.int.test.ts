@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkMail, createReceiver } from '../../../src/app/parts/mail-service.ts';
-import { readMailSettings } from '../../../src/app/parts/mail-settings.ts';
+import { checkMail, createReceiver } from '../../../src/bot/email/check.ts';
+import { readMailSettings } from '../../../src/bot/email/settings.ts';
 import { createSettings } from '../../../src/app/settings.ts';
 import { answerOptions } from '../../../src/channels/email/mailer.ts';
 import type { ReviewView } from '../../../src/index.ts';

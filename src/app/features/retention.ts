@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '../../gate/errors.ts';
 import { prune } from '../../operations/retention.ts';
-import type { CreatePart } from '../part.ts';
-import { DurationSetting } from '../settings.ts';
+import type { CreateFeature } from '../feature.ts';
+import { DurationSetting, readSettings } from '../../gate/settings.ts';
 
 const HOUR = 3_600_000;
 /** Keeps processes that start or wake together from all sweeping. Two sweeps at once do no harm. */
@@ -22,26 +22,29 @@ const Size = z
   })
   .refine((bytes) => bytes > 0, 'must be above 0');
 
-export const createPart: CreatePart = ({ settings, core: { store, log }, serving }) => {
+export const retention: CreateFeature = ({ setting, core: { store, log }, serving }) => {
   const {
     HUMAN_GATE_RETENTION_AGE: age,
     HUMAN_GATE_RETENTION_MAX_REVIEWS: maxReviews,
     HUMAN_GATE_RETENTION_MAX_SIZE: maxBytes,
-  } = settings.read({
-    // As for a timeout, 0 is for ever.
-    HUMAN_GATE_RETENTION_AGE: DurationSetting.refine(
-      (duration) => duration === 0 || duration >= HOUR,
-      AGE_ADVICE,
-    )
-      .transform((duration) => duration || undefined)
-      .optional(),
-    HUMAN_GATE_RETENTION_MAX_REVIEWS: z.coerce
-      .number(COUNT_ADVICE)
-      .int(COUNT_ADVICE)
-      .min(1, COUNT_ADVICE)
-      .optional(),
-    HUMAN_GATE_RETENTION_MAX_SIZE: Size.optional(),
-  });
+  } = readSettings(
+    { setting },
+    {
+      // As for a timeout, 0 is for ever.
+      HUMAN_GATE_RETENTION_AGE: DurationSetting.refine(
+        (duration) => duration === 0 || duration >= HOUR,
+        AGE_ADVICE,
+      )
+        .transform((duration) => duration || undefined)
+        .optional(),
+      HUMAN_GATE_RETENTION_MAX_REVIEWS: z.coerce
+        .number(COUNT_ADVICE)
+        .int(COUNT_ADVICE)
+        .min(1, COUNT_ADVICE)
+        .optional(),
+      HUMAN_GATE_RETENTION_MAX_SIZE: Size.optional(),
+    },
+  );
   if (!serving || (age ?? maxReviews ?? maxBytes) === undefined) return undefined;
 
   const holder = randomUUID();

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InvalidConfigError } from '../../gate/errors.ts';
-import type { CreatePart } from '../part.ts';
-import { HttpUrlSetting, ListSetting } from '../settings.ts';
+import type { CreateFeature } from '../feature.ts';
+import { HttpUrlSetting, ListSetting, readSettings } from '../../gate/settings.ts';
 
 const HOW_TO_MAKE = 'Make one with: echo "whsec_$(openssl rand -base64 32)"';
 
@@ -12,14 +12,17 @@ const Secret = z
     `must be whsec_ and at least 24 bytes in base64. ${HOW_TO_MAKE}`,
   );
 
-export const createPart: CreatePart = ({ settings }) => {
-  const { HUMAN_GATE_WEBHOOK_URL: url, HUMAN_GATE_WEBHOOK_SECRET: secrets } = settings.read({
-    HUMAN_GATE_WEBHOOK_URL: HttpUrlSetting.refine(
-      (text) => !/^[^/]*\/\/[^/?#]*@/.test(text),
-      'cannot hold a user name or password. The signature proves the sender',
-    ).optional(),
-    HUMAN_GATE_WEBHOOK_SECRET: ListSetting.pipe(z.array(Secret)).default([]),
-  });
+export const webhook: CreateFeature = ({ setting }) => {
+  const { HUMAN_GATE_WEBHOOK_URL: url, HUMAN_GATE_WEBHOOK_SECRET: secrets } = readSettings(
+    { setting },
+    {
+      HUMAN_GATE_WEBHOOK_URL: HttpUrlSetting.refine(
+        (text) => !/^[^/]*\/\/[^/?#]*@/.test(text),
+        'cannot hold a user name or password. The signature proves the sender',
+      ).optional(),
+      HUMAN_GATE_WEBHOOK_SECRET: ListSetting.pipe(z.array(Secret)).default([]),
+    },
+  );
   if (url === undefined) return undefined;
   if (secrets.length === 0)
     throw new InvalidConfigError(`HUMAN_GATE_WEBHOOK_URL needs HUMAN_GATE_WEBHOOK_SECRET. ${HOW_TO_MAKE}`);

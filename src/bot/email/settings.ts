@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { ImapFolder } from '../../bot/email/imap.ts';
+import type { ImapFolder } from './imap.ts';
 import { createAccessTokens, type AccessTokens } from '../../channels/email/access-tokens.ts';
 import type { MailServer } from '../../channels/email/mail-server.ts';
 import { KEY_LENGTH } from '../../channels/email/reply-keys.ts';
 import type { Mailbox } from '../../channels/email/smtp.ts';
 import { parseMailbox } from '../../gate/address.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
-import { HttpUrlSetting, type Settings } from '../settings.ts';
+import { HttpUrlSetting, readSettings, type Settings, type SettingValues } from '../../gate/settings.ts';
 
 export interface MailSettings {
   smtp: MailServer;
@@ -14,13 +14,16 @@ export interface MailSettings {
   replyTo: string | undefined;
   imap: ImapFolder | undefined;
   authservId: string | undefined;
+  /** Whether a reviewer could open a link: there is a public URL, or mail stays on this machine. */
+  linksWork: boolean;
+  timeZone: string;
 }
 
 const PORTS: Record<string, number> = { 'smtp:': 587, 'smtps:': 465, 'imap:': 143, 'imaps:': 993 };
 const URL_OPTIONS = ['secure', 'requireTLS', 'ignoreTLS'];
 const LONGEST_REPLY_NAME = 64 - '+'.length - KEY_LENGTH;
 
-export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);
+const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);
 
 function isEncoded(url: URL): boolean {
   try {
@@ -73,7 +76,7 @@ const SHAPE = {
   MAIL_OAUTH_SCOPE: z.string().optional(),
 };
 
-type Values = { [Name in keyof typeof SHAPE]: z.output<(typeof SHAPE)[Name]> };
+type Values = SettingValues<typeof SHAPE>;
 
 function tokensOf(values: Values): AccessTokens | undefined {
   const { MAIL_OAUTH_TOKEN_URL: tokenUrl, MAIL_OAUTH_CLIENT_ID: clientId, MAIL_OAUTH_SCOPE: scope } = values;
@@ -110,9 +113,9 @@ function serverOf(variable: string, url: URL, tokens: AccessTokens | undefined):
   throw new InvalidConfigError(`${variable} needs a user, and a password or the MAIL_OAUTH_ settings.`);
 }
 
-/** Nothing when mail is not set up. */
+/** `undefined` when mail is not set up. */
 export function readMailSettings(settings: Settings): MailSettings | undefined {
-  const values = settings.read(SHAPE);
+  const values = readSettings(settings, SHAPE);
   const { SMTP_URL, IMAP_URL, MAIL_FROM, MAIL_REPLY_TO } = values;
   if (!SMTP_URL) {
     if (!IMAP_URL && !MAIL_REPLY_TO) return undefined;
@@ -146,5 +149,7 @@ export function readMailSettings(settings: Settings): MailSettings | undefined {
     replyTo,
     from: { name: MAIL_FROM?.name ?? '', address },
     authservId: values.MAIL_AUTHSERV_ID,
+    linksWork: settings.setting('HUMAN_GATE_PUBLIC_URL') !== undefined || isLoopback(smtp.host),
+    timeZone: settings.setting('HUMAN_GATE_TIME_ZONE') ?? 'UTC',
   };
 }

@@ -3,12 +3,11 @@ import { z } from 'zod';
 import { allowedBy, DEFAULT_ALLOWED } from '../../api/allowed-channels.ts';
 import { storedKey, type ApiKey } from '../../api/keys.ts';
 import { createRateLimit } from '../../api/rate-limit.ts';
-import { parseAddress } from '../../gate/address.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
 import { shellQuote } from '../../gate/text/format.ts';
-import type { CreatePart } from '../part.ts';
-import { ListSetting } from '../settings.ts';
+import type { CreateFeature } from '../feature.ts';
+import { ListSetting, readSettings } from '../../gate/settings.ts';
 
 const SAFE_SECRET_LENGTH = 16;
 const RATE_ADVICE = 'must be a whole number of requests a minute, or 0 for no limit';
@@ -33,25 +32,23 @@ const SHAPE = {
   HUMAN_GATE_RATE_LIMIT: z.coerce.number(RATE_ADVICE).int(RATE_ADVICE).min(0, RATE_ADVICE).default(6000),
 };
 
-export const createPart: CreatePart = (context) => {
+export const api: CreateFeature = (context) => {
   const { core, desk, serving } = context;
   const {
     HUMAN_GATE_API_KEYS: configured,
     HUMAN_GATE_ALLOWED_CHANNELS: patterns,
     HUMAN_GATE_RATE_LIMIT: perMinute,
-  } = context.settings.read(SHAPE);
+  } = readSettings(context, SHAPE);
   const check = async (): Promise<Check[]> => [checkKeys(configured), checkAllowed(patterns)];
   if (!serving) return { check };
 
-  const listed = allowedBy(patterns);
+  const listed = allowedBy(patterns, core.policy.addressRules);
   const allowed = (address: string): boolean =>
     listed(address) || address === core.defaults.channel || core.defaults.fallback.includes(address);
 
   function checkAddress(address: string): void {
-    // What is no address at all reaches nobody, and ends as channel-unreachable like anywhere else.
-    const malformed =
-      parseAddress(address).kind === 'other' && !core.channels.some((one) => one.accepts(address));
-    if (malformed || allowed(address)) return;
+    // An address that no channel knows reaches nobody, and ends as channel-unreachable like anywhere else.
+    if (allowed(address) || !core.policy.addressRules.some((one) => one.accepts(address))) return;
     throw new InvalidRequestError(
       `This service may not send reviews to ${address}. Its operator can add it to HUMAN_GATE_ALLOWED_CHANNELS.`,
     );

@@ -1,0 +1,29 @@
+import type { Hono } from 'hono';
+import type { Lifecycle, PluginContext } from '../gate/plugin.ts';
+import type { ReviewState } from '../gate/review/state.ts';
+import type { Caller } from '../gate/service/caller.ts';
+import type { Core } from '../gate/service/core.ts';
+import type { Reviews } from '../gate/service/reviews.ts';
+import type { Check } from '../gate/store.ts';
+import type { CoreSettings } from './core-settings.ts';
+
+export interface FeatureContext extends PluginContext {
+  coreSettings: CoreSettings;
+  core: Core;
+  reviewsFor(caller: Caller): Reviews;
+}
+
+/** Something that runs in a gate: the API, the webhook, a channel plugin. Its heavy code loads when a method needs it. */
+export interface Feature extends Lifecycle {
+  /** A channel plugin's name. */
+  name?: string;
+  /** Mounted at the root of the listener. The public URL's path has been taken off the request. */
+  routes?(): Promise<Hono>;
+  /** Sends an outcome to the operator. It is retried from the queue when it throws. */
+  announce?(state: ReviewState): Promise<void>;
+  /** For `doctor`. */
+  check?(): Promise<Check[]>;
+}
+
+/** Gives `undefined` when the feature is not set up. */
+export type CreateFeature = (context: FeatureContext) => Feature | undefined;

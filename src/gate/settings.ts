@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import type { PluginContext } from './plugin.ts';
+import { DURATION_ADVICE } from './request.ts';
+import { parseDuration } from './time/duration.ts';
+
+export type Settings = Pick<PluginContext, 'setting'>;
+export type SettingValues<Shape> = { [Name in keyof Shape]: z.output<Shape[Name]> };
+
+/** Parses each named variable with its schema. */
+export function readSettings<Shape extends Record<string, z.ZodType>>(
+  { setting }: Settings,
+  shape: Shape,
+): SettingValues<Shape> {
+  return Object.fromEntries(
+    Object.entries(shape).map(([name, schema]) => [name, setting(name, (value) => schema.parse(value))]),
+  ) as SettingValues<Shape>;
+}
+
+/** A number in the config is milliseconds. Text needs a unit. */
+export const DurationSetting = z
+  .union([z.number(), z.string()], DURATION_ADVICE)
+  .transform(parseDuration)
+  .pipe(z.number(DURATION_ADVICE));
+
+/** Comma separated, or a list in the config. */
+export const ListSetting = z
+  .union(
+    [z.string().transform((text) => text.split(',')), z.array(z.string())],
+    'must be a comma-separated list',
+  )
+  .transform((items) => items.map((item) => item.trim()).filter(Boolean));
+
+export const HttpUrlSetting = z.url({
+  protocol: /^https?$/,
+  error: 'must be a URL that starts with http:// or https://',
+});
+
+/** A key that can be sent in a header. */
+export const KeySetting = z.string().regex(/^[!-~]+$/, 'holds a space or a character that no key has');
