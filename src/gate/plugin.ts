@@ -10,7 +10,7 @@ export interface PluginContext {
   log: Log;
   /** True under `human-gate serve`; false when the gate runs inside an agent or a one-off command. */
   serving: boolean;
-  /** Reads a variable from `createGate`'s config or else the environment. A blank one is `undefined`. */
+  /** Reads a variable from `createGate`'s config or else the environment. A blank one is `undefined`. Call it at once, not in a method. */
   setting(this: void, name: string): string | undefined;
   /** If `parse` throws, the gate fails with an `invalid-config` that names the variable. */
   setting<T>(this: void, name: string, parse: (value: unknown) => T): T;

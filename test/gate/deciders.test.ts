@@ -1,44 +1,8 @@
 import { expect, test } from 'vitest';
-import { DeliveryFault, type Channel, type GateConfig, type Person } from '../../src/index.ts';
+import { DeliveryFault, type Person } from '../../src/index.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
-
-const draft = { to: 'sam@example.com', body: 'We can offer 40% off.' };
-const edited = { ...draft, body: 'We can offer 15% off.' };
-const approve = { verdict: 'approve' } as const;
-
-/** A chat with accounts and groups, and a channel that takes email addresses. */
-function office(chatOverrides: Partial<Channel> = {}, config: GateConfig = {}) {
-  const account = (id: string): Person => ({ id, name: id, channel: 'desk', email: `${id}@example.com` });
-  const groups: Record<string, string[]> = { '@legal': ['ana', 'bo'] };
-  const chat = deskChannel({
-    lookUp: async (name) =>
-      (groups[name] ?? ['ana', 'bo', 'cy'].filter((id) => name === id || name === `${id}@example.com`)).map(
-        account,
-      ),
-    members: async () => ['ana', 'bo'].map(account),
-    ...chatOverrides,
-  });
-  const addressee = (address: string): Person => ({
-    id: address,
-    name: address,
-    email: address,
-    channel: 'post',
-  });
-  const post = deskChannel({
-    name: 'post',
-    accepts: (address) => /.@/.test(address),
-    addressee: async (address) => addressee(address),
-    lookUp: async (name) => (/.@/.test(name) ? [addressee(name)] : []),
-  });
-  const gate = startGate({
-    dataDir: scratchFolder(),
-    internalDomains: 'example.com',
-    channels: [chat.channel, post.channel],
-    ...config,
-  });
-  return { gate, chat, post, account, addressee, groups };
-}
+import { approve, draft, edited, office } from './office.ts';
 
 test('with one of two needed, only the person who approved is named', async () => {
   const { gate, chat, account } = office();
@@ -219,35 +183,6 @@ test('an edit cannot touch a locked field, add a key or change a type', async ()
     refusals.push((await chat.answer(view, 'ana', { ...approve, content })).refusal?.code);
   }
   expect(refusals).toEqual(['locked', 'invalid', 'invalid']);
-});
-
-test('a link is for one person and one version, and a forged one leads nowhere', async () => {
-  const { gate, chat } = office({}, { publicUrl: 'http://127.0.0.1/gate/' });
-  await gate.open(draft, 'all', 'desk:a', { quorum: 2 });
-  const view = await chat.next();
-  const [base, token = ''] = (await chat.desk().link(view, chat.person('ana'))).split('/r/');
-  expect(base).toBe('http://127.0.0.1/gate');
-  expect(await chat.desk().follow(token)).toMatchObject({ person: { id: 'ana' }, current: true });
-
-  const asBo = token.split('.').with(3, Buffer.from(JSON.stringify(chat.person('bo'))).toString('base64url'));
-  for (const forged of [asBo.join('.'), token.slice(0, -1), ''])
-    expect(await chat.desk().follow(forged)).toBeUndefined();
-  await chat.answer(view, 'bo', { content: edited });
-  expect(await chat.desk().follow(token)).toMatchObject({ current: false });
-});
-
-test('a link that a server or a reviewer repeats never reaches the agent', async () => {
-  const { gate, chat, post } = office({}, { publicUrl: 'http://127.0.0.1' });
-  const asking = gate.humanGate(draft, 'all', 'kim@client.example', { fallback: 'desk:a' });
-  const mail = await post.next();
-  await post.desk().bounce(mail, `550 ${await post.desk().link(mail)} is listed`);
-  const card = await chat.next();
-  await chat.answer(card, 'ana', {
-    verdict: 'reject',
-    reason: `See ${await chat.desk().link(card, chat.person('ana'))}.`,
-  });
-  expect((await asking).reason).toBe('See http://127.0.0.1/r/[removed].');
-  expect((await gate.get(mail.id)).attempts?.[0]?.cause).toBe('550 http://127.0.0.1/r/[removed] is listed');
 });
 
 test('a requester who cannot be looked up does not get to approve on the fallback', async () => {
