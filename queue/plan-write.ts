@@ -14,9 +14,8 @@ export interface WritePlan {
 }
 
 export function planWrite(before: ReviewState | undefined, after: ReviewState | undefined): WritePlan {
-  const [oldIndexes, newIndexes] = [before, after].map((state) =>
-    state ? indexesOf(state) : new Set<string>(),
-  ) as [Set<string>, Set<string>];
+  const indexes = (state?: ReviewState): Set<string> => (state ? indexesOf(state) : new Set());
+  const [oldIndexes, newIndexes] = [indexes(before), indexes(after)];
   const [oldWork = [], newWork = []] = [before, after].map((state) => (state ? dueWork(state) : []));
   const [oldKey, newKey] = [before, after].map((state) => state && heldKey(state));
   return {

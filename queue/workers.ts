@@ -1,6 +1,6 @@
 import { withTimeout } from '../src/gate/time/timeout.ts';
 
-/** Jobs at once in each lane. On Redis as many again may start beside them, from this process's own writes. */
+/** Concurrent jobs per lane. On Redis, this process's own writes may start as many again. */
 export const CONCURRENCY = 64;
 
 /** How long stopping waits for running jobs. One that is cut short runs again elsewhere. */

@@ -1,9 +1,9 @@
 import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'libsql';
 import { GateError, InvalidConfigError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
 import { FORMAT } from '../../src/gate/review/state.ts';
 import { checkFormat } from '../plan-write.ts';
+import Sqlite from 'libsql';
 
 const SCHEMA = `
   CREATE TABLE reviews (id TEXT PRIMARY KEY, version INTEGER NOT NULL, seq INTEGER NOT NULL, ended INTEGER NOT NULL, state TEXT NOT NULL);
@@ -87,13 +87,14 @@ export function openDatabase(folder: string): Database {
   }
 
   /**
-   * The driver leaves a statement running if it gives up on a lock. It would then block every writer, and keep this
-   * connection's later writes off the disk. So `exec`, which always tidies up, takes the lock first.
+   * libsql leaves a prepared statement running if it times out on a lock, which blocks every writer and keeps
+   * this connection's later writes off the disk. So the lock is taken first with `exec`, which always cleans
+   * up.
    */
   function using<T>(lock: string, sql: string, act: (statement: Sqlite.Statement) => T): T {
     const execute = (): T => {
       const statement = statements.get(sql) ?? sqlite.prepare(sql);
-      // A statement that failed is not kept, since it may be left half run.
+      // Out of the cache while it runs, so that a statement which fails halfway is never reused.
       statements.delete(sql);
       const result = act(statement);
       statements.set(sql, statement);
@@ -123,10 +124,10 @@ export function openDatabase(folder: string): Database {
 
   try {
     guarded(() => sqlite.exec('PRAGMA busy_timeout = 5000'));
-    // Before the journal mode, which is written into the file.
+    // Checked before the journal mode is set, because that writes to the file.
     const isNew = isEmpty();
-    // Not WAL: this driver's SQLite has a race in resetting the log that can lose commits across processes.
-    // No spilling: beside a reader, each statement of a large write would wait out the timeout anew.
+    // No WAL: libsql's SQLite has a race in resetting the log that can lose commits across processes.
+    // No cache spill: with a reader present, each statement of a large write would wait out the timeout.
     guarded(() =>
       sqlite.exec('PRAGMA journal_mode = truncate; PRAGMA synchronous = full; PRAGMA cache_spill = off'),
     );

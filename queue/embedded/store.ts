@@ -72,7 +72,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
         try {
           rows = database.all('SELECT seq, id, ended FROM reviews WHERE seq > ? ORDER BY seq', seen);
         } catch {
-          // The same rows are there at the next look.
+          // The next poll reads the same rows.
         }
         seen = rows.at(-1)?.seq ?? seen;
         for (const { id, ended } of rows) listener({ id, ended: ended === 1 });
@@ -103,20 +103,14 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
 
     async check() {
       const verdict = database.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check;
-      return verdict === 'ok'
-        ? [{ name: 'store', status: 'ok', detail: `${database.path} is sound.` }]
-        : [
-            {
-              name: 'store',
-              status: 'fail',
-              detail: `${database.path} is damaged (${verdict}). Restore it with human-gate import.`,
-            },
-          ];
+      if (verdict === 'ok') return [{ name: 'store', status: 'ok', detail: `${database.path} is sound.` }];
+      const detail = `${database.path} is damaged (${verdict}). Restore it with human-gate import.`;
+      return [{ name: 'store', status: 'fail', detail }];
     },
 
     async close() {
       await Promise.all([...stops].map((stop) => stop()));
-      // Behind any write that is still queued.
+      // Lets a queued group commit run first.
       await new Promise((resolve) => setImmediate(resolve));
       database.close();
     },
@@ -138,22 +132,13 @@ function writeChanges(database: Database, changes: Change[]): WriteResult {
   for (const { after, entries, blobs, plan } of planned) {
     const { id, version, status } = after;
     database.run('UPDATE counter SET seq = seq + 1');
-    database.run(
-      'INSERT OR REPLACE INTO reviews SELECT ?, ?, seq, ?, ? FROM counter',
-      id,
-      version,
-      status === 'pending' ? 0 : 1,
-      JSON.stringify(after),
-    );
+    const sql = 'INSERT OR REPLACE INTO reviews SELECT ?, ?, seq, ?, ? FROM counter';
+    database.run(sql, id, version, status === 'pending' ? 0 : 1, JSON.stringify(after));
     for (const entry of entries)
       database.run('INSERT INTO entries VALUES (?, ?, ?)', id, entry.seq, JSON.stringify(entry));
     for (const [sha256, bytes] of blobs ?? []) {
-      database.run(
-        'INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)',
-        id,
-        sha256,
-        Buffer.from(bytes).toString('base64'),
-      );
+      const base64 = Buffer.from(bytes).toString('base64');
+      database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)', id, sha256, base64);
     }
     applyPlan(database, id, plan);
   }

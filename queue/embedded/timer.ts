@@ -11,6 +11,8 @@ const TICK = 100;
 const DUE = `SELECT id, name, at FROM outbox WHERE lane = ? AND at <= ?
   AND NOT EXISTS (SELECT 1 FROM leases WHERE leases.name = outbox.name || ' ' || outbox.id AND expires > ?) ORDER BY at, id LIMIT ?`;
 
+const RESCHEDULE = 'UPDATE outbox SET at = ? WHERE id = ? AND name = ? AND at = ?';
+
 interface Job {
   id: string;
   name: string;
@@ -64,15 +66,8 @@ export function startTimer(
       return Date.now() + RETRY_DELAY;
     });
     await commit(() => {
-      // A time that a write has set meanwhile is the newer one.
-      if (again)
-        database.run(
-          'UPDATE outbox SET at = ? WHERE id = ? AND name = ? AND at = ?',
-          again,
-          job.id,
-          job.name,
-          job.at,
-        );
+      // Reschedules only if no write has set a newer time meanwhile.
+      if (again) database.run(RESCHEDULE, again, job.id, job.name, job.at);
       takeLease(database, leaseOf(job), holder, 0);
     }).catch(report);
     running.delete(leaseOf(job));

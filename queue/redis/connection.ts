@@ -19,7 +19,7 @@ export interface Connection {
   script<T>(name: keyof typeof SCRIPTS, ...args: (string | number | Buffer)[]): Promise<T>;
   client: Client;
   /** Another client, which waits for Redis for as long as it takes. It is closed with the connection. */
-  patientClient(): Client;
+  waitingClient(): Client;
   close(): void;
 }
 
@@ -31,18 +31,18 @@ export async function connect(url: string, namespace: string): Promise<Connectio
   let clustered: RedisOptions | undefined;
   let closed = false;
 
-  function create(patient: boolean): Client {
-    const options = patient ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT };
+  function create(waits: boolean): Client {
+    const options = waits ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT };
     const { host: seed, port, username, password, tls } = clustered ?? {};
     const client = clustered
       ? new Cluster([{ host: seed, port }], {
-          enableOfflineQueue: patient,
+          enableOfflineQueue: waits,
           clusterRetryStrategy: retry,
           redisOptions: { ...options, username, password, ...(tls && { tls }) },
         })
       : new Redis(url, {
           ...options,
-          enableOfflineQueue: patient,
+          enableOfflineQueue: waits,
           retryStrategy: retry,
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
@@ -51,7 +51,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
     return track(client);
   }
 
-  /** BullMQ makes its own copies of a client, and leaves them reconnecting for ever if it is closed during an outage. */
+  /** Tracks BullMQ's duplicates of a client too, which it leaves reconnecting for ever if closed during an outage. */
   function track(client: Client): Client {
     const duplicate = client.duplicate.bind(client) as (...args: unknown[]) => Client;
     clients.add(client);
@@ -66,7 +66,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
 
   async function ready(): Promise<void> {
     const signal = AbortSignal.timeout(CONNECT_TIMEOUT);
-    // `once` also rejects on each failed attempt, and a restart is often over by the next.
+    // `once` rejects on each failed connection attempt. Keep waiting, since Redis may just be restarting.
     while (client.status !== 'ready' && !signal.aborted && !closed)
       await once(client, 'ready', { signal }).catch(() => {});
     if (client.status !== 'ready') throw lastError ?? new Error('it did not answer');
@@ -81,7 +81,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
     } catch (error) {
       if (error instanceof GateError) throw error;
       const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error).replace(/\.$/, '');
-      // The error itself is not passed on: ioredis attaches the command's arguments to it, which hold content.
+      // No `cause`: ioredis attaches the command's arguments to its error, and they hold review content.
       throw new StoreUnavailableError(
         `Redis at ${host} cannot be used: ${cause}. Check that it runs, and REDIS_URL.`,
       );
@@ -119,7 +119,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
     script: <T>(name: keyof typeof SCRIPTS, ...args: unknown[]) =>
       use(() => scripts[`gate_${name}`](prefix, ...args) as Promise<T>),
     client,
-    patientClient: () => create(true),
+    waitingClient: () => create(true),
     close,
   };
 }

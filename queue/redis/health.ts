@@ -11,18 +11,10 @@ export async function checkRedis(connection: Connection): Promise<Check[]> {
 function checkEviction(policy: string | undefined): Check {
   const name = 'store eviction';
   if (policy === 'noeviction') return { name, status: 'ok', detail: 'Redis never evicts keys.' };
-  if (policy === undefined) {
-    return {
-      name,
-      status: 'warn',
-      detail: 'Redis does not say whether it evicts keys. Make sure that maxmemory-policy is noeviction.',
-    };
-  }
-  return {
-    name,
-    status: 'fail',
-    detail: `Redis has maxmemory-policy ${policy}, so it would silently drop reviews. Set it to noeviction.`,
-  };
+  const detail = policy
+    ? `Redis has maxmemory-policy ${policy}, so it would silently drop reviews. Set it to noeviction.`
+    : 'Redis does not say whether it evicts keys. Make sure that maxmemory-policy is noeviction.';
+  return { name, status: policy ? 'fail' : 'warn', detail };
 }
 
 function checkPersistence(appendOnly: string | undefined): Check {

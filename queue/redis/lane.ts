@@ -9,9 +9,9 @@ import type { Client } from './connection.ts';
 const LONGEST_DELAY = 60_000;
 
 /** One BullMQ queue with its worker. */
-export interface Lane {
+interface Lane {
   addAll(jobIds: string[]): Promise<unknown>;
-  /** Adds one job, and asks for one in return. */
+  /** Adds a job, then fetches and runs one without waiting for the worker's loop. */
   add(jobId: string): Promise<void>;
   /** Takes no more jobs, and resolves when those under way are done. */
   pause(): Promise<unknown>;
@@ -24,21 +24,21 @@ interface LaneSetting {
   clients: { adding: Client; working: Client };
   /** Resolves to a time when the job wants to be run again. */
   run(jobId: string): Promise<number | undefined>;
-  /** The job's id is free again. */
+  /** Called once the job's id can be added again. */
   onFinished(jobId: string, again: number | undefined): void;
-  onFault(error: unknown): void;
+  onError(error: unknown): void;
 }
 
-// The id keeps a job from running beside itself, and removing it frees the id for the next time.
+// The id stops a job from running twice at once. Removing the finished job frees the id.
 const optionsOf = (jobId: string): JobsOptions => ({ jobId, removeOnComplete: true, removeOnFail: true });
 
-export function openLane(name: string, { prefix, clients, run, onFinished, onFault }: LaneSetting): Lane {
+export function openLane(name: string, { prefix, clients, run, onFinished, onError }: LaneSetting): Lane {
   const queue = new Queue(name, {
     connection: clients.adding,
     prefix,
     skipWaitingForReady: true,
     streams: { events: { maxLen: 100 } },
-  }).on('error', onFault);
+  }).on('error', onError);
 
   const worker = new Worker<object, number | undefined>(name, perform, {
     connection: clients.working,
@@ -51,12 +51,13 @@ export function openLane(name: string, { prefix, clients, run, onFinished, onFau
     runRetryDelay: RETRY_DELAY,
   })
     .on('completed', (job, again) => onFinished(job.id ?? '', again ?? undefined))
-    .on('error', onFault);
-  const besideTheLoop = new Set<Promise<void>>();
+    .on('error', onError);
+  const extraJobs = new Set<Promise<void>>();
 
   async function perform(job: Job, token: string | undefined): Promise<number | undefined> {
     const again = await run(job.id ?? '');
-    // A delayed job swallows a second add of its id, so a deadline, which may move forward, never waits in BullMQ.
+    // BullMQ ignores an add while a job of that id is delayed. A deadline may move earlier, so it is never
+    // delayed there.
     if (again === undefined || name === DEADLINE_LANE || again - Date.now() > LONGEST_DELAY) return again;
     await job.moveToDelayed(again, token);
     throw new DelayedError();
@@ -68,19 +69,19 @@ export function openLane(name: string, { prefix, clients, run, onFinished, onFau
     if (job) await worker.processJob(job, token, () => false);
   }
 
-  /** The worker's own loop fetches one job for each sync of Redis, and starts none until it has fetched them all. */
-  function workBesideTheLoop(): void {
-    if (besideTheLoop.size >= CONCURRENCY) return;
+  /** The worker's own loop fetches one job per fsync of Redis, and starts none until it has fetched them all. */
+  function startExtraJob(): void {
+    if (extraJobs.size >= CONCURRENCY) return;
     const working: Promise<void> = workOne()
-      .catch(onFault)
-      .finally(() => besideTheLoop.delete(working));
-    besideTheLoop.add(working);
+      .catch(onError)
+      .finally(() => extraJobs.delete(working));
+    extraJobs.add(working);
   }
 
   return {
     addAll: (jobIds) => queue.addBulk(jobIds.map((id) => ({ name: 'work', data: {}, opts: optionsOf(id) }))),
-    add: (jobId) => queue.add('work', {}, optionsOf(jobId)).then(workBesideTheLoop),
-    pause: () => Promise.allSettled([worker.pause(), ...besideTheLoop]),
+    add: (jobId) => queue.add('work', {}, optionsOf(jobId)).then(startExtraJob),
+    pause: () => Promise.allSettled([worker.pause(), ...extraJobs]),
     close: () => Promise.allSettled([worker.close(true), queue.close()]),
   };
 }

@@ -8,7 +8,7 @@ import { openLane } from './lane.ts';
 import { handedOverAt } from './scripts.ts';
 
 const SWEEP_INTERVAL = 1000;
-/** Finished jobs are reported together, with a sweep. */
+/** Finished jobs are collected for this long, then reported in one sweep. */
 const RELEASE_DELAY = 20;
 const BATCH = 500;
 
@@ -21,7 +21,7 @@ export interface Queues {
   stop(): Promise<void>;
 }
 
-/** Sweeps due work from the outbox into one BullMQ queue a lane, and works those queues. */
+/** Moves due work from the outbox into one BullMQ queue per lane, and runs the workers. */
 export function startQueues(connection: Connection, names: string[], run: RunWork, log: Log): Queues {
   const report = (error: unknown): void => {
     if (!stopped) log.warn({ cause: messageOf(error) }, 'queue fault');
@@ -74,7 +74,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
     });
   }
 
-  /** Runs once the job's id is free. Work that came up again while the job was finishing is due at the next sweep. */
+  /** Work that became due again while its job was finishing is picked up by the next sweep. */
   function release(lane: string, job: string, again?: number): void {
     finished.push({ lane, job, again: String(Math.ceil(again ?? 0)) });
     releasing ??= setTimeout(() => {
@@ -83,21 +83,21 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
     }, RELEASE_DELAY);
   }
 
-  const working = connection.patientClient();
+  const working = connection.waitingClient();
   const lanes = names.map((name) =>
     openLane(name, {
       prefix: `${connection.prefix}bull`,
       clients: { adding: connection.client, working },
       run: runJob,
       onFinished: (job, again) => release(name, job, again),
-      onFault: report,
+      onError: report,
     }),
   );
   wake();
 
   return {
     wake,
-    // A deadline may move, and only the sweep keeps the time that a write has set while its job ran.
+    // Deadlines always go through the sweep, which keeps a new time that was written while the job ran.
     takesAtOnce: ({ lane, at }, now) =>
       !stopped &&
       connection.client.status === 'ready' &&
@@ -116,7 +116,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
     async stop() {
       stopped = true;
       clearTimeout(timer);
-      // Closing gently waits for Redis, which may be down.
+      // A graceful pause waits for Redis, which may be down.
       if (working.status === 'ready')
         await waitForRunningJobs(Promise.all(lanes.map((lane) => lane.pause())));
       await waitForRunningJobs(Promise.all(lanes.map((lane) => lane.close())));

@@ -6,14 +6,10 @@ export function redisRecords(connection: Connection): Records {
   const keyOf = (name: string): string => `${prefix}record:${name}`;
   return {
     get: async (key) => (await connection.use((client) => client.get(keyOf(key)))) ?? undefined,
-    put: async (key, value, { ttl, ifAbsent } = {}) =>
-      (await connection.script<number>(
-        'putRecord',
-        key,
-        value,
-        ttl === undefined ? '' : Math.ceil(ttl),
-        ifAbsent ? 'NX' : '',
-      )) === 1,
+    async put(key, value, { ttl, ifAbsent } = {}) {
+      const expiry = ttl === undefined ? '' : Math.ceil(ttl);
+      return (await connection.script<number>('putRecord', key, value, expiry, ifAbsent ? 'NX' : '')) === 1;
+    },
     async delete(key) {
       await connection.use((client) => client.multi().del(keyOf(key)).zrem(`${prefix}records`, key).exec());
     },

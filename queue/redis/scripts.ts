@@ -3,7 +3,7 @@
 /** A job that BullMQ has lost is handed to it again after this long. */
 const REQUEUE_AFTER = 10_000;
 
-/** The outbox score of work that BullMQ has been given: when to give it again, with a fraction as the mark. */
+/** The outbox score of work that was handed to BullMQ: the time to hand it over again. The `.5` marks it. */
 export const handedOverAt = (now: number): string => `${now + REQUEUE_AFTER}.5`;
 
 const NOW = `local time = redis.call('TIME')

@@ -39,7 +39,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   const stops = new Set<() => Promise<void>>();
   let subscribed = false;
 
-  // The version stands first, so that a script can check it without parsing the state.
+  // A state is stored as `version:json`, so that a script can check the version without parsing.
   const decode = (stored: string): ReviewState => parseState(stored.slice(stored.indexOf(':') + 1));
 
   const get = batchReads((keys) => connection.use((client) => client.mget(keys)));
@@ -49,26 +49,20 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     return stored === null ? undefined : decode(stored);
   }
 
-  /** Needs no waiting: each time the subscription starts, listeners are told that they may have missed something. */
+  /** Not awaited: on each (re)subscription, listeners are told that they may have missed changes. */
   function subscribe(): void {
     if (subscribed) return;
     subscribed = true;
-    const subscriber = connection.patientClient();
-    const tell = (change?: { id: string; ended: boolean }, due = true): void => {
+    const subscriber = connection.waitingClient();
+    const notify = (change?: { id: string; ended: boolean }, due = true): void => {
       for (const listener of listeners) listener(change);
       if (due) for (const queues of running) queues.wake();
     };
-    subscriber.on(
-      'ready',
-      () =>
-        void subscriber.subscribe(`${prefix}changes`).then(
-          () => tell(),
-          () => {},
-        ),
-    );
+    const resubscribe = (): Promise<void> => subscriber.subscribe(`${prefix}changes`).then(() => notify());
+    subscriber.on('ready', () => void resubscribe().catch(() => {}));
     subscriber.on('message', (_channel: string, notice: string) => {
       const [id = '', ...flags] = notice.split(' ');
-      tell({ id, ended: flags.includes('ended') }, flags.includes('due'));
+      notify({ id, ended: flags.includes('ended') }, flags.includes('due'));
     });
   }
 

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 
-/** Keeps one reply, and the time for which it holds Redis up, within bounds. */
-const MOST_KEYS = 200;
+/** Bounds the size of one MGET, and how long it blocks Redis. */
+const MAX_KEYS = 200;
 
 /**
  * Sends the commands of a tick in one packet, so that Redis syncs once for all of them. ioredis's own pipelining
@@ -19,7 +19,7 @@ export function batchCommands(client: Redis): void {
   };
 }
 
-/** Makes one command of the reads of a tick. It follows that tick's writes, so it does not fetch what they replace. */
+/** Joins the reads of a tick into one command. It is sent after that tick's writes, so it sees them. */
 export function batchReads(
   readAll: (keys: string[]) => Promise<(string | null)[]>,
 ): (key: string) => Promise<string | null> {
@@ -32,7 +32,7 @@ export function batchReads(
   }
 
   return async (key) => {
-    if (!next || next.keys.length === MOST_KEYS) {
+    if (!next || next.keys.length === MAX_KEYS) {
       const keys: string[] = [];
       next = { keys, values: fetch(keys) };
     }

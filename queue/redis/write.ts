@@ -44,7 +44,8 @@ export function writeChanges(
   ]);
 
   const written = connection.script<WriteResult>('write', JSON.stringify(described), ...values);
-  // Behind the write on its connection, so both share a sync. If the write is refused, the job finds nothing to do.
+  // Sent right after the write on the same connection, so both share an fsync. If the write is refused, the
+  // job is a no-op.
   for (const [reviewId, work] of atOnce) queues?.add(reviewId, work);
   return written;
 }

@@ -11,7 +11,6 @@ export const STRICT_FLAG = [
   'also require an approval, and the file to be the approved text',
 ] as const;
 
-/** A command's result, as data and in words. */
 interface Report {
   ending: keyof typeof EXIT;
   json: object;

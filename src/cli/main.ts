@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 const args = process.argv.slice(2);
 
-// The hook runs before every tool call of an agent, so it loads nothing that it can do without, and reads no .env.
+// The hook runs before every tool call, so it loads as little as possible and reads no .env.
 if (args[0] === 'hook' && !['setup', 'help', '--help', '-h'].includes(args[1] ?? '')) {
   process.argv.splice(2, 1);
   try {
@@ -12,7 +12,7 @@ if (args[0] === 'hook' && !['setup', 'help', '--help', '-h'].includes(args[1] ??
     process.exitCode = 2;
   }
 } else {
-  // A reader that stops early, such as `head`, is no fault.
+  // A reader that stops early, such as `head`, is not an error.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
     process.exit();

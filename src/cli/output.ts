@@ -5,8 +5,12 @@ export interface OutputFlags {
   output: 'text' | 'json';
 }
 
+export function choiceOption(flags: string, help: string, choices: readonly string[]): Option {
+  return new Option(flags, help).choices(choices);
+}
+
 export function outputOption(): Option {
-  return new Option('--output <format>', 'how to print the result').choices(['text', 'json']).default('text');
+  return choiceOption('--output <format>', 'how to print the result', ['text', 'json']).default('text');
 }
 
 /** A line of the result, on standard output. Control characters cannot reach the terminal. */
@@ -25,7 +29,7 @@ export function tell(line: string): void {
 
 const LEFT_RAW = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
-/** `JSON.stringify`, which also escapes what would steer a terminal, turn text round or end a line for some readers. */
+/** `JSON.stringify`, also escaping terminal controls, direction overrides and Unicode line separators. */
 export function jsonText(value: unknown, indent = 0): string {
   return JSON.stringify(value, undefined, indent).replace(
     LEFT_RAW,
@@ -49,3 +53,6 @@ export const EXIT = {
   'reviewer-timeout': 6,
   'channel-unreachable': 7,
 } as const;
+
+export const exitCodeOfError = (code: string): number =>
+  code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault;

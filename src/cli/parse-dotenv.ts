@@ -4,7 +4,7 @@ import { InvalidConfigError } from '../gate/errors.ts';
 const UNQUOTED_CHANNEL =
   /^\s*(?:export\s+)?(HUMAN_GATE_(?:ALLOWED_CHANNELS|CHANNEL|FALLBACK))[ \t]*=[ \t]*(?:[^'"#\r\n]*,[ \t]*)?#\S/m;
 
-/** An unquoted `#` starts a comment. That would blank a list of allowed channels, and so allow more, not fewer. */
+/** Refuses an unquoted `#channel`: dotenv reads it as a comment, and an empty allow-list allows every channel. */
 export function parseDotenv(text: string): Record<string, string> {
   const [, variable] = UNQUOTED_CHANNEL.exec(text) ?? [];
   if (variable)

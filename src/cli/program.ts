@@ -1,9 +1,10 @@
+import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { GateError, messageOf } from '../gate/errors.ts';
+import { decodeText } from '../gate/text/encoding.ts';
 import { COMMANDS } from './command-table.ts';
-import { loadDotenv } from './load-dotenv.ts';
-import { EXIT, printJson, tell, type OutputFlags } from './output.ts';
+import { exitCodeOfError, printJson, tell, type OutputFlags } from './output.ts';
 
 /** Runs one command. A command sets `process.exitCode`, or throws and is reported here. */
 export async function runProgram(args: string[]): Promise<void> {
@@ -27,7 +28,7 @@ export async function runProgram(args: string[]): Promise<void> {
         if (name === wanted) await define(command);
       }
     }
-    // After `define`, where a command takes the settings that a task's own .env must not supply.
+    // Runs after `define`, where commands capture the settings that a task's own .env must not supply.
     await loadDotenv();
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
@@ -44,5 +45,16 @@ function report(error: unknown, flags: Partial<OutputFlags>): void {
   const code = error instanceof GateError ? error.code : 'fault';
   if (flags.output === 'json') printJson({ error: { code, message: messageOf(error) } });
   tell(error instanceof GateError ? `${code}: ${error.message}` : `human-gate: ${messageOf(error)}`);
-  process.exitCode = code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault;
+  process.exitCode = exitCodeOfError(code);
+}
+
+/** Adds `./.env` to the environment. A variable that is already set wins. */
+async function loadDotenv(): Promise<void> {
+  const found = statSync('.env', { throwIfNoEntry: false });
+  // A folder of that name is a Python environment, not settings.
+  if (!found || found.isDirectory()) return;
+  const { parseDotenv } = await import('./parse-dotenv.ts');
+  for (const [name, value] of Object.entries(parseDotenv(decodeText(readFileSync('.env'), '.env')))) {
+    process.env[name] ??= value;
+  }
 }

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { DURATION_ADVICE } from '../gate/request.ts';
 import { parseDuration } from '../gate/time/duration.ts';
 
-/** A flag's duration in milliseconds. */
 export function durationFlag(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds === undefined) throw new InvalidArgumentError(`It ${DURATION_ADVICE}.`);

@@ -1,10 +1,10 @@
 import { createGate } from '../app/create-gate.ts';
 import type { Gate } from '../gate/gate.ts';
 
-export async function withGate(act: (gate: Gate) => Promise<void>): Promise<void> {
+export async function withGate<T>(act: (gate: Gate) => Promise<T>): Promise<T> {
   const gate = createGate();
   try {
-    await act(gate);
+    return await act(gate);
   } finally {
     await gate.close();
   }

@@ -6,7 +6,10 @@ import { createSettings } from '../app/settings.ts';
 import { InvalidConfigError } from '../gate/errors.ts';
 import { tell } from './output.ts';
 
-/** For work on the store itself. In the wrong folder it fails, where a new empty store would look like a clean result. */
+/**
+ * For commands that use the store directly. Throws if there is none, since a new empty store would look like
+ * a clean result.
+ */
 export async function withStore<T>(
   act: (runtime: Runtime) => Promise<T>,
   { mayCreate = false } = {},

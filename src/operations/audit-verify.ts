@@ -27,7 +27,7 @@ export interface AuditReport {
 /** What the chain check needs of an event, so that a large file need not stay in memory. */
 type Link = Pick<AuditEntry, 'seq' | 'prev' | 'hash'> & { intact: boolean };
 
-/** Data that is damaged badly enough to throw does not hold either. */
+/** A check that throws on damaged data counts as failed. */
 function holds(claim: () => boolean): boolean {
   try {
     return claim();
@@ -57,7 +57,7 @@ function checkChain(review: string, links: Link[], gapsAllowed: boolean): AuditP
   return flaws;
 }
 
-/** Events hold their text well-formed, and nothing for what is absent. */
+/** Compares as events are stored: with well-formed strings, and `undefined` equal to `null`. */
 function same(a: unknown, b: unknown): boolean {
   const stored = (value: unknown): string =>
     JSON.stringify([value], (_key, item: unknown) => (typeof item === 'string' ? item.toWellFormed() : item));
@@ -76,18 +76,14 @@ function standingDecisions(entries: AuditEntry[]): AuditEntry[] {
   return decisions;
 }
 
-/** The review must be what its events say, or a sound chain would vouch for an altered text. */
+/** Checks the review's state against its events. Otherwise an intact chain would vouch for altered text. */
 async function checkState(store: Store, state: ReviewState, entries: AuditEntry[]): Promise<AuditProblem[]> {
   const { id: review, audit, request } = state;
   const last = entries.at(-1);
-  if (!last || last.seq < audit.length)
-    return [
-      {
-        kind: 'cut-off',
-        review,
-        detail: `It has ${audit.length} events, and they stop at ${last?.seq ?? 0}.`,
-      },
-    ];
+  if (!last || last.seq < audit.length) {
+    const detail = `It has ${audit.length} events, and they stop at ${last?.seq ?? 0}.`;
+    return [{ kind: 'cut-off', review, detail }];
+  }
 
   const blobs = await store.blobs(review);
   const ofType = (type: string): AuditEntry[] => entries.filter((entry) => entry.type === type);
@@ -124,10 +120,7 @@ async function checkState(store: Store, state: ReviewState, entries: AuditEntry[
     .map(([name]) => ({ kind: 'altered', review, detail: `Its ${name} is not what was recorded.` }));
 }
 
-async function checkReview(
-  store: Store,
-  state: ReviewState,
-): Promise<{ events: number; flaws: AuditProblem[] }> {
+async function checkReview(store: Store, state: ReviewState): Promise<Omit<AuditReport, 'reviews'>> {
   let entries: AuditEntry[];
   try {
     entries = await store.entries(state.id);
@@ -140,7 +133,7 @@ async function checkReview(
     ...(await checkState(store, state, entries)),
   ];
   if (flaws.length === 0) return { events: entries.length, flaws };
-  // A review that was written or pruned between the two reads is not flawed.
+  // A review that was written or pruned between the two reads is not a problem.
   const latest = await store.read(state.id);
   if (!latest) return { events: 0, flaws: [] };
   return latest.version === state.version ? { events: entries.length, flaws } : checkReview(store, latest);
@@ -156,7 +149,7 @@ export async function verifyStore(store: Store): Promise<AuditReport> {
       report.flaws.push(...flaws);
     }
   } catch (error) {
-    // The parser's own message would quote the draft.
+    // The parser's message is not reported, because it would quote the draft.
     if (!(error instanceof SyntaxError)) throw error;
     report.flaws.push({
       kind: 'unreadable',
@@ -175,36 +168,33 @@ const isEntry = (value: unknown): value is AuditEntry => {
 export async function verifyExport(lines: AsyncIterable<JsonLine>, store?: Store): Promise<AuditReport> {
   const chains = new Map<string, Link[]>();
   const digest = createHash('sha256');
-  let flaws: AuditProblem[] = [];
+  const flaws: AuditProblem[] = [];
+  const add = (kind: AuditProblem['kind'], detail: string): unknown => flaws.push({ kind, detail });
   let events = 0;
   let end: Partial<ExportEnd> | undefined;
 
   for await (const { number, value } of lines) {
-    if (end) flaws.push({ kind: 'reordered', detail: `Line ${number} stands after the export's last line.` });
+    if (end) add('reordered', `Line ${number} stands after the export's last line.`);
     if (isEntry(value)) {
       chains.set(value.review, [...(chains.get(value.review) ?? []), linkOf(value)]);
       digest.update(value.hash);
       events++;
     } else if (value?.['type'] === 'export-end') end = value;
-    else if (events > 0) flaws.push({ kind: 'unreadable', detail: `Line ${number} is not an event.` });
+    else if (events > 0) add('unreadable', `Line ${number} is not an event.`);
     else {
       const detail = `Line ${number} is not an event. Make the file with: human-gate audit > audit.jsonl`;
       return { reviews: 0, events, flaws: [{ kind: 'unreadable', detail }] };
     }
   }
 
-  flaws = flaws.concat(
-    [...chains].flatMap(([review, links]) => checkChain(review, links, end?.partial === true)),
-  );
-  if (!end) flaws.push({ kind: 'cut-off', detail: 'The file stops before the line that ends an export.' });
+  for (const [review, links] of chains)
+    for (const flaw of checkChain(review, links, end?.partial === true)) flaws.push(flaw);
+  if (!end) add('cut-off', 'The file stops before the line that ends an export.');
   else if (end.events !== events) {
     const kind = events < Number(end.events) ? 'missing' : 'altered';
-    flaws.push({ kind, detail: `${end.events} events were exported, and the file has ${events}.` });
+    add(kind, `${end.events} events were exported, and the file has ${events}.`);
   } else if (flaws.length === 0 && end.digest !== digest.digest('hex'))
-    flaws.push({
-      kind: 'altered',
-      detail: 'These are not the events that were exported, or not in that order.',
-    });
+    add('altered', 'These are not the events that were exported, or not in that order.');
 
   if (store) for (const [review, links] of chains) flaws.push(...(await compare(store, review, links)));
   return { reviews: chains.size, events, flaws };

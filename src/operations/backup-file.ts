@@ -47,7 +47,10 @@ export async function writeBackup(path: string, items: AsyncIterable<Saved>): Pr
   }
 }
 
-/** Throws for a file that is foreign, newer, cut off or damaged; for the last two, only after its items. */
+/**
+ * Throws if the file is not a backup, has another format, or is cut off or damaged. The last two may be found
+ * only after items were yielded.
+ */
 export async function* readBackup(path: string): AsyncGenerator<Saved> {
   const refusal = (problem: string): Error =>
     new InvalidRequestError(`${path} ${problem} Nothing was imported.`);
@@ -76,7 +79,7 @@ export async function* readBackup(path: string): AsyncGenerator<Saved> {
   if (place === 'items') throw refusal('is cut off: its last line is missing.');
 }
 
-/** Reads to the end, so it also proves the file whole. */
+/** Reads to the end, so it also verifies the checksum. */
 export async function readRecords(path: string): Promise<SavedRecord[]> {
   const records: SavedRecord[] = [];
   for await (const item of readBackup(path)) if (item.type === 'record') records.push(item);

@@ -11,7 +11,7 @@ import {
 } from './backup-file.ts';
 import { eachReview } from './each-review.ts';
 
-const IDENTITY = 'store-id';
+const STORE_ID = 'store-id';
 
 interface Tally {
   reviews: number;
@@ -24,17 +24,16 @@ export async function exportStore(store: Store, path: string): Promise<Tally> {
   const tally: Tally = { reviews: 0, pending: 0, records: 0 };
 
   async function* items(): AsyncGenerator<Saved> {
-    // Newest first, so that a round that is revised meanwhile is never saved as still open beside its revision.
+    // Newest first, so that a round revised during the export is never saved as pending beside its revision.
     for await (const state of eachReview(store)) {
       const entries = (await store.entries(state.id)).slice(0, state.audit.length);
-      const blobs = [...(await store.blobs(state.id))].map(([digest, bytes]): [string, string] => [
-        digest,
-        Buffer.from(bytes).toString('base64'),
-      ]);
+      const blobs: SavedReview['blobs'] = {};
+      for (const [digest, bytes] of await store.blobs(state.id))
+        blobs[digest] = Buffer.from(bytes).toString('base64');
       if (!(await store.read(state.id))) continue;
       tally.reviews++;
       if (state.status === 'pending') tally.pending++;
-      yield { type: 'review', state, entries, blobs: Object.fromEntries(blobs) };
+      yield { type: 'review', state, entries, blobs };
     }
     for (const record of await store.records.list('')) {
       tally.records++;
@@ -77,13 +76,13 @@ async function checkImportable(store: Store, path: string): Promise<SavedRecord[
       throw refusal(`Review ${item.state.id} clashes with what this store holds.`);
   }
 
-  const identity = records.find(({ key }) => key === IDENTITY);
-  // The same gate keeps its own records, or an old backup would bring a revoked reviewer back.
-  if (identity && identity.value === (await store.records.get(IDENTITY))) return [];
+  const storeId = records.find(({ key }) => key === STORE_ID);
+  // Restoring into the same gate writes no records, or an old backup would bring back a revoked reviewer.
+  if (storeId && storeId.value === (await store.records.get(STORE_ID))) return [];
   if ((await store.count(INDEX.reviews())) > 0)
     throw refusal("This store holds another gate's reviews, whose links and keys would stop working.");
-  // The identity goes last, so that an import that stopped among the records starts them afresh.
-  return [...records.filter((record) => record !== identity), ...(identity ? [identity] : [])];
+  // The store id is written last, so that an interrupted import writes all the records again.
+  return [...records.filter((record) => record !== storeId), ...(storeId ? [storeId] : [])];
 }
 
 async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
@@ -94,10 +93,7 @@ async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
 }
 
 async function restore(store: Store, { state, entries, blobs }: SavedReview): Promise<boolean> {
-  const bytes = Object.entries(blobs).map(([digest, text]): [string, Buffer] => [
-    digest,
-    Buffer.from(text, 'base64'),
-  ]);
+  const bytes = Object.entries(blobs).map(([digest, text]) => [digest, Buffer.from(text, 'base64')] as const);
   const result = await store.write([{ after: state, entries, blobs: new Map(bytes) }]);
   if (result === 'key-taken')
     throw new StoreUnavailableError(

@@ -3,7 +3,7 @@ import { messageOf, whyFetchFailed } from '../gate/errors.ts';
 import type { Core } from '../gate/service/core.ts';
 import type { Backend } from '../gate/service/reviews.ts';
 import type { Check } from '../gate/store.ts';
-import { withTimeout, TIMED_OUT } from '../gate/time/timeout.ts';
+import { TIMED_OUT, withTimeout } from '../gate/time/timeout.ts';
 
 const CHECK_LIMIT = 30_000;
 const URL_LIMIT = 5000;
@@ -14,8 +14,7 @@ export const failed = (name: string, error: unknown): Check => ({
   detail: messageOf(error),
 });
 
-/** A running gate, and the checks that its channels and other parts bring. */
-interface Examined {
+interface RunningGate {
   core: Core;
   desk: Desk;
   /** Whether `HUMAN_GATE_PUBLIC_URL` is set. */
@@ -24,18 +23,14 @@ interface Examined {
 }
 
 /** Checks a gate in this process. It sends nothing to anyone. */
-export async function checkGate({ core, desk, explicitUrl, checks }: Examined): Promise<Check[]> {
+export async function checkGate({ core, desk, explicitUrl, checks }: RunningGate): Promise<Check[]> {
   const results = await Promise.all([
     guarded('store', () => core.store.check()),
     ...checks.map(({ name, run }) => guarded(name, run)),
     guarded('public URL', async () => [await checkPublicUrl(desk, explicitUrl)]),
   ]);
-  const settings: Check = {
-    name: 'settings',
-    status: 'ok',
-    detail: `Valid. Store: ${core.store.description}.`,
-  };
-  return [settings, checkChannels(core), ...results.flat()];
+  const detail = `Valid. Store: ${core.store.description}.`;
+  return [{ name: 'settings', status: 'ok', detail }, checkChannels(core), ...results.flat()];
 }
 
 /** Checks that the service at `url` takes this client's API key. */

@@ -6,7 +6,7 @@ import { openObjections, type ReviewState } from '../gate/review/state.ts';
 import type { Store } from '../gate/store.ts';
 import { eachReview } from './each-review.ts';
 
-/** A cap spares a fresh result, which its agent may not have read yet. */
+/** The count and size caps spare a review that ended this recently: its agent may not have read the result. */
 const CAP_GRACE = 24 * 3_600_000;
 
 interface Retention {
@@ -26,14 +26,12 @@ async function mustKeep(store: Store, state: ReviewState): Promise<boolean> {
 }
 
 async function sizeOf(store: Store, state: ReviewState): Promise<number> {
-  const attached = listAttachments(state.request.content).reduce(
-    (total, { bytes }) => total + (bytes?.size ?? 0),
-    0,
-  );
+  const attachments = listAttachments(state.request.content);
+  const attached = attachments.reduce((total, { bytes }) => total + (bytes?.size ?? 0), 0);
   return attached + Buffer.byteLength(JSON.stringify([state, await store.entries(state.id)]));
 }
 
-/** Deletes ended reviews that are too old, or that lie beyond a cap counted from the newest. */
+/** Deletes ended reviews that are too old, or that fall outside the newest `maxReviews` or `maxBytes`. */
 export async function prune(
   store: Store,
   { age = Infinity, maxReviews = Infinity, maxBytes = Infinity }: Retention,
@@ -52,7 +50,7 @@ export async function prune(
     const overCap = seen > maxReviews || bytes > maxBytes;
     const due = endedFor > age || (overCap && endedFor > CAP_GRACE);
     if (due && !(await mustKeep(store, state)) && (await store.remove(state))) pruned++;
-    // The embedded store answers at once, so a long sweep would otherwise keep every request waiting.
+    // The embedded store is synchronous, so a long sweep would otherwise block every request.
     await letOthersRun();
   }
   return { pruned, kept: seen - pruned };

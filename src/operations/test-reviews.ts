@@ -19,22 +19,22 @@ interface Step {
   name: string;
   instruction: string;
   content: Content;
-  /** What went wrong, and how to mend it. */
-  faultIn(result: Result<Content>): string | undefined;
+  /** What went wrong, and how to fix it. */
+  problemWith(result: Result<Content>): string | undefined;
   success: string;
-  ifSilent: string;
+  timeoutAdvice: string;
 }
 
 const CLICK: Step = {
   name: 'click',
   instruction: 'Press Approve, and change nothing.',
   content: 'This is a test of human-gate. Press Approve, and change nothing.',
-  faultIn: ({ approved, outcome, feedback }) =>
+  problemWith: ({ approved, outcome, feedback }) =>
     approved && !feedback
       ? undefined
       : `It came back ${outcome}${feedback ? ' with edits' : ''}. Run it again and only approve.`,
   success: 'The approval arrived',
-  ifSilent:
+  timeoutAdvice:
     "If you did press it, check the Slack app's interactivity settings, or HUMAN_GATE_PUBLIC_URL for a link.",
 };
 
@@ -42,7 +42,7 @@ const EDIT: Step = {
   name: 'edit',
   instruction: 'Edit the draft: change red to blue in the subject, leave the body alone, and approve.',
   content: { subject: CHANGE_ME, body: LEAVE_ALONE },
-  faultIn({ feedback }) {
+  problemWith({ feedback }) {
     const stray = feedback?.edits.filter(({ path }) => path !== '/subject') ?? [];
     const changes = stray.map(({ was, now }) => `${JSON.stringify(was)} became ${JSON.stringify(now)}`);
     if (stray.length > 0)
@@ -50,17 +50,17 @@ const EDIT: Step = {
     return feedback ? undefined : 'No edit arrived. Run it again and change the subject.';
   },
   success: 'The edit arrived, and the untouched text came back byte for byte',
-  ifSilent: 'If the form did not open or could not be saved, the log of human-gate serve says why.',
+  timeoutAdvice: 'If the form did not open or could not be saved, the log of human-gate serve says why.',
 };
 
 const REPLY: Step = {
   name: 'reply',
   instruction: 'Press nothing. Reply, in the thread or to the mail, with: reject: only a test',
   content: 'This is a test of human-gate. Press nothing, and reply with: reject: only a test',
-  faultIn: ({ outcome }) =>
+  problemWith: ({ outcome }) =>
     outcome === 'rejected' ? undefined : `It came back ${outcome}. Run it again and reply with those words.`,
   success: 'The reply arrived',
-  ifSilent: "If you did reply, check the Slack app's message events, or MAIL_REPLY_TO and IMAP_URL.",
+  timeoutAdvice: "If you did reply, check the Slack app's message events, or MAIL_REPLY_TO and IMAP_URL.",
 };
 
 interface TestReviewOptions {
@@ -85,13 +85,13 @@ export async function* sendTestReviews(
       id = (await gate.open(content, 'all', channel, { title, timeout, fallback: [] })).id ?? '';
       say(`In ${channel}: ${title}`);
       const result = await gate.wait<Content>(id, { signal });
-      const fault = step.faultIn(result);
+      const problem = step.problemWith(result);
       const by = result.reviewers.map((reviewer) => reviewer.name).join(', ');
-      yield { name, status: fault ? 'fail' : 'ok', detail: fault ?? `${step.success} (${by}).` };
+      yield { name, status: problem ? 'fail' : 'ok', detail: problem ?? `${step.success} (${by}).` };
     } catch (error) {
       if (signal?.aborted && id) await gate.withdraw(id);
-      const silent = (error as { code?: unknown }).code === 'reviewer-timeout';
-      const detail = silent ? `No answer arrived in time. ${step.ifSilent}` : messageOf(error);
+      const timedOut = (error as { code?: unknown }).code === 'reviewer-timeout';
+      const detail = timedOut ? `No answer arrived in time. ${step.timeoutAdvice}` : messageOf(error);
       yield { name, status: 'fail', detail: signal?.aborted ? 'Stopped. The test was withdrawn.' : detail };
       return;
     }

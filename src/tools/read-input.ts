@@ -8,7 +8,7 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission was denied',
 };
 
-const nameOf = (path: string): string => (path === '-' ? 'Standard input' : path);
+export const inputName = (path: string): string => (path === '-' ? 'Standard input' : path);
 
 /** The bytes of a file, or of standard input for `-`. Stops reading as soon as it passes the limit. */
 export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
@@ -25,11 +25,13 @@ export async function readBytes(path: string, maxBytes: number): Promise<Buffer>
     throw new InvalidRequestError(`Cannot read ${path}: ${cause}.`, { cause: error });
   }
   if (size > maxBytes) {
-    throw new InvalidRequestError(`${nameOf(path)} is over the limit of ${Math.round(maxBytes / 1024)} KB.`);
+    throw new InvalidRequestError(
+      `${inputName(path)} is over the limit of ${Math.round(maxBytes / 1024)} KB.`,
+    );
   }
   return Buffer.concat(chunks);
 }
 
 export async function readText(path: string, maxBytes: number): Promise<string> {
-  return decodeText(await readBytes(path, maxBytes), nameOf(path));
+  return decodeText(await readBytes(path, maxBytes), inputName(path));
 }

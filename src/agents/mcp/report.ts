@@ -35,14 +35,8 @@ export const Report = z.object({
 });
 
 /** A review as a model reads it. Only approved content is called `content`. */
-export function reportOn({
-  id,
-  status,
-  round,
-  deadline,
-  result,
-  attempts,
-}: Review<unknown>): z.infer<typeof Report> {
+export function reportOn(review: Review<unknown>): z.infer<typeof Report> {
+  const { id, status, round, deadline, result, attempts } = review;
   const edited = result?.feedback !== undefined;
   const causes = attempts?.map(({ channel, cause }) => `${channel}: ${cause}`).join('\n');
   const reason = status === 'channel-unreachable' ? causes : result?.reason;

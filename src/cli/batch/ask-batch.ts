@@ -4,7 +4,7 @@ import { encodeBytes } from '../../gate/content/attachments.ts';
 import type { Content, DraftOutcome, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
 import { counted } from '../../gate/text/format.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
-import { EXIT, tell, type OutputFlags } from '../output.ts';
+import { EXIT, exitCodeOfError, tell, type OutputFlags } from '../output.ts';
 import { exitCodeOf } from '../review/report-result.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
@@ -18,7 +18,7 @@ interface Request extends OutputFlags {
   options: ReviewOptions;
 }
 
-/** The batch exits with the first of these that any draft has: not having an answer outranks any answer. */
+/** The batch exits with the first of these codes that any draft has. A missing answer outranks any answer. */
 const WORST_FIRST: number[] = [
   EXIT.fault,
   EXIT['channel-unreachable'],
@@ -38,7 +38,7 @@ export async function askBatch(
   const drafts = rows.map(({ draft }) => draft);
   const campaign = request.options.campaign ?? (path === '-' ? 'batch' : parse(path).name);
   const options = { ...request.options, campaign };
-  // The gate checks them too, but it cannot name the rows.
+  // The gate validates them too, but its errors cannot give row numbers.
   prepareDrafts(drafts, options, (index) => `Row ${rows[index]?.row}`);
   for (const note of notes) tell(note);
   tell(`${counted(rows.length, 'draft')} in campaign ${JSON.stringify(campaign)}.`);
@@ -68,14 +68,14 @@ export async function askBatch(
 
   function report({ index, result, error }: DraftOutcome<Content>): void {
     if (result) {
-      // As with one draft, a pipe is handed nothing to send that was not approved.
+      // As with one draft, unapproved content is printed only with `--output json`.
       const content = result.approved || output === 'json' ? encodeBytes(result.content) : undefined;
       printLine(index, { ...result, content });
       exitCodes.add(exitCodeOf(result));
     } else {
       const { code, message } = error;
       printLine(index, { approved: false, error: { code, message }, reviewId: pending.get(index) });
-      exitCodes.add(code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault);
+      exitCodes.add(exitCodeOfError(code));
       if (!told.has(code)) tell(`Row ${rows[index]?.row}: ${code}: ${message}`);
       told.add(code);
     }
@@ -88,12 +88,8 @@ export async function askBatch(
   void untilStopped().then(() => stop.abort());
   await withGate(async (gate) => {
     try {
-      for await (const outcome of gate.reviewAll(drafts, level, channel, {
-        ...options,
-        onOpen,
-        signal: stop.signal,
-      }))
-        report(outcome);
+      const outcomes = gate.reviewAll(drafts, level, channel, { ...options, onOpen, signal: stop.signal });
+      for await (const outcome of outcomes) report(outcome);
     } catch (error) {
       if (!stop.signal.aborted) throw error;
     } finally {

@@ -4,7 +4,7 @@ import { parseExactly } from '../../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
 import { decodeText } from '../../gate/text/encoding.ts';
-import { readBytes } from '../../tools/read-input.ts';
+import { inputName, readBytes } from '../../tools/read-input.ts';
 import { readCsv, type Row } from './read-csv.ts';
 
 const MAX_FILE_BYTES = 200 * 1024 * 1024;
@@ -12,7 +12,7 @@ const WORKBOOK = /^(?:504b0304|d0cf11e0)/;
 
 /** The drafts of a JSON Lines, JSON or CSV file, and what the user should know about how it was read. */
 export async function readBatch(path: string): Promise<{ rows: Row[]; notes: string[] }> {
-  const name = path === '-' ? 'Standard input' : path;
+  const name = inputName(path);
   const bytes = await readBytes(path, MAX_FILE_BYTES);
   if (WORKBOOK.test(bytes.subarray(0, 4).toString('hex')))
     throw new InvalidRequestError(`${name} is a workbook or an archive. Save the sheet as "CSV UTF-8".`);

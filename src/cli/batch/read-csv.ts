@@ -23,7 +23,7 @@ function recordsOf(text: string, delimiter: string, peek = false): string[][] {
   return parse(text, { delimiter, record_delimiter: '\n', relax_column_count: true, trim: true, ...glance });
 }
 
-/** One mail field alone may be a value, such as `text`, so its row must also be wider than a title above it. */
+/** A lone mail field, such as `text`, may be a value, so its row must also be wider than the rows above. */
 function namesMailFields(cells: string[], at: number, records: string[][]): boolean {
   const named = cells.filter(mailField).length;
   const isNarrower = (above: string[]): boolean =>
@@ -53,7 +53,7 @@ function namesOf(header: string[], row: number): string[] {
 
 /** A draft a row, with the header's names as its fields. Rows are numbered as a spreadsheet shows them. */
 export function readCsv(source: string): { rows: Row[]; notes: string[] } {
-  // A draft stays the same draft when the file is saved again with other line ends.
+  // Line ends are normalised, so that saving the file on another system does not change the drafts.
   const [, declared, text = ''] =
     /^(?:"?sep=(.)"?[,;\t]*\n)?([^]*)$/i.exec(source.replace(/\r\n?/g, '\n')) ?? [];
   const { delimiter, at } = findHeader(text, declared ? [declared] : DELIMITERS);
@@ -62,7 +62,8 @@ export function readCsv(source: string): { rows: Row[]; notes: string[] } {
   const names = namesOf(header, at + 1);
   const width = names.filter(isFilled).length;
   const filled = records.slice(at + 1).filter((cells) => cells.some(isFilled));
-  // Some programs drop a row's empty last cells. Where no other row leaves them empty, the row was more likely cut.
+  // Some programs drop a row's empty last cells. A short row is refused only if other rows always fill those
+  // cells.
   const needed =
     1 +
     names.findLastIndex((name, column) => {

@@ -67,7 +67,7 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
   const version = versionOf(view);
   tell(`${reviewAsText(view)}\n\nReview ${view.id}, version ${version}`);
 
-  // Until somebody edits the draft, its id alone names the exact text.
+  // Once the draft has been edited, the id no longer identifies the text, so a script must pass --seen.
   const unseen =
     seen === undefined ? !process.stdin.isTTY && !reject && view.editors.length > 0 : seen !== version;
   if (unseen)

@@ -2,9 +2,9 @@ import { Option, type Command } from 'commander';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import type { GateLevel } from '../../gate/gate.ts';
 import { LEVELS } from '../../gate/level.ts';
-import { outputOption, print, type OutputFlags } from '../output.ts';
+import { choiceOption, outputOption, print, type OutputFlags } from '../output.ts';
 import { addOptionFlags, optionsFrom, type OptionFlags } from '../review/option-flags.ts';
-import { readDraft, type DraftFormat } from '../review/read-draft.ts';
+import { DRAFT_FORMATS, readDraft, type DraftFormat } from '../review/read-draft.ts';
 import { reportPending, waitAndReport } from '../review/wait-with-progress.ts';
 import { withGate } from '../with-gate.ts';
 
@@ -19,13 +19,10 @@ interface Flags extends OptionFlags, OutputFlags {
 export function define(command: Command): void {
   command
     .argument('[file]', 'text, Markdown or JSON; standard input by default')
-    .addOption(new Option('--level <level>', 'when to ask').choices(LEVELS).default('all'))
+    .addOption(choiceOption('--level <level>', 'when to ask', LEVELS).default('all'))
     .option('--channel <channel>', "'#name', a Slack id, an email address or inbox")
     .addOption(
-      new Option('--format <format>', 'how to read the file; by its name by default').choices([
-        'text',
-        'json',
-      ]),
+      choiceOption('--format <format>', 'how to read the file; by its name by default', DRAFT_FORMATS),
     )
     .addOption(
       new Option('--batch <file>', 'many drafts, as JSON Lines or CSV; - is standard input').conflicts([
@@ -54,7 +51,7 @@ export function define(command: Command): void {
     });
     if (pending === '') return;
 
-    // Closing has waited for the delivery, so by now the review may be known to be unreachable.
+    // Closing the gate waited for the delivery, which may have failed by now.
     await withGate(async (gate) => {
       const review = await gate.get(pending);
       if (review.status !== 'pending') return waitAndReport(gate, review, { output });

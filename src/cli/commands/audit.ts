@@ -5,7 +5,7 @@ import { counted } from '../../gate/text/format.ts';
 import { exportAudit, type AuditFilter } from '../../operations/audit-export.ts';
 import { verifyExport, verifyStore, type AuditReport } from '../../operations/audit-verify.ts';
 import { readJsonLines } from '../../operations/json-lines.ts';
-import { EXIT, jsonText, outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import { choiceOption, EXIT, jsonText, outputOption, print, printJson, type OutputFlags } from '../output.ts';
 import { table } from '../table.ts';
 import { timeFlag } from '../time-flags.ts';
 import { withStore } from '../with-store.ts';
@@ -16,7 +16,7 @@ export function define(command: Command): void {
   command
     .enablePositionalOptions()
     .addOption(new Option('--review <id>', 'one review').conflicts(['status', 'campaign', 'owner']))
-    .addOption(new Option('--status <status>', 'reviews that have this status').choices(STATUSES))
+    .addOption(choiceOption('--status <status>', 'reviews that have this status', STATUSES))
     .option('--campaign <name>', "a campaign's reviews")
     .option('--owner <name>', "an API key's reviews")
     .option('--type <types>', 'events such as decided,claimed', (text) =>
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .option('--channel <name>', 'events through this channel, such as slack, email, inbox or agent')
     .option('--since <time>', 'events from this date, time or age on', timeFlag)
     .option('--until <time>', 'events before this date, time or age', timeFlag)
-    .addOption(new Option('--output <format>', 'always JSON Lines').choices(['json']).hideHelp())
+    .addOption(choiceOption('--output <format>', 'always JSON Lines', ['json']).hideHelp())
     .action((filter: AuditFilter) => withStore(({ core }) => printLines(exportAudit(core, filter))));
 
   command
@@ -50,7 +50,7 @@ async function printLines(values: AsyncIterable<object>): Promise<void> {
     for await (const value of values) yield `${jsonText(value)}\n`;
   }
   await pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-    // A reader such as head has had enough.
+    // The reader, such as `head`, has closed the pipe.
     if (error.code !== 'EPIPE') throw error;
   });
 }

@@ -36,13 +36,8 @@ export function define(command: Command): void {
         void untilStopped().then(() => stopped.abort());
         const say = (instruction: string): void => tell(`\n${instruction}`);
         await withGate(async (gate) => {
-          for await (const check of sendTestReviews(gate, {
-            channel: send,
-            timeout,
-            signal: stopped.signal,
-            say,
-          }))
-            report(check);
+          const options = { channel: send, timeout, signal: stopped.signal, say };
+          for await (const check of sendTestReviews(gate, options)) report(check);
         });
       }
 

@@ -24,7 +24,7 @@ export function define(command: Command): void {
     .action(async (file: string, { force = false, output }: OutputFlags & { force?: boolean }) => {
       checkTarget(file, force);
       const tally = await withStore(async ({ core, desk }) => {
-        // A store gets its id on first use, and import knows a gate by it.
+        // Creates the store's id if it has none yet. `import` uses it to recognise the same gate.
         await desk.storeId();
         return exportStore(core.store, file);
       });

@@ -3,7 +3,7 @@ import type { Environment } from '../../app/config.ts';
 import { loadDetector } from '../../tools/risk/load-detector.ts';
 import { hookEnvironment } from '../hook/hook-environment.ts';
 import { HOOK_FLAGS, type HookFlags } from '../hook/hook-settings.ts';
-import { HOOK_FILE, hostSettings, settleFlags, shellWord } from '../hook/host-settings.ts';
+import { HOOK_FILE, hostSettings, resolveFlags, shellWord } from '../hook/host-settings.ts';
 import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
 
 const SETTING = /^(HUMAN_GATE_(?!RISK_|DATA_DIR$|CHANNEL$)|REDIS_URL$|SLACK_|SMTP_|IMAP_|MAIL_)/;
@@ -30,7 +30,7 @@ export function define(command: Command): void {
   setup.action(async ({ reviewer, output }: OutputFlags & { reviewer: string }) => {
     const given = options.map((option) => [option.name(), setup.getOptionValue(option.attributeName())]);
     const environment = await hookEnvironment(Object.fromEntries(given) as HookFlags, inherited);
-    const flags = settleFlags(Object.fromEntries(given) as HookFlags, environment);
+    const flags = resolveFlags(Object.fromEntries(given) as HookFlags, environment);
     await loadDetector({}, flags);
     const invitation = await invite(reviewer, environment);
     const settings = hostSettings(flags);

@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .argument('<file>', 'a backup that human-gate export made')
     .addOption(outputOption())
     .action(async (file: string, { output }: OutputFlags) => {
-      // It is checked in full before it is read again to be written, which a pipe does not allow.
+      // The file is read once to check it and again to import it, so it cannot be a pipe.
       if (!statSync(file, { throwIfNoEntry: false })?.isFile())
         throw new InvalidRequestError(`There is no file ${file}. Name a backup on disk.`);
       const { store, ...tally } = await withStore(

@@ -4,9 +4,9 @@ import { InvalidRequestError } from '../../gate/errors.ts';
 import { resultOfStep, runApprovalStep, type ApprovalOptions } from '../../tools/judge/approval-step.ts';
 import type { Opinion } from '../../tools/judge/judge.ts';
 import { readText } from '../../tools/read-input.ts';
-import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { choiceOption, EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { addOptionFlags, optionsFrom, type OptionFlags } from '../review/option-flags.ts';
-import { readDraft, type DraftFormat } from '../review/read-draft.ts';
+import { DRAFT_FORMATS, readDraft, type DraftFormat } from '../review/read-draft.ts';
 import { reportPending, waitAndReport } from '../review/wait-with-progress.ts';
 import { withGate } from '../with-gate.ts';
 
@@ -26,20 +26,17 @@ export function define(command: Command): void {
     .option('--rubric <text>', 'what the content must meet')
     .addOption(new Option('--rubric-file <file>', 'read the rubric from a file').conflicts('rubric'))
     .addOption(
-      new Option('--reviewer <who>', 'who is asked first; agent when there is a rubric').choices([
+      choiceOption('--reviewer <who>', 'who is asked first; agent when there is a rubric', [
         'human',
         'agent',
       ]),
     )
     .option('--anchor <text>', "what is being approved; the review's title")
     .addOption(
-      new Option('--escalate-on <when>', 'when the model hands over to a person').choices([
-        'objection',
-        'none',
-      ]),
+      choiceOption('--escalate-on <when>', 'when the model hands over to a person', ['objection', 'none']),
     )
     .option('--channel <channel>', 'where that person is asked; inbox by default')
-    .addOption(new Option('--format <format>', 'how to read the file').choices(['text', 'json']))
+    .addOption(choiceOption('--format <format>', 'how to read the file', DRAFT_FORMATS))
     .option('--wait', "wait for that person's answer instead of exiting 4")
     .addOption(outputOption());
 

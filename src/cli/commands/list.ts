@@ -1,12 +1,12 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { STATUSES, type ListQuery } from '../../gate/gate.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { choiceOption, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { shorten, table, utc } from '../table.ts';
 import { withGate } from '../with-gate.ts';
 
 export function define(command: Command): void {
   command
-    .addOption(new Option('--status <status>', 'only reviews with this status').choices(STATUSES))
+    .addOption(choiceOption('--status <status>', 'only reviews with this status', STATUSES))
     .option('--campaign <name>', "only this campaign's reviews")
     .option('--limit <count>', 'how many, up to 500', Number, 50)
     .option('--cursor <id>', 'go on after this review')
@@ -24,11 +24,8 @@ export function define(command: Command): void {
           shorten([...new Set(result?.reviewers.map(({ name }) => name))].join(', '), 24),
           shorten(title ?? campaign ?? '', 50),
         ]);
-        for (const line of table([
-          ['ID', 'STATUS', 'OPENED (UTC)', 'CHANNEL', 'REVIEWERS', 'TITLE'],
-          ...rows,
-        ]))
-          print(line);
+        const header = ['ID', 'STATUS', 'OPENED (UTC)', 'CHANNEL', 'REVIEWERS', 'TITLE'];
+        for (const line of table([header, ...rows])) print(line);
         if (page.next) tell(`There are more. Add --cursor ${page.next}`);
       }),
     );

@@ -33,7 +33,7 @@ export function define(command: Command): void {
 }
 
 function stepsFor(name: string, requestUrl: string | undefined): string[] {
-  const hearing = requestUrl
+  const transport = requestUrl
     ? [
         'Under Basic Information, copy the Signing Secret into .env as SLACK_SIGNING_SECRET.',
         `Start \`human-gate serve\`. Under Event Subscriptions, press Retry beside ${requestUrl} until it is verified.`,
@@ -44,7 +44,7 @@ function stepsFor(name: string, requestUrl: string | undefined): string[] {
   return [
     'Open the link, pick your workspace and press Create. Or paste the manifest at https://api.slack.com/apps.',
     'Under Install App, install it. Put the Bot User OAuth Token (xoxb-…) in .env as SLACK_BOT_TOKEN.',
-    ...hearing,
+    ...transport,
     `In each channel that takes reviews, type /invite @${name}.`,
     "Run `human-gate doctor`, then try it: echo 'Hello' | human-gate ask - --level all --channel '#your-channel'",
   ];

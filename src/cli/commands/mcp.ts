@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { ownReviews, type McpPolicy } from '../../agents/mcp/own-reviews.ts';
 import { createMcpServer } from '../../agents/mcp/server.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
@@ -9,7 +9,7 @@ import type { GateLevel } from '../../gate/gate.ts';
 import { LEVELS } from '../../gate/level.ts';
 import { Options, parseRequest } from '../../gate/request.ts';
 import { parseDuration } from '../../gate/time/duration.ts';
-import { tell } from '../output.ts';
+import { choiceOption, tell } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
 
@@ -29,7 +29,7 @@ interface Flags {
 
 export function define(command: Command): void {
   command
-    .addOption(new Option('--level <level>', 'when to ask').choices(LEVELS).default('all'))
+    .addOption(choiceOption('--level <level>', 'when to ask', LEVELS).default('all'))
     .option('--channel <channel>', 'where to ask; HUMAN_GATE_CHANNEL by default')
     .option('--name <name>', 'who asks; a server sees only the reviews of its name', 'agent')
     .option('--wait <duration>', 'how long one wait_for_review lasts, up to 50s', '45s')

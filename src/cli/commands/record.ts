@@ -29,13 +29,8 @@ export function define(command: Command): void {
       const line: CommandLine = words.length === 1 && /[\s;&|<>$]/.test(words[0]) ? words[0] : words;
       const started = Date.now();
       const stdout = flags.output === 'json' ? 'stderr' : 'stdout';
-      const { exit_code } = await runCommand(line, {
-        cwd: process.cwd(),
-        env,
-        stdin: 'inherit',
-        stdout,
-        tell,
-      });
+      const cwd = process.cwd();
+      const { exit_code } = await runCommand(line, { cwd, env, stdin: 'inherit', stdout, tell });
       const record = {
         command: line,
         exit_code,

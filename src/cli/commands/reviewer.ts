@@ -19,15 +19,15 @@ export function define(command: Command): void {
   named('add', 'add a reviewer, and print their sign-in link and secret')
     .option('--email <address>', 'recognises them in approvers and requestedBy, and across channels')
     .action((name: string, flags: OutputFlags & { email?: string }) =>
-      handOver(flags, (records) => addReviewer(records, name, flags.email), { mayCreate: true }),
+      printSignIn(flags, (records) => addReviewer(records, name, flags.email), { mayCreate: true }),
     );
 
   named('link', 'print a new sign-in link').action((name: string, flags: OutputFlags) =>
-    handOver(flags, async (records) => ({ reviewer: await requireReviewer(records, name) })),
+    printSignIn(flags, async (records) => ({ reviewer: await requireReviewer(records, name) })),
   );
 
   named('secret', 'replace their secret, which ends their sessions and links').action(
-    (name: string, flags: OutputFlags) => handOver(flags, (records) => replaceSecret(records, name)),
+    (name: string, flags: OutputFlags) => printSignIn(flags, (records) => replaceSecret(records, name)),
   );
 
   named('revoke', 'remove a reviewer, which ends their sessions, links and secret').action(
@@ -52,7 +52,7 @@ export function define(command: Command): void {
     });
 }
 
-function handOver(
+function printSignIn(
   { output }: OutputFlags,
   find: (records: Records) => Promise<{ reviewer: InboxReviewer; secret?: string }>,
   options?: { mayCreate: boolean },

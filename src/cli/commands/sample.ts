@@ -59,19 +59,19 @@ export function define(command: Command): void {
   command.action(async () => {
     const [home, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), 'human-gate-sample-'))];
     process.chdir(folder);
-    let surprises = 0;
+    let failures = 0;
     try {
-      for (const step of STEPS) if (!(await play(step))) surprises++;
+      for (const step of STEPS) if (!(await play(step))) failures++;
     } finally {
       process.chdir(home);
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     }
     print(
-      surprises === 0
+      failures === 0
         ? 'Every command ended as it should.'
-        : `${surprises} commands did not end as they should.`,
+        : `${failures} commands did not end as they should.`,
     );
-    process.exitCode = surprises === 0 ? EXIT.passed : EXIT.fault;
+    process.exitCode = failures === 0 ? EXIT.passed : EXIT.fault;
   });
 }
 

@@ -1,9 +1,9 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { openRuntime, type Runtime } from '../../app/runtime.ts';
 import { createServiceLog } from '../../app/service-log.ts';
 import { createSettings } from '../../app/settings.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
-import { print } from '../output.ts';
+import { choiceOption, print } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 
 type Role = 'all' | 'web' | 'worker';
@@ -11,9 +11,11 @@ type Role = 'all' | 'web' | 'worker';
 export function define(command: Command): void {
   command
     .addOption(
-      new Option('--role <role>', 'web hears people and agents; worker sends messages and keeps deadlines')
-        .choices(['all', 'web', 'worker'])
-        .default('all'),
+      choiceOption(
+        '--role <role>',
+        'web hears people and agents; worker sends messages and keeps deadlines',
+        ['all', 'web', 'worker'],
+      ).default('all'),
     )
     .action(async ({ role }: { role: Role }) => {
       const stopped = untilStopped();

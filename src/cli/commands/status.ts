@@ -9,10 +9,10 @@ export function define(command: Command): void {
   defineFileCommand<RuleOptions>(command.option(...STRICT_FLAG), async (review, flags) => {
     const { record, name, file, sidecar } = review;
     const { last, sent, maxRounds } = record;
-    const standing = await statusOf(review, flags);
-    const { status, ending, closed } = standing;
-    const refusals = standing.refusals.map(describeViolation);
-    const warnings = warningsOf(standing, review);
+    const current = await statusOf(review, flags);
+    const { status, ending, closed } = current;
+    const refusals = current.refusals.map(describeViolation);
+    const warnings = warningsOf(current, review);
     const rounds = roundsCollected(record);
     const summary = {
       passed: closed ? 'closed' : 'clear to close',

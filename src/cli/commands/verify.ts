@@ -47,7 +47,7 @@ export function define(command: Command): void {
 
       let review: Answer | undefined;
       if (channel !== undefined && report.passed) {
-        // Until a person has answered, no way out of this process may look like a pass.
+        // If the process exits before a person answers, its exit code must not look like a pass.
         process.exitCode = EXIT.waiting;
         const { askReviewer } = await import('../verify/ask-reviewer.ts');
         review = await askReviewer(project, report, diff, { ...flags, channel });

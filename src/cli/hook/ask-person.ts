@@ -6,10 +6,10 @@ import { withGate } from '../with-gate.ts';
 import { hookEnvironment } from './hook-environment.ts';
 import { timeLeft, type HookSettings } from './hook-settings.ts';
 
-/** Lets the review's own deadline end it, so that the audit says that nobody answered. */
+/** Lets the review time out by itself first, so that the audit trail records a timeout, not a withdrawal. */
 const DEADLINE_GRACE = 3000;
 
-/** Answers as soon as there is a decision, and resolves once the reviewers' deliveries are closed. */
+/** Calls `answer` as soon as there is a decision, and resolves once the deliveries show the outcome. */
 export async function askPerson(
   use: ToolUse,
   risk: Risk,

@@ -8,10 +8,7 @@ import type { HookFlags } from './hook-settings.ts';
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 
-/**
- * The settings of the hook's gate. The working folder is the agent's, so neither a `.env` nor a store is looked
- * for there.
- */
+/** The settings of the hook's gate. The agent controls the working folder, so no `.env` or store is read from it. */
 export async function hookEnvironment(flags: HookFlags, inherited: Environment): Promise<Environment> {
   const file =
     flags.settings === undefined

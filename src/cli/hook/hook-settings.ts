@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InvalidConfigError } from '../../gate/errors.ts';
 import { parseDuration } from '../../gate/time/duration.ts';
 
-/** The hook is done this long before the host's limit, at which the host would run the tool. */
+/** The hook ends this long before the host's timeout, after which the host would run the tool. */
 const HOST_MARGIN = 30_000;
 /** For withdrawing the review and answering, after the wait has ended. */
 export const WIND_DOWN = 10_000;
@@ -25,11 +25,9 @@ export type HookFlags = { -readonly [Name in keyof typeof HOOK_FLAGS]?: string |
 export interface HookSettings {
   flags: HookFlags;
   tools: string[];
-  /** Never so long that the host's limit comes near. */
+  /** How long to wait for a person. Always well short of the host's timeout. */
   timeout: number;
 }
-
-const listOf = (text: string | undefined): string[] => text?.match(/[^\s,]+/g) ?? [];
 
 /** The files that the hook reads, which the agent should not change unseen. */
 export const filesOf = ({ settings, rules = process.env['HUMAN_GATE_RISK_RULES'] }: HookFlags): string[] =>
@@ -69,15 +67,15 @@ export function readHookSettings(flags: HookFlags): HookSettings {
   const room = readDuration('host-timeout', flags['host-timeout'] ?? '10m') - HOST_MARGIN - WIND_DOWN;
   if (room <= 0)
     throw new InvalidConfigError('--host-timeout must be over 40s, or nobody has time to answer.');
-  const tools = listOf(flags.tools);
-  const stranger = tools.find((name) => !/^[\w.*-]+$/.test(name) || name.includes('.*'));
-  if (stranger !== undefined)
+  const tools = flags.tools?.match(/[^\s,]+/g) ?? [];
+  const invalid = tools.find((name) => !/^[\w.*-]+$/.test(name) || name.includes('.*'));
+  if (invalid !== undefined)
     throw new InvalidConfigError(
-      `--tools takes names such as Write,mcp__gmail__*, and ${stranger} is not one.`,
+      `--tools takes names such as Write,mcp__gmail__*, and ${invalid} is not one.`,
     );
   return { flags, tools, timeout: Math.min(wantedTimeout(flags), room) };
 }
 
-/** Of a time that counts from the start of the process, as the host's limit does. Never 0, which means for ever. */
+/** What remains of a duration counted from process start, like the host's timeout. Never 0, which means for ever. */
 export const timeLeft = (duration: number): number =>
   Math.max(1, Math.round(duration - process.uptime() * 1000));

@@ -10,8 +10,8 @@ export const HOOK_FILE = createRequire(import.meta.url).resolve('#built/src/cli/
 
 export const shellWord = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : shellQuote(word));
 
-/** Flags that mean the same in any folder, and that hold what the environment says about risk. */
-export function settleFlags(given: HookFlags, environment: Environment): HookFlags {
+/** Makes paths absolute and copies settings from the environment, so that the flags work in any folder. */
+export function resolveFlags(given: HookFlags, environment: Environment): HookFlags {
   const absolute = (path: string | undefined): string | undefined => (path ? resolve(path) : undefined);
   const flags = {
     ...given,
@@ -26,7 +26,6 @@ export function settleFlags(given: HookFlags, environment: Environment): HookFla
   return flags;
 }
 
-/** What goes into Claude Code's `settings.json`. */
 export function hostSettings(flags: HookFlags): object {
   const words = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, value],

@@ -16,7 +16,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   let harmless = false;
   let failure = 'The hook ended before it had an answer.';
 
-  // Every way out passes here, an uncaught error and an emptied event loop included.
+  // Every exit passes here, including an uncaught error and an empty event loop.
   process.on('exit', () => {
     process.exitCode = harmless || decision ? 0 : BLOCK;
     if (harmless || decision) return;
@@ -49,7 +49,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
     const { askPerson } = await import('./ask-person.ts');
     await askPerson(use, risk, settings, async (given) => {
       const output = { hookSpecificOutput: { hookEventName: 'PreToolUse', ...given } };
-      // It counts only once it is all out, because the host ignores half of one.
+      // The decision counts only once it is fully written, because the host ignores partial output.
       await new Promise<void>((resolve, reject) =>
         process.stdout.write(`${JSON.stringify(output)}\n`, (error) => (error ? reject(error) : resolve())),
       );

@@ -20,11 +20,9 @@ function wholeNumber(value: string): number {
 }
 
 function collectStage(value: string, earlier: StageOptions[] = []): StageOptions[] {
+  if (!value.trim().startsWith('{')) return [...earlier, { channel: value }];
   try {
-    return [
-      ...earlier,
-      value.trim().startsWith('{') ? (JSON.parse(value) as StageOptions) : { channel: value },
-    ];
+    return [...earlier, JSON.parse(value) as StageOptions];
   } catch (error) {
     throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}`);
   }
@@ -59,17 +57,10 @@ export function addOptionFlags(command: Command): Command {
     .option('--campaign <name>', 'groups many reviews');
 }
 
-export function optionsFrom({
-  escalateAfter: after,
-  escalateTo: to,
-  stage,
-  ...options
-}: OptionFlags): ReviewOptions {
+export function optionsFrom(flags: OptionFlags): ReviewOptions {
+  const { escalateAfter: after, escalateTo: to, stage, ...options } = flags;
   if ((after === undefined) !== (to === undefined))
     throw new InvalidRequestError('--escalate-after and --escalate-to go together.');
-  return {
-    ...options,
-    stages: stage,
-    escalate: after !== undefined && to !== undefined ? { after, to } : undefined,
-  };
+  const escalate = after !== undefined && to !== undefined ? { after, to } : undefined;
+  return { ...options, stages: stage, escalate };
 }

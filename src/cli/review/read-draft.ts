@@ -3,9 +3,10 @@ import { MAX_ATTACHMENT_BYTES } from '../../gate/content/attachments.ts';
 import { parseExactly } from '../../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
-import { readText } from '../../tools/read-input.ts';
+import { inputName, readText } from '../../tools/read-input.ts';
 
-export type DraftFormat = 'text' | 'json';
+export const DRAFT_FORMATS = ['text', 'json'] as const;
+export type DraftFormat = (typeof DRAFT_FORMATS)[number];
 
 /** Room for the attachments in base64. The content's own limit is checked by the gate. */
 const MAX_FILE_BYTES = 3 * MAX_ATTACHMENT_BYTES;
@@ -20,9 +21,8 @@ export async function readDraft(path: string, format: DraftFormat | undefined): 
     return parseExactly(text) as Content;
   } catch (error) {
     if (!declared && !/^\s*\{\s*"/.test(text)) return text;
-    const name = path === '-' ? 'Standard input' : path;
     throw new InvalidRequestError(
-      `${name} cannot be read as JSON: ${messageOf(error)}. Use --format text to review it as text.`,
+      `${inputName(path)} cannot be read as JSON: ${messageOf(error)}. Use --format text to review it as text.`,
     );
   }
 }

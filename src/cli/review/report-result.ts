@@ -6,11 +6,8 @@ import { EXIT, print, printJson, tell, type OutputFlags } from '../output.ts';
 
 export function exitCodeOf({ approved, outcome }: Result<unknown>): number {
   if (approved) return EXIT.passed;
-  return outcome === 'changes-requested'
-    ? EXIT.feedbackWaits
-    : outcome === 'escalated'
-      ? EXIT.escalated
-      : EXIT.refused;
+  if (outcome === 'changes-requested') return EXIT.feedbackWaits;
+  return outcome === 'escalated' ? EXIT.escalated : EXIT.refused;
 }
 
 /** Content reaches standard output only when it is approved, so a pipe can never send anything else. */
@@ -26,14 +23,8 @@ export function reportResult(result: Result<unknown>, { output }: OutputFlags): 
   else process.stdout.write(content);
 }
 
-function describeResult({
-  outcome,
-  reviewers,
-  reason,
-  feedback,
-  comments,
-  reviewId,
-}: Result<unknown>): string[] {
+function describeResult(result: Result<unknown>): string[] {
+  const { outcome, reviewers, reason, feedback, comments, reviewId } = result;
   const names = [
     ...new Set(reviewers.filter(({ verdict }) => verdict === outcome).map(({ name }) => name)),
   ].join(', ');

@@ -1,9 +1,13 @@
+import { openStore, readCoreSettings } from '../../app/core-settings.ts';
+import { createSettings } from '../../app/settings.ts';
 import type { Gate, Result, Review } from '../../gate/gate.ts';
+import { SILENT } from '../../gate/log.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
+import { NO_REVIEWER } from '../../web/inbox/plugin.ts';
+import { listReviewers } from '../../web/inbox/reviewers.ts';
 import { EXIT, printJson, tell, type OutputFlags } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
-import { tellOfEmptyInbox } from './empty-inbox.ts';
 import { reportResult } from './report-result.ts';
 
 const REFRESH = 2000;
@@ -16,7 +20,7 @@ function clock(milliseconds: number): string {
     : `${Math.floor(seconds / 3600)}h ${Math.floor((seconds % 3600) / 60)}m`;
 }
 
-/** Tells of each change of channel, and on a terminal keeps one line that counts down. Returns how to stop. */
+/** Reports each change of channel, and on a terminal shows a countdown. Returns a function that stops it. */
 function showProgress(gate: Gate, first: Review<unknown>, id: string): () => void {
   const { isTTY } = process.stderr;
   const told = new Set<string>();
@@ -48,13 +52,13 @@ function showProgress(gate: Gate, first: Review<unknown>, id: string): () => voi
 }
 
 export async function reportPending(review: Review<unknown>, { output }: OutputFlags): Promise<void> {
-  await tellOfEmptyInbox(review);
+  await warnOfEmptyInbox(review);
   process.exitCode = EXIT.waiting;
   if (output === 'json') printJson(review);
   tell(`The review goes on. Pick it up with: human-gate wait ${review.id}`);
 }
 
-/** The result, or nothing when Ctrl-C or `signal` has ended the wait. The review goes on. */
+/** `undefined` when Ctrl-C or `signal` ends the wait. The review stays open. */
 export async function waitWithProgress(
   gate: Gate,
   review: Review<unknown>,
@@ -68,7 +72,7 @@ export async function waitWithProgress(
   signal?.addEventListener('abort', () => interrupted.abort());
   const stopProgress = showProgress(gate, review, review.id);
   try {
-    await tellOfEmptyInbox(review);
+    await warnOfEmptyInbox(review);
     return await gate.wait(review.id, { signal: interrupted.signal });
   } catch (error) {
     if (interrupted.signal.aborted) return undefined;
@@ -87,4 +91,17 @@ export async function waitAndReport(
   const result = await waitWithProgress(gate, review, signal);
   if (result) reportResult(result, flags);
   else await reportPending(review, flags);
+}
+
+/** Warns when a review waits in an inbox that has no reviewers. */
+async function warnOfEmptyInbox({ channel }: Review<unknown>): Promise<void> {
+  const settings = readCoreSettings(createSettings({}, process.env));
+  // A service adds its first reviewer itself.
+  if (channel !== 'inbox' || settings.HUMAN_GATE_URL !== undefined) return;
+  const store = await openStore(settings, SILENT);
+  try {
+    if ((await listReviewers(store.records)).length === 0) tell(NO_REVIEWER);
+  } finally {
+    await store.close();
+  }
 }

@@ -23,19 +23,13 @@ export async function askReviewer(
   // A plugin is code that runs in this process, so the task's own .env may not name one.
   process.env['HUMAN_GATE_PLUGINS'] = project.env['HUMAN_GATE_PLUGINS'] ?? '';
   requireAbsolutePlugins(process.env);
-  let answer: Answer | undefined;
-  await withGate(async (gate) => {
-    const review = await openTaskReview(
-      gate,
-      report,
-      diff,
-      flags,
-      flags.judge ? readJudgeSettings() : undefined,
-    );
+  return withGate(async (gate) => {
+    const judge = flags.judge ? readJudgeSettings() : undefined;
+    const review = await openTaskReview(gate, report, diff, flags, judge);
     const result = await waitWithProgress(gate, review);
-    if (!result) return reportPending(review, { output: 'text' });
-    answer = saveAnswer(project, report, result);
+    if (!result) return void (await reportPending(review, { output: 'text' }));
+    const answer = saveAnswer(project, report, result);
     process.exitCode = result.approved ? EXIT.passed : EXIT.refused;
+    return answer;
   });
-  return answer;
 }

@@ -3,7 +3,7 @@ import { blocks, type Report } from '../../tools/verify/checks/report.ts';
 import type { Answer } from '../../tools/verify/task/send-to-reviewer.ts';
 import { print } from '../output.ts';
 
-// A file's name or a reason may hold a line break, and must not pass for another line of the report.
+// A line break in a file name or reason must not be able to fake a line of the report.
 const oneLine = (text: string): string => text.replace(/\r?\n/g, '⏎');
 
 export function printReport({ task_id, passed, head_commit, findings }: Report): void {

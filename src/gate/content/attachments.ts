@@ -52,7 +52,7 @@ function bytesOf({ content, encoding = 'utf8' }: Entry, index: number): Uint8Arr
   return Buffer.from(content, encoding);
 }
 
-/** Puts a digest in place of each attachment's bytes, so the same bytes hash alike however they were spelt. */
+/** Replaces each attachment's bytes with their digest, so the hash does not depend on their encoding. */
 export function detachBytes(content: unknown): { detached: unknown; blobs: Blobs } {
   const blobs: Blobs = new Map();
   let total = 0;
@@ -76,7 +76,7 @@ export function attachBytes(content: Json, blobs: Blobs): unknown {
   }));
 }
 
-/** Spells attached bytes as base64, which JSON can carry and nodemailer reads. */
+/** Encodes attached bytes as base64, which JSON can carry and nodemailer reads. */
 export function encodeBytes<T>(content: T): T {
   return mapAttachments(content, (entry) =>
     entry['content'] instanceof Uint8Array

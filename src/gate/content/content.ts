@@ -7,7 +7,7 @@ export const MAX_CONTENT_BYTES = 256 * 1024;
 const MAX_DEPTH = 32;
 const MAX_FIELDS = 1000;
 
-/** A private copy that is plain JSON. The limits are checked on the way down, before any work that they bound. */
+/** A deep copy that is plain JSON. Limits are checked during the walk, so oversized input fails early. */
 export function copyJson(root: unknown, name: string): Json {
   const ancestors = new Set<unknown>();
   let bytes = 0;
@@ -28,7 +28,7 @@ export function copyJson(root: unknown, name: string): Json {
     if (++fields > MAX_FIELDS) refuse('', 'has more than 1,000 fields. Send it for review in parts.');
   }
 
-  function ref(value: unknown, path: string): Json {
+  function copy(value: unknown, path: string): Json {
     if (typeof value === 'string') countBytes(value, path);
     if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) {
       countField();
@@ -42,13 +42,13 @@ export function copyJson(root: unknown, name: string): Json {
     ancestors.add(value);
     const before = fields;
     const copied = Array.isArray(value)
-      ? Array.from(value, (item, index) => ref(item, childPath(path, index)))
+      ? Array.from(value, (item, index) => copy(item, childPath(path, index)))
       : Object.fromEntries(
           Object.entries(value)
             .filter(([, item]) => item !== undefined)
             .map(([key, item]) => {
               countBytes(key, path);
-              return [key, ref(item, childPath(path, key))];
+              return [key, copy(item, childPath(path, key))];
             }),
         );
     if (fields === before) countField();
@@ -56,7 +56,7 @@ export function copyJson(root: unknown, name: string): Json {
     return copied;
   }
 
-  return ref(root, '');
+  return copy(root, '');
 }
 
 function kindOf(value: unknown): string {
@@ -93,12 +93,12 @@ export function leaves(content: Json, path = ''): { path: string; value: Json }[
 /** A checked, deep copy of content in the caller's own shape, with its bytes and its `undefined` properties. */
 export function snapshot<T>(content: T): T {
   readContent(content);
-  const ref = (value: unknown): unknown => {
+  const copy = (value: unknown): unknown => {
     if (value instanceof Uint8Array) return Buffer.from(value);
-    if (Array.isArray(value)) return value.map(ref);
+    if (Array.isArray(value)) return value.map(copy);
     return isPlainObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, ref(item)]))
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)]))
       : value;
   };
-  return ref(content) as T;
+  return copy(content) as T;
 }

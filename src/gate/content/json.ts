@@ -35,7 +35,7 @@ export function parseExactly(text: string): unknown {
   return value;
 }
 
-/** Nothing for text that is not a JSON object. */
+/** `undefined` for text that is not a JSON object. */
 export function parseObject(text: string): Record<string, unknown> | undefined {
   try {
     const value: unknown = JSON.parse(text);

@@ -26,7 +26,7 @@ export function valueAt(root: unknown, path: string): unknown {
   );
 }
 
-/** The first of these paths that leads nowhere. */
+/** The first of these paths that does not exist. */
 export function missingPath(root: unknown, paths: readonly string[] = []): string | undefined {
   return paths.find((path) => valueAt(root, path) === undefined);
 }

@@ -4,7 +4,7 @@ import { isPlainObject } from './json.ts';
 /** Exact domains; `*.example.com` adds its subdomains. */
 export function isInternal(address: string, internalDomains: readonly string[]): boolean {
   const domain = parseMailbox(address)?.split('@')[1];
-  // A mailer reads `mailto:a@b?cc=c@d` as a list, so here it is no address.
+  // A mailer reads `mailto:a@b?cc=c@d` as several recipients, so it never counts as internal.
   if (!domain || /mailto:/i.test(address)) return false;
   return internalDomains.some((pattern) =>
     pattern.startsWith('*.')
@@ -13,12 +13,12 @@ export function isInternal(address: string, internalDomains: readonly string[]):
   );
 }
 
-function spell(value: unknown): string[] {
+function listAddresses(value: unknown): string[] {
   if (value == null) return [];
-  if (Array.isArray(value)) return value.flatMap(spell);
+  if (Array.isArray(value)) return value.flatMap(listAddresses);
   if (isPlainObject(value) && typeof value['address'] === 'string') {
     const onlyAnAddress = Object.keys(value).every((key) => key === 'address' || key === 'name');
-    if (onlyAnAddress) return spell(value['address']);
+    if (onlyAnAddress) return listAddresses(value['address']);
   }
   if (typeof value !== 'string') return [JSON.stringify(value)];
   // An unclosed quote stays in its piece, which then fails to parse.
@@ -29,25 +29,25 @@ function spell(value: unknown): string[] {
 function recipientsOf(content: unknown): string[] {
   if (!isPlainObject(content)) return [];
   return Object.entries(content).flatMap(([key, value]) => {
-    if (/^(to|cc|bcc)$/i.test(key.trim())) return spell(value);
+    if (/^(to|cc|bcc)$/i.test(key.trim())) return listAddresses(value);
     if (key === 'raw' && value != null) return ['whoever the raw message names'];
     if ((key !== 'envelope' && key !== 'headers') || value == null) return [];
     if (isPlainObject(value)) return recipientsOf(value);
     const listed = (header: unknown): string[] =>
       isPlainObject(header) && typeof header['key'] === 'string'
         ? recipientsOf({ [header['key']]: header['value'] })
-        : spell([header]);
+        : listAddresses([header]);
     return Array.isArray(value) ? value.flatMap(listed) : [JSON.stringify(value)];
   });
 }
 
-/** What cannot be read as an address is outside. */
+/** A recipient that is not a valid address counts as outside. */
 export function outsideRecipients(
   content: unknown,
   extraRecipients: readonly string[] | undefined,
   internalDomains: readonly string[],
 ): string[] {
-  return [...recipientsOf(content), ...spell(extraRecipients)].filter(
+  return [...recipientsOf(content), ...listAddresses(extraRecipients)].filter(
     (one) => !isInternal(one, internalDomains),
   );
 }
@@ -57,6 +57,6 @@ export function staysInside(
   extraRecipients: readonly string[] | undefined,
   internalDomains: readonly string[],
 ): boolean {
-  const hasRecipient = recipientsOf(content).length + spell(extraRecipients).length > 0;
+  const hasRecipient = recipientsOf(content).length + listAddresses(extraRecipients).length > 0;
   return hasRecipient && outsideRecipients(content, extraRecipients, internalDomains).length === 0;
 }

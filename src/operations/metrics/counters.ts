@@ -21,10 +21,10 @@ export function startCounters(core: Core): Counters {
   let timer: NodeJS.Timeout | undefined;
 
   const stored = async (): Promise<Series> => JSON.parse((await store.records.get(NAME)) ?? '{}') as Series;
-  const hasNews = (): boolean => Object.keys(unsaved).length > 0;
+  const hasUnsaved = (): boolean => Object.keys(unsaved).length > 0;
 
   async function saveOnce(): Promise<void> {
-    if (!hasNews() || !(await store.lease(NAME, holder, LEASE))) return;
+    if (!hasUnsaved() || !(await store.lease(NAME, holder, LEASE))) return;
     try {
       const total = sum(await stored(), unsaved);
       unsaved = {};
@@ -34,11 +34,11 @@ export function startCounters(core: Core): Counters {
     }
   }
 
-  // A fault here must never touch a review. What was not taken is tried again.
+  // Never throws: metrics must not fail a review. Counts that are still unsaved are retried.
   const save = (): Promise<void> => (saving = saving.then(saveOnce).catch(() => {}));
 
   function saveSoon(): void {
-    if (timer || !hasNews()) return;
+    if (timer || !hasUnsaved()) return;
     timer = setTimeout(() => {
       timer = undefined;
       void save().then(saveSoon);

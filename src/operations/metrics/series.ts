@@ -2,7 +2,7 @@ import { STATUSES } from '../../gate/gate.ts';
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { ReviewState } from '../../gate/review/state.ts';
 
-/** Values by series, such as `reviews_ended_total{status="approved"}`. Labels are never a caller's words. */
+/** Values by series, such as `reviews_ended_total{status="approved"}`. Labels never hold a caller's input. */
 export type Series = Record<string, number>;
 
 const FAMILIES: Record<string, [type: string, help: string]> = {

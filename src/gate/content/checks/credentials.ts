@@ -24,7 +24,7 @@ const ASSIGNMENT = new RegExp(
 );
 const SECRET_FIELD = new RegExp(`${SECRET_NAME}$`, 'i');
 
-const STAND_IN = /example|x{5}|\*{3}|\.{3}|…|your[_-]|changeme|redacted|placeholder|^[$%<{[]/i;
+const PLACEHOLDER = /example|x{5}|\*{3}|\.{3}|…|your[_-]|changeme|redacted|placeholder|^[$%<{[]/i;
 const CODE_OR_LINK = /^[a-z_$][\w$]*(?:\.[a-z_$]|[([<])|^[a-z]+:\/\//i;
 const VARIABLE = /^(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z][a-z0-9]*_[a-z0-9_]+)[)}]*$/;
 /** As in "the secret is 10x-faster" and "the password is 8-characters". */
@@ -33,24 +33,24 @@ const PHRASE = /^\d+[a-z]{0,2}(?:-[a-z]+)+[.!]?$/;
 /** What kinds of credential the text seems to hold. The secret itself is never repeated. */
 export function findCredentials(text: string, path: string): string[] {
   const kinds = Object.entries(KINDS)
-    .filter(([, shape]) => text.match(shape)?.some((found) => !STAND_IN.test(found)))
+    .filter(([, shape]) => text.match(shape)?.some((found) => !PLACEHOLDER.test(found)))
     .map(([kind]) => kind);
   const captured = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map((match) => match[1] ?? '');
 
-  if (captured(PASSWORD_IN_URL).some((word) => !STAND_IN.test(word) && !/^pass(word)?$/i.test(word))) {
+  if (captured(PASSWORD_IN_URL).some((word) => !PLACEHOLDER.test(word) && !/^pass(word)?$/i.test(word))) {
     kinds.push('a password in a URL');
   }
   if (kinds.length > 0) return kinds;
   const named = [...captured(ASSIGNMENT), ...captured(AUTHORIZATION)];
   if (SECRET_FIELD.test(path.slice(-40)) && /^\S{8,200}$/.test(text)) named.push(text);
-  return named.some(looksChosen) ? ['a password or token'] : [];
+  return named.some(looksLikeSecret) ? ['a password or token'] : [];
 }
 
-/** Letters mixed with digits, and no stand-in, expression or phrase. */
-function looksChosen(value: string): boolean {
+/** Mixes letters and digits, and is not a placeholder, expression or phrase. */
+function looksLikeSecret(value: string): boolean {
   return (
     /\d/.test(value) &&
     /[a-z]/i.test(value) &&
-    ![STAND_IN, CODE_OR_LINK, VARIABLE, PHRASE].some((shape) => shape.test(value))
+    ![PLACEHOLDER, CODE_OR_LINK, VARIABLE, PHRASE].some((shape) => shape.test(value))
   );
 }

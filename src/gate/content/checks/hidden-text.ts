@@ -1,4 +1,4 @@
-import { revealHidden, REVEALED } from '../../text/reveal.ts';
+import { REVEALED, revealHidden } from '../../text/reveal.ts';
 import { isHtmlPath } from '../html/bodies.ts';
 import { linesOf } from '../html/lines.ts';
 import { FROM_SHEET, piecesOf } from '../html/pieces.ts';
@@ -28,7 +28,7 @@ function wordsInComment(comment: string): string[] {
   // Outlook draws what follows `[if mso]>`, and browsers end some comments earlier than this parser does.
   const drawnFrom = comment.indexOf('>') + 1;
   const inner = /^\[if /i.test(comment) ? comment.slice(drawnFrom || comment.length) : comment;
-  // There, `<xml>` holds Outlook's settings.
+  // In a conditional comment, `<xml>` holds Outlook's settings.
   const lines = linesOf(piecesOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, ''))).map(({ text }) => text);
   return drawnFrom > 0 || lines.join(' ').split(' ').length >= WORDS_IN_A_MESSAGE ? lines : [];
 }
@@ -47,7 +47,7 @@ const CHANGES_DIRECTION = /^⟦U\+(?:202[A-E]|206[6-9]|200[EF]|061C)⟧$/;
 
 /** Each invisible or direction-changing character in a field or its name, spelt out as reviewers see it. */
 export function findHiddenCharacters(text: string, path: string): string[] {
-  // A mark that the author typed is visible already.
+  // A `⟦` that the author typed is replaced first, so it is not counted as a revealed character.
   const marks = revealHidden(`${path}\n${text}`.replaceAll('⟦', '[')).match(REVEALED) ?? [];
   const counts = new Map<string, number>();
   for (const mark of marks) counts.set(mark, (counts.get(mark) ?? 0) + 1);

@@ -32,8 +32,8 @@ interface InspectOptions {
 }
 
 /**
- * Warnings about what a reviewer's eye would miss. Pure, and linear in the size of the content.
- * Each check has its own allowance of findings, so a flood of one kind cannot bury another.
+ * Warns of what a reviewer could miss. Pure, and linear in the size of the content. Findings are capped per
+ * check, so that many of one kind cannot bury another.
  */
 export function inspectContent(content: unknown, options: InspectOptions): Finding[] {
   const fields = leaves(content as Json).map(({ path, value }) => ({

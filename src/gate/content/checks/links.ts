@@ -1,4 +1,4 @@
-import { Tokenizer } from 'htmlparser2';
+import { tokensOf } from '../html/tokens.ts';
 
 interface Link {
   label: string;
@@ -24,7 +24,8 @@ export function linksIn(text: string): Link[] {
 function referenceLinks(text: string): Link[] {
   const targets = new Map<string, string>();
   for (const [, name = '', target = ''] of text.matchAll(MARKDOWN_DEFINITION)) {
-    // The first definition wins. Its start holds the host, and may be read once for every use.
+    // The first definition wins. It is truncated because every use parses it again, and only the host
+    // matters.
     if (!targets.has(name.toLowerCase())) targets.set(name.toLowerCase(), target.slice(0, 2000));
   }
   if (targets.size === 0) return [];
@@ -34,50 +35,14 @@ function referenceLinks(text: string): Link[] {
   });
 }
 
-/** Uses the tokenizer alone: the parser's stack of open tags is quadratic on deep nesting. */
 function htmlLinks(html: string): Link[] {
   const links: Link[] = [];
   let link: Link | undefined;
-  let tag = '';
-  let attribute = '';
-  let value = '';
-  const name = (start: number, end: number): string => html.slice(start, end).toLowerCase();
-  const ignore = (): void => {};
-  const tokenizer = new Tokenizer(
-    { decodeEntities: true },
-    {
-      onopentagname(start, end) {
-        tag = name(start, end);
-        if (tag === 'a') links.push((link = { label: '', target: '' }));
-      },
-      onattribname(start, end) {
-        attribute = name(start, end);
-        value = '';
-      },
-      onattribdata: (start, end) => void (value += html.slice(start, end)),
-      onattribentity: (code) => void (value += String.fromCodePoint(code)),
-      onattribend() {
-        if (link && tag === 'a' && attribute === 'href') link.target ||= value;
-      },
-      ontext(start, end) {
-        if (link) link.label += html.slice(start, end);
-      },
-      ontextentity(code) {
-        if (link) link.label += String.fromCodePoint(code);
-      },
-      onclosetag(start, end) {
-        if (name(start, end) === 'a') link = undefined;
-      },
-      oncdata: ignore,
-      oncomment: ignore,
-      ondeclaration: ignore,
-      onend: ignore,
-      onopentagend: ignore,
-      onprocessinginstruction: ignore,
-      onselfclosingtag: ignore,
-    },
-  );
-  tokenizer.write(html);
-  tokenizer.end();
+  for (const token of tokensOf(html)) {
+    if (token.kind === 'open' && token.name === 'a')
+      links.push((link = { label: '', target: token.attributes.get('href') ?? '' }));
+    else if (token.kind === 'close' && token.name === 'a') link = undefined;
+    else if (link && (token.kind === 'text' || token.kind === 'entity')) link.label += token.text;
+  }
   return links;
 }

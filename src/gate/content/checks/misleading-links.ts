@@ -7,7 +7,7 @@ const SITE_ENDING =
   /\.(?:com|org|net|edu|gov|info|biz|io|co|ai|app|dev|me|tv|xyz|example|eu|us|uk|de|fr|es|it|nl|be|ch|at|se|no|dk|fi|ie|pt|cz|ru|ua|cn|jp|kr|in|au|nz|ca|br|mx|za)$/i;
 const PRODUCT = /^(?:asp|ado|vb)\.net$|^socket\.io$/i;
 
-/** Links whose label names one host while the target is another. Only the hosts are repeated. */
+/** Links whose label names one host while the target is another. Findings quote only the hosts. */
 export function findMisleadingLinks(text: string): string[] {
   return linksIn(text).flatMap(({ label, target }) => {
     const named = hostsNamedIn(label);
@@ -34,11 +34,7 @@ function hostOf(target: string): string | undefined {
     .trim()
     .replace(/^mailto:[^@?]*@/i, 'https://')
     .replace(/^\/\//, 'https://');
-  try {
-    return new URL(address).hostname.replace(/^www\.|\.$/g, '') || undefined;
-  } catch {
-    return undefined;
-  }
+  return URL.parse(address)?.hostname.replace(/^www\.|\.$/g, '') || undefined;
 }
 
 const sameSite = (one: string, other: string): boolean =>

@@ -17,7 +17,7 @@ const PLACEHOLDER = new RegExp(
   'gimu',
 );
 
-// In code and in a diff, a template is the subject and not a slip.
+// Code and diffs are skipped: a template there is deliberate.
 const CODE = /```[^]*?(?:```|$)|(?<!\p{L})`[^`\n]+`|(?:^|\n)diff --git [^]*/gu;
 
 /** Merge fields and blanks that were never filled in: `{{name}}`, `*|FNAME|*`, `[Your Name]`, `Hi undefined,`. */

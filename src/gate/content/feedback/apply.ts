@@ -30,7 +30,7 @@ export interface Feedback {
 export function apply<T>(content: T, feedback?: Feedback | null): T {
   if (feedback == null) return content;
   const edits = readEdits(feedback);
-  // Plain text needs no limit here, and a reviewed file may be longer than a draft.
+  // Plain text skips the size limit, because a reviewed file may be longer than a draft.
   const frozen =
     typeof content === 'string' && content.isWellFormed() ? content : freezeContent(content).content;
   if (hashJson(frozen) !== feedback.base) {

@@ -15,7 +15,6 @@ export interface FieldChange {
   runs: Run[];
 }
 
-/** A value as a reviewer reads it. */
 export function displayValue(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
@@ -29,14 +28,11 @@ export function describeChanges(before: Json | undefined, after: Json | undefine
       ? before.length === after.length
       : isPlainObject(before) && isPlainObject(after);
   if (sameShape) {
-    return [...new Set([...Object.keys(after as object), ...Object.keys(before as object)])].flatMap(
-      (key) => {
-        const [was, now] = [before, after].map(
-          (side) => valueAt(side, childPath('', key)) as Json | undefined,
-        );
-        return describeChanges(was, now, childPath(path, key));
-      },
-    );
+    const keys = new Set([...Object.keys(after as object), ...Object.keys(before as object)]);
+    return [...keys].flatMap((key) => {
+      const child = childPath('', key);
+      return describeChanges(valueAt(before, child) as Json, valueAt(after, child) as Json, path + child);
+    });
   }
   const [was = '', now = ''] = [before, after].map((side) => (side === undefined ? '' : displayValue(side)));
   const splices =
@@ -65,16 +61,9 @@ export function abridgeRuns(runs: Run[], around: number): Run[] {
     const head = index === 0 ? 0 : around;
     const tail = index === runs.length - 1 ? 0 : around;
     if (run.kind !== 'same' || characters.length <= head + tail + 10) return run;
-    const kept = [
-      characters
-        .slice(0, head)
-        .join('')
-        .replace(/(?<=\S)\s+\S*$/, ''),
-      characters
-        .slice(characters.length - tail)
-        .join('')
-        .replace(/^\S*\s+(?=\S)/, ''),
-    ];
+    const start = characters.slice(0, head).join('');
+    const end = characters.slice(characters.length - tail).join('');
+    const kept = [start.replace(/(?<=\S)\s+\S*$/, ''), end.replace(/^\S*\s+(?=\S)/, '')];
     return { ...run, text: kept.join(head && tail ? ' … ' : '…') };
   });
 }

@@ -39,12 +39,8 @@ export function fields(content: Json, { locked = [], maxLength = Infinity }: Fie
   }
 
   function walk(value: Json, path: string): Omit<Field, 'id'>[] {
-    const base = {
-      path,
-      label: labelOf(path),
-      multiline: false,
-      locked: locked.some((lock) => isWithin(path, lock)),
-    };
+    const isLocked = locked.some((lock) => isWithin(path, lock));
+    const base = { path, label: labelOf(path), multiline: false, locked: isLocked };
     if (typeof value === 'string' && isHtmlPath(path)) {
       const wording = wordingOf(value);
       const html = { ...base, multiline: true };
@@ -53,11 +49,10 @@ export function fields(content: Json, { locked = [], maxLength = Infinity }: Fie
         ...textFields({ ...html, label: `${base.label} source`, html: 'source', locked: true }, value),
       ];
     }
-    if (typeof value === 'string')
-      return textFields(
-        { ...base, multiline: path === '' || value.length > 100 || /[\r\n]/.test(value) },
-        value,
-      );
+    if (typeof value === 'string') {
+      const multiline = path === '' || value.length > 100 || /[\r\n]/.test(value);
+      return textFields({ ...base, multiline }, value);
+    }
     if (typeof value === 'number') return [{ ...base, kind: 'number', value: String(value) }];
     if (typeof value === 'boolean') return [{ ...base, kind: 'boolean', value: String(value) }];
 

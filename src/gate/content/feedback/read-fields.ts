@@ -13,7 +13,7 @@ export type FormReading =
   | { content: Json; problems?: never }
   | { content?: never; problems: Record<string, string> };
 
-/** Text as a form hands it back although nobody touched it. */
+/** Applies the changes that a form makes even to untouched text. */
 const asReturned = (text: string): string => text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim();
 
 /** The content after a form made by `fields` with the same options. What nobody touched comes back byte for byte. */
@@ -62,7 +62,7 @@ function parseValue({ kind }: Field, typed: string): Json | undefined {
   return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
 }
 
-/** Carries what was typed over to the original, which keeps its outer white space and its line ends. */
+/** Applies the typed changes to the original, keeping its outer white space and its line ends. */
 function retype(original: string, typed: string): string {
   if (typed === '') return '';
   const shown = asReturned(original);

@@ -29,9 +29,9 @@ export function textHtmlMismatch(original: Json, edited: Json): string | undefin
   const isEdited = ({ path, value }: (typeof texts)[number]): boolean => valueAt(edited, path) !== value;
   const bodies = texts.filter(({ path }) => isHtmlPath(path) || TEXT_NAME.test(path));
   for (const changed of bodies.filter(isEdited)) {
-    const twin = bodies.find((other) => sameBody(other.path, changed.path) && !isEdited(other));
-    if (twin) {
-      return `“${labelOf(changed.path)}” was edited and “${labelOf(twin.path)}” was not. Recipients may see either, so make the same change in both.`;
+    const unedited = bodies.find((other) => sameBody(other.path, changed.path) && !isEdited(other));
+    if (unedited) {
+      return `“${labelOf(changed.path)}” was edited and “${labelOf(unedited.path)}” was not. Recipients may see either, so make the same change in both.`;
     }
   }
   return undefined;

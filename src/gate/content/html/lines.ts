@@ -12,7 +12,7 @@ export interface Line {
   text: string;
   origins: Origin[];
   hidden: boolean;
-  /** What parts it from the line before. */
+  /** What separates it from the line before. */
   gap: '' | '\n' | '\n\n';
 }
 

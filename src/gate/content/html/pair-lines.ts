@@ -4,7 +4,7 @@ import type { Line } from './lines.ts';
 const MAX_DIFF_STEPS = 400;
 const MAX_COMPARISONS = 2500;
 
-/** For each typed line, the index of the old line that it rewords, or nothing when it is new. The indexes rise. */
+/** For each typed line, the index of the old line that it rewords, or `undefined` if it is new. Indexes ascend. */
 export function pairLines(lines: Line[], typed: string[]): (number | undefined)[] {
   const changes = diffArrays(
     lines.map(({ text }) => text),

@@ -20,7 +20,7 @@ export interface TextPiece {
   hidden: boolean;
   /** How many elements are open around it. */
   depth: number;
-  /** The span with the inline tags that hug it, as in `<a><b>text</b></a>`. */
+  /** The span including the inline tags directly around it, as in `<a><b>text</b></a>`. */
   outer: { start: number; end: number };
 }
 
@@ -56,7 +56,7 @@ interface Element {
 const REMEMBERED = 4;
 const recent = new Map<string, readonly Piece[]>();
 
-/** Drawing one review asks for the same source many times over, which at the size limit would hold up the answer to a click. */
+/** Cached: drawing one review parses the same source many times, which at the size limit would delay a click's ack. */
 export function piecesOf(html: string): readonly Piece[] {
   const pieces = recent.get(html) ?? readPieces(html);
   // Short sources are cheap, and must not push a long one out.
@@ -74,7 +74,7 @@ function readPieces(html: string): Piece[] {
   const pieces: Piece[] = [];
   const stack: Element[] = [];
   const open = new Map<string, number>();
-  let hugging = { start: 0, end: 0 };
+  let inlineTags = { start: 0, end: 0 };
   let lastText: TextPiece | undefined;
 
   function addBreak(name: string, opening: boolean): boolean {
@@ -108,7 +108,7 @@ function readPieces(html: string): Piece[] {
     const target = name === 'form' ? attributes.get('action') : attributes.get('href');
     if (name === 'area' || name === 'base') pieces.push({ kind: 'link', target: target ?? '' });
     if (VOID.has(name)) return;
-    if (!isBlock) hugging = { start: hugging.end === start ? hugging.start : start, end };
+    if (!isBlock) inlineTags = { start: inlineTags.end === start ? inlineTags.start : start, end };
     stack.push({ name, look, unseen: isUnseen(look), target });
     open.set(name, (open.get(name) ?? 0) + 1);
   }
@@ -123,16 +123,9 @@ function readPieces(html: string): Piece[] {
       for (const text of addedWords(token.text)) pieces.push({ kind: 'extra', name: FROM_SHEET, text });
     } else if (![...NOT_TEXT].some((name) => open.get(name))) {
       const { kind, text, start, end } = token;
-      const outer = { start: hugging.end === start ? hugging.start : start, end };
-      lastText = {
-        kind,
-        text,
-        start,
-        end,
-        outer,
-        hidden: stack.at(-1)?.unseen ?? false,
-        depth: stack.length,
-      };
+      const outer = { start: inlineTags.end === start ? inlineTags.start : start, end };
+      const hidden = stack.at(-1)?.unseen ?? false;
+      lastText = { kind, text, start, end, outer, hidden, depth: stack.length };
       pieces.push(lastText);
     }
   }

@@ -9,7 +9,7 @@ export interface Look {
   invisible: boolean;
   tiny: boolean;
   colour: string;
-  /** Unknown over a picture. */
+  /** `undefined` over a background image. */
   background: string | undefined;
 }
 
@@ -23,13 +23,9 @@ export const PLAIN: Look = {
 
 const OFFSETS = ['left', 'top', 'text-indent', 'margin-left', 'margin-top'];
 const SIZES = ['width', 'height', 'max-width', 'max-height'];
-const READ = new Set([
-  ...'display visibility opacity overflow font font-size color background background-color background-image'.split(
-    ' ',
-  ),
-  ...OFFSETS,
-  ...SIZES,
-]);
+const VISUAL =
+  'display visibility opacity overflow font font-size color background background-color background-image';
+const READ = new Set([...VISUAL.split(' '), ...OFFSETS, ...SIZES]);
 
 const withoutComments = (css: string): string => css.replace(/\/\*[^]*?(?:\*\/|$)/g, '');
 
@@ -82,7 +78,7 @@ export function addedWords(css: string): string[] {
   );
 }
 
-/** The address of the picture behind an element, which can hold words as any other can. */
+/** The URL of an element's background image, which may show text. */
 export function backgroundOf(attributes: Map<string, string>): string | undefined {
   const inline = /url\([\s"']*([^"')]*)/i.exec(attributes.get('style') ?? '')?.[1];
   return (inline ?? attributes.get('background'))?.trim();

@@ -40,7 +40,7 @@ export function tokensOf(html: string): Token[] {
           tokens.push({ kind: 'close', name: name(start, end), start: start - 2, end: last + 1 });
       },
       ontext(start, end) {
-        // The remains of a tag that the source ends in are not text.
+        // A tag that is cut off by the end of the source is not text.
         if (end < html.length || start === (tokens.at(-1)?.end ?? 0))
           tokens.push({ kind: 'text', start, end, text: html.slice(start, end) });
       },

@@ -19,8 +19,8 @@ export function wordingOf(html: string): string {
 }
 
 /**
- * The HTML with other words. Every tag and all untouched text keep their bytes, and a new line adds a `<br>`.
- * Nothing when the markup is too broken to hold the change.
+ * Rewrites the words of an HTML body. Tags and untouched text keep their bytes, and a new line adds a `<br>`.
+ * Returns `undefined` when the markup is too broken to hold the change.
  */
 export function reword(html: string, wording: string): string | undefined {
   const pieces = piecesOf(html);
@@ -86,7 +86,7 @@ function patchLine(line: Line, text: string): Patch[] {
     });
 }
 
-/** As many words as before: each stays inside its own tags. */
+/** Splits a change with an equal number of words into one per word, so that each stays inside its own tags. */
 function wordByWord(splice: { at: number; was: string; now: string }): (typeof splice)[] {
   const [before, after] = [splice.was.split(' '), splice.now.split(' ')];
   if (before.length !== after.length) return [splice];
