@@ -3,7 +3,7 @@ export interface Changes {
   announce(): void;
   /** Returns the function that stops listening. */
   listen(listener: () => void): () => void;
-  /** Resolves with the first thing that `find` returns. `missing` says what never came. */
+  /** Resolves once `find` returns a value. `missing` describes what was awaited, for the timeout's message. */
   until<Found>(find: () => Found | undefined, missing: () => string): Promise<Found>;
   close(): void;
 }

@@ -1,3 +1,5 @@
+import { encodeEntities } from './slack/text/characters.ts';
+
 /** HTML that is safe to send. Everything else that goes into an element is escaped. */
 export interface Markup {
   html: string;
@@ -8,8 +10,12 @@ export type Attributes = Record<string, string | number | boolean | undefined>;
 
 const VOID = new Set(['br', 'hr', 'input', 'link', 'meta']);
 
-/** `selector` is a tag with its classes, as in `div.card.open`. */
-export function el(selector: string, attributes: Attributes = {}, ...children: Child[]): Markup {
+const isAttributes = (value: Attributes | Child): value is Attributes =>
+  typeof value === 'object' && !Array.isArray(value) && !('html' in value);
+
+/** `selector` is a tag with its classes, as in `div.card.open`. The attributes may be left out. */
+export function el(selector: string, first?: Attributes | Child, ...rest: Child[]): Markup {
+  const [attributes, children] = isAttributes(first) ? [first, rest] : [{}, [first, rest]];
   const [tag = 'div', ...classes] = selector.split('.');
   const all: Attributes = { class: classes.join(' ') || undefined, ...attributes };
   const pairs = Object.entries(all)
@@ -25,10 +31,4 @@ export function toHtml(child: Child): string {
   return typeof child === 'string' ? escape(child) : child.html;
 }
 
-function escape(text: string): string {
-  return text
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replaceAll('"', '&quot;');
-}
+const escape = (text: string): string => encodeEntities(text).replaceAll('"', '&quot;');

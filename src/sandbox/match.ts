@@ -12,7 +12,7 @@ export function labelled<Thing extends { label: string }>(things: Thing[], label
   return exact.length > 0 ? exact : things.filter((thing) => matches(thing.label, label));
 }
 
-/** Never guesses between different labels: a test that meant one button must not press another. */
+/** Throws if different labels match, so that a test never presses the wrong button. */
 export function pick<Thing extends { label: string }>(
   kind: string,
   things: Thing[],

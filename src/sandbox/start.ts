@@ -38,7 +38,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     else response.writeHead(403).end('The sandbox answers only to 127.0.0.1 and localhost.');
   });
   server.on('upgrade', (request, socket, head) => sockets.upgrade(request, socket, head));
-  // Closing an idle connection can race with a client's next call, which would be a fault that no test asked for.
+  // Idle connections stay open: closing one can race with a client's next call and fail it.
   server.keepAliveTimeout = 0;
   try {
     workspace.origin = `http://${LOOPBACK}:${await listenOnLoopback(server, options.port ?? 0)}`;

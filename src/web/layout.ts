@@ -14,7 +14,7 @@ type Script = 'compose' | 'live-list' | 'local-times' | 'shortcuts' | 'watch-rev
 export interface WebPage {
   title: string;
   main: Child;
-  /** What stands in the top bar, after the name. */
+  /** The top bar's content, after the name. */
   bar?: Child;
   scripts?: Script[];
 }

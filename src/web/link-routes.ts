@@ -2,8 +2,7 @@ import type { Context, Hono } from 'hono';
 import type { Desk } from '../gate/channel.ts';
 import type { Log } from '../gate/log.ts';
 import { digestRoutes, type FollowDigest } from './campaign/digest-routes.ts';
-import { messagePage } from './layout.ts';
-import { pageRoutes, show, unsentBy } from './respond.ts';
+import { pageRoutes, showMessage, unsentBy } from './respond.ts';
 import { reviewRoutes } from './review/routes.ts';
 
 export interface Site {
@@ -19,7 +18,7 @@ export function basePathOf({ publicUrl }: Site): string {
 async function unknownLink(context: Context): Promise<Response> {
   const advice =
     'It may have been cut short or changed on the way, or its review has been deleted. Open it again from the message that brought it, or copy all of it into the address bar.';
-  return show(context, messagePage('This link does not open a review', advice, await unsentBy(context)), 404);
+  return showMessage(context, 404, 'This link does not open a review', advice, await unsentBy(context));
 }
 
 /** `/r/:token`: the review page for whoever holds a signed link. `/r/batch/:token`: a digest's drafts. */

@@ -20,35 +20,37 @@ const HEADERS = {
   'Content-Security-Policy': "default-src 'none'; frame-ancestors 'none'; sandbox",
 };
 
-export function show(context: Context, screen: WebPage, status: ContentfulStatusCode = 200): Response {
-  const { html, policy } = renderPage(screen);
+export function show(context: Context, page: WebPage, status: ContentfulStatusCode = 200): Response {
+  const { html, policy } = renderPage(page);
   return context.html(html, status, { 'Content-Security-Policy': policy });
+}
+
+export function showMessage(
+  context: Context,
+  status: ContentfulStatusCode,
+  ...message: Parameters<typeof messagePage>
+): Response {
+  return show(context, messagePage(...message), status);
 }
 
 export async function postedBy(context: Context): Promise<URLSearchParams> {
   return new URLSearchParams(context.req.method === 'POST' ? await context.req.text() : '');
 }
 
-/** What a request that cannot be taken held, so that it is not lost. */
+/** Shows what was typed in a refused request, so that it is not lost. */
 export async function unsentBy(context: Context): Promise<Child> {
   return unsent(readForm(await postedBy(context)));
 }
 
-/** Routes under `prefix`, with what every page for people needs: headers, a size limit, and errors that keep what was typed. */
+/** Routes under `prefix` with what every page needs: headers, a size limit, and error pages that keep typed text. */
 export function pageRoutes(prefix: string, log: Log): Hono {
   const app = new Hono().basePath(prefix);
   app.use(async (context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
     const foreign = /^(cross|same)-site$/.test(context.req.header('Sec-Fetch-Site') ?? '');
     if (context.req.method !== 'POST' || !foreign) return next();
-    return show(
-      context,
-      messagePage(
-        'That came from another site',
-        'Nothing was changed. Open the review here and answer there.',
-      ),
-      403,
-    );
+    const advice = 'Nothing was changed. Open the review here and answer there.';
+    return showMessage(context, 403, 'That came from another site', advice);
   });
   app.use(
     bodyLimit({
@@ -56,14 +58,8 @@ export function pageRoutes(prefix: string, log: Log): Hono {
       onError: (context) => {
         // The rest of the body is never read, so the connection cannot be used again.
         context.header('Connection', 'close');
-        return show(
-          context,
-          messagePage(
-            'That is too much to send',
-            'Nothing was changed. Go back and shorten it: a draft holds up to 256 KB.',
-          ),
-          413,
-        );
+        const advice = 'Nothing was changed. Go back and shorten it: a draft holds up to 256 KB.';
+        return showMessage(context, 413, 'That is too much to send', advice);
       },
     }),
   );
@@ -71,10 +67,7 @@ export function pageRoutes(prefix: string, log: Log): Hono {
     log.error({ cause: messageOf(error) }, 'page failed');
     const typed = await unsentBy(context).catch(() => undefined);
     const advice = 'Reload this page in a moment. An answer that is sent twice counts once.';
-    return show(
-      context,
-      messagePage('The gate cannot answer just now', advice, typed),
-      error instanceof StoreUnavailableError ? 503 : 500,
-    );
+    const status = error instanceof StoreUnavailableError ? 503 : 500;
+    return showMessage(context, status, 'The gate cannot answer just now', advice, typed);
   });
 }

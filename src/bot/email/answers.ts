@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
-import { composeMail, answerOptions, type Mailer } from '../../channels/email/mailer.ts';
+import { answerOptions, composeMail, type Mailer } from '../../channels/email/mailer.ts';
 import { answerMail } from '../../channels/email/notice-mails.ts';
 import { keepSentText, RECORD_TTL, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { howToAnswer } from '../../channels/email/request-mail.ts';
@@ -15,40 +15,40 @@ const UNSENT = 'mail:unsent:';
 const RETRIED_FOR = 86_400_000;
 const SENDING_LEASE = 120_000;
 
-/** Ends a loop with an auto-responder that gives no sign of being one. */
-const MOST_ANSWERS = 3;
+/** Caps the answers per reply key, which ends a loop with an auto-responder that does not identify itself. */
+const MAX_ANSWERS = 3;
 
-async function takeTurn({ desk }: Mailer, { key }: ReplyKey): Promise<boolean> {
-  for (let turn = 1; turn <= MOST_ANSWERS; turn++) {
-    if (await desk.records.put(`mail:answer:${key}:${turn}`, '', { ifAbsent: true, ttl: RECORD_TTL }))
+async function mayAnswer({ desk }: Mailer, { key }: ReplyKey): Promise<boolean> {
+  for (let count = 1; count <= MAX_ANSWERS; count++) {
+    if (await desk.records.put(`mail:answer:${key}:${count}`, '', { ifAbsent: true, ttl: RECORD_TTL }))
       return true;
   }
   return false;
 }
 
-/** Stores the answer to a reply, so that a mail server's outage neither loses it nor holds up the mailbox. */
+/** Stores the answer to a reply for `sendAnswers`, so that an SMTP outage neither loses it nor blocks the mailbox. */
 export async function queueAnswer(
   mailer: Mailer,
-  { reply, ticket, view, why }: { reply: Reply; ticket: ReplyKey; view: ReviewView; why: string },
+  { reply, replyKey, view, why }: { reply: Reply; replyKey: ReplyKey; view: ReviewView; why: string },
 ): Promise<void> {
-  if (!(await takeTurn(mailer, ticket))) return;
-  const current = view.open && ticket.seen.hash === view.seen.hash;
+  if (!(await mayAnswer(mailer, replyKey))) return;
+  const current = view.open && replyKey.seen.hash === view.seen.hash;
   const ways = view.open ? await answerOptions(mailer, view) : undefined;
-  // The key stays that of the text which they saw. A newer text has come in a mail of its own.
-  const nextSteps = ways ? howToAnswer(view, { ...ways, replies: current }, ticket.shortened) : [];
+  // The answer keeps the reply key of the version that they saw. A newer version was sent in its own mail.
+  const nextSteps = ways ? howToAnswer(view, { ...ways, replies: current }, replyKey.shortened) : [];
   const mail = composeMail(mailer, answerMail(view, why, nextSteps), {
     to: view.address,
     thread: withMessage(threadOf(view), reply.messageId),
     id: `answer.${reply.id}`,
-    replyKey: ticket.key,
+    replyKey: replyKey.key,
   });
   if (view.open) await keepSentText(mailer.desk, view, mail.text);
   await keep(mailer, reply, mail);
 }
 
-/** Whatever a reply to a digest says, it is answered with the way to the drafts. */
+/** Every reply to a digest gets the same answer: a link to the drafts. */
 export async function queueDigestAnswer(mailer: Mailer, reply: Reply, replyKey: ReplyKey): Promise<void> {
-  const mail = (await takeTurn(mailer, replyKey)) && (await digestAnswer(mailer, replyKey, reply));
+  const mail = (await mayAnswer(mailer, replyKey)) && (await digestAnswer(mailer, replyKey, reply));
   if (mail) await keep(mailer, reply, mail);
 }
 
@@ -58,7 +58,7 @@ async function keep({ desk }: Mailer, reply: Reply, mail: OutgoingMail): Promise
   });
 }
 
-/** @returns Whether none is left to try again. */
+/** Sends the stored answers. Returns false if a transient error left some to retry. */
 export async function sendAnswers({ desk, smtp }: Mailer, log: Log, signal?: AbortSignal): Promise<boolean> {
   const holder = randomUUID();
   for (const { key } of await desk.records.list(UNSENT)) {

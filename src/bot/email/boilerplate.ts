@@ -7,7 +7,7 @@ const SENT_FROM =
   'enviado (?:desde|do|de)(?: mi| meu)?|inviato da|verzonden (?:vanaf|met)(?: mijn)?|verstuurd vanaf mijn|' +
   'skickat från(?: min)?|sendt fra min|télécharger|obtener|отправлено (?:с|из))';
 
-/** Whole lines that a program adds. Each is a closed pattern, so nothing can be typed into one unseen. */
+/** Whole lines that mail programs add. Each pattern is a closed list of words, so it cannot swallow typed text. */
 const STOCK_LINE = new RegExp(
   `^(?:${[
     `${SENT_FROM}(?:,? ${DEVICE}){1,8}(?: gesendet)?(?:[.,;]| -)?(?: (?:please )?(?:excuse|forgive|pardon) (?:any |the |my )?(?:brevity|typos)(?: (?:and|or) (?:any )?(?:brevity|typos))?)?`,
@@ -41,7 +41,7 @@ const LEGAL_ASIDE = /\b(?:delete|destroy|disclos|distribut|disseminat|copy|copie
 const PERSONAL =
   /\?|\b(?:i|me|my|p\.?s|draft|remove|change|replace|reword|add|fix|until|wait|hold|before sending|(?:do not|don't) send)\b|[%€$£]/i;
 
-/** A legal footer: it opens like one, each sentence is legal stock, and nothing in it is about the draft. */
+/** A legal footer starts like one, has only stock legal sentences, and says nothing about the draft. */
 function isDisclaimer(paragraph: string): boolean {
   const text = paragraph.replace(HEADING, '').trim();
   if (text.length > 3000 || !OPENING.test(text) || PERSONAL.test(text)) return false;

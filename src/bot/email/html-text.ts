@@ -2,9 +2,9 @@ import { Parser } from 'htmlparser2';
 
 const UNSEEN = new Set(['title', 'style', 'script', 'xml']);
 const BLOCK = /^(?:p|div|blockquote|pre|li|ul|ol|table|tr|h[1-6]|section|article|header|footer|dt|dd)$/;
-const DEEPEST = 500;
+const MAX_DEPTH = 500;
 
-/** What striking words out adds to the text, so that it counts as something that the person said. */
+/** Marks struck-out words, so that striking out counts as feedback. */
 export const STRUCK_OUT = '[struck out] ';
 
 /**
@@ -27,7 +27,7 @@ export function htmlText(html: string): string {
     open.all += step;
     if (UNSEEN.has(name)) open.unseen += step;
     if (name === 'blockquote' || name === 'pre') open[name] += step;
-    if (open.all > DEEPEST) throw new Error(`Its HTML is nested more than ${DEEPEST} deep.`);
+    if (open.all > MAX_DEPTH) throw new Error(`Its HTML is nested more than ${MAX_DEPTH} deep.`);
   }
 
   new Parser({

@@ -29,25 +29,20 @@ export interface ImapSession {
   close(): void;
 }
 
-/** With no cursor, older mail is left alone: the mailbox may have had another use before. */
+/** With no cursor, mail older than this is skipped: the mailbox may have had another use before. */
 const FIRST_LOOK_MS = 30 * 86_400_000;
 
-const isRefusal = (error: unknown): boolean =>
+const isLoginError = (error: unknown): boolean =>
   (error as { authenticationFailed?: true }).authenticationFailed === true;
 
 function faultOf(cause: unknown, { host, port, folder }: ImapFolder): DeliveryFault {
   if (cause instanceof DeliveryFault) return cause;
   const server = `The IMAP server ${host}:${port}`;
-  if (isRefusal(cause)) {
-    return new DeliveryFault(`${server} refused the login. Check the user and password in IMAP_URL.`, {
-      permanent: true,
-    });
-  }
-  if ((cause as { mailboxMissing?: true }).mailboxMissing) {
-    return new DeliveryFault(`${server} has no folder "${folder}". Check the path in IMAP_URL.`, {
-      permanent: true,
-    });
-  }
+  const permanent = (problem: string): DeliveryFault =>
+    new DeliveryFault(`${server} ${problem}`, { permanent: true });
+  if (isLoginError(cause)) return permanent('refused the login. Check the user and password in IMAP_URL.');
+  if ((cause as { mailboxMissing?: true }).mailboxMissing)
+    return permanent(`has no folder "${folder}". Check the path in IMAP_URL.`);
   return new DeliveryFault(`${server} is not answering (${messageOf(cause)}). Check IMAP_URL.`);
 }
 
@@ -70,7 +65,7 @@ async function connect(
   });
   const close = (): void => client.close();
   signal?.addEventListener('abort', close);
-  // A fault also fails the command under way, which is where it is reported.
+  // A connection error also rejects the command in progress, and is reported there.
   client.on('error', close).once('close', () => signal?.removeEventListener('abort', close));
   try {
     await client.connect();
@@ -90,7 +85,7 @@ export async function openImap(
   server: ImapFolder,
   { onMail, signal }: { onMail?: () => void; signal?: AbortSignal } = {},
 ): Promise<ImapSession> {
-  const client = await withLogin(server, (login) => connect(server, login, signal), isRefusal).catch(
+  const client = await withLogin(server, (login) => connect(server, login, signal), isLoginError).catch(
     (error: unknown) => {
       throw faultOf(error, server);
     },
@@ -113,7 +108,7 @@ export async function openImap(
       const fits = about && (about.size ?? 0) <= LARGEST_MESSAGE;
       const whole = fits ? await client.fetchOne(`${uid}`, { source: true }, { uid: true }) : undefined;
       if (!client.usable) throw new Error('the connection closed');
-      // Otherwise it has been deleted since the search.
+      // A message that cannot be fetched was deleted after the search.
       if (about && (!fits || whole)) {
         const receivedAt = new Date(about.internalDate ?? Date.now()).getTime();
         yield { cursor: { uidValidity, uid }, receivedAt, raw: whole ? whole.source : undefined };

@@ -46,13 +46,14 @@ function causeOf(text: string): string {
 }
 
 function readDeliveryNotice({ header, from, subject, body, status }: MachineSigns): MachineMail | undefined {
-  // The action is what counts: a server that has given up often reports the last passing fault, a 4.x.x.
+  // Trusts the action, not the status: a server that has given up often reports its last transient error, a
+  // 4.x.x.
   const actions = status?.match(/(?<=^Action: {0,9})[a-z]+/gim)?.map((action) => action.toLowerCase());
   if (actions?.includes('failed')) return { kind: 'bounce', cause: causeOf(status ?? '') };
   if (actions) return { kind: 'automatic', what: 'a delivery notice that is not a failure' };
   if (header('x-failed-recipients')) return { kind: 'bounce', cause: causeOf(body) };
 
-  // Our own subject follows the colon, and its words must not count.
+  // Only the part before the colon counts. The rest is our own subject.
   const [notice = ''] = subject.split(':');
   const nullSender = /^<?>?$|^<?mailer-daemon>?$/i.test(header('return-path') ?? 'none');
   if (!DAEMON.test(from) && !(nullSender && FAILED.test(notice))) return undefined;
@@ -75,7 +76,7 @@ function isAutomatic({ header, from, subject }: MachineSigns): boolean {
   );
 }
 
-/** What a program sent: a final bounce, or mail that never decides and is never answered. */
+/** Recognises a final bounce, or automatic mail, which never decides and is never answered. */
 export function readMachineMail(signs: MachineSigns): MachineMail | undefined {
   const notice = readDeliveryNotice(signs);
   if (notice) return notice;

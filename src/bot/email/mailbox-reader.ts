@@ -8,7 +8,7 @@ import { receive, type Received, type Receiver } from './receive.ts';
 const LEASE = 'mailbox';
 const LEASE_MS = 10_000;
 const TICK_MS = 2000;
-/** The server announces new mail. This covers one that does not, and keeps the connection alive. */
+/** The server normally announces new mail. Polling covers one that does not, and keeps the connection alive. */
 const POLL_MS = 30_000;
 /** Providers lock an account that keeps trying a wrong password. */
 const AFTER_REFUSAL_MS = 300_000;
@@ -18,7 +18,7 @@ const Cursor = z.object({ uidValidity: z.string(), uid: z.number() });
 export interface MailboxReader {
   /** Follows the mailbox for as long as this process holds the store's one lease on it. */
   start(): void;
-  /** Resolves once all that arrived before this time has been acted on, whoever holds the lease. */
+  /** Resolves once all mail that arrived before `time` has been handled, even without the lease. */
   readUpTo(time: number): Promise<void>;
   stop(): Promise<void>;
 }
@@ -104,7 +104,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
   return {
     start,
 
-    // Acting on a message twice changes nothing, so this need not wait for the lease.
+    // Handling a message is idempotent, so this need not wait for the lease.
     async readUpTo(time) {
       await reading?.catch(() => {});
       if (readAt < time) await read();

@@ -46,7 +46,7 @@ function attributionLength(lines: string[]): number {
   return 0;
 }
 
-/** Outlook's "From:", "Sent:", "To:", "Subject:". The date tells it from a reviewer correcting those fields. */
+/** Outlook's "From:", "Sent:", "To:", "Subject:" block. A date is required, or it may be a reviewer's corrections. */
 function fieldBlockLength(lines: string[]): number {
   const labels = lines.map((line) => FIELD.exec(line)?.[1]);
   if (!FROM.test(labels[0] ?? '') && !FIRST_FIELD.test(labels[0] ?? '')) return 0;

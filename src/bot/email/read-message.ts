@@ -9,7 +9,7 @@ import type { Sender } from './signature-line.ts';
 /** Room for a bounce that returns the largest mail that we send. */
 export const LARGEST_MESSAGE = 20 * 1024 * 1024;
 const LONGEST_BODY = 1_000_000;
-const MOST_LINES = 30_000;
+const MAX_LINES = 30_000;
 /** A larger picture in the text may be a marked-up screenshot. */
 const LARGEST_LOGO = 100 * 1024;
 
@@ -37,18 +37,20 @@ export type Message =
   | { kind: 'automatic'; what: string }
   | { kind: 'unreadable'; why: string };
 
-/** @param alike Whether the plain and the HTML part are two forms of one text, rather than two texts. */
-function bodyOf({ text = '', html }: ParsedMail, alike: boolean): string {
+/** `alternative`: the plain and HTML parts are two forms of one text, rather than two texts. */
+function bodyOf({ text = '', html }: ParsedMail, alternative: boolean): string {
   if (text.length > LONGEST_BODY || (html || '').length > 4 * LONGEST_BODY) {
     throw new Error('Its text is longer than any reply.');
   }
-  const plainServes = alike && text.trim() !== '';
+  const plainServes = alternative && text.trim() !== '';
   // The plain part does not show that words were struck out.
   const fromHtml =
     html && (!plainServes || /<(?:s|strike|del)[\s>]|line-through/i.test(html)) ? htmlText(html) : '';
-  const parts = alike ? [plainServes && !fromHtml.includes(STRUCK_OUT) ? text : fromHtml] : [text, fromHtml];
+  const parts = alternative
+    ? [plainServes && !fromHtml.includes(STRUCK_OUT) ? text : fromHtml]
+    : [text, fromHtml];
   const body = parts.filter(Boolean).join('\n\n');
-  if (body.split(/\r\n?|\n/).length > MOST_LINES) throw new Error('It has more lines than any reply.');
+  if (body.split(/\r\n?|\n/).length > MAX_LINES) throw new Error('It has more lines than any reply.');
   return body;
 }
 
@@ -82,12 +84,8 @@ async function parse(raw: Buffer): Promise<Message> {
   const headers = (name: string): string[] =>
     mail.headerLines
       .filter(({ key }) => key === name)
-      .map(({ line }) =>
-        line
-          .slice(line.indexOf(':') + 1)
-          .replace(/\s+/g, ' ')
-          .trim(),
-      );
+      .map(({ line }) => line.slice(line.indexOf(':') + 1))
+      .map((value) => value.replace(/\s+/g, ' ').trim());
   const recipients = RECIPIENT_HEADERS.flatMap(headers).join(', ');
   const [from, ...others] = mail.from?.value ?? [];
   const subject = (mail.subject ?? '').slice(0, 1000);
@@ -126,8 +124,8 @@ async function parse(raw: Buffer): Promise<Message> {
 }
 
 /**
- * Sorts a raw message into a person's reply, a final bounce, automatic mail or waste. It never throws.
- * @param raw Undefined for one that was too large to fetch.
+ * Classifies a raw message as a reply, a final bounce, automatic mail or unreadable. It never throws.
+ * @param raw `undefined` for a message that was too large to fetch.
  */
 export async function readMessage(raw: Buffer | undefined): Promise<Message> {
   if (!raw || raw.length > LARGEST_MESSAGE) return { kind: 'unreadable', why: 'It is larger than 20 MB.' };

@@ -57,31 +57,25 @@ async function applyReply(
   });
   const person = personAt(before.address);
 
-  // The audit shows a submission's id, so it must not hold the key.
-  const submission = {
-    ...act,
-    id: `mail:${sha256(id).slice(0, 32)}`,
-    person,
-    seen: replyKey.seen,
-    stampedAt,
-  };
+  // The audit trail shows a submission's id, so the reply key in it is hashed.
+  const submissionId = `mail:${sha256(id).slice(0, 32)}`;
+  const submission = { ...act, id: submissionId, person, seen: replyKey.seen, stampedAt };
   const { view = before, refusal } = act
     ? await desk.submit(replyKey, submission)
     : await desk.check(replyKey, person);
-  // Marked only now, so that a crash repeats the submission, which counts once, rather than losing it.
+  // Marked after submitting, so that a crash repeats the idempotent submission instead of losing it.
   if (!(await markSeen())) return duplicate;
 
   const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
   const why = refusal?.message ?? (view.open ? message : undefined);
-  if (why && !(kind === 'remark' && hasAnswered))
-    await queueAnswer(receiver, { reply, ticket: replyKey, view, why });
+  if (why && !(kind === 'remark' && hasAnswered)) await queueAnswer(receiver, { reply, replyKey, view, why });
 
   if (refusal) return { outcome: 'undecided', detail: refusal.message };
   if (act?.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
   return { outcome: act ? 'commented' : 'undecided', detail: view.statusText };
 }
 
-/** An international domain has two spellings. */
+/** An international domain may be written in Unicode or in punycode. */
 const inAscii = (address = ''): string =>
   address.replace(/(?<=@).*/, (domain) => domainToASCII(domain) || domain);
 
@@ -126,8 +120,8 @@ async function actOn(receiver: Receiver, message: Message, stampedAt: number): P
 }
 
 /**
- * Acts on one raw message, once however often it is seen. Any answer is left for `sendAnswers`.
- * @param stampedAt When the mail server took it in. Never its Date header, which the sender writes.
+ * Handles one raw message, idempotently. Any answer is left for `sendAnswers`.
+ * @param stampedAt When the mail server received it. Never its Date header, which the sender writes.
  */
 export async function receive(
   receiver: Receiver,

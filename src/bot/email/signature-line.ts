@@ -75,7 +75,10 @@ export function isSignedName(line: string, sender: Sender): boolean {
   );
 }
 
-/** It starts with the name in the sender's domain, or has room for no verb: "Globex Ltd", but not "Skip Globex Ltd". */
+/**
+ * Starts with the name in the sender's domain, or is too short to hold a verb: "Globex Ltd", but not "Skip
+ * Globex Ltd".
+ */
 function isCompany(words: string[], sender: Sender): boolean {
   const labels = sender.address.split('@')[1]?.split('.').slice(0, -1).map(plain) ?? [];
   const named = words.findLastIndex((_word, at) => {
@@ -90,7 +93,7 @@ function isCompany(words: string[], sender: Sender): boolean {
 }
 
 function isTitle(words: string[], besideRole: boolean): boolean {
-  // Only a subject can follow a role and "of", so that one word may be unknown.
+  // In "Head of X", X can only be a field of work, so that one word may be unknown.
   const subjectAt = words.at(-2) === 'of' && ROLE.test(words.at(-3) ?? '') ? words.length - 1 : -1;
   return words.every(
     (word, at) =>
@@ -144,8 +147,8 @@ function isTown(part: string, next = ''): boolean {
 }
 
 /**
- * Whether every part of a line is the sender's name, a job title, their company, an address or a way to get in touch.
- * Capitals prove nothing: the vocabulary is closed, so a remark that is set like a title is not taken for one.
+ * Whether every part of a line is the sender's name, a job title, their company, an address or a contact
+ * detail. Only known words count, so a remark written in title case is not mistaken for a signature.
  */
 export function isSignatureLine(line: string, sender: Sender): boolean {
   const text = line.replace(/<(?:https?|mailto|tel):[^\s<>]*>/g, '').replace(PRONOUNS, '');

@@ -67,7 +67,7 @@ export const NICKNAMES: Record<string, RegExp> = {
   victoria: oneOf('tori'),
 };
 
-/** A place or a name can be any word but these. */
+/** Words that mark a remark, and so never count as a name or a place. */
 export const REMARK = oneOf(`
   p\\.?p?\\.?s nb note not no never don't if unless until once when after before first only but except without pending
   subject provided assuming conditional(?:ly)? awaiting wait hold stop must should need(?:s|ed)? please ask check call cc bcc

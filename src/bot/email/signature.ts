@@ -22,10 +22,7 @@ function withoutNames(line: string, sender: Sender): string {
   return unsigned ?? rest;
 }
 
-/**
- * A passage without the sender's signature and the footers. Each line has to prove that it is one of those:
- * whatever else stands under a sign-off, such as a postscript, is kept.
- */
+/** Removes the sender's signature and footers. Only lines recognised as such go, so a postscript is kept. */
 export function withoutSignature(lines: string[], sender: Sender): string {
   const kept: string[] = [];
   let signing = false;

@@ -12,7 +12,7 @@ export function typedText(body: string, sender: Sender, sent?: string): string {
   return unquote(body, sent)
     .map(({ lines, inQuote }) => {
       const text = withoutSignature(lines, sender);
-      // The label also keeps these words from approving: they may be the draft's own, mangled on the way.
+      // The label also stops these words from approving: they may be the draft's own, mangled in transit.
       if (inQuote) return isCourtesy(text) ? '' : `In the quoted text:\n${text}`;
       return text;
     })

@@ -7,7 +7,7 @@ const GATEWAY_WARNING =
 
 interface Line {
   text: string;
-  /** `marked` has `>` before it. `unmarked` follows a quote's head, where Outlook leaves no other sign. */
+  /** `head` introduces a quote. `marked` starts with `>`. `unmarked` follows a head, as in Outlook's quotes. */
   place: 'typed' | 'head' | 'marked' | 'unmarked';
 }
 
@@ -48,7 +48,7 @@ function placeLines(body: string): Line[] {
 export function unquote(body: string, sent = ''): Passage[] {
   const lines = placeLines(body);
   const follow = followSentText(sent);
-  // Heads are followed too, since a draft may quote a mail of its own.
+  // Quote heads are matched too, since a draft may itself quote a mail.
   const origins = lines.map(({ text, place }) => {
     const origin = place === 'typed' ? undefined : follow(text);
     return place === 'head' ? undefined : origin;

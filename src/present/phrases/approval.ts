@@ -8,7 +8,7 @@ const APPROVES = [
   'godkänd|godkänt|godkjent|godkendt',
 ];
 
-/** These agree, but might answer a colleague or mean only "seen". They may stand beside an approval. */
+/** These might answer a colleague or mean only "seen", so they may accompany an approval but are not one. */
 const AGREES = [
   'yes|yep|yeah|ok|okay|sure|great|perfect|excellent|lovely|fine by me|all good|no changes(?: needed)?|ja|oui|sí',
   '(?:this |it |that |all )?(?:looks|reads|sounds) (?:good|great|fine|well)',
@@ -61,8 +61,8 @@ export function isCourtesy(text: string): boolean {
 }
 
 /**
- * Whether all of the text is an unconditional approval. The vocabulary is closed: one unknown word or sign,
- * be it "if", "?", a trailing "..." or a strike-through, and the answer is no.
+ * Whether all of the text is an unconditional approval. Any unknown word or sign, such as "if", "?", a
+ * trailing "..." or a strike-through, makes it false.
  */
 export function isApproval(text: string): boolean {
   if (text.length > LONGEST || /\.\s*\./.test(text)) return false;

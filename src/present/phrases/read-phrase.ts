@@ -10,7 +10,7 @@ export type Phrase =
   | { kind: 'comment'; comments: { severity: Severity; text: string }[] }
   | { kind: 'resolve'; ids: string[] }
   | { kind: 'waive'; ids: string[]; reason: string }
-  /** Touches on a decision without making one. Keep it as a comment, and say once how to decide. */
+  /** Mentions a decision without making one. Keep it as a comment, and explain once how to decide. */
   | { kind: 'unclear'; text: string }
   | { kind: 'chatter'; text: string };
 
@@ -94,7 +94,7 @@ function readComments(text: string): Phrase | undefined {
 
 /**
  * Reads what a person typed, without quotes or signature. It approves only when all of the text is an
- * unconditional approval, and an objection outranks whatever stands beside it, short of a rejection.
+ * unconditional approval. A rejection outranks an objection, which outranks everything else.
  */
 export function readPhrase(typedText: string): Phrase {
   const text = typedText

@@ -4,18 +4,11 @@ import type { BounceOptions, Mail, ReplyOptions } from './mail.ts';
 import MailComposer from 'nodemailer/lib/mail-composer';
 
 export async function buildReply(mail: Mail, text: string, options: ReplyOptions = {}): Promise<Buffer> {
-  const {
-    from = mail.envelope.to[0] ?? '',
-    to = mail.replyTo ?? mail.from,
-    format = 'both',
-    automatic,
-  } = options;
+  const { from = mail.envelope.to[0] ?? '', to = mail.replyTo ?? mail.from } = options;
+  const { format = 'both', automatic } = options;
   const quoted = quote(mail, options.quote ?? 'gmail');
-  const typed = el(
-    'div',
-    { dir: 'ltr' },
-    text.split('\n').map((line) => el('div', {}, line || el('br'))),
-  );
+  const lines = text.split('\n').map((line) => el('div', line || el('br')));
+  const typed = el('div', { dir: 'ltr' }, lines);
   const composer = new MailComposer({
     from,
     to,
@@ -44,12 +37,12 @@ function quote(mail: Mail, style: NonNullable<ReplyOptions['quote']>): { text: s
     timeStyle: 'short',
     timeZone: 'UTC',
   });
-  const body = mail.html ? { html: mail.html } : el('pre', {}, mail.text);
+  const body = mail.html ? { html: mail.html } : el('pre', mail.text);
   if (style === 'gmail') {
     const line = `On ${sent} ${sender} wrote:`;
     return {
       text: `\n${line}\n\n${mail.text.trimEnd().replaceAll(/^/gm, '> ')}\n`,
-      html: el('div.gmail_quote', {}, el('div.gmail_attr', {}, line), el('blockquote.gmail_quote', {}, body)),
+      html: el('div.gmail_quote', el('div.gmail_attr', line), el('blockquote.gmail_quote', body)),
     };
   }
   const fields = Object.entries({
@@ -58,10 +51,10 @@ function quote(mail: Mail, style: NonNullable<ReplyOptions['quote']>): { text: s
     To: mail.envelope.to.join('; '),
     Subject: mail.subject,
   });
-  const header = fields.map(([name, value]) => [el('b', {}, `${name}:`), ` ${value}`, el('br')]);
+  const header = fields.map(([name, value]) => [el('b', `${name}:`), ` ${value}`, el('br')]);
   return {
     text: `\n${'_'.repeat(32)}\n${fields.map((field) => field.join(': ')).join('\n')}\n\n${mail.text}`,
-    html: [el('hr'), el('div', { id: 'divRplyFwdMsg' }, header), el('div', {}, body)],
+    html: [el('hr'), el('div', { id: 'divRplyFwdMsg' }, header), el('div', body)],
   };
 }
 

@@ -25,7 +25,7 @@ export interface MailFaults {
 
 type Step = 'connect' | 'login' | 'sender' | 'recipient' | 'body' | 'accepted' | 'greeting' | 'answer';
 
-interface FaultBoard {
+interface FaultRules {
   faults: MailFaults;
   /** The refusal that is due at this step, in the form that smtp-server takes. */
   take(step: Step, address?: string): Error | undefined;
@@ -35,7 +35,7 @@ export function smtpError(responseCode: number, message: string): Error {
   return Object.assign(new Error(message), { responseCode });
 }
 
-export function createFaultBoard(cutConnections: () => void): FaultBoard {
+export function createFaultRules(cutConnections: () => void): FaultRules {
   const rules: { step: Step; address: string; code: number; times: number }[] = [];
 
   function add(step: Step, code: number, options?: RefusalOptions, address = '*'): () => void {

@@ -10,7 +10,7 @@ import {
 import type { Changes } from '../changes.ts';
 import { listenOnLoopback, LOOPBACK } from '../listen.ts';
 import { describe, matches, type Pattern } from '../match.ts';
-import { createFaultBoard, smtpError, type MailFaults } from './faults.ts';
+import { createFaultRules, smtpError, type MailFaults } from './faults.ts';
 import type { Mail } from './mail.ts';
 import { parseMail } from './received-mail.ts';
 
@@ -60,19 +60,19 @@ export async function startInbox(
   const cut = (port?: number): void => {
     for (const socket of connections) if (port === undefined || socket.remotePort === port) socket.destroy();
   };
-  const board = createFaultBoard(cut);
+  const rules = createFaultRules(cut);
 
   async function receive(stream: SMTPServerDataStream, session: SMTPServerSession): Promise<void> {
     const { mailFrom, rcptTo } = session.envelope;
     const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
     const raw = await buffer(stream);
-    const refusal = stream.sizeExceeded ? smtpError(552, 'The message is too large') : board.take('body');
+    const refusal = stream.sizeExceeded ? smtpError(552, 'The message is too large') : rules.take('body');
     if (refusal) throw refusal;
     const mail = await parseMail(raw, { envelope, login: (session.user as string | false) || undefined });
     mail.id = mails.push(mail);
     changes.announce();
-    if (board.take('accepted')) cut(session.remotePort);
-    else if (board.take('answer')) await new Promise(() => {});
+    if (rules.take('accepted')) cut(session.remotePort);
+    else if (rules.take('answer')) await new Promise(() => {});
   }
 
   const server = new SMTPServer({
@@ -85,21 +85,21 @@ export async function startInbox(
     allowInsecureAuth: true,
     closeTimeout: 1,
     onConnect: (_session, done) => {
-      const refusal = board.take('connect');
-      if (refusal || !board.take('greeting')) done(refusal);
+      const refusal = rules.take('connect');
+      if (refusal || !rules.take('greeting')) done(refusal);
     },
     onAuth(auth, _session, done) {
       const wrong =
         smtpLogin && !isRight(auth, smtpLogin)
           ? smtpError(535, 'Wrong user name, password or token')
           : undefined;
-      done(board.take('login') ?? wrong, { user: auth.username });
+      done(rules.take('login') ?? wrong, { user: auth.username });
     },
-    onMailFrom: (_address, _session, done) => done(board.take('sender')),
-    onRcptTo: ({ address }, _session, done) => done(board.take('recipient', address)),
+    onMailFrom: (_address, _session, done) => done(rules.take('sender')),
+    onRcptTo: ({ address }, _session, done) => done(rules.take('recipient', address)),
     onData: (stream, session, done) => callbackify(receive)(stream, session, done),
   });
-  // A client that hangs up is its own business.
+  // Errors from clients that hang up are ignored.
   server.on('error', () => {});
   server.server.on('connection', (socket) =>
     connections.add(socket.once('close', () => connections.delete(socket))),
@@ -111,7 +111,7 @@ export async function startInbox(
   const inbox: Inbox = {
     url: `smtp://${login ?? ''}${LOOPBACK}:${port}`,
     port,
-    faults: board.faults,
+    faults: rules.faults,
     messages: (filter = {}) =>
       mails.filter((mail) => fits(mail, typeof filter === 'string' ? { to: filter } : filter)),
     waitForMessage: (filter = {}) =>

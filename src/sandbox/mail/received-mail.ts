@@ -44,12 +44,8 @@ export const TEXT_LINK = /(\bhttps?:\/\/[^\s<>"]*[^\s<>".,;:!?')\]])/g;
 
 function linksIn(text: string, html: string): string[] {
   const targets = [...html.matchAll(/<a\s[^<>]*?\bhref=(["'])(https?:.*?)\1/gi)];
-  return [
-    ...new Set([
-      ...targets.map((match) => (match[2] ?? '').replaceAll('&amp;', '&')),
-      ...(text.match(TEXT_LINK) ?? []),
-    ]),
-  ];
+  const inHtml = targets.map((match) => (match[2] ?? '').replaceAll('&amp;', '&'));
+  return [...new Set([...inHtml, ...(text.match(TEXT_LINK) ?? [])])];
 }
 
 function addresses(header: AddressObject | AddressObject[] | undefined): string[] {

@@ -33,40 +33,40 @@ export type Act = z.infer<typeof Act>;
 
 const GONE = 'That has changed since the page showed it.';
 
-export async function perform(seat: Actor, act: Act): Promise<void> {
+export async function perform(actor: Actor, act: Act): Promise<void> {
   switch (act.type) {
     case 'open-home':
-      return sendHomeOpened(seat);
+      return sendHomeOpened(actor);
     case 'write':
-      return write(seat, act);
+      return write(actor, act);
     case 'use':
-      return use(seat, act);
+      return use(actor, act);
     case 'submit':
-      return submitView(seat, filledView(seat, act.view, act.entries));
+      return submitView(actor, filledView(actor, act.view, act.entries));
     default:
-      return closeView(seat, filledView(seat, act.view, act.entries), act.type === 'close');
+      return closeView(actor, filledView(actor, act.view, act.entries), act.type === 'close');
   }
 }
 
 async function write(
-  seat: Actor,
+  actor: Actor,
   { channel: id, thread, text }: Extract<Act, { type: 'write' }>,
 ): Promise<void> {
-  const channel = seat.workspace.directory.channel(id);
-  if (!text.startsWith('/')) writePost(seat, channel, text, { threadTs: thread });
+  const channel = actor.workspace.directory.channel(id);
+  if (!text.startsWith('/')) writePost(actor, channel, text, { threadTs: thread });
   else if (thread) throw new Error('Slash commands do not work in threads.');
-  else await sendCommand(seat, text, channel);
+  else await sendCommand(actor, text, channel);
 }
 
-async function use(seat: Actor, act: Extract<Act, { type: 'use' }>): Promise<void> {
-  const post = seat.workspace.posts.find(({ raw, deleted }) => raw.ts === act.message && !deleted);
+async function use(actor: Actor, act: Extract<Act, { type: 'use' }>): Promise<void> {
+  const post = actor.workspace.posts.find(({ raw, deleted }) => raw.ts === act.message && !deleted);
   const source: Source = post
     ? { post, raw: post.raw }
-    : { view: filledView(seat, act.view ?? '', act.entries) };
+    : { view: filledView(actor, act.view ?? '', act.entries) };
   const blocks = 'view' in source ? source.view.definition.blocks : shownBlocks(source.post);
   const control = controlsOf(blocks).find(({ key }) => key === act.control);
   if (!control) throw new Error(GONE);
-  await sendAction(seat, source, control, chosen(control, act.entries));
+  await sendAction(actor, source, control, chosen(control, act.entries));
 }
 
 function filledView({ workspace, user }: Actor, id: string, entries: Entries): View {

@@ -7,26 +7,26 @@ import type { View } from '../slack/workspace.ts';
 import { outward, renderText } from './rich-text.ts';
 
 /** Where blocks are shown. `id` is a view's id or a message's `ts`. */
-export interface Stage {
+export interface Container {
   reader: Reader;
   id: string;
   view?: View;
 }
 
 /** The page keeps an element, with what was typed in it, for as long as its id stays the same. */
-export function domId(stage: Stage, key: string | undefined): string {
-  return `k${createHash('sha256').update(`${stage.id} ${key}`).digest('hex').slice(0, 16)}`;
+export function domId(container: Container, key: string | undefined): string {
+  return `k${createHash('sha256').update(`${container.id} ${key}`).digest('hex').slice(0, 16)}`;
 }
 
-export function renderControl(control: Control, stage: Stage): Child {
+export function renderControl(control: Control, container: Container): Child {
   const { block, element, key } = control;
-  const { reader } = stage;
+  const { reader } = container;
   const { confirm } = element;
   const placeholder =
     'placeholder' in element && element.placeholder && labelText(element.placeholder, reader);
-  const invalid = stage.view?.errors[block.block_id ?? ''] !== undefined;
+  const invalid = container.view?.errors[block.block_id ?? ''] !== undefined;
   const common: Attributes = {
-    id: domId(stage, key),
+    id: domId(container, key),
     'data-control': key,
     'data-at-once': isSentAtOnce(control) && !isTyped(element),
     'data-focus': 'focus_on_load' in element && element.focus_on_load,
@@ -46,7 +46,7 @@ export function renderControl(control: Control, stage: Stage): Child {
     );
   }
 
-  const entry = entryOf(control, stage.view?.entries);
+  const entry = entryOf(control, container.view?.entries);
   if (typeof entry === 'string') {
     // A parser drops the first line break in a text area.
     return 'multiline' in element && element.multiline
@@ -61,14 +61,8 @@ export function renderControl(control: Control, stage: Stage): Child {
     const options = element.options.map((choice) =>
       el(
         'label',
-        {},
         el('input', { type, name: common.id, value: choice.value, checked: isChosen(choice) }),
-        el(
-          'div',
-          {},
-          renderText(choice.text, reader),
-          el('div.note', {}, renderText(choice.description, reader)),
-        ),
+        el('div', renderText(choice.text, reader), el('div.note', renderText(choice.description, reader))),
       ),
     );
     return el('div.choices', { ...common, role: 'group', 'aria-label': name }, options);

@@ -30,7 +30,7 @@ export function renderFeed(visit: Visit, channel: Channel): Child {
       posts.map((post) => renderPost(visit, post, 'feed')),
     ),
     channel.archived
-      ? el('p.archived', {}, 'This channel is archived.')
+      ? el('p.archived', 'This channel is archived.')
       : composer(channel, channel.kind === 'im' ? 'Message Human Gate' : `Message #${channel.name}`),
   ];
 }
@@ -46,8 +46,7 @@ export function renderThread(visit: Visit, channel: Channel): Child {
     { id: `thread-${ts}`, 'aria-label': 'Thread' },
     el(
       'header',
-      {},
-      el('h2.grow', {}, 'Thread'),
+      el('h2.grow', 'Thread'),
       el('a.close', { href: hrefTo(visit), 'aria-label': 'Close thread' }, '×'),
     ),
     el(
@@ -62,7 +61,7 @@ export function renderThread(visit: Visit, channel: Channel): Child {
 }
 
 export function emptyState(title: string, hint: string): Child {
-  return el('div.empty', { id: 'empty' }, el('h2', {}, title), el('p', {}, hint));
+  return el('div.empty', { id: 'empty' }, el('h2', title), el('p', hint));
 }
 
 export function avatar({ id, realName }: Pick<User, 'id' | 'realName'>): Child {
@@ -90,16 +89,13 @@ function renderPost(visit: Visit, post: Post, place: 'feed' | 'thread'): Child {
     avatar(author),
     el(
       'div.grow',
-      {},
-      onlyFor && el('div.note', {}, 'Only visible to you'),
+      onlyFor && el('div.note', 'Only visible to you'),
       el(
         'div.byline',
-        {},
-        el('b', {}, author.realName),
-        badge && el('span.tag', {}, badge),
+        el('b', author.realName),
+        badge && el('span.tag', badge),
         el(
           'span.note',
-          {},
           clock(Number(raw.ts) * 1000, visit),
           raw.edited && author.kind !== 'bot' && ' (edited)',
         ),
@@ -107,7 +103,7 @@ function renderPost(visit: Visit, post: Post, place: 'feed' | 'thread'): Child {
       renderBlocks(shownBlocks(post), { reader: visit, id }),
       files.map(renderFile),
       readPost(visit.workspace, post).unfurls.map((link) =>
-        el('blockquote.note', {}, `Slack would fetch and preview ${link}`),
+        el('blockquote.note', `Slack would fetch and preview ${link}`),
       ),
       place === 'feed' && !onlyFor && threadLink(visit, post),
     ),
@@ -130,19 +126,14 @@ function renderFile({ id, title, content }: SharedFile): Child {
   const readable = content.length <= PREVIEW_BYTES && isUtf8(content);
   return el(
     'div.file',
-    {},
     fileLink(`/files/${id}`, title, content),
     readable && el('div.prose.preformatted', { tabindex: 0 }, content.toString()),
   );
 }
 
 export function fileLink(href: string, name: string, content: Buffer): Child {
-  return el(
-    'div',
-    {},
-    el('a', { href, download: true }, name),
-    el('span.note', {}, ` ${Math.ceil(content.length / 1000)} kB`),
-  );
+  const size = el('span.note', ` ${Math.ceil(content.length / 1000)} kB`);
+  return el('div', el('a', { href, download: true }, name), size);
 }
 
 function composer(channel: Channel, placeholder: string, thread?: string): Child {
@@ -150,6 +141,6 @@ function composer(channel: Channel, placeholder: string, thread?: string): Child
     'form.composer',
     { id: `composer-${thread ?? channel.id}`, 'data-channel': channel.id, 'data-thread': thread },
     el('textarea', { rows: 1, placeholder, 'aria-label': placeholder }),
-    el('button.button.primary', {}, 'Send'),
+    el('button.button.primary', 'Send'),
   );
 }

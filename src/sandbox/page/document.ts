@@ -19,10 +19,9 @@ export function renderDocument(visit: Visit, mails: Mail[], connected: boolean):
   const modal = openModalOf(visit);
   const head = el(
     'head',
-    {},
     el('meta', { charset: 'utf-8' }),
     el('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
-    el('title', {}, 'human-gate sandbox'),
+    el('title', 'human-gate sandbox'),
     el('link', { rel: 'icon', href: 'data:,' }),
     el('link', { rel: 'stylesheet', href: '/page/style.css' }),
     el('script', { type: 'module', src: '/page/main.js' }),
@@ -31,11 +30,10 @@ export function renderDocument(visit: Visit, mails: Mail[], connected: boolean):
     'div.shell',
     { id: 'shell', inert: modal !== undefined },
     topBar(visit, connected),
-    el('div.columns', {}, sidebar(visit, mails), content(visit, mails)),
+    el('div.columns', sidebar(visit, mails), content(visit, mails)),
   );
   const body = el(
     'body',
-    {},
     el('div', { id: 'app', 'data-as': visit.user.name }, shell, modal && renderModal(visit, modal)),
     el('div.toast', { id: 'toast', role: 'status' }),
     confirmDialog(),
@@ -49,11 +47,9 @@ function topBar({ directory, user }: Visit, connected: boolean): Child {
     .map((one) => el('option', { value: one.name, selected: one === user }, one.realName, ROLES[one.kind]));
   return el(
     'header.top',
-    {},
-    el('h1', {}, 'human-gate ', el('span', {}, 'sandbox')),
+    el('h1', 'human-gate ', el('span', 'sandbox')),
     el(
       connected ? 'span.status.connected.grow' : 'span.status.grow',
-      {},
       connected ? 'App connected' : 'No app connected',
     ),
     el('label', { for: 'person' }, 'You are'),
@@ -69,7 +65,7 @@ function sidebar(visit: Visit, mails: Mail[]): Child {
       'a',
       { href: hrefTo(visit, { at }), 'aria-current': at === visit.at && 'page', 'data-count': count },
       el(icon === LOCK ? 'span.icon.lock' : 'span.icon', { 'aria-hidden': 'true' }, icon),
-      el('span.grow', {}, label),
+      el('span.grow', label),
     );
   const fromOthers = (channel: Channel | undefined): number =>
     channel ? visiblePosts(visit, channel).filter(({ raw }) => raw.user !== user.id).length : 0;
@@ -78,17 +74,17 @@ function sidebar(visit: Visit, mails: Mail[]): Child {
   return el(
     'nav.sidebar',
     { 'aria-label': 'Workspace' },
-    el('div.team', {}, APP.teamName),
-    el('h2', {}, 'Channels'),
+    el('div.team', APP.teamName),
+    el('h2', 'Channels'),
     channels
       .filter((channel) => !channel.archived || fromOthers(channel) > 0)
       .map((channel) =>
         item(channel.name, channel.kind === 'public' ? '#' : LOCK, channel.name, fromOthers(channel)),
       ),
-    el('h2', {}, 'Human Gate'),
+    el('h2', 'Human Gate'),
     item('home', '⌂', 'Home'),
     item('messages', '❝', 'Messages', fromOthers(direct)),
-    el('h2', {}, 'Outside Slack'),
+    el('h2', 'Outside Slack'),
     item('mail', '✉\ufe0e', 'Mail', mails.length),
     item('log', '≡', 'API log', workspace.violations.length),
   );
@@ -112,12 +108,7 @@ function content(visit: Visit, mails: Mail[]): Child {
 }
 
 function pane(title: string, about: string, inside: Child): Child {
-  return el(
-    'main.pane',
-    { id: 'main' },
-    el('header', {}, el('h2', {}, title), el('span.note', {}, about)),
-    inside,
-  );
+  return el('main.pane', { id: 'main' }, el('header', el('h2', title), el('span.note', about)), inside);
 }
 
 function home(visit: Visit): Child {
@@ -132,9 +123,9 @@ function confirmDialog(): Child {
   const form = el(
     'form',
     { method: 'dialog' },
-    el('header', {}, el('h2')),
+    el('header', el('h2')),
     el('p.prose.modal-body'),
-    el('footer', {}, answers),
+    el('footer', answers),
   );
   return el('dialog.modal', { id: 'confirm' }, form);
 }

@@ -15,17 +15,16 @@ export function renderLog({ workspace: { calls, violations }, timeZone }: Visit)
         { id: `call-${index}` },
         el(
           'summary',
-          {},
-          el('span.note', {}, formatDate(at / 1000, '{time_secs}', timeZone)),
-          el('b', {}, method),
-          error && el('span.error', {}, error),
+          el('span.note', formatDate(at / 1000, '{time_secs}', timeZone)),
+          el('b', method),
+          error && el('span.error', error),
         ),
-        el('div.prose.preformatted', {}, JSON.stringify(args, undefined, 2)),
+        el('div.prose.preformatted', JSON.stringify(args, undefined, 2)),
       ),
     );
   const warnings = violations
     .slice(-SHOWN)
-    .map(({ kind, detail }) => el('p.violation', {}, el('b', {}, kind), ` ${detail}`));
+    .map(({ kind, detail }) => el('p.violation', el('b', kind), ` ${detail}`));
   return el(
     'div.feed.padded',
     { id: 'log', tabindex: 0 },

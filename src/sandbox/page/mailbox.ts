@@ -23,12 +23,11 @@ export function renderMailbox(visit: Visit, mails: Mail[]): Child {
       },
       el(
         'div.byline',
-        {},
-        el('b.grow', {}, mail.envelope.to.join(', ')),
-        el('span.note', {}, clock(mail.receivedAt.getTime(), visit)),
+        el('b.grow', mail.envelope.to.join(', ')),
+        el('span.note', clock(mail.receivedAt.getTime(), visit)),
       ),
-      el('div', {}, mail.subject),
-      el('div.note', {}, mail.text.slice(0, 120)),
+      el('div', mail.subject),
+      el('div.note', mail.text.slice(0, 120)),
     ),
   );
   return el(
@@ -51,9 +50,8 @@ function renderMail(visit: Visit, mail: Mail): Child {
   );
   const sender = el(
     'div.grow',
-    {},
-    el('div', {}, el('b', {}, mail.fromName), el('span.note', {}, ` <${mail.from}>`)),
-    el('div.note', {}, `to ${mail.to.join(', ')}`, mail.replyTo && ` · replies to ${mail.replyTo}`),
+    el('div', el('b', mail.fromName), el('span.note', ` <${mail.from}>`)),
+    el('div.note', `to ${mail.to.join(', ')}`, mail.replyTo && ` · replies to ${mail.replyTo}`),
     mail.attachments.map(({ filename, content }, index) =>
       fileLink(`/mail/${mail.id}/attachments/${index}`, filename, content),
     ),
@@ -61,8 +59,8 @@ function renderMail(visit: Visit, mail: Mail): Child {
   return el(
     'article.mail',
     { id: `mail-${mail.id}` },
-    el('h2', {}, mail.subject || '(no subject)'),
-    el('div.sender', {}, avatar({ id: mail.from, realName: mail.fromName || mail.from }), sender),
+    el('h2', mail.subject || '(no subject)'),
+    el('div.sender', avatar({ id: mail.from, realName: mail.fromName || mail.from }), sender),
     el('nav.tabs', { 'aria-label': 'Parts of the mail' }, tabs),
     shown === 'html'
       ? el('iframe', { title: 'The mail as HTML', sandbox: FRAME_PERMISSIONS, src: `/mail/${mail.id}/html` })

@@ -31,7 +31,6 @@ export function renderModal(visit: Visit, view: View): Child {
       },
       el(
         'header',
-        {},
         avatar(visit.directory.user(APP.userId)),
         el('h2.grow', { id: 'modal-title' }, labelText(title, visit)),
         el('button.close', { type: 'button', 'data-dismiss': 'close', 'aria-label': 'Close the modal' }, '×'),
@@ -39,7 +38,6 @@ export function renderModal(visit: Visit, view: View): Child {
       el('div.modal-body', { tabindex: 0 }, renderBlocks(blocks, { reader: visit, id, view })),
       el(
         'footer',
-        {},
         el('button.button', { type: 'button', 'data-dismiss': 'cancel' }, cancel),
         submit && el('button.button.primary', { type: 'submit' }, labelText(submit, visit)),
       ),

@@ -20,13 +20,13 @@ export function renderPassages(passages: Passage[], reader: Reader): Child {
   return passages.map((passage) => {
     switch (passage.type) {
       case 'rich_text_section':
-        return el('div.prose', {}, line(passage.elements));
+        return el('div.prose', line(passage.elements));
       case 'rich_text_quote':
-        return el('blockquote.prose', {}, line(passage.elements));
+        return el('blockquote.prose', line(passage.elements));
       case 'rich_text_preformatted':
-        return el('div.prose.preformatted', {}, line(passage.elements));
+        return el('div.prose.preformatted', line(passage.elements));
       case 'rich_text_list': {
-        const items = passage.elements.map((item) => el('li.prose', {}, line(item.elements)));
+        const items = passage.elements.map((item) => el('li.prose', line(item.elements)));
         const list = {
           start: (passage.offset ?? 0) + 1,
           style: `margin-left:${(passage.indent ?? 0) * 24}px`,
@@ -40,10 +40,10 @@ export function renderPassages(passages: Passage[], reader: Reader): Child {
 function renderInline(inline: Inline, reader: Reader): Child {
   let shown: Child = inlineText(inline, reader);
   if ('url' in inline && inline.url) shown = el('a', outward(inline.url), shown);
-  if (inline.type === 'broadcast') shown = el('span.mention.loud', {}, shown);
-  if (['user', 'usergroup', 'channel'].includes(inline.type)) shown = el('span.mention', {}, shown);
+  if (inline.type === 'broadcast') shown = el('span.mention.loud', shown);
+  if (['user', 'usergroup', 'channel'].includes(inline.type)) shown = el('span.mention', shown);
   for (const [style, tag] of Object.entries(STYLE_TAGS)) {
-    if (inline.style?.[style as keyof typeof STYLE_TAGS]) shown = el(tag, {}, shown);
+    if (inline.style?.[style as keyof typeof STYLE_TAGS]) shown = el(tag, shown);
   }
   return shown;
 }

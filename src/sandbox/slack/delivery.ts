@@ -18,14 +18,14 @@ export interface Route {
   socket?: number | undefined;
 }
 
-/** Which retry of an event this is, and why the try before it failed. */
+/** Which retry of an event this is, and why the previous attempt failed. */
 interface Retry {
   number: number;
   reason: string;
 }
 
-/** A try that failed for a reason which Slack names in the retry. */
-class FailedTry extends Error {
+/** A failed attempt. Slack sends `reason` with the retry. */
+class AttemptError extends Error {
   readonly reason: string;
 
   constructor(reason: string, message: string, options?: ErrorOptions) {
@@ -82,7 +82,7 @@ export function createDelivery(workspace: Workspace, sockets: Sockets, faults: F
       send('events_api', payload, number > 0 ? { number, reason } : undefined).then(
         () => true,
         (error: unknown) => {
-          reason = error instanceof FailedTry ? error.reason : 'http_timeout';
+          reason = error instanceof AttemptError ? error.reason : 'http_timeout';
           return false;
         },
       );
@@ -149,18 +149,18 @@ async function post(
     'content-type': kind === 'events_api' ? 'application/json' : 'application/x-www-form-urlencoded',
     'x-slack-request-timestamp': timestamp,
     'x-slack-signature': `v0=${signature}`,
-    // A kept connection may belong to an app that has since restarted, and a click is never sent again.
+    // No keep-alive: the app may have restarted, and a click is never retried.
     connection: 'close',
     ...(retry && { 'x-slack-retry-num': String(retry.number), 'x-slack-retry-reason': retry.reason }),
   };
   const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' }).catch(
     (cause: unknown) => {
       signal.throwIfAborted();
-      throw new FailedTry('connection_failed', `the connection to ${url} failed`, { cause });
+      throw new AttemptError('connection_failed', `the connection to ${url} failed`, { cause });
     },
   );
   const answer = await response.text();
   const acknowledged = kind === 'events_api' ? response.ok : response.status === 200;
-  if (!acknowledged) throw new FailedTry('http_error', `${url} gave HTTP ${response.status}`);
+  if (!acknowledged) throw new AttemptError('http_error', `${url} gave HTTP ${response.status}`);
   return answer === '' ? undefined : parseJson(answer);
 }

@@ -82,7 +82,7 @@ export function createFaults(
 ): SlackFaults {
   const undo: (() => void)[] = [];
 
-  /** A fault that could never happen gets a warning: its test would pass without meeting it. */
+  /** Warns of an unknown method, since the test would pass without ever meeting the fault. */
   function add({ times = 1, ...rule }: Omit<Rule, 'times'> & CallFilter): void {
     if (rule.method !== '*' && !methods.includes(rule.method))
       process.emitWarning(

@@ -54,14 +54,14 @@ export function beginInteraction(
 }
 
 export async function sendAction(
-  seat: Actor,
+  actor: Actor,
   source: Source,
   { block, element }: Control,
   chosen: Choice[],
   route?: Route,
 ): Promise<Trigger> {
-  const { workspace, delivery } = seat;
-  const { trigger, fields } = beginInteraction(seat, 'view' in source ? source.view : undefined);
+  const { workspace, delivery } = actor;
+  const { trigger, fields } = beginInteraction(actor, 'view' in source ? source.view : undefined);
   const action = {
     ...(element.type === 'button'
       ? { type: 'button', text: element.text, value: element.value, style: element.style, url: element.url }
@@ -73,18 +73,15 @@ export async function sendAction(
   const place =
     'view' in source
       ? { container: { type: 'view', view_id: source.view.id } }
-      : inMessage(seat, source.post, source.raw);
-  await delivery.interact(
-    'interactive',
-    { type: 'block_actions', ...fields, ...place, actions: [action] },
-    route,
-  );
+      : inMessage(actor, source.post, source.raw);
+  const payload = { type: 'block_actions', ...fields, ...place, actions: [action] };
+  await delivery.interact('interactive', payload, route);
   return trigger;
 }
 
-function inMessage(seat: Actor, post: Post, raw: RawMessage): Args {
+function inMessage(actor: Actor, post: Post, raw: RawMessage): Args {
   const { channel, onlyFor } = post;
-  if (!canSee(seat.user, post)) throw new Error(`${seat.user.name} cannot see this message.`);
+  if (!canSee(actor.user, post)) throw new Error(`${actor.user.name} cannot see this message.`);
   return {
     container: {
       type: 'message',
@@ -97,7 +94,7 @@ function inMessage(seat: Actor, post: Post, raw: RawMessage): Args {
     // Slack does not send an ephemeral message back.
     ...(onlyFor === undefined && { message: raw }),
     state: { values: {} },
-    response_url: newResponseUrl(seat, { channel, post }),
+    response_url: newResponseUrl(actor, { channel, post }),
   };
 }
 
@@ -120,8 +117,8 @@ export function canSee(user: User, { channel, onlyFor }: Post): boolean {
   return onlyFor === undefined ? canEnter(user, channel) : onlyFor === user.id;
 }
 
-export async function sendCommand(seat: Actor, line: string, channel: Channel): Promise<Trigger> {
-  const { workspace, delivery, user } = seat;
+export async function sendCommand(actor: Actor, line: string, channel: Channel): Promise<Trigger> {
+  const { workspace, delivery, user } = actor;
   const [, command, text = ''] = /^(\/\S+)\s*([^]*)$/.exec(line) ?? [];
   if (!command) throw new Error(`A slash command starts with "/", unlike "${line}".`);
   if (user.kind === 'outsider')
@@ -129,7 +126,7 @@ export async function sendCommand(seat: Actor, line: string, channel: Channel): 
   if (!workspace.scopes.has('commands'))
     throw new Error(`${command} is not a command: the app lacks the commands scope.`);
   checkCanWrite(user, channel);
-  const { trigger, fields } = beginInteraction(seat);
+  const { trigger, fields } = beginInteraction(actor);
   const answer = await delivery.interact('slash_commands', {
     command,
     text,
@@ -142,7 +139,7 @@ export async function sendCommand(seat: Actor, line: string, channel: Channel): 
     api_app_id: APP.id,
     is_enterprise_install: 'false',
     trigger_id: fields.trigger_id,
-    response_url: newResponseUrl(seat, { channel }),
+    response_url: newResponseUrl(actor, { channel }),
   });
   const args = (typeof answer === 'string' ? { text: answer } : answer) as Args | undefined;
   if (args?.text || args?.blocks)

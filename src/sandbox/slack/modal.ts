@@ -7,6 +7,7 @@ import {
   buttonsOf,
   createSurface,
   optionsOf,
+  sourceOf,
   waitUntilShown,
   type Labelled,
   type Surface,
@@ -14,7 +15,7 @@ import {
 } from './surface.ts';
 import { labelText, type Reader } from './text/read.ts';
 import { controlsOf, enter, entryOf, holdsEntry, isSentAtOnce, rawView, type Control } from './views.ts';
-import type { View } from './workspace.ts';
+import type { Trigger, View } from './workspace.ts';
 
 export interface Field {
   /** Outside an input block, the text beside it, its placeholder or its `action_id`. */
@@ -63,8 +64,19 @@ export interface Modal extends Surface {
   waitFor(filter: ModalFilter): Promise<Modal>;
 }
 
-export function createModal(seat: Actor, opened: View): Modal {
-  const { workspace } = seat;
+export function pressButton(
+  actor: Actor,
+  on: Surface,
+  label: Pattern,
+  options?: ClickOptions,
+): Promise<Trigger> {
+  const source = sourceOf(on);
+  const button = pick('button', buttonsOf(on.blocks, actor.workspace), label, options?.nth);
+  return sendAction(actor, source, button, [], options);
+}
+
+export function createModal(actor: Actor, opened: View): Modal {
+  const { workspace } = actor;
   let last = opened;
   const shown = (): View => (last = opened.stack.at(-1) ?? last);
   const fields = (): Labelled<Control>[] => fieldsOf(shown(), workspace);
@@ -116,29 +128,18 @@ export function createModal(seat: Actor, opened: View): Modal {
         enter(top(), pick('text field', boxes, wanted), text);
       },
       async select(wanted, ...options) {
-        const field = pick(
-          'choice',
-          fields().filter(({ element }) => !isTyped(element)),
-          wanted,
-        );
+        const menus = fields().filter(({ element }) => !isTyped(element));
+        const field = pick('choice', menus, wanted);
         const chosen = options.map((option) => pick('option', optionsOf(field, workspace), option).choice);
         const max = maxChoicesOf(field.element);
         if (chosen.length > max) throw new Error(`"${field.label}" takes at most ${max} of its options.`);
         enter(top(), field, chosen);
-        if (isSentAtOnce(field)) await sendAction(seat, { view: top() }, field, chosen);
+        if (isSentAtOnce(field)) await sendAction(actor, { view: top() }, field, chosen);
       },
-      async click(wanted, options) {
-        await sendAction(
-          seat,
-          { view: top() },
-          pick('button', buttonsOf(modal.blocks, workspace), wanted, options?.nth),
-          [],
-          options,
-        );
-      },
+      click: async (wanted, options) => void (await pressButton(actor, modal, wanted, options)),
       async submit(route) {
         const view = top();
-        await submitView(seat, view, route);
+        await submitView(actor, view, route);
         const failed = fieldsOf(view, workspace).flatMap((field) => {
           const error = view.errors[field.block.block_id ?? ''];
           return error === undefined ? [] : [[field.label, error] as const];
@@ -148,14 +149,12 @@ export function createModal(seat: Actor, opened: View): Modal {
           next: modal.isOpen && failed.length === 0 ? modal : undefined,
         };
       },
-      cancel: async () => closeView(seat, top(), false),
-      waitFor: (filter) =>
-        waitUntilShown(workspace, modal, filter, () => {
-          return (
-            matches(modal.title, filter.title) &&
-            (filter.field === undefined || labelled(fields(), filter.field).length > 0)
-          );
-        }),
+      cancel: async () => closeView(actor, top(), false),
+      waitFor(filter) {
+        const { title, field } = filter;
+        const hasField = (): boolean => field === undefined || labelled(fields(), field).length > 0;
+        return waitUntilShown(workspace, modal, filter, () => matches(modal.title, title) && hasField());
+      },
     } satisfies Omit<Modal, keyof Surface>,
   );
   return modal;

@@ -10,10 +10,9 @@ import {
   type Actor,
 } from './interactions.ts';
 import { findMessages, messageOf, waitForMessage, type Message, type MessageFilter } from './message.ts';
-import { createModal, type ClickOptions, type Modal } from './modal.ts';
+import { createModal, pressButton, type ClickOptions, type Modal } from './modal.ts';
 import { addPost, changePost, deletePost, type Placement } from './posts.ts';
 import {
-  buttonsOf,
   createSurface,
   optionsOf,
   sourceOf,
@@ -22,7 +21,7 @@ import {
   type SurfaceFilter,
 } from './surface.ts';
 import { controlsOf } from './views.ts';
-import type { Post, Trigger, View } from './workspace.ts';
+import type { Post, View } from './workspace.ts';
 
 export interface Home extends Surface {
   /** Waits until the app has published a view that matches. */
@@ -63,25 +62,15 @@ export interface Person {
   waitForDirectMessage(filter?: MessageFilter): Promise<Message>;
 }
 
-export function createPerson(seat: Actor): Person {
-  const { workspace, delivery, user } = seat;
+export function createPerson(actor: Actor): Person {
+  const { workspace, delivery, user } = actor;
   const { directory, changes } = workspace;
   const isEphemeral = (post: Post): boolean => post.onlyFor === user.id;
   const isDirect = ({ channel, raw, onlyFor }: Post): boolean =>
     !onlyFor && ['im', 'mpim'].includes(channel.kind) && channel.members.has(user.id) && raw.user !== user.id;
 
-  function press(on: Surface, label: Pattern, options?: ClickOptions): Promise<Trigger> {
-    return sendAction(
-      seat,
-      sourceOf(on),
-      pick('button', buttonsOf(on.blocks, workspace), label, options?.nth),
-      [],
-      options,
-    );
-  }
-
   async function write(channel: Channel, text: string, place: Placement = {}): Promise<Message> {
-    const post = writePost(seat, channel, text, place);
+    const post = writePost(actor, channel, text, place);
     await delivery.settled();
     return messageOf(workspace, post);
   }
@@ -99,40 +88,29 @@ export function createPerson(seat: Actor): Person {
   }
 
   const lastRefusal = (): string => workspace.violations.at(-1)?.detail ?? '';
+  const noModal = (): string => `a modal. ${lastRefusal()}`;
   const person: Person = {
     id: user.id,
     name: user.name,
     realName: user.realName,
     email: user.email,
-    async click(on, label, options) {
-      await press(on, label, options);
-    },
+    click: async (on, label, options) => void (await pressButton(actor, on, label, options)),
     async openModal(on, label, options) {
-      const trigger = await press(on, label, options);
-      return createModal(
-        seat,
-        await changes.until(
-          () => trigger.opened,
-          () => `a modal. ${lastRefusal()}`,
-        ),
-      );
+      const trigger = await pressButton(actor, on, label, options);
+      return createModal(actor, await changes.until(() => trigger.opened, noModal));
     },
     async choose(on, option) {
       const offered = controlsOf(on.blocks).flatMap((control) =>
         optionsOf(control, workspace).map((one) => ({ ...one, control })),
       );
       const { control, choice } = pick('option', offered, option);
-      await sendAction(seat, sourceOf(on), control, [choice]);
+      await sendAction(actor, sourceOf(on), control, [choice]);
     },
     get modal() {
-      const view = openModalOf(seat);
-      return view && createModal(seat, view);
+      const view = openModalOf(actor);
+      return view && createModal(actor, view);
     },
-    waitForModal: () =>
-      changes.until(
-        () => person.modal,
-        () => `a modal. ${lastRefusal()}`,
-      ),
+    waitForModal: () => changes.until(() => person.modal, noModal),
     say: async (channel, text) => write(directory.channel(channel), text),
     reply: async (to, text, options) =>
       write(sharedPostOf(to).channel, text, { ...options, threadTs: to.ts }),
@@ -150,11 +128,11 @@ export function createPerson(seat: Actor): Person {
       await delivery.settled();
     },
     async command(line, options) {
-      await sendCommand(seat, line, directory.channel(options?.channel ?? REVIEW_CHANNEL));
+      await sendCommand(actor, line, directory.channel(options?.channel ?? REVIEW_CHANNEL));
     },
     openHome() {
       const before = workspace.homes.get(user.id)?.hash;
-      sendHomeOpened(seat);
+      sendHomeOpened(actor);
       return changes.until(
         () => (workspace.homes.get(user.id)?.hash === before ? undefined : person.home),
         () => `App Home to be published. ${lastRefusal()}`,

@@ -1,7 +1,7 @@
 import type { Block } from './block-kit.ts';
 import type { Channel, User } from './directory.ts';
 import { APP } from './settings.ts';
-import { unstyled, parseMrkdwn } from './text/mrkdwn.ts';
+import { parseMrkdwn, unstyled } from './text/mrkdwn.ts';
 import { readBlocks, type Reading } from './text/read.ts';
 import { recordViolation, SCOPE_FAMILY, type Post, type RawMessage, type Workspace } from './workspace.ts';
 
@@ -63,10 +63,8 @@ export function addPost(
   noteSideEffects(workspace, post);
   announce(workspace, post, raw);
   // Only an app can switch previews off.
-  if (
-    workspace.quirks.unfurlEvents &&
-    readPost(workspace, { ...post, unfurl: unfurl || author.kind !== 'bot' }).unfurls.length > 0
-  )
+  const previewed = { ...post, unfurl: unfurl || author.kind !== 'bot' };
+  if (workspace.quirks.unfurlEvents && readPost(workspace, previewed).unfurls.length > 0)
     announceChange(workspace, post, raw, workspace.nextTs());
   return post;
 }
@@ -128,12 +126,9 @@ export function botIdOf(user: User): string {
 }
 
 function botFields(author: User): Record<string, unknown> {
-  const ids = { app_id: author.id === APP.userId ? APP.id : `A${author.id.slice(1)}` };
-  return {
-    ...ids,
-    bot_id: botIdOf(author),
-    bot_profile: { ...ids, id: botIdOf(author), name: author.realName },
-  };
+  const app_id = author.id === APP.userId ? APP.id : `A${author.id.slice(1)}`;
+  const id = botIdOf(author);
+  return { app_id, bot_id: id, bot_profile: { app_id, id, name: author.realName } };
 }
 
 function noteSideEffects(workspace: Workspace, post: Post): void {
@@ -152,9 +147,9 @@ function announce(
   event: { ts: string } & Record<string, unknown>,
 ): void {
   workspace.changes.announce();
-  const heard =
+  const subscribed =
     channel.members.has(APP.userId) && workspace.scopes.has(`${SCOPE_FAMILY[channel.kind]}:history`);
-  if (onlyFor || !heard) return;
+  if (onlyFor || !subscribed) return;
   const place = { channel: channel.id, channel_type: CHANNEL_TYPE[channel.kind], event_ts: event.ts };
   workspace.emit({ type: 'message', ...event, ...place }, channel);
 }

@@ -15,12 +15,9 @@ export function createRateLimiter({ timing, quirks, directory }: Workspace): Rat
     if (rate === 'channel') {
       const channel = optional(args, 'channel') ?? '';
       const named = lookUp(directory.channels, channel);
-      return {
-        // A direct conversation can also be named by its user's id.
-        key: (named?.kind === 'im' ? [...named.members][0] : named?.id) ?? channel,
-        size: timing.postBurst,
-        perMinute: 60,
-      };
+      // A direct conversation can also be named by its user's id.
+      const key = (named?.kind === 'im' ? [...named.members][0] : named?.id) ?? channel;
+      return { key, size: timing.postBurst, perMinute: 60 };
     }
     const perMinute =
       quirks.restrictedHistory && /^conversations\.(history|replies)$/.test(method) ? 1 : rate;

@@ -58,7 +58,6 @@ export interface Slack {
   sendEvent(event: { type: string } & Record<string, unknown>): Promise<void>;
 }
 
-/** The parts that the server and the page need beside the public face. */
 export interface LocalSlack {
   slack: Slack;
   workspace: Workspace;

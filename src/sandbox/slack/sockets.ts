@@ -22,7 +22,7 @@ export interface Sockets {
   send(envelope: Record<string, unknown>, signal: AbortSignal, index?: number): Promise<unknown>;
   disconnect(reason: string): void;
   drop(): void;
-  /** Says goodbye first, so that a client that is shutting down logs no error. */
+  /** Sends a close frame first, so that a client that is shutting down logs no error. */
   close(): Promise<void>;
 }
 
@@ -37,7 +37,7 @@ export function createSockets(workspace: Workspace): Sockets {
   const tickets = new Set<string>();
   const awaited = new Map<unknown, AwaitedAck>();
   const open: WebSocket[] = [];
-  /** Asked to make way. They are still used while no other is open. */
+  /** Sockets that were warned of a disconnect. They are used only while no other is open. */
   const leaving = new Set<WebSocket>();
   const turns = new Map<unknown, number>();
 
@@ -65,14 +65,8 @@ export function createSockets(workspace: Workspace): Sockets {
     });
     open.push(socket);
     const debug_info = { host: 'sandbox', approximate_connection_time: 18_060 };
-    socket.send(
-      JSON.stringify({
-        type: 'hello',
-        num_connections: open.length,
-        connection_info: { app_id: APP.id },
-        debug_info,
-      }),
-    );
+    const hello = { type: 'hello', num_connections: open.length, connection_info: { app_id: APP.id } };
+    socket.send(JSON.stringify({ ...hello, debug_info }));
     workspace.changes.announce();
   }
 
@@ -89,7 +83,8 @@ export function createSockets(workspace: Workspace): Sockets {
       else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     },
     send(envelope, signal, index) {
-      // Each kind takes its own turns, so that the events between two clicks cannot keep them on one socket.
+      // Round robin per envelope type, so that events between two clicks cannot keep the clicks on one
+      // socket.
       const turn = turns.get(envelope.type) ?? 0;
       turns.set(envelope.type, turn + 1);
       const socket = open.length > 0 ? open[index ?? turn % open.length] : [...leaving].at(-1);

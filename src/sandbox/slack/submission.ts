@@ -15,8 +15,8 @@ const ResponseAction = z.union([
 ]);
 
 /** Presses the submit button. Like Slack's client, it sends nothing while a field breaks its own rules. */
-export async function submitView(seat: Actor, view: View, route?: Route): Promise<void> {
-  const { workspace, delivery } = seat;
+export async function submitView(actor: Actor, view: View, route?: Route): Promise<void> {
+  const { workspace, delivery } = actor;
   if (view.definition.type !== 'modal' || !view.definition.submit)
     throw new Error('This view has no submit button.');
   view.errors = Object.fromEntries(
@@ -27,23 +27,23 @@ export async function submitView(seat: Actor, view: View, route?: Route): Promis
   );
   try {
     if (Object.keys(view.errors).length > 0) return;
-    const payload = { type: 'view_submission', ...beginInteraction(seat, view).fields, response_urls: [] };
+    const payload = { type: 'view_submission', ...beginInteraction(actor, view).fields, response_urls: [] };
     const answer = await delivery.interact('interactive', payload, route);
-    checkingResponse(workspace, () => applyResponse(seat, view, answer));
+    checkingResponse(workspace, () => applyResponse(actor, view, answer));
   } finally {
     workspace.changes.announce();
   }
 }
 
 /** Presses Cancel, which goes back one view, or the cross, which closes them all. */
-export async function closeView(seat: Actor, view: View, all: boolean): Promise<void> {
+export async function closeView(actor: Actor, view: View, all: boolean): Promise<void> {
   if (view.definition.type !== 'modal') return;
   const cleared = all || view.definition.clear_on_close === true;
-  const { trigger_id: _none, ...fields } = beginInteraction(seat, view).fields;
+  const { trigger_id: _none, ...fields } = beginInteraction(actor, view).fields;
   view.stack.splice(cleared ? 0 : -1);
-  seat.workspace.changes.announce();
+  actor.workspace.changes.announce();
   if (!view.definition.notify_on_close) return;
-  await seat.delivery.interact('interactive', { type: 'view_closed', ...fields, is_cleared: cleared });
+  await actor.delivery.interact('interactive', { type: 'view_closed', ...fields, is_cleared: cleared });
 }
 
 function applyResponse({ workspace, user }: Actor, view: View, answer: unknown): void {

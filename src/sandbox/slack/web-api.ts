@@ -24,7 +24,7 @@ const PAYLOAD_ERRORS = /^(invalid_(blocks|arguments|metadata)|no_text|block_mism
 const OPEN_SOCKET = 'apps.connections.open';
 const METHODS = { ...CHAT, ...CONVERSATIONS, ...USERS, ...VIEWS, ...FILES };
 
-/** Every name that a call can be answered under. */
+/** The method names that a fault can target. */
 export const CALL_NAMES = [...Object.keys(METHODS), OPEN_SOCKET, 'response_url'];
 
 export function webApi(workspace: Workspace, sockets: Sockets, faults: FaultState): Routes {

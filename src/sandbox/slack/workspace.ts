@@ -101,7 +101,6 @@ export interface Violation {
   detail: string;
 }
 
-/** Everything that the local Slack knows. */
 export interface Workspace {
   /** The server's own address, known once it listens. */
   origin: string;

@@ -12,8 +12,8 @@ let previewing: AbortController | undefined;
 
 const entries = (): [string, string][] => [...new FormData(form)] as [string, string][];
 
-/** Does in place what a button would otherwise ask of the server. */
-function takeOver(selector: string, act: () => void): void {
+/** Handles a button in the page instead of submitting the form. */
+function intercept(selector: string, act: () => void): void {
   document.querySelector(selector)?.addEventListener('click', (event) => {
     event.preventDefault();
     act();
@@ -28,7 +28,7 @@ function labelSendButton(): void {
   find('#send').textContent = label ? label + withEdits : 'Send decision';
 }
 
-/** The server draws the diff with the code that will read the edits, so the two cannot differ. It stores nothing. */
+/** The server draws the diff with the same code that reads the edits, so the two cannot differ. It stores nothing. */
 async function preview(): Promise<void> {
   previewing?.abort();
   const { signal } = (previewing = new AbortController());
@@ -95,7 +95,7 @@ function noteSelection(): void {
   }
 }
 
-/** Keeps what is typed through a reload or a dead connection, in this tab and for this version. Never the choice. */
+/** Saves typed text, per tab and version, so that it survives a reload. The chosen verdict is never saved. */
 function keep(): void {
   const typed = entries().filter(([name]) => /^(f\d+$|comment-|objection-|(waive-)?reason$)/.test(name));
   try {
@@ -119,10 +119,10 @@ function restore(): void {
   if (form.classList.contains('editing')) void preview();
 }
 
-takeOver('#edit', edit);
-takeOver('#edit-here', edit);
+intercept('#edit', edit);
+intercept('#edit-here', edit);
 for (const button of ['#add-comment', '#comment-on']) {
-  takeOver(button, () => {
+  intercept(button, () => {
     find('textarea', addComment()).focus();
     noteSelection();
   });
@@ -137,7 +137,7 @@ form.addEventListener('input', ({ target }) => {
   labelSendButton();
   const input = (target as Element).closest('.input');
   if (!input) return;
-  // From here on, the preview says what cannot be read.
+  // The preview now reports invalid input, so the server's earlier message goes.
   input.querySelector('.problem')?.replaceChildren();
   (target as Element).removeAttribute('aria-invalid');
   clearTimeout(previewTimer);

@@ -13,7 +13,7 @@ function show(html: string): void {
     list.querySelector<HTMLElement>(`a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
-/** Polling outlives a restart, a proxy's idle limit and a change of process, with nothing to reconnect. */
+/** Polling survives restarts and proxy timeouts without any reconnection logic. */
 async function refresh(): Promise<void> {
   try {
     const response = await fetch(`${list.dataset['source']}${location.search}`, {

@@ -1,8 +1,8 @@
 const INTERVAL = 4000;
 const form = document.getElementById('review') as HTMLFormElement;
 
-/** Says when someone else has acted. The page itself never changes under its reader. */
-async function look(): Promise<void> {
+/** Shows a notice when someone else has acted. The rest of the page never changes while it is being read. */
+async function poll(): Promise<void> {
   const standing = document.hidden
     ? undefined
     : await fetch(`${form.action}/standing`)
@@ -10,7 +10,7 @@ async function look(): Promise<void> {
         .catch(() => undefined);
   if (standing && standing !== form.dataset['standing'])
     document.getElementById('moved')?.removeAttribute('hidden');
-  else setTimeout(() => void look(), INTERVAL);
+  else setTimeout(() => void poll(), INTERVAL);
 }
 
-setTimeout(() => void look(), INTERVAL);
+setTimeout(() => void poll(), INTERVAL);

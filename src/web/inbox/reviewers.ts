@@ -54,10 +54,9 @@ export async function requireReviewer(records: Records, name: string): Promise<I
   );
 }
 
-function withNewSecret(reviewer: Omit<InboxReviewer, 'secretHash'>): {
-  reviewer: InboxReviewer;
-  secret: string;
-} {
+type WithSecret = { reviewer: InboxReviewer; secret: string };
+
+function withNewSecret(reviewer: Omit<InboxReviewer, 'secretHash'>): WithSecret {
   const secret = `hgr_${randomToken()}`;
   return { reviewer: { ...reviewer, secretHash: sha256(secret) }, secret };
 }
@@ -66,7 +65,7 @@ export async function addReviewer(
   records: Records,
   givenName: string,
   givenEmail?: string,
-): Promise<{ reviewer: InboxReviewer; secret: string }> {
+): Promise<WithSecret> {
   const name = tidy(givenName);
   if (!isReviewerName(name))
     throw new InvalidRequestError(
@@ -79,20 +78,17 @@ export async function addReviewer(
     throw new InvalidRequestError('A name that is an address cannot have another as its email.');
 
   const added = withNewSecret({ name, email, addedAt: new Date().toISOString() });
-  const twin = email === undefined ? undefined : await findReviewer(records, email);
-  if (!twin && (await records.put(keyOf(name), JSON.stringify(added.reviewer), { ifAbsent: true })))
+  const sameEmail = email === undefined ? undefined : await findReviewer(records, email);
+  if (!sameEmail && (await records.put(keyOf(name), JSON.stringify(added.reviewer), { ifAbsent: true })))
     return added;
-  const known = JSON.stringify(twin?.name ?? name);
+  const known = JSON.stringify(sameEmail?.name ?? name);
   throw new InvalidRequestError(
-    `${known} is a reviewer already${twin ? ', with that address' : ''}. For a new sign-in link: human-gate reviewer link ${known}`,
+    `${known} is a reviewer already${sameEmail ? ', with that address' : ''}. For a new sign-in link: human-gate reviewer link ${known}`,
   );
 }
 
-/** Ends the reviewer's sessions and links too, since each is bound to the secret that it was made under. */
-export async function replaceSecret(
-  records: Records,
-  name: string,
-): Promise<{ reviewer: InboxReviewer; secret: string }> {
+/** Also ends the reviewer's sessions and links, which are bound to the old secret. */
+export async function replaceSecret(records: Records, name: string): Promise<WithSecret> {
   const replaced = withNewSecret(await requireReviewer(records, name));
   await records.put(keyOf(replaced.reviewer.name), JSON.stringify(replaced.reviewer));
   return replaced;

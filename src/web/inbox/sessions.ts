@@ -2,35 +2,22 @@ import { isIP } from 'node:net';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { sha256 } from '../../gate/content/json.ts';
-import type { Person } from '../../gate/review/person.ts';
-import { messagePage } from '../layout.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
-import { postedBy, show, unsentBy } from '../respond.ts';
+import { postedBy, show, showMessage, unsentBy } from '../respond.ts';
 import { reviewId } from './find-reviews.ts';
 import { confirmSignInPage, signInPage } from './sign-in.ts';
+import type { SignIns } from './sign-ins.ts';
 import type { SignedIn } from './top-bar.ts';
 
 const USED_LINK = 'This sign-in link has been used, has expired or was cut short.';
 
-/** Who is behind a secret, a sign-in link or a session. Each gives nothing for one that is unknown or revoked. */
-export interface SignIns {
-  sessionLength: number;
-  bySecret(secret: string): Promise<Person | undefined>;
-  byLink(token: string): Promise<Person | undefined>;
-  bySession(token: string): Promise<Person | undefined>;
-  /** Uses the link up and gives a session. Only the same `nonce`, as from a double click, can do so again. */
-  useLink(token: string, nonce: string): Promise<string | undefined>;
-  useSecret(secret: string): Promise<string | undefined>;
-  endSession(token: string): Promise<void>;
-}
-
 interface Sessions {
   routes: Hono;
-  /** The signed-in reviewer, or the page that turns the request away. A POST has to carry the session's token. */
+  /** The signed-in reviewer, or an error page. A POST must carry the session's CSRF token. */
   authenticate(context: Context): Promise<SignedIn | Response>;
 }
 
-/** Turns away a name that the operator did not give, as DNS rebinding needs, and a POST from another origin. */
+/** Refuses an unknown Host, which stops DNS rebinding, and a request from another origin. */
 export function checkHost({ publicUrl }: Site, listenHost: string): MiddlewareHandler {
   const own = publicUrl ? new URL(publicUrl) : undefined;
   return async (context, next) => {
@@ -43,7 +30,7 @@ export function checkHost({ publicUrl }: Site, listenHost: string): MiddlewareHa
     if (known && ['null', `http://${host}`, `https://${host}`, own?.origin].includes(origin)) return next();
     const advice =
       'Open it at its own address. To serve it under this one, set HUMAN_GATE_PUBLIC_URL, and have the proxy pass the Host header on.';
-    return show(context, messagePage('The inbox does not answer at this address', advice), 403);
+    return showMessage(context, 403, 'The inbox does not answer at this address', advice);
   };
 }
 
@@ -66,24 +53,15 @@ export async function createSessions(site: Site, signIns: SignIns): Promise<Sess
 
   async function authenticate(context: Context): Promise<SignedIn | Response> {
     const person = await signIns.bySession(tokenOf(context));
-    if (!person)
-      return show(
-        context,
-        signInPage(home, { review: reviewId(context.req.param('id')), more: await unsentBy(context) }),
-        401,
-      );
+    if (!person) {
+      const review = reviewId(context.req.param('id'));
+      return show(context, signInPage(home, { review, more: await unsentBy(context) }), 401);
+    }
     const csrf = await site.desk.sign('inbox-form', tokenOf(context));
     const given = (await postedBy(context)).get('csrf') ?? '';
     if (context.req.method !== 'POST' || sha256(given) === sha256(csrf)) return { person, home, csrf };
-    return show(
-      context,
-      messagePage(
-        'This form is from another sign-in',
-        'Nothing was changed. Open the review again from the inbox.',
-        await unsentBy(context),
-      ),
-      403,
-    );
+    const advice = 'Nothing was changed. Open the review again from the inbox.';
+    return showMessage(context, 403, 'This form is from another sign-in', advice, await unsentBy(context));
   }
 
   const routes = new Hono()

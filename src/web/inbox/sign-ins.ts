@@ -39,7 +39,7 @@ export async function signInLink(desk: Desk, reviewer: InboxReviewer): Promise<s
   return `${await desk.publicUrl()}/inbox/sign-in/${await grant(desk.records, 'link', reviewer)}`;
 }
 
-/** A sign-in link for this reviewer, who is added if need be. Only a new reviewer's `secret` can be told. */
+/** A sign-in link for this reviewer, who is added if need be. `secret` is known only for a new reviewer. */
 export async function inviteReviewer(
   desk: Desk,
   name: string,
@@ -52,8 +52,19 @@ export async function inviteReviewer(
   return { name: reviewer.name, link: await signInLink(desk, reviewer), secret };
 }
 
-// oxlint-disable-next-line typescript/explicit-function-return-type -- the routes that take it declare the type
-export function createSignIns(records: Records) {
+/** Finds the reviewer behind a secret, link or session. An unknown or revoked one gives `undefined`. */
+export interface SignIns {
+  sessionLength: number;
+  bySecret(secret: string): Promise<Person | undefined>;
+  byLink(token: string): Promise<Person | undefined>;
+  bySession(token: string): Promise<Person | undefined>;
+  /** Uses the link up and returns a session. Only the same `nonce`, as from a double click, can do so again. */
+  useLink(token: string, nonce: string): Promise<string | undefined>;
+  useSecret(secret: string): Promise<string | undefined>;
+  endSession(token: string): Promise<void>;
+}
+
+export function createSignIns(records: Records): SignIns {
   const asPerson = (reviewer: InboxReviewer | undefined): Person | undefined =>
     reviewer && personOf(reviewer);
   const ownerOf = async (secret: string): Promise<InboxReviewer | undefined> => {
@@ -63,20 +74,20 @@ export function createSignIns(records: Records) {
 
   return {
     sessionLength: LIFETIME.session,
-    bySecret: async (secret: string) => asPerson(await ownerOf(secret)),
-    bySession: async (token: string) => asPerson(await holderOf(records, 'session', token)),
-    byLink: async (token: string) =>
+    bySecret: async (secret) => asPerson(await ownerOf(secret)),
+    bySession: async (token) => asPerson(await holderOf(records, 'session', token)),
+    byLink: async (token) =>
       (await records.get(keyOf('used', token)))
         ? undefined
         : asPerson(await holderOf(records, 'link', token)),
-    endSession: (token: string) => records.delete(keyOf('session', token)),
+    endSession: (token) => records.delete(keyOf('session', token)),
 
-    async useSecret(secret: string): Promise<string | undefined> {
+    async useSecret(secret) {
       const reviewer = await ownerOf(secret);
       return reviewer && grant(records, 'session', reviewer);
     },
 
-    async useLink(token: string, nonce: string): Promise<string | undefined> {
+    async useLink(token, nonce) {
       const reviewer = await holderOf(records, 'link', token);
       if (!reviewer) return undefined;
       const key = keyOf('used', token);

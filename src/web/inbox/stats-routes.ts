@@ -3,13 +3,13 @@ import type { Context } from 'hono';
 import { pairLine, reviewsMatching, statsOf, type StatsFilter } from '../../gate/campaign/stats.ts';
 import type { Review } from '../../gate/gate.ts';
 import { show } from '../respond.ts';
-import { PERIODS, drawStats, type StatsPage } from './stats.ts';
+import { drawStats, PERIODS, type StatsPage } from './stats.ts';
 import type { SignedIn } from './top-bar.ts';
 
 export type ListReviews = Parameters<typeof reviewsMatching>[0];
 
 /** Bounds what one request holds in memory. */
-const MOST_REVIEWS = 10_000;
+const MAX_REVIEWS = 10_000;
 
 function filterIn(context: Context): StatsPage['filter'] {
   const days = context.req.query('days') ?? '';
@@ -24,17 +24,17 @@ const matching = ({ campaign, days }: StatsPage['filter']): StatsFilter => ({
   since: Date.now() - Number(days) * 86_400_000,
 });
 
-/** Counts are everyone's to see. A draft's words are shown only if it came to the inbox. */
+/** Counts cover every channel. Text from drafts is shown only for reviews sent to the inbox. */
 export async function statsPage(list: ListReviews, context: Context, user: SignedIn): Promise<Response> {
   const filter = filterIn(context);
   const reviews: Review[] = [];
   for await (const review of reviewsMatching(list, matching(filter))) {
-    if (reviews.push(review) === MOST_REVIEWS) break;
+    if (reviews.push(review) === MAX_REVIEWS) break;
   }
   const figures = statsOf(reviews);
   const own = reviews.filter(({ channel }) => channel === 'inbox');
   const words = own.length === reviews.length ? figures : statsOf(own);
-  return show(context, drawStats({ filter, figures, words, cut: reviews.length === MOST_REVIEWS }, user));
+  return show(context, drawStats({ filter, figures, words, cut: reviews.length === MAX_REVIEWS }, user));
 }
 
 export async function pairsDownload(list: ListReviews, context: Context): Promise<Response> {

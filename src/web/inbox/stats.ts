@@ -5,7 +5,7 @@ import { inboxBar, type SignedIn } from './top-bar.ts';
 
 export const PERIODS = { '30': 'Last 30 days', '7': 'Last 7 days', '1': 'Last 24 hours', '365': 'Last year' };
 const OUTCOMES = { approved: 'Approved', edited: 'With edits', sentBack: 'Sent back', rejected: 'Rejected' };
-const MOST_DAYS = 31;
+const MAX_DAYS = 31;
 
 export interface StatsPage {
   filter: { campaign: string; days: string };
@@ -19,7 +19,7 @@ export interface StatsPage {
 
 const percent = (share: number | null): string => (share === null ? '–' : `${Math.round(share * 100)}%`);
 
-/** Only a picture of the numbers beside it, so a chart is a table to a screen reader. */
+/** Hidden from screen readers, which get the same numbers from the table. */
 function plot(parts: [ink: string, count: number][], most: number): Child {
   let end = 0;
   const bars = parts.map(
@@ -29,15 +29,8 @@ function plot(parts: [ink: string, count: number][], most: number): Child {
   return markup`<td class="plot"><svg viewBox="0 0 ${most || 1} 1" preserveAspectRatio="none" aria-hidden="true">${bars}</svg></td>`;
 }
 
-function headline({
-  total,
-  decided,
-  byStatus,
-  approvalRate,
-  editRate,
-  approvedWithEdits,
-  timeToDecision,
-}: Stats): Child {
+function headline(stats: Stats): Child {
+  const { total, decided, byStatus, approvalRate, editRate, approvedWithEdits, timeToDecision } = stats;
   const { median, p90 } = timeToDecision;
   const figures = [
     ['Reviews', total, `${byStatus.pending ?? 0} waiting, ${byStatus['reviewer-timeout'] ?? 0} expired`],
@@ -54,7 +47,7 @@ function headline({
 
 function byDay({ days }: Stats): Child {
   const inks = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
-  const shown = days.slice(-MOST_DAYS);
+  const shown = days.slice(-MAX_DAYS);
   const most = Math.max(...shown.map((day) => inks.reduce((sum, ink) => sum + day[ink], 0)));
   const heads = inks.map(
     (ink) =>
@@ -64,7 +57,7 @@ function byDay({ days }: Stats): Child {
     const counts = inks.map((ink): [string, number] => [ink, day[ink]]);
     return markup`<tr><th scope="row">${day.day}</th>${plot(counts, most)}${counts.map(([, count]) => markup`<td>${count}</td>`)}</tr>`;
   });
-  return markup`<section class="card"><h2 id="by-day">Decisions by day of opening <span class="soft">UTC${days.length > shown.length && `, the latest ${MOST_DAYS} days`}</span></h2>
+  return markup`<section class="card"><h2 id="by-day">Decisions by day of opening <span class="soft">UTC${days.length > shown.length && `, the latest ${MAX_DAYS} days`}</span></h2>
 <table class="chart" aria-labelledby="by-day"><thead><tr><th scope="col">Day</th><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table></section>`;
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Answer, Desk } from '../../gate/channel.ts';
 import { StoreUnavailableError } from '../../gate/errors.ts';
 import { inboxDelivery } from './find-reviews.ts';
-import type { SignIns } from './sessions.ts';
+import type { SignIns } from './sign-ins.ts';
 
 const Decision = z.strictObject({
   id: z.uuid(),
@@ -19,7 +19,7 @@ const refuse = (code: 'not-eligible' | 'unknown' | 'invalid', message: string): 
   refusal: { code, message },
 });
 
-/** What `human-gate approve` asks, on its own store or of a service. Without a decision it only looks. */
+/** Handles `human-gate approve`, locally or on a service. Without a decision it only returns the review. */
 export async function answerAtTerminal(
   desk: Desk,
   signIns: SignIns,

@@ -8,34 +8,34 @@ import { timeElement } from '../markup/time.ts';
 import { hasApproved } from '../review/page.ts';
 
 function describe({ type, actor, data }: AuditEntry, home: string): Child {
-  const said = (name: string): string =>
+  const field = (name: string): string =>
     typeof data[name] === 'string' ? data[name] : JSON.stringify(data[name] ?? '');
-  const reason = data['reason'] ? `: ${said('reason')}` : '';
+  const reason = data['reason'] ? `: ${field('reason')}` : '';
   const link = (name: string, label: string): Child =>
-    markup`<a href="${home}/reviews/${said(name)}">${label}</a>`;
+    markup`<a href="${home}/reviews/${field(name)}">${label}</a>`;
   switch (type) {
     case 'opened':
       return data['revises'] ? ['Opened, revising ', link('revises', 'the last round')] : 'Opened';
     case 'revised':
       return ['Revised in ', link('by', 'the next round')];
     case 'delivered':
-      return `Delivered to ${said('address')}`;
+      return `Delivered to ${field('address')}`;
     case 'delivery-failed':
-      return `Could not reach ${said('address')}. ${said('cause')}`;
+      return `Could not reach ${field('address')}. ${field('cause')}`;
     case 'escalation':
-      return `Escalated to ${said('address')}`;
+      return `Escalated to ${field('address')}`;
     case 'edited':
       return `${actor.name} edited the draft`;
     case 'commented':
-      return `${actor.name} added ${said('severity')} comment ${said('id')}`;
+      return `${actor.name} added ${field('severity')} comment ${field('id')}`;
     case 'settled':
-      return `${actor.name} ${said('how')} ${said('comment')}${reason}`;
+      return `${actor.name} ${field('how')} ${field('comment')}${reason}`;
     case 'decided':
-      return `${actor.name} ${said('verdict').replace('changes-requested', 'requested changes')}${reason}`;
+      return `${actor.name} ${field('verdict').replace('changes-requested', 'requested changes')}${reason}`;
     case 'stage-passed':
-      return `Sign-off ${said('stage')} passed`;
+      return `Sign-off ${field('stage')} passed`;
     case 'ended':
-      return `Ended: ${said('status').replace('-', ' ')}`;
+      return `Ended: ${field('status').replace('-', ' ')}`;
     case 'claimed':
       return 'The agent used the approval';
     default:
@@ -54,7 +54,7 @@ export function stepLinks({ id }: ReviewView, home: string): Child {
   return markup`<nav class="steps" aria-label="Reviews"><a href="${home}">← All waiting</a><a href="${home}/next?from=${id}" data-key="n">Next review →</a></nav>`;
 }
 
-/** What came of the review that the person has just left. */
+/** The outcome of the review that the person has just left. */
 export function lastOutcome(view: ReviewView, person: Person, home: string): Child {
   const counted = view.status === 'pending' && hasApproved(view, person);
   const tone = toneOf(view.status) === 'good' || counted ? 'good' : 'plain';

@@ -1,7 +1,6 @@
 import type { Person } from '../../gate/review/person.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 
-/** A signed-in reviewer's place in the inbox. */
 export interface SignedIn {
   person: Person;
   /** The inbox's own path. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { revealHidden, REVEALED } from '../../gate/text/reveal.ts';
+import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
 
 /** HTML that is safe to send. */
 export interface Markup {
@@ -14,17 +14,17 @@ function toHtml(child: Child): string {
   return typeof child === 'object' ? child.html : escapeHtml(revealHidden(String(child)));
 }
 
-/** A template in which every string is text, with its hidden characters spelt out. Attributes take double quotes. */
+/** An HTML template that escapes every string and reveals its hidden characters. Attributes need double quotes. */
 export function markup(parts: TemplateStringsArray, ...children: Child[]): Markup {
   return { html: parts.reduce((html, part, index) => html + toHtml(children[index - 1]) + part) };
 }
 
-/** The value of an input, which has to come back as it went out. */
+/** Escapes without revealing hidden characters, for an input whose value must come back unchanged. */
 export function verbatim(text: string): Markup {
   return { html: escapeHtml(text) };
 }
 
-/** Running text, in which each spelt-out character stands out. */
+/** Running text, with each revealed hidden character highlighted. */
 export function prose(text: string): Markup {
   return { html: toHtml(text).replace(REVEALED, '<mark class="spelt">$&</mark>') };
 }

@@ -4,7 +4,7 @@ import { all, app, redraw, refresh, refreshSoon, showProblem } from './screen.ts
 const busy = new WeakSet<Element>();
 let changes: EventSource | undefined;
 
-/** Resolves with whether it went through. An element that is waiting for its answer cannot act again. */
+/** Resolves with whether it succeeded. An element cannot act again while its request is pending. */
 async function act(action: Act, from?: Element): Promise<boolean> {
   if (from && busy.has(from)) return false;
   if (from) busy.add(from);
@@ -76,7 +76,7 @@ async function go(href: string): Promise<void> {
   await arrive();
 }
 
-/** A hidden tab gives up its stream, as a browser allows only a few for one server. */
+/** A hidden tab closes its event stream, because browsers allow only a few connections per server. */
 function watch(): void {
   changes?.close();
   changes = document.hidden ? undefined : new EventSource('/page/changes');

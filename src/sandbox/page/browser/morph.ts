@@ -6,7 +6,7 @@ export function morph(current: Node, next: Node): void {
     return;
   }
   for (const name of current.getAttributeNames()) {
-    // Whether a disclosure is open is the reader's choice.
+    // Keeps a `<details>` open if the user opened it.
     if (!next.hasAttribute(name) && name !== 'open') current.removeAttribute(name);
   }
   for (const { name, value } of next.attributes) {

@@ -21,7 +21,7 @@ export function showProblem(text: string): void {
   toastTimer = window.setTimeout(() => (toast.textContent = ''), TOAST_MS);
 }
 
-/** Fetches the page as it is now and patches the screen. An answer that a later request has overtaken is dropped. */
+/** Fetches the page again and patches the DOM. A response to an outdated request is dropped. */
 export async function refresh(): Promise<void> {
   const request = ++latestRequest;
   const text = await fetch(location.href).then(
@@ -34,7 +34,7 @@ export async function refresh(): Promise<void> {
   if (next && request === latestRequest) redraw(() => morph(app, next));
 }
 
-/** Many changes in a row cost one refresh at a time. */
+/** Coalesces a burst of changes into one refresh at a time. */
 export async function refreshSoon(): Promise<void> {
   if (pending !== 'no') {
     pending = 'again';
@@ -48,7 +48,7 @@ export async function refreshSoon(): Promise<void> {
   pending = 'no';
 }
 
-/** Around a change: feeds that were at their end stay there, and a new modal takes the focus. */
+/** Applies a change. Feeds that were scrolled to the end stay there, and a new modal takes the focus. */
 export function redraw(change?: () => void): void {
   const scrolledUp = all('[data-follow]').filter(
     (feed) => change && feed.scrollHeight - feed.scrollTop - feed.clientHeight > NEAR_END_PX,

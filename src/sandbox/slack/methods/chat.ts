@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import type { Block } from '../block-kit.ts';
 import { checkMessageBlocks } from '../check-blocks.ts';
-import { addPost, changePost, deletePost, findPost, type Content, type Placement } from '../posts.ts';
+import { changePost, deletePost, findPost, type Content, type Placement } from '../posts.ts';
 import { refuse } from '../refusal.ts';
 import { APP } from '../settings.ts';
 import { autolink } from '../text/autolink.ts';
 import { toShortcodes } from '../text/characters.ts';
 import type { Post, Workspace } from '../workspace.ts';
 import {
+  addBotPost,
   destination,
   flag,
   optional,
   required,
   TIER,
-  userById,
   visibleChannel,
   type Args,
   type Method,
@@ -40,10 +40,8 @@ export function contentOf(args: Args, workspace: Workspace): Content {
   };
   if (args.metadata === undefined) return content;
   if (JSON.stringify(args.metadata).length > quirks.maxMetadata) refuse('metadata_too_large');
-  return {
-    ...content,
-    metadata: Metadata.safeParse(args.metadata).data ?? refuse('invalid_metadata_format'),
-  };
+  const metadata = Metadata.safeParse(args.metadata).data ?? refuse('invalid_metadata_format');
+  return { ...content, metadata };
 }
 
 export function placementOf(args: Args): Placement {
@@ -72,12 +70,9 @@ export const CHAT: Record<string, Method> = {
       const channel = destination(workspace, required(args, 'channel'));
       const content = contentOf(args, workspace);
       const split = workspace.quirks.splitLongText && !content.blocks;
-      const parts = (split && content.text.match(new RegExp(`[^]{1,${ADVISED_TEXT}}`, 'gu'))) || [
-        content.text,
-      ];
-      const bot = userById(workspace, APP.userId);
-      const posts = parts.map((text) =>
-        addPost(workspace, channel, bot, { ...content, text }, placementOf(args)),
+      const parts = split && content.text.match(new RegExp(`[^]{1,${ADVISED_TEXT}}`, 'gu'));
+      const posts = (parts || [content.text]).map((text) =>
+        addBotPost(workspace, channel, { ...content, text }, placementOf(args)),
       );
       const message = posts.at(-1)?.raw;
       return { channel: channel.id, ts: message?.ts, message };
@@ -91,13 +86,7 @@ export const CHAT: Record<string, Method> = {
       const onlyFor = required(args, 'user');
       if (!channel.members.has(onlyFor)) refuse('user_not_in_channel');
       const place = { ...placementOf(args), onlyFor, unfurl: false };
-      const post = addPost(
-        workspace,
-        channel,
-        userById(workspace, APP.userId),
-        contentOf(args, workspace),
-        place,
-      );
+      const post = addBotPost(workspace, channel, contentOf(args, workspace), place);
       return { message_ts: post.raw.ts };
     },
   },

@@ -102,12 +102,8 @@ function listMessages(workspace: Workspace, args: Args, posts: Post[]): Answer {
   const { restrictedHistory, maxPageSize } = workspace.quirks;
   const maxSize = Math.min(maxPageSize, restrictedHistory ? RESTRICTED_PAGE : Infinity);
   // Counting a message's replies reads every post, so it is done only for the page that is sent.
-  const listed = page(
-    'messages',
-    posts.map((post) => ({ ts: post.raw.ts, post })),
-    args,
-    maxSize,
-  );
+  const items = posts.map((post) => ({ ts: post.raw.ts, post }));
+  const listed = page('messages', items, args, maxSize);
   return { ...listed, messages: (listed.messages as { post: Post }[]).map(({ post }) => describe(post)) };
 }
 

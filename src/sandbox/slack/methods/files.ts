@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { addPost } from '../posts.ts';
 import { refuse } from '../refusal.ts';
-import { APP } from '../settings.ts';
 import { contentOf } from './chat.ts';
-import { destination, optional, required, TIER, userById, visibleChannel, type Method } from './method.ts';
+import { addBotPost, destination, optional, required, TIER, visibleChannel, type Method } from './method.ts';
 
 const MAX_SNIPPET_BYTES = 1_000_000;
 const Files = z.array(z.object({ id: z.string(), title: z.string().optional() })).min(1);
@@ -38,7 +36,7 @@ export const FILES: Record<string, Method> = {
       });
       for (const { id } of files) workspace.uploads.delete(id);
       const place = { threadTs: optional(args, 'thread_ts'), files };
-      if (channel) addPost(workspace, channel, userById(workspace, APP.userId), content, place);
+      if (channel) addBotPost(workspace, channel, content, place);
       return {
         files: files.map(({ id, name, title }) => ({
           id,

@@ -1,7 +1,8 @@
 import { lookUp, type Channel, type User } from '../directory.ts';
+import { addPost, type Content, type Placement } from '../posts.ts';
 import { Refusal, refuse } from '../refusal.ts';
 import { APP } from '../settings.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Post, Workspace } from '../workspace.ts';
 
 export type Args = Record<string, unknown>;
 export type Answer = Record<string, unknown>;
@@ -34,7 +35,7 @@ export function needScope({ scopes }: Workspace, needed: string): void {
     throw new Refusal('missing_scope', [], { needed, provided: [...scopes].join(',') });
 }
 
-/** Only ids are accepted, and a private channel without the bot does not exist for it. */
+/** Accepts only ids. A private channel without the bot is `channel_not_found`. */
 export function visibleChannel({ directory }: Workspace, id: string | undefined): Channel {
   const channel = directory.channels.find((one) => one.id === id);
   return channel && isVisible(channel) ? channel : refuse('channel_not_found');
@@ -57,6 +58,10 @@ export function destination(workspace: Workspace, key: string): Channel {
 
 export function userById({ directory }: Workspace, id: string): User {
   return directory.users.find((user) => user.id === id) ?? refuse('user_not_found');
+}
+
+export function addBotPost(workspace: Workspace, channel: Channel, content: Content, place: Placement): Post {
+  return addPost(workspace, channel, userById(workspace, APP.userId), content, place);
 }
 
 export function reachable(user: User): User {

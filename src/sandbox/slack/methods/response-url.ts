@@ -1,9 +1,8 @@
-import { addPost, changePost, deletePost } from '../posts.ts';
+import { changePost, deletePost } from '../posts.ts';
 import { refuse } from '../refusal.ts';
-import { APP } from '../settings.ts';
 import type { ResponseUrl, Workspace } from '../workspace.ts';
 import { contentOf, placementOf } from './chat.ts';
-import { flag, userById, type Args } from './method.ts';
+import { addBotPost, flag, type Args } from './method.ts';
 
 const MAX_USES = 5;
 
@@ -24,5 +23,5 @@ export function answerInChannel(
 ): void {
   const privately = args.response_type !== 'in_channel' && { onlyFor: user.id, unfurl: false };
   const place = { ...placementOf(args), ...privately };
-  addPost(workspace, channel, userById(workspace, APP.userId), contentOf(args, workspace), place);
+  addBotPost(workspace, channel, contentOf(args, workspace), place);
 }

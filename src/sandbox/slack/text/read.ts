@@ -19,14 +19,12 @@ export function passagesOfText(object: TextObject, { directory, quirks }: Reader
     const linking = { urls: true, addresses: quirks.messageLinks, names: true };
     return parseMrkdwn(object.verbatim ? object.text : autolink(object.text, linking, directory));
   }
+  const withEmoji = (text: string): string => (object.emoji === false ? text : toEmoji(text));
   if (quirks.plainTextLive) {
     const linked = autolink(object.text, { urls: true, addresses: false, names: false }, directory);
-    return [
-      { type: 'rich_text_section', elements: unstyled(object.emoji === false ? linked : toEmoji(linked)) },
-    ];
+    return [{ type: 'rich_text_section', elements: unstyled(withEmoji(linked)) }];
   }
-  const decoded = quirks.plainTextEntities ? decodeEntities(object.text) : object.text;
-  const text = object.emoji === false ? decoded : toEmoji(decoded);
+  const text = withEmoji(quirks.plainTextEntities ? decodeEntities(object.text) : object.text);
   return [{ type: 'rich_text_section', elements: [{ type: 'text', text }] }];
 }
 
