@@ -33,7 +33,7 @@ export function connectService(service: Service): Reviews & { close(): Promise<v
     get: async (id) => review({ path: pathOf(id) }),
 
     async ended(id, signal) {
-      // The first request is not held, so that a service that is down at the start fails fast, unlike one that restarts later.
+      // The first request is not held, so a service that is down fails fast. A later restart is waited out.
       let current = await review({ path: pathOf(id), held: 0, signal });
       const poll = { path: `${pathOf(id)}?wait=${POLL_SECONDS}`, held: POLL_SECONDS, signal };
       try {

@@ -30,7 +30,7 @@ export function drawOpenCard<T>(workspace: Workspace, view: ReviewView, draw: ()
       over = !mayStillArrive(error);
       throw error;
     } finally {
-      // An unanswered call renews its note, as it may only just have been sent. A store error must not hide the call's result.
+      // An unanswered call may still arrive, so its note is renewed. A store error must not hide the call's result.
       await (over ? desk.records.delete(note) : putNote()).catch(() => {});
     }
   });

@@ -20,7 +20,7 @@ export function decodeText(bytes: Uint8Array, name: string): string {
     );
   }
   if (text.includes('\0'))
-    throw refusal('has zero bytes: it is binary, UTF-32, or UTF-16 without a byte-order mark');
+    throw refusal('holds NUL characters: it is binary, damaged, UTF-32, or UTF-16 without a byte-order mark');
   return text;
 }
 

@@ -62,7 +62,7 @@ export const clearFault = (desk: Desk, list: string): Promise<void> => desk.reco
 
 /**
  * Runs `act` while no other job, in any process, mails this list.
- * @throws {DeliveryFault} When another job does. If the last send failed, its error is thrown and uses up the delivery window.
+ * @throws {DeliveryFault} When another job does. If the last send failed, its error counts for this job too.
  */
 export async function withDigestLock<Result>(
   desk: Desk,
