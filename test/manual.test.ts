@@ -22,7 +22,7 @@ test('.env.example explains every setting that the source reads', () => {
 });
 
 test('every link in the manual leads to a file, and the README lists every page', () => {
-  const broken = pages.flatMap((page) =>
+  const broken = [...pages, 'CONTRIBUTING.md'].flatMap((page) =>
     Array.from(
       read(page)
         .replace(/```[^]*?```|`[^`\n]*`/g, '')

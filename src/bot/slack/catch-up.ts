@@ -86,7 +86,7 @@ async function catchUpOnAll(workspace: Workspace): Promise<boolean> {
   return complete;
 }
 
-/** Gives a function that has every waiting thread read in the background, again and again until that works. */
+/** Returns a function that reads every waiting review's thread in the background, and retries until it has read all. */
 export function createCatchUp(workspace: Workspace): () => void {
   const { stopped, log } = workspace;
   let wanted = false;

@@ -29,8 +29,8 @@ const EDITED =
 const HOW_TO_DECIDE =
   'To decide, use the buttons or reply with just “approve”, “reject: why” or “blocker: what must change”.';
 
-/** A reply can arrive before the post of its card is on record. The card's own buttons then say what it is about. */
-async function subjectOnCard(
+/** Reads the review from the card's buttons, for a reply that arrives before the card's post is stored. */
+async function reviewOnCard(
   { web, desk }: Workspace,
   { channel, thread }: Thread,
 ): Promise<ThreadReview | undefined> {
@@ -49,10 +49,10 @@ async function subjectOnCard(
   return { id: version.id, delivery: version.delivery, hash: version.seen.hash, since, replaced: false };
 }
 
-function whyMistimed({ shown }: ReviewView, subject: ThreadReview, at: number): string | undefined {
-  const replacedAt = shown?.replaced ? shown.at : subject.replaced ? subject.since : -Infinity;
+function whyMistimed({ shown }: ReviewView, posted: ThreadReview, at: number): string | undefined {
+  const replacedAt = shown?.replaced ? shown.at : posted.replaced ? posted.since : -Infinity;
   if (at < replacedAt + SETTLING_TIME) return TOO_SOON;
-  return at < subject.since ? TOO_EARLY : undefined;
+  return at < posted.since ? TOO_EARLY : undefined;
 }
 
 function adviceOn({ refusal, view }: Answer): string | undefined {
@@ -64,7 +64,7 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
   await answerReply(workspace, place, reply, await actOnReply(workspace, place, reply));
 }
 
-/** Never rejects, since the reply has been acted on either way. */
+/** Answers a reply privately. An error is only logged, since the reply has been acted on either way. */
 export async function answerReply(
   workspace: Workspace,
   place: Thread,
@@ -95,8 +95,8 @@ export async function actOnReply(
   const chatter = meaningOf(reply, botId).kind === 'remark';
   if ((chatter && !reply.edited) || forgotten || (reply.parent_user_id ?? botId) !== botId) return undefined;
   if (!chatter && (await rejectCampaignReply(workspace, place, reply.user))) return undefined;
-  const subject = (await reviewOfThread(desk.records, place)) ?? (await subjectOnCard(workspace, place));
-  const view = subject && (await desk.view(subject));
+  const posted = (await reviewOfThread(desk.records, place)) ?? (await reviewOnCard(workspace, place));
+  const view = posted && (await desk.view(posted));
   if (!view) return undefined;
 
   const { kind, submission, message } = meaningOf(reply, botId, view);
@@ -115,17 +115,17 @@ export async function actOnReply(
   if (taken) return undefined;
 
   const person = await people.actor(reply.user);
-  // A remark that decides nothing can be kept whichever version it was about.
-  const remark = kind !== 'answer';
+  // A reply that decides nothing can be kept whichever version it was about.
+  const unclear = kind !== 'answer';
   // A stray second card is never updated, so a reply under it is about the text that it was posted with.
   const shown = readReceipt(view.receipt)?.thread === place.thread ? view.shown : undefined;
-  const seen = remark ? view.seen : { stage: view.copyStage, hash: shown?.hash ?? subject.hash };
-  const mistimed = view.status === 'pending' && !remark ? whyMistimed(view, subject, stampedAt) : undefined;
+  const seen = unclear ? view.seen : { stage: view.copyStage, hash: shown?.hash ?? posted.hash };
+  const mistimed = view.status === 'pending' && !unclear ? whyMistimed(view, posted, stampedAt) : undefined;
   const refusal =
     mistimed ?? adviceOn(await desk.submit(view, { ...submission, id, person, seen, stampedAt }));
   if (!(await isFirst(id))) return undefined;
 
-  if (!remark) return refusal;
+  if (!unclear) return refusal;
   const kept = refusal === undefined && view.open;
   return kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`))
     ? `${message} ${HOW_TO_DECIDE}`
@@ -136,11 +136,7 @@ const DECIDES_NOTHING =
   "A reply in a campaign's thread decides nothing, and the agent does not get it. Press Review next on the campaign's message.";
 
 /** Whether a reply is in a campaign's thread. Its author is told once that it decides nothing. */
-export async function rejectCampaignReply(
-  workspace: Workspace,
-  place: Thread,
-  user: string,
-): Promise<boolean> {
+async function rejectCampaignReply(workspace: Workspace, place: Thread, user: string): Promise<boolean> {
   if (!(await isCampaignThread(workspace, place))) return false;
   const key = `slack:campaign-hint:${place.channel}:${place.thread}:${user}`;
   if (await workspace.desk.records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL }))

@@ -3,7 +3,7 @@ import { readFields, type FormReading } from '../../gate/content/feedback/read-f
 import { sha256 } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
-import { editableFields } from '../../present/review-form.ts';
+import { DEFAULT_SEVERITY, editableFields } from '../../present/review-form.ts';
 
 /** Bounds how much spelling out hidden characters may add to a form. */
 const MAX_SPELT_GROWTH = 4000;
@@ -52,7 +52,7 @@ export function restoreHidden(field: Pick<Field, 'value'>, typed: string): strin
   );
 }
 
-/** The same for a text and for what a browser sends back for it untouched. */
+/** A digest that ignores what a browser changes in an untouched input, such as line ends. */
 export function digestOf(text: string): string {
   return sha256(text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim()).slice(0, 20);
 }
@@ -75,7 +75,7 @@ export function readForm(posted: URLSearchParams): PostedForm {
       .slice(0, MAX_INPUTS)
       .map((text, index) => ({
         text,
-        severity: severities?.[index] ?? 'minor',
+        severity: severities?.[index] ?? DEFAULT_SEVERITY,
         field: anchors?.[index] ?? '',
         quote: quotes?.[index] ?? '',
       })),

@@ -135,7 +135,7 @@ export function changeMarker({ status, open, seen, reviewers, comments }: Review
   return sha256(JSON.stringify([status, open, seen, reviewers, comments])).slice(0, 16);
 }
 
-/** Names what a browser keeps of unsent typing. It changes once that has been sent, so nothing is offered twice. */
+/** The browser's storage key for unsent typing. It changes once that is sent, so nothing is restored twice. */
 function typingKey(view: ReviewView, person: Person): string {
   const said = view.comments.filter(({ author }) => samePerson(author, person)).length;
   return [view.id, versionOf(view), person.id, said, hasApproved(view, person)].join(':');

@@ -8,7 +8,7 @@ import { versionOf } from '../../gate/service/links.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
 import { draftFields } from '../../present/draft.ts';
 import { messagePage, notice } from '../layout.ts';
-import { markup, type Child } from '../markup/markup.ts';
+import { markup } from '../markup/markup.ts';
 import { postedBy, show } from '../respond.ts';
 import { answer } from './answer.ts';
 import { editedContent, fittingEdits, readForm, type PostedForm } from './form.ts';
@@ -19,12 +19,14 @@ import { changeMarker, reviewPage, type PageContext, type ReviewPage } from './p
 const OLD_LINK =
   'The text has changed since this link was made, so it only reads. This is the current text. To answer, use the newest link in your mail, or get a new one from the card in Slack.';
 
+/** Refusals that the person can fix in the form. */
+const FIXABLE = /^(invalid|locked|reason-needed|objection-open)$/;
 const PREVIEW_POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox";
 const NO_PREVIEW =
   '<!doctype html><title>No preview</title><p>There is no preview of this. Read its text and its source.';
 
-/** One person before one delivery, whether a link or the inbox brought them. */
+/** A person's request for the page of one delivery, through a link or the inbox. */
 export interface Visit extends FollowedLink {
   /** The page's own path. */
   url: string;
@@ -50,37 +52,27 @@ export function reviewRoutes(
       return 'person' in visit ? handle(context, visit) : visit;
     };
 
-  async function pageOf(visit: Visit, form?: PostedForm, message?: Child): Promise<ReviewPage> {
+  async function pageOf(visit: Visit, form?: PostedForm): Promise<ReviewPage> {
     const { refusal, view = visit.view } = await desk.check(visit.view, visit.person);
     // A link is for one version, also when the text moves on while its request is under way.
     const outdated = !visit.surround && (!visit.current || versionOf(view) !== versionOf(visit.view));
     const closed = refusal?.message ?? (outdated ? OLD_LINK : undefined);
-    return {
-      view,
-      person: visit.person,
-      url: visit.url,
-      closed,
-      form,
-      message,
-      surround: await visit.surround?.(view),
-    };
+    const { person, url } = visit;
+    return { view, person, url, closed, form, surround: await visit.surround?.(view) };
   }
 
   async function page(context: Context, visit: Visit): Promise<Response> {
-    const screen = await pageOf(visit);
     const saved = context.req.query('sent') === 'comment' && visit.view.open;
-    return show(
-      context,
-      reviewPage({ ...screen, message: saved && notice('plain', 'Saved. The review is still open.') }),
-    );
+    const message = saved && notice('plain', 'Saved. The review is still open.');
+    return show(context, reviewPage({ ...(await pageOf(visit)), message }));
   }
 
   async function post(context: Context, visit: Visit): Promise<Response> {
     const posted = await postedBy(context);
     const form = readForm(posted);
     if (/^(preview|edit|add-comment|discard)$/.test(form.step)) {
-      const screen = await pageOf(visit, form.step === 'discard' ? { ...form, edits: [] } : form);
-      return show(context, reviewPage(forVersionShown(screen)));
+      const drawn = await pageOf(visit, form.step === 'discard' ? { ...form, edits: [] } : form);
+      return show(context, reviewPage(forVersionShown(drawn)));
     }
 
     const id = `page:${sha256(`${personKey(visit.person)}\n${posted.toString()}`).slice(0, 32)}`;
@@ -96,14 +88,10 @@ export function reviewRoutes(
     const lead = commentsKept
       ? 'Your comments were added, but not your decision.'
       : 'Your answer was not sent.';
-    const screen = await pageOf(visit, commentsKept ? { ...form, comments: [] } : form);
-    const message = notice('bad', markup`<b>${lead}</b> `, screen.closed === undefined && refusal.message);
-    const status = /^(invalid|locked|reason-needed|objection-open)$/.test(refusal.code)
-      ? 422
-      : refusal.code === 'not-eligible'
-        ? 403
-        : 409;
-    return show(context, reviewPage(forVersionShown({ ...screen, message })), status);
+    const drawn = await pageOf(visit, commentsKept ? { ...form, comments: [] } : form);
+    const message = notice('bad', markup`<b>${lead}</b> `, drawn.closed === undefined && refusal.message);
+    const status = FIXABLE.test(refusal.code) ? 422 : refusal.code === 'not-eligible' ? 403 : 409;
+    return show(context, reviewPage(forVersionShown({ ...drawn, message })), status);
   }
 
   async function download(context: Context, { view }: Visit): Promise<Response> {
@@ -142,11 +130,11 @@ export function reviewRoutes(
 }
 
 /** A choice made on one version is never carried over to another. */
-function forVersionShown(screen: ReviewPage): ReviewPage {
-  const { form, view, closed, message } = screen;
-  if (!form || closed !== undefined || form.version === versionOf(view)) return screen;
+function forVersionShown(drawn: ReviewPage): ReviewPage {
+  const { form, view, closed, message } = drawn;
+  if (!form || closed !== undefined || form.version === versionOf(view)) return drawn;
   return {
-    ...screen,
+    ...drawn,
     form: { ...form, choice: '' },
     message: message ?? notice('plain', 'The text has changed since you saw it. This is the current text.'),
   };

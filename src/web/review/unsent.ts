@@ -1,7 +1,7 @@
 import { markup, prose, type Child } from '../markup/markup.ts';
 import type { PostedForm } from './form.ts';
 
-/** What a person typed that no input can hold any more, for them to copy. */
+/** Shows typing whose input is gone, so that the person can copy it. */
 export function unsent(typed: Partial<PostedForm>, fields: { id: string; label: string }[] = []): Child {
   const { edits = [], comments = [], reason = '', waiveReason = '' } = typed;
   const entries: [label: string, text: string][] = [

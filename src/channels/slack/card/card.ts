@@ -40,7 +40,7 @@ export interface Card extends Message {
 
 export const editLabel = (view: ReviewView): string => (editableFields(view).length > 0 ? 'Edit' : 'Comment');
 
-/** A card changes under its reader, so the click may have been meant for the text that stood there a moment ago. */
+/** Asks before approving an edited card, since the click may have been meant for the text that it replaced. */
 function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'confirm'> {
   if (!shown || (!shown.replaced && shown.hash === seen.hash)) return {};
   const editor = oneLine(editors.at(-1) ?? 'Someone', 40);
@@ -71,17 +71,16 @@ export function fitSection(section: Section, budget: number, overflows: Overflow
   const whole = sectionParagraphs(section);
   if (sizeOf(whole) <= budget) return richText(whole);
   const [head, rest] = take(whole, section.layout === 'fields' ? DRAFT_START : budget);
-  overflows.push({ title: section.title, whole, rest });
-  return [...richText(head), smallPrint(plain(`🧵 ${section.title}: continued in the thread`, 120))];
+  const title = oneLine(section.title, 80);
+  overflows.push({ title, whole, rest });
+  return [...richText(head), smallPrint(plain(`🧵 ${title}: continued in the thread`, 120))];
 }
 
 /** Without a `version` an open card has no buttons yet, because part of it is still on its way. */
 export function cardOf(view: ReviewView, version?: string): Card {
   const sections = describeReview(view);
-  const budget = Math.min(
-    SECTION_BUDGET,
-    OTHER_SECTIONS_BUDGET / sections.filter(({ layout }) => layout !== 'facts' && layout !== 'fields').length,
-  );
+  const sharing = sections.filter(({ layout }) => layout !== 'facts' && layout !== 'fields').length;
+  const budget = Math.min(SECTION_BUDGET, Math.floor(OTHER_SECTIONS_BUDGET / sharing));
   const overflows: Overflow[] = [];
   const divider = { type: 'divider' } as const;
 
@@ -89,7 +88,7 @@ export function cardOf(view: ReviewView, version?: string): Card {
     if (section.layout === 'facts') return [factsBlock(section.facts, view.open)];
     if (section.layout === 'notes' && section.id === 'comments')
       return richText(latestComments(section.notes, budget));
-    if (section.layout !== 'fields') return fitSection(section, Math.floor(budget), overflows);
+    if (section.layout !== 'fields') return fitSection(section, budget, overflows);
     const title = view.editors.length > 0 ? `Text (version ${view.seen.hash.slice(0, 6)})` : 'Text';
     const draft = fitSection({ ...section, title }, DRAFT_BUDGET, view.open ? overflows : []);
     // A closed card asks nobody to read on, so an edited text is not posted all over again.
