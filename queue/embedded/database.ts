@@ -115,7 +115,7 @@ export function openDatabase(folder: string): Database {
     },
   };
 
-  /** Throws for a store of another format. */
+  /** Throws if the store has another format. */
   function isEmpty(): boolean {
     const format = database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
     if (format !== 0) checkFormat(format, `The store ${path}`);

@@ -8,7 +8,6 @@ import type { Client } from './connection.ts';
 /** Longer waits go back to the outbox, where they cost less memory and a write can still move them. */
 const LONGEST_DELAY = 60_000;
 
-/** One BullMQ queue with its worker. */
 interface Lane {
   addAll(jobIds: string[]): Promise<unknown>;
   /** Adds a job, then fetches and runs one without waiting for the worker's loop. */

@@ -2,7 +2,6 @@ import { isPlainObject } from '../gate/content/json.ts';
 
 type Fields = Record<string, unknown>;
 
-/** A call as a reviewer reads it, and the way back from their version to the tool's input. */
 interface CallContent<Input> {
   content: Fields;
   /** The fields that say which call this is. */

@@ -22,7 +22,6 @@ function roundCap(value: string): number {
   throw new InvalidArgumentError('It must be a whole number from 1 to 1000.');
 }
 
-/** Gives a command the argument and flags that all file commands share, and reports what `act` returns. */
 export function defineFileCommand<Flags>(
   command: Command,
   act: (review: FileReview, flags: Flags) => Promise<Report | Stopped>,

@@ -13,7 +13,7 @@ export function outputOption(): Option {
   return choiceOption('--output <format>', 'how to print the result', ['text', 'json']).default('text');
 }
 
-/** A line of the result, on standard output. Control characters cannot reach the terminal. */
+/** Control characters are revealed, so they cannot reach the terminal. */
 export function print(line: string): void {
   process.stdout.write(`${revealHidden(line)}\n`);
 }
@@ -22,7 +22,6 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${jsonText(value, process.stdout.isTTY ? 2 : 0)}\n`);
 }
 
-/** A line of progress or advice, on standard error. */
 export function tell(line: string): void {
   process.stderr.write(`${revealHidden(line)}\n`);
 }

@@ -33,7 +33,6 @@ export async function checkGate({ core, desk, explicitUrl, checks }: RunningGate
   return [{ name: 'settings', status: 'ok', detail }, checkChannels(core), ...results.flat()];
 }
 
-/** Checks that the service at `url` takes this client's API key. */
 export async function checkService(backend: Backend, url: string): Promise<Check> {
   try {
     await backend.list({ limit: 1 });

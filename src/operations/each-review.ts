@@ -4,7 +4,6 @@ import type { Store } from '../gate/store.ts';
 
 const PAGE = 100;
 
-/** Every review in an index, a page in memory at a time. Newest first unless `ascending`. */
 export async function* eachReview(
   store: Store,
   { index = INDEX.reviews(), ascending = false } = {},

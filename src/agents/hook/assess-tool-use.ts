@@ -21,14 +21,16 @@ export async function assessToolUse(use: ToolUse, watchlist: Watchlist): Promise
     const detect = await watchlist.loadDetector();
     risk = await detect({ tool: 'shell', text: command });
   }
-  const named = watchlist.tools.some((pattern) => matches(use.tool, pattern));
   const tampering = whyItTouchesTheGate(use, command, watchlist.files);
-  const categories = [tampering && 'gate-settings', named && 'named-tool'];
-  const reasons = [tampering, named && `Every call of ${use.tool} is reviewed`];
-  return {
-    categories: [...risk.categories, ...categories.filter((one) => typeof one === 'string')],
-    reasons: [...risk.reasons, ...reasons.filter((one) => typeof one === 'string')],
-  };
+  if (tampering) add('gate-settings', tampering);
+  if (watchlist.tools.some((pattern) => matches(use.tool, pattern)))
+    add('named-tool', `Every call of ${use.tool} is reviewed`);
+  return risk;
+
+  function add(category: string, reason: string): void {
+    risk.categories.push(category);
+    risk.reasons.push(reason);
+  }
 }
 
 function matches(tool: string, pattern: string): boolean {

@@ -59,7 +59,7 @@ function fieldBlockLength(lines: string[]): number {
   return senders === 1 && fields.length >= 3 && dated && !repeats ? length : 0;
 }
 
-/** How many lines, from `at` on, a mail program wrote to introduce a quoted message. Zero if none. */
+/** The number of lines from `at` that introduce a quoted message, or 0. */
 export function quoteHeadLength(lines: string[], at: number): number {
   if (!lines[at]) return 0;
   const next = lines.slice(at, at + 10).map((line) => (line.length > LONGEST_LINE ? '' : line));

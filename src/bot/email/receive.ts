@@ -19,7 +19,7 @@ export interface Receiver extends Mailer {
   authservId: string | undefined;
 }
 
-/** What became of one message. `detail` holds nothing that the sender wrote. */
+/** `detail` never holds text that the sender wrote. */
 export interface Received {
   outcome: 'decided' | 'commented' | 'undecided' | 'bounced' | 'duplicate' | 'ignored' | 'set-aside';
   detail: string;

@@ -29,7 +29,6 @@ const WORST_FIRST: number[] = [
   EXIT.refused,
 ];
 
-/** Prints a line of JSON for each draft of a file as its review ends. */
 export async function askBatch(
   path: string,
   { level, channel, wait, output, ...request }: Request,

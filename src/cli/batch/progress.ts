@@ -2,7 +2,6 @@ import { bar, tell } from '../output.ts';
 
 interface Progress {
   opened(): void;
-  /** Counts one draft under its outcome or error code. */
   ended(how: string): void;
   /** Makes way for other output. The bar comes back at the next step. */
   clear(): void;

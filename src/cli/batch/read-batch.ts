@@ -10,7 +10,6 @@ import { readCsv, type Row } from './read-csv.ts';
 const MAX_FILE_BYTES = 200 * 1024 * 1024;
 const WORKBOOK = /^(?:504b0304|d0cf11e0)/;
 
-/** The drafts of a JSON Lines, JSON or CSV file, and what the user should know about how it was read. */
 export async function readBatch(path: string): Promise<{ rows: Row[]; notes: string[] }> {
   const name = inputName(path);
   const bytes = await readBytes(path, MAX_FILE_BYTES);

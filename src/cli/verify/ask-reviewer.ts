@@ -13,7 +13,6 @@ import { EXIT } from '../output.ts';
 import { reportPending, waitWithProgress } from '../review/wait-with-progress.ts';
 import { withGate } from '../with-gate.ts';
 
-/** Asks a person about a task that passed, and sets the exit code from their answer. */
 export async function askReviewer(
   project: Project,
   report: Report,

@@ -68,7 +68,6 @@ export function detachBytes(content: unknown): { detached: unknown; blobs: Blobs
   return { detached, blobs };
 }
 
-/** The reverse of `detachBytes`. */
 export function attachBytes(content: Json, blobs: Blobs): unknown {
   return mapAttachments(content, (entry) => ({
     ...entry,

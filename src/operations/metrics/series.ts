@@ -41,7 +41,6 @@ export function sum(...parts: Series[]): Series {
   return total;
 }
 
-/** What one audit entry adds to the counters. */
 export function measure(state: ReviewState, { type, channel }: AuditEntry): Series {
   if (type === 'opened') return { reviews_opened_total: 1 };
   if (type === 'delivered') return { [`deliveries_total{channel="${channel}"}`]: 1 };

@@ -55,7 +55,6 @@ function clausesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** Whether the text is only a greeting, thanks or a sign-off. */
 export function isCourtesy(text: string): boolean {
   return text.length <= LONGEST && clausesOf(text).every((clause) => COURTESY_CLAUSE.test(clause));
 }

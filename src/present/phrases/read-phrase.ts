@@ -1,8 +1,6 @@
+import type { Severity } from '../../gate/gate.ts';
 import { isApproval, isCourtesy } from './approval.ts';
 
-type Severity = 'blocker' | 'major' | 'minor' | 'nit';
-
-/** What a person meant by the words that they typed in a thread or a mail. */
 export type Phrase =
   | { kind: 'approve' }
   | { kind: 'reject'; reason?: string }
@@ -47,7 +45,6 @@ const TOUCHES_A_DECISION = new RegExp(
   'im',
 );
 
-/** The lines between the greeting and the sign-off. */
 function withoutCourtesies(text: string): string {
   const lines = text.split('\n');
   const matters = (line: string): boolean => !isCourtesy(line);

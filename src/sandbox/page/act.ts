@@ -4,14 +4,13 @@ import { sendAction, sendCommand, sendHomeOpened, type Actor, type Source } from
 import { writePost } from '../slack/person.ts';
 import { shownBlocks } from '../slack/posts.ts';
 import { closeView, submitView } from '../slack/submission.ts';
-import { controlsOf, enter, holdsEntry, type Control } from '../slack/views.ts';
+import { controlsOf, enter, inputsOf, type Control } from '../slack/views.ts';
 import type { View } from '../slack/workspace.ts';
 
 /** By control: the text in it, or the values of its chosen options. */
 const Entries = z.record(z.string(), z.array(z.string()));
 type Entries = z.infer<typeof Entries>;
 
-/** What the page's visitor did. */
 export const Act = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('use'),
@@ -72,7 +71,7 @@ async function use(actor: Actor, act: Extract<Act, { type: 'use' }>): Promise<vo
 function filledView({ workspace, user }: Actor, id: string, entries: Entries): View {
   const view = workspace.views.get(id);
   if (view?.user !== user || view.stack.at(-1) !== view) throw new Error(GONE);
-  for (const control of controlsOf(view.definition.blocks).filter(holdsEntry)) {
+  for (const control of inputsOf(view.definition)) {
     const values = entries[control.key];
     if (values) enter(view, control, isTyped(control.element) ? (values[0] ?? '') : chosen(control, entries));
   }

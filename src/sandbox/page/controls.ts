@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { el, type Attributes, type Child } from '../markup.ts';
 import { choicesOf, isTyped, type Choice } from '../slack/block-kit.ts';
 import { labelText, type Reader } from '../slack/text/read.ts';
@@ -15,7 +15,7 @@ export interface Container {
 
 /** The page keeps an element, with what was typed in it, for as long as its id stays the same. */
 export function domId(container: Container, key: string | undefined): string {
-  return `k${createHash('sha256').update(`${container.id} ${key}`).digest('hex').slice(0, 16)}`;
+  return `k${hash('sha256', `${container.id} ${key}`).slice(0, 16)}`;
 }
 
 export function renderControl(control: Control, container: Container): Child {

@@ -5,7 +5,6 @@ import type { Visit } from './visit.ts';
 
 const SHOWN = 100;
 
-/** The latest violations and calls, newest first. */
 export function renderLog({ workspace: { calls, violations }, timeZone }: Visit): Child {
   const rows = [...calls.entries()]
     .slice(-SHOWN)

@@ -34,7 +34,6 @@ class AttemptError extends Error {
   }
 }
 
-/** Carries payloads to the app, by socket or by signed HTTP. */
 export interface Delivery {
   /** Resolves with the body of the acknowledgement. As in Slack, it is tried once. */
   interact(kind: Kind, payload: Payload, route?: Route): Promise<unknown>;

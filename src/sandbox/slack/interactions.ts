@@ -21,7 +21,6 @@ import {
   type Workspace,
 } from './workspace.ts';
 
-/** One person at their Slack client. */
 export interface Actor {
   workspace: Workspace;
   delivery: Delivery;
@@ -102,7 +101,6 @@ export function checkActive(user: User): void {
   if (user.deleted) throw new Error(`${user.name} is deactivated.`);
 }
 
-/** Throws unless Slack would give this person a box to type in there. */
 export function checkCanWrite(user: User, channel: Channel): void {
   checkActive(user);
   if (channel.archived) throw new Error(`#${channel.name} is archived.`);
@@ -170,7 +168,6 @@ export function checkingResponse<Result>(workspace: Workspace, apply: () => Resu
   }
 }
 
-/** What a person typed, as Slack passes it on. */
 export function typedContent({ quirks, directory }: Workspace, typed: string): Content {
   const linked = autolink(
     encodeEntities(typed),

@@ -14,7 +14,7 @@ import {
   type SurfaceFilter,
 } from './surface.ts';
 import { labelText, type Reader } from './text/read.ts';
-import { controlsOf, enter, entryOf, holdsEntry, isSentAtOnce, rawView, type Control } from './views.ts';
+import { enter, entryOf, inputsOf, isSentAtOnce, rawView, type Control } from './views.ts';
 import type { Trigger, View } from './workspace.ts';
 
 export interface Field {
@@ -161,12 +161,10 @@ export function createModal(actor: Actor, opened: View): Modal {
 }
 
 function fieldsOf(view: View, reader: Reader): Labelled<Control>[] {
-  return controlsOf(view.definition.blocks)
-    .filter(holdsEntry)
-    .map((control) => {
-      const { block, element } = control;
-      const beside = block.type === 'input' ? block.label : block.type === 'section' ? block.text : undefined;
-      const text = beside ?? ('placeholder' in element ? element.placeholder : undefined);
-      return { ...control, label: text ? labelText(text, reader) : (element.action_id ?? '') };
-    });
+  return inputsOf(view.definition).map((control) => {
+    const { block, element } = control;
+    const beside = block.type === 'input' ? block.label : block.type === 'section' ? block.text : undefined;
+    const text = beside ?? ('placeholder' in element ? element.placeholder : undefined);
+    return { ...control, label: text ? labelText(text, reader) : (element.action_id ?? '') };
+  });
 }

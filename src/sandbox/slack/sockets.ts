@@ -11,7 +11,6 @@ const MAX_SOCKETS = 10;
 const GRACE_MS = 10_000;
 const GOODBYE_MS = 500;
 
-/** Socket Mode's side of the app's connections. */
 export interface Sockets {
   /** The sockets that can be sent a payload, oldest first. */
   open: WebSocket[];

@@ -17,7 +17,6 @@ import type { Entries, View, Workspace } from './workspace.ts';
 
 const MAX_STACK = 3;
 
-/** A button, input or menu, with the block that holds it. */
 export interface Control {
   block: Block;
   element: Element;
@@ -35,8 +34,8 @@ export function controlsOf(blocks: Block[]): Control[] {
   );
 }
 
-export function holdsEntry({ element }: Control): boolean {
-  return element.type !== 'button' && element.type !== 'overflow';
+export function inputsOf({ blocks }: ViewDefinition): Control[] {
+  return controlsOf(blocks).filter(({ element }) => element.type !== 'button' && element.type !== 'overflow');
 }
 
 /** A choice reaches the app at once, unless it is in an input block that waits for the submission. */
@@ -79,7 +78,7 @@ export function addView(workspace: Workspace, user: User, definition: ViewDefini
 /** An input that keeps its ids keeps what it holds, and ignores a new initial value. */
 export function replaceView(workspace: Workspace, view: View, definition: ViewDefinition): void {
   const entries: Entries = new Map();
-  for (const control of controlsOf(definition.blocks).filter(holdsEntry)) {
+  for (const control of inputsOf(definition)) {
     const kept = typeof view.entries.get(control.key) === typeof entryOf(control);
     if (!kept) view.untouchedUpdates.add(control.key);
     entries.set(control.key, entryOf(control, kept ? view.entries : undefined));
@@ -95,10 +94,9 @@ export function enter(view: View, control: Control, entry: string | Choice[]): v
   view.entries.set(control.key, entered);
 }
 
-/** A view as the Web API and interactions carry it. */
 export function rawView(view: View, quirks: Quirks): Record<string, unknown> {
   const values: Record<string, Record<string, unknown>> = {};
-  for (const control of controlsOf(view.definition.blocks).filter(holdsEntry)) {
+  for (const control of inputsOf(view.definition)) {
     const { block, element, key } = control;
     const entry = entryOf(control, view.entries);
     const lost = quirks.updatedInputNull && view.untouchedUpdates.has(key);

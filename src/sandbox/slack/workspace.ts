@@ -119,7 +119,6 @@ export interface Workspace {
   calls: Call[];
   violations: Violation[];
   changes: Changes;
-  /** Sends an Events API event to the app. */
   emit: (event: Record<string, unknown>, channel?: Channel) => void;
   /** A timestamp later than every one before it. */
   nextTs: () => string;

@@ -95,7 +95,7 @@ export const roundsCollected = ({ last }: FileRecord): number => last?.batch.rou
 export const roundsLeft = (record: FileRecord): number =>
   record.sent?.escalated ? 0 : Math.max(0, record.maxRounds - roundsCollected(record));
 
-/** Runs one command on a file's review. Commands on the same file take turns. */
+/** Runs one command on a file's review, holding the file's lock. */
 export async function withFileReview<T>(
   options: FileOptions,
   { openLocalGate, openBackend, sameAddress, tell }: FileReviewPorts,
@@ -182,8 +182,7 @@ async function changeCap(review: FileReview, cap: number | undefined): Promise<v
     );
   }
   review.tell(`The round cap changes from ${record.maxRounds} to ${cap}.`);
-  const core = await review.core();
-  await addAuditNote(core, record.reviewId, 'cap-changed', { from: record.maxRounds, to: cap });
+  await addAuditNote(review, record.reviewId, 'cap-changed', { from: record.maxRounds, to: cap });
   record.maxRounds = cap;
   await review.save();
 }
@@ -202,12 +201,13 @@ async function lockFile(gate: LocalGate, key: string): Promise<LocalGate> {
 
 /** Adds a line to a review's audit trail, if this store has that review. */
 export async function addAuditNote(
-  core: Core,
+  review: FileReview,
   reviewId: string | undefined,
   name: string,
   data: Record<string, Json>,
   actor: Actor = actorOf({}),
 ): Promise<void> {
+  const core = await review.core();
   const state = reviewId === undefined ? undefined : await core.store.read(reviewId);
   if (state) await commit(core, state, { type: 'noted', actor, name, data });
 }

@@ -50,7 +50,6 @@ interface Reply {
   retryAfter?: number;
 }
 
-/** A judge that asks an OpenAI-compatible chat completions endpoint. */
 export function endpointJudge(endpoint: Endpoint): Judge {
   return async (request) => {
     let format: object = WITH_SCHEMA;

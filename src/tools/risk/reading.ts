@@ -1,6 +1,5 @@
 import type { Action, Step } from './step.ts';
 
-/** What a language's reader reports to. */
 export interface Reading {
   report(step: Step): void;
   unreadable(why: string): void;

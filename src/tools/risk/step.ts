@@ -78,12 +78,10 @@ export function textOf(value: Value | undefined): string {
   return hole(value?.type === 'name' ? value.name : '');
 }
 
-/** An argument by its position or its keyword. */
 export function argumentOf(call: CallStep, position: number, keyword: string): Value | undefined {
   return call.keywords.entries.get(keyword) ?? call.args[position];
 }
 
-/** One short line of what the agent wrote, for a reason. */
 export function excerpt(text: string): string {
   const line = text.slice(0, 400).replaceAll(HOLE, '$').replace(/\s+/g, ' ').trim();
   return clip(line, 80);

@@ -56,7 +56,6 @@ export function terminalRoutes(desk: Desk, signIns: SignIns): Hono {
   });
 }
 
-/** `answerAtTerminal`, on the service at `url`. */
 export async function answerAtService(
   url: string,
   secret: string,

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
 
 /** HTML that is safe to send. */
@@ -50,5 +50,5 @@ export function escapeHtml(text: string): string {
 
 /** What a content security policy lists to allow exactly this inline script or style. */
 export function hashSource(code: string): string {
-  return `'sha256-${createHash('sha256').update(code).digest('base64')}'`;
+  return `'sha256-${hash('sha256', code, 'base64')}'`;
 }

@@ -11,7 +11,6 @@ const MARKDOWN_REFERENCE = /(?<!!)\[([^[\]]+)\](?:\[([^[\]]+)\])?(?![(:])/g;
 const MARKDOWN_DEFINITION = /^ {0,3}\[([^[\]\n]+)\]:[ \t]*<?([^\s<>]+)/gm;
 const SLACK = /<([a-z]+:[^\s<>|]+)\|([^<>]+)>/gi;
 
-/** The labelled links of a text, in Markdown, Slack or HTML syntax. */
 export function linksIn(text: string): Link[] {
   return [
     ...[...text.matchAll(MARKDOWN)].map(([, label = '', target = '']) => ({ label, target })),

@@ -19,7 +19,6 @@ export function displayValue(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** What changed between two versions, for drawing a diff on a card, a mail or a page. */
 export function describeChanges(before: Json | undefined, after: Json | undefined, path = ''): FieldChange[] {
   if (sameJson(before, after)) return [];
   // Unlike a reviewer's edit, a next round may add or drop keys.

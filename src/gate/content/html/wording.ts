@@ -4,7 +4,6 @@ import { pairLines } from './pair-lines.ts';
 import { piecesOf, type Piece } from './pieces.ts';
 import { tokensOf } from './tokens.ts';
 
-/** Replaces a span of the source. */
 interface Patch {
   start: number;
   end: number;

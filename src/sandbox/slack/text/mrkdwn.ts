@@ -15,7 +15,6 @@ const TOKEN = new RegExp(
   'gu',
 );
 
-/** Reads mrkdwn into the passages that a Slack client would show. */
 export function parseMrkdwn(source: string): Passage[] {
   const parts = source.split(/\n?```\n?([^]+?)\n?```\n?/);
   return parts.flatMap((part, index): Passage[] =>

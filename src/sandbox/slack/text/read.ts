@@ -7,7 +7,6 @@ import { decodeEntities, emojiNamed, toEmoji } from './characters.ts';
 import { formatDate } from './date.ts';
 import { parseMrkdwn, unstyled } from './mrkdwn.ts';
 
-/** What it takes to show text as one reader would see it. */
 export interface Reader {
   directory: Directory;
   quirks: Quirks;
@@ -103,7 +102,6 @@ export function labelText(object: TextObject, reader: Reader): string {
   return plainText(passagesOfText(object, reader), reader);
 }
 
-/** What a person would see in some blocks, and whom the blocks would notify. */
 export interface Reading {
   /** With mrkdwn, entities, mentions and dates rendered. */
   text: string;

@@ -38,7 +38,6 @@ export async function applyCollected(review: FileReview): Promise<Applied | Stop
   }
   const edited = applyEdits(text, edits);
   await replaceFile(review.file, encodeLike(review.bytes, edited));
-  const core = await review.core();
-  await addAuditNote(core, record.sent?.reviewId ?? record.reviewId, 'applied', { file: sha256(edited) });
+  await addAuditNote(review, record.sent?.reviewId ?? record.reviewId, 'applied', { file: sha256(edited) });
   return { ending: 'passed', edits: edits.length, written: true };
 }

@@ -20,7 +20,6 @@ export async function close(review: FileReview, options: RuleOptions & { by: str
   }
   if (closed && waived.length === 0) return { ...results, ending: 'passed' };
 
-  const core = await review.core();
   const overridden = waived.map(describeViolation);
   if (waived.length > 0) await recordWaiver(review, options.waive ?? '', options.by, overridden);
   await withdrawLocally(review);
@@ -29,7 +28,7 @@ export async function close(review: FileReview, options: RuleOptions & { by: str
     strict: options.strict ?? false,
     warnings: warnings.map(describeViolation),
   };
-  await addAuditNote(core, record.sent?.reviewId ?? record.reviewId, 'closed', data);
+  await addAuditNote(review, record.sent?.reviewId ?? record.reviewId, 'closed', data);
   record.closed = { origin, waived: [...(closed ? (record.closed?.waived ?? []) : []), ...overridden] };
   delete record.asking;
   await review.save();
@@ -44,7 +43,7 @@ async function recordWaiver(
 ): Promise<void> {
   const { last, reviewId } = review.record;
   const person = typedPerson(by);
-  await addAuditNote(await review.core(), reviewId, 'waived', { reason, refusals }, person);
+  await addAuditNote(review, reviewId, 'waived', { reason, refusals }, person);
   const latest = await latestReview(review);
   const ids = latest ? openObjections(latest).map(({ id }) => id) : [];
   if (!latest || !last || ids.length === 0) return;

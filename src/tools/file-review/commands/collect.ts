@@ -105,7 +105,7 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     answered,
   };
   const data = { round: batch.round, sidecar: written.text, problems: round.problems };
-  await addAuditNote(await review.core(), state.id, 'collected', data, submission.person);
+  await addAuditNote(review, state.id, 'collected', data, submission.person);
   return round;
 }
 

@@ -22,7 +22,7 @@ export async function reset(review: FileReview): Promise<void> {
       rounds: roundsCollected(record),
       open: last?.objections.map(({ reference }) => reference) ?? [],
     };
-    await addAuditNote(await review.core(), reviewId, 'reset', data);
+    await addAuditNote(review, reviewId, 'reset', data);
   }
   await review.forget();
 }

@@ -34,7 +34,7 @@ function plain(text: string): string {
 // Rendering adds and removes white space between cells and list items, so none of it is compared.
 const squeezed = (text: string): string => plain(text).replace(/⟦U\+[\dA-F]{4,6}⟧|[\s\p{Cf}\p{Cc}•◦]+/gu, '');
 
-/** A search for quotes, as written or as rendered. It gives the part in which a quote starts. */
+/** Finds the part in which a quote starts, matching the source or the rendered text. */
 export function quoteFinder(document: ReviewedDocument): (quote: string, block?: string) => Part | undefined {
   const written = index(document, (part) => document.source.slice(part.start, part.end));
   const rendered = index(document, renderedText);

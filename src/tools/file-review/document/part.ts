@@ -9,7 +9,6 @@ export interface Part extends Span {
   html: () => string;
 }
 
-/** How one format divides a source: its blocks in order, and how whatever lies between them looks. */
 export interface SplitDocument {
   blocks: Part[];
   renderGap: (source: string) => string;
@@ -25,7 +24,7 @@ export function part(span: Span, render: () => string): Part {
   return { ...span, html: () => (html ??= render()) };
 }
 
-/** The span without the blank lines before it and the white space after it. */
+/** Trims leading blank lines and trailing white space. */
 export function trimmed(source: string, { start, end }: Span): Span {
   const text = source.slice(start, end).trimEnd();
   const lead = text.slice(0, text.length - text.trimStart().length);

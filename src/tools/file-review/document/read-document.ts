@@ -32,7 +32,6 @@ export function readDocument(name: string, source: string): ReviewedDocument {
   }
 }
 
-/** The id of the block that holds an offset, or `''`. */
 export function blockAt({ parts }: ReviewedDocument, offset: number | undefined): string {
   return offset === undefined ? '' : (parts.findLast(({ start }) => start <= offset)?.id ?? '');
 }

@@ -1,4 +1,4 @@
-/** The reviewer's side of the page. `sidecarPath` is already escaped. */
+/** `sidecarPath` must already be escaped. */
 export function feedbackPanel(sidecarPath: string): string {
   return `<aside id="feedback" aria-label="Your feedback" tabindex="-1">
 <form id="feedback-form" autocomplete="off">

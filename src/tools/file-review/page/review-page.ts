@@ -24,7 +24,6 @@ export interface ReviewPage extends PageData {
   maxRounds: number;
   sidecarPath: string;
   parts: PagePart[];
-  /** What the preview leaves out, if anything. */
   notice: string;
 }
 

@@ -34,7 +34,6 @@ export function throwIfUnanswered(sent: StoredReview): void {
 export const answerOf = ({ status, result }: StoredReview): Result | undefined =>
   ANSWERS.has(status) ? result : undefined;
 
-/** The round that is out on a channel and has not been collected. */
 export async function outstandingRound(review: FileReview): Promise<StoredReview | undefined> {
   const { sent, last } = review.record;
   if (!sent || sent.reviewId === last?.origin) return undefined;
@@ -112,7 +111,6 @@ function asFinding({ reference, severity, by, text, quote }: Objection): Finding
   return { code: `objection.${reference}`, severity: 'block', detail: detail.slice(0, 4000).toWellFormed() };
 }
 
-/** A channel's answer, in the form of a collected sidecar. */
 export function toCollectedRound(
   { record, name }: FileReview,
   id: string,

@@ -11,7 +11,6 @@ interface Facts {
   roundsUsedUp: boolean;
   /** Why the collected feedback is out of date, if it is. */
   outdated: string | undefined;
-  /** The last round that was collected. */
   last?: {
     reviewer: string;
     approved: boolean;

@@ -43,7 +43,6 @@ const saysTheSame = (comment: Comment, earlier: StoredComment): boolean =>
   comment.text === earlier.text &&
   (!comment.anchor || comment.anchor.quote === earlier.anchor?.quote);
 
-/** The ids of the objections that the RESOLVED entries name. */
 export function readResolved(
   entries: Entry[],
   open: Objection[],

@@ -14,7 +14,7 @@ export interface BatchItem {
   after?: string;
 }
 
-/** One round's feedback, as `schemas/batch.v1.json` describes it. */
+/** As `schemas/batch.v1.json` describes it. */
 export interface Batch {
   schema: 'batch.v1';
   target: string;

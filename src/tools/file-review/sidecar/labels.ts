@@ -48,7 +48,6 @@ const MISSPELT = new RegExp(
   'u',
 );
 
-/** A line that starts an entry, or seems to. */
 export interface Label {
   /** Absent when the line names no kind that we know. */
   kind?: Kind;

@@ -1,7 +1,6 @@
 import { readLabel } from './labels.ts';
 import type { SidecarProblem } from './problem.ts';
 
-/** A sidecar's lines, with each fence and each HTML comment taken as one piece. */
 export type Piece =
   | { type: 'text'; line: number; text: string }
   | { type: 'comment'; line: number; text: string }

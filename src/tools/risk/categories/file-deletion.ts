@@ -1,5 +1,5 @@
 import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
-import { always, withOption, type Test } from '../shell/conditions.ts';
+import { always, withOption, withWord, type Test } from '../shell/conditions.ts';
 import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
 
 const unlessDryRun = (args: string[]): boolean =>
@@ -10,18 +10,17 @@ const COMMANDS: Record<string, Test> = {
   'trash trash-put trash-rm trash-empty': always,
   'find gfind': (args) => args.some((arg, at) => arg === '-delete' && !isAmong(args[at - 1], '-name -iname')),
   rsync: (args) => args.some((arg) => /^--(del|remove-s)/.test(arg)) && unlessDryRun(args),
-  tar: (args) => args.includes('--remove-files'),
+  tar: withWord('--remove-files'),
   zip: withOption('-m --move'),
   cmake: (args) => args[0] === '-E' && isAmong(args[1], 'rm remove remove_directory'),
   mv: (args) => args.at(-1) === '/dev/null',
   gio: (args) => isAmong(args[0], 'trash remove'),
   'svn hg': (args) => isAmong(args[0], 'rm remove delete purge'),
-  'hdfs hadoop': (args) => args.some((arg) => isAmong(arg, '-rm -rmr -rmdir')),
-  rclone: (args) =>
-    args.some((arg) => isAmong(arg, 'delete deletefile purge rmdir rmdirs sync')) && unlessDryRun(args),
-  az: (args) => args[0] === 'storage' && args.some((arg) => isAmong(arg, 'delete delete-batch remove')),
+  'hdfs hadoop': withWord('-rm -rmr -rmdir'),
+  rclone: (args) => withWord('delete deletefile purge rmdir rmdirs sync')(args) && unlessDryRun(args),
+  az: (args) => args[0] === 'storage' && withWord('delete delete-batch remove')(args),
   'aws gsutil gcloud s3cmd mc': (args) =>
-    (args.some((arg) => isAmong(arg, 'rm rb del --delete delete-object delete-objects')) ||
+    (withWord('rm rb del --delete delete-object delete-objects')(args) ||
       (args.includes('rsync') && readArguments(args).has('-d --delete-unmatched-destination-objects'))) &&
     unlessDryRun(args),
 };

@@ -14,7 +14,6 @@ export function moduleNamed(specifier: string): Value {
   return { type: 'name', name: specifier.replace(/^(node|npm):/, '').replaceAll('/', '.') };
 }
 
-/** What Python and JavaScript have in common: names, members, calls and joined text. */
 interface Evaluation extends Omit<Variables<Value>, 'get'> {
   functions: LocalFunctions;
   /** Runs `read` on a function's body, then restores the outer values of its parameters. */

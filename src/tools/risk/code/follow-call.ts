@@ -14,7 +14,6 @@ const RUNS_CODE = {
 };
 const COMPUTED_MEMBER = /^(os|shutil|subprocess|requests|httpx|fs|fs\.promises|child_process|axios)\[\]$/;
 
-/** Follows a call that starts a program or evaluates code. */
 export function followCall(call: CallStep, tool: Action['tool'], reading: Reading): void {
   if (tool === 'shell') return;
   const { name, args } = call;

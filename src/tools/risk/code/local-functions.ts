@@ -6,7 +6,6 @@ const MAX_FUNCTION_LENGTH = 600;
 
 interface LocalFunction {
   name: string;
-  /** Where the definition lies in the source. */
   from: number;
   to: number;
   /** Reads the body. Without arguments, every parameter is unknown. */

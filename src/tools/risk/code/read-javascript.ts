@@ -13,7 +13,6 @@ import type { Reading } from '../reading.ts';
 import { excerpt, textOf, type Value } from '../step.ts';
 import { createEvaluation, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
 
-/** Reports every call in JavaScript or TypeScript, with imports and constants resolved. */
 export function readJavaScript(source: string, reading: Reading): void {
   const code = createEvaluation('javascript', source, reading);
 

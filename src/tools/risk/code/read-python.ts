@@ -6,7 +6,6 @@ import { childrenOf, importedNames, parsePython, unescape, type Node } from './p
 const MAX_UNROLLED_ITEMS = 10;
 const MAX_UNROLLED_LENGTH = 600;
 
-/** Reports every call in a Python program, with imports and constants resolved. */
 export function readPython(program: string, reading: Reading): void {
   const { source, root, errorLine } = parsePython(program);
   const code = createEvaluation('python', source, reading);

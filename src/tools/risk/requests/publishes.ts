@@ -51,7 +51,6 @@ const PUBLISHERS: Record<string, (operands: string[], line: Arguments) => boolea
   'gsutil gcloud': (operands) => BUCKET.test(fromVerb(operands, 'cp mv rsync').at(-1) ?? ''),
 };
 
-/** Whether a service's own client would write to it, as `gh pr merge` and `npm publish` do. */
 export function publishes({ name, args }: CommandStep): boolean {
   const test = lookUp(PUBLISHERS, name);
   if (!test || asksForHelp(args)) return false;

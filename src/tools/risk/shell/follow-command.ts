@@ -4,7 +4,6 @@ import { followInterpreter, followScript } from './interpreters.ts';
 import { noteDownloads } from './output-of.ts';
 import { followWrapper } from './wrappers.ts';
 
-/** Reports a command, and then whatever it would run in its turn. */
 export function followCommand(words: string[], input: string | undefined, reading: Reading): void {
   const [path, ...args] = words;
   if (path === undefined) return;

@@ -25,7 +25,7 @@ export function noteDownloads({ name, args }: CommandStep, files: Map<string, st
   }
 }
 
-/** What a command prints, as far as that can be told. Files that it is seen to write are noted. */
+/** What a command prints, as far as can be told. Records the files that it writes. */
 export function outputOf(words: string[], input: string | undefined, files: Map<string, string>): string {
   const [path = '', ...args] = words[0] === 'sudo' ? words.slice(1) : words;
   const name = fileName(path);

@@ -229,7 +229,6 @@ function withPaths(words: string[]): string[] {
   return words.map((word) => word.replaceAll('{}', hole('path')));
 }
 
-/** Follows the command that a program such as `sudo`, `xargs` or `ssh` would run. */
 export function followWrapper({ name, args, input }: CommandStep, reading: Reading): void {
   const unwrap = lookUp(WRAPPERS, name);
   unwrap?.({

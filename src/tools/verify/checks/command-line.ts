@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { shellQuote } from '../../../gate/text/format.ts';
 
-/** A line for the shell, or a program and its arguments. */
 export const CommandLine = z.union(
   [z.string().trim().min(1, 'a command is empty'), z.tuple([z.string().min(1)], z.string())],
   'expected a command, as a string or a list of arguments',
@@ -48,7 +47,6 @@ const quote = (word: string): string => (PLAIN_WORD.test(word) ? word : shellQuo
 export const formatCommand = (command: CommandLine): string =>
   typeof command === 'string' ? command : command.map(quote).join(' ');
 
-/** What to type to record a run that counts for this command. */
 export function howToRecord(command: CommandLine): string {
   const needsShell = typeof command === 'string' && (!wordsOf(command) || /^(?:\w+=|cd )/.test(command));
   return `human-gate record -- ${needsShell ? quote(command) : formatCommand(command)}`;

@@ -24,7 +24,6 @@ function run({ top, env }: Project, args: string[], input = ''): { output?: Buff
   return { ...(status === 0 && { output: stdout }), stderr: stderr.toString().trim() };
 }
 
-/** Runs git at the top of the work tree, and throws if it fails. */
 export function git(project: Project, args: string[], input?: string): string {
   const { output, stderr } = run(project, args, input);
   if (!output) throw new InvalidConfigError(`git ${args[0]} failed: ${stderr}`);

@@ -11,7 +11,6 @@ import { readSigners } from './trusted-files.ts';
 
 export type OverrideFlags = Partial<Record<'reason' | 'key' | 'user' | 'signers' | 'contract', string>>;
 
-/** Appends a signed row to the log, or refuses and writes nothing. */
 export async function signOverride(
   project: Project,
   taskId: string,

@@ -29,7 +29,6 @@ export interface VerifyFlags extends ReportPaths {
   channel?: string;
 }
 
-/** Gathers the task's artifacts, judges them and writes the report. */
 export async function verifyTask(
   project: Project,
   taskId: string,

@@ -26,7 +26,6 @@ export function radios(name: string): RadioNodeList {
     ?.form?.elements.namedItem(name) as RadioNodeList;
 }
 
-/** Tells a screen reader what just happened. */
 export function announce(message: string): void {
   byId('announcer').textContent = message;
 }

@@ -14,7 +14,6 @@ function missing(draft: Draft, page: PageData): { message: string; field: string
   return repeats ? undefined : { message: 'Add a comment, an edit or a note, or approve.', field: 'note' };
 }
 
-/** The three ways to hand the sidecar over: a download, the browser's save dialog, and the clipboard. */
 export function startExport(draft: Draft, page: PageData): void {
   const outcome = byId('outcome');
   const say = (message: string, tone: string): void => {

@@ -1,4 +1,3 @@
-/** An objection of an earlier round that is still open. */
 export interface EarlierObjection {
   /** What RESOLVED calls it, such as `f2` or `r1.f2`. */
   reference: string;

@@ -66,7 +66,6 @@ export function shownText(part: HTMLElement): string {
   return visibleTexts(part).reduce((text, { data }) => text + data, '');
 }
 
-/** Marks each block that has feedback, and the quoted words in it. */
 export function markFeedback(items: DraftItem[]): void {
   for (const part of document.querySelectorAll('[data-marked]')) part.removeAttribute('data-marked');
   const ranges: Range[] = [];
