@@ -26,7 +26,10 @@ export async function askReviewer(
     const judge = flags.judge ? readJudgeSettings() : undefined;
     const review = await openTaskReview(gate, report, diff, flags, judge);
     const result = await waitWithProgress(gate, review);
-    if (!result) return void (await reportPending(review, { output: 'text' }));
+    if (!result) {
+      await reportPending(review, { output: 'text' });
+      return undefined;
+    }
     const answer = saveAnswer(project, report, result);
     process.exitCode = result.approved ? EXIT.passed : EXIT.refused;
     return answer;

@@ -136,7 +136,9 @@ export function createModal(actor: Actor, opened: View): Modal {
         enter(top(), field, chosen);
         if (isSentAtOnce(field)) await sendAction(actor, { view: top() }, field, chosen);
       },
-      click: async (wanted, options) => void (await pressButton(actor, modal, wanted, options)),
+      async click(wanted, options) {
+        await pressButton(actor, modal, wanted, options);
+      },
       async submit(route) {
         const view = top();
         await submitView(actor, view, route);

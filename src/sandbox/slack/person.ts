@@ -94,7 +94,9 @@ export function createPerson(actor: Actor): Person {
     name: user.name,
     realName: user.realName,
     email: user.email,
-    click: async (on, label, options) => void (await pressButton(actor, on, label, options)),
+    async click(on, label, options) {
+      await pressButton(actor, on, label, options);
+    },
     async openModal(on, label, options) {
       const trigger = await pressButton(actor, on, label, options);
       return createModal(actor, await changes.until(() => trigger.opened, noModal));
