@@ -28,7 +28,7 @@ async function startServer(policy: Partial<McpPolicy> = {}, desk = startDesk()) 
     name: 'agent',
     level: 'all' as const,
     channel: 'desk:reviews',
-    retryFor: 45_000,
+    maxWait: 45_000,
     options: {},
   };
   await createMcpServer(ownReviews(desk.gate, { ...fixed, ...policy }), '1').connect(far);
