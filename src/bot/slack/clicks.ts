@@ -1,9 +1,7 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
-import type { ModalView } from '@slack/types';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { editForm } from '../../channels/slack/forms/edit-form.ts';
 import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
-import { noticeView } from '../../channels/slack/forms/form.ts';
 import { overrideForm, rejectForm } from '../../channels/slack/forms/reason-form.ts';
 import type { Message } from '../../channels/slack/post-once.ts';
 import { escapeMarkup, markup } from '../../channels/slack/text.ts';
@@ -12,21 +10,10 @@ import type { Workspace } from '../../channels/slack/workspace.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
+import { withTimeout } from '../../gate/time/timeout.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
-import { textMessage, replyPrivately, type Recipient } from './reply-privately.ts';
-
-/** A trigger lasts 3 s. A form that is not ready by now gets a placeholder first. */
-const FORM_WITHIN = 1200;
-
-type Prepared = { form: ModalView; answer?: never } | { answer: Message };
-
-export function recipientOf({ user, channel, container, message }: BlockButtonAction): Recipient {
-  const { thread_ts: thread, message_ts: ts } = container as { thread_ts?: string; message_ts?: string };
-  const inThread = thread !== undefined && thread !== ts;
-  const broadcast = message?.['subtype'] === 'thread_broadcast';
-  return { user: user.id, channel: channel?.id, ...(inThread && { thread, broadcast }) };
-}
+import { openModal, type Prepared } from './modals.ts';
+import { recipientOf, replyPrivately, textMessage } from './reply-privately.ts';
 
 export function handleClicks(app: App, workspace: Workspace): void {
   app.action<BlockButtonAction>(ACTIONS.approve, async ({ ack, body, action }) => {
@@ -43,12 +30,7 @@ export function handleClicks(app: App, workspace: Workspace): void {
   for (const actionId of [ACTIONS.edit, ACTIONS.reject, ACTIONS.approveWithReason]) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
-      const errorAnswer = (error: unknown): { answer: Message } => ({
-        answer: textMessage(reportError(workspace, error)),
-      });
-      const preparing = prepare(workspace, body.user.id, action).catch(errorAnswer);
-      const { answer } = await openModal(workspace, body.trigger_id, preparing).catch(errorAnswer);
-      if (answer) await replyPrivately(workspace, recipientOf(body), answer);
+      await openModal(workspace, body, prepare(workspace, body.user.id, action));
     });
   }
 }
@@ -91,24 +73,4 @@ async function pageInstead({ desk }: Workspace, view: ReviewView, person: Person
       `${text} Comment in the thread instead, since the review page is not available. ${error.message}`,
     );
   }
-}
-
-export async function openModal(
-  { web }: Workspace,
-  trigger: string,
-  preparing: Promise<Prepared>,
-): Promise<Prepared> {
-  const ready = await withTimeout(FORM_WITHIN, preparing);
-  if (ready !== TIMED_OUT) {
-    if (!ready.answer) await web.views.open({ trigger_id: trigger, view: ready.form });
-    return ready;
-  }
-  const opened = await web.views.open({
-    trigger_id: trigger,
-    view: noticeView('Review', 'Loading the draft…'),
-  });
-  const prepared = await preparing;
-  const view = prepared.answer ? noticeView('Review', '', { blocks: prepared.answer.blocks }) : prepared.form;
-  await web.views.update({ view_id: opened.view?.id ?? '', view });
-  return prepared;
 }

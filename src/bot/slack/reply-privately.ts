@@ -1,3 +1,4 @@
+import type { BlockButtonAction } from '@slack/bolt';
 import { ignoreCodes, retryRateLimited } from '../../channels/slack/faults.ts';
 import { messageArguments, type Message } from '../../channels/slack/post-once.ts';
 import { line, richText } from '../../channels/slack/rich-text.ts';
@@ -11,6 +12,13 @@ export interface Recipient {
   thread?: string | undefined;
   /** They acted on a reply that also shows in the channel, and Slack does not say in which of the two. */
   broadcast?: boolean;
+}
+
+export function recipientOf({ user, channel, container, message }: BlockButtonAction): Recipient {
+  const { thread_ts: thread, message_ts: ts } = container as { thread_ts?: string; message_ts?: string };
+  const inThread = thread !== undefined && thread !== ts;
+  const broadcast = message?.['subtype'] === 'thread_broadcast';
+  return { user: user.id, channel: channel?.id, ...(inThread && { thread, broadcast }) };
 }
 
 export function textMessage(words: string): Message {

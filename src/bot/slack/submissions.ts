@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { App, BlockAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
 import { ignoreCodes } from '../../channels/slack/faults.ts';
@@ -26,6 +24,7 @@ import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
 import { filledComments, type SubmissionBody } from '../../present/read-answer.ts';
 import { afterForm } from './campaign/forms.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
+import { placeholder, replaceModal } from './modals.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */
@@ -45,10 +44,10 @@ export function handleSubmissions(app: App, workspace: Workspace): void {
       if (response !== TIMED_OUT) return ack(response);
 
       // The form stays beneath, so a refusal that comes later loses nothing.
-      const id = randomUUID();
-      const saving = noticeView('Saving', 'Saving your answer…', { external_id: id, close: plain('Back') });
+      const advice = 'If this takes too long, go back and send the form again. It counts once.';
+      const saving = { ...placeholder('Saving', 'Saving your answer…', advice), close: plain('Back') };
       await ack({ response_action: 'push', view: saving }).catch(() => {});
-      await reportLate(workspace, { form, id, user: body.user.id }, await responding);
+      await reportLate(workspace, { form, id: saving.external_id, user: body.user.id }, await responding);
     });
   }
 
@@ -132,10 +131,8 @@ async function reportLate(
   { form, id, user }: { form: SubmittedView; id: string; user: string },
   response: Response,
 ): Promise<void> {
-  const { web, stopped } = workspace;
-  const gone = ignoreCodes(/^not_found$/);
   if (response?.response_action === 'update')
-    await web.views.update({ view_id: form.id, view: response.view }).catch(gone);
+    await replaceModal(workspace, { view_id: form.id }, response.view);
   const why =
     response?.response_action === 'errors'
       ? `${Object.values(response.errors).join(' ')} What you typed is still in the form.`
@@ -149,13 +146,7 @@ async function reportLate(
         '✅ Your answer is saved.',
         overQueue ? { close: plain('Back') } : { clear_on_close: true },
       );
-  if (overQueue && !response) await web.views.update({ view_id: form.id, view }).catch(gone);
-
-  // Slack may not have pushed the view yet.
-  for (const wait of [0, 300, 1000]) {
-    await delay(wait, undefined, { signal: stopped });
-    if (await web.views.update({ external_id: id, view }).catch(gone)) return;
-  }
-  if (response)
+  if (overQueue && !response) await replaceModal(workspace, { view_id: form.id }, view);
+  if (!(await replaceModal(workspace, { external_id: id }, view)) && response)
     await replyPrivately(workspace, { user }, textMessage(`Your answer to a review was not saved. ${why}`));
 }

@@ -1,7 +1,4 @@
-import type { ModalView } from '@slack/types';
-import { withFreshTimestamp } from '../../../channels/slack/campaign/modal.ts';
 import { QUEUE_ACTIONS, writeQueueState } from '../../../channels/slack/campaign/queue-state.ts';
-import { retryRateLimited, ignoreCodes } from '../../../channels/slack/faults.ts';
 import { editForm } from '../../../channels/slack/forms/edit-form.ts';
 import type { SubmittedView } from '../../../channels/slack/forms/form.ts';
 import { rejectForm } from '../../../channels/slack/forms/reason-form.ts';
@@ -12,6 +9,7 @@ import { replacementsIn } from '../../../gate/campaign/replacements.ts';
 import type { Json } from '../../../gate/content/json.ts';
 import { withTimeout } from '../../../gate/time/timeout.ts';
 import { reportError } from '../interaction.ts';
+import { replaceModal } from '../modals.ts';
 import { showFix, showNamed, showNext } from './modals.ts';
 import { answered, warningLine } from './presses.ts';
 import { loadSession, type QueueSession } from './session.ts';
@@ -27,18 +25,6 @@ interface ParentModal {
 }
 
 const keyOf = (viewId: string): string => `slack:queue-form:${viewId}`;
-
-/** With a `hash`, a screen that has moved on meanwhile is left alone. */
-export async function replaceModal(
-  { web, stopped }: Workspace,
-  viewId: string,
-  view: ModalView,
-  hash?: string,
-): Promise<void> {
-  const update = (): Promise<unknown> =>
-    web.views.update({ view_id: viewId, view: withFreshTimestamp(view), ...(hash && { hash }) });
-  await retryRateLimited(stopped, update).catch(ignoreCodes(/^(not_found|hash_conflict)$/));
-}
 
 /** Lays the ordinary Edit or Reject form over a draft's screen. */
 export async function openForm(
@@ -56,7 +42,7 @@ export async function openForm(
     const notice = warningLine(
       refusal?.message ?? 'Someone has changed the text. Here it is as it stands now.',
     );
-    return replaceModal(workspace, viewId, await showNamed(session, notice));
+    return void (await replaceModal(workspace, { view_id: viewId }, await showNamed(session, notice)));
   }
   const editing = action === QUEUE_ACTIONS.edit;
   const form = editing
@@ -75,11 +61,11 @@ async function moveOn(workspace: Workspace, viewId: string, user: string): Promi
   if (typeof session === 'string') return;
   const version = readVersionRef(session.state.ticket);
   const view = version && (await workspace.desk.view(version));
-  if (!view) return replaceModal(workspace, viewId, await showNext(session));
+  if (!view) return void (await replaceModal(workspace, { view_id: viewId }, await showNext(session)));
 
   const notice = answered(view.status === 'rejected' ? '✓ Rejected' : '✓ Saved', view);
   const fix = await showFix(session, view, replacementsIn(before, view.content), notice);
-  await replaceModal(workspace, viewId, fix ?? (await showNamed(session, notice)));
+  await replaceModal(workspace, { view_id: viewId }, fix ?? (await showNamed(session, notice)));
 }
 
 /** After a form has been accepted: if it lay over a queue, that moves on, or offers the same edit in the other drafts. */

@@ -3,9 +3,8 @@ import { pageLink } from '../../../channels/slack/campaign/page-link.ts';
 import { ACTIONS } from '../../../channels/slack/card/card.ts';
 import type { Message } from '../../../channels/slack/post-once.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
-import { recipientOf } from '../clicks.ts';
 import { identifyClick, reportError } from '../interaction.ts';
-import { textMessage, replyPrivately } from '../reply-privately.ts';
+import { recipientOf, replyPrivately, textMessage } from '../reply-privately.ts';
 
 const LABEL = 'Preview the mail on the review page';
 

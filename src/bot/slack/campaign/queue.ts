@@ -1,21 +1,23 @@
-import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { App, BlockButtonAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import { withFreshTimestamp, withNotice, QUEUE_MODALS } from '../../../channels/slack/campaign/modal.ts';
-import { QUEUE_ACTIONS, readQueueState } from '../../../channels/slack/campaign/queue-state.ts';
-import { retryRateLimited, ignoreCodes } from '../../../channels/slack/faults.ts';
-import { noticeView, type SubmittedView } from '../../../channels/slack/forms/form.ts';
+import { QUEUE_MODALS, withNotice } from '../../../channels/slack/campaign/modal.ts';
+import {
+  QUEUE_ACTIONS,
+  readQueueState,
+  writeQueueState,
+} from '../../../channels/slack/campaign/queue-state.ts';
+import type { SubmittedView } from '../../../channels/slack/forms/form.ts';
+import { button } from '../../../channels/slack/text.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { leaveQueue } from '../../../gate/campaign/queue.ts';
-import { withTimeout, TIMED_OUT } from '../../../gate/time/timeout.ts';
-import { recipientOf, openModal } from '../clicks.ts';
+import { TIMED_OUT, withTimeout } from '../../../gate/time/timeout.ts';
 import { publishHome } from '../home/home.ts';
 import { ACK_WITHIN, reportError } from '../interaction.ts';
-import { textMessage, replyPrivately } from '../reply-privately.ts';
-import { openForm, replaceModal } from './forms.ts';
+import { openModal, placeholder, replaceModal } from '../modals.ts';
+import { textMessage } from '../reply-privately.ts';
+import { openForm } from './forms.ts';
 import { showList, showNamed, showNext } from './modals.ts';
-import { warningLine, press } from './presses.ts';
+import { press, warningLine } from './presses.ts';
 import { loadSession, type QueueSession } from './session.ts';
 
 export function handleQueue(app: App, workspace: Workspace): void {
@@ -29,16 +31,10 @@ function handleQueueOpening(app: App, workspace: Workspace): void {
   for (const [actionId, draw] of Object.entries(first)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
-      const errorAnswer = (error: unknown): { answer: ReturnType<typeof textMessage> } => ({
-        answer: textMessage(reportError(workspace, error)),
-      });
-      const preparing = loadSession(workspace, action.value, body.user.id)
-        .then(async (session) =>
-          typeof session === 'string' ? { answer: textMessage(session) } : { form: await draw(session) },
-        )
-        .catch(errorAnswer);
-      const { answer } = await openModal(workspace, body.trigger_id, preparing).catch(errorAnswer);
-      if (answer) await replyPrivately(workspace, recipientOf(body), answer);
+      const preparing = loadSession(workspace, action.value, body.user.id).then(async (session) =>
+        typeof session === 'string' ? { answer: textMessage(session) } : { form: await draw(session) },
+      );
+      await openModal(workspace, body, preparing);
     });
   }
 }
@@ -70,7 +66,7 @@ function handleModalButtons(app: App, workspace: Workspace): void {
           ? showNext(session, [], form.callback_id === QUEUE_MODALS.draft ? action.value : undefined)
           : openForm(session, actionId, form.id, body.trigger_id),
       );
-      if (view) await replaceModal(workspace, form.id, view, form.hash);
+      if (view) await replaceModal(workspace, { view_id: form.id, hash: form.hash }, view);
     });
   }
 }
@@ -84,10 +80,11 @@ function handleModalSubmit(app: App, workspace: Workspace, callbackId: string): 
     const next = await withTimeout(ACK_WITHIN, pressing);
     if (next !== TIMED_OUT) return ack({ response_action: 'update', view: next });
 
-    const id = randomUUID();
-    const saving = noticeView('Saving', 'Saving your answer…', { external_id: id });
+    const reopen = callbackId === QUEUE_MODALS.list ? QUEUE_ACTIONS.list : QUEUE_ACTIONS.next;
+    const state = writeQueueState({ store: '', ...readQueueState(form.private_metadata), aside: undefined });
+    const saving = placeholder('Saving', 'Saving your answer…', button('Continue', reopen, state));
     await ack({ response_action: 'update', view: saving }).catch(() => {});
-    await showLate(workspace, id, await pressing);
+    await replaceModal(workspace, { external_id: saving.external_id }, await pressing);
   });
 
   app.view({ callback_id: callbackId, type: 'view_closed' }, async ({ ack, body, view }) => {
@@ -95,14 +92,4 @@ function handleModalSubmit(app: App, workspace: Workspace, callbackId: string): 
     await leaveQueue(workspace.desk, await workspace.people.actor(body.user.id));
     if (!readQueueState(view.private_metadata)?.channel) await publishHome(workspace, body.user.id);
   });
-}
-
-async function showLate({ web, stopped }: Workspace, id: string, view: ModalView): Promise<void> {
-  // Slack may not have put "Saving" up yet.
-  for (const wait of [0, 300, 1000]) {
-    await delay(wait, undefined, { signal: stopped });
-    const update = (): Promise<unknown> =>
-      web.views.update({ external_id: id, view: withFreshTimestamp(view) });
-    if (await retryRateLimited(stopped, update).catch(ignoreCodes(/^not_found$/))) return;
-  }
 }
