@@ -28,6 +28,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'src/app': BELOW_APP,
   'src/cli': [...BELOW_APP, 'src/app', 'src/sandbox', 'src/index.ts'],
   'src/sandbox': [],
+  'src/testing': ['src/gate', 'src/app'],
   'src/index.ts': [...BELOW_APP, 'src/app'],
 };
 

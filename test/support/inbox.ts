@@ -41,7 +41,9 @@ export async function openPage(url: string, cookie = '') {
     const body = new URLSearchParams({ step: 'send', ...(choice && { choice }) });
     for (const control of page.all('input', 'textarea')) {
       const { name = '', type, value = '' } = control.attribs;
-      const typed = control.name === 'input' ? value : DomUtils.textContent(control).slice(1);
+      // The parser leaves the entities in a textarea, where a browser decodes them.
+      const decoded = DomUtils.textContent(parseDocument(DomUtils.textContent(control)));
+      const typed = control.name === 'input' ? value : decoded.slice(1);
       if (type !== 'radio' && !name.startsWith('comment-'))
         body.set(name, typed.replace(/\r\n?|\n/g, '\r\n'));
     }

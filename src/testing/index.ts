@@ -1,0 +1,1 @@
+export { channelContract, type ChannelDriver } from './channel-contract.ts';
