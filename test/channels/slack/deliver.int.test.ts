@@ -110,6 +110,14 @@ test('a review whose card was deleted moves on to its fallback', async () => {
   await slack.waitForMessage({ channel: 'escalations', text: '1 of 2 approvals' });
 });
 
+test('a direct message shows the context to a member, and not to a guest', async () => {
+  const { slack, ask } = await startSlackGate();
+  const cardFor = async (name: string) =>
+    (await ask(DRAFT, { context: 'Our floor' }, slack.person(name).id)).card.text;
+  expect(await cardFor('ana')).toContain('Our floor');
+  for (const name of ['gus', 'olga']) expect(await cardFor(name)).not.toContain('Our floor');
+});
+
 test('a reminder mentions only those who are awaited', async () => {
   const { slack, ask, chloe, dev } = await startSlackGate();
   const { card } = await ask(DRAFT, { approvers: ['@legal'], quorum: 2, remindAfter: '1h' });
