@@ -18,7 +18,7 @@ export interface HttpServer {
   url: string;
   /** Whether another process on the same store holds the port. */
   shared: boolean;
-  /** Why nothing of ours answers at `url`, if that is so. */
+  /** Why no gate on this store answers at `url`, or `undefined` if one does. */
   problem(): Promise<string | undefined>;
   close(): Promise<void>;
 }
@@ -43,7 +43,7 @@ async function createApp({ core, desk }: FeatureContext, features: Feature[]): P
   });
 }
 
-/** Listens, or stands by while a sibling on the same store has the port and takes it over once it is free. */
+/** Listens, or stands by while another process on the same store has the port, and takes it over once it is free. */
 export async function startHttpServer(context: FeatureContext, features: Feature[]): Promise<HttpServer> {
   const {
     HUMAN_GATE_HOST: host,
@@ -56,7 +56,7 @@ export async function startHttpServer(context: FeatureContext, features: Feature
   });
   let stayUntil = 0;
   const server = createServer((request, response) => {
-    // A proxy may pass the public path on or take it off.
+    // A proxy may or may not strip the public URL's path.
     if (basePath && request.url?.startsWith(`${basePath}/`)) request.url = request.url.slice(basePath.length);
     if (request.method === 'GET') stayUntil = Math.min(stayUntil, performance.now() + ASSETS);
     else if (/^\/(r|inbox)\b/.test(request.url ?? '')) stayUntil = performance.now() + FOLLOW_UP;

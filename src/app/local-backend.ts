@@ -5,7 +5,7 @@ import { openReview } from '../gate/service/open.ts';
 import { withBytes, type Backend } from '../gate/service/reviews.ts';
 import { openRuntime, type RuntimeOptions } from './runtime.ts';
 
-/** How long a script that has its answer stays for a card update or a webhook that will not go through. */
+/** How long a finished script waits for a card update or a webhook that keeps failing. */
 const FINAL_UPDATE_LIMIT = 15_000;
 
 /** The gate inside an agent. It starts workers, bots and the listener only when a review needs them. */
@@ -27,11 +27,11 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
   /** With only plain `Channel` objects in use, no bot connects, and no port is opened until one makes a link. */
   async function listenFor({ request: { stages, escalate }, deliveries }: ReviewState): Promise<void> {
     const routes = [...stages.flatMap((stage) => stage.routes), escalate?.to];
-    if (routes.some((route) => plugins.has(route?.channel ?? '')))
-      return void (await runtime.startListening());
-    for (const { channel, status } of deliveries)
-      if (channel && status === 'delivered' && (await runtime.hasMadeLinks(channel)))
-        await runtime.desk.publicUrl().catch(() => {});
+    if (routes.some((route) => plugins.has(route?.channel ?? ''))) await runtime.startListening();
+    else
+      for (const { channel, status } of deliveries)
+        if (channel && status === 'delivered' && (await runtime.hasMadeLinks(channel)))
+          await runtime.desk.publicUrl().catch(() => {});
   }
 
   core.listeners.add((state) => {
@@ -41,7 +41,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
   async function startFor(state: ReviewState): Promise<ReviewState> {
     if (state.lastRound) unsent.add(state.lastRound.id);
     else if (state.status !== 'pending' && hasNothingToSend(state)) return state;
-    // People can answer from the moment that they are asked.
+    // Listen before sending, so that an immediate answer is not lost.
     if (state.status === 'pending') await listenFor(state);
     await runtime.startWorkers();
     unsent.add(state.id);

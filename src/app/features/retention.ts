@@ -6,7 +6,7 @@ import type { CreateFeature } from '../feature.ts';
 import { DurationSetting, readSettings } from '../../gate/settings.ts';
 
 const HOUR = 3_600_000;
-/** Keeps processes that start or wake together from all sweeping. Two sweeps at once do no harm. */
+/** The lease stops processes that start together from all pruning. Two runs at once do no harm. */
 const LEASE = 60_000;
 /** Six months written as `6m` would delete the whole history at the next start. */
 const AGE_ADVICE = 'must be at least 1h. The unit m is minutes, so write six months as 180d';

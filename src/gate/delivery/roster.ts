@@ -11,7 +11,7 @@ import type { Core } from '../service/core.ts';
 /** Asks the delivery's own channel first. People that another channel knows are then looked for here by their addresses. */
 async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
   const here = (await own.lookUp?.(name)) ?? [];
-  // An address matches by itself, so a fault on another channel need not hold it up.
+  // A mailbox matches `person.email` without a lookup, so an error on another channel need not delay it.
   if (here.length > 0 || isMailbox(name)) return here;
   for (const channel of core.channels.filter((other) => other !== own)) {
     const people = (await channel.lookUp?.(name)) ?? [];

@@ -68,7 +68,7 @@ export function applyAndAudit(
   return { state, entries };
 }
 
-/** Through JSON, so that what is hashed is what is stored. Half a surrogate pair in a name has no canonical form. */
+/** Round-trips through JSON so that the hash covers what is stored, and fixes lone surrogates, which RFC 8785 refuses. */
 function asStored(body: object): unknown {
   const json = JSON.stringify(body);
   if (!json.includes('\\ud')) return JSON.parse(json);

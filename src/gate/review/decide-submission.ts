@@ -69,7 +69,7 @@ export function decideSubmission(
   const { id, person, seen, stampedAt } = submission;
   if (state.commands.includes(id)) return { events: [] };
 
-  // The clock outranks every command, except a reply that was stamped in time and is read within the window.
+  // Nothing counts after the deadline, except a reply sent before it and read within the delivery window.
   const deadline = state.deadline ?? Infinity;
   const stampedInTime = stampedAt !== undefined && stampedAt < deadline;
   const notAfter = stampedInTime
@@ -113,7 +113,7 @@ function decideAct(
     return refuse('invalid', `The ${issue?.path.join(' ')} ${issue?.message}.`);
   }
   const act = typed.data;
-  // A reason with no verdict to go with is still something that a person wrote.
+  // A reason without a verdict is kept as a comment, so that it is not lost.
   if (act.reason && !act.verdict)
     act.comments = [...(act.comments ?? []), { severity: 'minor', text: act.reason }];
   if (before.comments.length + (act.comments?.length ?? 0) > MAX_COMMENTS) {

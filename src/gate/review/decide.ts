@@ -69,7 +69,7 @@ function eventsOf(
   const overdue = isOverdue(state, now);
   const withFallback = (events: ReviewEvent[]): ReviewEvent[] =>
     overdue ? events : [...events, ...nextRoutes(evolveAll(state, events, now), now)];
-  // While a reply may be unread, it is not known that nobody answered.
+  // An overdue review is a timeout only once its channels have no unread replies.
   const endedByCaller = (status: 'withdrawn' | 'superseded', actor: Actor): ReviewEvent =>
     overdue && !mayHaveUnreadReplies(state) ? expire(state) : { type: 'ended', status, actor };
 
@@ -88,7 +88,7 @@ function eventsOf(
       const { delivery, receipt } = command;
       const { status, stage } = state.deliveries[delivery] as Delivery;
       if (status === 'delivered') return [];
-      // Too late to count, but the receipt is needed to take the buttons away.
+      // A late delivery does not count, but its receipt is needed to close the message.
       const tooLate = (overdue && stage === state.stage) || state.status === 'channel-unreachable';
       if (status === 'failed' || tooLate) return [{ type: 'recovered', delivery, receipt }];
       return [{ ...command, type: 'delivered' }];

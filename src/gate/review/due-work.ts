@@ -8,7 +8,7 @@ import {
   type ReviewState,
 } from './state.ts';
 
-/** Something that has yet to be done for a review. A lane is a queue; a process works only those that it can. */
+/** Something that has yet to be done for a review. A lane is a queue; a process takes only the lanes of its own channels. */
 export interface Work {
   /** `deadline`, `escalate`, `announce`, `deliver_N` or `remind_N`. */
   name: string;

@@ -19,7 +19,7 @@ export function isRequester(state: ReviewState, person: Person): boolean {
   return name !== undefined && matchesApprover(state, name, person);
 }
 
-/** Why this person has no say through this delivery, or `undefined` when they have. The one place that decides it. */
+/** Why this person may not answer this delivery, or `undefined` if they may. Every channel relies on it. */
 export function whyIneligible(state: ReviewState, delivery: Delivery, person: Person): string | undefined {
   if (person.standing === 'bot') return 'Only a person can answer a review.';
   if (person.channel !== delivery.channel)

@@ -14,7 +14,7 @@ export function redactTokens(text: string): string {
   return TOKENS.reduce((rest, token) => rest.replace(token, '[removed]'), text);
 }
 
-/** A channel's fault, as it may be stored and shown. */
+/** A channel's error, as it may be stored and shown. */
 export function causeOf(error: unknown): string {
   return redactTokens(messageOf(error)).slice(0, 1000).toWellFormed();
 }

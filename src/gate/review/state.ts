@@ -58,7 +58,7 @@ export interface Delivery {
   outside?: boolean | undefined;
   /** Set once the channel is known to be able to meet the approvers and the quorum. */
   enrolled?: true | undefined;
-  /** The `personKey` of each person who can decide here. Absent where that is an open group. */
+  /** The `personKey` of each person who can decide here. Absent where any member may. */
   reach?: string[] | undefined;
   /** An attempt began and left no receipt, so a message may be out. */
   stray?: boolean | undefined;
@@ -119,7 +119,7 @@ export interface LastRound {
 export interface ReviewState {
   format: typeof FORMAT;
   id: string;
-  /** Goes up with every write, which names the version that it replaces. */
+  /** Goes up with every write. The store refuses a write that is based on an older version. */
   version: number;
   /** Goes up with every change that reviewers can see. */
   revision: number;
@@ -131,21 +131,21 @@ export interface ReviewState {
   lastRound?: LastRound | undefined;
   revisedBy?: string | undefined;
   stage: number;
-  /** Of the current text. */
+  /** The hash of the current text. */
   hash: string;
-  /** From the original to the current text. */
+  /** The edits from the original to the current text. */
   edits: Edit[];
   /** Each reviewer's edits, relative to the text before them. */
   editLog: { person: Person; stage: number; at: number; edits: Edit[] }[];
   deliveries: Delivery[];
   /** The people behind each approver and the requester, as last looked up. */
   roster: { name: string; people: Person[] }[];
-  /** Without the approvals that an edit voided. */
+  /** An edit removes the current stage's verdicts. */
   verdicts: StoredVerdict[];
   comments: StoredComment[];
   /** The ids of accepted commands, so that a retry is recognised. */
   commands: string[];
-  /** Past the deadline, while replies that were sent in time are read. */
+  /** After the deadline: until when replies that were sent in time are still read. */
   closingUntil?: number | undefined;
   endedAt?: number | undefined;
   reason?: string | undefined;

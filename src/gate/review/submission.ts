@@ -28,15 +28,15 @@ export const SubmissionFields = z.object({
     .optional(),
   /** The ids of objections that this person says are dealt with. */
   resolve: z.array(z.string()).optional(),
-  /** Objections that this person sets aside although they are not. */
+  /** Objections that this person sets aside without their being fixed. */
   waive: z.object({ ids: z.array(z.string()), reason: TypedText }).optional(),
   /** The person's own earlier objections that still stand. Their verdict settles the others. */
   repeat: z.array(z.string()).optional(),
 });
 
-/** One act of one person. Any mix of its parts is accepted whole or refused whole. */
+/** One answer of one person. Any mix of its parts is accepted whole or refused whole. */
 export interface Submission extends z.input<typeof SubmissionFields> {
-  /** The same for a retry of the same act, which then counts once. */
+  /** The same for a retry of the same answer, which then counts once. */
   id: string;
   person: Person;
   /** The version that the person had before them: a view's `seen`. */

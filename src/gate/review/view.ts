@@ -129,7 +129,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
       .reduce((text, { edits }) => applyEdits(text, edits), request.content);
   const content = contentAfter(state.stage);
   const visible = visibleTo(delivery, policy.internalDomains);
-  // An outsider's first sight of the text is as it stood when their delivery went out.
+  // An outsider is not shown the edits that were made before their delivery went out.
   const knownFrom = outside
     ? editLog.filter(({ at, stage }) => stage < delivery.stage || at < delivery.since).length
     : 0;

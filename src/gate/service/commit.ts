@@ -6,7 +6,7 @@ import type { ReviewState } from '../review/state.ts';
 import type { Change, WriteResult } from '../store.ts';
 import type { Core } from './core.ts';
 
-/** Every lost race is someone else's progress, so this is reached only when something is broken. */
+/** Each write conflict means that another writer succeeded, so only a broken store reaches this limit. */
 export const MAX_TRIES = 1000;
 
 export function notFound(id: unknown): ReviewNotFoundError {

@@ -20,7 +20,7 @@ export interface Core {
   defaults: { channel: string | undefined; fallback: string[]; timeout: number };
   log: Log;
   now(): number;
-  /** The time itself inside working hours, else the start of the next. */
+  /** `time` if it is inside working hours, or else when they next start. */
   nextWorkingTime(time: number): number;
   /** Whether outcomes go to a webhook. */
   announces: boolean;

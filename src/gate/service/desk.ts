@@ -60,7 +60,7 @@ export function createDesk(
     const { roster } = await lookUpRoster(core, channel, state);
     const changed = roster.filter((entry) => {
       const known = state.roster.find(({ name }) => name === entry.name);
-      // An empty answer for an address only means that its account is on another channel.
+      // An empty lookup of a mailbox keeps the known people, whose accounts may be on another channel.
       return (entry.people.length > 0 || !isMailbox(entry.name)) && !sameJson(known, entry);
     });
     return changed.length === 0

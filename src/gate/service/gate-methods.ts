@@ -66,7 +66,7 @@ function checkSignal(signal: AbortSignal | undefined): void {
   signal?.throwIfAborted();
 }
 
-/** Builds the result from the caller's own draft, so that it keeps its Buffers and needs no trust in a copy. */
+/** Builds the result from the caller's own draft, so that it keeps its Buffers and untouched fields never pass through the store. */
 function withOwnContent<T>(review: Review, original: T): Review<T> {
   if (!review.result) return review as Review<T>;
   const { feedback, ...result } = review.result;
@@ -76,7 +76,7 @@ function withOwnContent<T>(review: Review, original: T): Review<T> {
       result: { ...result, ...(feedback && { feedback }), content: apply(original, feedback) },
     };
   } catch (error) {
-    // An earlier refusal can answer a draft that differs from its own, and then its edits do not apply.
+    // A rejected or escalated round can be returned for a different draft, which its edits do not fit.
     if (result.approved || !(error instanceof FeedbackStaleError)) throw error;
     return { ...review, result: { ...result, content: original } };
   }

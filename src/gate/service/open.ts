@@ -63,7 +63,7 @@ export async function openReview(
 }
 
 function fingerprintOf({ hash, level, channel, options }: Asked): string {
-  // A model words its opinion anew each time, which must not turn a retry into a conflict.
+  // The judge's findings differ on every run, which must not turn a retry into a key conflict.
   const findings = options.findings?.filter(({ code }) => !code.startsWith('judge.')) ?? [];
   return hashJson({ hash, level, channel, options: { ...options, findings, timeout: undefined } }).slice(
     0,
@@ -85,7 +85,7 @@ async function findByKey(
   );
 }
 
-/** A revision that was never delivered stands in for the round that it revised, so the same call can be made again. */
+/** Follows `revisedBy` past revisions that were never delivered, so that a retry can name the same `revises`. */
 async function lastRound(core: Core, caller: Caller, id: string): Promise<ReviewState> {
   let last = await readOwn(core, caller, id);
   while (last.revisedBy) {

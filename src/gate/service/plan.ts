@@ -4,7 +4,7 @@ import { missingPath } from '../content/pointer.ts';
 import { routeFor } from '../delivery/route.ts';
 import { InvalidRequestError } from '../errors.ts';
 import type { Options } from '../request.ts';
-import type { Request, ReviewState, Route, Stage } from '../review/state.ts';
+import type { Request, ReviewState, Stage } from '../review/state.ts';
 import type { Caller } from './caller.ts';
 import type { Core } from './core.ts';
 
@@ -86,7 +86,7 @@ export function plan(
   };
 }
 
-/** Refuses what can be seen to be impossible without asking any channel. */
+/** Refuses a quorum that the addresses alone show cannot be met. */
 function checkQuorum(core: Core, { routes, approvers, quorum }: Stage, requester: string | undefined): void {
   const kindOf = (address: string): string | undefined => addressKind(core.policy.addressRules, address);
   if (approvers) {

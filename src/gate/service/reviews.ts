@@ -18,7 +18,7 @@ import type { Waiting } from './waiting.ts';
 
 export type StoredReview = Review & { id: string };
 
-/** What the side of the agents can do. Nothing here decides. */
+/** What an agent can do. None of these methods approves or rejects. */
 export interface Reviews {
   open(request: OpenRequest): Promise<StoredReview>;
   get(id: string): Promise<StoredReview>;
@@ -83,7 +83,7 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
 
 /** A gate's reviews, whether they live in this process or in a service. */
 export interface Backend extends Reviews {
-  /** Resolves once what this process owes to reviewers is out, or cannot be sent within `limit` milliseconds. */
+  /** Resolves once this process's pending messages are sent, or after `limit` milliseconds. */
   drain(limit?: number): Promise<void>;
   close(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import type { ReviewState } from '../review/state.ts';
 import { notFound } from './commit.ts';
 import type { Core } from './core.ts';
 
-/** In case a notice is lost on a connection that looks alive. */
+/** Waits also poll, in case a notification is lost on a connection that looks alive. */
 const SLOW_POLL = 10_000;
 const OUTAGE_POLL = 500;
 
@@ -14,7 +14,7 @@ interface Waiter {
 }
 
 export interface Waiting {
-  /** Resolves with the first version that is `done`; by default, that has ended. Rides out an outage for the delivery window. */
+  /** Resolves with the first version that is `done`; by default, that has ended. A store outage is retried for the delivery window. */
   until(
     id: string,
     options?: { signal?: AbortSignal | undefined; done?: (state: ReviewState) => boolean },
