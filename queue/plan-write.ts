@@ -1,7 +1,6 @@
-import { InvalidConfigError } from '../src/gate/errors.ts';
 import { dueWork, type Work } from '../src/gate/review/due-work.ts';
 import { heldKey, indexesOf } from '../src/gate/review/indexes.ts';
-import { FORMAT, type ReviewState } from '../src/gate/review/state.ts';
+import { upgradeState, type ReviewState } from '../src/gate/review/state.ts';
 
 /** What a store has to change, beside the state itself, to get from one version of a review to another. */
 export interface WritePlan {
@@ -28,15 +27,4 @@ export function planWrite(before: ReviewState | undefined, after: ReviewState | 
   };
 }
 
-export function checkFormat(found: number, where: string): void {
-  if (found === FORMAT) return;
-  throw new InvalidConfigError(
-    `${where} has format ${found}, and this human-gate reads format ${FORMAT}. Upgrade human-gate. Nothing was changed.`,
-  );
-}
-
-export function parseState(json: string): ReviewState {
-  const state = JSON.parse(json) as ReviewState;
-  checkFormat(state.format, `Review ${state.id}`);
-  return state;
-}
+export const parseState = (json: string): ReviewState => upgradeState(JSON.parse(json) as ReviewState);

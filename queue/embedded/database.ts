@@ -1,8 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GateError, InvalidConfigError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
-import { FORMAT } from '../../src/gate/review/state.ts';
-import { checkFormat } from '../plan-write.ts';
+import { checkFormat, FORMAT } from '../../src/gate/review/state.ts';
 import Sqlite from 'libsql';
 
 const SCHEMA = `
@@ -18,8 +17,7 @@ const SCHEMA = `
   CREATE INDEX outbox_by_time ON outbox (lane, at);
   CREATE TABLE records (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER);
   CREATE INDEX records_by_expiry ON records (expires) WHERE expires IS NOT NULL;
-  CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL) WITHOUT ROWID;
-  PRAGMA user_version = ${FORMAT};`;
+  CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL) WITHOUT ROWID;`;
 
 const READ_LOCK = 'BEGIN; PRAGMA schema_version';
 const WRITE_LOCK = 'BEGIN IMMEDIATE';
@@ -115,23 +113,26 @@ export function openDatabase(folder: string): Database {
     },
   };
 
-  /** Throws if the store has another format. */
-  function isEmpty(): boolean {
+  /** 0 for a new store. Throws for a newer format. */
+  function storedFormat(): number {
     const format = database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
     if (format !== 0) checkFormat(format, `The store ${path}`);
-    return format === 0;
+    return format;
   }
 
   try {
     guarded(() => sqlite.exec('PRAGMA busy_timeout = 5000'));
     // Checked before the journal mode is set, because that writes to the file.
-    const isNew = isEmpty();
+    const format = storedFormat();
     // No WAL: libsql's SQLite has a race in resetting the log that can lose commits across processes.
     // No cache spill: with a reader present, each statement of a large write would wait out the timeout.
     guarded(() =>
       sqlite.exec('PRAGMA journal_mode = truncate; PRAGMA synchronous = full; PRAGMA cache_spill = off'),
     );
-    if (isNew) database.transaction(() => isEmpty() && sqlite.exec(SCHEMA));
+    if (format < FORMAT)
+      database.transaction(() =>
+        sqlite.exec(`${storedFormat() === 0 ? SCHEMA : ''} PRAGMA user_version = ${FORMAT}`),
+      );
   } catch (error) {
     database.close();
     throw error;

@@ -1,9 +1,9 @@
 import { InvalidConfigError } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import type { AuditEntry } from '../../src/gate/review/audit.ts';
-import { FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
+import { checkFormat, FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
 import type { Store } from '../../src/gate/store.ts';
-import { checkFormat, parseState } from '../plan-write.ts';
+import { parseState } from '../plan-write.ts';
 import { connect, type Connection } from './connection.ts';
 import { checkRedis } from './health.ts';
 import type { Queues } from './queues.ts';
@@ -23,6 +23,7 @@ async function checkStoreFormat(connection: Connection, log: Log): Promise<void>
     Promise.all([client.setnx(key, FORMAT), client.get(key)]),
   );
   checkFormat(Number(format), `The store in Redis at ${connection.where}`);
+  if (Number(format) < FORMAT) await connection.use((client) => client.set(key, FORMAT));
 }
 
 /** Redis or Valkey, alone or in a Cluster, with BullMQ running the outbox. */

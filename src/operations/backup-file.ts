@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { open, rename, rm } from 'node:fs/promises';
 import { InvalidRequestError } from '../gate/errors.ts';
 import type { AuditEntry } from '../gate/review/audit.ts';
-import { FORMAT, type ReviewState } from '../gate/review/state.ts';
+import { FORMAT, formatProblem, upgradeState, type ReviewState } from '../gate/review/state.ts';
 import { readJsonLines } from './json-lines.ts';
 
 const KIND = 'human-gate-backup';
@@ -60,18 +60,16 @@ export async function* readBackup(path: string): AsyncGenerator<Saved> {
   for await (const { number, value } of readJsonLines(path)) {
     if (place === 'start') {
       if (value?.['type'] !== KIND) break;
-      const format = JSON.stringify(value['format']);
-      if (value['format'] !== FORMAT)
-        throw refusal(
-          `has format ${format}, and this human-gate reads format ${FORMAT}. Upgrade human-gate.`,
-        );
+      const problem = formatProblem(value['format']);
+      if (problem) throw refusal(problem);
       place = 'items';
     } else if (place === 'items' && value?.['type'] === 'end') {
       if (value['sha256'] !== checksum.copy().digest('hex'))
         throw refusal('is damaged: its checksum does not match.');
       place = 'end';
     } else if (place === 'items' && (value?.['type'] === 'review' || value?.['type'] === 'record')) {
-      yield value as unknown as Saved;
+      const item = value as unknown as Saved;
+      yield item.type === 'review' ? { ...item, state: upgradeState(item.state) } : item;
     } else throw refusal(`is cut off or damaged at line ${number}.`);
     checksum.update(JSON.stringify(value));
   }

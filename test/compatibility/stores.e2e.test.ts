@@ -10,6 +10,8 @@ import { lacks } from '../support/programs.ts';
 import { startRedis } from '../support/redis.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
+import Sqlite from 'libsql';
+
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 const formats = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'));
 
@@ -46,6 +48,18 @@ describe.each(formats)('a store of %s opens whole and goes on working', (format)
     const dataDir = scratchFolder();
     copyFileSync(join(FIXTURES, format, 'gate.db'), join(dataDir, 'gate.db'));
     await expectWhole({ dataDir }, { HUMAN_GATE_DATA_DIR: dataDir }, json('embedded.expected.json'));
+    // So that an older release refuses the store.
+    const sqlite = new Sqlite(join(dataDir, 'gate.db'));
+    onTestFinished(() => void sqlite.close());
+    expect(sqlite.prepare('PRAGMA user_version').all()).toEqual([{ user_version: FORMAT }]);
+  });
+
+  test('from a backup', async () => {
+    const dataDir = scratchFolder();
+    const env = { HUMAN_GATE_DATA_DIR: dataDir };
+    const backup = join(FIXTURES, format, 'backup.jsonl');
+    expect(await runCommand(['import', backup], { cwd: scratchFolder(), env })).toMatchObject({ code: 0 });
+    await expectWhole({ dataDir }, env, json('embedded.expected.json'));
   });
 
   test.skipIf(lacks('redis'))('in Redis', async () => {
@@ -55,7 +69,8 @@ describe.each(formats)('a store of %s opens whole and goes on working', (format)
     for (const [command, key, ...values] of json('redis.json')) {
       await client.call(command, key, ...values.map((value: string) => Buffer.from(value, 'base64')));
     }
-    client.disconnect();
+    onTestFinished(() => client.disconnect());
     await expectWhole({ redisUrl: redis.url }, { REDIS_URL: redis.url }, json('redis.expected.json'));
+    expect(await client.get('{human-gate}:format')).toBe(String(FORMAT));
   });
 });

@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
+import { openRuntime } from '../../src/app/runtime.ts';
 import { FORMAT } from '../../src/gate/review/state.ts';
 import {
   createGate,
@@ -13,6 +14,7 @@ import {
   type ReviewView,
   type Submission,
 } from '../../src/index.ts';
+import { exportStore } from '../../src/operations/backup.ts';
 import { startRedis } from '../support/redis.ts';
 
 const folder = join(import.meta.dirname, 'fixtures', `format-${FORMAT}`);
@@ -28,7 +30,7 @@ async function fill(config: GateConfig) {
     connect: (given: Desk) => void (desk = given),
     present: async (view: ReviewView) => presented(view),
   };
-  const gate = createGate({ ...config, publicUrl: 'http://127.0.0.1', channels: [channel] });
+  const gate = createGate({ ...config, port: 0, publicUrl: 'http://127.0.0.1', channels: [channel] });
   const person = (id: string) => ({ id, name: id, channel: 'desk' });
 
   async function review(content: string | object, options: ReviewOptions, act: Partial<Submission>) {
@@ -85,6 +87,10 @@ mkdirSync(folder);
 const dataDir = mkdtempSync(join(tmpdir(), 'human-gate-'));
 save('embedded.expected.json', await fill({ redisUrl: '', url: '', dataDir }));
 copyFileSync(join(dataDir, 'gate.db'), join(folder, 'gate.db'));
+const runtime = await openRuntime({ config: { dataDir }, environment: {}, listens: false });
+await runtime.desk.storeId();
+await exportStore(runtime.core.store, join(folder, 'backup.jsonl'));
+await runtime.close();
 rmSync(dataDir, { recursive: true });
 
 const redis = await startRedis();

@@ -75,6 +75,7 @@ test('a fully loaded review says the same in Slack, in the mail and on the page'
     ])
       expect(shown).toContain(words);
   }
+  expect(card.text).toContain('Waiting for @Ana Silva or @Ben Okafor');
   expect(slack.violations()).toEqual([]);
 });
 

@@ -77,7 +77,7 @@ test('a cut-off, damaged, newer or foreign file is refused before anything is wr
     [whole.slice(0, -200), 'cut off'],
     [whole.replace('40% off', '90% off'), 'checksum'],
     [whole + whole, 'damaged'],
-    [whole.replace('"format":1', '"format":2'), 'Upgrade'],
+    [whole.replace(/"format":\d+/, '"format":99'), 'Upgrade'],
     ['', 'not a backup'],
     ['{"name":"other"}', 'not a backup'],
   ];

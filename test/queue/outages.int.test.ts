@@ -1,7 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import Sqlite from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openDatabase, type Database } from '../../queue/embedded/database.ts';
 import { freePort } from '../support/free-port.ts';
@@ -9,6 +8,7 @@ import { deskChannel, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
 import { startRedis } from '../support/redis.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import Sqlite from 'libsql';
 
 describe.skipIf(lacks('redis'))('Redis', () => {
   async function privateRedis(settings: string[] = []) {
@@ -92,9 +92,9 @@ describe.skipIf(lacks('redis'))('Redis', () => {
 
   test('a store of a newer format is refused untouched', async () => {
     const { redis, client } = await privateRedis();
-    await client.set('{human-gate}:format', '2');
+    await client.set('{human-gate}:format', '99');
     await expect(startGate({ redisUrl: redis.url }).open('Draft', 'all', 'inbox')).rejects.toThrow(
-      'has format 2',
+      'has format 99',
     );
     expect(await client.keys('*')).toEqual(['{human-gate}:format']);
   });
@@ -127,7 +127,7 @@ describe('the embedded store', () => {
     async (mode) => {
       const [newer, damaged] = [scratchFolder(), scratchFolder()];
       const sqlite = new Sqlite(join(newer, 'gate.db'));
-      sqlite.exec(`PRAGMA user_version = 2; PRAGMA journal_mode = ${mode}`);
+      sqlite.exec(`PRAGMA user_version = 99; PRAGMA journal_mode = ${mode}`);
       sqlite.close();
       writeFileSync(join(damaged, 'gate.db'), 'not a database, and long enough to have a header'.repeat(9));
 

@@ -38,17 +38,16 @@ export function whyIneligible(state: ReviewState, delivery: Delivery, person: Pe
   return undefined;
 }
 
-/** The current stage's named approvers who could approve, as far as they have been looked up. */
-export function namedPeople(state: ReviewState): Person[] {
+/** The current stage's named approvers who could approve, each by their account on `channel` if they have one. */
+export function namedPeople(state: ReviewState, channel: string | undefined): Person[] {
   const approvers = currentStage(state).approvers ?? [];
   const people = state.roster.filter(({ name }) => approvers.includes(name)).flatMap((entry) => entry.people);
-  return distinctPeople(people).filter((person) => person.standing !== 'bot' && !isRequester(state, person));
+  const own = people.filter((person) => person.channel === channel);
+  return distinctPeople([...people, ...own]).filter(
+    (person) => person.standing !== 'bot' && !isRequester(state, person),
+  );
 }
 
 export function hasApproved(state: ReviewState, person: Person): boolean {
   return stageApprovals(state).some((approver) => samePerson(approver, person));
-}
-
-export function awaitedPeople(state: ReviewState): Person[] {
-  return state.status === 'pending' ? namedPeople(state).filter((person) => !hasApproved(state, person)) : [];
 }

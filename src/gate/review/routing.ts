@@ -104,7 +104,7 @@ export function checkAudience(
   if (addressee && whyIneligible(state, { ...delivery, reach: [personKey(addressee)] }, addressee)) {
     return fail('That address is not one of the approvers. Add it to approvers, or choose another channel.');
   }
-  const named = namedPeople(state).filter(({ channel }) => channel === delivery.channel);
+  const named = namedPeople(state, delivery.channel).filter(({ channel }) => channel === delivery.channel);
   const people = addressee ? [addressee] : approvers && knowsApprovers ? named : undefined;
   const reach = people?.map(personKey);
   const able = members?.filter((person) => !isRequester(state, person)).length ?? Infinity;

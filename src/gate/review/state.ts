@@ -1,11 +1,12 @@
 import { ATTACHMENTS_PATH, hasAttachments } from '../content/attachments.ts';
 import { applyEdits, type Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
+import { InvalidConfigError } from '../errors.ts';
 import type { Comment, Finding, Status, Verdict } from '../gate.ts';
 import type { Person } from './person.ts';
 
-/** The version of everything that a store holds. A newer store is refused untouched. */
-export const FORMAT = 1;
+/** The version of everything that a store holds. An older store is upgraded, and a newer one refused untouched. */
+export const FORMAT = 2;
 
 /** An address with the channel that serves it, or with the reason that none does. For `outside`, see `Delivery`. */
 export type Route =
@@ -154,6 +155,23 @@ export interface ReviewState {
   /** The outcome has yet to reach the webhook. */
   announce?: boolean | undefined;
   audit: { length: number; head: string };
+}
+
+/** Why this code cannot read what has this format, or `undefined` if it can. */
+export function formatProblem(found: unknown): string | undefined {
+  if (found === 1 || found === FORMAT) return undefined;
+  return `has format ${JSON.stringify(found)}, and this human-gate reads up to format ${FORMAT}. Upgrade human-gate.`;
+}
+
+export function checkFormat(found: number, where: string): void {
+  const problem = formatProblem(found);
+  if (problem) throw new InvalidConfigError(`${where} ${problem} Nothing was changed.`);
+}
+
+/** Migrates a review as it is read. Format 2 only adds optional properties, but format 1 would ignore `outside`. */
+export function upgradeState(stored: ReviewState): ReviewState {
+  checkFormat(stored.format, `Review ${stored.id}`);
+  return stored.format === FORMAT ? stored : { ...stored, format: FORMAT };
 }
 
 export function currentContent(state: ReviewState): Json {

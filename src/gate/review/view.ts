@@ -4,7 +4,7 @@ import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
 import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
 import { describeStatus } from './describe-status.ts';
-import { awaitedPeople, withRequester } from './eligibility.ts';
+import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
 import {
@@ -187,7 +187,10 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     stageCount: request.stages.length,
     quorum: currentStage(state).quorum,
     approvals: stageApprovals(state),
-    awaited: awaitedPeople(state),
+    awaited:
+      state.status === 'pending'
+        ? namedPeople(state, delivery.channel).filter((one) => !hasApproved(state, one))
+        : [],
     reviewers: state.verdicts.map(reviewerOf),
     comments: state.comments.filter(visible).map(({ via: _via, ...comment }) => ({
       ...comment,
