@@ -1,4 +1,5 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { sharedRandom } from '../gate/records.ts';
 import type { Records } from '../gate/store.ts';
 
 export interface ApiKey {
@@ -6,8 +7,6 @@ export interface ApiKey {
   name: string;
   secret: string;
 }
-
-const RECORD = 'api-key';
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
@@ -21,8 +20,5 @@ export function findKey(keys: ApiKey[], authorization: string | undefined): ApiK
 
 /** The generated key of a service with none configured. Every process on the store shares it. */
 export async function storedKey(records: Records): Promise<ApiKey> {
-  const secret = await records.get(RECORD);
-  if (secret !== undefined) return { name: 'default', secret };
-  await records.put(RECORD, `hg_${randomBytes(20).toString('hex')}`, { ifAbsent: true });
-  return storedKey(records);
+  return { name: 'default', secret: await sharedRandom(records, 'api-key', 20, 'hg_') };
 }

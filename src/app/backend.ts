@@ -6,7 +6,7 @@ import { createSettings } from './settings.ts';
 
 export async function openBackend(options: RuntimeOptions): Promise<Backend> {
   const settings = readCoreSettings(createSettings(options.config ?? {}, options.environment ?? process.env));
-  const { HUMAN_GATE_URL: url, HUMAN_GATE_API_KEY: apiKey, HUMAN_GATE_DELIVERY_WINDOW: patience } = settings;
+  const { HUMAN_GATE_URL: url, HUMAN_GATE_API_KEY: apiKey, HUMAN_GATE_DELIVERY_WINDOW: retryFor } = settings;
   if (url === undefined) return (await import('./local-backend.ts')).openLocalBackend(options);
 
   if (apiKey === undefined)
@@ -17,5 +17,5 @@ export async function openBackend(options: RuntimeOptions): Promise<Backend> {
     );
   }
   const { connectService } = await import('../api/client.ts');
-  return { ...connectService({ url, apiKey, retryFor: patience }), drain: async () => {} };
+  return { ...connectService({ url, apiKey, retryFor }), drain: async () => {} };
 }

@@ -6,12 +6,8 @@ import { expose } from '../../operations/metrics/series.ts';
 import type { CreateFeature } from '../feature.ts';
 
 export const metrics: CreateFeature = ({ setting, core, serving }) => {
-  const { HUMAN_GATE_METRICS_TOKEN: secret } = readSettings(
-    { setting },
-    {
-      HUMAN_GATE_METRICS_TOKEN: z.string().regex(/^\S+$/, 'cannot hold a space').optional(),
-    },
-  );
+  const Token = z.string().regex(/^\S+$/, 'cannot hold a space').optional();
+  const { HUMAN_GATE_METRICS_TOKEN: secret } = readSettings({ setting }, { HUMAN_GATE_METRICS_TOKEN: Token });
   if (!serving) return undefined;
   const counters = startCounters(core);
 

@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
 import { answerOptions, composeMail, type Mailer } from '../../channels/email/mailer.ts';
 import { answerMail } from '../../channels/email/notice-mails.ts';
-import { keepSentText, RECORD_TTL, type ReplyKey } from '../../channels/email/reply-keys.ts';
+import { keepSentText, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { howToAnswer } from '../../channels/email/request-mail.ts';
 import type { OutgoingMail } from '../../channels/email/smtp.ts';
 import { threadOf, withMessage } from '../../channels/email/thread.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Log } from '../../gate/log.ts';
+import { isFirst, readRecord, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { Reply } from './read-message.ts';
 
@@ -20,8 +21,7 @@ const MAX_ANSWERS = 3;
 
 async function mayAnswer({ desk }: Mailer, { key }: ReplyKey): Promise<boolean> {
   for (let count = 1; count <= MAX_ANSWERS; count++) {
-    if (await desk.records.put(`mail:answer:${key}:${count}`, '', { ifAbsent: true, ttl: RECORD_TTL }))
-      return true;
+    if (await isFirst(desk.records, `mail:answer:${key}:${count}`)) return true;
   }
   return false;
 }
@@ -53,9 +53,7 @@ export async function queueDigestAnswer(mailer: Mailer, reply: Reply, replyKey: 
 }
 
 async function keep({ desk }: Mailer, reply: Reply, mail: OutgoingMail): Promise<void> {
-  await desk.records.put(UNSENT + reply.id, JSON.stringify({ ...mail, isAnswer: true }), {
-    ttl: RETRIED_FOR,
-  });
+  await writeRecord(desk.records, UNSENT + reply.id, { ...mail, isAnswer: true }, RETRIED_FOR);
 }
 
 /** Sends the stored answers. Returns false if a transient error left some to retry. */
@@ -64,8 +62,8 @@ export async function sendAnswers({ desk, smtp }: Mailer, log: Log, signal?: Abo
   for (const { key } of await desk.records.list(UNSENT)) {
     if (!(await desk.lease(key, holder, SENDING_LEASE))) continue;
     try {
-      const stored = await desk.records.get(key);
-      if (stored) await smtp.send(JSON.parse(stored) as OutgoingMail, signal);
+      const stored = await readRecord<OutgoingMail>(desk.records, key);
+      if (stored) await smtp.send(stored, signal);
       await desk.records.delete(key);
     } catch (error) {
       if (!(error instanceof DeliveryFault)) throw error;

@@ -1,10 +1,10 @@
-import type { ImapFolder } from './imap.ts';
-import type { Receiver } from './receive.ts';
 import { NO_WAY_TO_ANSWER } from '../../channels/email/mailer.ts';
 import { createSmtp } from '../../channels/email/smtp.ts';
 import { messageOf } from '../../gate/errors.ts';
-import type { Check } from '../../gate/store.ts';
 import type { PluginContext } from '../../gate/plugin.ts';
+import type { Check } from '../../gate/store.ts';
+import type { ImapFolder } from './imap.ts';
+import type { Receiver } from './receive.ts';
 import type { MailSettings } from './settings.ts';
 
 export function createReceiver(
@@ -25,21 +25,15 @@ async function logIn(imap: ImapFolder): Promise<void> {
   (await openImap(imap)).close();
 }
 
-function checkWays({ linksWork, replyTo }: Receiver): Check {
-  const name = 'Email answers';
-  if (!linksWork && !replyTo) return { name, status: 'fail', detail: NO_WAY_TO_ANSWER };
+function checkWays({ linksWork, replyTo }: Receiver): Omit<Check, 'name'> {
+  if (!linksWork && !replyTo) return { status: 'fail', detail: NO_WAY_TO_ANSWER };
   if (!replyTo)
     return {
-      name,
       status: 'warn',
       detail: 'By link only, and bounces go unnoticed. Set MAIL_REPLY_TO and IMAP_URL.',
     };
-  if (linksWork) return { name, status: 'ok', detail: `By link, or by reply to ${replyTo}.` };
-  return {
-    name,
-    status: 'ok',
-    detail: `By reply to ${replyTo}. With HUMAN_GATE_PUBLIC_URL, reviewers could also edit.`,
-  };
+  const byReply = `By reply to ${replyTo}. With HUMAN_GATE_PUBLIC_URL, reviewers could also edit.`;
+  return { status: 'ok', detail: linksWork ? `By link, or by reply to ${replyTo}.` : byReply };
 }
 
 function checkSenders(authservId: string | undefined): Check {
@@ -66,5 +60,9 @@ export async function checkMail(
     ),
     ...(imap ? [probe('IMAP', logIn(imap), `${imap.folder} on ${imap.host}:${imap.port} opens.`)] : []),
   ]);
-  return [...servers, checkWays(receiver), ...(replyTo ? [checkSenders(authservId)] : [])];
+  return [
+    ...servers,
+    { name: 'Email answers', ...checkWays(receiver) },
+    ...(replyTo ? [checkSenders(authservId)] : []),
+  ];
 }

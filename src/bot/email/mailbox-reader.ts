@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
 import { DeliveryFault, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
+import { readRecord, writeRecord } from '../../gate/records.ts';
 import { sendAnswers } from './answers.ts';
 import { openImap, type Arrival, type ImapFolder, type ImapSession } from './imap.ts';
 import { receive, type Received, type Receiver } from './receive.ts';
@@ -12,8 +12,6 @@ const TICK_MS = 2000;
 const POLL_MS = 30_000;
 /** Providers lock an account that keeps trying a wrong password. */
 const AFTER_REFUSAL_MS = 300_000;
-
-const Cursor = z.object({ uidValidity: z.string(), uid: z.number() });
 
 export interface MailboxReader {
   /** Follows the mailbox for as long as this process holds the store's one lease on it. */
@@ -48,7 +46,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
     );
     const suspect = outcome === 'set-aside' || (outcome === 'ignored' && reviewId !== undefined);
     log[suspect ? 'warn' : 'info']({ uid: cursor.uid, review: reviewId, outcome, detail }, 'mail received');
-    await desk.records.put(cursorRecord, JSON.stringify(cursor));
+    await writeRecord(desk.records, cursorRecord, cursor);
     if (suspect || reviewId) await imap.flag(cursor, suspect ? '\\Flagged' : '\\Seen');
   }
 
@@ -58,8 +56,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
     try {
       if (!session?.isOpen()) session = await openImap(server, { signal, onMail });
       const imap = session;
-      const stored = await desk.records.get(cursorRecord);
-      const cursor = stored === undefined ? undefined : Cursor.parse(JSON.parse(stored));
+      const cursor = await readRecord<Arrival['cursor']>(desk.records, cursorRecord);
       for await (const arrival of imap.arrivals(cursor)) await take(imap, arrival);
       readAt = startedAt;
       failures = 0;

@@ -2,11 +2,12 @@ import { domainToASCII } from 'node:url';
 import { personAt } from '../../channels/email/addressee.ts';
 import { bounceDigest } from '../../channels/email/digest/send-digest.ts';
 import type { Mailer } from '../../channels/email/mailer.ts';
-import { findReplyKeys, RECORD_TTL, sentTexts, type ReplyKey } from '../../channels/email/reply-keys.ts';
+import { findReplyKeys, sentTexts, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { threadOf } from '../../channels/email/thread.ts';
 import { parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { Log } from '../../gate/log.ts';
+import { isFirst } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { queueAnswer, queueDigestAnswer } from './answers.ts';
 import { isAuthentic } from './authentication.ts';
@@ -38,9 +39,8 @@ async function applyReply(
   const id = `mail:seen:${replyKey.key}:${reply.id}`;
   if ((await desk.records.get(id)) !== undefined) return duplicate;
 
-  const markSeen = (): Promise<boolean> => desk.records.put(id, '', { ifAbsent: true, ttl: RECORD_TTL });
   if (replyKey.digest) {
-    if (!(await markSeen())) return duplicate;
+    if (!(await isFirst(desk.records, id))) return duplicate;
     await queueDigestAnswer(receiver, reply, replyKey);
     return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
   }
@@ -64,7 +64,7 @@ async function applyReply(
     ? await desk.submit(replyKey, submission)
     : await desk.check(replyKey, person);
   // Marked after submitting, so that a crash repeats the idempotent submission instead of losing it.
-  if (!(await markSeen())) return duplicate;
+  if (!(await isFirst(desk.records, id))) return duplicate;
 
   const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
   const why = refusal?.message ?? (view.open ? message : undefined);

@@ -3,7 +3,6 @@ import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { ignoreCodes } from '../../channels/slack/faults.ts';
 import {
   readReceipt,
-  RECORD_TTL,
   reviewOfThread,
   timeOf,
   type Thread,
@@ -13,6 +12,7 @@ import { readVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import type { Answer } from '../../gate/channel.ts';
 import { messageOf } from '../../gate/errors.ts';
+import { isFirst, RECORD_TTL } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
 import { meaningOf, type Reply } from './typed-reply.ts';
@@ -101,8 +101,6 @@ export async function actOnReply(
 
   const { kind, submission, message } = meaningOf(reply, botId, view);
   const id = `slack:reply:${place.channel}:${reply.ts}`;
-  const isFirst = (key: string): Promise<boolean> =>
-    desk.records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL });
 
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const taken = (await desk.records.get(id)) !== undefined;
@@ -110,7 +108,9 @@ export async function actOnReply(
   if (reply.edited && (taken || chatter || clears)) {
     const retracts = taken && view.approvals.some((one) => one.id === reply.user);
     const matters = retracts || kind === 'answer';
-    return view.open && matters && (await isFirst(`${id}:${reply.edited.ts}`)) ? EDITED : undefined;
+    return view.open && matters && (await isFirst(desk.records, `${id}:${reply.edited.ts}`))
+      ? EDITED
+      : undefined;
   }
   if (taken) return undefined;
 
@@ -123,11 +123,11 @@ export async function actOnReply(
   const mistimed = view.status === 'pending' && !unclear ? whyMistimed(view, posted, stampedAt) : undefined;
   const refusal =
     mistimed ?? adviceOn(await desk.submit(view, { ...submission, id, person, seen, stampedAt }));
-  if (!(await isFirst(id))) return undefined;
+  if (!(await isFirst(desk.records, id))) return undefined;
 
   if (!unclear) return refusal;
   const kept = refusal === undefined && view.open;
-  return kept && (await isFirst(`slack:hint:${view.id}:${reply.user}`))
+  return kept && (await isFirst(desk.records, `slack:hint:${view.id}:${reply.user}`))
     ? `${message} ${HOW_TO_DECIDE}`
     : undefined;
 }
@@ -139,7 +139,7 @@ const DECIDES_NOTHING =
 async function rejectCampaignReply(workspace: Workspace, place: Thread, user: string): Promise<boolean> {
   if (!(await isCampaignThread(workspace, place))) return false;
   const key = `slack:campaign-hint:${place.channel}:${place.thread}:${user}`;
-  if (await workspace.desk.records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL }))
+  if (await isFirst(workspace.desk.records, key))
     await replyPrivately(workspace, { user, ...place }, textMessage(DECIDES_NOTHING));
   return true;
 }

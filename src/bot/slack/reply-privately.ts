@@ -28,7 +28,7 @@ export function textMessage(words: string): Message {
 
 /** Sends an ephemeral message, or a direct message where Slack refuses that. */
 export async function replyPrivately(workspace: Workspace, to: Recipient, message: Message): Promise<void> {
-  const { web, stopped, findConversation: findPlace } = workspace;
+  const { web, stopped, findConversation } = workspace;
   const { user, channel, thread } = to;
   const content = messageArguments(message);
   await retryRateLimited(stopped, async () => {
@@ -40,6 +40,6 @@ export async function replyPrivately(workspace: Workspace, to: Recipient, messag
     if (shown && to.broadcast) await web.chat.postEphemeral({ ...content, channel, user }).catch(() => {});
     if (shown) return;
     const quiet = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
-    await web.chat.postMessage({ ...content, ...quiet, channel: await findPlace(user) });
+    await web.chat.postMessage({ ...content, ...quiet, channel: await findConversation(user) });
   });
 }

@@ -1,18 +1,16 @@
-import { z } from 'zod';
 import type { Desk } from '../../gate/channel.ts';
+import { readRecord, ttlAfter, writeRecord } from '../../gate/records.ts';
 import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
 
 /** What a reply key identifies: one reviewer's delivery, and the version of the text that the mail showed. */
-const ReplyKey = z.object({
-  id: z.string(),
-  delivery: z.number(),
-  seen: z.object({ stage: z.number(), hash: z.string() }),
+export interface ReplyKey extends DeliveryRef {
+  key: string;
+  seen: ReviewView['seen'];
   /** The mail did not hold all that there is to read, so a reply cannot approve it. */
-  shortened: z.boolean(),
+  shortened: boolean;
   /** Set for a digest. The delivery is then just the one that triggered it, and a reply cannot decide it. */
-  digest: z.object({ list: z.string(), number: z.number() }).optional(),
-});
-export type ReplyKey = z.infer<typeof ReplyKey> & { key: string };
+  digest?: { list: string; number: number };
+}
 
 /** A bounce returns a copy of the mail, and a reply quotes its Message-ID, so each has a key of its own. */
 type Purpose = 'reply' | 'bounce';
@@ -23,12 +21,7 @@ const KEY = `[0-9a-f]{${KEY_LENGTH}}`;
 const KEY_IN_ADDRESS = new RegExp(`(?<=\\+)${KEY}(?="?@)`, 'gi');
 const KEY_IN_MESSAGE_ID = new RegExp(`(?<=Message-ID:\\s{0,9}<)${KEY}(?=\\.)`, 'gi');
 
-/** How long past its deadline a review's mail is still recognised, so that a late reply gets an answer. */
-export const RECORD_TTL = 30 * 86_400_000;
 const MOST_TEXTS = 6;
-
-const lifetimeOf = ({ deadline }: ReviewView): number | undefined =>
-  deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + RECORD_TTL;
 
 /** The same for every attempt to send the same text to the same person. */
 export async function issueKey(
@@ -39,7 +32,7 @@ export async function issueKey(
 ): Promise<string> {
   const replyKey = JSON.stringify({ id: view.id, delivery: view.delivery, seen: view.seen, ...mail });
   const key = (await desk.sign(`mail-${purpose}`, replyKey)).slice(0, KEY_LENGTH);
-  await desk.records.put(`mail:${purpose}:${key}`, replyKey, { ttl: lifetimeOf(view) });
+  await desk.records.put(`mail:${purpose}:${key}`, replyKey, { ttl: ttlAfter(view.deadline) });
   return key;
 }
 
@@ -58,8 +51,8 @@ export async function findReplyKeys(
   const keys = [...(recipients.match(KEY_IN_ADDRESS) ?? []), ...(returned.match(KEY_IN_MESSAGE_ID) ?? [])];
   const replyKeys: ReplyKey[] = [];
   for (const key of new Set(keys.slice(0, 20).map((found) => found.toLowerCase()))) {
-    const stored = await desk.records.get(`mail:${purpose}:${key}`);
-    if (stored) replyKeys.push({ ...ReplyKey.parse(JSON.parse(stored)), key });
+    const stored = await readRecord<ReplyKey>(desk.records, `mail:${purpose}:${key}`);
+    if (stored) replyKeys.push({ ...stored, key });
   }
   return replyKeys;
 }
@@ -68,12 +61,12 @@ const textsRecord = ({ id, delivery }: DeliveryRef): string => `mail:text:${id}.
 
 /** The text of the mails that a reply to this delivery may quote. Kept only while the delivery is open. */
 export async function sentTexts(desk: Desk, ref: DeliveryRef): Promise<string[]> {
-  return z.array(z.string()).parse(JSON.parse((await desk.records.get(textsRecord(ref))) ?? '[]'));
+  return (await readRecord<string[]>(desk.records, textsRecord(ref))) ?? [];
 }
 
 export async function keepSentText(desk: Desk, view: ReviewView, text: string): Promise<void> {
   const texts = [...new Set([...(await sentTexts(desk, view)), text])].slice(-MOST_TEXTS);
-  await desk.records.put(textsRecord(view), JSON.stringify(texts), { ttl: lifetimeOf(view) });
+  await writeRecord(desk.records, textsRecord(view), texts, ttlAfter(view.deadline));
 }
 
 export const forgetSentTexts = (desk: Desk, ref: DeliveryRef): Promise<void> =>

@@ -23,7 +23,7 @@ interface Deliverer {
 const delivererOf = (view: ReviewView): Deliverer => (campaigns.isInCampaign(view) ? campaigns : cards);
 
 export function createChannel(workspace: Workspace): SlackChannel {
-  const { people, findConversation: findPlace } = workspace;
+  const { people, findConversation } = workspace;
   return {
     present: (view, sending) =>
       withSlackFaults(view.address, delivererOf(view).present(workspace, view, sending)),
@@ -35,7 +35,7 @@ export function createChannel(workspace: Workspace): SlackChannel {
     members: (address, enough) =>
       withSlackFaults(
         address,
-        findPlace(address).then((channel) => people.fullMembers(channel, enough)),
+        findConversation(address).then((channel) => people.fullMembers(channel, enough)),
       ),
 
     async addressee(address) {

@@ -1,6 +1,6 @@
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
-import { faultOf, isBadToken, codeOf } from './faults.ts';
+import { codeOf, faultOf, isBadToken } from './faults.ts';
 import { BOT_SCOPES } from './manifest.ts';
 import { createWebClient } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
@@ -71,10 +71,10 @@ async function checkEvents({
 }
 
 async function checkConversation(
-  { web, findConversation: findPlace }: Workspace,
+  { web, findConversation }: Workspace,
   address: string,
 ): Promise<Omit<Check, 'name'>> {
-  const id = await findPlace(address);
+  const id = await findConversation(address);
   if (id.startsWith('D')) return { status: 'ok', detail: 'The bot can send a direct message.' };
   const { channel } = await web.conversations.info({ channel: id });
   if (channel?.is_archived) return { status: 'fail', detail: 'It is archived. Choose another channel.' };

@@ -1,4 +1,5 @@
 import type { Sending } from '../../gate/channel.ts';
+import { ttlAfter, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/follow-ups.ts';
@@ -14,7 +15,7 @@ import {
   type Message,
   type Posting,
 } from './post-once.ts';
-import { readReceipt, setReviewOfThread, timeOf, type Receipt, type Thread } from './threads.ts';
+import { readReceipt, threadKey, timeOf, type Receipt, type Thread, type ThreadReview } from './threads.ts';
 import { writeVersionRef } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -68,8 +69,14 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   if (view.role !== 'notice') {
     const { id, delivery, seen, deadline } = view;
     const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
-    const subject = { id, delivery, hash: seen.hash, since, replaced: place.thread !== undefined };
-    await setReviewOfThread(workspace.desk.records, receipt, subject, deadline);
+    const posted: ThreadReview = {
+      id,
+      delivery,
+      hash: seen.hash,
+      since,
+      replaced: place.thread !== undefined,
+    };
+    await writeRecord(workspace.desk.records, threadKey(receipt), posted, ttlAfter(deadline));
   }
   if (behind || !whole) await replaceCard(workspace, view, receipt, card);
   return receipt;

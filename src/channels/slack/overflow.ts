@@ -4,7 +4,7 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import type { Overflow } from './card/card.ts';
 import { postOnce, uploadOnce, type Posting } from './post-once.ts';
-import { asTextFile, richText, sizeOf, take, type Paragraph } from './rich-text.ts';
+import { asTextFile, paginate, richText, sizeOf } from './rich-text.ts';
 import { plain, smallPrint } from './text.ts';
 import type { Thread } from './threads.ts';
 import type { Workspace } from './workspace.ts';
@@ -32,7 +32,7 @@ export async function postOverflows(
       await uploadOnce(workspace, { ...place, key }, file);
       continue;
     }
-    const pages = paginate(rest);
+    const pages = paginate(rest, PAGE_BUDGET);
     for (const [index, page] of pages.entries()) {
       const label = `${title}, continued${pages.length > 1 ? ` (${index + 1} of ${pages.length})` : ''}`;
       const message = { text: label, blocks: [smallPrint(plain(label)), ...richText(page)] };
@@ -40,11 +40,6 @@ export async function postOverflows(
       await postOnce(workspace, { ...place, key: `${key}:${sizeOf(rest)}:${index}` }, message);
     }
   }
-}
-
-function paginate(paragraphs: Paragraph[]): Paragraph[][] {
-  const [page, rest] = take(paragraphs, PAGE_BUDGET);
-  return rest.length === 0 ? [page] : [page, ...paginate(rest)];
 }
 
 export async function postAttachments(

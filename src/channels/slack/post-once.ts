@@ -1,11 +1,12 @@
 import type { KnownBlock } from '@slack/types';
 import type { ConversationsRepliesResponse } from '@slack/web-api';
-import pRetry from 'p-retry';
+import { RECORD_TTL } from '../../gate/records.ts';
 import { didNothing, ignoreCodes } from './faults.ts';
 import { escapeMarkup } from './text.ts';
-import { RECORD_TTL, type Thread } from './threads.ts';
+import type { Thread } from './threads.ts';
 import { pagesOf } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
+import pRetry from 'p-retry';
 
 const EVENT_TYPE = 'human_gate_message';
 /** How far this machine's clock may run ahead of Slack's. */

@@ -87,3 +87,9 @@ export function asTextFile(paragraphs: Paragraph[]): string {
     .map(({ kind, spans }) => `${spans.map(marked).join('')}${kind === 'section' ? '\n' : '\n\n'}`)
     .join('');
 }
+
+/** Splits paragraphs into runs of at most `budget` each. */
+export function paginate(paragraphs: Paragraph[], budget: number): Paragraph[][] {
+  const [page, rest] = take(paragraphs, budget);
+  return rest.length === 0 ? [page] : [page, ...paginate(rest, budget)];
+}

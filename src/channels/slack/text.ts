@@ -1,6 +1,7 @@
 import type { Button, ContextBlock, MrkdwnElement, PlainTextElement, PlainTextOption } from '@slack/types';
 import { clip } from '../../gate/text/format.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
+import { utc } from '../../present/section.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
@@ -29,11 +30,7 @@ export function smallPrint(...elements: (PlainTextElement | MrkdwnElement)[]): C
 
 /** A time that each reader sees in their own zone. */
 export function localTime(at: number): string {
-  const utc = `${new Date(at)
-    .toISOString()
-    .replace('T', ' ')
-    .replace(/:[^:]+$/, '')} UTC`;
-  return `<!date^${Math.floor(at / 1000)}^{date_short_pretty} at {time}|${utc}>`;
+  return `<!date^${Math.floor(at / 1000)}^{date_short_pretty} at {time}|${utc(at)}>`;
 }
 
 export function button(label: string, action: string, value: string, style?: Button['style']): Button {

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../gate/content/json.ts';
+import { readRecord } from '../../gate/records.ts';
 import type { Records } from '../../gate/store.ts';
-
-/** How long records of posted messages and handled replies are kept. */
-export const RECORD_TTL = 30 * 24 * 3_600_000;
 
 export interface Thread {
   channel: string;
@@ -30,23 +28,10 @@ export interface ThreadReview {
   replaced: boolean;
 }
 
-const keyOf = ({ channel, thread }: Thread): string => `slack:thread:${channel}:${thread}`;
+export const threadKey = ({ channel, thread }: Thread): string => `slack:thread:${channel}:${thread}`;
 
-export async function reviewOfThread(records: Records, thread: Thread): Promise<ThreadReview | undefined> {
-  const stored = await records.get(keyOf(thread));
-  return stored === undefined ? undefined : (JSON.parse(stored) as ThreadReview);
-}
-
-/** The record expires `RECORD_TTL` after the deadline, so it outlasts its review. */
-export async function setReviewOfThread(
-  records: Records,
-  thread: Thread,
-  subject: ThreadReview,
-  deadline: number | null,
-): Promise<void> {
-  const ttl = deadline === null ? undefined : Math.max(0, deadline - Date.now()) + RECORD_TTL;
-  await records.put(keyOf(thread), JSON.stringify(subject), { ttl });
-}
+export const reviewOfThread = (records: Records, thread: Thread): Promise<ThreadReview | undefined> =>
+  readRecord(records, threadKey(thread));
 
 /** A Slack timestamp in epoch milliseconds. */
 export function timeOf(ts: string): number {

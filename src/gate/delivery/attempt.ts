@@ -2,19 +2,20 @@ import { copyJson } from '../content/content.ts';
 import type { Json } from '../content/json.ts';
 import { DeliveryFault, messageOf } from '../errors.ts';
 import type { Log } from '../log.ts';
+import type { Core } from '../service/core.ts';
 import { TIMED_OUT, withTimeout } from '../time/timeout.ts';
 
 /** Stops waiting for a channel that hangs, and tells it so through the signal. */
-export async function attemptWithin<T>(limit: number, act: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function attemptWithin<T>(
+  { policy }: Core,
+  act: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const limit = Math.min(Math.max(policy.deliveryWindow, 30_000), 300_000);
   const controller = new AbortController();
   const result = await withTimeout(limit, act(controller.signal), { ref: false });
   if (result !== TIMED_OUT) return result;
   controller.abort();
   throw new DeliveryFault(`It did not answer within ${Math.round(limit / 1000)} s.`);
-}
-
-export function attemptLimit(deliveryWindow: number): number {
-  return Math.min(Math.max(deliveryWindow, 30_000), 300_000);
 }
 
 /** Drops a receipt that is not JSON. The message is already sent, and an error here would send it again. */

@@ -4,9 +4,9 @@ import type { Bookkeeping } from '../review/decide.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import type { ReviewState } from '../review/state.ts';
 import { viewOf, type ReviewView } from '../review/view.ts';
-import { commit } from '../service/commit.ts';
+import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
-import { attemptLimit, backoff, RETRY_FOR, storableReceipt, attemptWithin } from './attempt.ts';
+import { attemptWithin, backoff, RETRY_FOR, storableReceipt } from './attempt.ts';
 import type { StepResult } from './send.ts';
 
 interface FollowUp {
@@ -35,21 +35,12 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
     }
     case 'update': {
       // A delivery that could not be updated still shows the old text, and a reply under it must not approve the new.
-      const skipped = {
-        type: 'shown',
-        delivery,
-        revision: state.revision,
-        hash: view.shown?.hash ?? '',
-      } as const;
-      return {
-        act: async () => ({
-          ...skipped,
-          hash: state.hash,
-          receipt: (await channel.update?.(view)) ?? undefined,
-        }),
-        skipped,
-        dueSince,
-      };
+      const shown = { type: 'shown', delivery, revision: state.revision, hash: state.hash } as const;
+      const act = async (): Promise<Bookkeeping> => ({
+        ...shown,
+        receipt: (await channel.update?.(view)) ?? undefined,
+      });
+      return { act, skipped: { ...shown, hash: view.shown?.hash ?? '' }, dueSince };
     }
     case 'catch-up': {
       const skipped = { type: 'caught-up', delivery } as const;
@@ -83,7 +74,7 @@ export async function followUp(
   const job = followUpOf(step, channel, state, view);
   let done = job.skipped;
   try {
-    done = await attemptWithin(attemptLimit(core.policy.deliveryWindow), () => job.act());
+    done = await attemptWithin(core, () => job.act());
     if ('receipt' in done) done = { ...done, receipt: storableReceipt(done.receipt, core.log) };
   } catch (error) {
     if (error instanceof StoreUnavailableError) throw error;
@@ -94,5 +85,5 @@ export async function followUp(
     if (!fault?.permanent && now < (job.giveUpAt ?? job.dueSince + RETRY_FOR))
       return now + backoff(now - job.dueSince, 60_000);
   }
-  return (await commit(core, state, done)).state;
+  return stateAfter(core, state, done);
 }

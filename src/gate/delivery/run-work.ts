@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.ts';
 import { dueWork, nextStep } from '../review/due-work.ts';
 import { isOverdue, type Delivery, type ReviewState } from '../review/state.ts';
-import { commit } from '../service/commit.ts';
+import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import type { RunWork } from '../store.ts';
 import { backoff, RETRY_FOR } from './attempt.ts';
@@ -20,7 +20,7 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     const now = core.now();
     const [kind, suffix] = name.split('_');
     if (at > now && kind !== 'deliver') return Math.min(at, now + RECHECK);
-    if (kind === 'deadline') return (await commit(core, state, { type: 'check-deadline' })).state;
+    if (kind === 'deadline') return stateAfter(core, state, { type: 'check-deadline' });
     if (kind === 'announce') return runAnnounce(state, now);
 
     const number = Number(suffix);
@@ -29,7 +29,7 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     // Nothing new goes out past the deadline. The deadline job is about to drop this work.
     if (isOverdue(state, now) && (kind !== 'deliver' || next === 'present')) return now + RECHECK;
     if (kind !== 'deliver' && core.nextWorkingTime(now) > now) return core.nextWorkingTime(now);
-    if (kind === 'escalate') return (await commit(core, state, { type: 'escalate' })).state;
+    if (kind === 'escalate') return stateAfter(core, state, { type: 'escalate' });
 
     const channel = core.channels.find((one) => one.name === delivery.channel);
     if (!channel) throw new Error(`This process has no channel named ${delivery.channel}.`);
@@ -50,7 +50,7 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
       core.log.warn({ review: state.id, cause: messageOf(error) }, 'webhook failed');
       if (failingFor < RETRY_FOR) return now + backoff(failingFor, 3_600_000);
     }
-    return (await commit(core, state, { type: 'announced' })).state;
+    return stateAfter(core, state, { type: 'announced' });
   }
 
   return async (id, name) => {

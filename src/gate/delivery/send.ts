@@ -4,9 +4,9 @@ import { nextStep } from '../review/due-work.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import type { Delivery, ReviewState } from '../review/state.ts';
 import { viewOf } from '../review/view.ts';
-import { commit } from '../service/commit.ts';
+import { commit, stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
-import { attemptLimit, backoff, storableReceipt, attemptWithin } from './attempt.ts';
+import { attemptWithin, backoff, storableReceipt } from './attempt.ts';
 import { lookUpAudience } from './roster.ts';
 import { lookUpOutside } from './route.ts';
 
@@ -25,33 +25,25 @@ export async function send(
   const { address, outside: assumed, enrolled, role, stray = false } = known.deliveries[number] as Delivery;
   let state = known;
   try {
-    return await attemptWithin(attemptLimit(core.policy.deliveryWindow), async (signal) => {
+    return await attemptWithin(core, async (signal) => {
       const outside = await lookUpOutside(channel, address);
       if (outside !== assumed)
-        state = (await commit(core, state, { type: 'outside-known', delivery: number, outside })).state;
-      const enrol =
+        state = await stateAfter(core, state, { type: 'outside-known', delivery: number, outside });
+      const audience =
         enrolled || role === 'notice' ? undefined : await lookUpAudience(core, channel, state, number);
-      if (enrol) state = (await commit(core, state, enrol)).state;
+      if (audience) state = await stateAfter(core, state, audience);
       if (nextStep(state, state.deliveries[number] as Delivery) !== 'present') return state;
 
       const shown = channel.update && { revision: state.revision, hash: state.hash };
       const begin = async (): Promise<void> => {
         if (!state.deliveries[number]?.stray)
-          state = (await commit(core, state, { type: 'attempted', delivery: number })).state;
+          state = await stateAfter(core, state, { type: 'attempted', delivery: number });
       };
       const view = viewOf(state, number, core.policy, core.now());
       const receipt =
         storableReceipt(await channel.present(view, { signal, retry: stray, begin }), core.log) ?? null;
       const listens = channel.catchUp !== undefined;
-      return (
-        await commit(core, state, {
-          type: 'confirm-delivery',
-          delivery: number,
-          receipt,
-          shown,
-          listens,
-        })
-      ).state;
+      return stateAfter(core, state, { type: 'confirm-delivery', delivery: number, receipt, shown, listens });
     });
   } catch (error) {
     // A store outage must not count as a channel failure.
@@ -73,15 +65,11 @@ async function recordFailure(
   const { permanent, retryAfter } =
     error instanceof DeliveryFault ? error : { permanent: false, retryAfter: undefined };
 
+  const failing = (failingSince: number): Promise<unknown> =>
+    commit(core, state, { type: 'attempt-failed', delivery: number, failingSince, cause });
+
   if (retryAfter !== undefined) {
-    if (delivery.failingSince !== undefined) {
-      await commit(core, state, {
-        type: 'attempt-failed',
-        delivery: number,
-        failingSince: delivery.failingSince + retryAfter,
-        cause,
-      });
-    }
+    if (delivery.failingSince !== undefined) await failing(delivery.failingSince + retryAfter);
     return now + retryAfter;
   }
 
@@ -89,10 +77,7 @@ async function recordFailure(
   const failingSince = delivery.failingSince ?? startedAt;
   const givesUpAt = failingSince + core.policy.deliveryWindow;
   if (permanent || now >= givesUpAt)
-    return (await commit(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true }))
-      .state;
-  if (delivery.failingSince === undefined || delivery.cause !== cause) {
-    await commit(core, state, { type: 'attempt-failed', delivery: number, failingSince, cause });
-  }
+    return stateAfter(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true });
+  if (delivery.failingSince === undefined || delivery.cause !== cause) await failing(failingSince);
   return Math.min(now + backoff(now - failingSince, 15_000), givesUpAt);
 }

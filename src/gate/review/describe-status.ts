@@ -1,13 +1,12 @@
-import { counted } from '../text/format.ts';
+import { counted, listOf } from '../text/format.ts';
 import type { ReviewState } from './state.ts';
-
-const listFormat = new Intl.ListFormat('en-GB');
 
 /** How a review stands, as one sentence for reviewers. It names only the people who really decided. */
 export function describeStatus({ status, verdicts, edits, request, stage }: ReviewState): string {
   const names = (verdict: string): string =>
-    listFormat.format(
-      new Set(verdicts.filter((one) => one.verdict === verdict).map(({ person }) => person.name)),
+    listOf(
+      [...new Set(verdicts.filter((one) => one.verdict === verdict).map(({ person }) => person.name))],
+      Infinity,
     );
   switch (status) {
     case 'pending':

@@ -58,3 +58,8 @@ export async function commit(
   }
   throw tooBusy();
 }
+
+/** `commit`, for a command that cannot be refused. */
+export async function stateAfter(core: Core, known: ReviewState, command: Command): Promise<ReviewState> {
+  return (await commit(core, known, command)).state;
+}

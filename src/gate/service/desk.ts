@@ -1,16 +1,17 @@
-import { createHmac, randomBytes } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { isMailbox } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../content/json.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
 import { readPendingRefusals } from '../delivery/unread-refusals.ts';
+import { sharedRandom } from '../records.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
 import { INDEX, NO_OWNER } from '../review/indexes.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf, type DeliveryRef } from '../review/view.ts';
-import { commit } from './commit.ts';
+import { commit, stateAfter } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
 
@@ -27,19 +28,13 @@ export function createDesk(
   const { store } = core;
   const made = new Map<string, string>();
 
-  /** A random value that every process on this store agrees on. */
-  async function sharedRandom(key: string, bytes: number): Promise<string> {
-    while (!made.has(key)) {
-      const stored = await store.records.get(key);
-      if (stored === undefined)
-        await store.records.put(key, randomBytes(bytes).toString('hex'), { ifAbsent: true });
-      else made.set(key, stored);
-    }
+  async function cachedRandom(key: string, bytes: number): Promise<string> {
+    if (!made.has(key)) made.set(key, await sharedRandom(store.records, key, bytes));
     return made.get(key) as string;
   }
 
   const sign: Sign = async (purpose, text) => {
-    const key = createHmac('sha256', links.secret ?? (await sharedRandom('secret', 32)))
+    const key = createHmac('sha256', links.secret ?? (await cachedRandom('secret', 32)))
       .update(purpose)
       .digest();
     return createHmac('sha256', key).update(text).digest('hex');
@@ -63,9 +58,7 @@ export function createDesk(
       // An empty lookup of a mailbox keeps the known people, whose accounts may be on another channel.
       return (entry.people.length > 0 || !isMailbox(entry.name)) && !sameJson(known, entry);
     });
-    return changed.length === 0
-      ? state
-      : (await commit(core, state, { type: 'looked-up', roster: changed })).state;
+    return changed.length === 0 ? state : stateAfter(core, state, { type: 'looked-up', roster: changed });
   }
 
   function answer(state: ReviewState, ref: DeliveryRef, refusal: Refusal | undefined): Answer {
@@ -97,21 +90,14 @@ export function createDesk(
       const found = await find(ref);
       if (!found) return UNKNOWN;
       const state = await withFreshRoster(found, ref);
-      return answer(
-        state,
-        ref,
-        whyClosed(state, state.deliveries[ref.delivery] as Delivery, person, core.now()),
-      );
+      const delivery = state.deliveries[ref.delivery] as Delivery;
+      return answer(state, ref, whyClosed(state, delivery, person, core.now()));
     },
 
     async bounce(ref, cause) {
       const state = await find(ref);
-      if (state)
-        await commit(core, state, {
-          type: 'fail-delivery',
-          delivery: ref.delivery,
-          cause: causeOf(cause),
-        });
+      const command = { type: 'fail-delivery', delivery: ref.delivery, cause: causeOf(cause) } as const;
+      if (state) await commit(core, state, command);
     },
 
     async list({ channel, waiting = false, campaign, cursor, limit = 50, ascending = false }) {
@@ -152,7 +138,7 @@ export function createDesk(
 
     sign,
     publicUrl: links.publicUrl,
-    storeId: () => sharedRandom('store-id', 8),
+    storeId: () => cachedRandom('store-id', 8),
     watch: (listener) => store.watch(listener),
     records: store.records,
     lease: (name, holder, ttl) => store.lease(name, holder, ttl),

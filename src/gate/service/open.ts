@@ -65,10 +65,8 @@ export async function openReview(
 function fingerprintOf({ hash, level, channel, options }: Asked): string {
   // The judge's findings differ on every run, which must not turn a retry into a key conflict.
   const findings = options.findings?.filter(({ code }) => !code.startsWith('judge.')) ?? [];
-  return hashJson({ hash, level, channel, options: { ...options, findings, timeout: undefined } }).slice(
-    0,
-    32,
-  );
+  const compared = { hash, level, channel, options: { ...options, findings, timeout: undefined } };
+  return hashJson(compared).slice(0, 32);
 }
 
 async function findByKey(
@@ -121,14 +119,9 @@ async function recentRejection(
 function openingChanges(
   core: Core,
   caller: Caller,
-  {
-    id,
-    request,
-    blobs,
-    last,
-    options,
-  }: { id: string; request: Request; blobs: Blobs; last: ReviewState | undefined; options: Options },
+  opening: { id: string; request: Request; blobs: Blobs; last: ReviewState | undefined; options: Options },
 ): Change[] {
+  const { id, request, blobs, last, options } = opening;
   const now = core.now();
   const actor = actorOf(caller);
   const internal =

@@ -52,7 +52,9 @@ export function createWaiting(core: Core): Waiting {
   const until: Waiting['until'] = async (id, { signal, done } = {}) => {
     await subscribe();
     signal?.throwIfAborted();
-    const { promise, resolve, reject } = withResolvers<ReviewState>();
+    let resolve: (state: ReviewState) => void;
+    let reject: (error: unknown) => void;
+    const promise = new Promise<ReviewState>((...settlers) => ([resolve, reject] = settlers));
     let timer: NodeJS.Timeout | undefined;
     let downSince: number | undefined;
     let finished = false;
@@ -108,16 +110,4 @@ export function createWaiting(core: Core): Waiting {
       for (const stop of stopped) stop();
     },
   };
-}
-
-// Node 20 has no Promise.withResolvers.
-function withResolvers<T>(): {
-  promise: Promise<T>;
-  resolve: (value: T) => void;
-  reject: (error: unknown) => void;
-} {
-  let resolve!: (value: T) => void;
-  let reject!: (error: unknown) => void;
-  const promise = new Promise<T>((...settlers) => ([resolve, reject] = settlers));
-  return { promise, resolve, reject };
 }

@@ -1,5 +1,6 @@
 import type { Desk } from '../../gate/channel.ts';
 import { sha256 } from '../../gate/content/json.ts';
+import { readRecord, writeRecord } from '../../gate/records.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { Records } from '../../gate/store.ts';
 import {
@@ -22,16 +23,14 @@ const keyOf = (kind: Kind | 'used', token: string): string => `inbox:${kind}:${s
 
 async function grant(records: Records, kind: Kind, { name, secretHash }: InboxReviewer): Promise<string> {
   const token = randomToken();
-  await records.put(keyOf(kind, token), JSON.stringify({ name, secretHash }), { ttl: LIFETIME[kind] });
+  await writeRecord(records, keyOf(kind, token), { name, secretHash }, LIFETIME[kind]);
   return token;
 }
 
 async function holderOf(records: Records, kind: Kind, token: string): Promise<InboxReviewer | undefined> {
-  const stored = await records.get(keyOf(kind, token));
-  if (stored === undefined) return undefined;
-  const { name, secretHash } = JSON.parse(stored) as InboxReviewer;
-  const reviewer = await findReviewer(records, name);
-  return reviewer?.secretHash === secretHash ? reviewer : undefined;
+  const granted = await readRecord<InboxReviewer>(records, keyOf(kind, token));
+  const reviewer = granted && (await findReviewer(records, granted.name));
+  return reviewer && reviewer.secretHash === granted?.secretHash ? reviewer : undefined;
 }
 
 /** Works once, within seven days. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Desk } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
+import { readRecord, writeRecord } from '../../../gate/records.ts';
+import type { DeliveryRef, ReviewView } from '../../../gate/review/view.ts';
 import { holdLease } from '../../../gate/time/lease.ts';
-import type { ReviewView } from '../../../gate/review/view.ts';
 import { Thread } from '../thread.ts';
 
 const LEASE = 15_000;
@@ -11,52 +12,46 @@ const BUSY_WAIT = 500;
 const FAULT_SHARED_FOR = 60_000;
 
 /** The latest mail that told a reviewer of their list. */
-const Digest = z.object({
-  number: z.number(),
-  sentAt: z.number(),
+export interface Digest {
+  number: number;
+  sentAt: number;
   /** The deadline that the mail named. */
-  due: z.number().nullable(),
+  due: number | null;
   /** One draft that the mail covers. While it is pending, the list is known not to be empty. */
-  witness: z.object({ id: z.string(), delivery: z.number() }),
-  bounced: z.boolean(),
-  thread: Thread,
-});
-export type Digest = z.infer<typeof Digest>;
+  witness: DeliveryRef;
+  bounced: boolean;
+  thread: Thread;
+}
 
 /** The digest mail that covers a delivery. */
 const Receipt = z.object({ list: z.string(), number: z.number() });
 export type DigestReceipt = z.infer<typeof Receipt>;
 
-const Fault = z.object({ message: z.string(), permanent: z.boolean() });
+type Fault = Pick<DeliveryFault, 'message' | 'permanent'>;
 
 export const digestReceiptOf = ({ receipt }: ReviewView): DigestReceipt | undefined =>
   Receipt.safeParse(receipt).data;
 
-export async function latestDigest(desk: Desk, list: string): Promise<Digest | undefined> {
-  const stored = await desk.records.get(`mail:digest:${list}`);
-  return stored === undefined ? undefined : Digest.parse(JSON.parse(stored));
-}
+export const latestDigest = ({ records }: Desk, list: string): Promise<Digest | undefined> =>
+  readRecord(records, `mail:digest:${list}`);
 
-export async function keepDigest(desk: Desk, list: string, digest: Digest): Promise<void> {
-  await desk.records.put(`mail:digest:${list}`, JSON.stringify(digest), { ttl: 400 * 86_400_000 });
-}
+export const keepDigest = ({ records }: Desk, list: string, digest: Digest): Promise<unknown> =>
+  writeRecord(records, `mail:digest:${list}`, digest, 400 * 86_400_000);
 
 const faultRecord = (list: string): string => `mail:digest-fault:${list}`;
 
 export async function sharedFault(desk: Desk, list: string): Promise<DeliveryFault | undefined> {
-  const stored = await desk.records.get(faultRecord(list));
-  const fault = stored === undefined ? undefined : Fault.parse(JSON.parse(stored));
+  const fault = await readRecord<Fault>(desk.records, faultRecord(list));
   return fault && new DeliveryFault(fault.message, fault);
 }
 
-export async function shareFault(
+export const shareFault = (
   desk: Desk,
   list: string,
-  { message, permanent }: z.infer<typeof Fault>,
+  fault: Fault,
   ttl = FAULT_SHARED_FOR,
-): Promise<void> {
-  await desk.records.put(faultRecord(list), JSON.stringify({ message, permanent }), { ttl });
-}
+): Promise<unknown> =>
+  writeRecord(desk.records, faultRecord(list), { message: fault.message, permanent: fault.permanent }, ttl);
 
 export const clearFault = (desk: Desk, list: string): Promise<void> => desk.records.delete(faultRecord(list));
 

@@ -1,20 +1,17 @@
 import { timingSafeEqual } from 'node:crypto';
-import { z } from 'zod';
-import { campaignKey, campaignOf } from '../../../gate/campaign/campaign.ts';
+import { campaignKey, campaignOf, type Campaign } from '../../../gate/campaign/campaign.ts';
 import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../../gate/channel.ts';
+import { readRecord, ttlAfter, writeRecord } from '../../../gate/records.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { personAt } from '../addressee.ts';
-import { RECORD_TTL } from '../reply-keys.ts';
 
 /** One reviewer's drafts in one owner's campaign. Its id is opaque, since a campaign's name is not for outsiders. */
-const List = z.object({
-  address: z.string(),
-  name: z.string(),
-  owner: z.string().optional(),
+interface List extends Campaign {
+  address: string;
   /** The latest deadline among its drafts, or a little later. */
-  lastsUntil: z.number().nullable(),
-});
+  lastsUntil: number | null;
+}
 
 /** The mail's link only opens the first page. That page gives an `answer` token to someone who ticks a box. */
 type Right = 'open' | 'answer';
@@ -22,27 +19,20 @@ type Right = 'open' | 'answer';
 const DAY = 86_400_000;
 const recordOf = (id: string): string => `mail:list:${id}`;
 
-async function readList(desk: Desk, id: string): Promise<z.infer<typeof List> | undefined> {
-  const stored = await desk.records.get(recordOf(id));
-  return stored === undefined ? undefined : List.parse(JSON.parse(stored));
-}
-
 /** The id of this delivery's list. The list's record is kept until well past the delivery's deadline. */
 export async function listFor(desk: Desk, view: ReviewView): Promise<string> {
   const { address, deadline } = view;
   const campaign = campaignOf(view)!;
   const id = (await desk.sign('digest-list', `${campaignKey(campaign)}\n${address}`)).slice(0, 24);
-  const known = await readList(desk, id);
+  const known = await readRecord<List>(desk.records, recordOf(id));
   if (known && (known.lastsUntil ?? Infinity) >= (deadline ?? Infinity)) return id;
   const lastsUntil = deadline === null ? null : deadline + DAY;
-  await desk.records.put(recordOf(id), JSON.stringify({ address, ...campaign, lastsUntil }), {
-    ttl: lastsUntil === null ? undefined : lastsUntil - Date.now() + RECORD_TTL,
-  });
+  await writeRecord(desk.records, recordOf(id), { address, ...campaign, lastsUntil }, ttlAfter(lastsUntil));
   return id;
 }
 
 export async function scopeOf(desk: Desk, id: string): Promise<ReviewerScope | undefined> {
-  const list = await readList(desk, id);
+  const list = await readRecord<List>(desk.records, recordOf(id));
   return (
     list && {
       person: personAt(list.address),

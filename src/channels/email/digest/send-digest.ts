@@ -1,21 +1,22 @@
 import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk, Sending } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
+import { RECORD_TTL } from '../../../gate/records.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { addresseeApproved } from '../addressee.ts';
 import { composeMail, type Mailer } from '../mailer.ts';
-import { addressWithKey, issueKey, RECORD_TTL, type ReplyKey } from '../reply-keys.ts';
+import { addressWithKey, issueKey, type ReplyKey } from '../reply-keys.ts';
 import type { OutgoingMail } from '../smtp.ts';
 import { withMessage } from '../thread.ts';
 import { digestAnswerMail, digestMail, digestSubject } from './digest-mails.ts';
 import {
-  withDigestLock,
   clearFault,
   digestReceiptOf,
   keepDigest,
   latestDigest,
   sharedFault,
   shareFault,
+  withDigestLock,
   type Digest,
   type DigestReceipt,
 } from './digest.ts';
