@@ -102,7 +102,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     await sees('Make the same change in 2 other drafts?');
     await press('Change the ticked drafts');
     await page.getByRole('link', { name: 'Approve from a list' }).click();
-    await sees('Read and approve 2 drafts');
+    await sees('Review 2 drafts');
     await press('Approve the ticked drafts');
     await sees('All done');
     expect(errors).toEqual([]);

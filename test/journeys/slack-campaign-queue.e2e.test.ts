@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { answerLink } from '../support/inbox.ts';
-import { DRAFT, openEditor, submit } from '../support/slack.ts';
 import {
   letter,
   letters,
@@ -9,6 +8,7 @@ import {
   styled,
   submitOver,
 } from '../support/slack-campaign.ts';
+import { DRAFT, openEditor, submit } from '../support/slack.ts';
 
 const MAIL = {
   to: 'sam@client.example',
@@ -84,7 +84,7 @@ test('a list approves only the unchanged drafts that it showed, and names what i
   const late = await gate.open(letter(21), 'all', '#outreach-review', { campaign: 'spring' });
 
   await press(list);
-  expect(list.text).toMatch(/You approved 18 drafts[^]*Firm0: [^]*Firm21: It arrived after/);
+  expect(list.text).toMatch(/Approved 18 drafts[^]*Firm0: [^]*Firm21: It arrived after/);
   expect((await statuses()).flatMap((status, index) => (status === 'pending' ? index : []))).toEqual([
     0, 1, 3,
   ]);

@@ -87,9 +87,9 @@ export async function signIn(link: string) {
     home,
     cookie,
     get,
-    /** The ids in the list, oldest first. */
+    /** The ids in the list, soonest deadline first. */
     waiting,
-    /** The id of the oldest waiting review, once there is one. */
+    /** The id of the first waiting review, once there is one. */
     async next() {
       await expect.poll(waiting).not.toEqual([]);
       return (await waiting())[0]!;

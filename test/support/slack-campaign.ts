@@ -78,7 +78,7 @@ export async function submitOver(modal: Modal, title: RegExp) {
   // Closing a slow machine's "Saved" leaves the form, and so does closing that.
   if (/^Sav(ing|ed)$/.test(modal.title)) await modal.waitFor({ title: /^(?!Saving$)/ });
   if (modal.title === 'Saved') for (const _view of ['notice', 'form']) await modal.cancel();
-  return modal.waitFor({ title, text: /✓ (Saved|Rejected)/ });
+  return modal.waitFor({ title, text: /✓ (Approved|Saved|Rejected)/ });
 }
 
 /** The texts that a screen draws in this style. */

@@ -127,7 +127,7 @@ test('a list leaves out what is unticked or has a finding, and an unknown one ap
   expect(list.text).toMatch(/To answer one at a time: 1 draft[^]*It has a finding/);
   expect((await list.press('Approve the ticked drafts', { screen: '0'.repeat(24) })).status).toBe(409);
   const after = await list.press('Approve the ticked drafts', { draft: [ids[1]!] });
-  expect([after.ticked, after.text]).toEqual([[], expect.stringContaining('You unticked it')]);
+  expect([after.ticked, after.text]).toEqual([[], expect.stringContaining('You set it aside')]);
   expect(await statuses(ids)).toEqual(['pending', 'approved', 'pending']);
 });
 

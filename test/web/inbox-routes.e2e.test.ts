@@ -196,7 +196,8 @@ test('the history finds reviews by words and outcome, past its first page, each 
   }
   expect((await ana.get('/history?q=refund&status=approved')).text).toContain('No review matches');
   expect((await ana.get('/history')).text).toContain('Older reviews');
-  expect((await ana.get('')).text).toMatch(/50\+[^]*Draft 0[^]*Newer reviews/);
+  expect((await ana.get('')).text).toMatch(/Waiting for you 52[^]*Draft 0[^]*And 2 drafts more/);
+  expect((await ana.get('?all')).text).toContain('Draft 51');
   expect((await ana.get(`/reviews/${old}`)).text).toMatch(/Timeline\s*Opened[^]*Ana rejected: Wrong order/);
 });
 

@@ -10,7 +10,7 @@ type Modal = Awaited<ReturnType<Person['openModal']>>;
 
 /** The gate takes a quicker press for the second half of a double click. */
 const READING_TIME = 900;
-const SETTLED = /^(Review[ :]|Fix it|All done|Nearly done)/;
+const SETTLED = /^(Review[ :]|Fix it|Nothing to list|All done|Nearly done)/;
 
 /** A script plays two reviewers, through the same message and modals that people use. */
 export async function playScriptedCampaign(gate: Gate, { slack }: Sandbox): Promise<void> {
@@ -51,7 +51,7 @@ export async function playScriptedCampaign(gate: Gate, { slack }: Sandbox): Prom
     await anas.waitFor({ field: 'Decision' });
     anas.fill('body', anas.value('body').replace(SLIP.was, SLIP.now));
     await counted(anas.select('Decision', 'Approve'));
-    await submitForm(anas, 'The same words');
+    await submitForm(anas, 'Make the same change');
     narrate('2. Fix once: Ana mends a word in the first draft.', anas.text);
     await press(anas);
 

@@ -40,17 +40,17 @@ type Click = BlockButtonAction['actions'][number];
 async function approve(workspace: Workspace, user: string, action: Click): Promise<string | undefined> {
   const click = await identifyClick(workspace, action.value, user);
   if (click.refusal !== undefined) return click.refusal;
-  const { version: ticket, person } = click;
+  const { version, person } = click;
   const id = `slack:click:${user}:${action.action_ts}`;
-  return (await workspace.desk.submit(ticket, { id, person, seen: ticket.seen, verdict: 'approve' })).refusal
-    ?.message;
+  return (await workspace.desk.submit(version, { id, person, seen: version.seen, verdict: 'approve' }))
+    .refusal?.message;
 }
 
 async function prepare(workspace: Workspace, user: string, action: Click): Promise<Prepared> {
   const click = await identifyClick(workspace, action.value, user);
   if (click.refusal !== undefined) return { answer: textMessage(click.refusal) };
-  const { version: ticket, person } = click;
-  const checked = await workspace.desk.check(ticket, person);
+  const { version, person } = click;
+  const checked = await workspace.desk.check(version, person);
   if (!checked.accepted) return { answer: textMessage(checked.refusal.message) };
 
   const { view } = checked;
@@ -58,7 +58,7 @@ async function prepare(workspace: Workspace, user: string, action: Click): Promi
   if (action.action_id === ACTIONS.reject) return { form: rejectForm(view, action.value ?? '') };
   if (action.action_id === ACTIONS.approveWithReason) return { form: overrideForm(view, action.value ?? '') };
   if (!fitsEditForm(view)) return { answer: await pageInstead(workspace, view, person) };
-  return { form: editForm(view, person, writeVersionRef(ticket.store, view)) };
+  return { form: editForm(view, person, writeVersionRef(version.store, view)) };
 }
 
 async function pageInstead({ desk }: Workspace, view: ReviewView, person: Person): Promise<Message> {

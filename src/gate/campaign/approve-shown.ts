@@ -16,13 +16,13 @@ export interface BatchOffer {
   drafts: ReviewView[];
   /** Waiting drafts that have to be answered one at a time. */
   leftOut: LeftOut[];
-  /** How many more could follow on another screen. */
+  /** How many more could follow in later lists. */
   more: number;
 }
 
-/** Why a draft cannot be approved along with others, or nothing when it can. */
+/** Why a draft cannot be approved along with others, or `undefined` when it can. */
 function whyNotInBatch(view: ReviewView): string | undefined {
-  // Going outside is what outreach is for, and the recipients are on the screen.
+  // Every outreach draft has an outside recipient, and the list shows the recipients.
   const finding = view.findings.find(
     ({ code, severity }) => code !== 'content.outside_recipient' || severity === 'block',
   );
@@ -32,18 +32,26 @@ function whyNotInBatch(view: ReviewView): string | undefined {
   return textHtmlMismatch(view.original, view.content);
 }
 
-/** One screen of drafts to approve together. `fits` is asked in order, and says whether there is room to show one whole. */
+interface BatchOptions {
+  limit?: number;
+  /** Called for each draft in order. Says whether there is room to show it whole. */
+  fits?: ((view: ReviewView) => boolean) | undefined;
+  /** The ids of the drafts that the person took off earlier lists. */
+  setAside?: string[];
+}
+
+/** One list of drafts to approve together. */
 export async function offerBatch(
   desk: Desk,
   scope: ReviewerScope,
-  { limit = 20, fits = () => true }: { limit?: number; fits?: (view: ReviewView) => boolean } = {},
+  { limit = 20, fits = () => true, setAside = [] }: BatchOptions = {},
 ): Promise<BatchOffer> {
   const waiting = await waitingFor(desk, scope);
   const drafts: ReviewView[] = [];
   const leftOut: LeftOut[] = [];
   for (const view of waiting) {
     if (drafts.length === limit) break;
-    const reason = whyNotInBatch(view);
+    const reason = setAside.includes(view.id) ? 'You set it aside.' : whyNotInBatch(view);
     if (reason) leftOut.push({ id: view.id, title: view.title, reason });
     else if (fits(view)) drafts.push(view);
   }
@@ -52,7 +60,7 @@ export async function offerBatch(
   return { token, drafts, leftOut, more: waiting.length - drafts.length - leftOut.length };
 }
 
-/** Approves the versions behind a token, or `only` some of them. Nothing for a token that is old or someone else's. */
+/** Approves the versions behind a token, or `only` some of them. `undefined` for a token that is old or someone else's. */
 export async function approveShown(
   desk: Desk,
   scope: ReviewerScope,

@@ -115,7 +115,7 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
 
 /**
  * Reads a sample of the campaign once, and gives a function that marks where a draft departs from its template, field
- * by field. That gives nothing when there is no template. Only drafts that this person can see shape the template.
+ * by field. It gives `undefined` when there is no template. Only drafts that this person can see shape the template.
  */
 export async function loadDifferences(
   desk: Desk,

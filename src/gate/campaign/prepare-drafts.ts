@@ -17,7 +17,7 @@ export interface PreparedDraft<T> {
   hasOwnOptions: boolean;
 }
 
-/** One error for all that is wrong with a batch, so that it can be mended in one go. */
+/** One error for all that is wrong with a batch, so that it can be fixed in one go. */
 export function batchError(problems: string[]): InvalidRequestError {
   const more = problems.length - PROBLEMS_NAMED;
   const lines = [...problems.slice(0, PROBLEMS_NAMED), ...(more > 0 ? [`And ${more} more.`] : [])];

@@ -10,12 +10,19 @@ const SKIPS_TTL = 4 * 3_600_000;
 const MAX_SKIPS = 1000;
 
 interface Turn {
-  /** Nothing when all that is left is with other reviewers or was skipped just now. */
+  /** `undefined` when every waiting draft is with another reviewer or was skipped just now. */
   view: ReviewView | undefined;
   /** How many drafts wait for this person, with this one. */
   left: number;
   /** This person skipped it before, and nothing else is free. */
   again: boolean;
+}
+
+export interface Move {
+  /** The id of a draft to move to the end of this person's queue. */
+  skip?: string | undefined;
+  /** The id of a draft to show if it still waits, even if another reviewer has it open. */
+  prefer?: string | undefined;
 }
 
 interface QueuePosition {
@@ -35,20 +42,26 @@ function hold(desk: Desk, person: Person, id: string, ttl: number): Promise<bool
 
 /**
  * The draft that this person should look at, which nobody else is given for a few minutes. Asking again gives the same
- * one until it is answered, or named in `skip`, which moves it to the end of their queue.
+ * one until it is answered or skipped.
  */
-export async function nextDraft(desk: Desk, scope: ReviewerScope, skip?: string): Promise<Turn> {
+export async function nextDraft(
+  desk: Desk,
+  scope: ReviewerScope,
+  { skip, prefer }: Move = {},
+): Promise<Turn> {
   const { person } = scope;
   const [waiting, position] = await Promise.all([waitingFor(desk, scope), readPosition(desk, person)]);
   const skipped = skip
     ? [...position.skipped.filter((id) => id !== skip), skip].slice(-MAX_SKIPS)
     : position.skipped;
   const ranks = new Map(skipped.map((id, index) => [id, index + 1]));
-  const rank = ({ id }: ReviewView): number => (id === position.holding ? -1 : (ranks.get(id) ?? 0));
+  const rank = ({ id }: ReviewView): number =>
+    id === prefer ? -2 : id === position.holding ? -1 : (ranks.get(id) ?? 0);
 
   let view: ReviewView | undefined;
   for (const candidate of waiting.toSorted((a, b) => rank(a) - rank(b))) {
-    if (candidate.id === skip || !(await hold(desk, person, candidate.id, LEASE))) continue;
+    if (candidate.id === skip) continue;
+    if (!(await hold(desk, person, candidate.id, LEASE)) && candidate.id !== prefer) continue;
     // Its last holder may have answered it since the list was read.
     const answer = await desk.check(candidate, person);
     if (answer.accepted) view = answer.view;
@@ -59,7 +72,11 @@ export async function nextDraft(desk: Desk, scope: ReviewerScope, skip?: string)
   await desk.records.put(positionKey(person), JSON.stringify({ holding: view?.id, skipped }), {
     ttl: SKIPS_TTL,
   });
-  return { view, left: waiting.length, again: view !== undefined && ranks.has(view.id) };
+  return {
+    view,
+    left: waiting.length,
+    again: view !== undefined && view.id !== prefer && ranks.has(view.id),
+  };
 }
 
 /** Frees the draft that this person was looking at, for when they close the queue. */

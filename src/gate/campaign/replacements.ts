@@ -67,7 +67,7 @@ export function replacementsIn(before: Json, after: Json): Replacement[] {
     .slice(0, MAX_REPLACEMENTS);
 }
 
-/** A phrase takes in its neighbours until it stands nowhere that the reviewer left alone, so "a" never means every "a". */
+/** A phrase is widened with its neighbouring words until it matches nothing that the reviewer left alone, so "a" never means every "a". */
 function phrasesChanged(before: string, after: string): Omit<Replacement, 'path'>[] {
   const splices = deriveSplices(before, after);
   const words = spansOf(before);

@@ -12,7 +12,7 @@ interface Steps<T> {
   ended(id: string, draft: T, signal: AbortSignal): Promise<Review<T>>;
 }
 
-/** A fault of one draft is yielded. One that every draft would meet is thrown, after the outcomes that are ready. */
+/** An error of one draft is yielded. One that every draft would meet is thrown, after the outcomes that are ready. */
 export async function* reviewAll<T extends Content>(
   [drafts, gateLevel, channel, given]: AskAll<T>,
   steps: Steps<T>,

@@ -6,8 +6,6 @@ import type { DeliveryRef, ReviewView } from '../review/view.ts';
 
 const TOKEN_TTL = 12 * 3_600_000;
 
-export const LIST_EXPIRED = 'This list is too old to act on. Open it again.';
-
 export interface LeftOut {
   id: string;
   title: string;
@@ -20,12 +18,14 @@ export interface BatchOutcome {
   leftOut: LeftOut[];
 }
 
-/** The versions that one person had before them, and what else the act on them needs. */
+/** The versions that one person was shown, and what else an action on them needs. */
 interface ShownVersions<Extra> {
   token: string;
   person: string;
   versions: (DeliveryRef & Pick<ReviewView, 'seen' | 'title'>)[];
   extra: Extra;
+  /** The ids of the drafts that earlier offers of the same fix have dealt with. */
+  except?: readonly string[] | undefined;
 }
 
 /** Kept in the store, because a form has no room for 200 hashes. The token is good for this person and purpose only. */
@@ -35,10 +35,11 @@ export async function saveShownVersions(
   person: Person,
   views: ReviewView[],
   extra: unknown,
+  except?: readonly string[],
 ): Promise<string> {
   const token = randomBytes(12).toString('hex');
   const versions = views.map(({ id, delivery, seen, title }) => ({ id, delivery, seen, title }));
-  const shown: ShownVersions<unknown> = { token, person: personKey(person), versions, extra };
+  const shown: ShownVersions<unknown> = { token, person: personKey(person), versions, extra, except };
   await desk.records.put(`screen:${purpose}:${token}`, JSON.stringify(shown), { ttl: TOKEN_TTL });
   return token;
 }
@@ -58,7 +59,7 @@ export async function loadShownVersions<Extra>(
 
 /**
  * One submission for each chosen draft, naming the version that was shown, so the rules refuse any that has moved on.
- * `actOn` gives the act, or the reason to leave the draft out. Doing it twice counts once.
+ * `actOn` gives what to submit, or the reason to leave the draft out. Doing it twice counts once.
  */
 export async function submitEach(
   desk: Desk,
@@ -70,7 +71,7 @@ export async function submitEach(
   const outcome: BatchOutcome = { done: [], leftOut: [] };
   for (const { title, seen, ...ref } of versions.filter(({ id }) => only?.includes(id) ?? true)) {
     const view = await desk.view(ref);
-    // The act goes with a changed draft too: the rules would take an empty submission for a late remark.
+    // A changed draft gets the full submission too, because the rules would accept an empty one as a late remark.
     const act = view ? actOn(view) : {};
     const answer =
       typeof act === 'string' ? act : await desk.submit(ref, { ...act, id: `screen:${token}`, person, seen });

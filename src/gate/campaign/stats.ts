@@ -63,7 +63,7 @@ export async function* reviewsMatching(
   }
 }
 
-/** The draft as the agent wrote it and as reviewers left it. Nothing when nobody edited it. */
+/** The draft as the agent wrote it and as reviewers left it. `undefined` when nobody edited it. */
 function pairOf({ result }: Review): { before: Json; after: Json } | undefined {
   if (!result?.feedback) return undefined;
   const shifts = new Map<string, number>();

@@ -10,8 +10,8 @@ export interface ReviewerScope {
   person: Person;
   campaign?: Campaign | undefined;
   /**
-   * Whether the person can see the place that this delivery went to, such as a private room. The rules take that
-   * for granted, so a list has to ask. It is asked once for each address.
+   * Whether the person can see the place that this delivery went to, such as a private room. The rules assume
+   * that whoever answers could see it, so a list has to check. Called once for each address.
    */
   sees(address: string): boolean | Promise<boolean>;
 }
@@ -42,14 +42,42 @@ export function deliveryFinder(
   };
 }
 
-/** The drafts that this person could approve now, soonest deadline first. */
-export async function waitingFor(desk: Desk, scope: ReviewerScope): Promise<ReviewView[]> {
+/** Whether this delivery is open and does not have this person's approval yet. */
+export function awaitsVerdict(view: ReviewView, person: Person): boolean {
+  return view.open && !view.approvals.some((approver) => samePerson(approver, person));
+}
+
+const due = ({ deadline }: ReviewView): number => deadline ?? Number.MAX_SAFE_INTEGER;
+
+/** Soonest deadline first, then oldest first. */
+export const byDeadline = (a: ReviewView, b: ReviewView): number =>
+  due(a) - due(b) || (a.id < b.id ? -1 : +(a.id > b.id));
+
+/** Open reviews, soonest deadline first. */
+export interface WaitingReviews {
+  /** Those that the person can see and could approve now. */
+  mine: ReviewView[];
+  /** The rest, including any that `sees` rules out. */
+  others: ReviewView[];
+  /** The cursor of the newer reviews that were not read. */
+  next: string | null;
+}
+
+export const waitingFor = async (desk: Desk, scope: ReviewerScope): Promise<ReviewView[]> =>
+  (await readWaiting(desk, scope)).mine;
+
+/** Reads the open reviews on this person's channel, from `cursor`. `limit` bounds the cost, by reading only the oldest. */
+export async function readWaiting(
+  desk: Desk,
+  scope: ReviewerScope,
+  { cursor, limit = Infinity }: { cursor?: string | undefined; limit?: number } = {},
+): Promise<WaitingReviews> {
   const { person, campaign } = scope;
   const checked = new Map<string, Promise<Answer>>();
 
   async function mayApprove(view: ReviewView): Promise<boolean> {
     const asked = view.requesterId !== undefined && hasIdOrEmail(person, view.requesterId);
-    if (!view.open || asked || view.approvals.some((approver) => samePerson(approver, person))) return false;
+    if (asked || !awaitsVerdict(view, person)) return false;
     if (view.awaited.length === 0) return (await desk.check(view, person)).accepted;
     // Checking named approvers asks the channel who they are, so drafts that await the same people share one answer.
     const key = JSON.stringify([view.address, view.awaited.map(personKey)]);
@@ -60,14 +88,16 @@ export async function waitingFor(desk: Desk, scope: ReviewerScope): Promise<Revi
   }
 
   const find = deliveryFinder(desk, scope, mayApprove);
-  const views: ReviewView[] = [];
-  let cursor: string | undefined;
-  do {
-    const query = { channel: person.channel, campaign, waiting: true, ascending: true, limit: PAGE, cursor };
-    const { items, next } = await desk.list(query);
-    views.push(...(await Promise.all(items.map(find))).filter((view) => view !== undefined));
+  const mine: ReviewView[] = [];
+  const others: ReviewView[] = [];
+  const query = { channel: person.channel, campaign, waiting: true, ascending: true };
+  for (let unread = limit; unread > 0; unread -= PAGE) {
+    const { items, next } = await desk.list({ ...query, cursor, limit: Math.min(PAGE, unread) });
+    const found = await Promise.all(items.map(find));
+    mine.push(...found.filter((view) => view !== undefined));
+    others.push(...items.filter((_view, index) => !found[index]));
     cursor = next ?? undefined;
-  } while (cursor);
-  const due = ({ deadline }: ReviewView): number => deadline ?? Number.MAX_SAFE_INTEGER;
-  return views.toSorted((a, b) => due(a) - due(b));
+    if (!cursor) break;
+  }
+  return { mine: mine.toSorted(byDeadline), others: others.toSorted(byDeadline), next: cursor ?? null };
 }

@@ -3,8 +3,8 @@ import { waitingFor, type ReviewerScope } from '../../gate/campaign/waiting-for.
 import type { Desk } from '../../gate/channel.ts';
 import { guestBar } from '../inbox/top-bar.ts';
 import { postedBy, show } from '../respond.ts';
-import { startPage } from './pages.ts';
-import { campaignRoutes, type CampaignSession } from './routes.ts';
+import { startPage, type CampaignSession } from './pages.ts';
+import { campaignRoutes } from './routes.ts';
 
 /** Whose drafts a digest's token opens. Only the `answering` token can decide, and no mail holds that one. */
 export type FollowDigest = (
@@ -35,7 +35,7 @@ export function digestRoutes(
   async function authenticate(context: Context): Promise<CampaignSession | Response> {
     const link = await follow(tokenOf(context));
     if (link?.answering !== tokenOf(context)) return unknownLink(context);
-    return { scope: link.scope, home: `${base}/${link.answering}`, bar: guestBar(link.scope.person) };
+    return { desk, scope: link.scope, home: `${base}/${link.answering}`, bar: guestBar(link.scope.person) };
   }
 
   return new Hono()

@@ -1,7 +1,7 @@
 import type { FixOffer } from '../../gate/campaign/fix-once.ts';
 import { leaves } from '../../gate/content/content.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { counted } from '../../gate/text/format.ts';
+import { describeFix } from '../../present/campaign.ts';
 import { asWordingChange } from '../../present/draft.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
@@ -18,9 +18,9 @@ function recipientOf({ content, recipients }: ReviewView): string | undefined {
   return (to?.value as string | undefined) ?? recipients[0];
 }
 
-/** The edit just made, previewed in each other draft that holds the same words. `onward` comes back as `more`. */
-export function fixOfferPage(nav: CampaignNav, offer: FixOffer, onward: string, message: Child): WebPage {
-  const title = `Make the same change in ${counted(offer.drafts.length, 'other draft')}?`;
+/** The edit just made, previewed in each other draft that holds the same words. */
+export function fixOfferPage(nav: CampaignNav, offer: FixOffer, message: Child): WebPage {
+  const { title, text } = describeFix(offer);
   const replacements = offer.replacements.map(
     ({ was, now }) => markup`<li class="text"><del>${prose(was)}</del> → <ins>${prose(now)}</ins></li>`,
   );
@@ -32,8 +32,8 @@ export function fixOfferPage(nav: CampaignNav, offer: FixOffer, onward: string, 
   return campaignPage(nav, title, [
     message,
     markup`<h1>${title}</h1>
-<form method="post" action="${nav.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', nav.csrf)}${offer.more > 0 && hiddenInput('more', onward)}
-<div class="card"><ul>${replacements}</ul><p class="soft">This edits them in your name. It approves nothing. ${offer.more > 0 && `${counted(offer.more, 'draft')} more will follow.`}</p></div>
+<form method="post" action="${nav.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', nav.csrf)}
+<div class="card"><ul>${replacements}</ul><p class="soft">${text}</p></div>
 <div class="card"><ul class="rows previews">${previews}</ul></div>
 <div class="actions"><button id="send" class="primary" name="act" value="fix">Change the ticked drafts</button><a class="button" href="${nav.home}/next" data-key="n">No, go on</a></div></form>`,
   ]);

@@ -1,13 +1,14 @@
 import type { BatchOffer } from '../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
+import type { Progress } from '../../gate/campaign/progress.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { counted } from '../../gate/text/format.ts';
+import { describeList, LEFT_OUT } from '../../present/campaign.ts';
 import { describeReview } from '../../present/describe-review.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 import { LEGEND } from '../review/draft.ts';
 import { sectionHtml } from '../review/sections.ts';
-import { campaignPage, leftOutList, progressBar, tick, type CampaignNav, type Progress } from './pages.ts';
+import { campaignPage, leftOutList, progressBar, tick, type CampaignNav } from './pages.ts';
 
 function entry({ home }: CampaignNav, view: ReviewView, compared: ComparedField[] | undefined): Child {
   const url = `${home}/reviews/${view.id}`;
@@ -24,9 +25,11 @@ ${tick(view, markup`<b dir="auto">${view.title}</b>`)}<a href="${url}">Edit or r
 /** Each draft whole, and the one button, below them all, that approves these versions. */
 export function listPage(
   nav: CampaignNav,
-  { token, drafts: shown, leftOut, more }: BatchOffer,
+  offer: BatchOffer,
   around: { progress: Progress; message: Child; compare(view: ReviewView): ComparedField[] | undefined },
 ): WebPage {
+  const { token, drafts: shown, leftOut } = offer;
+  const { title, text } = describeList(offer);
   const compared = shown.map((view) => around.compare(view));
   // Enter in a box presses a form's first button, so that one does nothing.
   const form = markup`<form method="post" action="${nav.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', nav.csrf)}
@@ -34,16 +37,12 @@ export function listPage(
 <p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
 <ul class="entries">${shown.map((view, index) => entry(nav, view, compared[index]))}</ul>
 <button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>
-<p class="soft">Only the versions on this page are approved. ${more > 0 && `${counted(more, 'draft')} more will follow.`}</p></form>`;
-  const title =
-    shown.length > 0
-      ? `Read and approve ${counted(shown.length, 'draft')}`
-      : 'No draft can be approved in a list';
+<p class="soft">${text}</p></form>`;
   return campaignPage(nav, title, [
     progressBar(around.progress, markup`<a href="${nav.home}/next">One at a time</a>`),
     around.message,
     markup`<h1>${title}</h1>`,
-    shown.length > 0 && form,
-    leftOutList(nav, 'To answer one at a time', leftOut),
+    shown.length > 0 ? form : markup`<p>${text}</p>`,
+    leftOutList(nav, LEFT_OUT.ofList, leftOut),
   ]);
 }

@@ -1,13 +1,16 @@
-import type { BatchOutcome } from '../../gate/campaign/shown-versions.ts';
-import type { Person } from '../../gate/review/person.ts';
+import type { Flow, StepOutcome } from '../../gate/campaign/flow.ts';
+import type { Progress } from '../../gate/campaign/progress.ts';
+import type { LeftOut } from '../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
+import { describeEnd, LEFT_OUT, outcomeText } from '../../present/campaign.ts';
 import { askedBy } from '../../present/describe-review.ts';
+import { NOTHING_WAITS } from '../../present/waiting.ts';
 import { notice, type WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { fromNow, timeElement } from '../markup/time.ts';
 
-/** Where someone is as they go through a campaign, whether a digest or the inbox brought them. */
+/** The frame around a campaign's pages, which differs between a digest and the inbox. */
 export interface CampaignNav {
   /** The path under which its pages are. */
   home: string;
@@ -17,23 +20,30 @@ export interface CampaignNav {
   exit?: Child;
 }
 
-export interface Progress {
-  answered: number;
-  left: number;
-}
+export interface CampaignSession extends CampaignNav, Flow {}
 
-export function progressBar({ answered, left }: Progress, other: Child): Child {
+export function progressBar({ answered: { length: answered }, left }: Progress, other: Child): Child {
   return markup`<nav class="progress" aria-label="Progress"><span><b>${left} left</b> <span class="soft">${answered} of ${answered + left} answered</span></span>
 <progress value="${answered}" max="${answered + left || 1}" aria-label="Drafts answered"></progress>${other}</nav>`;
 }
 
-/** One quiet line, there even when empty, so that nothing moves between drafts or passes for this one's outcome. */
-export function lastAnswer({ home }: CampaignNav, person: Person, last: ReviewView | number): Child {
-  if (typeof last === 'number')
-    return markup`<p class="last soft" role="status">${last > 0 && `Changed ${counted(last, 'draft')}.`}</p>`;
-  const own = last.reviewers.findLast(({ id }) => id === person.id)?.verdict;
-  const said = own ? `You ${own.replace('changes-requested', 'sent back')}` : 'Before this:';
-  return markup`<p class="last soft" role="status">${said} <a href="${home}/reviews/${last.id}">${last.title}</a></p>`;
+/** An outcome that fits in one quiet line, and so in the query string of a redirect. */
+export const isBrief = (outcome: StepOutcome): boolean =>
+  outcome.kind === 'answered' || (outcome.kind === 'fixed' && outcome.leftOut.length === 0);
+
+/** The quiet line is drawn even when empty, so that the buttons below it stay in place from draft to draft. */
+export function outcomeMessage(session: CampaignSession, outcome: StepOutcome | undefined): Child {
+  const text = outcome && outcomeText(outcome, session.scope.person);
+  if (outcome?.kind === 'refused') return notice('bad', text);
+  if (outcome && outcome.kind !== 'answered' && !isBrief(outcome))
+    return [
+      notice(outcome.count > 0 ? 'good' : 'plain', text),
+      leftOutList(session, LEFT_OUT.ofAction, outcome.leftOut),
+    ];
+  const link =
+    outcome?.kind === 'answered' &&
+    markup` <a href="${session.home}/reviews/${outcome.view.id}">${outcome.view.title}</a>`;
+  return markup`<p class="last soft" role="status">${text}${link}</p>`;
 }
 
 export function tick({ id }: ReviewView, label: Child): Child {
@@ -49,7 +59,7 @@ export function campaignPage({ bar }: CampaignNav, title: string, main: Child): 
   };
 }
 
-export function leftOutList({ home }: CampaignNav, title: string, leftOut: BatchOutcome['leftOut']): Child {
+export function leftOutList({ home }: CampaignNav, title: string, leftOut: LeftOut[]): Child {
   const rows = leftOut.map(
     ({ id, title: name, reason }) =>
       markup`<li><a href="${home}/reviews/${id}" dir="auto">${name}</a><p class="soft">${prose(reason)}</p></li>`,
@@ -60,31 +70,18 @@ export function leftOutList({ home }: CampaignNav, title: string, leftOut: Batch
   );
 }
 
-/** What came of one act on many drafts. */
-export function batchOutcome(nav: CampaignNav, verb: string, { done, leftOut }: BatchOutcome): Child {
-  return [
-    notice(done.length > 0 ? 'good' : 'plain', `${verb} ${counted(done.length, 'draft')}.`),
-    leftOutList(nav, 'Left out', leftOut),
-  ];
-}
-
-/** Nothing is free to show. `left` are with other reviewers, or were skipped just now. */
-export function endPage(nav: CampaignNav, { answered, left }: Progress, message: Child): WebPage {
-  const title = left > 0 ? `${counted(left, 'draft')} still to answer` : 'All done';
-  const advice =
-    left > 0
-      ? markup`You have just skipped what is left, or another reviewer has it open. <a href="${nav.home}/next">Look again</a>`
-      : markup`${answered > 0 && `You answered ${counted(answered, 'draft')}. `}Nothing more waits for you here. <a href="${nav.home}/next">Look for new drafts</a>`;
-  return campaignPage(nav, title, [
+export function endPage(session: CampaignSession, progress: Progress, message: Child): WebPage {
+  const { title, text } = describeEnd(progress, session.scope);
+  return campaignPage(session, title, [
     message,
-    markup`<div class="card empty"><h1>${title}</h1><p>${advice}</p>${nav.exit}</div>`,
+    markup`<div class="card empty"><h1>${title}</h1><p>${text} <a href="${session.home}/next">Look again</a></p>${session.exit}</div>`,
   ]);
 }
 
-/** What a digest's link opens. The box is there for mail scanners, which press buttons and follow links. */
+/** What a digest's link opens. The checkbox stops mail scanners, which press buttons and follow links. */
 export function startPage(url: string, address: string, waiting: ReviewView[]): WebPage {
   const [first] = waiting;
-  const title = first ? `${counted(waiting.length, 'draft')} to review` : 'Nothing waits for you';
+  const title = first ? `${counted(waiting.length, 'draft')} to review` : NOTHING_WAITS;
   const about = first
     ? markup`<p>Asked by <b>${askedBy(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${timeElement(first.deadline)}.`}</p>
 <form method="post" action="${url}"><label class="choice"><input type="checkbox" name="reviewer" value="${address}" required><span>I am ${address}</span></label>

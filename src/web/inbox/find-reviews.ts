@@ -1,12 +1,16 @@
-import { groupByCampaign } from '../../gate/campaign/campaign.ts';
+import {
+  byDeadline,
+  readWaiting,
+  type ReviewerScope,
+  type WaitingReviews,
+} from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import { leaves } from '../../gate/content/content.ts';
 import type { Page } from '../../gate/gate.ts';
 import { isReviewId } from '../../gate/review/id.ts';
-import { samePerson, type Person } from '../../gate/review/person.ts';
+import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { hasApproved } from '../review/page.ts';
-import type { Search, Waiting } from './lists.ts';
+import type { Search } from './lists.ts';
 
 const PAGE_LENGTH = 50;
 /** How many pages one request reads through before it offers to go on. */
@@ -33,59 +37,24 @@ export async function findDelivery(
 export const inboxDelivery = (desk: Desk, id: string | undefined): Promise<ReviewView | undefined> =>
   findDelivery(desk, id, ({ address }) => address === 'inbox');
 
-/** Only sorts the list. Who may decide is checked when they do. */
-function awaits(view: ReviewView, person: Person): boolean {
-  return (
-    !hasApproved(view, person) &&
-    (view.awaited.length === 0 || view.awaited.some((one) => samePerson(one, person)))
-  );
-}
+export const inboxScope = (person: Person): ReviewerScope => ({
+  person,
+  sees: (address) => address === 'inbox',
+});
 
-/** Oldest first. */
-async function waitingFor(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
-  const { items, next } = await desk.list({
-    channel: 'inbox',
-    waiting: true,
-    ascending: true,
-    cursor,
-    limit: PAGE_LENGTH,
-  });
-  return {
-    mine: items.filter((view) => awaits(view, person)),
-    others: items.filter((view) => !awaits(view, person)),
-    next,
-  };
-}
+/** Every open inbox polls this, so it reads a bounded number of reviews. */
+export const waitingInInbox = (desk: Desk, person: Person, cursor?: string): Promise<WaitingReviews> =>
+  readWaiting(desk, inboxScope(person), { cursor, limit: PAGE_LENGTH * MAX_PAGES });
 
-/** A page of rows, of which a whole campaign is one, so that it never pushes other reviews out of sight. */
-export async function waitingRows(desk: Desk, person: Person, cursor: string | undefined): Promise<Waiting> {
-  const rows = await waitingFor(desk, person, cursor);
-  const isFull = (): boolean => groupByCampaign([...rows.mine, ...rows.others]).length >= PAGE_LENGTH;
-  for (let page = 1; page < MAX_PAGES && rows.next && !isFull(); page++) {
-    const { mine, others, next } = await waitingFor(desk, person, rows.next);
-    rows.mine.push(...mine);
-    rows.others.push(...others);
-    rows.next = next;
-  }
-  return rows;
-}
-
-/** The review that waits for this person after `from`, going round to the oldest. */
+/** The review that follows `from` in this person's list, going round to the first. */
 export async function nextFor(
   desk: Desk,
   person: Person,
   from: string | undefined,
 ): Promise<ReviewView | undefined> {
-  for (let cursor of [from, undefined]) {
-    for (let page = 0; page < MAX_PAGES; page++) {
-      const { mine, next } = await waitingFor(desk, person, cursor);
-      const found = mine.find(({ id }) => id !== from);
-      if (found) return found;
-      if (!next) break;
-      cursor = next;
-    }
-  }
-  return undefined;
+  const [{ mine }, last] = await Promise.all([waitingInInbox(desk, person), inboxDelivery(desk, from)]);
+  const rest = mine.filter(({ id }) => id !== from);
+  return rest.find((view) => last && byDeadline(view, last) > 0) ?? rest[0];
 }
 
 const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();

@@ -1,13 +1,21 @@
 import type { Context, Hono } from 'hono';
 import { campaignOf } from '../../gate/campaign/campaign.ts';
-import { campaignRoutes, type CampaignSession } from '../campaign/routes.ts';
+import type { CampaignSession } from '../campaign/pages.ts';
+import { campaignRoutes } from '../campaign/routes.ts';
 import { messagePage } from '../layout.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { pageRoutes, show, unsentBy } from '../respond.ts';
 import { reviewRoutes, type Visit } from '../review/routes.ts';
-import { inboxDelivery, nextFor, reviewId, searchHistory, waitingRows } from './find-reviews.ts';
-import { historyPage, inboxPage, waitingList } from './lists.ts';
+import {
+  inboxDelivery,
+  inboxScope,
+  nextFor,
+  reviewId,
+  searchHistory,
+  waitingInInbox,
+} from './find-reviews.ts';
+import { historyPage, inboxPage, waitingList, type Listing } from './lists.ts';
 import { checkHost, createSessions } from './sessions.ts';
 import type { SignIns } from './sign-ins.ts';
 import { pairsDownload, statsPage, type ListReviews } from './stats-routes.ts';
@@ -63,12 +71,13 @@ export async function inboxRoutes(
   }
 
   /** A campaign is named by any one of its reviews, since its own name may be anything. */
-  async function nav(context: Context, user: SignedIn): Promise<CampaignSession | Response> {
+  async function campaignSession(context: Context, user: SignedIn): Promise<CampaignSession | Response> {
     const view = await inboxDelivery(desk, context.req.param('member'));
     const campaign = view && campaignOf(view);
     if (!view || !campaign) return notFound(context);
     return {
-      scope: { person: user.person, campaign, sees: (address) => address === 'inbox' },
+      desk,
+      scope: { ...inboxScope(user.person), campaign },
       home: `${home}/campaigns/${view.id}`,
       csrf: user.csrf,
       bar: inboxBar(user, 'campaign'),
@@ -76,15 +85,21 @@ export async function inboxRoutes(
     };
   }
 
+  async function listing(context: Context, { person }: SignedIn): Promise<Listing> {
+    const cursor = idIn(context, 'cursor');
+    return {
+      ...(await waitingInInbox(desk, person, cursor)),
+      cursor,
+      all: context.req.query('all') !== undefined,
+    };
+  }
+
   async function list(context: Context, user: SignedIn): Promise<Response> {
-    const waiting = await waitingRows(desk, user.person, idIn(context, 'cursor'));
-    return show(context, inboxPage(waiting, user, await justDecided(context, user)));
+    return show(context, inboxPage(await listing(context, user), user, await justDecided(context, user)));
   }
 
   async function listAlone(context: Context, user: SignedIn): Promise<Response> {
-    return context.html(
-      waitingList(await waitingRows(desk, user.person, idIn(context, 'cursor')), user).html,
-    );
+    return context.html(waitingList(await listing(context, user), user).html);
   }
 
   async function next(context: Context, { person }: SignedIn): Promise<Response> {
@@ -112,7 +127,7 @@ export async function inboxRoutes(
     .route('/', sessions.routes)
     .route('/terminal', terminalRoutes(desk, signIns))
     .route('/reviews/:id', reviewRoutes(desk, signedIn(visit)))
-    .route('/campaigns/:member', campaignRoutes(desk, signedIn(nav)))
+    .route('/campaigns/:member', campaignRoutes(desk, signedIn(campaignSession)))
     .get(
       '/stats',
       signedIn((context, user) => statsPage(reviews, context, user)),

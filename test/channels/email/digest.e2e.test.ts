@@ -46,7 +46,7 @@ test('after the list was emptied a new draft is on the page at once, and is mail
   await deliver(['Sam']);
   const done = await (await walk()).press('Approve');
   const quick = await open('Kim');
-  await (await done.follow('Look for new drafts')).press('Approve');
+  await (await done.follow('Look again')).press('Approve');
   const slow = [await open('Ola'), await open('Ben')];
   await deliver(['Ian'], {}, LEE);
   expect(await statuses([quick])).toEqual(['approved']);

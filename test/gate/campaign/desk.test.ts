@@ -30,7 +30,7 @@ test('what waits for me is what I can see and approve, soonest deadline first', 
 test('a skipped draft goes to the end of my queue and is free for others', async () => {
   const { people, scope, open, desk } = start();
   const [first, second] = [await open('first'), await open('second')];
-  const next = (name: string, skip?: string) => nextDraft(desk(), scope(name), skip);
+  const next = (name: string, skip?: string) => nextDraft(desk(), scope(name), { skip });
   expect(await next('ana')).toMatchObject({ view: { id: first.id }, left: 2 });
   expect(await next('ana', first.id)).toMatchObject({ view: { id: second.id }, again: false });
   expect((await next('ana')).view?.id).toBe(second.id);

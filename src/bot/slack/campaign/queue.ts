@@ -1,6 +1,6 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import { QUEUE_MODALS, withNotice } from '../../../channels/slack/campaign/modal.ts';
+import { QUEUE_MODALS, withWarning } from '../../../channels/slack/campaign/modal.ts';
 import {
   QUEUE_ACTIONS,
   readQueueState,
@@ -9,16 +9,17 @@ import {
 import type { SubmittedView } from '../../../channels/slack/forms/form.ts';
 import { button } from '../../../channels/slack/text.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
-import { leaveQueue } from '../../../gate/campaign/queue.ts';
+import { draftStep, listStep } from '../../../gate/campaign/flow.ts';
+import { leaveQueue, type Move } from '../../../gate/campaign/queue.ts';
 import { TIMED_OUT, withTimeout } from '../../../gate/time/timeout.ts';
 import { publishHome } from '../home/home.ts';
 import { ACK_WITHIN, reportError } from '../interaction.ts';
 import { openModal, placeholder, replaceModal } from '../modals.ts';
 import { textMessage } from '../reply-privately.ts';
 import { openForm } from './forms.ts';
-import { showList, showNamed, showNext } from './modals.ts';
-import { press, warningLine } from './presses.ts';
+import { press } from './presses.ts';
 import { loadSession, type QueueSession } from './session.ts';
+import { drawList, drawStep } from './steps.ts';
 
 export function handleQueue(app: App, workspace: Workspace): void {
   handleQueueOpening(app, workspace);
@@ -26,8 +27,14 @@ export function handleQueue(app: App, workspace: Workspace): void {
   for (const callbackId of Object.values(QUEUE_MODALS)) handleModalSubmit(app, workspace, callbackId);
 }
 
+const showNext = async (session: QueueSession, move: Move): Promise<ModalView> =>
+  drawStep(session, await draftStep(session, undefined, move));
+
 function handleQueueOpening(app: App, workspace: Workspace): void {
-  const first = { [QUEUE_ACTIONS.next]: showNamed, [QUEUE_ACTIONS.list]: showList };
+  const first: Record<string, (session: QueueSession) => Promise<ModalView>> = {
+    [QUEUE_ACTIONS.next]: (session) => showNext(session, { prefer: session.version?.id }),
+    [QUEUE_ACTIONS.list]: (session) => drawList(session, (fits) => listStep(session, fits)),
+  };
   for (const [actionId, draw] of Object.entries(first)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
@@ -39,20 +46,18 @@ function handleQueueOpening(app: App, workspace: Workspace): void {
   }
 }
 
-/** What `act` makes of a screen. After a refusal or a fault the screen stays, and says so. */
+/** Runs `act` in the modal's session. After a refusal or an error the modal stays, with a warning. */
 async function attempt<T>(
   workspace: Workspace,
   form: SubmittedView,
   user: string,
   act: (session: QueueSession) => Promise<T>,
 ): Promise<T | ModalView> {
-  const stay = (words: string): ModalView =>
-    withNotice(form, readQueueState(form.private_metadata) ?? { store: '' }, warningLine(words));
   try {
     const session = await loadSession(workspace, form.private_metadata, user);
-    return typeof session === 'string' ? stay(session) : await act(session);
+    return typeof session === 'string' ? withWarning(form, session) : await act(session);
   } catch (error) {
-    return stay(reportError(workspace, error));
+    return withWarning(form, reportError(workspace, error));
   }
 }
 
@@ -61,9 +66,9 @@ function handleModalButtons(app: App, workspace: Workspace): void {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
       const form = body.view as SubmittedView;
-      const view = await attempt<ModalView | void>(workspace, form, body.user.id, (session) =>
+      const view = await attempt(workspace, form, body.user.id, (session) =>
         actionId === QUEUE_ACTIONS.skip
-          ? showNext(session, [], form.callback_id === QUEUE_MODALS.draft ? action.value : undefined)
+          ? showNext(session, { skip: form.callback_id === QUEUE_MODALS.draft ? action.value : undefined })
           : openForm(session, actionId, form.id, body.trigger_id),
       );
       if (view) await replaceModal(workspace, { view_id: form.id, hash: form.hash }, view);
@@ -72,7 +77,7 @@ function handleModalButtons(app: App, workspace: Workspace): void {
 }
 
 function handleModalSubmit(app: App, workspace: Workspace, callbackId: string): void {
-  // The next screen travels in the acknowledgement, so working through the queue takes no call to Slack.
+  // The next modal is sent in the acknowledgement, so working through the queue takes no call to Slack.
   app.view(callbackId, async ({ ack, body, view }) => {
     const pressedAt = Date.now();
     const form = view as SubmittedView;

@@ -1,6 +1,9 @@
+import { fitsFixModal } from '../../../channels/slack/campaign/fix-modal.ts';
 import { readQueueState, type QueueState } from '../../../channels/slack/campaign/queue-state.ts';
 import { isInConversations, isVisibleTo } from '../../../channels/slack/campaign/visibility.ts';
+import { readVersionRef, type VersionRef } from '../../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
+import type { Flow } from '../../../gate/campaign/flow.ts';
 import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import { OTHER_STORE, UNREADABLE } from '../interaction.ts';
 
@@ -8,16 +11,17 @@ import { OTHER_STORE, UNREADABLE } from '../interaction.ts';
 const CLICK_PROVES_ACCESS_FOR = 15 * 60_000;
 
 /** One person at one queue. */
-export interface QueueSession {
+export interface QueueSession extends Flow {
   workspace: Workspace;
-  scope: ReviewerScope;
+  /** The draft that the pressed button or modal stands for. */
+  version: VersionRef | undefined;
   /** What was pressed. */
   state: QueueState;
-  /** The queue alone, without any screen of it. */
+  /** The part of `state` that every modal of this queue carries on. */
   queue: QueueState;
 }
 
-/** The sitting behind a button or a screen, or the words that refuse it. */
+/** The session behind a button or a modal, or the reason why it is refused. */
 export async function loadSession(
   workspace: Workspace,
   written: string | undefined,
@@ -30,13 +34,15 @@ export async function loadSession(
     workspace.log.warn({ store }, 'Slack click meant for another store');
     return OTHER_STORE;
   }
-  const vouched = channel !== undefined && Date.now() - since < CLICK_PROVES_ACCESS_FOR;
+  const recent = channel !== undefined && Date.now() - since < CLICK_PROVES_ACCESS_FOR;
   const scope: ReviewerScope = {
     person: await workspace.people.actor(user),
     campaign: campaign && { name: campaign.name, owner: campaign.owner },
     sees: async (address) =>
       (!channel || (await isInConversations(workspace, [channel])(address))) &&
-      (vouched || isVisibleTo(workspace, user)(address)),
+      (recent || isVisibleTo(workspace, user)(address)),
   };
-  return { workspace, scope, state, queue: { store, campaign, channel, since } };
+  const queue = { store, campaign, channel, since };
+  const version = readVersionRef(state.ticket);
+  return { workspace, desk: workspace.desk, scope, fitsFix: fitsFixModal, state, version, queue };
 }

@@ -7,12 +7,12 @@ import type { Workspace } from '../workspace.ts';
 import { fitsQueueModal } from './draft-modal.ts';
 import { withSharedLock } from './locks.ts';
 import { notify } from './notify.ts';
-import { liveThread, scheduleRedraw, locationKey, type CampaignLocation } from './summary-message.ts';
+import { liveThread, locationKey, scheduleRedraw, type CampaignLocation } from './summary-message.ts';
 
-/** A campaign waits less for its turn to post, which leaves the turns beyond it to single reviews. */
+/** A campaign gives up waiting for a posting slot sooner than a single review does, so that single reviews get through. */
 const PATIENCE = 1500;
 
-/** It names no card, so no thread is read for replies to it. */
+/** The receipt of a campaign's draft. It names no card, so no thread is read for replies. */
 type Receipt = { conversation: string };
 
 /** Whether this delivery is read through its campaign's message, and has no card of its own. */

@@ -3,18 +3,19 @@ import type { BatchOffer } from '../../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
+import { describeList, LEFT_OUT } from '../../../present/campaign.ts';
 import { VALUE, type SubmittedView } from '../forms/form.ts';
 import { heading, line, richText, type Paragraph } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
 import { awaitsFiles, LEGEND, wholeDraft } from './draft-modal.ts';
-import { draftsIn, hasRoomFor, leftOutPassages, textBlocks, type QueueModal } from './modal.ts';
+import { hasRoomFor, leftOutParagraphs, textBlocks, type QueueModal } from './modal.ts';
 
 const BOX = 'leave-out:';
 
-interface List {
-  /** Adds a draft if all of it fits on the screen. */
-  add(view: ReviewView): boolean;
-  screen(offer: BatchOffer, notice: Paragraph[]): QueueModal;
+export interface List {
+  /** Adds a draft if all of it fits in the modal. */
+  add: (view: ReviewView) => boolean;
+  modal(offer: BatchOffer, notice: Paragraph[]): QueueModal;
 }
 
 /** `fresh` tells this list's boxes from those of the list before, whose ticks Slack would otherwise keep. */
@@ -48,22 +49,20 @@ export function startList(compare: (view: ReviewView) => ComparedField[] | undef
       return true;
     },
 
-    screen: ({ leftOut, more }, notice) => ({
-      kind: 'list',
-      title: `Review ${draftsIn(count)}`,
-      submit: 'Approve those shown',
-      notice,
-      blocks: [
-        ...richText([
-          line(
-            `This approves the ${draftsIn(count)} below, as shown.${more > 0 ? ` ${more} more will follow.` : ''}`,
-          ),
-          ...leftOutPassages('Not on this list, to be reviewed one at a time', leftOut),
-        ]),
-        ...(marked ? [LEGEND] : []),
-        ...rows,
-      ],
-    }),
+    modal(offer, notice) {
+      const { title, text } = describeList(offer);
+      return {
+        kind: count > 0 ? 'list' : 'onward',
+        title,
+        submit: count > 0 ? 'Approve those shown' : 'Review next',
+        notice,
+        blocks: [
+          ...richText([line(text), ...leftOutParagraphs(LEFT_OUT.ofList, offer.leftOut)]),
+          ...(marked ? [LEGEND] : []),
+          ...rows,
+        ],
+      };
+    },
   };
 }
 

@@ -20,7 +20,7 @@ export async function withLock<T>({ desk }: Workspace, name: string, work: () =>
   return work().finally(release);
 }
 
-/** As `withLock`, but jobs of this process that ask meanwhile share the result, or the fault. */
+/** As `withLock`, but jobs of this process that ask meanwhile share the result, or the error. */
 export function withSharedLock<T>(workspace: Workspace, name: string, work: () => Promise<T>): Promise<T> {
   const running = underWay(workspace);
   if (!running.has(name)) {

@@ -1,13 +1,16 @@
 import type { KnownBlock, ModalView } from '@slack/types';
+import type { StepOutcome } from '../../../gate/campaign/flow.ts';
 import type { LeftOut } from '../../../gate/campaign/shown-versions.ts';
-import { clip, counted } from '../../../gate/text/format.ts';
+import type { Person } from '../../../gate/review/person.ts';
+import { clip } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
+import { LEFT_OUT, outcomeText } from '../../../present/campaign.ts';
 import type { SubmittedView } from '../forms/form.ts';
-import { line, richText, span, take, type Paragraph } from '../rich-text.ts';
+import { heading, line, richText, span, take, type Paragraph } from '../rich-text.ts';
 import { plain } from '../text.ts';
 import { readQueueState, writeQueueState, type QueueState } from './queue-state.ts';
 
-/** What a screen's submit button does. */
+/** What a modal's submit button does. */
 export const QUEUE_MODALS = {
   draft: 'queue.draft',
   list: 'queue.drafts',
@@ -16,13 +19,13 @@ export const QUEUE_MODALS = {
 } as const;
 
 const BLOCK_BUDGET = 3000;
-/** Of a modal's 100 blocks and 250 kB. The rest is for the screen's own words and buttons. */
-const MOST_BLOCKS = 85;
-const MOST_BYTES = 180_000;
-const MOST_NAMED = 8;
-const NEWS = 'news';
+/** Of a modal's 100 blocks and 250 kB. The rest is for the modal's own words and buttons. */
+const MAX_BLOCKS = 85;
+const MAX_BYTES = 180_000;
+const MAX_NAMED = 8;
+const NOTICE_BLOCK = 'news';
 
-/** The passages whole, however long. */
+/** The paragraphs whole, however long. */
 export function textBlocks(paragraphs: Paragraph[]): KnownBlock[] {
   const blocks: KnownBlock[] = [];
   for (let rest = paragraphs; rest.length > 0;) {
@@ -34,23 +37,29 @@ export function textBlocks(paragraphs: Paragraph[]): KnownBlock[] {
 }
 
 export function hasRoomFor(blocks: KnownBlock[]): boolean {
-  return blocks.length <= MOST_BLOCKS && Buffer.byteLength(JSON.stringify(blocks)) <= MOST_BYTES;
+  return blocks.length <= MAX_BLOCKS && Buffer.byteLength(JSON.stringify(blocks)) <= MAX_BYTES;
 }
 
-export function draftsIn(count: number): string {
-  return counted(count, 'draft');
-}
+export const remark = (words: string): Paragraph => line(span(words, 'aside'));
+const warningLine = (words: string): Paragraph => heading(`⚠️ ${clip(words, 500)}`);
 
-export function leftOutPassages(title: string, leftOut: LeftOut[]): Paragraph[] {
+export function leftOutParagraphs(title: string, leftOut: LeftOut[]): Paragraph[] {
   if (leftOut.length === 0) return [];
-  const rest = leftOut.length - MOST_NAMED;
+  const rest = leftOut.length - MAX_NAMED;
   return [
     line(span(title, 'label')),
     ...leftOut
-      .slice(0, MOST_NAMED)
+      .slice(0, MAX_NAMED)
       .map((draft) => line(`• ${oneLine(draft.title, 80)}: `, span(clip(draft.reason, 200), 'aside'))),
     ...(rest > 0 ? [line(span(`and ${rest} more`, 'aside'))] : []),
   ];
+}
+
+export function outcomeParagraphs(outcome: StepOutcome, person: Person): Paragraph[] {
+  const text = outcomeText(outcome, person);
+  if (outcome.kind === 'refused') return [warningLine(text)];
+  if (outcome.kind === 'answered') return [remark(`✓ ${text} ${oneLine(outcome.view.title, 60)}`)];
+  return [heading(`✓ ${text}`), ...leftOutParagraphs(LEFT_OUT.ofAction, outcome.leftOut)];
 }
 
 export interface QueueModal {
@@ -62,10 +71,7 @@ export interface QueueModal {
   blocks: KnownBlock[];
 }
 
-export function modalOf(
-  { kind, title, submit, notice: news, blocks }: QueueModal,
-  queue: QueueState,
-): ModalView {
+export function modalOf({ kind, title, submit, notice, blocks }: QueueModal, queue: QueueState): ModalView {
   return {
     type: 'modal',
     callback_id: QUEUE_MODALS[kind],
@@ -74,19 +80,21 @@ export function modalOf(
     ...(submit && { submit: plain(submit, 24) }),
     close: plain('Close'),
     notify_on_close: true,
-    blocks: [...richText(news, NEWS), ...blocks],
+    blocks: [...richText(notice, NOTICE_BLOCK), ...blocks],
   };
 }
 
-/** The screen as it stands, with what was entered in it, under other news. */
-export function withNotice(form: SubmittedView, queue: QueueState, notice: Paragraph[]): ModalView {
+/** The same modal, with what was entered in it, under a warning. */
+export function withWarning(form: SubmittedView, words: string): ModalView {
+  const notice = [warningLine(words)];
+  const queue = readQueueState(form.private_metadata) ?? { store: '' };
   const { title, submit } = form as unknown as ModalView;
-  const blocks = form.blocks.filter((block) => block.block_id !== NEWS);
+  const blocks = form.blocks.filter((block) => block.block_id !== NOTICE_BLOCK);
   const view = modalOf({ kind: 'onward', title: title.text, submit: submit?.text, notice, blocks }, queue);
   return { ...view, callback_id: form.callback_id };
 }
 
-/** A screen that had to wait counts as drawn when it leaves. */
+/** Restarts the double-press guard, for a modal that is sent later than it was drawn. */
 export function withFreshTimestamp(view: ModalView): ModalView {
   const queue = readQueueState(view.private_metadata);
   return queue ? { ...view, private_metadata: writeQueueState({ ...queue, at: Date.now() }) } : view;

@@ -23,13 +23,13 @@ function keyOf(kind: Kind, { channel, thread }: Thread, { awaited }: ReviewView)
   return `slack:campaign-${kind}:${channel}:${thread}:${sha256(mentionsOf(awaited, 100)).slice(0, 16)}`;
 }
 
-/** A new message has itself called those whom these drafts await. */
+/** Records that these drafts' approvers were notified, as a newly posted message mentions them itself. */
 export async function markNotified({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
   for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
     await desk.records.put(key, MADE, { ttl: NOTICES.arrival.quiet });
 }
 
-/** Lets the next arrival call those whom these drafts await, however lately they were called. */
+/** Lets the next draft that arrives notify these drafts' approvers, even within the quiet period. */
 export async function clearNotified({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
   for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
     await desk.records.delete(key);

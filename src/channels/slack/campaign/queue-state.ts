@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** What a button or a screen of the queue stands for. */
+/** What a button or a modal of the queue stands for. */
 const QueueState = z.object({
   store: z.string(),
   /** Without one, the queue holds everything that waits for the person. */
@@ -9,13 +9,13 @@ const QueueState = z.object({
   channel: z.string().optional(),
   /** When that message was pressed. */
   since: z.number().optional(),
-  /** When the screen was drawn. */
+  /** When the modal was drawn. */
   at: z.number().optional(),
   /** The version of the one draft that it shows. */
   ticket: z.string().optional(),
   /** The versions of the several drafts that it shows. */
   token: z.string().optional(),
-  /** Drafts that the person took off an earlier list. */
+  /** Drafts that the person set aside. Only modals from release 0.1.0 hold these; they are now in the store. */
   aside: z.array(z.string()).optional(),
 });
 export type QueueState = z.infer<typeof QueueState>;

@@ -2,7 +2,9 @@ import type { ActionsBlock, KnownBlock } from '@slack/types';
 import { describeCounts, type Campaign, type Counts } from '../../../gate/campaign/campaign.ts';
 import { distinctPeople } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
+import { askedBy } from '../../../present/describe-review.ts';
 import { mentionsOf } from '../card/sections.ts';
 import type { Message } from '../post-once.ts';
 import { button, localTime, markup, plain, smallPrint } from '../text.ts';
@@ -27,10 +29,10 @@ export function queueButtons(queue: QueueState, several: boolean): ActionsBlock 
   };
 }
 
-export function soonestDeadline(views: ReviewView[]): string {
+export function soonestDeadline(views: ReviewView[], several = views.length > 1): string {
   const soonest = Math.min(...views.map(({ deadline }) => deadline ?? Infinity));
   if (soonest === Infinity) return 'No deadline';
-  return `${views.length > 1 ? 'First deadline' : 'Decide by'} ${localTime(soonest)}`;
+  return `${several ? 'First deadline' : 'Decide by'} ${localTime(soonest)}`;
 }
 
 function progressBar({ total, pending }: Counts): string {
@@ -57,13 +59,14 @@ function invitation({ counts, waiting, complete }: CampaignStatus, queue: QueueS
 }
 
 /** The one message that stands for a campaign in a conversation. It quotes no draft. */
-export function summaryCard({ name, owner }: Campaign, status: CampaignStatus, queue: QueueState): Message {
+export function summaryCard({ name }: Campaign, status: CampaignStatus, queue: QueueState): Message {
   const counts = describeCounts(status.counts);
+  const askers = listOf([...new Set(status.waiting.map(askedBy))], 3);
   return {
     text: `Campaign ${oneLine(name, 200)}. ${counts}`,
     blocks: [
       { type: 'header', text: plain(`Campaign: ${name}`, 150) },
-      ...(owner ? [smallPrint(plain(`Asked by ${owner}`, 140))] : []),
+      ...(status.waiting.length > 0 ? [smallPrint(plain(`Asked by ${askers}`, 500))] : []),
       { type: 'section', text: markup(`*${counts}*\n${progressBar(status.counts)}`) },
       ...invitation(status, queue),
     ],

@@ -16,10 +16,10 @@ import { isInConversations } from './visibility.ts';
 /** All campaigns together take under half of the 50 updates a minute that Slack allows. The rest is for single cards. */
 const REDRAW_EVERY = 2500;
 const QUICKEST_REDRAW = 100;
-/** How long Slack's last answer vouches that the message is there to press. */
+/** How long after Slack last accepted the message it is assumed to still exist. */
 const TRUSTED_FOR = 10_000;
 const REDRAW_CLAIM_TTL = 60_000;
-/** Reviewers who keep pace with the agent empty the queue for moments. After this long, they have left. */
+/** Fast reviewers empty the queue for moments. Once it has been empty this long, new drafts notify them again. */
 const GONE_AFTER = 60_000;
 const PAGE = 500;
 
@@ -31,9 +31,9 @@ export interface CampaignLocation {
 
 interface SummaryMessage {
   ts: string;
-  /** It has its buttons. */
+  /** Whether the message has its buttons. */
   open: boolean;
-  /** Since when it has had none. */
+  /** When the message lost its buttons. */
   emptySince?: number | undefined;
   digest: string;
   confirmedAt: number;
@@ -127,7 +127,7 @@ async function draw(
   return summary;
 }
 
-/** Whether drafts have come to a queue that its reviewers finished, which no earlier call leads them back to. */
+/** Whether drafts have arrived after the reviewers emptied the queue, so that they need a new notification. */
 function needsNotifying({ emptySince }: SummaryMessage, { waiting }: CampaignStatus): boolean {
   if (emptySince === undefined) return false;
   return Date.now() - emptySince > GONE_AFTER || waiting.some(({ round }) => round > 1);
@@ -135,7 +135,7 @@ function needsNotifying({ emptySince }: SummaryMessage, { waiting }: CampaignSta
 
 const isTrusted = ({ confirmedAt }: SummaryMessage): boolean => Date.now() - confirmedAt < TRUSTED_FOR;
 
-/** The thread of the campaign's message, once that is known to be there with its buttons. Nothing if no draft waits. */
+/** The thread of the campaign's message, once that is known to be there with its buttons. `undefined` if no draft waits. */
 export async function liveThread(
   workspace: Workspace,
   location: CampaignLocation,
@@ -153,8 +153,8 @@ export async function liveThread(
 }
 
 /**
- * Sees to it that the message comes to show this delivery's latest change. The first job to ask owes the redraw, and goes
- * back to the queue until it has a turn, so the debt outlives a crash. Those that ask meanwhile are done at once.
+ * Makes sure that the message will show this delivery's latest change. The first job to ask owns the redraw, and is
+ * retried until it gets a slot, so the redraw survives a crash. Jobs that ask meanwhile return at once.
  */
 export async function scheduleRedraw(
   workspace: Workspace,
@@ -169,16 +169,16 @@ export async function scheduleRedraw(
   if (!(await claimRedraw()) && (await records.get(claim)) !== me) return;
   await takeTurn(workspace);
   const summary = await withLock(workspace, locationKey(location), async () => {
-    // A change from here on may be missed by this redraw, so it needs a debtor of its own.
+    // This redraw may miss a change made from here on, so the next job to ask must own a new one.
     await records.delete(claim);
     return draw(workspace, location, await readSummary(workspace, location));
   });
-  // A draft that ends before it is delivered asks for no redraw, so the debt stands until those counted have arrived.
+  // A draft that ends before it is delivered asks for no redraw, so this job stays until the counted drafts are delivered.
   if (summary?.arriving.some((other) => other !== id) && (await claimRedraw()))
     throw retryLater(redrawInterval(workspace));
 }
 
-/** Redraws now if there is a turn to spare, for a message that a person has found to be out of date. */
+/** Redraws now if there is a slot to spare, for a message that a person has found to be out of date. */
 export async function refresh(workspace: Workspace, location: CampaignLocation): Promise<void> {
   await takeTurn(workspace);
   await withLock(workspace, locationKey(location), async () =>

@@ -1,0 +1,115 @@
+import type { Desk } from '../channel.ts';
+import type { Json } from '../content/json.ts';
+import type { ReviewView } from '../review/view.ts';
+import { approveShown, offerBatch, type BatchOffer } from './approve-shown.ts';
+import { campaignOf } from './campaign.ts';
+import { acceptFix, offerFix, type FixOffer } from './fix-once.ts';
+import { trackProgress, type Progress } from './progress.ts';
+import { nextDraft, type Move } from './queue.ts';
+import { replacementsIn, type Replacement } from './replacements.ts';
+import { loadShownVersions, saveShownVersions, type LeftOut } from './shown-versions.ts';
+import { awaitsVerdict, type ReviewerScope } from './waiting-for.ts';
+
+/** One person going through their drafts. A channel turns each press into one call here, and draws the `Step`. */
+export interface Flow {
+  desk: Desk;
+  scope: ReviewerScope;
+  /** Whether the channel has room to preview all these changes at once. */
+  fitsFix?(drafts: FixOffer['drafts']): boolean;
+}
+
+/** What came of the person's last action. */
+export type StepOutcome =
+  | { kind: 'answered'; view: ReviewView }
+  | { kind: 'approved' | 'fixed'; count: number; leftOut: LeftOut[] }
+  | { kind: 'refused'; reason: string };
+
+export type Step = { outcome: StepOutcome | undefined } & (
+  | { kind: 'draft'; view: ReviewView; skippedBefore: boolean; progress: Progress }
+  | { kind: 'list'; offer: BatchOffer; progress: Progress }
+  | { kind: 'fix'; offer: FixOffer }
+  // Any drafts that are left were skipped just now, or are with other reviewers.
+  | { kind: 'end'; progress: Progress }
+);
+
+const EXPIRED: StepOutcome = {
+  kind: 'refused',
+  reason: 'This list is too old to act on, so nothing was done.',
+};
+
+export async function draftStep({ desk, scope }: Flow, outcome?: StepOutcome, move?: Move): Promise<Step> {
+  const { view, left, again } = await nextDraft(desk, scope, move);
+  const progress = await trackProgress(desk, scope, { left });
+  return view
+    ? { kind: 'draft', view, skippedBefore: again, progress, outcome }
+    : { kind: 'end', progress, outcome };
+}
+
+/** Records an accepted answer. If it replaced words in the text `before`, gives a token for `afterAnswer`. */
+export async function recordAnswer(
+  { desk, scope }: Flow,
+  view: ReviewView,
+  before: Json = view.content,
+): Promise<string | undefined> {
+  if (!awaitsVerdict(view, scope.person)) await trackProgress(desk, scope, { answered: [view.id] });
+  const replacements = replacementsIn(before, view.content);
+  return replacements.length > 0
+    ? saveShownVersions(desk, 'edit', scope.person, [], replacements)
+    : undefined;
+}
+
+/** An edit is offered in the other drafts first. A draft that was saved without a verdict is shown again. */
+export async function afterAnswer(flow: Flow, view: ReviewView, editToken = ''): Promise<Step> {
+  const outcome: StepOutcome = { kind: 'answered', view };
+  const edit = await loadShownVersions<Replacement[]>(flow.desk, 'edit', flow.scope.person, editToken);
+  const fix = edit && (await fixStep(flow, view, edit.extra, [view.id], outcome));
+  return fix ?? draftStep(flow, outcome, { prefer: view.id });
+}
+
+/** A fix stays within the campaign of `member`, even in a queue that spans several. */
+async function fixStep(
+  { desk, scope, fitsFix: fits }: Flow,
+  member: ReviewView | undefined,
+  replacements: Replacement[],
+  except: string[],
+  outcome: StepOutcome,
+): Promise<Step | undefined> {
+  const campaign = member && campaignOf(member);
+  const offer = campaign && (await offerFix(desk, { ...scope, campaign }, replacements, { except, fits }));
+  return offer && { kind: 'fix', offer, outcome };
+}
+
+/** Makes the previewed changes, or `only` some, then offers the fix in any drafts that have not been previewed. */
+export async function applyFix(flow: Flow, token: string, only?: string[]): Promise<Step> {
+  const fixed = await acceptFix(flow.desk, flow.scope.person, token, only);
+  if (!fixed) return draftStep(flow, EXPIRED);
+  const outcome: StepOutcome = { kind: 'fixed', count: fixed.done.length, leftOut: fixed.leftOut };
+  return (
+    (await fixStep(flow, fixed.member, fixed.replacements, fixed.offered, outcome)) ??
+    draftStep(flow, outcome)
+  );
+}
+
+type Fits = (view: ReviewView) => boolean;
+
+/** A list is empty when every waiting draft has to be answered by itself. Its `leftOut` then says why. */
+export async function listStep({ desk, scope }: Flow, fits?: Fits, outcome?: StepOutcome): Promise<Step> {
+  const { unticked: setAside } = await trackProgress(desk, scope);
+  const offer = await offerBatch(desk, scope, { fits, setAside });
+  const left = offer.drafts.length + offer.leftOut.length + offer.more;
+  const progress = await trackProgress(desk, scope, { left });
+  return left > 0 ? { kind: 'list', offer, progress, outcome } : { kind: 'end', progress, outcome };
+}
+
+/** Approves the ticked drafts of a list, sets the unticked ones aside, and gives the next list. */
+export async function approveList(
+  flow: Flow,
+  { token, ticked, unticked }: { token: string; ticked: string[]; unticked: string[] },
+  fits?: Fits,
+): Promise<Step> {
+  const { desk, scope } = flow;
+  const approved = await approveShown(desk, scope, token, ticked);
+  await trackProgress(desk, scope, { answered: approved?.done.map(({ id }) => id) ?? [], unticked });
+  if (!approved) return listStep(flow, fits, EXPIRED);
+  return listStep(flow, fits, { kind: 'approved', count: approved.done.length, leftOut: approved.leftOut });
+}

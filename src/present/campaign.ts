@@ -1,0 +1,59 @@
+import type { BatchOffer } from '../gate/campaign/approve-shown.ts';
+import type { FixOffer } from '../gate/campaign/fix-once.ts';
+import type { StepOutcome } from '../gate/campaign/flow.ts';
+import type { Progress } from '../gate/campaign/progress.ts';
+import { awaitsVerdict, type ReviewerScope } from '../gate/campaign/waiting-for.ts';
+import type { Person } from '../gate/review/person.ts';
+import { counted } from '../gate/text/format.ts';
+
+export const draftCount = (count: number): string => counted(count, 'draft');
+
+export const LEFT_OUT = { ofAction: 'Left out', ofList: 'To answer one at a time' };
+
+const VERDICTS: Record<string, string> = {
+  approved: 'Approved',
+  rejected: 'Rejected',
+  'changes-requested': 'Sent back',
+};
+
+/** What this person's last action did. For one draft, its title follows. */
+export function outcomeText(outcome: StepOutcome, person: Person): string {
+  if (outcome.kind === 'refused') return outcome.reason;
+  if (outcome.kind !== 'answered')
+    return `${outcome.kind === 'fixed' ? 'Changed' : 'Approved'} ${draftCount(outcome.count)}.`;
+  const { view } = outcome;
+  const own = awaitsVerdict(view, person) ? undefined : view.reviewers.findLast(({ id }) => id === person.id);
+  return `${VERDICTS[own?.verdict ?? ''] ?? 'Saved'}:`;
+}
+
+interface Wording {
+  title: string;
+  text: string;
+}
+
+const moreToFollow = (more: number): string => (more > 0 ? ` ${more} more will follow.` : '');
+
+export function describeList({ drafts, more }: BatchOffer): Wording {
+  return drafts.length === 0
+    ? { title: 'Nothing to list', text: 'The drafts that are left cannot be approved in a list.' }
+    : {
+        title: `Review ${draftCount(drafts.length)}`,
+        text: `Only the versions shown here are approved.${moreToFollow(more)}`,
+      };
+}
+
+export function describeFix({ drafts, more }: FixOffer): Wording {
+  return {
+    title: `Make the same change in ${counted(drafts.length, 'other draft')}?`,
+    text: `The changes are saved as your edits, and approve nothing.${moreToFollow(more)}`,
+  };
+}
+
+export function describeEnd({ answered, left }: Progress, { campaign }: ReviewerScope): Wording {
+  if (left > 0) {
+    const text = `${draftCount(left)} left, which you have just skipped or someone else has open.`;
+    return { title: 'Nearly done', text };
+  }
+  const tally = answered.length > 0 ? `You answered ${draftCount(answered.length)}. ` : '';
+  return { title: 'All done', text: `${tally}Nothing ${campaign ? 'in this campaign ' : ''}waits for you.` };
+}
