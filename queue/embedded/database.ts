@@ -27,6 +27,8 @@ type Value = string | number | null;
 export interface Database {
   path: string;
   all<Row>(sql: string, ...values: Value[]): Row[];
+  /** The first column of each row. */
+  column<Cell>(sql: string, ...values: Value[]): Cell[];
   /** The number of rows changed. */
   run(sql: string, ...values: Value[]): number;
   /** Holds the write lock from the start, so what it reads cannot change before it writes. */
@@ -104,7 +106,9 @@ export function openDatabase(folder: string): Database {
   const database: Database = {
     path,
     all: <Row>(sql: string, ...values: Value[]) =>
-      using(READ_LOCK, sql, (statement) => statement.all(values) as Row[]),
+      using(READ_LOCK, sql, (statement) => statement.pluck(false).all(values) as Row[]),
+    column: <Cell>(sql: string, ...values: Value[]) =>
+      using(READ_LOCK, sql, (statement) => statement.pluck().all(values) as Cell[]),
     run: (sql, ...values) => using(WRITE_LOCK, sql, (statement) => statement.run(values).changes),
     transaction: (act) => holding(WRITE_LOCK, act),
     close() {
@@ -115,7 +119,7 @@ export function openDatabase(folder: string): Database {
 
   /** 0 for a new store. Throws for a newer format. */
   function storedFormat(): number {
-    const format = database.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+    const format = database.column<number>('PRAGMA user_version')[0] ?? 0;
     if (format !== 0) checkFormat(format, `The store ${path}`);
     return format;
   }

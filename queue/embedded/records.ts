@@ -10,12 +10,12 @@ const decode = (json: string): string => JSON.parse(json) as string;
 export function embeddedRecords(database: Database): Records {
   return {
     async get(key) {
-      const [row] = database.all<{ value: string }>(
+      const [value] = database.column<string>(
         `SELECT value FROM records WHERE key = ? AND ${LIVE}`,
         encode(key),
         Date.now(),
       );
-      return row && decode(row.value);
+      return value && decode(value);
     },
     put: async (key, value, { ttl, ifAbsent } = {}) =>
       database.transaction(() => {

@@ -18,7 +18,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
   const afterWrite = new Set<() => void>();
   const stops = new Set<() => unknown>();
   const states = (sql: string, ...values: (string | number)[]): ReviewState[] =>
-    database.all<{ state: string }>(sql, ...values).map(({ state }) => parseState(state));
+    database.column<string>(sql, ...values).map(parseState);
 
   return {
     description: `embedded store in ${resolve(folder)}`,
@@ -42,12 +42,12 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       ),
 
     count: async (index) =>
-      database.all<{ n: number }>('SELECT count(*) AS n FROM indexes WHERE name = ?', index)[0]?.n ?? 0,
+      database.column<number>('SELECT count(*) FROM indexes WHERE name = ?', index)[0] ?? 0,
 
     entries: async (id) =>
       database
-        .all<{ entry: string }>('SELECT entry FROM entries WHERE id = ? ORDER BY seq', id)
-        .map(({ entry }) => JSON.parse(entry) as AuditEntry),
+        .column<string>('SELECT entry FROM entries WHERE id = ? ORDER BY seq', id)
+        .map((entry) => JSON.parse(entry) as AuditEntry),
 
     blobs: async (id) =>
       new Map(
@@ -66,7 +66,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       }),
 
     async watch(listener) {
-      let seen = database.all<{ seq: number }>('SELECT seq FROM counter')[0]?.seq ?? 0;
+      let seen = database.column<number>('SELECT seq FROM counter')[0] ?? 0;
       const timer = setInterval(() => {
         let rows: { seq: number; id: string; ended: number }[] = [];
         try {
@@ -90,19 +90,18 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
 
     async work(lanes, run) {
       const timer = startTimer(database, commit, lanes, run, log);
-      const wake = (): void => timer.wake();
       const stop = async (): Promise<void> => {
-        afterWrite.delete(wake);
+        afterWrite.delete(timer.wake);
         stops.delete(stop);
         await timer.stop();
       };
-      afterWrite.add(wake);
+      afterWrite.add(timer.wake);
       stops.add(stop);
       return stop;
     },
 
     async check() {
-      const verdict = database.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check;
+      const verdict = database.column<string>('PRAGMA quick_check(1)')[0];
       if (verdict === 'ok') return [{ name: 'store', status: 'ok', detail: `${database.path} is sound.` }];
       const detail = `${database.path} is damaged (${verdict}). Restore it with human-gate import.`;
       return [{ name: 'store', status: 'fail', detail }];
@@ -118,7 +117,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
 }
 
 function versionOf(database: Database, id: string): number {
-  return database.all<{ version: number }>('SELECT version FROM reviews WHERE id = ?', id)[0]?.version ?? 0;
+  return database.column<number>('SELECT version FROM reviews WHERE id = ?', id)[0] ?? 0;
 }
 
 function writeChanges(database: Database, changes: Change[]): WriteResult {

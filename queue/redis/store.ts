@@ -37,7 +37,6 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
 
   const listeners = new Set<ChangeListener>();
   const running = new Set<Queues>();
-  const stops = new Set<() => Promise<void>>();
   let subscribed = false;
 
   // A state is stored as `version:json`, so that a script can check the version without parsing.
@@ -65,6 +64,10 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
       const [id = '', ...flags] = notice.split(' ');
       notify({ id, ended: flags.includes('ended') }, flags.includes('due'));
     });
+  }
+
+  async function stop(queues: Queues): Promise<void> {
+    if (running.delete(queues)) await queues.stop();
   }
 
   return {
@@ -113,20 +116,15 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     async work(lanes, run) {
       const { startQueues } = await import('./queues.ts');
       const queues = await connection.use(async () => startQueues(connection, lanes, run, log));
-      const stop = async (): Promise<void> => {
-        running.delete(queues);
-        if (stops.delete(stop)) await queues.stop();
-      };
       running.add(queues);
-      stops.add(stop);
       subscribe();
-      return stop;
+      return () => stop(queues);
     },
 
     check: () => checkRedis(connection),
 
     async close() {
-      await Promise.all([...stops].map((stop) => stop()));
+      await Promise.all([...running].map(stop));
       connection.close();
     },
   };

@@ -37,7 +37,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     if (isLocal(request)) void listener(request, response);
     else response.writeHead(403).end('The sandbox answers only to 127.0.0.1 and localhost.');
   });
-  server.on('upgrade', (request, socket, head) => sockets.upgrade(request, socket, head));
+  server.on('upgrade', sockets.upgrade);
   // Idle connections stay open: closing one can race with a client's next call and fail it.
   server.keepAliveTimeout = 0;
   try {

@@ -97,7 +97,7 @@ export async function startInbox(
     },
     onMailFrom: (_address, _session, done) => done(rules.take('sender')),
     onRcptTo: ({ address }, _session, done) => done(rules.take('recipient', address)),
-    onData: (stream, session, done) => callbackify(receive)(stream, session, done),
+    onData: callbackify(receive),
   });
   // Errors from clients that hang up are ignored.
   server.on('error', () => {});

@@ -36,8 +36,13 @@ export async function perform(actor: Actor, act: Act): Promise<void> {
   switch (act.type) {
     case 'open-home':
       return sendHomeOpened(actor);
-    case 'write':
-      return write(actor, act);
+    case 'write': {
+      const channel = actor.workspace.directory.channel(act.channel);
+      if (!act.text.startsWith('/'))
+        return void writePost(actor, channel, act.text, { threadTs: act.thread });
+      if (act.thread) throw new Error('Slash commands do not work in threads.');
+      return sendCommand(actor, act.text, channel);
+    }
     case 'use':
       return use(actor, act);
     case 'submit':
@@ -45,16 +50,6 @@ export async function perform(actor: Actor, act: Act): Promise<void> {
     default:
       return closeView(actor, filledView(actor, act.view, act.entries), act.type === 'close');
   }
-}
-
-async function write(
-  actor: Actor,
-  { channel: id, thread, text }: Extract<Act, { type: 'write' }>,
-): Promise<void> {
-  const channel = actor.workspace.directory.channel(id);
-  if (!text.startsWith('/')) writePost(actor, channel, text, { threadTs: thread });
-  else if (thread) throw new Error('Slash commands do not work in threads.');
-  else await sendCommand(actor, text, channel);
 }
 
 async function use(actor: Actor, act: Extract<Act, { type: 'use' }>): Promise<void> {

@@ -3,6 +3,11 @@ import type { TextObject } from '../slack/block-kit.ts';
 import type { Inline, Passage } from '../slack/rich-text.ts';
 import { inlineText, passagesOfText, type Reader } from '../slack/text/read.ts';
 
+const PASSAGE_TAGS = {
+  rich_text_section: 'div.prose',
+  rich_text_quote: 'blockquote.prose',
+  rich_text_preformatted: 'div.prose.preformatted',
+};
 const STYLE_TAGS = { code: 'code', bold: 'b', italic: 'i', strike: 's', underline: 'u' } as const;
 
 /** The attributes of a link out of the page. Any other scheme, such as `javascript:`, gets no target. */
@@ -18,22 +23,14 @@ export function renderText(object: TextObject | undefined, reader: Reader): Chil
 export function renderPassages(passages: Passage[], reader: Reader): Child {
   const line = (inlines: Inline[]): Child => inlines.map((inline) => renderInline(inline, reader));
   return passages.map((passage) => {
-    switch (passage.type) {
-      case 'rich_text_section':
-        return el('div.prose', line(passage.elements));
-      case 'rich_text_quote':
-        return el('blockquote.prose', line(passage.elements));
-      case 'rich_text_preformatted':
-        return el('div.prose.preformatted', line(passage.elements));
-      case 'rich_text_list': {
-        const items = passage.elements.map((item) => el('li.prose', line(item.elements)));
-        const list = {
-          start: (passage.offset ?? 0) + 1,
-          style: `margin-left:${(passage.indent ?? 0) * 24}px`,
-        };
-        return el(passage.style === 'ordered' ? 'ol' : 'ul', list, items);
-      }
-    }
+    if (passage.type !== 'rich_text_list') return el(PASSAGE_TAGS[passage.type], line(passage.elements));
+    const { style, offset = 0, indent = 0 } = passage;
+    const items = passage.elements.map((item) => el('li.prose', line(item.elements)));
+    return el(
+      style === 'ordered' ? 'ol' : 'ul',
+      { start: offset + 1, style: `margin-left:${indent * 24}px` },
+      items,
+    );
   });
 }
 

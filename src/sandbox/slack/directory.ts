@@ -63,10 +63,7 @@ export interface Directory {
 
 export const REVIEW_CHANNEL = 'outreach-review';
 
-export function lookUp<Entry extends { id: string; name: string }>(
-  entries: Entry[],
-  nameOrId: string,
-): Entry | undefined {
+export function lookUp<Entry extends User | Channel>(entries: Entry[], nameOrId: string): Entry | undefined {
   const name = nameOrId.replace(/^[@#]/, '');
   return entries.find((entry) => entry.id === nameOrId || entry.name === name);
 }
@@ -101,7 +98,7 @@ export function createDirectory(): Directory {
       return added(channels, { id, name, kind, archived: false, members: new Set([...userIds, APP.userId]) });
     },
     addUser({ name, kind = 'member', email = `${name}@acme.example`, ...rest }) {
-      const joined = (rest.channels ?? [REVIEW_CHANNEL]).map((channel) => directory.channel(channel));
+      const joined = (rest.channels ?? [REVIEW_CHANNEL]).map(directory.channel);
       const user = added(users, {
         id: newId('U', name, rest.id),
         name,
@@ -116,7 +113,7 @@ export function createDirectory(): Directory {
       return user;
     },
     addChannel({ name, id, archived = false, bot = true, members, ...rest }) {
-      const people = members?.map((member) => directory.user(member)) ?? users.filter(isMember);
+      const people = members?.map(directory.user) ?? users.filter(({ kind }) => kind === 'member');
       return added(channels, {
         id: newId('C', name, id),
         name: name.replace(/^#/, ''),
@@ -138,15 +135,7 @@ export function createDirectory(): Directory {
   return directory;
 }
 
-function isMember(user: User): boolean {
-  return user.kind === 'member';
-}
-
-function required<Entry extends { id: string; name: string }>(
-  kind: string,
-  entries: Entry[],
-  key: string,
-): Entry {
+function required<Entry extends User | Channel>(kind: string, entries: Entry[], key: string): Entry {
   const entry = lookUp(entries, key);
   if (entry) return entry;
   throw new Error(
@@ -154,7 +143,7 @@ function required<Entry extends { id: string; name: string }>(
   );
 }
 
-function added<Entry extends { id: string; name: string }>(entries: Entry[], entry: Entry): Entry {
+function added<Entry extends User | Channel>(entries: Entry[], entry: Entry): Entry {
   if (lookUp(entries, entry.name)) throw new Error(`The sandbox already has "${entry.name}".`);
   entries.push(entry);
   return entry;

@@ -112,7 +112,7 @@ export function createFaults(
       sockets.drop();
       return () => void (state.outage = undefined);
     },
-    dropSockets: () => sockets.drop(),
+    dropSockets: sockets.drop,
     refreshSockets: (reason = 'refresh_requested') => sockets.disconnect(reason),
     revokeToken(token = 'bot') {
       state.revoked.add(token);

@@ -4,11 +4,10 @@ import type { Delivery, Route } from './delivery.ts';
 import type { Channel, User } from './directory.ts';
 import type { Args } from './methods/method.ts';
 import { answerInChannel } from './methods/response-url.ts';
-import type { Content } from './posts.ts';
+import { storedText, type Content } from './posts.ts';
 import { Refusal } from './refusal.ts';
 import { APP } from './settings.ts';
-import { autolink } from './text/autolink.ts';
-import { encodeEntities, toShortcodes } from './text/characters.ts';
+import { encodeEntities } from './text/characters.ts';
 import { parseMrkdwn } from './text/mrkdwn.ts';
 import { rawEntry, rawView, type Control } from './views.ts';
 import {
@@ -37,7 +36,7 @@ export function beginInteraction(
 ): { trigger: Trigger; fields: Args } {
   checkActive(user);
   const stack = view?.definition.type === 'modal' ? view.stack : undefined;
-  const trigger = { user, issuedAt: performance.now(), used: false, stack };
+  const trigger = { user, issuedAt: performance.now(), stack };
   const id = `${workspace.nextTs()}.${randomUUID().slice(0, 8)}`;
   workspace.triggers.set(id, trigger);
   const fields = {
@@ -115,7 +114,7 @@ export function canSee(user: User, { channel, onlyFor }: Post): boolean {
   return onlyFor === undefined ? canEnter(user, channel) : onlyFor === user.id;
 }
 
-export async function sendCommand(actor: Actor, line: string, channel: Channel): Promise<Trigger> {
+export async function sendCommand(actor: Actor, line: string, channel: Channel): Promise<void> {
   const { workspace, delivery, user } = actor;
   const [, command, text = ''] = /^(\/\S+)\s*([^]*)$/.exec(line) ?? [];
   if (!command) throw new Error(`A slash command starts with "/", unlike "${line}".`);
@@ -124,7 +123,7 @@ export async function sendCommand(actor: Actor, line: string, channel: Channel):
   if (!workspace.scopes.has('commands'))
     throw new Error(`${command} is not a command: the app lacks the commands scope.`);
   checkCanWrite(user, channel);
-  const { trigger, fields } = beginInteraction(actor);
+  const { fields } = beginInteraction(actor);
   const answer = await delivery.interact('slash_commands', {
     command,
     text,
@@ -142,7 +141,6 @@ export async function sendCommand(actor: Actor, line: string, channel: Channel):
   const args = (typeof answer === 'string' ? { text: answer } : answer) as Args | undefined;
   if (args?.text || args?.blocks)
     checkingResponse(workspace, () => answerInChannel(args, workspace, { user, channel }));
-  return trigger;
 }
 
 export function sendHomeOpened({ workspace, user }: Actor): void {
@@ -158,9 +156,9 @@ export function sendHomeOpened({ workspace, user }: Actor): void {
 }
 
 /** Slack tells the app nothing about a bad acknowledgement. Only the person sees an error. */
-export function checkingResponse<Result>(workspace: Workspace, apply: () => Result): Result {
+export function checkingResponse(workspace: Workspace, apply: () => void): void {
   try {
-    return apply();
+    apply();
   } catch (cause) {
     if (!(cause instanceof Refusal)) throw cause;
     recordViolation(workspace, 'bad-response', cause.message);
@@ -168,13 +166,8 @@ export function checkingResponse<Result>(workspace: Workspace, apply: () => Resu
   }
 }
 
-export function typedContent({ quirks, directory }: Workspace, typed: string): Content {
-  const linked = autolink(
-    encodeEntities(typed),
-    { urls: true, addresses: quirks.messageLinks, names: true },
-    directory,
-  );
-  const text = quirks.messageShortcodes ? toShortcodes(linked) : linked;
+export function typedContent(workspace: Workspace, typed: string): Content {
+  const text = storedText(workspace, encodeEntities(typed));
   return {
     text,
     blocks: [{ type: 'rich_text', block_id: randomUUID().slice(0, 5), elements: parseMrkdwn(text) }],

@@ -1,5 +1,5 @@
 import { describe } from '../match.ts';
-import { readPost, repliesTo, shownBlocks, textBlock } from './posts.ts';
+import { isShared, readPost, repliesTo, shownBlocks, textBlock } from './posts.ts';
 import {
   createSurface,
   shows,
@@ -85,7 +85,7 @@ function createMessage(workspace: Workspace, post: Post, seen: Post): Message {
       },
       waitFor: (filter: SurfaceFilter) => waitUntilShown(workspace, message, filter),
       waitForReply: (filter?: MessageFilter) =>
-        waitForMessage(workspace, (reply) => reply.onlyFor === undefined, { ...filter, thread: message }),
+        waitForMessage(workspace, isShared, { ...filter, thread: message }),
       snapshot: () => createMessage(workspace, post, { ...seen }),
     },
   );

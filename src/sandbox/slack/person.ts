@@ -129,9 +129,8 @@ export function createPerson(actor: Actor): Person {
       deletePost(workspace, postOf(message));
       await delivery.settled();
     },
-    async command(line, options) {
-      await sendCommand(actor, line, directory.channel(options?.channel ?? REVIEW_CHANNEL));
-    },
+    command: async (line, options) =>
+      sendCommand(actor, line, directory.channel(options?.channel ?? REVIEW_CHANNEL)),
     openHome() {
       const before = workspace.homes.get(user.id)?.hash;
       sendHomeOpened(actor);

@@ -1,8 +1,10 @@
 import type { Block } from './block-kit.ts';
 import type { Channel, User } from './directory.ts';
 import { APP } from './settings.ts';
+import { autolink } from './text/autolink.ts';
+import { toShortcodes } from './text/characters.ts';
 import { parseMrkdwn, unstyled } from './text/mrkdwn.ts';
-import { readBlocks, type Reading } from './text/read.ts';
+import { readBlocks } from './text/read.ts';
 import { recordViolation, SCOPE_FAMILY, type Post, type RawMessage, type Workspace } from './workspace.ts';
 
 const CHANNEL_TYPE = { public: 'channel', private: 'group', im: 'im', mpim: 'mpim' } as const;
@@ -30,6 +32,16 @@ export function isInChannel({ raw }: Post): boolean {
 
 export function repliesTo({ posts }: Workspace, parent: Post): Post[] {
   return posts.filter((post) => post.raw.thread_ts === parent.raw.ts && isShared(post));
+}
+
+/** A message's `text` as Slack stores it. */
+export function storedText(
+  { quirks, directory }: Workspace,
+  sent: string,
+  { urls = true, names = true } = {},
+): string {
+  const linked = autolink(sent, { urls, addresses: urls && quirks.messageLinks, names }, directory);
+  return quirks.messageShortcodes ? toShortcodes(linked) : linked;
 }
 
 export function addPost(
@@ -113,12 +125,11 @@ export function shownBlocks(post: Post): Block[] {
 }
 
 /** Mentions and links count whether they are in the blocks or in the notification text. */
-export function readPost(workspace: Workspace, post: Post): Reading & { unfurls: string[] } {
-  const shown = readBlocks(shownBlocks(post), workspace);
+export function readPost(workspace: Workspace, post: Post): { pings: string[]; unfurls: string[] } {
   const prose = shownBlocks(post).filter((block) => block.type !== 'actions');
-  const all = readBlocks([...prose, textBlock(post)], workspace);
-  const unfurls = post.unfurl ? [...new Set(all.links)].filter((link) => /^https?:/i.test(link)) : [];
-  return { ...shown, pings: all.pings, unfurls };
+  const { pings, links } = readBlocks([...prose, textBlock(post)], workspace);
+  const unfurls = post.unfurl ? [...new Set(links)].filter((link) => /^https?:/i.test(link)) : [];
+  return { pings, unfurls };
 }
 
 export function botIdOf(user: User): string {

@@ -2,14 +2,13 @@
 export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly code: string;
-  readonly details: string[];
+  /** The rest of the answer. */
   readonly fields: Record<string, unknown>;
 
   constructor(code: string, details: string[] = [], fields: Record<string, unknown> = {}) {
     super([code, ...details].join(' '));
     this.code = code;
-    this.details = details;
-    this.fields = fields;
+    this.fields = details.length > 0 ? { ...fields, response_metadata: { messages: details } } : fields;
   }
 }
 

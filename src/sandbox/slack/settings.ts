@@ -1,104 +1,70 @@
 /** Slack's clocks. Tests on a busy machine stretch the first two and speed up the rate limits. */
-export interface Timing {
+export type Timing = typeof SLACK_TIMING;
+export const SLACK_TIMING = {
   /** How long the app has to acknowledge a click, a submission, a command or an event. */
-  ackMs: number;
-  /** How long a `trigger_id` lasts. */
-  triggerMs: number;
-  /** How much faster than Slack's the rate limits refill. `Infinity` turns them off. */
-  rateLimitSpeed: number;
-  /** How many posts one channel takes at once before it is held to one a second. */
-  postBurst: number;
-  /** The wait before each retry of an unacknowledged event. */
-  eventRetryMs: number[];
-  /** How long a `response_url` lasts. */
-  responseUrlMs: number;
-  /** The time between pings on a new socket. */
-  pingMs: number;
-}
-
-export const SLACK_TIMING: Timing = {
   ackMs: 3000,
+  /** How long a `trigger_id` lasts. */
   triggerMs: 3000,
+  /** How much faster than Slack's the rate limits refill. `Infinity` turns them off. */
   rateLimitSpeed: 1,
+  /** How many posts one channel takes at once before it is held to one a second. */
   postBurst: 5,
+  /** The wait before each retry of an unacknowledged event. */
   eventRetryMs: [0, 60_000, 300_000],
+  /** How long a `response_url` lasts. */
   responseUrlMs: 1_800_000,
+  /** The time between pings on a new socket. */
   pingMs: 10_000,
 };
 
 /** Behaviour that Slack does not document. A careful app works with each switch either way. */
-export interface Quirks {
+export type Quirks = typeof LIKELY_QUIRKS;
+export const LIKELY_QUIRKS = {
   /** Text inputs come back with CRLF line ends. */
-  inputCrlf: boolean;
-  /** Text inputs come back without leading and trailing white space. */
-  inputTrimmed: boolean;
-  /** Text inputs come back with emoji as shortcodes. */
-  inputShortcodes: boolean;
-  /** Text inputs come back with `&`, `<` and `>` as entities. */
-  inputEntities: boolean;
-  /** The four switches above also apply to `initial_value` in a view that comes back. */
-  initialValueRespelt: boolean;
-  /** An empty text input comes back as `null` rather than as an empty string. */
-  emptyInputNull: boolean;
-  /** An untouched input that `views.update` added comes back empty, whatever it showed. */
-  updatedInputNull: boolean;
-  /** An `initial_value` over 3000 characters, or over its `max_length`, is refused. */
-  initialValueCapped: boolean;
-  /** A text input without `max_length` cannot be submitted with over 3000 characters. */
-  typedTextCapped: boolean;
-  /** Bare domains and mail addresses in a message's `text` come back as links. URLs always do. */
-  messageLinks: boolean;
-  /** Emoji in a message's `text` come back as shortcodes. */
-  messageShortcodes: boolean;
-  /** `plain_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
-  plainTextEntities: boolean;
-  /** `plain_text` links URLs, decodes entities and lets `<…>` mentions notify. */
-  plainTextLive: boolean;
-  /** `rich_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
-  richTextEntities: boolean;
-  /** Updating a message that has `rich_text` to one that has none fails with `block_mismatch`. */
-  blockMismatch: boolean;
-  /** The most text that all blocks of one message may hold, else `msg_blocks_too_long`. */
-  maxBlockText: number;
-  /** The most JSON that message metadata may hold, else `metadata_too_large`. */
-  maxMetadata: number;
-  /** A post of over 4000 characters without blocks becomes several messages. */
-  splitLongText: boolean;
-  /** An answer to a `response_url` replaces the clicked message unless it says `replace_original: false`. */
-  respondReplaces: boolean;
-  /** `chat.update` causes a `message_changed` event. */
-  updateEvents: boolean;
-  /** A new message with a link that Slack previews causes a `message_changed` event, though nobody edited it. */
-  unfurlEvents: boolean;
-  /** History and replies allow one call a minute and 15 messages, as for apps sold outside the Marketplace. */
-  restrictedHistory: boolean;
-  /** The most items on one page of any list, whatever `limit` asks for. */
-  maxPageSize: number;
-}
-
-export const LIKELY_QUIRKS: Quirks = {
   inputCrlf: false,
+  /** Text inputs come back without leading and trailing white space. */
   inputTrimmed: false,
+  /** Text inputs come back with emoji as shortcodes. */
   inputShortcodes: false,
+  /** Text inputs come back with `&`, `<` and `>` as entities. */
   inputEntities: false,
+  /** The four switches above also apply to `initial_value` in a view that comes back. */
   initialValueRespelt: false,
+  /** An empty text input comes back as `null` rather than as an empty string. */
   emptyInputNull: true,
+  /** An untouched input that `views.update` added comes back empty, whatever it showed. */
   updatedInputNull: false,
+  /** An `initial_value` over 3000 characters, or over its `max_length`, is refused. */
   initialValueCapped: true,
+  /** A text input without `max_length` cannot be submitted with over 3000 characters. */
   typedTextCapped: true,
+  /** Bare domains and mail addresses in a message's `text` come back as links. URLs always do. */
   messageLinks: true,
+  /** Emoji in a message's `text` come back as shortcodes. */
   messageShortcodes: true,
+  /** `plain_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
   plainTextEntities: true,
+  /** `plain_text` links URLs, decodes entities and lets `<…>` mentions notify. */
   plainTextLive: false,
+  /** `rich_text` shows `&amp;`, `&lt;` and `&gt;` as the characters. */
   richTextEntities: false,
+  /** Updating a message that has `rich_text` to one that has none fails with `block_mismatch`. */
   blockMismatch: false,
+  /** The most text that all blocks of one message may hold, else `msg_blocks_too_long`. */
   maxBlockText: 11_000,
+  /** The most JSON that message metadata may hold, else `metadata_too_large`. */
   maxMetadata: 4000,
+  /** A post of over 4000 characters without blocks becomes several messages. */
   splitLongText: false,
+  /** An answer to a `response_url` replaces the clicked message unless it says `replace_original: false`. */
   respondReplaces: true,
+  /** `chat.update` causes a `message_changed` event. */
   updateEvents: true,
+  /** A new message with a link that Slack previews causes a `message_changed` event, though nobody edited it. */
   unfurlEvents: false,
+  /** History and replies allow one call a minute and 15 messages, as for apps sold outside the Marketplace. */
   restrictedHistory: false,
+  /** The most items on one page of any list, whatever `limit` asks for. */
   maxPageSize: 1000,
 };
 

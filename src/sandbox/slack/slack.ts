@@ -102,8 +102,8 @@ export function createSlack(options: SlackOptions, changes: Changes): LocalSlack
     quirks: workspace.quirks,
     faults: createFaults(faults, workspace, sockets, CALL_NAMES),
     person: (name) => createPerson({ workspace, delivery, user: directory.user(name) }),
-    user: (name) => directory.user(name),
-    channel: (name) => directory.channel(name),
+    user: directory.user,
+    channel: directory.channel,
     group(handle) {
       const group = directory.groups.find((one) => one.handle === handle.replace(/^@/, ''));
       if (!group) throw new Error(`The sandbox has no user group ${describe(handle)}.`);
@@ -111,7 +111,7 @@ export function createSlack(options: SlackOptions, changes: Changes): LocalSlack
     },
     addPerson: (user) => slack.person(announced(directory.addUser(user)).id),
     addChannel: (channel) => announced(directory.addChannel(channel)),
-    addGroup: (handle, members) => directory.addGroup(handle, members),
+    addGroup: directory.addGroup,
     invite: (channel, name = APP.userId) =>
       void announced(directory.channel(channel).members.add(directory.user(name).id)),
     kick: (channel, name = APP.userId) =>

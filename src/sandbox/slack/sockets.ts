@@ -40,12 +40,6 @@ export function createSockets(workspace: Workspace): Sockets {
   const leaving = new Set<WebSocket>();
   const turns = new Map<unknown, number>();
 
-  function retire(socket: WebSocket): void {
-    leaving.delete(socket);
-    if (open.includes(socket)) open.splice(open.indexOf(socket), 1);
-    workspace.changes.announce();
-  }
-
   function welcome(socket: WebSocket): void {
     const pings = setInterval(
       () => socket.ping('Ping from the sandbox'),
@@ -54,7 +48,9 @@ export function createSockets(workspace: Workspace): Sockets {
     socket.on('error', () => socket.terminate());
     socket.on('close', () => {
       clearInterval(pings);
-      retire(socket);
+      leaving.delete(socket);
+      if (open.includes(socket)) open.splice(open.indexOf(socket), 1);
+      workspace.changes.announce();
       for (const ack of awaited.values())
         if (ack.socket === socket) ack.reject(new Error('its socket closed'));
     });

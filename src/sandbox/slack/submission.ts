@@ -52,10 +52,8 @@ function applyResponse({ workspace, user }: Actor, view: View, answer: unknown):
   if (!view.stack.includes(view)) return;
   switch (response.response_action) {
     case 'errors': {
-      const inputs = view.definition.blocks
-        .filter((block) => block.type === 'input')
-        .map((block) => block.block_id);
-      const stray = Object.keys(response.errors).find((blockId) => !inputs.includes(blockId));
+      const inputs = view.definition.blocks.filter((block) => block.type === 'input');
+      const stray = Object.keys(response.errors).find((id) => !inputs.some((block) => block.block_id === id));
       if (stray !== undefined)
         refuse('invalid_response_action', `"${stray}" is not the id of an input block`);
       view.errors = response.errors;

@@ -121,10 +121,10 @@ export function rawView(view: View, quirks: Quirks): Record<string, unknown> {
   };
 }
 
-function respelt(definition: View['definition'], quirks: Quirks): View['definition'] {
+function respelt(definition: ViewDefinition, quirks: Quirks): ViewDefinition {
   const respell = (key: string, value: unknown): unknown =>
     key === 'initial_value' && typeof value === 'string' ? (returnedText(value, quirks) ?? '') : value;
-  return JSON.parse(JSON.stringify(definition, respell)) as View['definition'];
+  return JSON.parse(JSON.stringify(definition, respell)) as ViewDefinition;
 }
 
 export function rawEntry(

@@ -60,16 +60,15 @@ export function webApi(workspace: Workspace, sockets: Sockets, faults: FaultStat
     return json(body, call.method !== 'response_url' ? 200 : answer.endsWith('_url') ? 404 : 400);
   }
 
-  function attempt(call: Call, act: () => Response): Response {
+  function attempt(call: Call, act: (call: Call) => Response): Response {
     try {
-      return act();
+      return act(call);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const detail = `${call.method}: ${error.message}`;
       if (PAYLOAD_ERRORS.test(error.code)) recordViolation(workspace, 'invalid-payload', detail);
       if (error.code.endsWith('_trigger_id')) recordViolation(workspace, 'bad-trigger', detail);
-      const messages = error.details.length > 0 && { response_metadata: { messages: error.details } };
-      return failure(call, error.code, undefined, { ...error.fields, ...messages });
+      return failure(call, error.code, undefined, error.fields);
     }
   }
 
@@ -78,10 +77,10 @@ export function webApi(workspace: Workspace, sockets: Sockets, faults: FaultStat
     workspace.calls.push(call);
     workspace.changes.announce();
     const rule = takeRule(faults, call);
-    const acted = rule?.afterActing ? attempt(call, () => act(call)) : undefined;
+    const acted = rule?.afterActing ? attempt(call, act) : undefined;
     if (rule?.wait) await rule.wait(call);
     if (rule?.answer !== undefined) return failure(call, rule.answer, rule.retryAfter);
-    if (!rule?.cut) return acted ?? attempt(call, () => act(call));
+    if (!rule?.cut) return acted ?? attempt(call, act);
     call.error = 'connection_reset';
     exchange.env.incoming.socket.destroy();
     return RESPONSE_ALREADY_SENT;

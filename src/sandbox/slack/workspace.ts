@@ -65,9 +65,9 @@ export interface View {
 export interface Trigger {
   user: User;
   issuedAt: number;
-  used: boolean;
   /** The modal that the click came from. */
   stack?: View[] | undefined;
+  /** The view that used it up. */
   opened?: View;
 }
 

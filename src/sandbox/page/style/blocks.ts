@@ -8,7 +8,8 @@ export const BLOCKS = css`
   .block {
     margin: 4px 0;
   }
-  .block + .block {
+  .block + .block,
+  .prose + .fields {
     margin-top: 8px;
   }
   .block.header {
@@ -47,9 +48,6 @@ export const BLOCKS = css`
     display: grid;
     grid-template-columns: 1fr 1fr;
     gap: 8px 16px;
-  }
-  .prose + .fields {
-    margin-top: 8px;
   }
   blockquote {
     margin: 4px 0;

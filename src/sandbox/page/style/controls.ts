@@ -20,10 +20,8 @@ export const CONTROLS = css`
     white-space: nowrap;
     cursor: pointer;
   }
-  .button:hover,
-  a.button[href]:hover {
+  .button:hover {
     box-shadow: 0 1px 3px #0003;
-    text-decoration: none;
   }
   .button:active {
     transform: translateY(1px);

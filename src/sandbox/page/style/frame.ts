@@ -35,7 +35,7 @@ export const FRAME = css`
     color: var(--link);
     text-decoration: none;
   }
-  a[href]:hover {
+  a[href]:hover:not(.button, .close, .sidebar a, .mails a) {
     text-decoration: underline;
   }
   button,
@@ -154,13 +154,15 @@ export const FRAME = css`
     color: inherit;
     white-space: nowrap;
   }
-  .sidebar a .grow {
+  .sidebar a .grow,
+  .mails a > div,
+  .mails b {
     overflow: hidden;
     text-overflow: ellipsis;
+    white-space: nowrap;
   }
   .sidebar a[href]:hover {
     background: #653a6a;
-    text-decoration: none;
   }
   .sidebar a[href][aria-current] {
     background: #f6e9f8;
@@ -225,10 +227,8 @@ export const FRAME = css`
     text-align: center;
     cursor: pointer;
   }
-  .close:hover,
-  a.close[href]:hover {
+  .close:hover {
     background: #eee;
-    text-decoration: none;
   }
   .empty {
     margin: auto;

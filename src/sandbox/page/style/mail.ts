@@ -21,17 +21,10 @@ export const MAIL = css`
   }
   .mails a[href]:hover {
     background: var(--wash);
-    text-decoration: none;
   }
   .mails a[href][aria-current] {
     background: #edf5fb;
     box-shadow: inset 3px 0 var(--link);
-  }
-  .mails a > div,
-  .mails b {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
   .mail {
     display: flex;

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Block } from '../block-kit.ts';
 import { checkMessageBlocks } from '../check-blocks.ts';
-import { changePost, deletePost, findPost, type Content, type Placement } from '../posts.ts';
+import { changePost, deletePost, findPost, storedText, type Content, type Placement } from '../posts.ts';
 import { refuse } from '../refusal.ts';
 import { APP } from '../settings.ts';
-import { autolink } from '../text/autolink.ts';
-import { toShortcodes } from '../text/characters.ts';
 import type { Post, Workspace } from '../workspace.ts';
 import {
   addBotPost,
@@ -27,15 +25,14 @@ const Metadata = z.object({
 });
 
 export function contentOf(args: Args, workspace: Workspace): Content {
-  const { quirks, directory } = workspace;
+  const { quirks } = workspace;
   const blocks = args.blocks === undefined ? [] : checkMessageBlocks(args.blocks, quirks);
   const sent = optional(args, 'text')?.slice(0, MAX_TEXT) ?? '';
   if (sent === '' && blocks.length === 0) refuse('no_text');
   const urls = args.parse !== 'none';
   const names = flag(args, 'link_names') || args.parse === 'full';
-  const linked = autolink(sent, { urls, addresses: urls && quirks.messageLinks, names }, directory);
   const content = {
-    text: quirks.messageShortcodes ? toShortcodes(linked) : linked,
+    text: storedText(workspace, sent, { urls, names }),
     ...(blocks.length > 0 && { blocks }),
   };
   if (args.metadata === undefined) return content;

@@ -102,7 +102,7 @@ export function labelText(object: TextObject, reader: Reader): string {
   return plainText(passagesOfText(object, reader), reader);
 }
 
-export interface Reading {
+interface Reading {
   /** With mrkdwn, entities, mentions and dates rendered. */
   text: string;
   /** The targets of live links and of link buttons. */
