@@ -74,30 +74,36 @@ export async function reviewCall<Input, Args extends unknown[]>(
   const shown = callContent({ tool: name, ...call.labels }, call.input);
   const content = snapshot(shown.content);
   const key = keyFor(name, callOption('key', keyOf, call.args), call.id, content);
-  const signal = anyOf(options.signal, call.signal);
-  const review = await gate.open(content, mail === true ? level : 'all', channel, {
-    ...options,
-    title: options.title ?? `Run ${name}`,
-    rememberRejection: options.rememberRejection ?? REMEMBER_REJECTION,
-    locked: [...shown.locked, ...(options.locked ?? [])],
-    key,
-    signal,
-  });
+  if (!options.signal || !call.signal) return ask(options.signal ?? call.signal);
+  // Loaded only here, because importing the package loads this file.
+  const { withSignal } = await import('../gate/time/timeout.ts');
+  return withSignal({ signals: [options.signal, call.signal] }, ask);
 
-  const result = await answerTo(review);
-  if (!result.approved) throw new CallRefusedError(result);
-  const approved = apply(content, result.feedback);
-  const input = shown.inputOf(approved);
-  const problem = result.feedback && (await call.check?.(input));
-  if (problem) {
-    const why = `a reviewer approved it with edits that the tool does not accept.\n${problem}`;
-    throw new CallRefusedError(result, `The call did not run: ${why}\n${STOP}`);
+  async function ask(signal: AbortSignal | undefined): Promise<ApprovedCall<Input>> {
+    const review = await gate.open(content, mail === true ? level : 'all', channel, {
+      ...options,
+      title: options.title ?? `Run ${name}`,
+      rememberRejection: options.rememberRejection ?? REMEMBER_REJECTION,
+      locked: [...shown.locked, ...(options.locked ?? [])],
+      key,
+      signal,
+    });
+
+    const result = await answerTo(review, signal);
+    if (!result.approved) throw new CallRefusedError(result);
+    const approved = apply(content, result.feedback);
+    const input = shown.inputOf(approved);
+    const problem = result.feedback && (await call.check?.(input));
+    if (problem) {
+      const why = `a reviewer approved it with edits that the tool does not accept.\n${problem}`;
+      throw new CallRefusedError(result, `The call did not run: ${why}\n${STOP}`);
+    }
+    signal?.throwIfAborted();
+    await gate.claim(review.id as string, approved);
+    return { input, note: explainApproval(result) };
   }
-  signal?.throwIfAborted();
-  await gate.claim(review.id as string, approved);
-  return { input, note: explainApproval(result) };
 
-  async function answerTo(opened: Review<unknown>): Promise<Result<unknown>> {
+  async function answerTo(opened: Review<unknown>, signal?: AbortSignal): Promise<Result<unknown>> {
     const { id, status } = opened;
     if (id === null || status !== 'pending') return resultOrThrow(opened);
     try {
@@ -128,10 +134,6 @@ function callOption<Args extends unknown[], T>(
 function keyFor(tool: string, own: unknown, id: string | undefined, content: object): string | undefined {
   if (own !== undefined) return `call:${hashJson({ tool, own })}`;
   return id ? `call:${hashJson({ id, content })}` : undefined;
-}
-
-function anyOf(first: AbortSignal | undefined, second: AbortSignal | undefined): AbortSignal | undefined {
-  return first && second ? AbortSignal.any([first, second]) : (first ?? second);
 }
 
 /** `reviewCall` for adapters: returns a `GateError`, to be told to the model. Aborts and interrupts are rethrown. */

@@ -1,5 +1,6 @@
 import { expect, expectTypeOf, onTestFinished, test, vi } from 'vitest';
 import { callContent } from '../../src/agents/call-content.ts';
+import { reviewCall } from '../../src/agents/review-call.ts';
 import { CallRefusedError, explainRefusal, guard } from '../../src/app/agents/guard.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { DRAFT, startDesk } from './desk.ts';
@@ -150,6 +151,17 @@ test('an aborted call is withdrawn, unless a key lets a later call pick it up', 
     expect((await call).name).toBe('AbortError');
     expect((await gate.get(id)).status).toBe(status);
   }
+});
+
+test.for(['guard', 'framework'] as const)("with two signals, the %s's aborts the call", async (owner) => {
+  const { options, desk, gate } = startDesk();
+  const stop = { guard: new AbortController(), framework: new AbortController() };
+  const call = { tool: 'send', input: DRAFT, args: [], signal: stop.framework.signal };
+  const ending = failure(reviewCall(gate, call, { ...options, signal: stop.guard.signal }));
+  const { id } = await desk.next();
+  stop[owner].abort(new Error('Stopped'));
+  expect(await ending).toBe(stop[owner].signal.reason);
+  expect((await gate.get(id)).status).toBe('withdrawn');
 });
 
 test('a tool that fails has used its approval', async () => {
