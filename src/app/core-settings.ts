@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { InvalidConfigError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
 import type { Core } from '../gate/service/core.ts';
-import type { Store } from '../gate/store.ts';
 import {
   DurationSetting,
   HttpUrlSetting,
@@ -12,6 +11,8 @@ import {
   type Settings,
   type SettingValues,
 } from '../gate/settings.ts';
+import type { Store } from '../gate/store.ts';
+import { createSettings } from './settings.ts';
 
 const PORT_ADVICE = 'must be a port number from 0 to 65535';
 const DOMAIN = /^(\*\.)?[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
@@ -67,7 +68,7 @@ const SHAPE = {
 
 export type CoreSettings = SettingValues<typeof SHAPE>;
 
-export function readCoreSettings(settings: Settings): CoreSettings {
+export function readCoreSettings(settings: Settings = createSettings({}, process.env)): CoreSettings {
   return readSettings(settings, SHAPE);
 }
 

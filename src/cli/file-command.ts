@@ -4,7 +4,7 @@ import type { Stopped } from '../tools/file-review/commands/stopped.ts';
 import { withFileReview, type FileReview } from '../tools/file-review/file-review.ts';
 import type { FileOptions } from '../tools/file-review/paths.ts';
 import { describeViolation, type RuleResults } from '../tools/file-review/rounds/closing-rules.ts';
-import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from './output.ts';
+import { EXIT, outputOption, printAs, tell, type OutputFlags } from './output.ts';
 
 export const STRICT_FLAG = [
   '--strict',
@@ -37,9 +37,8 @@ export function defineFileCommand<Flags>(
         act(review, flags),
       );
       process.exitCode = EXIT[report.ending];
-      const stopped = 'message' in report;
-      if (flags.output === 'json') printJson(stopped ? { message: report.message } : report.json);
-      else print(stopped ? report.message : report.lines.join('\n'));
+      if ('message' in report) printAs(flags.output, { message: report.message }, report.message);
+      else printAs(flags.output, report.json, report.lines.join('\n'));
     });
 }
 

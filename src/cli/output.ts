@@ -5,6 +5,8 @@ export interface OutputFlags {
   output: 'text' | 'json';
 }
 
+type Lines = string | string[];
+
 export function choiceOption(flags: string, help: string, choices: readonly string[]): Option {
   return new Option(flags, help).choices(choices);
 }
@@ -14,16 +16,26 @@ export function outputOption(): Option {
 }
 
 /** Control characters are revealed, so they cannot reach the terminal. */
-export function print(line: string): void {
-  process.stdout.write(`${revealHidden(line)}\n`);
+function write(stream: NodeJS.WriteStream, lines: Lines): void {
+  for (const line of [lines].flat()) stream.write(`${revealHidden(line)}\n`);
+}
+
+export const print = (lines: Lines): void => write(process.stdout, lines);
+export const tell = (lines: Lines): void => write(process.stderr, lines);
+
+/** Removes a progress line from the terminal, to make way for other output. */
+export function clearLine(): void {
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
 }
 
 export function printJson(value: unknown): void {
   process.stdout.write(`${jsonText(value, process.stdout.isTTY ? 2 : 0)}\n`);
 }
 
-export function tell(line: string): void {
-  process.stderr.write(`${revealHidden(line)}\n`);
+/** Prints a result in the form that `--output` asks for. */
+export function printAs(output: OutputFlags['output'], json: unknown, text: Lines): void {
+  if (output === 'json') printJson(json);
+  else print(text);
 }
 
 const LEFT_RAW = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
@@ -36,8 +48,9 @@ export function jsonText(value: unknown, indent = 0): string {
   );
 }
 
-/** A share from 0 to 1 as a bar of `width` characters. Any share above 0 shows. */
-export function bar(share: number, width = 24): string {
+/** A share from 0 to 1 as a bar. Any share above 0 shows. */
+export function bar(share: number): string {
+  const width = 24;
   const filled = share > 0 ? Math.max(Math.floor(share * width), 1) : 0;
   return '█'.repeat(filled) + '░'.repeat(width - filled);
 }

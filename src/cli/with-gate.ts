@@ -1,11 +1,5 @@
 import { createGate } from '../app/create-gate.ts';
 import type { Gate } from '../gate/gate.ts';
+import { closeAfter } from '../tools/close-after.ts';
 
-export async function withGate<T>(act: (gate: Gate) => Promise<T>): Promise<T> {
-  const gate = createGate();
-  try {
-    return await act(gate);
-  } finally {
-    await gate.close();
-  }
-}
+export const withGate = <T>(act: (gate: Gate) => Promise<T>): Promise<T> => closeAfter(createGate(), act);

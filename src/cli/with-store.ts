@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readCoreSettings } from '../app/core-settings.ts';
 import { openRuntime, type Runtime } from '../app/runtime.ts';
-import { createSettings } from '../app/settings.ts';
 import { InvalidConfigError } from '../gate/errors.ts';
+import { closeAfter } from '../tools/close-after.ts';
 import { tell } from './output.ts';
 
 /**
@@ -14,9 +14,7 @@ export async function withStore<T>(
   act: (runtime: Runtime) => Promise<T>,
   { mayCreate = false } = {},
 ): Promise<T> {
-  const { REDIS_URL, HUMAN_GATE_DATA_DIR, HUMAN_GATE_URL } = readCoreSettings(
-    createSettings({}, process.env),
-  );
+  const { REDIS_URL, HUMAN_GATE_DATA_DIR, HUMAN_GATE_URL } = readCoreSettings();
   const isNew = !REDIS_URL && !existsSync(HUMAN_GATE_DATA_DIR);
   if (isNew && (!mayCreate || HUMAN_GATE_URL)) {
     const note = HUMAN_GATE_URL
@@ -30,9 +28,5 @@ export async function withStore<T>(
   if (isNew) tell(`There was no store here, so one was made in ${resolve(HUMAN_GATE_DATA_DIR)}.`);
   else if (HUMAN_GATE_URL)
     tell(`This command does not use HUMAN_GATE_URL. Store: ${runtime.core.store.description}.`);
-  try {
-    return await act(runtime);
-  } finally {
-    await runtime.close();
-  }
+  return closeAfter(runtime, act);
 }

@@ -4,9 +4,9 @@ import { encodeBytes } from '../../gate/content/attachments.ts';
 import type { Content, DraftOutcome, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
 import { counted } from '../../gate/text/format.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
-import { EXIT, exitCodeOfError, tell, type OutputFlags } from '../output.ts';
+import { clearLine, EXIT, exitCodeOfError, tell, type OutputFlags } from '../output.ts';
 import { exitCodeOf } from '../review/report-result.ts';
-import { untilStopped } from '../until-stopped.ts';
+import { abortOnStop } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
 import { showProgress } from './progress.ts';
 import { readBatch } from './read-batch.ts';
@@ -39,11 +39,11 @@ export async function askBatch(
   const options = { ...request.options, campaign };
   // The gate validates them too, but its errors cannot give row numbers.
   prepareDrafts(drafts, options, (index) => `Row ${rows[index]?.row}`);
-  for (const note of notes) tell(note);
+  tell(notes);
   tell(`${counted(rows.length, 'draft')} in campaign ${JSON.stringify(campaign)}.`);
 
   const progress = showProgress(rows.length);
-  const stop = new AbortController();
+  const stop = abortOnStop();
   const pending = new Map<number, string | null>();
   const unsettled = new Set(rows.keys());
   const exitCodes = new Set<number>();
@@ -55,7 +55,7 @@ export async function askBatch(
 
   function printLine(index: number, line: object): void {
     const json = JSON.stringify({ row: rows[index]?.row, ...line });
-    progress.clear();
+    clearLine();
     process.stdout.write(`${process.stdout.isTTY ? revealHidden(json) : json}\n`);
   }
 
@@ -84,7 +84,6 @@ export async function askBatch(
     stopOnceAllOpen();
   }
 
-  void untilStopped().then(() => stop.abort());
   await withGate(async (gate) => {
     try {
       const outcomes = gate.reviewAll(drafts, level, channel, { ...options, onOpen, signal: stop.signal });
@@ -92,7 +91,7 @@ export async function askBatch(
     } catch (error) {
       if (!stop.signal.aborted) throw error;
     } finally {
-      progress.clear();
+      clearLine();
     }
   });
 

@@ -1,10 +1,8 @@
-import { bar, tell } from '../output.ts';
+import { bar, clearLine, tell } from '../output.ts';
 
 interface Progress {
   opened(): void;
   ended(how: string): void;
-  /** Makes way for other output. The bar comes back at the next step. */
-  clear(): void;
   summary(): string;
 }
 
@@ -18,14 +16,10 @@ export function showProgress(total: number): Progress {
   const summary = (): string => [...counts].map(([how, count]) => `${count} ${how}`).join(', ');
   const tenth = (count: number): number => Math.floor((count * 10) / total);
 
-  function clear(): void {
-    if (isTTY) process.stderr.write('\r\x1b[K');
-  }
-
   function draw(isMilestone: boolean): void {
     const opening = opened < total && ended === 0 ? `opening ${opened}` : summary();
     const line = `${bar(ended / total)} ${ended}/${total} ${opening}`.trim();
-    clear();
+    clearLine();
     if (isTTY) process.stderr.write(line.slice(0, (process.stderr.columns || 80) - 1));
     else if (isMilestone) tell(line);
   }
@@ -36,7 +30,6 @@ export function showProgress(total: number): Progress {
       counts.set(how, (counts.get(how) ?? 0) + 1);
       draw(++ended < total && tenth(ended) > tenth(ended - 1));
     },
-    clear,
     summary,
   };
 }

@@ -3,7 +3,6 @@ import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import type { Command } from 'commander';
 import { readCoreSettings } from '../../app/core-settings.ts';
-import { createSettings } from '../../app/settings.ts';
 import type { Answer } from '../../gate/channel.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
 import type { Refusal } from '../../gate/review/events.ts';
@@ -11,7 +10,7 @@ import { versionOf } from '../../gate/service/links.ts';
 import { reviewAsText } from '../../present/plain-text.ts';
 import { createSignIns } from '../../web/inbox/sign-ins.ts';
 import { answerAtService, answerAtTerminal, type Decision } from '../../web/inbox/terminal-routes.ts';
-import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { EXIT, outputOption, printAs, printJson, tell, type OutputFlags } from '../output.ts';
 import { withStore } from '../with-store.ts';
 
 interface Flags extends OutputFlags {
@@ -32,7 +31,7 @@ export function define(command: Command): void {
     .addHelpText('after', `\nIt asks for your reviewer secret, or reads it from ${SECRET}.`)
     .action(async (given: string, flags: Flags) => {
       const id = given.trim().toLowerCase();
-      const { HUMAN_GATE_URL: url } = readCoreSettings(createSettings({}, process.env));
+      const { HUMAN_GATE_URL: url } = readCoreSettings();
       const secret = await readSecret();
       if (url) return decide(flags, (decision) => answerAtService(url, secret, id, decision));
       await withStore(({ desk }) =>
@@ -85,8 +84,8 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
   const after = await ask({ id: randomUUID(), seen: view.seen, verdict, reason });
   if (!after.accepted) return refuse(after.refusal);
   const { id, status, statusText } = after.view;
-  if (output === 'json') printJson({ id, verdict, version, status });
-  else print(status === 'pending' ? 'Your approval is recorded. Others have yet to answer.' : statusText);
+  const text = status === 'pending' ? 'Your approval is recorded. Others have yet to answer.' : statusText;
+  printAs(output, { id, verdict, version, status }, text);
 }
 
 /** One typed line, or `''` after Ctrl-C or Ctrl-D. A `secret` is not echoed. */

@@ -40,9 +40,7 @@ export function define(command: Command): void {
       const { askBatch } = await import('../batch/ask-batch.ts');
       return askBatch(batch, { level, channel, wait, output, options: optionsFrom(optionFlags) });
     }
-    if (file === undefined && process.stdin.isTTY)
-      throw new InvalidRequestError('Name the file to review, or pipe a draft in.');
-    const draft = await readDraft(file ?? '-', format);
+    const draft = await readDraft(file, format, 'review');
     let pending = '';
     await withGate(async (gate) => {
       const review = await gate.open(draft, level, channel, optionsFrom(optionFlags));

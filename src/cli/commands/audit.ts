@@ -64,7 +64,7 @@ function verify(file: string | undefined, againstStore = false): Promise<AuditRe
 function printReport({ reviews, events, flaws }: AuditReport): void {
   const scope = `${counted(events, 'event')} of ${counted(reviews, 'review')}`;
   const rows = flaws.slice(0, FLAWS_SHOWN).map(({ kind, review, detail }) => [kind, review ?? '-', detail]);
-  for (const line of table(rows)) print(line);
+  print(table(rows));
   if (flaws.length > FLAWS_SHOWN) print('… --output json lists them all.');
   print(flaws.length === 0 ? `Sound: ${scope}.` : `Not sound: ${counted(flaws.length, 'flaw')} in ${scope}.`);
 }

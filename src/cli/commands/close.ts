@@ -1,8 +1,7 @@
 import { userInfo } from 'node:os';
 import type { Command } from 'commander';
 import { close } from '../../tools/file-review/commands/close.ts';
-import type { RuleOptions } from '../../tools/file-review/commands/status.ts';
-import { describeViolation } from '../../tools/file-review/rounds/closing-rules.ts';
+import { describeViolation, type RuleOptions } from '../../tools/file-review/rounds/closing-rules.ts';
 import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file-command.ts';
 import { tell } from '../output.ts';
 

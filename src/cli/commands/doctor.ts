@@ -3,9 +3,9 @@ import { diagnose } from '../../app/diagnose.ts';
 import type { Check } from '../../gate/store.ts';
 import { counted } from '../../gate/text/format.ts';
 import { sendTestReviews } from '../../operations/test-reviews.ts';
-import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { EXIT, outputOption, print, printAs, tell, type OutputFlags } from '../output.ts';
 import { table } from '../table.ts';
-import { untilStopped } from '../until-stopped.ts';
+import { abortOnStop } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
 
 interface Flags extends OutputFlags {
@@ -27,24 +27,24 @@ export function define(command: Command): void {
           name,
           detail,
         ]);
-        if (output === 'text') for (const line of table(rows)) print(line);
+        if (output === 'text') print(table(rows));
       };
       report(...(await diagnose()));
 
       if (send !== undefined) {
-        const stopped = new AbortController();
-        void untilStopped().then(() => stopped.abort());
+        const { signal } = abortOnStop();
         const say = (instruction: string): void => tell(`\n${instruction}`);
         await withGate(async (gate) => {
-          const options = { channel: send, timeout, signal: stopped.signal, say };
+          const options = { channel: send, timeout, signal, say };
           for await (const check of sendTestReviews(gate, options)) report(check);
         });
       }
 
       const count = (wanted: Check['status']): number =>
         checks.filter(({ status }) => status === wanted).length;
-      process.exitCode = count('fail') === 0 ? EXIT.passed : EXIT.fault;
-      if (output === 'json') printJson({ ok: count('fail') === 0, checks });
-      else print(`\n${counted(count('fail'), 'failure')}, ${counted(count('warn'), 'warning')}.`);
+      const ok = count('fail') === 0;
+      process.exitCode = ok ? EXIT.passed : EXIT.fault;
+      const summary = `\n${counted(count('fail'), 'failure')}, ${counted(count('warn'), 'warning')}.`;
+      printAs(output, { ok, checks }, summary);
     });
 }

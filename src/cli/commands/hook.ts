@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Environment } from '../../app/config.ts';
+import { closeAfter } from '../../tools/close-after.ts';
 import { loadDetector } from '../../tools/risk/load-detector.ts';
 import { hookEnvironment } from '../hook/hook-environment.ts';
 import { HOOK_FLAGS, type HookFlags } from '../hook/hook-settings.ts';
@@ -28,9 +29,11 @@ export function define(command: Command): void {
   for (const option of options) for (const taker of [command, setup]) taker.addOption(option);
 
   setup.action(async ({ reviewer, output }: OutputFlags & { reviewer: string }) => {
-    const given = options.map((option) => [option.name(), setup.getOptionValue(option.attributeName())]);
-    const environment = await hookEnvironment(Object.fromEntries(given) as HookFlags, inherited);
-    const flags = resolveFlags(Object.fromEntries(given) as HookFlags, environment);
+    const given: HookFlags = Object.fromEntries(
+      options.map((option) => [option.name(), setup.getOptionValue(option.attributeName())]),
+    );
+    const environment = await hookEnvironment(given, inherited);
+    const flags = resolveFlags(given, environment);
     await loadDetector({}, flags);
     const invitation = await invite(reviewer, environment);
     const settings = hostSettings(flags);
@@ -47,13 +50,10 @@ async function invite(name: string, environment: Environment): Promise<Invitatio
   if (environment['HUMAN_GATE_URL']?.trim()) return undefined;
   const { openRuntime } = await import('../../app/runtime.ts');
   const { inviteReviewer } = await import('../../web/inbox/sign-ins.ts');
-  const runtime = await openRuntime({ environment, listens: false });
-  try {
-    const { channel, fallback } = runtime.core.defaults;
-    return [channel, ...fallback].includes('inbox') ? await inviteReviewer(runtime.desk, name) : undefined;
-  } finally {
-    await runtime.close();
-  }
+  return closeAfter(await openRuntime({ environment, listens: false }), async ({ core, desk }) => {
+    const { channel, fallback } = core.defaults;
+    return [channel, ...fallback].includes('inbox') ? inviteReviewer(desk, name) : undefined;
+  });
 }
 
 function advice(flags: HookFlags, invitation: Invitation | undefined, inherited: Environment): string[] {

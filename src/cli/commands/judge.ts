@@ -1,10 +1,9 @@
 import { Option, type Command } from 'commander';
 import { readJudgeSettings } from '../../app/judge-settings.ts';
-import { InvalidRequestError } from '../../gate/errors.ts';
 import { resultOfStep, runApprovalStep, type ApprovalOptions } from '../../tools/judge/approval-step.ts';
 import type { Opinion } from '../../tools/judge/judge.ts';
 import { readText } from '../../tools/read-input.ts';
-import { choiceOption, EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { choiceOption, EXIT, outputOption, printAs, tell, type OutputFlags } from '../output.ts';
 import { addOptionFlags, optionsFrom, type OptionFlags } from '../review/option-flags.ts';
 import { DRAFT_FORMATS, readDraft, type DraftFormat } from '../review/read-draft.ts';
 import { reportPending, waitAndReport } from '../review/wait-with-progress.ts';
@@ -42,9 +41,7 @@ export function define(command: Command): void {
 
   addOptionFlags(command).action(async (file: string | undefined, flags: Flags) => {
     const { rubricFile, channel, format, wait, output, ...rest } = flags;
-    if (file === undefined && process.stdin.isTTY)
-      throw new InvalidRequestError('Name the file to judge, or pipe a draft in.');
-    const draft = await readDraft(file ?? '-', format);
+    const draft = await readDraft(file, format, 'judge');
     const rubric = rubricFile === undefined ? flags.rubric : await readText(rubricFile, MAX_RUBRIC_BYTES);
     const reviewer = flags.reviewer ?? (rubric === undefined ? 'human' : 'agent');
 
@@ -59,8 +56,7 @@ export function define(command: Command): void {
       if (opinion && review) tell(describe(opinion));
       if (review && (wait || review.status !== 'pending')) return waitAndReport(gate, review, { output });
 
-      if (output === 'json') printJson(resultOfStep(step));
-      else print(review ? (review.id ?? '') : describe(opinion));
+      printAs(output, resultOfStep(step), review ? (review.id ?? '') : describe(opinion));
       if (review?.channel === 'inbox')
         tell('The inbox is open while human-gate serve or human-gate wait runs.');
       if (review) await reportPending(review, { output: 'text' });

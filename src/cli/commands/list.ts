@@ -25,7 +25,7 @@ export function define(command: Command): void {
           shorten(title ?? campaign ?? '', 50),
         ]);
         const header = ['ID', 'STATUS', 'OPENED (UTC)', 'CHANNEL', 'REVIEWERS', 'TITLE'];
-        for (const line of table([header, ...rows])) print(line);
+        print(table([header, ...rows]));
         if (page.next) tell(`There are more. Add --cursor ${page.next}`);
       }),
     );

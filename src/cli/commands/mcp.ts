@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Command } from 'commander';
 import { ownReviews, type McpPolicy } from '../../agents/mcp/own-reviews.ts';
 import { createMcpServer } from '../../agents/mcp/server.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
-import type { GateLevel } from '../../gate/gate.ts';
+import type { ReviewOptions } from '../../gate/gate.ts';
 import { LEVELS } from '../../gate/level.ts';
 import { Options, parseRequest } from '../../gate/request.ts';
 import { parseDuration } from '../../gate/time/duration.ts';
@@ -16,15 +15,8 @@ import { withGate } from '../with-gate.ts';
 /** Clients give up on a call after 60 s. */
 const MAX_WAIT = 50_000;
 
-interface Flags {
-  level: GateLevel;
-  channel?: string;
-  name: string;
+interface Flags extends Pick<McpPolicy, 'name' | 'level' | 'channel'>, ReviewOptions {
   wait: string;
-  timeout?: string;
-  approvers?: string[];
-  quorum?: number;
-  maxRounds?: number;
 }
 
 export function define(command: Command): void {
@@ -39,7 +31,7 @@ export function define(command: Command): void {
     .option('--max-rounds <count>', 'the round cap', Number)
     .action(async (flags: Flags) => {
       const policy = policyFrom(flags);
-      const { version } = createRequire(import.meta.url)('human-gate/package.json') as { version: string };
+      const version = command.parent?.version() as string;
       await withGate(async (gate) => {
         const reviews = ownReviews(gate, policy);
         const ended = Promise.race([once(process.stdin, 'end'), untilStopped()]);

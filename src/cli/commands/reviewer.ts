@@ -9,7 +9,7 @@ import {
   type InboxReviewer,
 } from '../../web/inbox/reviewers.ts';
 import { signInLink } from '../../web/inbox/sign-ins.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { outputOption, print, printAs, printJson, tell, type OutputFlags } from '../output.ts';
 import { withStore } from '../with-store.ts';
 
 export function define(command: Command): void {
@@ -33,8 +33,7 @@ export function define(command: Command): void {
   named('revoke', 'remove a reviewer, which ends their sessions, links and secret').action(
     async (name: string, { output }: OutputFlags) => {
       const reviewer = await withStore(({ desk }) => revokeReviewer(desk.records, name));
-      if (output === 'json') printJson({ revoked: reviewer.name });
-      else print(`Revoked ${reviewer.name}. Their past decisions stand.`);
+      printAs(output, { revoked: reviewer.name }, `Revoked ${reviewer.name}. Their past decisions stand.`);
     },
   );
 

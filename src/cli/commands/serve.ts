@@ -3,6 +3,7 @@ import { openRuntime, type Runtime } from '../../app/runtime.ts';
 import { createServiceLog } from '../../app/service-log.ts';
 import { createSettings } from '../../app/settings.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
+import { closeAfter } from '../../tools/close-after.ts';
 import { choiceOption, print } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 
@@ -21,13 +22,11 @@ export function define(command: Command): void {
       const stopped = untilStopped();
       const log = createServiceLog(createSettings({}, process.env));
       const runtime = await openRuntime({ log, serving: true, listens: role !== 'worker' });
-      try {
-        for (const line of await start(runtime, role)) print(line);
+      await closeAfter(runtime, async () => {
+        print(await start(runtime, role));
         await stopped;
         log.info({}, 'stopping; pending reviews stay in the store');
-      } finally {
-        await runtime.close();
-      }
+      });
     });
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { openBackend } from '../../app/backend.ts';
 import { freezeContent } from '../../gate/content/content.ts';
+import { closeAfter } from '../../tools/close-after.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
 import { describeReview } from '../review/history.ts';
 
@@ -9,16 +10,13 @@ export function define(command: Command): void {
     .argument('<id>', 'the review')
     .addOption(outputOption())
     .action(async (id: string, { output }: OutputFlags) => {
-      const backend = await openBackend({});
-      try {
+      await closeAfter(await openBackend({}), async (backend) => {
         const review = await backend.get(id);
         const events = await backend.events(id);
         // Attachments are shown by their digests.
         if (review.result) review.result.content = freezeContent(review.result.content).content;
         if (output === 'json') printJson({ ...review, events });
-        else for (const line of describeReview(review, events)) print(line);
-      } finally {
-        await backend.close();
-      }
+        else print(describeReview(review, events));
+      });
     });
 }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { builtInSpelling } from '../../app/built-in-channels.ts';
 import {
+  formatDuration,
   pairLine,
   reviewsMatching,
-  formatDuration,
   statsOf,
   type Stats,
   type StatsFilter,
@@ -36,7 +36,7 @@ export function define(command: Command): void {
         }
         if (pairs) return;
         if (output === 'json') printJson(statsOf(reviews));
-        else for (const line of describe(statsOf(reviews))) print(line);
+        else print(describe(statsOf(reviews)));
       }),
     );
 }

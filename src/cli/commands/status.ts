@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { statusOf, type RuleOptions } from '../../tools/file-review/commands/status.ts';
+import { statusOf } from '../../tools/file-review/commands/status.ts';
 import { roundsCollected } from '../../tools/file-review/file-review.ts';
-import { describeViolation } from '../../tools/file-review/rounds/closing-rules.ts';
+import { describeViolation, type RuleOptions } from '../../tools/file-review/rounds/closing-rules.ts';
 import { defineFileCommand, STRICT_FLAG, warningsOf } from '../file-command.ts';
 
 export function define(command: Command): void {

@@ -12,7 +12,14 @@ export type DraftFormat = (typeof DRAFT_FORMATS)[number];
 const MAX_FILE_BYTES = 3 * MAX_ATTACHMENT_BYTES;
 
 /** A `.json` file is JSON, and so is standard input that parses as an object or a list. All else is text. */
-export async function readDraft(path: string, format: DraftFormat | undefined): Promise<Content> {
+export async function readDraft(
+  file: string | undefined,
+  format: DraftFormat | undefined,
+  verb: string,
+): Promise<Content> {
+  if (file === undefined && process.stdin.isTTY)
+    throw new InvalidRequestError(`Name the file to ${verb}, or pipe a draft in.`);
+  const path = file ?? '-';
   const text = await readText(path, MAX_FILE_BYTES);
   const declared =
     format ?? (path === '-' ? undefined : extname(path).toLowerCase() === '.json' ? 'json' : 'text');

@@ -16,7 +16,7 @@ export function reportResult(result: Result<unknown>, { output }: OutputFlags): 
   const content = encodeBytes(result.content);
   if (output === 'json') return printJson({ ...result, content });
 
-  for (const line of describeResult(result)) tell(line);
+  tell(describeResult(result));
   if (!result.approved) return;
   if (typeof content !== 'string') printJson(content);
   else if (process.stdout.isTTY) print(content.replace(/\r?\n$/, ''));

@@ -1,13 +1,13 @@
 import { openStore, readCoreSettings } from '../../app/core-settings.ts';
-import { createSettings } from '../../app/settings.ts';
 import type { Gate, Result, Review } from '../../gate/gate.ts';
 import { SILENT } from '../../gate/log.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
+import { closeAfter } from '../../tools/close-after.ts';
 import { NO_REVIEWER } from '../../web/inbox/plugin.ts';
 import { listReviewers } from '../../web/inbox/reviewers.ts';
-import { EXIT, printJson, tell, type OutputFlags } from '../output.ts';
-import { untilStopped } from '../until-stopped.ts';
+import { clearLine, EXIT, printJson, tell, type OutputFlags } from '../output.ts';
+import { abortOnStop } from '../until-stopped.ts';
 import { reportResult } from './report-result.ts';
 
 const REFRESH = 2000;
@@ -25,7 +25,6 @@ function showProgress(gate: Gate, first: Review<unknown>, id: string): () => voi
   const { isTTY } = process.stderr;
   const told = new Set<string>();
   let stopped = false;
-  const clearLine = (): boolean => isTTY && process.stderr.write('\r\x1b[K');
 
   function show({ status, channel, attempts = [], deadline }: Review<unknown>): void {
     if (stopped || status !== 'pending') return;
@@ -35,7 +34,7 @@ function showProgress(gate: Gate, first: Review<unknown>, id: string): () => voi
       ...attempts.map((one) => `Could not reach ${one.channel}. ${one.cause}`),
       ...(failed ? [] : [`Review ${id} is waiting in ${channel}.`]),
     ];
-    for (const line of news) if (!told.has(line)) tell(line);
+    tell(news.filter((line) => !told.has(line)));
     for (const line of news) told.add(line);
     const left = deadline ? `${clock(Date.parse(deadline) - Date.now())} left` : 'no deadline';
     if (isTTY) process.stderr.write(revealHidden(`Waiting for a person (${left}). Ctrl-C stops waiting.`));
@@ -66,8 +65,7 @@ export async function waitWithProgress(
 ): Promise<Result<unknown> | undefined> {
   if (review.status !== 'pending' || review.id === null) return resultOrThrow(review);
   if (signal?.aborted) return undefined;
-  const interrupted = new AbortController();
-  void untilStopped().then(() => interrupted.abort());
+  const interrupted = abortOnStop();
   // Not `AbortSignal.any`: on Node 20 it lets the caller's timeout signal be garbage-collected before it fires.
   signal?.addEventListener('abort', () => interrupted.abort());
   const stopProgress = showProgress(gate, review, review.id);
@@ -95,13 +93,11 @@ export async function waitAndReport(
 
 /** Warns when a review waits in an inbox that has no reviewers. */
 async function warnOfEmptyInbox({ channel }: Review<unknown>): Promise<void> {
-  const settings = readCoreSettings(createSettings({}, process.env));
+  const settings = readCoreSettings();
   // A service adds its first reviewer itself.
   if (channel !== 'inbox' || settings.HUMAN_GATE_URL !== undefined) return;
-  const store = await openStore(settings, SILENT);
-  try {
-    if ((await listReviewers(store.records)).length === 0) tell(NO_REVIEWER);
-  } finally {
-    await store.close();
-  }
+  const reviewers = await closeAfter(await openStore(settings, SILENT), ({ records }) =>
+    listReviewers(records),
+  );
+  if (reviewers.length === 0) tell(NO_REVIEWER);
 }

@@ -98,7 +98,7 @@ export const roundsLeft = (record: FileRecord): number =>
 /** Runs one command on a file's review, holding the file's lock. */
 export async function withFileReview<T>(
   options: FileOptions,
-  { openLocalGate, openBackend, sameAddress, tell }: FileReviewPorts,
+  { openLocalGate, ...ports }: FileReviewPorts,
   act: (review: FileReview) => Promise<T>,
 ): Promise<T> {
   const paths = locate(options);
@@ -136,14 +136,12 @@ export async function withFileReview<T>(
 
     const review: FileReview = {
       ...paths,
+      ...ports,
       sidecar,
       bytes,
       text,
       record,
-      tell,
       core,
-      openBackend,
-      sameAddress,
       readSidecar,
       async keepText(kept) {
         const hash = sha256(kept);

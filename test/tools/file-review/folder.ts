@@ -9,9 +9,10 @@ import { close } from '../../../src/tools/file-review/commands/close.ts';
 import { collect } from '../../../src/tools/file-review/commands/collect.ts';
 import { openRound, type OpenOptions } from '../../../src/tools/file-review/commands/open.ts';
 import { reset } from '../../../src/tools/file-review/commands/reset.ts';
-import { statusOf, type RuleOptions } from '../../../src/tools/file-review/commands/status.ts';
+import { statusOf } from '../../../src/tools/file-review/commands/status.ts';
 import { withFileReview, type FileReview } from '../../../src/tools/file-review/file-review.ts';
 import type { FileOptions } from '../../../src/tools/file-review/paths.ts';
+import type { RuleOptions } from '../../../src/tools/file-review/rounds/closing-rules.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 export const OFFER = readFileSync('examples/file-review/offer.md', 'utf8');

@@ -2,9 +2,9 @@ import { sha256 } from '../../../gate/content/json.ts';
 import { openObjections } from '../../../gate/review/state.ts';
 import { typedPerson } from '../channel.ts';
 import { addAuditNote, type FileReview } from '../file-review.ts';
-import { describeViolation, type RuleResults } from '../rounds/closing-rules.ts';
+import { describeViolation, type RuleOptions, type RuleResults } from '../rounds/closing-rules.ts';
 import { latestReview, submit, withdrawLocally } from '../rounds/local-round.ts';
-import { statusOf, type RuleOptions } from './status.ts';
+import { statusOf } from './status.ts';
 
 interface Closing extends RuleResults {
   ending: 'passed' | 'refused' | 'escalated';

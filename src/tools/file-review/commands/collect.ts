@@ -70,8 +70,7 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     );
   }
   const earlier = record.last?.objections ?? [];
-  const resolved = readResolved(entries, earlier);
-  sidecar.problems.push(...resolved.problems);
+  const resolved = readResolved(sidecar, earlier);
   const { text, problems, splices: edits } = await checkAgainstReviewedText(review, sidecar);
   const batch = toBatch(sidecar, name, roundsCollected(record) + 1);
   const edited = applyEdits(text, edits);
@@ -86,7 +85,7 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     sidecar.warnings.push({ message });
   }
   sidecar.warnings.push(...droppedEdits(review, edits));
-  const resolvedIds = resolved.ids.filter((id) => open.some((objection) => objection.id === id));
+  const resolvedIds = resolved.filter((id) => open.some((objection) => objection.id === id));
   const valid = problems.length === 0 && (writtenFor === answered || open.length === 0);
   const submission = toSubmission(batch, { entries, open, resolved: resolvedIds, valid });
   const content = fitsReview(text) && fitsReview(edited) ? edited : undefined;
@@ -96,7 +95,7 @@ async function fromSidecar(review: FileReview): Promise<CollectedRound | Stopped
     batch,
     rejected: submission.verdict === 'reject',
     problems: describeProblems(problems),
-    warnings: describeProblems([...sidecar.warnings, ...resolved.warnings]),
+    warnings: describeProblems(sidecar.warnings),
     objections: nameObjections(openObjections(state), batch, earlier),
     textHash: sha256(text),
     editedHash: problems.length > 0 && batch.counts.EDIT ? undefined : sha256(edited),

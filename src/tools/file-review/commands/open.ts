@@ -4,12 +4,12 @@ import { sha256 } from '../../../gate/content/json.ts';
 import { InvalidRequestError } from '../../../gate/errors.ts';
 import { readDocument } from '../document/read-document.ts';
 import { roundsCollected, roundsLeft, type FileReview } from '../file-review.ts';
-import { buildPage } from '../page/build-page.ts';
-import { GENERATOR } from '../page/review-page.ts';
+import { buildPage, GENERATOR } from '../page/review-page.ts';
 import { beside, refuseSame } from '../paths.ts';
 import { replaceFile } from '../replace-file.ts';
-import { answerOf, outstandingRound, sendRound, throwIfUnanswered } from '../rounds/channel-round.ts';
+import { sendRound, throwIfUnanswered } from '../rounds/channel-round.ts';
 import { askLocally } from '../rounds/local-round.ts';
+import { progressOf } from './status.ts';
 import { stop, USED_UP, type Stopped } from './stopped.ts';
 
 export interface OpenOptions {
@@ -36,7 +36,7 @@ export async function openRound(review: FileReview, options: OpenOptions): Promi
   if (roundsLeft(record) === 0) return USED_UP;
   const round = roundsCollected(record) + 1;
   const channel = options.channel ?? record.sent?.channel;
-  const waiting = await hasFeedbackWaiting(review);
+  const waiting = (await progressOf(review)).status === 'feedback-waiting';
   if (channel === undefined) {
     // An existing sidecar would be mistaken for an answer to the new text.
     const seen = record.asking ?? record.last?.textHash;
@@ -61,15 +61,6 @@ export async function openRound(review: FileReview, options: OpenOptions): Promi
 }
 
 const COLLECT_FIRST = stop('feedbackWaits', 'Feedback on the last text is waiting. Run collect first.');
-
-async function hasFeedbackWaiting(review: FileReview): Promise<boolean> {
-  if (review.record.sent) {
-    const outstanding = await outstandingRound(review);
-    return outstanding !== undefined && answerOf(outstanding) !== undefined;
-  }
-  const sidecar = await review.readSidecar();
-  return sidecar !== undefined && sidecar.hash !== review.record.last?.origin;
-}
 
 async function writePage(
   review: FileReview,

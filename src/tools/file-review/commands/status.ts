@@ -1,13 +1,8 @@
 import { basename } from 'node:path';
-import { sha256 } from '../../../gate/content/json.ts';
-import { roundsLeft, type FileReview } from '../file-review.ts';
+import type { StoredReview } from '../../../gate/service/reviews.ts';
+import type { FileReview } from '../file-review.ts';
 import { answerOf, outstandingRound, throwIfUnanswered } from '../rounds/channel-round.ts';
-import { applyRules, type RuleResults } from '../rounds/closing-rules.ts';
-
-export interface RuleOptions {
-  strict?: boolean | undefined;
-  waive?: string | undefined;
-}
+import { applyRules, type RuleOptions, type RuleResults } from '../rounds/closing-rules.ts';
 
 interface FileStatus extends RuleResults {
   status: 'awaiting-review' | 'feedback-waiting' | 'collected';
@@ -19,41 +14,33 @@ interface FileStatus extends RuleResults {
   origin: string | undefined;
 }
 
-export async function statusOf(
-  review: FileReview,
-  { strict = false, waive }: RuleOptions,
-): Promise<FileStatus> {
-  const { record, name, text } = review;
-  const { last, sent } = record;
-  const { status, origin, outdated } = sent ? await onChannel(review) : await inSidecar(review);
+const ENDINGS = {
+  'awaiting-review': 'waiting',
+  'feedback-waiting': 'feedbackWaits',
+  collected: 'refused',
+} as const;
+
+export async function statusOf(review: FileReview, options: RuleOptions): Promise<FileStatus> {
+  const { record } = review;
+  const { status, origin, outdated, sent } = await progressOf(review);
+  if (sent) throwIfUnanswered(sent);
   const closed = record.closed !== undefined && (origin === undefined || record.closed.origin === origin);
-  const hash = sha256(text);
-  const results = applyRules({
-    name,
-    strict,
-    outdated,
-    roundsUsedUp: roundsLeft(record) === 0,
-    ...(last && {
-      last: { ...last, reviewer: last.batch.reviewer, approved: last.batch.counts.APPROVE !== undefined },
-    }),
-    file: hash === last?.editedHash ? 'edited' : hash === last?.textHash ? 'unedited' : 'other',
-    channel: sent?.channel,
-    waiver: waive,
-    waivedBefore: closed ? (record.closed?.waived ?? []) : [],
-  });
-  const refused = (
-    { 'awaiting-review': 'waiting', 'feedback-waiting': 'feedbackWaits', collected: 'refused' } as const
-  )[status];
-  return { ...results, status, origin, closed, ending: results.refusals.length === 0 ? 'passed' : refused };
+  const waivedBefore = closed ? (record.closed?.waived ?? []) : [];
+  const results = applyRules(review, { ...options, outdated, waivedBefore });
+  const ending = results.refusals.length === 0 ? 'passed' : ENDINGS[status];
+  return { ...results, status, origin, closed, ending };
 }
 
-type Progress = Pick<FileStatus, 'status' | 'origin'> & { outdated: string | undefined };
+type Progress = Pick<FileStatus, 'status' | 'origin'> & { outdated?: string; sent?: StoredReview };
+
+export const progressOf = (review: FileReview): Promise<Progress> =>
+  review.record.sent ? onChannel(review) : inSidecar(review);
 
 async function inSidecar(review: FileReview): Promise<Progress> {
   const { last } = review.record;
   const origin = (await review.readSidecar())?.hash;
   if (origin === undefined || origin === last?.origin) {
-    return { status: last ? 'collected' : 'awaiting-review', origin, outdated: undefined };
+    return { status: last ? 'collected' : 'awaiting-review', origin };
   }
   const outdated = `${basename(review.sidecar)} has changed since it was collected. Run collect.`;
   return { status: 'feedback-waiting', origin, outdated };
@@ -61,16 +48,11 @@ async function inSidecar(review: FileReview): Promise<Progress> {
 
 async function onChannel(review: FileReview): Promise<Progress> {
   const sent = await outstandingRound(review);
-  if (!sent) return { status: 'collected', origin: review.record.last?.origin, outdated: undefined };
-  throwIfUnanswered(sent);
-  const origin = sent.id;
+  if (!sent) return { status: 'collected', origin: review.record.last?.origin };
   const where = `Review ${sent.id} in ${sent.channel ?? review.record.sent?.channel}`;
+  const found = { sent, origin: sent.id };
   if (answerOf(sent))
-    return { status: 'feedback-waiting', origin, outdated: `${where} has an answer. Run collect.` };
-  const status = sent.status === 'escalated' ? 'collected' : 'awaiting-review';
-  return {
-    status,
-    origin,
-    outdated: `${where} is ${sent.status}, and is newer than the collected feedback.`,
-  };
+    return { ...found, status: 'feedback-waiting', outdated: `${where} has an answer. Run collect.` };
+  const outdated = `${where} is ${sent.status}, and is newer than the collected feedback.`;
+  return { ...found, status: sent.status === 'escalated' ? 'collected' : 'awaiting-review', outdated };
 }

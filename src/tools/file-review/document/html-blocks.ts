@@ -32,7 +32,7 @@ export function splitHtml(source: string): SplitDocument {
     blocks: spans
       .map((span) => trimmed(source, span))
       .filter((span) => span.end > span.start)
-      .map((span) => part(span, () => sanitise(source.slice(span.start, span.end)))),
+      .map((span) => part(source, span, sanitise)),
     renderGap: sanitise,
   };
 }

@@ -84,9 +84,9 @@ export function splitMarkdown(source: string): SplitDocument {
 
   const blocks: Part[] = [];
   const add = (span: Span, group: Token[]): void => {
-    blocks.push(part(span, () => render(group, env) ?? asWritten(source.slice(span.start, span.end))));
+    blocks.push(part(source, span, (text) => render(group, env) ?? asWritten(text)));
   };
-  if (frontMatter) blocks.push(part({ start: 0, end: frontMatter.length }, () => asWritten(frontMatter)));
+  if (frontMatter) blocks.push(part(source, { start: 0, end: frontMatter.length }, asWritten));
   for (const group of siblings(tokens)) {
     const [open] = group;
     if (!open?.map || open.type === 'reference_definition') continue;

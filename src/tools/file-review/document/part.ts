@@ -19,9 +19,9 @@ export const MAX_BLOCKS = 250_000;
 /** The source would take too long to render. The message says why. */
 export class TooComplexError extends Error {}
 
-export function part(span: Span, render: () => string): Part {
+export function part(source: string, span: Span, render: (text: string) => string): Part {
   let html: string | undefined;
-  return { ...span, html: () => (html ??= render()) };
+  return { ...span, html: () => (html ??= render(source.slice(span.start, span.end))) };
 }
 
 /** Trims leading blank lines and trailing white space. */

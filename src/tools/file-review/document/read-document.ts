@@ -55,7 +55,7 @@ function toDocument(
   const parts: ReviewedDocument['parts'] = [];
   const addGapUpTo = (end: number): void => {
     const gap = trimmed(source, { start: parts.at(-1)?.end ?? 0, end });
-    if (gap.end > gap.start) parts.push(part(gap, () => split.renderGap(source.slice(gap.start, gap.end))));
+    if (gap.end > gap.start) parts.push(part(source, gap, split.renderGap));
   };
   for (const [id, block] of blocks) {
     addGapUpTo(block.start);

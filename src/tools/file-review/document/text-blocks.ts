@@ -8,8 +8,7 @@ export function splitPlainText(source: string): SplitDocument {
   for (const [line, at] of starts.entries()) {
     if (source.slice(at, starts[line + 1]).trim()) open ??= at;
     else if (open !== undefined) {
-      const span = trimmed(source, { start: open, end: at });
-      blocks.push(part(span, () => asWritten(source.slice(span.start, span.end))));
+      blocks.push(part(source, trimmed(source, { start: open, end: at }), asWritten));
       open = undefined;
       if (blocks.length > MAX_BLOCKS) break;
     }

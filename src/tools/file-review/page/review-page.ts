@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { revealHidden } from '../../../gate/text/reveal.ts';
 import { escapeHtml, hashSource } from '../../../web/markup/markup.ts';
+import { quoteFinder } from '../document/find-text.ts';
+import { blockAt, type ReviewedDocument } from '../document/read-document.ts';
+import type { Objection } from '../rounds/objections.ts';
 import type { PageData } from './browser/page-data.ts';
 import { COMPOSER, feedbackPanel } from './controls.ts';
 import { STYLES } from './styles.ts';
@@ -9,23 +12,16 @@ import { STYLES } from './styles.ts';
 export const GENERATOR = '<meta name="generator" content="human-gate">';
 const PARTS_IN_A_GROUP = 100;
 
-interface PagePart {
-  /** Absent for what lies between blocks. */
-  id?: string;
-  start: number;
-  end: number;
-  /** Markup that has been sanitised. */
-  html: string;
-  /** Whether the last round had no block with this text. */
-  changed: boolean;
-}
-
-export interface ReviewPage extends PageData {
+interface Round extends Omit<PageData, 'name' | 'source' | 'earlier'> {
   maxRounds: number;
   sidecarPath: string;
-  parts: PagePart[];
-  notice: string;
+  earlier: Objection[];
+  /** The text of the round before, against which changed blocks are marked. */
+  previous: ReviewedDocument | undefined;
 }
+
+/** `changed` is whether the last round had no block with this text. */
+type PagePart = ReviewedDocument['parts'][number] & { changed: boolean };
 
 /** Made from `browser/` by scripts/bundle.js. */
 const BUNDLED_SCRIPT = '#built/src/tools/file-review/page/script.js';
@@ -33,7 +29,19 @@ const BUNDLED_SCRIPT = '#built/src/tools/file-review/page/script.js';
 const text = (value: string): string => escapeHtml(revealHidden(value));
 
 /** One file that holds all it needs. Its policy lets nothing run but its own script, and nothing load but images. */
-export function renderReviewPage({ maxRounds, sidecarPath, parts, notice, ...data }: ReviewPage): string {
+export function buildPage(
+  document: ReviewedDocument,
+  { maxRounds, sidecarPath, previous, ...round }: Round,
+): string {
+  const { name, source } = document;
+  const findQuote = quoteFinder(document);
+  const earlier = round.earlier.map((one) => ({
+    ...one,
+    block: blockAt(document, findQuote(one.quote)?.start),
+  }));
+  const data: PageData = { ...round, name, source, earlier };
+  const parts = markChanges(document, previous);
+  const notice = noticeOf(document, parts);
   const script = readFileSync(createRequire(import.meta.url).resolve(BUNDLED_SCRIPT), 'utf8');
   const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(STYLES)}; img-src https: data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -45,12 +53,12 @@ ${GENERATOR}
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Review ${text(data.name)}</title>
+<title>Review ${text(name)}</title>
 <style>${STYLES}</style>
 </head>
 <body>
 <header class="bar">
-<h1>${text(data.name)} <span class="round">Round ${data.round} of ${maxRounds}</span></h1>
+<h1>${text(name)} <span class="round">Round ${data.round} of ${maxRounds}</span></h1>
 <a class="to-feedback" href="#feedback">Feedback<span id="count"></span></a>
 <form id="views" autocomplete="off"><fieldset class="segments"><legend class="unseen">View</legend>
 <label><input type="radio" name="view" value="preview" checked>Preview</label>
@@ -71,6 +79,28 @@ ${COMPOSER}
 `;
 }
 
+function markChanges(
+  { source, parts }: ReviewedDocument,
+  previous: ReviewedDocument | undefined,
+): PagePart[] {
+  const known =
+    previous && new Set(previous.parts.map(({ start, end }) => previous.source.slice(start, end)));
+  return parts.map((part) => ({
+    ...part,
+    changed: known?.has(source.slice(part.start, part.end)) === false,
+  }));
+}
+
+function noticeOf({ tooComplex, format }: ReviewedDocument, parts: PagePart[]): string {
+  const notices = [
+    tooComplex && `This file is shown as written, because ${tooComplex}.`,
+    format === 'html' && 'The preview leaves out styles, scripts, frames and comments. Source shows all.',
+    parts.some(({ id, changed }) => id && changed) &&
+      'Blocks with a green number changed since the last round.',
+  ];
+  return notices.filter(Boolean).join(' ');
+}
+
 /** In a long file, the browser lays out only the groups that are on screen. */
 function groups(parts: PagePart[]): string {
   const markup: string[] = [];
@@ -85,7 +115,7 @@ function groups(parts: PagePart[]): string {
 
 function renderPart({ id, start, end, html, changed }: PagePart): string {
   const span = `data-span="${start}-${end}"`;
-  const shown = revealHidden(html.replace(/\r\n?/g, '\n'));
+  const shown = revealHidden(html().replace(/\r\n?/g, '\n'));
   // Sanitised markup has no <section> or <article> tags, so it cannot close the two that hold it.
   const preview = `<article class="preview" role="none" dir="auto">${shown}</article>`;
   if (!id) return `<section class="part${shown ? '' : ' source-only'}" ${span}>${preview}</section>`;

@@ -5,6 +5,7 @@ import type { Finding, Result } from '../../../gate/gate.ts';
 import { resultOrThrow } from '../../../gate/review/result.ts';
 import { isApproved, isObjection } from '../../../gate/review/state.ts';
 import type { Backend, StoredReview } from '../../../gate/service/reviews.ts';
+import { closeAfter } from '../../close-after.ts';
 import { quoteFinder } from '../document/find-text.ts';
 import { blockAt, readDocument } from '../document/read-document.ts';
 import { roundsCollected, roundsLeft, type CollectedRound, type FileReview } from '../file-review.ts';
@@ -18,12 +19,7 @@ const ANSWERS = new Set(['approved', 'changes-requested', 'rejected']);
 
 /** Rounds on a channel are stored in the configured gate, where people's answers arrive. */
 export async function withBackend<T>(review: FileReview, act: (backend: Backend) => Promise<T>): Promise<T> {
-  const backend = await review.openBackend();
-  try {
-    return await act(backend);
-  } finally {
-    await backend.close();
-  }
+  return closeAfter(await review.openBackend(), act);
 }
 
 /** "Nobody answered" and "could not ask" are errors, never a refusal. */
@@ -82,18 +78,15 @@ export async function sendRound(
 
     // `opened.channel` has the gate's spelling, but may already be the fallback.
     const address = opened.channel && review.sameAddress(opened.channel, channel) ? opened.channel : channel;
-    const remember = async (): Promise<void> => {
-      record.sent = {
-        channel: address,
-        reviewId: opened.id,
-        carried,
-        escalated: opened.status === 'escalated',
-      };
-      record.asking = await review.keepText(text);
-      await review.save();
-    };
     const { asking } = record;
-    await remember();
+    record.sent = {
+      channel: address,
+      reviewId: opened.id,
+      carried,
+      escalated: opened.status === 'escalated',
+    };
+    record.asking = await review.keepText(text);
+    await review.save();
     await backend.drain();
     const sent = await backend.get(opened.id);
     if (sent.status === 'channel-unreachable' && !before) {

@@ -36,11 +36,10 @@ export async function askLocally(review: FileReview, text: string): Promise<Revi
   const { record, name } = review;
   const core = await review.core();
   const content = contentOf(name, text);
-  const latest = await latestReview(review);
-  let state = latest;
+  let state = await latestReview(review);
   if (state?.status !== 'pending' || state.request.hash !== hashJson(content)) {
     // An approved review leaves no objection behind, and cannot be revised.
-    const last = latest && !isApproved(latest.status) ? latest : undefined;
+    const last = state && !isApproved(state.status) ? state : undefined;
     const options = {
       title: name.slice(0, 300),
       timeout: 0,
@@ -62,12 +61,8 @@ export async function submit(
   { id, stage, hash }: ReviewState,
   act: Omit<Submission, 'seen'>,
 ): Promise<{ state: ReviewState; refusal?: Refusal | undefined }> {
-  const core = await review.core();
-  const outcome = await commit(core, id, {
-    type: 'submit',
-    delivery: 0,
-    submission: { ...act, seen: { stage, hash } },
-  });
+  const submission = { ...act, seen: { stage, hash } };
+  const outcome = await commit(await review.core(), id, { type: 'submit', delivery: 0, submission });
   await runDueWork(review, id);
   return outcome;
 }

@@ -6,7 +6,7 @@ import { clip } from '../../../gate/text/format.ts';
 import { typedPerson } from '../channel.ts';
 import type { Batch, BatchItem } from '../sidecar/batch.ts';
 import type { Entry } from '../sidecar/entry.ts';
-import type { SidecarProblem } from '../sidecar/problem.ts';
+import type { Sidecar } from '../sidecar/parse-sidecar.ts';
 
 const MAX_COMMENT_LENGTH = 20_000;
 
@@ -43,24 +43,21 @@ const saysTheSame = (comment: Comment, earlier: StoredComment): boolean =>
   comment.text === earlier.text &&
   (!comment.anchor || comment.anchor.quote === earlier.anchor?.quote);
 
-export function readResolved(
-  entries: Entry[],
-  open: Objection[],
-): { ids: string[]; problems: SidecarProblem[]; warnings: SidecarProblem[] } {
-  const found = { ids: [] as string[], problems: [] as SidecarProblem[], warnings: [] as SidecarProblem[] };
+/** The ids of the objections that a sidecar marks as resolved. An unclear name is added to its problems or warnings. */
+export function readResolved({ entries, problems, warnings }: Sidecar, open: Objection[]): string[] {
+  const ids: string[] = [];
   for (const { line, resolves = [] } of entries) {
     for (const { id, round } of resolves) {
       const named = open.filter(
         (one) => one.reference.endsWith(`.${id}`) && (round ?? one.round) === one.round,
       );
       const references = named.map(({ reference }) => reference).join(' or ');
-      if (named.length > 1)
-        found.problems.push({ line, message: `${id} could be ${references}. Write which.` });
-      else if (named[0]) found.ids.push(named[0].id);
-      else found.warnings.push({ line, message: `No open objection of an earlier round is called ${id}.` });
+      if (named.length > 1) problems.push({ line, message: `${id} could be ${references}. Write which.` });
+      else if (named[0]) ids.push(named[0].id);
+      else warnings.push({ line, message: `No open objection of an earlier round is called ${id}.` });
     }
   }
-  return found;
+  return ids;
 }
 
 /**
@@ -92,25 +89,19 @@ export function toSubmission(
 }
 
 /** Names each open objection after the item of this batch that raises it, or else keeps the name that it had. */
-export function nameObjections(open: StoredComment[], batch: Batch, before: Objection[]): Objection[] {
-  const unused = new Set(batch.items);
+export function nameObjections(
+  open: StoredComment[],
+  { items, reviewer, round }: Batch,
+  before: Objection[],
+): Objection[] {
+  const unused = new Set(items);
   return open.map((objection) => {
     const { id, severity, text, author, anchor } = objection;
-    const isOwn = samePerson(author, typedPerson(batch.reviewer));
+    const isOwn = samePerson(author, typedPerson(reviewer));
     const item = [...unused].find((one) => isOwn && saysTheSame(toComment(one), objection));
     if (item) unused.delete(item);
     const earlier = item ? undefined : before.find((one) => one.id === id);
-    const reference = `r${batch.round}.${item?.id ?? 'f0'}`;
-    return (
-      earlier ?? {
-        id,
-        reference,
-        round: batch.round,
-        severity,
-        by: author.name,
-        text,
-        quote: anchor?.quote ?? '',
-      }
-    );
+    const reference = `r${round}.${item?.id ?? 'f0'}`;
+    return earlier ?? { id, reference, round, severity, by: author.name, text, quote: anchor?.quote ?? '' };
   });
 }

@@ -28,11 +28,11 @@ export interface Batch {
 }
 
 export function toBatch(
-  sidecar: Pick<Sidecar, 'reviewer' | 'entries'>,
+  { reviewer, entries }: Pick<Sidecar, 'reviewer' | 'entries'>,
   target: string,
   round: number,
 ): Batch {
-  const items = sidecar.entries.filter(({ kind }) => kind !== 'NOTE' && kind !== 'RESOLVED').map(toItem);
+  const items = entries.filter(({ kind }) => kind !== 'NOTE' && kind !== 'RESOLVED').map(toItem);
   const counts: Batch['counts'] = {};
   for (const name of COUNTED) {
     const { length } = items.filter((item) => labelOf(item) === name);
@@ -43,11 +43,11 @@ export function toBatch(
     schema: 'batch.v1',
     target,
     round,
-    reviewer: sidecar.reviewer,
+    reviewer,
     approved: counts.APPROVE !== undefined && blocking === 0,
     blocking_open: blocking,
     counts,
-    overall_note: sidecar.entries
+    overall_note: entries
       .filter(({ kind }) => kind === 'NOTE')
       .map(({ quote, feedback }) => [quote.replace(/^(?=.)/gm, '> '), feedback].filter(Boolean).join('\n'))
       .filter(Boolean)
@@ -61,22 +61,17 @@ export function labelOf({ kind, severity }: BatchItem): (typeof COUNTED)[number]
   return kind === 'edit' ? 'EDIT' : 'APPROVE';
 }
 
-function toItem({ kind, block = '', quote, feedback, before, after }: Entry, index: number): BatchItem {
+function toItem(
+  { kind, block = '', quote, feedback, before = '', after = '' }: Entry,
+  index: number,
+): BatchItem {
   const id = `f${index + 1}`;
   const place = { block, quote, feedback };
-  switch (kind) {
-    case 'EDIT':
-      return { id, kind: 'edit', severity: 'MINOR', ...place, before: before ?? '', after: after ?? '' };
-    case 'APPROVE':
-      return { id, kind: 'approve', severity: 'NIT', ...place };
-    // The format has no rejection. As a blocker, it also stops a script that knows only batch.v1.
-    case 'REJECT':
-      return { id, kind: 'comment', severity: 'BLOCKER', ...place, feedback: feedback || 'Rejected.' };
-    case 'BLOCKER':
-    case 'MAJOR':
-    case 'MINOR':
-      return { id, kind: 'comment', severity: kind, ...place };
-    default:
-      return { id, kind: 'comment', severity: 'NIT', ...place };
-  }
+  if (kind === 'EDIT') return { id, kind: 'edit', severity: 'MINOR', ...place, before, after };
+  if (kind === 'APPROVE') return { id, kind: 'approve', severity: 'NIT', ...place };
+  // The format has no rejection. As a blocker, it also stops a script that knows only batch.v1.
+  if (kind === 'REJECT')
+    return { id, kind: 'comment', severity: 'BLOCKER', ...place, feedback: feedback || 'Rejected.' };
+  const severity = kind === 'BLOCKER' || kind === 'MAJOR' || kind === 'MINOR' ? kind : 'NIT';
+  return { id, kind: 'comment', severity, ...place };
 }

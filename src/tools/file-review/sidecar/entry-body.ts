@@ -1,5 +1,5 @@
 import { VERBATIM, type Piece } from './lines.ts';
-import type { SidecarProblem } from './problem.ts';
+import type { Complaints } from './problem.ts';
 
 export interface Body {
   quote: string;
@@ -28,12 +28,7 @@ const past = (margin: string, text: string): string =>
 export const isIndented = (text: string, margin: string): boolean => INDENT.test(past(margin, text));
 
 /** Sorts the lines under a heading into the quote, the two sides of an edit, and the feedback. */
-export function readBody(
-  pieces: Piece[],
-  isEdit: boolean,
-  problems: SidecarProblem[],
-  warnings: SidecarProblem[],
-): Body {
+export function readBody(pieces: Piece[], isEdit: boolean, { problems, warnings }: Complaints): Body {
   const quote: string[] = [];
   const feedback: string[] = [];
   const sides: Partial<Record<Side, string[]>> = {};

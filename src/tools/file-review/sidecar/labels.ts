@@ -1,17 +1,4 @@
-export type Kind =
-  | 'BLOCKER'
-  | 'MAJOR'
-  | 'MINOR'
-  | 'NIT'
-  | 'EDIT'
-  | 'NOTE'
-  | 'APPROVE'
-  | 'REJECT'
-  | 'RESOLVED';
-
-export const KIND_LIST = 'BLOCKER, MAJOR, MINOR, NIT, EDIT, NOTE, APPROVE, REJECT or RESOLVED';
-
-const SPELLINGS: [Kind, RegExp][] = [
+const SPELLINGS = [
   ['BLOCKER', /^block(ers?|ing|ed)$/],
   ['MAJOR', /^majors?$/],
   ['MINOR', /^minors?$/],
@@ -21,7 +8,12 @@ const SPELLINGS: [Kind, RegExp][] = [
   ['APPROVE', /^approved?$/],
   ['REJECT', /^reject(ed|ion)?$/],
   ['RESOLVED', /^resolved?$/],
-];
+] as const;
+
+export type Kind = (typeof SPELLINGS)[number][0];
+
+export const KIND_LIST = 'BLOCKER, MAJOR, MINOR, NIT, EDIT, NOTE, APPROVE, REJECT or RESOLVED';
+
 const OBJECTION = String.raw`(?:BLOCKERS?|MAJOR|REJECT(?:ED)?)`;
 const UNDENIED = String.raw`(?<![\p{L}\d]|\b(?:[Nn]ot?|NOT?|[Nn]on|NON|longer)(?: an?| A)?[ -][*_]{0,3})`;
 const WEIGHT = String.raw`[\s*_]{0,4}(?:${OBJECTION}|blocking)[\s*_!]{0,4}`;

@@ -1,9 +1,8 @@
 import { readLabel } from './labels.ts';
-import type { SidecarProblem } from './problem.ts';
+import type { Complaints } from './problem.ts';
 
 export type Piece =
-  | { type: 'text'; line: number; text: string }
-  | { type: 'comment'; line: number; text: string }
+  | { type: 'text' | 'comment'; line: number; text: string }
   | { type: 'fence'; line: number; info: string; text: string; inside: string };
 
 /** A fence with this label holds a reviewer's exact words. The fence itself is dropped. */
@@ -11,16 +10,14 @@ export const VERBATIM = 'verbatim';
 
 const FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
 
-interface Reading {
+interface Reading extends Complaints {
   lines: string[];
   pieces: Piece[];
-  problems: SidecarProblem[];
-  warnings: SidecarProblem[];
   /** Once an opener has gone unclosed the sidecar is refused, so the rest is read without searching again. */
   unclosed: Set<'fence' | 'comment'>;
 }
 
-export function readPieces(sidecar: string): Pick<Reading, 'pieces' | 'problems' | 'warnings'> {
+export function readPieces(sidecar: string): Reading {
   const lines = sidecar.split(/\r\n?|\n/);
   const reading: Reading = { lines, pieces: [], problems: [], warnings: [], unclosed: new Set() };
   for (let at = 0; at < lines.length; at++) at = readFence(reading, at) ?? readLine(reading, at);

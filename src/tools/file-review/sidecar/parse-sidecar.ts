@@ -2,12 +2,12 @@ import { isIndented, readBody, sideMargin } from './entry-body.ts';
 import { readEntry, type Entry } from './entry.ts';
 import { isObjection, labelsObjection, namesObjection, readLabel, type Label } from './labels.ts';
 import { readPieces, type Piece } from './lines.ts';
-import { excerpt, type SidecarProblem } from './problem.ts';
+import { excerpt, type Complaints, type SidecarProblem } from './problem.ts';
 
 export const MAX_SIDECAR_BYTES = 1024 * 1024;
 export const MAX_ENTRIES = 500;
 
-export interface Sidecar {
+export interface Sidecar extends Complaints {
   /** From the header or the title, which are optional. */
   target?: string;
   round?: number;
@@ -15,10 +15,6 @@ export interface Sidecar {
   textHash?: string;
   reviewer: string;
   entries: Entry[];
-  /** Any of these stops the sidecar from approving, resolving or editing. */
-  problems: SidecarProblem[];
-  /** What was read in a way that its writer may not expect. */
-  warnings: SidecarProblem[];
 }
 
 const REVIEWER = /^[\s#*_+-]*review(?:er|ed by)[\s*_]*[:：](.*)$/is;
@@ -105,7 +101,7 @@ export function parseSidecar(text: string): Sidecar {
     else if (written.trim()) warnings.push(leftOut(piece));
   }
   sidecar.entries = sections.map(({ label, line, body }) =>
-    readEntry(label, line, readBody(body, label.kind === 'EDIT', problems, warnings), problems),
+    readEntry(label, line, readBody(body, label.kind === 'EDIT', sidecar), problems),
   );
   return sidecar;
 }

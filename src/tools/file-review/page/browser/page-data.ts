@@ -1,11 +1,6 @@
-export interface EarlierObjection {
-  /** What RESOLVED calls it, such as `f2` or `r1.f2`. */
-  reference: string;
-  round: number;
-  severity: string;
-  by: string;
-  text: string;
-  quote: string;
+import type { Objection } from '../../rounds/objections.ts';
+
+export interface EarlierObjection extends Omit<Objection, 'id'> {
   /** The block that still holds the quote, if one does. */
   block: string;
 }

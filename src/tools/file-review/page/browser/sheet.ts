@@ -1,3 +1,4 @@
+import type { Span } from '../../document/part.ts';
 import type { DraftItem } from './draft.ts';
 import { byId, element } from './elements.ts';
 
@@ -8,7 +9,7 @@ export interface SelectedText {
 
 export const partOf = (block: string): HTMLElement | null => document.querySelector(`[data-hg="${block}"]`);
 
-export function spanOf(part: HTMLElement): { start: number; end: number } {
+export function spanOf(part: HTMLElement): Span {
   const [start = 0, end = 0] = (part.dataset.span ?? '').split('-').map(Number);
   return { start, end };
 }
