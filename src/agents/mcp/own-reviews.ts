@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { snapshot } from '../../gate/content/content.ts';
 import { hashJson } from '../../gate/content/json.ts';
 import { ReviewNotFoundError } from '../../gate/errors.ts';
@@ -42,7 +43,7 @@ export function ownReviews(
 ): OwnReviews {
   const requestedBy = `${name} (MCP)`;
   /** By content hash, so that a repeated request joins the pending review. */
-  const latest = new Map<string, Earlier>();
+  const latest = new LRUCache<string, Earlier>({ max: MAX_REMEMBERED });
 
   async function open({ content, title, context }: Draft, revises?: string): Promise<Review<unknown>> {
     const review = await gate.open(content, level, channel, {
@@ -83,12 +84,10 @@ export function ownReviews(
     const hash = hashJson(snapshot(draft.content));
     const last = latest.get(hash);
     const review = opening(last);
-    latest.delete(hash);
     latest.set(
       hash,
       review.catch(() => last),
     );
-    if (latest.size > MAX_REMEMBERED) latest.delete(latest.keys().next().value as string);
     return review;
   }
 

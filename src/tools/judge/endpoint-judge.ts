@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
+import { parseObject } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Judge, JudgeRequest } from './judge.ts';
 import { VERDICT_SCHEMA } from './prompt.ts';
@@ -127,9 +128,5 @@ async function jsonOf(response: Response): Promise<unknown> {
     if ((size += chunk.length) > MAX_REPLY_BYTES) return undefined;
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    return undefined;
-  }
+  return parseObject(Buffer.concat(chunks).toString());
 }

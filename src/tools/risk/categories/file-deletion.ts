@@ -1,9 +1,8 @@
 import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
-import { always, withOption, withWord, type Test } from '../shell/conditions.ts';
+import { always, withOption, withoutOption, withWord, type Test } from '../shell/conditions.ts';
 import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
 
-const unlessDryRun = (args: string[]): boolean =>
-  !readArguments(args, '-e -f --exclude --include --filter').has('-n --dry-run --dryrun');
+const unlessDryRun = withoutOption('-n --dry-run --dryrun', '-e -f --exclude --include --filter');
 
 const COMMANDS: Record<string, Test> = {
   'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd remove-item': always,

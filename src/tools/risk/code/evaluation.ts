@@ -1,9 +1,10 @@
 import { createVariables, type Reading, type Variables } from '../reading.ts';
-import { isKnown, textOf, type Action, type CallStep, type Fields, type Value } from '../step.ts';
-import { followCall } from './follow-call.ts';
+import { isKnown, textOf, type CallStep, type Fields, type Value } from '../step.ts';
+import { followCall, type Language } from './follow-call.ts';
 import { createLocalFunctions, type LocalFunctions } from './local-functions.ts';
 
 const MAX_NAME_LENGTH = 200;
+const RETURNS_ITS_ARGUMENT = /^((util\.)?promisify|str|String|shlex\.(quote|join|split)|textwrap\.dedent)$/;
 
 export const UNKNOWN: Value = { type: 'name', name: 'value' };
 export const text = (value: string): Value => ({ type: 'text', text: value });
@@ -23,13 +24,12 @@ interface Evaluation extends Omit<Variables<Value>, 'get'> {
   call(callee: Value, args: Value[], keywords?: Fields): Value;
   add(left: Value, right: Value): Value;
   itemsOf(value: Value): Value[];
-  keyOf(value: Value): string | undefined;
   /** Sets a member. An unknown key marks the object as `open`. */
   put(owner: Value, key: string | undefined, value: Value): void;
   spread(into: Fields, from: Value): void;
 }
 
-export function createEvaluation(tool: Action['tool'], source: string, reading: Reading): Evaluation {
+export function createEvaluation(tool: Language, source: string, reading: Reading): Evaluation {
   // A name stays a name, so that an alias is still recognised after a branch or a parameter has reused it.
   const variables = createVariables<Value>((before, after) => {
     if (before === undefined || before === after) return after;
@@ -70,7 +70,8 @@ export function createEvaluation(tool: Action['tool'], source: string, reading: 
     const owner = owners.get(callee);
     const verb = callee.name.slice(callee.name.lastIndexOf('.') + 1);
     if (owner && owner.type !== 'name') return callOnData(owner, verb, args);
-    if (owner && isCallThrough(verb)) return call(owner, verb === 'call' ? args.slice(1) : itemsOf(args[1]));
+    if (owner && tool === 'javascript' && (verb === 'call' || verb === 'apply'))
+      return call(owner, verb === 'call' ? args.slice(1) : itemsOf(args[1]));
 
     const [first = UNKNOWN, second] = args;
     if (/^(require|__import__|importlib\.import_module)$/.test(callee.name) && first.type === 'text') {
@@ -78,12 +79,8 @@ export function createEvaluation(tool: Action['tool'], source: string, reading: 
     }
     if (callee.name.endsWith('createRequire')) return moduleNamed('require');
     if (callee.name === 'getattr') return member(first, second?.type === 'text' ? second.text : undefined);
-    if (
-      /^((util\.)?promisify|str|String|URL|url\.URL|shlex\.(quote|join)|textwrap\.dedent)$/.test(callee.name)
-    ) {
-      return callee.name.endsWith('URL') && second ? second : first;
-    }
-    if (callee.name === 'shlex.split') return first;
+    if (/^(url\.)?URL$/.test(callee.name)) return second ?? first;
+    if (RETURNS_ITS_ARGUMENT.test(callee.name)) return first;
 
     const step: CallStep = { kind: 'call', name: callee.name, args, keywords, receiver: callee.origin };
     reading.report(step);
@@ -140,10 +137,6 @@ export function createEvaluation(tool: Action['tool'], source: string, reading: 
     return left.type === 'text' || right.type === 'text' ? text(textOf(left) + textOf(right)) : UNKNOWN;
   }
 
-  function isCallThrough(verb: string): boolean {
-    return tool === 'javascript' && (verb === 'call' || verb === 'apply');
-  }
-
   function put(owner: Value, key: string | undefined, value: Value): void {
     if (owner.type === 'name' && key !== undefined) variables.set(`${owner.name}.${key}`, value);
     if (owner.type !== 'fields') return;
@@ -156,9 +149,9 @@ export function createEvaluation(tool: Action['tool'], source: string, reading: 
     if (from.type === 'fields') for (const [key, value] of from.entries) put(into, reading.spend(key), value);
   }
 
-  return { ...variables, functions, withParameters, get, member, call, add, itemsOf, keyOf, put, spread };
+  return { ...variables, functions, withParameters, get, member, call, add, itemsOf, put, spread };
 }
 
-function keyOf(value: Value): string | undefined {
+export function knownText(value: Value): string | undefined {
   return value.type === 'text' && isKnown(value.text) ? value.text : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Reading } from '../reading.ts';
-import { argumentOf, explain, textOf, type Action, type CallStep, type Value } from '../step.ts';
+import { argumentOf, explain, textOf, type CallStep, type Value } from '../step.ts';
 
 const RUNS_A_COMMAND = {
   python:
@@ -14,8 +14,9 @@ const RUNS_CODE = {
 };
 const COMPUTED_MEMBER = /^(os|shutil|subprocess|requests|httpx|fs|fs\.promises|child_process|axios)\[\]$/;
 
-export function followCall(call: CallStep, tool: Action['tool'], reading: Reading): void {
-  if (tool === 'shell') return;
+export type Language = keyof typeof RUNS_CODE;
+
+export function followCall(call: CallStep, tool: Language, reading: Reading): void {
   const { name, args } = call;
   if (COMPUTED_MEMBER.test(name))
     return reading.unreadable(explain('Calls a function whose name is computed', call));

@@ -11,7 +11,7 @@ import {
 import { messageOf } from '../../../gate/errors.ts';
 import type { Reading } from '../reading.ts';
 import { excerpt, textOf, type Value } from '../step.ts';
-import { createEvaluation, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
+import { createEvaluation, knownText, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
 
 export function readJavaScript(source: string, reading: Reading): void {
   const code = createEvaluation('javascript', source, reading);
@@ -130,7 +130,7 @@ export function readJavaScript(source: string, reading: Reading): void {
 
   function keyOf(node: AnyNode, computed: boolean): string | undefined {
     if (!computed && 'name' in node) return String(node.name);
-    return code.keyOf(evaluate(node));
+    return knownText(evaluate(node));
   }
 
   function bind(target: AnyNode | null, value: Value): Value {

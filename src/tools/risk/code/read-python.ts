@@ -1,6 +1,6 @@
 import type { Reading } from '../reading.ts';
 import { textOf, type Fields, type Value } from '../step.ts';
-import { createEvaluation, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
+import { createEvaluation, knownText, moduleNamed, noFields, text, UNKNOWN } from './evaluation.ts';
 import { childrenOf, importedNames, parsePython, unescape, type Node } from './parse-python.ts';
 
 const MAX_UNROLLED_ITEMS = 10;
@@ -42,7 +42,7 @@ export function readPython(program: string, reading: Reading): void {
         const subscript = children
           .slice(1)
           .flatMap((child) => (child.name === 'Subscript' ? childrenOf(child) : child));
-        return code.member(owner, code.keyOf(subscript.map(evaluate)[1] ?? UNKNOWN));
+        return code.member(owner, knownText(subscript.map(evaluate)[1] ?? UNKNOWN));
       }
       case 'CallExpression': {
         const callee = evaluate(first);
@@ -138,7 +138,7 @@ export function readPython(program: string, reading: Reading): void {
       else if (item.length === 3 && second?.name === 'AssignOp')
         code.put(keywords, sourceOf(first), evaluate(third));
       else if (item.length === 3 && second?.name === ':')
-        code.put(keywords, code.keyOf(evaluate(first)), evaluate(third));
+        code.put(keywords, knownText(evaluate(first)), evaluate(third));
       else if (first) {
         readInOrder(item);
         return [UNKNOWN];

@@ -5,13 +5,13 @@ export type Test = (args: string[], input?: string) => boolean;
 
 export const always: Test = () => true;
 export const withOption =
-  (options: string): Test =>
+  (options: string, valued = ''): Test =>
   (args) =>
-    readArguments(args).has(options);
+    readArguments(args, valued).has(options);
 export const withoutOption =
-  (options: string): Test =>
+  (options: string, valued = ''): Test =>
   (args) =>
-    !readArguments(args).has(options);
+    !readArguments(args, valued).has(options);
 export const withWord =
   (words: string): Test =>
   (args) =>

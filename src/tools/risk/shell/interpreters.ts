@@ -20,7 +20,7 @@ export function followInterpreter(step: CommandStep, reading: Reading): void {
   const { args, input } = step;
   const name = step.name.replace(/(?<=^python|^pypy|^php)[\d.]+$/, '');
 
-  function follow(tool: Action['tool'], code: string | undefined, script: string | undefined): void {
+  function follow(tool: Action['tool'], code: string | undefined, script?: string): void {
     if (code !== undefined) reading.follow({ tool, text: code }, input);
     else if (script !== undefined && !isAmong(script, STANDARD_INPUT)) followScript(script, tool, reading);
     else if (input !== undefined) reading.follow({ tool, text: input });
@@ -31,7 +31,7 @@ export function followInterpreter(step: CommandStep, reading: Reading): void {
     const line = readLeading(options, '-o -O --rcfile --init-file');
     const [first, ...rest] = line.operands;
     if (line.has('-n --version --help')) return;
-    if (line.has('-c --command')) follow('shell', withParameters(first ?? `${HOLE}input`, rest), undefined);
+    if (line.has('-c --command')) follow('shell', withParameters(first ?? `${HOLE}input`, rest));
     else follow('shell', undefined, line.has('-s') ? undefined : first);
   } else if (isAmong(name, 'source .')) {
     follow('shell', undefined, args[0]);
@@ -50,7 +50,7 @@ export function followInterpreter(step: CommandStep, reading: Reading): void {
     if (!line.has('-c --check')) follow('javascript', line.values('-e --eval')[0] ?? inline, operand);
   } else if (isAmong(name, 'pwsh powershell cmd')) {
     const at = args.findIndex((arg) => /^(-c|-command|\/c|\/k)$/i.test(arg));
-    if (at >= 0) follow('shell', args.slice(at + 1).join(' '), undefined);
+    if (at >= 0) follow('shell', args.slice(at + 1).join(' '));
     else if (args.some((arg) => /^-e(c|nc\w*)?$/i.test(arg)))
       reading.unreadable(explain('Runs encoded code', step));
   } else if (mayActUnseen({ ...step, name })) {

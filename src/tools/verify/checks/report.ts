@@ -99,15 +99,11 @@ export type SignatureCheck = (signed: {
   ts: number;
 }) => boolean;
 
-export const block = (code: ReportFinding['code'], detail: string): ReportFinding => ({
-  code,
-  severity: 'block',
-  detail,
-});
+const withSeverity =
+  (severity: Finding['severity']) =>
+  (code: ReportFinding['code'], detail: string): ReportFinding => ({ code, severity, detail });
 
-export const warn = (code: ReportFinding['code'], detail: string): ReportFinding => ({
-  ...block(code, detail),
-  severity: 'warn',
-});
+export const block = withSeverity('block');
+export const warn = withSeverity('warn');
 
 export const blocks = (finding: ReportFinding): boolean => finding.severity === 'block' && !finding.override;

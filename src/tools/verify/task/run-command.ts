@@ -1,16 +1,15 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import type { CommandLine } from '../checks/command-line.ts';
+import type { Project } from './project.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-interface Launch {
+interface Launch extends Pick<Project, 'env' | 'tell'> {
   cwd: string;
-  env: NodeJS.ProcessEnv;
   stdin: 'inherit' | 'ignore';
   /** Where the command's own output goes. */
   stdout: 'stdout' | 'stderr';
-  tell(line: string): void;
 }
 
 interface Ending {

@@ -17,9 +17,7 @@ import { readSigners } from './trusted-files.ts';
 /** Hidden from the task's commands, which could use them to override, approve or call the judge. */
 const GATE_SECRET = /^(?:VERIFY_OVERRIDE_SECRET|HUMAN_GATE_\w*(?:KEYS?|SECRET))$/;
 
-export interface VerifyFlags extends ReportPaths {
-  strict?: boolean;
-  floor?: number;
+export interface VerifyFlags extends ReportPaths, Pick<VerifyOptions, 'strict' | 'floor'> {
   base?: string;
   contract?: string;
   records?: string;
@@ -92,16 +90,12 @@ async function signatureChecks(
 
 async function rerun(project: Project, commands: CommandLine[]): Promise<CommandRecord[]> {
   const env = Object.fromEntries(Object.entries(project.env).filter(([name]) => !GATE_SECRET.test(name)));
+  const { root: cwd, tell } = project;
+  const launch = { cwd, env, stdin: 'ignore', stdout: 'stderr', tell } as const;
   const records: CommandRecord[] = [];
   for (const command of commands) {
-    project.tell(`Running ${formatCommand(command)}`);
-    const { exit_code, interrupted } = await runCommand(command, {
-      cwd: project.root,
-      env,
-      stdin: 'ignore',
-      stdout: 'stderr',
-      tell: project.tell,
-    });
+    tell(`Running ${formatCommand(command)}`);
+    const { exit_code, interrupted } = await runCommand(command, launch);
     records.push({ command, exit_code });
     if (interrupted) break;
   }

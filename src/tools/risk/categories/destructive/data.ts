@@ -1,5 +1,5 @@
 import { DOCKER_OPTIONS, isAmong, KUBECTL_OPTIONS, readArguments } from '../../shell/arguments.ts';
-import { always, subcommand, withWord, type Test } from '../../shell/conditions.ts';
+import { always, subcommand, withOption, withWord, type Test } from '../../shell/conditions.ts';
 
 const STATEMENT_START = String.raw`(^|[;\n]|\*/|\bas ?\()[ \t]{0,99}`;
 const STATEMENTS = [
@@ -27,7 +27,7 @@ export const DATA_COMMANDS: Record<string, Record<string, Test>> = {
     'psql mysql mariadb sqlite3 duckdb mongo mongosh clickhouse-client sqlcmd cqlsh': (args, input) =>
       [...args, input ?? ''].some((text) => SQL_DESTROYS.test(text.replace(/^(--\w+=|-[ceqQ])/, ''))),
     dropdb: always,
-    pg_restore: (args) => readArguments(args, '-d -f -h -p -U -n -t -F -j').has('-c --clean'),
+    pg_restore: withOption('-c --clean', '-d -f -h -p -U -n -t -F -j'),
     mysqladmin: withWord('drop'),
     'redis-cli valkey-cli': (args) => args.some((arg) => /^flush(all|db)$/i.test(arg)),
     'prisma supabase': withWord('reset --force-reset'),

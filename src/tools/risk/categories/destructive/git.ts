@@ -16,7 +16,7 @@ const discardsPaths: Test = (args) => {
 export const GIT_COMMANDS: Record<string, Test> = {
   reset: withOption('--hard'),
   // Without -f it still deletes where clean.requireForce is off.
-  clean: (args) => !readArguments(args, '-e').has('-n --dry-run -h'),
+  clean: withoutOption('-n --dry-run -h', '-e'),
   checkout: discardsPaths,
   'checkout-index': withOption('-f --force'),
   'read-tree': (args) => args.includes('--reset') && args.includes('-u'),

@@ -84,7 +84,7 @@ export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
     killall5: always,
   },
   'Removes system settings': {
-    crontab: (args) => readArguments(args, '-u').has('-r'),
+    crontab: withOption('-r', '-u'),
     'userdel deluser': always,
     'iptables ip6tables': withWord('-F --flush'),
   },
