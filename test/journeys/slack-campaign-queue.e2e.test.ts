@@ -90,6 +90,12 @@ test('a list approves only the unchanged drafts that it showed, and names what i
   ]);
   expect((await gate.get(late.id!)).status).toBe('pending');
   expect(list.title).toBe('Review 2 drafts');
+
+  await list.cancel();
+  const reopened = await openQueue(ana, parent, 'Review as a list');
+  expect(reopened.text).toContain('Firm2: You set it aside.');
+  expect((await press(reopened)).title).toBe('Nothing to list');
+  expect((await press(reopened)).submitLabel).toBe('Approve');
   expect(slack.violations()).toEqual([]);
 });
 

@@ -4,7 +4,6 @@ import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { withTimeout } from '../../gate/time/timeout.ts';
-import { handlePreviews } from './campaign/preview.ts';
 import { handleQueue } from './campaign/queue.ts';
 import { createCatchUp } from './catch-up.ts';
 import { handleClicks } from './clicks.ts';
@@ -52,7 +51,6 @@ export function createBot(workspace: Workspace): Bot {
   handleClicks(app, workspace);
   handleSubmissions(app, workspace);
   handleMessages(app, workspace, catchUp);
-  handlePreviews(app, workspace);
   handleQueue(app, workspace);
   handleHome(app, workspace);
 

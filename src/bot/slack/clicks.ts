@@ -1,19 +1,17 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
+import { pageLink } from '../../channels/slack/campaign/page-link.ts';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { editForm } from '../../channels/slack/forms/edit-form.ts';
 import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
 import { overrideForm, rejectForm } from '../../channels/slack/forms/reason-form.ts';
-import type { Message } from '../../channels/slack/post-once.ts';
-import { escapeMarkup, markup } from '../../channels/slack/text.ts';
 import { writeVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
-import { DeliveryFault } from '../../gate/errors.ts';
-import type { Person } from '../../gate/review/person.ts';
-import type { ReviewView } from '../../gate/review/view.ts';
 import { withTimeout } from '../../gate/time/timeout.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
 import { openModal, type Prepared } from './modals.ts';
 import { recipientOf, replyPrivately, textMessage } from './reply-privately.ts';
+
+const TOO_LONG = 'This draft is too long for a Slack form. You can still comment in its thread.';
 
 export function handleClicks(app: App, workspace: Workspace): void {
   app.action<BlockButtonAction>(ACTIONS.approve, async ({ ack, body, action }) => {
@@ -27,7 +25,7 @@ export function handleClicks(app: App, workspace: Workspace): void {
     if (words) await replyPrivately(workspace, recipientOf(body), textMessage(words));
   });
 
-  for (const actionId of [ACTIONS.edit, ACTIONS.reject, ACTIONS.approveWithReason]) {
+  for (const actionId of [ACTIONS.edit, ACTIONS.reject, ACTIONS.approveWithReason, ACTIONS.preview]) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
       await openModal(workspace, body, prepare(workspace, body.user.id, action));
@@ -57,20 +55,10 @@ async function prepare(workspace: Workspace, user: string, action: Click): Promi
   // These two do not show the text, so they stand for the version on the card that was clicked.
   if (action.action_id === ACTIONS.reject) return { form: rejectForm(view, action.value ?? '') };
   if (action.action_id === ACTIONS.approveWithReason) return { form: overrideForm(view, action.value ?? '') };
-  if (!fitsEditForm(view)) return { answer: await pageInstead(workspace, view, person) };
-  return { form: editForm(view, person, writeVersionRef(version.store, view)) };
-}
-
-async function pageInstead({ desk }: Workspace, view: ReviewView, person: Person): Promise<Message> {
-  const text = 'This draft is too long for a Slack form.';
-  try {
-    const link = `<${escapeMarkup(await desk.link(view, person))}|Edit it on the review page>`;
-    const words = `${text} ${link}. The link decides in your name, so keep it to yourself.`;
-    return { text, blocks: [{ type: 'section', text: markup(words) }] };
-  } catch (error) {
-    if (!(error instanceof DeliveryFault)) throw error;
-    return textMessage(
-      `${text} Comment in the thread instead, since the review page is not available. ${error.message}`,
-    );
-  }
+  const previewing = action.action_id === ACTIONS.preview;
+  if (!previewing && fitsEditForm(view))
+    return { form: editForm(view, person, writeVersionRef(version.store, view)) };
+  const { text, blocks } = textMessage(previewing ? 'Slack cannot show HTML.' : TOO_LONG);
+  const label = `${previewing ? 'Preview the mail' : 'Edit it'} on the review page`;
+  return { answer: { text, blocks: [...blocks, await pageLink(workspace, view, person, label)] } };
 }

@@ -101,8 +101,10 @@ export async function openModal(
   }
 
   // A click inside a modal came from a placeholder's button.
-  if (click.view?.type === 'modal')
-    return void (await fill({ view_id: click.view.id, hash: click.view.hash }));
+  if (click.view?.type === 'modal') {
+    await fill({ view_id: click.view.id, hash: click.view.hash });
+    return;
+  }
   const { answer } = await show().catch(failed);
   if (answer) await replyPrivately(workspace, recipientOf(click), answer);
 }

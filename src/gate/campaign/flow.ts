@@ -32,6 +32,14 @@ export type Step = { outcome: StepOutcome | undefined } & (
   | { kind: 'end'; progress: Progress }
 );
 
+/** What a person sent back from a list or a fix offer. */
+export interface Ticks {
+  token: string;
+  /** Every draft that was shown, by default. */
+  ticked?: string[];
+  unticked?: string[];
+}
+
 const EXPIRED: StepOutcome = {
   kind: 'refused',
   reason: 'This list is too old to act on, so nothing was done.',
@@ -79,9 +87,9 @@ async function fixStep(
   return offer && { kind: 'fix', offer, outcome };
 }
 
-/** Makes the previewed changes, or `only` some, then offers the fix in any drafts that have not been previewed. */
-export async function applyFix(flow: Flow, token: string, only?: string[]): Promise<Step> {
-  const fixed = await acceptFix(flow.desk, flow.scope.person, token, only);
+/** Makes the ticked changes, then offers the fix in any drafts that have not been previewed. */
+export async function applyFix(flow: Flow, { token, ticked }: Ticks): Promise<Step> {
+  const fixed = await acceptFix(flow.desk, flow.scope.person, token, ticked);
   if (!fixed) return draftStep(flow, EXPIRED);
   const outcome: StepOutcome = { kind: 'fixed', count: fixed.done.length, leftOut: fixed.leftOut };
   return (
@@ -104,7 +112,7 @@ export async function listStep({ desk, scope }: Flow, fits?: Fits, outcome?: Ste
 /** Approves the ticked drafts of a list, sets the unticked ones aside, and gives the next list. */
 export async function approveList(
   flow: Flow,
-  { token, ticked, unticked }: { token: string; ticked: string[]; unticked: string[] },
+  { token, ticked, unticked = [] }: Ticks,
   fits?: Fits,
 ): Promise<Step> {
   const { desk, scope } = flow;

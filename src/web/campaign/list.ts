@@ -1,6 +1,5 @@
-import type { BatchOffer } from '../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
-import type { Progress } from '../../gate/campaign/progress.ts';
+import type { Step } from '../../gate/campaign/flow.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { describeList, LEFT_OUT } from '../../present/campaign.ts';
 import { describeReview } from '../../present/describe-review.ts';
@@ -25,12 +24,13 @@ ${tick(view, markup`<b dir="auto">${view.title}</b>`)}<a href="${url}">Edit or r
 /** Each draft whole, and the one button, below them all, that approves these versions. */
 export function listPage(
   nav: CampaignNav,
-  offer: BatchOffer,
-  around: { progress: Progress; message: Child; compare(view: ReviewView): ComparedField[] | undefined },
+  { offer, progress }: Extract<Step, { kind: 'list' }>,
+  message: Child,
+  compare: (view: ReviewView) => ComparedField[] | undefined,
 ): WebPage {
   const { token, drafts: shown, leftOut } = offer;
   const { title, text } = describeList(offer);
-  const compared = shown.map((view) => around.compare(view));
+  const compared = shown.map(compare);
   // Enter in a box presses a form's first button, so that one does nothing.
   const form = markup`<form method="post" action="${nav.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', nav.csrf)}
 <button disabled hidden></button>
@@ -39,8 +39,8 @@ export function listPage(
 <button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>
 <p class="soft">${text}</p></form>`;
   return campaignPage(nav, title, [
-    progressBar(around.progress, markup`<a href="${nav.home}/next">One at a time</a>`),
-    around.message,
+    progressBar(progress, markup`<a href="${nav.home}/next">One at a time</a>`),
+    message,
     markup`<h1>${title}</h1>`,
     shown.length > 0 ? form : markup`<p>${text}</p>`,
     leftOutList(nav, LEFT_OUT.ofList, leftOut),

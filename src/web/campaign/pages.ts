@@ -27,23 +27,20 @@ export function progressBar({ answered: { length: answered }, left }: Progress, 
 <progress value="${answered}" max="${answered + left || 1}" aria-label="Drafts answered"></progress>${other}</nav>`;
 }
 
-/** An outcome that fits in one quiet line, and so in the query string of a redirect. */
-export const isBrief = (outcome: StepOutcome): boolean =>
-  outcome.kind === 'answered' || (outcome.kind === 'fixed' && outcome.leftOut.length === 0);
-
 /** The quiet line is drawn even when empty, so that the buttons below it stay in place from draft to draft. */
 export function outcomeMessage(session: CampaignSession, outcome: StepOutcome | undefined): Child {
-  const text = outcome && outcomeText(outcome, session.scope.person);
-  if (outcome?.kind === 'refused') return notice('bad', text);
-  if (outcome && outcome.kind !== 'answered' && !isBrief(outcome))
-    return [
-      notice(outcome.count > 0 ? 'good' : 'plain', text),
-      leftOutList(session, LEFT_OUT.ofAction, outcome.leftOut),
-    ];
-  const link =
-    outcome?.kind === 'answered' &&
-    markup` <a href="${session.home}/reviews/${outcome.view.id}">${outcome.view.title}</a>`;
-  return markup`<p class="last soft" role="status">${text}${link}</p>`;
+  const quiet = (words: Child): Child => markup`<p class="last soft" role="status">${words}</p>`;
+  if (!outcome) return quiet('');
+  const text = outcomeText(outcome, session.scope.person);
+  if (outcome.kind === 'refused') return notice('bad', text);
+  if (outcome.kind === 'answered')
+    return quiet(
+      markup`${text} <a href="${session.home}/reviews/${outcome.view.id}">${outcome.view.title}</a>`,
+    );
+  const leftOut = leftOutList(session, LEFT_OUT.ofAction, outcome.leftOut);
+  return outcome.kind === 'fixed' && !leftOut
+    ? quiet(text)
+    : [notice(outcome.count > 0 ? 'good' : 'plain', text), leftOut];
 }
 
 export function tick({ id }: ReviewView, label: Child): Child {

@@ -1,4 +1,4 @@
-import { Hono, type Context } from 'hono';
+import { Hono, type Context, type Handler } from 'hono';
 import { campaignKey, campaignOf } from '../../gate/campaign/campaign.ts';
 import { loadDifferences } from '../../gate/campaign/differences.ts';
 import {
@@ -10,27 +10,24 @@ import {
   recordAnswer,
   type Step,
   type StepOutcome,
+  type Ticks,
 } from '../../gate/campaign/flow.ts';
 import { trackProgress } from '../../gate/campaign/progress.ts';
 import type { Desk } from '../../gate/channel.ts';
+import { isReviewId } from '../../gate/review/id.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { findDelivery, reviewId } from '../inbox/find-reviews.ts';
-import { messagePage } from '../layout.ts';
+import { messagePage, type WebPage } from '../layout.ts';
 import { markup } from '../markup/markup.ts';
 import { postedBy, show, unsentBy } from '../respond.ts';
 import { reviewRoutes, type Visit } from '../review/routes.ts';
 import { fixOfferPage } from './fix.ts';
 import { listPage } from './list.ts';
-import {
-  campaignPage,
-  endPage,
-  isBrief,
-  outcomeMessage,
-  progressBar,
-  type CampaignSession,
-} from './pages.ts';
+import { campaignPage, endPage, outcomeMessage, progressBar, type CampaignSession } from './pages.ts';
 
 const MAX_SHOWN = 200;
+
+type GetStep = (context: Context, session: CampaignSession) => Promise<Step>;
 
 /** One person's drafts in one campaign: one at a time, as a list, and the same fix in many. Only a POST changes one. */
 export function campaignRoutes(
@@ -108,74 +105,47 @@ export function campaignRoutes(
     return draftStep(session, outcome, { skip: reviewId(context.req.query('skip')) });
   }
 
-  async function fix(context: Context, session: CampaignSession): Promise<Step> {
-    const { token, ticked } = await tickedIn(context, 'fix');
-    return applyFix(session, token, ticked);
-  }
-
-  const drawing = (getStep: typeof next): ((context: Context) => Promise<Response>) =>
+  const fix: GetStep = async (context, session) => applyFix(session, await tickedIn(context, 'fix'));
+  const list: GetStep = (_context, session) => listStep(session);
+  const approve: GetStep = async (context, session) =>
+    approveList(session, await tickedIn(context, 'approve'));
+  const drawing = (getStep: GetStep): Handler =>
     inSession(async (context, session) => drawStep(context, session, await getStep(context, session)));
 
   return new Hono()
     .route('/reviews/:id', reviewRoutes(desk, inSession(visit)))
     .on('GET', ['/next', '/fix'], drawing(next))
     .post('/fix', drawing(fix))
-    .get(
-      '/list',
-      drawing((_context, session) => listStep(session)),
-    )
-    .post(
-      '/list',
-      drawing(async (context, session) => approveList(session, await tickedIn(context, 'approve'))),
-    );
+    .get('/list', drawing(list))
+    .post('/list', drawing(approve));
 }
 
 async function drawStep(context: Context, session: CampaignSession, step: Step): Promise<Response> {
   const { desk, scope, home } = session;
   const { outcome } = step;
   const message = outcome && outcomeMessage(session, outcome);
-  const status = outcome?.kind === 'refused' ? 409 : 200;
-  if (step.kind === 'end') return show(context, endPage(session, step.progress, message), status);
-  if (step.kind === 'fix') return show(context, fixOfferPage(session, step.offer, message), status);
-  if (step.kind === 'list') {
-    const compare = await loadDifferences(desk, scope);
-    return show(
-      context,
-      listPage(session, step.offer, { progress: step.progress, message, compare }),
-      status,
-    );
-  }
-  if (outcome && !isBrief(outcome)) {
-    const title = 'Some drafts were not changed';
-    const goOn = markup`<p><a class="button" href="${home}/next" data-key="n">Go on</a></p>`;
-    return show(context, campaignPage(session, title, [markup`<h1>${title}</h1>`, message, goOn]), status);
-  }
-  const query =
-    outcome?.kind === 'answered'
-      ? `?decided=${outcome.view.id}`
-      : outcome?.kind === 'fixed'
-        ? `?fixed=${outcome.count}`
-        : '';
-  return context.redirect(`${home}/reviews/${step.view.id}${query}`, 303);
+  const draw = (page: WebPage): Response | Promise<Response> =>
+    show(context, page, outcome?.kind === 'refused' ? 409 : 200);
+  if (step.kind === 'end') return draw(endPage(session, step.progress, message));
+  if (step.kind === 'fix') return draw(fixOfferPage(session, step.offer, message));
+  if (step.kind === 'list') return draw(listPage(session, step, message, await loadDifferences(desk, scope)));
+  const url = `${home}/reviews/${step.view.id}`;
+  if (!outcome) return context.redirect(url, 303);
+  if (outcome.kind === 'answered') return context.redirect(`${url}?decided=${outcome.view.id}`, 303);
+  if (outcome.kind === 'fixed' && outcome.leftOut.length === 0)
+    return context.redirect(`${url}?fixed=${outcome.count}`, 303);
+  // The reasons do not fit in a redirect, so they get a page of their own.
+  const title = 'Some drafts were not changed';
+  const goOn = markup`<p><a class="button" href="${home}/next" data-key="n">Go on</a></p>`;
+  return draw(campaignPage(session, title, [markup`<h1>${title}</h1>`, message, goOn]));
 }
 
 /** A form that was sent without its button has nothing ticked. */
-async function tickedIn(
-  context: Context,
-  act: string,
-): Promise<{ token: string; ticked: string[]; unticked: string[] }> {
+async function tickedIn(context: Context, act: string): Promise<Ticks> {
   const posted = await postedBy(context);
   const ids = (name: string): string[] =>
-    posted.get('act') === act
-      ? posted
-          .getAll(name)
-          .slice(0, MAX_SHOWN)
-          .flatMap((id) => reviewId(id) ?? [])
-      : [];
+    posted.get('act') === act ? posted.getAll(name).slice(0, MAX_SHOWN).filter(isReviewId) : [];
   const ticked = ids('draft');
-  return {
-    token: posted.get('screen') ?? '',
-    ticked,
-    unticked: ids('shown').filter((id) => !ticked.includes(id)),
-  };
+  const unticked = ids('shown').filter((id) => !ticked.includes(id));
+  return { token: posted.get('screen') ?? '', ticked, unticked };
 }

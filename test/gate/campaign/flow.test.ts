@@ -72,9 +72,9 @@ test('a fix is offered in as many drafts as fit, and continues without those tha
   const { views, flow, answer, told, desk } = await start(['Sam', 'Kim', 'Ola', 'Lee', 'Max'], { fitsFix });
   const first = await answer(views[0]!, { verdict: 'approve', content: draftFor('Sam', '15%') });
   expect(previewed(first)).toEqual(ids(views.slice(1, 3)));
-  const second = await applyFix(flow, stepOf('fix', first).offer.token, [views[2]!.id]);
+  const second = await applyFix(flow, { ...stepOf('fix', first).offer, ticked: [views[2]!.id] });
   expect([told(second), previewed(second)]).toEqual(['Changed 1 draft.', ids(views.slice(3))]);
-  const last = stepOf('draft', await applyFix(flow, stepOf('fix', second).offer.token));
+  const last = stepOf('draft', await applyFix(flow, stepOf('fix', second).offer));
   expect([told(last), last.view.content, last.progress.left]).toEqual([
     'Changed 2 drafts.',
     draftFor('Kim'),
@@ -89,7 +89,7 @@ test('a fix stays within its campaign in a queue of everything', async () => {
   const everything = { ...flow, scope: { ...flow.scope, campaign: undefined } };
   const fix = await answer(views[0]!, { verdict: 'approve', content: draftFor('Sam', '15%') }, everything);
   expect(previewed(fix)).toEqual([views[1]!.id]);
-  stepOf('draft', await applyFix(everything, stepOf('fix', fix).offer.token));
+  stepOf('draft', await applyFix(everything, stepOf('fix', fix).offer));
 });
 
 test('a draft that was set aside stays off a list that is opened afresh, and comes by itself', async () => {
@@ -109,7 +109,7 @@ test('an unknown token does nothing, says so, and still leads on', async () => {
   const token = '0'.repeat(24);
   const refused = { outcome: { kind: 'refused' }, progress: { left: 1 } };
   expect(await approveList(flow, { token, ticked: ids(views), unticked: [] })).toMatchObject(refused);
-  expect(await applyFix(flow, token)).toMatchObject(refused);
+  expect(await applyFix(flow, { token })).toMatchObject(refused);
 });
 
 test('a waiting list has a row for each campaign, soonest first, and my own request waits for others', async () => {

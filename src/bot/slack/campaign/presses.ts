@@ -42,7 +42,7 @@ export async function press(
   if (form.callback_id === QUEUE_MODALS.onward)
     return drawStep(session, await draftStep(session, undefined, { skip: session.version?.id }));
   if (Math.abs(pressedAt - at) < DOUBLE_PRESS) return withWarning(form, TOO_QUICK);
-  if (form.callback_id === QUEUE_MODALS.fix) return drawStep(session, await applyFix(session, token));
+  if (form.callback_id === QUEUE_MODALS.fix) return drawStep(session, await applyFix(session, { token }));
   if (form.callback_id === QUEUE_MODALS.draft) return drawStep(session, await approveDraft(session, form));
   const { kept: ticked, out } = readList(form);
   return drawList(session, (fits) =>

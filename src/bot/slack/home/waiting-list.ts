@@ -3,6 +3,7 @@ import { QUEUE_ACTIONS, writeQueueState } from '../../../channels/slack/campaign
 import { queueButtons, soonestDeadline } from '../../../channels/slack/campaign/summary-card.ts';
 import { isUserId } from '../../../channels/slack/people.ts';
 import type { Message } from '../../../channels/slack/post-once.ts';
+import { heading, line, richText } from '../../../channels/slack/rich-text.ts';
 import { button, markup, plain, smallPrint } from '../../../channels/slack/text.ts';
 import { writeVersionRef } from '../../../channels/slack/version-ref.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
@@ -16,21 +17,16 @@ function rowBlocks({ view, group, title, excerpt, facts }: ReviewRow, store: str
     markup(`🕒 ${soonestDeadline([view], group !== undefined)}`),
     plain([...facts, place].filter(Boolean).join(' · '), 600),
   );
-  const heading = oneLine(group ? `${title} · ${group.size}` : title, 150);
-  const text = plain(`${heading}\n${oneLine(excerpt, 100)}`.trim(), 300);
-  if (group) {
-    const buttons = queueButtons({ store, campaign: group.campaign }, true);
-    return [{ type: 'divider' }, { type: 'section', text }, details, buttons];
-  }
+  const name = heading(oneLine(group ? `${title} · ${group.size}` : title, 150));
+  const text = richText(excerpt ? [name, line(oneLine(excerpt, 100))] : [name]);
   const state = writeQueueState({ store, ticket: writeVersionRef(store, view) });
-  return [
-    { type: 'divider' },
-    { type: 'section', text, accessory: button('Review', QUEUE_ACTIONS.next, state) },
-    details,
-  ];
+  const buttons: KnownBlock = group
+    ? queueButtons({ store, campaign: group.campaign }, true)
+    : { type: 'actions', elements: [button('Review', QUEUE_ACTIONS.next, state)] };
+  return [{ type: 'divider' }, ...text, details, buttons];
 }
 
-/** A row takes up to four blocks. */
+/** A row takes four blocks. */
 export function waitingList(views: ReviewView[], store: string, maxRows: number): Message {
   const { rows, rest } = waitingRows(views, maxRows);
   const text = views.length === 0 ? NOTHING_WAITS : `${draftCount(views.length)} waiting for you`;
