@@ -1,23 +1,23 @@
 import type { Desk } from '../gate/channel.ts';
 import { inspectContent } from '../gate/content/checks/inspect-content.ts';
 import { createRunner } from '../gate/delivery/run-work.ts';
-import { DeliveryFault, InvalidConfigError, StoreUnavailableError } from '../gate/errors.ts';
+import { InvalidConfigError, permanentFault, StoreUnavailableError } from '../gate/errors.ts';
 import { SILENT, type Log } from '../gate/log.ts';
 import { ANNOUNCE_LANE, channelLanes, DEADLINE_LANE } from '../gate/review/due-work.ts';
 import type { Core } from '../gate/service/core.ts';
 import { createDesk } from '../gate/service/desk.ts';
 import { reviewsFor } from '../gate/service/reviews.ts';
 import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
-import type { Environment, GateConfig } from './config.ts';
-import { serverUrl, loadWorkingTime, openStore, readCoreSettings } from './core-settings.ts';
-import type { HttpServer } from './http-server.ts';
 import { addChannels } from './channels.ts';
+import type { Environment, GateConfig } from './config.ts';
+import { loadWorkingTime, openStore, readCoreSettings, serverUrl } from './core-settings.ts';
 import type { Feature, FeatureContext } from './feature.ts';
 import { api } from './features/api.ts';
 import { metrics } from './features/metrics.ts';
 import { pages } from './features/pages.ts';
 import { retention } from './features/retention.ts';
 import { webhook } from './features/webhook.ts';
+import type { HttpServer } from './http-server.ts';
 import { createSettings } from './settings.ts';
 
 /** A gate in this process. Opening one only opens the store; the rest starts when it is asked for, once. */
@@ -118,7 +118,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     // The public URL may lead to another process, so a busy port here is no error.
     if (explicitUrl) return explicitUrl;
     const cause = await problem();
-    if (cause) throw new DeliveryFault(`Its link could not be opened. ${cause}`, { permanent: true });
+    if (cause) throw permanentFault(`Its link could not be opened. ${cause}`);
     return url;
   }
 

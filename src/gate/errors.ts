@@ -130,3 +130,7 @@ export function whyFetchFailed(error: unknown): string {
   if (name === 'TimeoutError' || name === 'AbortError') return 'no answer in time';
   return cause?.code ?? messageOf(cause ?? error);
 }
+
+/** A fault that trying again cannot fix. */
+export const permanentFault = (advice: string): DeliveryFault =>
+  new DeliveryFault(advice, { permanent: true });

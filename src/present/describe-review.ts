@@ -44,7 +44,7 @@ export function describeOutcome(view: ReviewView): Section[] {
   );
 }
 
-/** The lines under the title of every card, mail and page. */
+/** The short items under the title of every card, mail and page. Outsiders read them too, unless `view.outside` is checked. */
 function requestFacts(view: ReviewView): Fact[] {
   return [
     { text: `Asked by ${askedBy(view)}` },
@@ -61,14 +61,8 @@ export function askedBy({ requestedBy, requesterName = requestedBy, owner, outsi
 }
 
 /** Which campaign, round and sign-off this is. */
-export function positionFacts({
-  campaign,
-  outside,
-  round,
-  maxRounds,
-  copyStage,
-  stageCount,
-}: ReviewView): string[] {
+export function positionFacts(view: ReviewView): string[] {
+  const { campaign, outside, round, maxRounds, copyStage, stageCount } = view;
   return [
     campaign !== undefined && !outside && `Campaign: ${oneLine(campaign, 200)}`,
     round > 1 && `Round ${Math.min(round, maxRounds)} of ${maxRounds}`,

@@ -65,13 +65,6 @@ ${code.map((source) => markup`<script type="module">${{ html: source }}</script>
   return { html, policy: policy.join('; ') };
 }
 
-export function messagePage(title: string, advice: Child, more?: Child): WebPage {
-  return {
-    title,
-    main: markup`<div class="narrow"><div class="card"><h1>${title}</h1><p>${advice}</p></div>${more}</div>`,
-  };
-}
-
 export function notice(tone: 'good' | 'bad' | 'plain', ...message: Child[]): Child {
   return markup`<p class="notice ${tone}" role="${tone === 'bad' ? 'alert' : 'status'}">${message}</p>`;
 }

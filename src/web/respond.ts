@@ -4,8 +4,8 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
-import { messagePage, renderPage, type WebPage } from './layout.ts';
-import type { Child } from './markup/markup.ts';
+import { renderPage, type WebPage } from './layout.ts';
+import { markup, type Child } from './markup/markup.ts';
 import { readForm } from './review/form.ts';
 import { unsent } from './review/unsent.ts';
 
@@ -28,9 +28,12 @@ export function show(context: Context, page: WebPage, status: ContentfulStatusCo
 export function showMessage(
   context: Context,
   status: ContentfulStatusCode,
-  ...message: Parameters<typeof messagePage>
+  title: string,
+  advice: Child,
+  more?: Child,
 ): Response {
-  return show(context, messagePage(...message), status);
+  const main = markup`<div class="narrow"><div class="card"><h1>${title}</h1><p>${advice}</p></div>${more}</div>`;
+  return show(context, { title, main }, status);
 }
 
 export async function postedBy(context: Context): Promise<URLSearchParams> {
@@ -70,4 +73,17 @@ export function pageRoutes(prefix: string, log: Log): Hono {
     const status = error instanceof StoreUnavailableError ? 503 : 500;
     return showMessage(context, status, 'The gate cannot answer just now', advice, typed);
   });
+}
+
+/** Wraps handlers so that they run only for a request that `authenticate` has not answered itself. */
+export function behind<Who>(authenticate: (context: Context) => Promise<Who | Response>) {
+  return <Result>(handle: (context: Context, who: Who) => Result | Promise<Result>) =>
+    async (context: Context): Promise<Result | Response> => {
+      const who = await authenticate(context);
+      return who instanceof Response ? who : handle(context, who);
+    };
+}
+
+export async function showNotFound(context: Context, advice: Child): Promise<Response> {
+  return showMessage(context, 404, 'There is nothing here', advice, await unsentBy(context));
 }

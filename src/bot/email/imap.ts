@@ -1,6 +1,6 @@
 import { ImapFlow } from 'imapflow';
 import { withLogin, type Credentials, type MailServer } from '../../channels/email/mail-server.ts';
-import { DeliveryFault, messageOf } from '../../gate/errors.ts';
+import { DeliveryFault, messageOf, permanentFault } from '../../gate/errors.ts';
 import { LARGEST_MESSAGE } from './read-message.ts';
 
 export interface ImapFolder extends MailServer {
@@ -38,11 +38,10 @@ const isLoginError = (error: unknown): boolean =>
 function faultOf(cause: unknown, { host, port, folder }: ImapFolder): DeliveryFault {
   if (cause instanceof DeliveryFault) return cause;
   const server = `The IMAP server ${host}:${port}`;
-  const permanent = (problem: string): DeliveryFault =>
-    new DeliveryFault(`${server} ${problem}`, { permanent: true });
-  if (isLoginError(cause)) return permanent('refused the login. Check the user and password in IMAP_URL.');
+  if (isLoginError(cause))
+    return permanentFault(`${server} refused the login. Check the user and password in IMAP_URL.`);
   if ((cause as { mailboxMissing?: true }).mailboxMissing)
-    return permanent(`has no folder "${folder}". Check the path in IMAP_URL.`);
+    return permanentFault(`${server} has no folder "${folder}". Check the path in IMAP_URL.`);
   return new DeliveryFault(`${server} is not answering (${messageOf(cause)}). Check IMAP_URL.`);
 }
 

@@ -12,7 +12,7 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { queueAnswer, queueDigestAnswer } from './answers.ts';
 import { isAuthentic } from './authentication.ts';
 import { intentOf } from './intent.ts';
-import { readMessage, type Message, type Reply } from './read-message.ts';
+import { readMessage, type Reply } from './read-message.ts';
 
 export interface Receiver extends Mailer {
   log: Log;
@@ -45,11 +45,7 @@ async function applyReply(
     return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
   }
 
-  const {
-    kind,
-    submission: act,
-    message,
-  } = intentOf(reply, {
+  const { submission: act, ...meaning } = intentOf(reply, {
     subject: threadOf(before).subject,
     text: (await sentTexts(desk, replyKey)).join('\n'),
     shortened: replyKey.shortened,
@@ -67,8 +63,9 @@ async function applyReply(
   if (!(await isFirst(desk.records, id))) return duplicate;
 
   const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
-  const why = refusal?.message ?? (view.open ? message : undefined);
-  if (why && !(kind === 'remark' && hasAnswered)) await queueAnswer(receiver, { reply, replyKey, view, why });
+  const why = refusal?.message ?? (view.open ? meaning.message : undefined);
+  if (why && !(meaning.kind === 'remark' && hasAnswered))
+    await queueAnswer(receiver, { reply, replyKey, view, why });
 
   if (refusal) return { outcome: 'undecided', detail: refusal.message };
   if (act?.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
@@ -98,7 +95,16 @@ async function receiveReply(receiver: Receiver, reply: Reply, stampedAt: number)
   return ignored;
 }
 
-async function actOn(receiver: Receiver, message: Message, stampedAt: number): Promise<Received> {
+/**
+ * Handles one raw message, idempotently. Any answer is left for `sendAnswers`.
+ * @param stampedAt When the mail server received it. Never its Date header, which the sender writes.
+ */
+export async function receive(
+  receiver: Receiver,
+  raw: Buffer | undefined,
+  stampedAt: number,
+): Promise<Received> {
+  const message = await readMessage(raw);
   switch (message.kind) {
     case 'reply':
       return receiveReply(receiver, message, stampedAt);
@@ -117,16 +123,4 @@ async function actOn(receiver: Receiver, message: Message, stampedAt: number): P
     case 'unreadable':
       return { outcome: 'set-aside', detail: message.why };
   }
-}
-
-/**
- * Handles one raw message, idempotently. Any answer is left for `sendAnswers`.
- * @param stampedAt When the mail server received it. Never its Date header, which the sender writes.
- */
-export async function receive(
-  receiver: Receiver,
-  raw: Buffer | undefined,
-  stampedAt: number,
-): Promise<Received> {
-  return actOn(receiver, await readMessage(raw), stampedAt);
 }

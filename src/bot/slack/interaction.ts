@@ -4,7 +4,7 @@ import { messageOf } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 
 export const UNREADABLE = 'This card is not one that this gate can read, so nothing was changed.';
-export const OTHER_STORE =
+const OTHER_STORE =
   'This card belongs to another human-gate that uses the same Slack app, and your answer reached the wrong one. ' +
   'Nothing was changed. Try again, and tell whoever runs the gate: each store needs a Slack app of its own.';
 
@@ -18,10 +18,15 @@ export async function identifyClick(
 ): Promise<IdentifiedClick> {
   const version = readVersionRef(written);
   if (!version) return { refusal: UNREADABLE };
-  const [store, person] = await Promise.all([workspace.desk.storeId(), workspace.people.actor(user)]);
-  if (version.store === store) return { version, person };
-  workspace.log.warn({ review: version.id, store: version.store }, 'Slack click meant for another store');
-  return { refusal: OTHER_STORE };
+  const refusal = await wrongStore(workspace, version.store);
+  return refusal ? { refusal } : { version, person: await workspace.people.actor(user) };
+}
+
+/** The refusal for a button that a gate on another store drew. */
+export async function wrongStore({ desk, log }: Workspace, store: string): Promise<string | undefined> {
+  if (store === (await desk.storeId())) return undefined;
+  log.warn({ store }, 'Slack click meant for another store');
+  return OTHER_STORE;
 }
 
 /** Logs an error, and returns the message to show the person. */

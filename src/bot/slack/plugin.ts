@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Bot } from './bot.ts';
+import { SLACK_ADDRESSES } from '../../channels/slack/address.ts';
 import type { SlackChannel } from '../../channels/slack/channel.ts';
 import { EVENTS_PATH } from '../../channels/slack/manifest.ts';
 import type { SlackSettings, Workspace } from '../../channels/slack/workspace.ts';
-import { SLACK_ADDRESSES } from '../../channels/slack/address.ts';
-import { DeliveryFault, InvalidConfigError } from '../../gate/errors.ts';
+import { InvalidConfigError, permanentFault } from '../../gate/errors.ts';
 import type { ChannelPlugin, PluginChannel } from '../../gate/plugin.ts';
 import { HttpUrlSetting, readSettings, type Settings } from '../../gate/settings.ts';
+import type { Bot } from './bot.ts';
 
 const NOT_SET_UP = 'Slack is not set up. Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.';
 const PACE_ADVICE = 'must be a number above 0';
@@ -62,7 +62,7 @@ export const slackPlugin: ChannelPlugin = (context) => {
     async present(view, sending) {
       // Without the socket, nobody could answer the card.
       const refusal = await socketRefusal();
-      if (refusal) throw new DeliveryFault(refusal, { permanent: true });
+      if (refusal) throw permanentFault(refusal);
       const receipt = await (await loaded()).present(view, sending);
       // The card of an interrupted attempt may have been answered while no receipt led to its thread.
       if (sending.retry) void channel.catchUp?.({ ...view, receipt: receipt ?? undefined }).catch(() => {});

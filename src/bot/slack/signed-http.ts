@@ -1,14 +1,13 @@
 import { isValidSlackRequest, type App } from '@slack/bolt';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { z } from 'zod';
 import { EVENTS_PATH } from '../../channels/slack/manifest.ts';
+import { parseObject } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Log } from '../../gate/log.ts';
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 const MAX_SKEW_SECONDS = 5 * 60;
-const Payload = z.record(z.string(), z.unknown());
 
 function isSigned(signingSecret: string, body: string, headers: Headers): boolean {
   const timestamp = Number(headers.get('x-slack-request-timestamp') ?? NaN);
@@ -26,13 +25,9 @@ function isSigned(signingSecret: string, body: string, headers: Headers): boolea
 
 /** Events are JSON, interactions are JSON in a form field, and commands are a form. */
 function readPayload(body: string, contentType = ''): Record<string, unknown> | undefined {
-  try {
-    if (contentType.startsWith('application/json')) return Payload.parse(JSON.parse(body));
-    const form = Object.fromEntries(new URLSearchParams(body));
-    return form['payload'] === undefined ? form : Payload.parse(JSON.parse(form['payload']));
-  } catch {
-    return undefined;
-  }
+  if (contentType.startsWith('application/json')) return parseObject(body);
+  const form = Object.fromEntries(new URLSearchParams(body));
+  return form['payload'] === undefined ? form : parseObject(form['payload']);
 }
 
 export function signedRoutes(app: App, signingSecret: string, log: Log): Hono {
@@ -55,13 +50,7 @@ export function signedRoutes(app: App, signingSecret: string, log: Log): Hono {
     // The response is sent when the listener acknowledges, and the listener keeps running.
     return new Promise<Response>((resolve) => {
       const ack = async (answer?: unknown): Promise<void> =>
-        resolve(
-          typeof answer === 'string'
-            ? context.text(answer)
-            : answer
-              ? context.json(answer)
-              : context.body(null),
-        );
+        resolve(answer ? context.json(answer) : context.body(null));
       app.processEvent({ body, ack }).then(
         () => ack(),
         (error: unknown) => {

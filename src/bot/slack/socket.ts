@@ -7,8 +7,9 @@ import { appTokenAdvice } from '../../channels/slack/check.ts';
 import { faultOf, rateLimitWait } from '../../channels/slack/faults.ts';
 import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
+import { parseJson } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
-import { withTimeout, TIMED_OUT } from '../../gate/time/timeout.ts';
+import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
 
 /** Slack allows an app ten sockets. Each store opens two, however many processes it has, so that one can fail. */
 const LEASES = ['slack-socket-1', 'slack-socket-2'];
@@ -33,12 +34,9 @@ export interface Socket {
 function divertRefresh(client: SocketModeReceiver['client'], onRefresh: () => void): void {
   const listeners = client.listeners('ws_message');
   client.removeAllListeners('ws_message').on('ws_message', (data: unknown, ...more: unknown[]) => {
-    try {
-      if (Refresh.safeParse(JSON.parse(String(data))).success) return onRefresh();
-    } catch {
-      return;
-    }
-    for (const listener of listeners) listener(data, ...more);
+    const message = parseJson(String(data));
+    if (Refresh.safeParse(message).success) onRefresh();
+    else if (message !== undefined) for (const listener of listeners) listener(data, ...more);
   });
 }
 

@@ -1,6 +1,5 @@
 import type { App, BlockAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import { ignoreCodes } from '../../channels/slack/faults.ts';
 import { COMMENT_ACTIONS, readComments } from '../../channels/slack/forms/comment-inputs.ts';
 import {
   commentsKeptView,
@@ -58,10 +57,8 @@ export function handleSubmissions(app: App, workspace: Workspace): void {
     if (click.refusal !== undefined) return;
     const current = await workspace.desk.view(click.version);
     const response = current && redraw(current, click, { form, addComment: true });
-    if (response?.response_action !== 'update') return;
-    await workspace.web.views
-      .update({ view_id: form.id, hash: form.hash, view: response.view })
-      .catch(ignoreCodes(/^(hash_conflict|not_found)$/));
+    if (response?.response_action === 'update')
+      await replaceModal(workspace, { view_id: form.id, hash: form.hash }, response.view);
   });
   // Their choices are read when the form is submitted.
   for (const menu of [COMMENT_ACTIONS.severity, COMMENT_ACTIONS.anchor]) app.action(menu, ({ ack }) => ack());
@@ -76,16 +73,10 @@ function redraw(
   { version, person }: { version: VersionRef; person: Person },
   again: Redrawing,
 ): Response {
-  if (!fitsEditForm(view)) {
-    return refuse(
-      again.form,
-      'The text has changed and no longer fits here. Copy what you typed, then press Edit again.',
-    );
-  }
-  return {
-    response_action: 'update',
-    view: editForm(view, person, writeVersionRef(version.store, view), again),
-  };
+  const tooLong = 'The text has changed and no longer fits here. Copy what you typed, then press Edit again.';
+  if (!fitsEditForm(view)) return refuse(again.form, tooLong);
+  const form = editForm(view, person, writeVersionRef(version.store, view), again);
+  return { response_action: 'update', view: form };
 }
 
 async function respondTo(workspace: Workspace, form: SubmittedView, user: string): Promise<Response> {

@@ -1,5 +1,5 @@
 import type { Desk } from '../../gate/channel.ts';
-import { DeliveryFault } from '../../gate/errors.ts';
+import { DeliveryFault, permanentFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { MailBody } from './body/blocks.ts';
 import { bodyHtml } from './body/html.ts';
@@ -30,7 +30,7 @@ export async function answerOptions(
   view: ReviewView,
 ): Promise<AnswerOptions> {
   const replies = replyTo !== undefined;
-  if (!linksWork && !replies) throw new DeliveryFault(NO_WAY_TO_ANSWER, { permanent: true });
+  if (!linksWork && !replies) throw permanentFault(NO_WAY_TO_ANSWER);
   try {
     return { replies, link: linksWork ? await desk.link(view) : undefined };
   } catch (error) {

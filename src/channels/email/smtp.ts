@@ -107,40 +107,25 @@ export function createSmtp(server: MailServer): Smtp {
     });
 
   async function send(mail: OutgoingMail, signal?: AbortSignal): Promise<string> {
-    const {
-      from,
-      to,
-      replyTo,
-      bounceTo,
-      subject,
-      text,
-      html,
-      messageId,
-      references = [],
-      attachments,
-    } = mail;
+    const { to, replyTo, bounceTo, isAnswer, references = [], attachments = [], ...fields } = mail;
     try {
       const sent = await connect((transport) =>
         transport.sendMail({
-          from,
+          ...fields,
           to: { name: '', address: to },
-          envelope: { from: bounceTo ?? from.address, to: [to] },
-          subject,
-          text,
-          html,
-          messageId,
+          envelope: { from: bounceTo ?? mail.from.address, to: [to] },
           ...(replyTo && { replyTo }),
           ...(references.length > 0 && { references, inReplyTo: references.at(-1) }),
-          attachments: (attachments ?? []).map((file) => ({ ...file, contentDisposition: 'attachment' })),
+          attachments: attachments.map((file) => ({ ...file, contentDisposition: 'attachment' })),
           ...(signal && { signal }),
           headers: {
-            'Auto-Submitted': mail.isAnswer ? 'auto-replied' : 'auto-generated',
+            'Auto-Submitted': isAnswer ? 'auto-replied' : 'auto-generated',
             // Not "All", which would hold back bounces too.
             'X-Auto-Response-Suppress': 'OOF, AutoReply, RN, NRN, DR',
           },
         }),
       );
-      return /^<[!-~]+@[!-~]+>$/.exec(sent.serverMessageId ?? '')?.[0] ?? messageId;
+      return /^<[!-~]+@[!-~]+>$/.exec(sent.serverMessageId ?? '')?.[0] ?? mail.messageId;
     } catch (error) {
       // Some relays let an account send only as its own address. Bounces are then known by the Message-ID.
       const { command, permanent, response = '' } = causeOf(error);

@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
-import { DeliveryFault } from '../../gate/errors.ts';
-import { isUserId } from './people.ts';
+import { permanentFault } from '../../gate/errors.ts';
 import { cached } from './cache.ts';
+import { isUserId } from './people.ts';
 import { pagesOf } from './web-client.ts';
 
 const NAME_TTL = 60_000;
@@ -17,7 +17,7 @@ export function createFindConversation(web: WebClient): FindConversation {
       const id = channels.find(({ name }) => `#${name?.toLowerCase()}` === address)?.id;
       if (id) return id;
     }
-    throw permanent(
+    throw permanentFault(
       `The bot is in no channel of that name. Check the name, and invite the bot to ${address}.`,
     );
   });
@@ -27,12 +27,8 @@ export function createFindConversation(web: WebClient): FindConversation {
     if (address.startsWith('#')) return byName(address);
     if (isUserId(address)) return (await direct(address)) ?? address;
     if (/^[CGD]/.test(address)) return address;
-    throw permanent(
+    throw permanentFault(
       `${address} is not a place to post. Use a #channel, or a member id for a direct message. User groups go in approvers.`,
     );
   };
-}
-
-function permanent(advice: string): DeliveryFault {
-  return new DeliveryFault(advice, { permanent: true });
 }

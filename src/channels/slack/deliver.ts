@@ -1,7 +1,7 @@
 import type { Sending } from '../../gate/channel.ts';
 import { ttlAfter, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { cardOf, outcomeCardOf, type Card } from './card/card.ts';
+import { cardOf, type Card } from './card/card.ts';
 import { laterOutcomeOf, reminderOf } from './card/follow-ups.ts';
 import { BAD_MESSAGE, codeOf, ignoreCodes } from './faults.ts';
 import { drawOpenCard, retryWhileCallsInFlight } from './in-flight-calls.ts';
@@ -15,6 +15,7 @@ import {
   type Message,
   type Posting,
 } from './post-once.ts';
+import { heading, richText } from './rich-text.ts';
 import { readReceipt, threadKey, timeOf, type Receipt, type Thread, type ThreadReview } from './threads.ts';
 import { writeVersionRef } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
@@ -68,14 +69,9 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   const behind = sending.retry && editors.length + approvals.length + comments.length > 0;
   if (view.role !== 'notice') {
     const { id, delivery, seen, deadline } = view;
+    const replaced = place.thread !== undefined;
     const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
-    const posted: ThreadReview = {
-      id,
-      delivery,
-      hash: seen.hash,
-      since,
-      replaced: place.thread !== undefined,
-    };
+    const posted: ThreadReview = { id, delivery, hash: seen.hash, since, replaced };
     await writeRecord(workspace.desk.records, threadKey(receipt), posted, ttlAfter(deadline));
   }
   if (behind || !whole) await replaceCard(workspace, view, receipt, card);
@@ -131,7 +127,8 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
       return;
     }
     if (view.open || !BAD_MESSAGE.test(code)) throw error;
-    await replaceCard(workspace, view, receipt, outcomeCardOf(view));
+    // The least that closes a card, as Slack has refused the whole one.
+    await replaceCard(workspace, view, receipt, { text: card.text, blocks: richText([heading(card.text)]) });
   }
   if (view.open || view.abandoned) return;
 

@@ -1,5 +1,5 @@
 import { sha256 } from '../../gate/content/json.ts';
-import { DeliveryFault } from '../../gate/errors.ts';
+import { permanentFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import type { Overflow } from './card/card.ts';
@@ -54,7 +54,7 @@ export async function postAttachments(
     const read = async (): Promise<Uint8Array> => {
       const stored = await workspace.desk.attachment(view.id, bytes.sha256);
       if (stored) return stored;
-      throw new DeliveryFault(`The attachment ${name} is not in the store.`, { permanent: true });
+      throw permanentFault(`The attachment ${name} is not in the store.`);
     };
     // Keyed by the thread, so that a later round does not upload an unchanged file again.
     const key = `${place.channel}:${place.thread}:${sha256(name + bytes.sha256)}`;

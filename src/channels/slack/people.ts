@@ -1,10 +1,10 @@
 import type { UsersInfoResponse, WebClient } from '@slack/web-api';
 import { isMailbox } from '../../gate/address.ts';
-import { DeliveryFault } from '../../gate/errors.ts';
+import { permanentFault } from '../../gate/errors.ts';
 import type { Person } from '../../gate/review/person.ts';
 import { SLACK_ADDRESSES } from './address.ts';
-import { ignoreCodes } from './faults.ts';
 import { cached } from './cache.ts';
+import { ignoreCodes } from './faults.ts';
 import { pagesOf } from './web-client.ts';
 
 const PERSON_TTL = 60_000;
@@ -56,7 +56,7 @@ export function createPeople(web: WebClient): People {
       usergroup && (await web.usergroups.users.list({ usergroup }).catch(ignoreCodes(/^no_such_subteam$/)));
     if (found) return found.users ?? [];
     const advice = 'Name a person by their member id or their address.';
-    throw new DeliveryFault(`Slack has no user group ${name}. ${advice}`, { permanent: true });
+    throw permanentFault(`Slack has no user group ${name}. ${advice}`);
   });
 
   async function idsBehind(name: string): Promise<(string | undefined)[]> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../../gate/content/json.ts';
 import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
 
 /** What a button or a modal refers to: one version of one delivery, in one store. */
@@ -7,17 +8,13 @@ export interface VersionRef extends DeliveryRef {
   seen: ReviewView['seen'];
 }
 
-const Written = z.tuple([z.string(), z.string().max(100), z.int().min(0), z.int().min(0), z.string()]);
+const Written = z
+  .tuple([z.string(), z.string().max(100), z.int().min(0), z.int().min(0), z.string()])
+  .transform(([store, id, delivery, stage, hash]) => ({ store, id, delivery, seen: { stage, hash } }));
 
 export function writeVersionRef(store: string, { id, delivery, seen }: ReviewView): string {
   return JSON.stringify([store, id, delivery, seen.stage, seen.hash]);
 }
 
-export function readVersionRef(text: string | undefined): VersionRef | undefined {
-  try {
-    const [store, id, delivery, stage, hash] = Written.parse(JSON.parse(text ?? ''));
-    return { store, id, delivery, seen: { stage, hash } };
-  } catch {
-    return undefined;
-  }
-}
+export const readVersionRef = (text: string | undefined): VersionRef | undefined =>
+  Written.safeParse(parseJson(text)).data;

@@ -8,7 +8,6 @@ import { InvalidConfigError } from '../../gate/errors.ts';
 import type { Refusal } from '../../gate/review/events.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { reviewAsText } from '../../present/plain-text.ts';
-import { createSignIns } from '../../web/inbox/sign-ins.ts';
 import { answerAtService, answerAtTerminal, type Decision } from '../../web/inbox/terminal-routes.ts';
 import { EXIT, outputOption, printAs, printJson, tell, type OutputFlags } from '../output.ts';
 import { withStore } from '../with-store.ts';
@@ -35,9 +34,7 @@ export function define(command: Command): void {
       const secret = await readSecret();
       if (url) return decide(flags, (decision) => answerAtService(url, secret, id, decision));
       await withStore(({ desk }) =>
-        decide(flags, (decision) =>
-          answerAtTerminal(desk, createSignIns(desk.records), secret, id, decision),
-        ),
+        decide(flags, (decision) => answerAtTerminal(desk, secret, id, decision)),
       );
     });
 }

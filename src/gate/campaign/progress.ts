@@ -1,5 +1,6 @@
 import type { Desk } from '../channel.ts';
 import { hashJson } from '../content/json.ts';
+import { readRecord, writeRecord } from '../records.ts';
 import { personKey } from '../review/person.ts';
 import { campaignKey } from './campaign.ts';
 import type { ReviewerScope } from './waiting-for.ts';
@@ -24,11 +25,11 @@ export async function trackProgress(
   update?: Partial<Progress>,
 ): Promise<Progress> {
   const key = `walk:${hashJson([personKey(person), campaign ? campaignKey(campaign) : null]).slice(0, 32)}`;
-  const known = JSON.parse((await desk.records.get(key)) ?? '{}') as Partial<Progress>;
+  const known = (await readRecord<Partial<Progress>>(desk.records, key)) ?? {};
   const merged = (name: 'answered' | 'unticked'): string[] =>
     [...new Set([...(known[name] ?? []), ...(update?.[name] ?? [])])].slice(-MAX_IDS);
   const left = update?.left ?? known.left ?? 1;
   const progress = { answered: merged('answered'), unticked: merged('unticked'), left };
-  if (update) await desk.records.put(key, JSON.stringify(progress), { ttl: KEPT_FOR });
+  if (update) await writeRecord(desk.records, key, progress, KEPT_FOR);
   return progress;
 }

@@ -1,5 +1,6 @@
 import type { Desk } from '../channel.ts';
 import { sha256 } from '../content/json.ts';
+import { readRecord, writeRecord } from '../records.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { waitingFor, type ReviewerScope } from './waiting-for.ts';
@@ -33,7 +34,7 @@ interface QueuePosition {
 const positionKey = (person: Person): string => `queue:${sha256(personKey(person)).slice(0, 32)}`;
 
 async function readPosition(desk: Desk, person: Person): Promise<QueuePosition> {
-  return JSON.parse((await desk.records.get(positionKey(person))) ?? '{"skipped":[]}') as QueuePosition;
+  return (await readRecord(desk.records, positionKey(person))) ?? { skipped: [] };
 }
 
 function hold(desk: Desk, person: Person, id: string, ttl: number): Promise<boolean> {
@@ -69,14 +70,9 @@ export async function nextDraft(
     if (view) break;
   }
   if (position.holding && position.holding !== view?.id) await hold(desk, person, position.holding, 0);
-  await desk.records.put(positionKey(person), JSON.stringify({ holding: view?.id, skipped }), {
-    ttl: SKIPS_TTL,
-  });
-  return {
-    view,
-    left: waiting.length,
-    again: view !== undefined && view.id !== prefer && ranks.has(view.id),
-  };
+  await writeRecord(desk.records, positionKey(person), { holding: view?.id, skipped }, SKIPS_TTL);
+  const again = view !== undefined && view.id !== prefer && ranks.has(view.id);
+  return { view, left: waiting.length, again };
 }
 
 /** Frees the draft that this person was looking at, for when they close the queue. */

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Desk } from '../channel.ts';
+import { readRecord, writeRecord } from '../records.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { Submission } from '../review/submission.ts';
 import type { DeliveryRef, ReviewView } from '../review/view.ts';
@@ -40,7 +41,7 @@ export async function saveShownVersions(
   const token = randomBytes(12).toString('hex');
   const versions = views.map(({ id, delivery, seen, title }) => ({ id, delivery, seen, title }));
   const shown: ShownVersions<unknown> = { token, person: personKey(person), versions, extra, except };
-  await desk.records.put(`screen:${purpose}:${token}`, JSON.stringify(shown), { ttl: TOKEN_TTL });
+  await writeRecord(desk.records, `screen:${purpose}:${token}`, shown, TOKEN_TTL);
   return token;
 }
 
@@ -50,10 +51,8 @@ export async function loadShownVersions<Extra>(
   person: Person,
   token: string,
 ): Promise<ShownVersions<Extra> | undefined> {
-  const stored = /^[0-9a-f]{24}$/.test(token)
-    ? await desk.records.get(`screen:${purpose}:${token}`)
-    : undefined;
-  const shown = stored === undefined ? undefined : (JSON.parse(stored) as ShownVersions<Extra>);
+  if (!/^[0-9a-f]{24}$/.test(token)) return undefined;
+  const shown = await readRecord<ShownVersions<Extra>>(desk.records, `screen:${purpose}:${token}`);
   return shown?.person === personKey(person) ? shown : undefined;
 }
 

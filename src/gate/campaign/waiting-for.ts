@@ -42,10 +42,12 @@ export function deliveryFinder(
   };
 }
 
-/** Whether this delivery is open and does not have this person's approval yet. */
-export function awaitsVerdict(view: ReviewView, person: Person): boolean {
-  return view.open && !view.approvals.some((approver) => samePerson(approver, person));
+export function hasApproved({ approvals }: ReviewView, person: Person): boolean {
+  return approvals.some((approver) => samePerson(approver, person));
 }
+
+export const awaitsVerdict = (view: ReviewView, person: Person): boolean =>
+  view.open && !hasApproved(view, person);
 
 const due = ({ deadline }: ReviewView): number => deadline ?? Number.MAX_SAFE_INTEGER;
 

@@ -35,12 +35,14 @@ export function parseExactly(text: string): unknown {
   return value;
 }
 
-/** `undefined` for text that is not a JSON object. */
-export function parseObject(text: string): Record<string, unknown> | undefined {
+/** `undefined` for text that is not JSON. */
+export function parseJson(text = ''): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return isPlainObject(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
 }
+
+export const parseObject = (text: string): Record<string, unknown> | undefined =>
+  [parseJson(text)].find(isPlainObject);

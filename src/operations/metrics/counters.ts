@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readRecord, writeRecord } from '../../gate/records.ts';
 import { INDEX } from '../../gate/review/indexes.ts';
 import type { Core } from '../../gate/service/core.ts';
 import { measure, sum, type Series } from './series.ts';
@@ -20,7 +21,7 @@ export function startCounters(core: Core): Counters {
   let saving = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
 
-  const stored = async (): Promise<Series> => JSON.parse((await store.records.get(NAME)) ?? '{}') as Series;
+  const stored = async (): Promise<Series> => (await readRecord(store.records, NAME)) ?? {};
   const hasUnsaved = (): boolean => Object.keys(unsaved).length > 0;
 
   async function saveOnce(): Promise<void> {
@@ -28,7 +29,7 @@ export function startCounters(core: Core): Counters {
     try {
       const total = sum(await stored(), unsaved);
       unsaved = {};
-      await store.records.put(NAME, JSON.stringify(total));
+      await writeRecord(store.records, NAME, total);
     } finally {
       await store.lease(NAME, holder, 0);
     }

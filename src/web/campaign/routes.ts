@@ -17,9 +17,9 @@ import type { Desk } from '../../gate/channel.ts';
 import { isReviewId } from '../../gate/review/id.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { findDelivery, reviewId } from '../inbox/find-reviews.ts';
-import { messagePage, type WebPage } from '../layout.ts';
+import type { WebPage } from '../layout.ts';
 import { markup } from '../markup/markup.ts';
-import { postedBy, show, unsentBy } from '../respond.ts';
+import { behind, postedBy, show, showNotFound } from '../respond.ts';
 import { reviewRoutes, type Visit } from '../review/routes.ts';
 import { fixOfferPage } from './fix.ts';
 import { listPage } from './list.ts';
@@ -34,12 +34,7 @@ export function campaignRoutes(
   desk: Desk,
   authenticate: (context: Context) => Promise<CampaignSession | Response>,
 ): Hono {
-  const inSession =
-    <Result>(handle: (context: Context, session: CampaignSession) => Promise<Result>) =>
-    async (context: Context): Promise<Result | Response> => {
-      const session = await authenticate(context);
-      return 'scope' in session ? handle(context, session) : session;
-    };
+  const inSession = behind(authenticate);
 
   /** Any other review, be it another reviewer's or another campaign's, does not exist here. */
   async function ownDraft(
@@ -70,7 +65,7 @@ export function campaignRoutes(
     const view = await ownDraft(session, context.req.param('id'));
     if (!view) {
       const advice = markup`None of your drafts has this address. <a href="${home}/next">Go to the next one.</a>`;
-      return show(context, messagePage('There is nothing here', advice, await unsentBy(context)), 404);
+      return showNotFound(context, advice);
     }
     return {
       view,

@@ -12,7 +12,7 @@ import {
   personOf,
   type InboxReviewer,
 } from './reviewers.ts';
-import { createSignIns, signInLink } from './sign-ins.ts';
+import { signInLink } from './sign-ins.ts';
 
 export const NO_REVIEWER =
   'The inbox has no reviewer yet. Add one, with the same settings and in the same folder: human-gate reviewer add NAME';
@@ -40,7 +40,7 @@ export const inboxPlugin: ChannelPlugin = ({ desk, log, setting, listReviews }) 
     const { inboxRoutes } = await import('./routes.ts');
     return (loaded ??= await inboxRoutes(
       site,
-      createSignIns(desk.records),
+
       setting('HUMAN_GATE_HOST') ?? '',
       listReviews,
     ));

@@ -3,6 +3,7 @@ import { parseSlackAddress } from '../../channels/slack/address.ts';
 import { parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
+import { readRecord, writeRecord } from '../../gate/records.ts';
 import { hasIdOrEmail, type Person } from '../../gate/review/person.ts';
 import type { Records } from '../../gate/store.ts';
 
@@ -39,11 +40,9 @@ export async function listReviewers(records: Records): Promise<InboxReviewer[]> 
 
 /** By name or by email address, in any letter case. */
 export async function findReviewer(records: Records, name: string): Promise<InboxReviewer | undefined> {
-  const stored = await records.get(keyOf(name));
-  if (stored !== undefined) return JSON.parse(stored) as InboxReviewer;
-  return name.includes('@')
-    ? (await listReviewers(records)).find((one) => hasIdOrEmail(personOf(one), tidy(name)))
-    : undefined;
+  const named = await readRecord<InboxReviewer>(records, keyOf(name));
+  if (named || !name.includes('@')) return named;
+  return (await listReviewers(records)).find((one) => hasIdOrEmail(personOf(one), tidy(name)));
 }
 
 export async function requireReviewer(records: Records, name: string): Promise<InboxReviewer> {
@@ -90,7 +89,7 @@ export async function addReviewer(
 /** Also ends the reviewer's sessions and links, which are bound to the old secret. */
 export async function replaceSecret(records: Records, name: string): Promise<WithSecret> {
   const replaced = withNewSecret(await requireReviewer(records, name));
-  await records.put(keyOf(replaced.reviewer.name), JSON.stringify(replaced.reviewer));
+  await writeRecord(records, keyOf(replaced.reviewer.name), replaced.reviewer);
   return replaced;
 }
 

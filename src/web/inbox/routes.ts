@@ -2,10 +2,9 @@ import type { Context, Hono } from 'hono';
 import { campaignOf } from '../../gate/campaign/campaign.ts';
 import type { CampaignSession } from '../campaign/pages.ts';
 import { campaignRoutes } from '../campaign/routes.ts';
-import { messagePage } from '../layout.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
 import { markup, type Child } from '../markup/markup.ts';
-import { pageRoutes, show, unsentBy } from '../respond.ts';
+import { behind, pageRoutes, show, showNotFound } from '../respond.ts';
 import { reviewRoutes, type Visit } from '../review/routes.ts';
 import {
   inboxDelivery,
@@ -17,7 +16,6 @@ import {
 } from './find-reviews.ts';
 import { historyPage, inboxPage, waitingList, type Listing } from './lists.ts';
 import { checkHost, createSessions } from './sessions.ts';
-import type { SignIns } from './sign-ins.ts';
 import { pairsDownload, statsPage, type ListReviews } from './stats-routes.ts';
 import { terminalRoutes } from './terminal-routes.ts';
 import { lastOutcome, stepLinks, timeline } from './timeline.ts';
@@ -26,26 +24,19 @@ import { inboxBar, type SignedIn } from './top-bar.ts';
 /** `/inbox`: the lists and the review page, for signed-in reviewers. */
 export async function inboxRoutes(
   site: Site,
-  signIns: SignIns,
+
   listenHost: string,
   reviews: ListReviews,
 ): Promise<Hono> {
   const { desk } = site;
   const home = `${basePathOf(site)}/inbox`;
-  const sessions = await createSessions(site, signIns);
+  const sessions = await createSessions(site);
   const idIn = (context: Context, name: string): string | undefined => reviewId(context.req.query(name));
 
-  const signedIn =
-    <Result>(handle: (context: Context, user: SignedIn) => Promise<Result>) =>
-    async (context: Context): Promise<Result | Response> => {
-      const user = await sessions.authenticate(context);
-      return 'person' in user ? handle(context, user) : user;
-    };
+  const signedIn = behind(sessions.authenticate);
 
-  async function notFound(context: Context): Promise<Response> {
-    const advice = markup`No review in the inbox has this address. <a href="${home}">See what is waiting.</a>`;
-    return show(context, messagePage('There is nothing here', advice, await unsentBy(context)), 404);
-  }
+  const advice = markup`No review in the inbox has this address. <a href="${home}">See what is waiting.</a>`;
+  const notFound = (context: Context): Promise<Response> => showNotFound(context, advice);
 
   async function justDecided(context: Context, { person }: SignedIn): Promise<Child> {
     const view = await inboxDelivery(desk, idIn(context, 'decided'));
@@ -125,7 +116,7 @@ export async function inboxRoutes(
   return pageRoutes('/inbox', site.log)
     .use(checkHost(site, listenHost))
     .route('/', sessions.routes)
-    .route('/terminal', terminalRoutes(desk, signIns))
+    .route('/terminal', terminalRoutes(desk))
     .route('/reviews/:id', reviewRoutes(desk, signedIn(visit)))
     .route('/campaigns/:member', campaignRoutes(desk, signedIn(campaignSession)))
     .get(

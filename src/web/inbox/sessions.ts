@@ -5,8 +5,17 @@ import { sha256 } from '../../gate/content/json.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
 import { postedBy, show, showMessage, unsentBy } from '../respond.ts';
 import { reviewId } from './find-reviews.ts';
+import { personOf } from './reviewers.ts';
 import { confirmSignInPage, signInPage } from './sign-in.ts';
-import type { SignIns } from './sign-ins.ts';
+import {
+  endSession,
+  grant,
+  holderOf,
+  holderOfUnusedLink,
+  LIFETIME,
+  ownerOfSecret,
+  useLink,
+} from './sign-ins.ts';
 import type { SignedIn } from './top-bar.ts';
 
 const USED_LINK = 'This sign-in link has been used, has expired or was cut short.';
@@ -14,7 +23,7 @@ const USED_LINK = 'This sign-in link has been used, has expired or was cut short
 interface Sessions {
   routes: Hono;
   /** The signed-in reviewer, or an error page. A POST must carry the session's CSRF token. */
-  authenticate(context: Context): Promise<SignedIn | Response>;
+  authenticate(this: void, context: Context): Promise<SignedIn | Response>;
 }
 
 /** Refuses an unknown Host, which stops DNS rebinding, and a request from another origin. */
@@ -34,7 +43,8 @@ export function checkHost({ publicUrl }: Site, listenHost: string): MiddlewareHa
   };
 }
 
-export async function createSessions(site: Site, signIns: SignIns): Promise<Sessions> {
+export async function createSessions(site: Site): Promise<Sessions> {
+  const { records } = site.desk;
   const home = `${basePathOf(site)}/inbox`;
   // Cookies ignore ports, so two gates on one host need two names.
   const cookie = `human-gate-${await site.desk.storeId()}`;
@@ -47,19 +57,20 @@ export async function createSessions(site: Site, signIns: SignIns): Promise<Sess
   const tokenOf = (context: Context): string => getCookie(context, cookie) ?? '';
 
   function enter(context: Context, session: string, review?: string): Response {
-    setCookie(context, cookie, session, { ...attributes, maxAge: signIns.sessionLength / 1000 });
+    setCookie(context, cookie, session, { ...attributes, maxAge: LIFETIME.session / 1000 });
     return context.redirect(review ? `${home}/reviews/${review}` : home, 303);
   }
 
   async function authenticate(context: Context): Promise<SignedIn | Response> {
-    const person = await signIns.bySession(tokenOf(context));
-    if (!person) {
+    const reviewer = await holderOf(records, 'session', tokenOf(context));
+    if (!reviewer) {
       const review = reviewId(context.req.param('id'));
       return show(context, signInPage(home, { review, more: await unsentBy(context) }), 401);
     }
     const csrf = await site.desk.sign('inbox-form', tokenOf(context));
     const given = (await postedBy(context)).get('csrf') ?? '';
-    if (context.req.method !== 'POST' || sha256(given) === sha256(csrf)) return { person, home, csrf };
+    if (context.req.method !== 'POST' || sha256(given) === sha256(csrf))
+      return { person: personOf(reviewer), home, csrf };
     const advice = 'Nothing was changed. Open the review again from the inbox.';
     return showMessage(context, 403, 'This form is from another sign-in', advice, await unsentBy(context));
   }
@@ -69,27 +80,27 @@ export async function createSessions(site: Site, signIns: SignIns): Promise<Sess
     .post('/sign-in', async (context) => {
       const posted = await postedBy(context);
       const review = reviewId(posted.get('review'));
-      const session = await signIns.useSecret(posted.get('secret') ?? '');
-      return session
-        ? enter(context, session, review)
+      const reviewer = await ownerOfSecret(records, posted.get('secret') ?? '');
+      return reviewer
+        ? enter(context, await grant(records, 'session', reviewer), review)
         : show(context, signInPage(home, { problem: 'That is not a reviewer’s secret.', review }), 401);
     })
     .get('/sign-in/:token', async (context) => {
       const token = context.req.param('token');
-      const person = await signIns.byLink(token);
-      if (person) return show(context, confirmSignInPage(person.name, `${home}/sign-in/${token}`));
-      if (await signIns.bySession(tokenOf(context))) return context.redirect(home, 303);
+      const reviewer = await holderOfUnusedLink(records, token);
+      if (reviewer) return show(context, confirmSignInPage(reviewer.name, `${home}/sign-in/${token}`));
+      if (await holderOf(records, 'session', tokenOf(context))) return context.redirect(home, 303);
       return show(context, signInPage(home, { problem: USED_LINK }), 401);
     })
     .post('/sign-in/:token', async (context) => {
       const nonce = (await postedBy(context)).get('nonce');
-      const session = nonce && (await signIns.useLink(context.req.param('token'), nonce));
+      const session = nonce && (await useLink(records, context.req.param('token'), nonce));
       return session ? enter(context, session) : show(context, signInPage(home, { problem: USED_LINK }), 401);
     })
     .post('/sign-out', async (context) => {
       const user = await authenticate(context);
       if (!('person' in user)) return user;
-      await signIns.endSession(tokenOf(context));
+      await endSession(records, tokenOf(context));
       deleteCookie(context, cookie, attributes);
       return context.redirect(`${home}/sign-in`, 303);
     });

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { Answer, Desk } from '../../gate/channel.ts';
 import { StoreUnavailableError } from '../../gate/errors.ts';
 import { inboxDelivery } from './find-reviews.ts';
-import type { SignIns } from './sign-ins.ts';
+import { personOf } from './reviewers.ts';
+import { ownerOfSecret } from './sign-ins.ts';
 
 const Decision = z.strictObject({
   id: z.uuid(),
@@ -22,13 +23,13 @@ const refuse = (code: 'not-eligible' | 'unknown' | 'invalid', message: string): 
 /** Handles `human-gate approve`, locally or on a service. Without a decision it only returns the review. */
 export async function answerAtTerminal(
   desk: Desk,
-  signIns: SignIns,
+
   secret: string,
   review: string,
   decision?: Decision,
 ): Promise<Answer> {
-  const person = await signIns.bySecret(secret);
-  if (!person)
+  const reviewer = await ownerOfSecret(desk.records, secret);
+  if (!reviewer)
     return refuse(
       'not-eligible',
       'That is not a reviewer’s secret. An agent’s key cannot decide. Get one with: human-gate reviewer secret NAME',
@@ -39,10 +40,11 @@ export async function answerAtTerminal(
       'unknown',
       'No review in the inbox has this id. One that went to Slack or by mail is answered there.',
     );
+  const person = personOf(reviewer);
   return decision ? desk.submit(view, { ...decision, person }) : desk.check(view, person);
 }
 
-export function terminalRoutes(desk: Desk, signIns: SignIns): Hono {
+export function terminalRoutes(desk: Desk): Hono {
   return new Hono().on(['GET', 'POST'], '/:id', async (context) => {
     const secret = context.req.header('Authorization')?.replace(/^Bearer /i, '') ?? '';
     const decision =
@@ -51,7 +53,7 @@ export function terminalRoutes(desk: Desk, signIns: SignIns): Hono {
         : undefined;
     const answer = decision?.error
       ? refuse('invalid', 'Send JSON with id, seen and verdict.')
-      : await answerAtTerminal(desk, signIns, secret, context.req.param('id'), decision?.data);
+      : await answerAtTerminal(desk, secret, context.req.param('id'), decision?.data);
     return context.json<object>(answer, answer.accepted ? 200 : 403);
   });
 }

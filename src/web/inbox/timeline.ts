@@ -1,3 +1,4 @@
+import { hasApproved } from '../../gate/campaign/waiting-for.ts';
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -5,7 +6,6 @@ import { toneOf } from '../../present/notes.ts';
 import { notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { timeElement } from '../markup/time.ts';
-import { hasApproved } from '../review/page.ts';
 
 function describe({ type, actor, data }: AuditEntry, home: string): Child {
   const field = (name: string): string =>

@@ -7,6 +7,8 @@ import type { DraftField } from '../../present/section.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup/markup.ts';
 import { digestOf, inputValue } from './form.ts';
 
+const BOOLEANS = ['true', 'false'].map((word) => [word, word] as const);
+
 /** Fields in which spacing and look-alike letters matter. */
 const CODE = /\/(command|code|script|diff|patch|sql)$/i;
 
@@ -106,13 +108,7 @@ function input(field: FormField, { typed, problems }: Editing): Child {
   const rows = value.split('\n').reduce((sum, line) => sum + Math.ceil((line.length + 1) / 70), 1);
   const control =
     kind === 'boolean'
-      ? markup`<select ${common}>${options(
-          [
-            ['true', 'true'],
-            ['false', 'false'],
-          ],
-          value,
-        )}</select>`
+      ? markup`<select ${common}>${options(BOOLEANS, value)}</select>`
       : multiline
         ? markup`<textarea ${common} rows="${Math.min(rows, 40)}">\n${verbatim(value)}</textarea>`
         : markup`<input ${common} value="${verbatim(value)}">`;

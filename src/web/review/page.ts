@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
+import { hasApproved } from '../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -124,10 +125,6 @@ function personalNotice({ view, person, closed }: ReviewPage): Child {
   if (hasApproved(view, person) || signedOff)
     return notice('good', 'Your approval is recorded. Others have yet to answer.');
   return view.open && closed !== undefined && notice('plain', closed);
-}
-
-export function hasApproved({ approvals }: ReviewView, person: Person): boolean {
-  return approvals.some((approver) => samePerson(approver, person));
 }
 
 /** Changes whenever someone else's action makes an open page out of date. */

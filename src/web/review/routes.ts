@@ -7,9 +7,9 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
 import { draftFields } from '../../present/draft.ts';
-import { messagePage, notice } from '../layout.ts';
+import { notice } from '../layout.ts';
 import { markup } from '../markup/markup.ts';
-import { postedBy, show } from '../respond.ts';
+import { behind, postedBy, show, showMessage } from '../respond.ts';
 import { answer } from './answer.ts';
 import { editedContent, fittingEdits, readForm, type PostedForm } from './form.ts';
 import { htmlPreview } from './html-preview.ts';
@@ -45,12 +45,7 @@ export function reviewRoutes(
   desk: Desk,
   authenticate: (context: Context) => Promise<Visit | Response>,
 ): Hono {
-  const visited =
-    (handle: (context: Context, visit: Visit) => Response | Promise<Response>) =>
-    async (context: Context): Promise<Response> => {
-      const visit = await authenticate(context);
-      return 'person' in visit ? handle(context, visit) : visit;
-    };
+  const visited = behind(authenticate);
 
   async function pageOf(visit: Visit, form?: PostedForm): Promise<ReviewPage> {
     const { refusal, view = visit.view } = await desk.check(visit.view, visit.person);
@@ -97,8 +92,7 @@ export function reviewRoutes(
   async function download(context: Context, { view }: Visit): Promise<Response> {
     const file = view.attachments[Number(context.req.param('index'))];
     const bytes = file?.bytes && (await desk.attachment(view.id, file.bytes.sha256));
-    if (!bytes)
-      return show(context, messagePage('There is no such attachment', 'Go back to the review.'), 404);
+    if (!bytes) return showMessage(context, 404, 'There is no such attachment', 'Go back to the review.');
     // Never under its own type, so that no attachment runs as a page of this site.
     return context.body(new Uint8Array(bytes), 200, {
       'Content-Type': 'application/octet-stream',

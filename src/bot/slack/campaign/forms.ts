@@ -7,6 +7,7 @@ import { plain } from '../../../channels/slack/text.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { afterAnswer, draftStep, recordAnswer } from '../../../gate/campaign/flow.ts';
 import type { Json } from '../../../gate/content/json.ts';
+import { readRecord, writeRecord } from '../../../gate/records.ts';
 import { withTimeout } from '../../../gate/time/timeout.ts';
 import { reportError } from '../interaction.ts';
 import { replaceModal } from '../modals.ts';
@@ -44,20 +45,19 @@ export async function openForm(
     ? editForm(view, scope.person, state.ticket ?? '')
     : rejectForm(view, state.ticket ?? '');
   const parent: ParentModal = { pass: writeQueueState(state), before: editing ? view.content : null };
-  await desk.records.put(keyOf(viewId), JSON.stringify(parent), { ttl: FORM_LASTS });
+  await writeRecord(desk.records, keyOf(viewId), parent, FORM_LASTS);
   await workspace.web.views.push({ trigger_id: trigger, view: { ...form, close: plain('Back') } });
   return undefined;
 }
 
 async function moveOn(workspace: Workspace, viewId: string, user: string): Promise<void> {
-  const stored = await workspace.desk.records.get(keyOf(viewId));
-  if (stored === undefined) return;
-  const { pass: state, before } = JSON.parse(stored) as ParentModal;
-  const session = await loadSession(workspace, state, user);
+  const parent = await readRecord<ParentModal>(workspace.desk.records, keyOf(viewId));
+  if (!parent) return;
+  const session = await loadSession(workspace, parent.pass, user);
   if (typeof session === 'string') return;
   const view = session.version && (await workspace.desk.view(session.version));
   const step = view
-    ? afterAnswer(session, view, await recordAnswer(session, view, before))
+    ? afterAnswer(session, view, await recordAnswer(session, view, parent.before))
     : draftStep(session);
   await replaceModal(workspace, { view_id: viewId }, await drawStep(session, await step));
 }

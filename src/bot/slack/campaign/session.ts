@@ -5,7 +5,7 @@ import { readVersionRef, type VersionRef } from '../../../channels/slack/version
 import type { Workspace } from '../../../channels/slack/workspace.ts';
 import type { Flow } from '../../../gate/campaign/flow.ts';
 import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
-import { OTHER_STORE, UNREADABLE } from '../interaction.ts';
+import { UNREADABLE, wrongStore } from '../interaction.ts';
 
 /** A press on a message shows that the person can see it. After this long, they have to be a member there. */
 const CLICK_PROVES_ACCESS_FOR = 15 * 60_000;
@@ -30,10 +30,8 @@ export async function loadSession(
   const state = readQueueState(written);
   if (!state) return UNREADABLE;
   const { store, campaign, channel, since = Date.now() } = state;
-  if (store !== (await workspace.desk.storeId())) {
-    workspace.log.warn({ store }, 'Slack click meant for another store');
-    return OTHER_STORE;
-  }
+  const refusal = await wrongStore(workspace, store);
+  if (refusal) return refusal;
   const recent = channel !== undefined && Date.now() - since < CLICK_PROVES_ACCESS_FOR;
   const scope: ReviewerScope = {
     person: await workspace.people.actor(user),

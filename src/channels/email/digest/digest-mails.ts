@@ -12,19 +12,10 @@ const nameOf = ({ outside, campaign, title }: ReviewView): string => (outside ? 
 export const digestSubject = (view: ReviewView): string =>
   `Drafts to review: ${revealHidden(nameOf(view).replace(/\s+/g, ' '))}`;
 
-/**
- * Only a reminder counts the drafts: the first mail is sent while the batch is still arriving.
- * @param view The draft that is due first.
- */
-export function digestMail(
-  view: ReviewView,
-  {
-    link,
-    timeZone,
-    again,
-    stillWaiting,
-  }: { link: string; timeZone: string; again: boolean; stillWaiting?: number },
-): MailBody {
+type Details = { link: string; timeZone: string; again?: boolean; stillWaiting?: number };
+
+/** `view` is the draft that is due first. Only a reminder counts the drafts, as the first mail goes out while they arrive. */
+export function digestMail(view: ReviewView, { link, timeZone, again, stillWaiting }: Details): MailBody {
   const due = view.deadline === null ? '' : `The first is due by ${timeIn(timeZone, view.deadline)}. `;
   const count = stillWaiting === 1 ? '1 draft still waits' : `${stillWaiting} drafts still wait`;
   return [

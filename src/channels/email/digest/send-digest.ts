@@ -138,7 +138,7 @@ export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<
     const drafts = await draftsOn(desk, list);
     if (!digest || !drafts[0] || (await isSent())) return;
     const link = await linkTo(desk, list);
-    const body = digestMail(drafts[0], { link, timeZone, again: false, stillWaiting: drafts.length });
+    const body = digestMail(drafts[0], { link, timeZone, stillWaiting: drafts.length });
     const stands = { shortened: true, digest: { list, number } };
     const mail = composeMail(mailer, body, {
       to: view.address,

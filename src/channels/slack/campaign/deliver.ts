@@ -20,12 +20,9 @@ export function isInCampaign({ campaign, role }: ReviewView): boolean {
   return campaign !== undefined && role !== 'notice';
 }
 
-async function locationOf(
-  { findConversation: findPlace }: Workspace,
-  view: ReviewView,
-): Promise<CampaignLocation> {
+async function locationOf({ findConversation }: Workspace, view: ReviewView): Promise<CampaignLocation> {
   const { conversation } = (view.receipt ?? {}) as Partial<Receipt>;
-  return { campaign: campaignOf(view)!, channel: conversation ?? (await findPlace(view.address)) };
+  return { campaign: campaignOf(view)!, channel: conversation ?? (await findConversation(view.address)) };
 }
 
 export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {

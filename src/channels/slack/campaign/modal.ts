@@ -6,7 +6,7 @@ import { clip } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { LEFT_OUT, outcomeText } from '../../../present/campaign.ts';
 import type { SubmittedView } from '../forms/form.ts';
-import { heading, line, richText, span, take, type Paragraph } from '../rich-text.ts';
+import { heading, line, paginate, richText, span, type Paragraph } from '../rich-text.ts';
 import { plain } from '../text.ts';
 import { readQueueState, writeQueueState, type QueueState } from './queue-state.ts';
 
@@ -26,15 +26,8 @@ const MAX_NAMED = 8;
 const NOTICE_BLOCK = 'news';
 
 /** The paragraphs whole, however long. */
-export function textBlocks(paragraphs: Paragraph[]): KnownBlock[] {
-  const blocks: KnownBlock[] = [];
-  for (let rest = paragraphs; rest.length > 0;) {
-    const [head, tail] = take(rest, BLOCK_BUDGET);
-    blocks.push(...richText(head));
-    rest = tail;
-  }
-  return blocks;
-}
+export const textBlocks = (paragraphs: Paragraph[]): KnownBlock[] =>
+  paginate(paragraphs, BLOCK_BUDGET).flatMap((page) => richText(page));
 
 export function hasRoomFor(blocks: KnownBlock[]): boolean {
   return blocks.length <= MAX_BLOCKS && Buffer.byteLength(JSON.stringify(blocks)) <= MAX_BYTES;
@@ -51,7 +44,7 @@ export function leftOutParagraphs(title: string, leftOut: LeftOut[]): Paragraph[
     ...leftOut
       .slice(0, MAX_NAMED)
       .map((draft) => line(`• ${oneLine(draft.title, 80)}: `, span(clip(draft.reason, 200), 'aside'))),
-    ...(rest > 0 ? [line(span(`and ${rest} more`, 'aside'))] : []),
+    ...(rest > 0 ? [remark(`and ${rest} more`)] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../../../gate/content/json.ts';
 
 /** What a button or a modal of the queue stands for. */
 const QueueState = z.object({
@@ -15,7 +16,7 @@ const QueueState = z.object({
   ticket: z.string().optional(),
   /** The versions of the several drafts that it shows. */
   token: z.string().optional(),
-  /** Drafts that the person set aside. Only modals from release 0.1.0 hold these; they are now in the store. */
+  /** Drafts that the person set aside. Only modals of format 1 hold these. */
   aside: z.array(z.string()).optional(),
 });
 export type QueueState = z.infer<typeof QueueState>;
@@ -28,14 +29,7 @@ export const QUEUE_ACTIONS = {
   reject: 'queue.reject',
 } as const;
 
-export function writeQueueState(queue: QueueState): string {
-  return JSON.stringify(queue);
-}
+export const writeQueueState = (queue: QueueState): string => JSON.stringify(queue);
 
-export function readQueueState(text: string | undefined): QueueState | undefined {
-  try {
-    return QueueState.parse(JSON.parse(text ?? ''));
-  } catch {
-    return undefined;
-  }
-}
+export const readQueueState = (text: string | undefined): QueueState | undefined =>
+  QueueState.safeParse(parseJson(text)).data;

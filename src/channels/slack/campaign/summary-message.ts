@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { campaignKey, countCampaign, type Campaign } from '../../../gate/campaign/campaign.ts';
 import { deliveryFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/content/json.ts';
-import { RECORD_TTL } from '../../../gate/records.ts';
+import { readRecord, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
 import type { DeliveryRef } from '../../../gate/review/view.ts';
 import { ignoreCodes } from '../faults.ts';
 import { findPosted, messageArguments, postOnce } from '../post-once.ts';
@@ -37,7 +37,7 @@ interface SummaryMessage {
   emptySince?: number | undefined;
   digest: string;
   confirmedAt: number;
-  /** Up to two of the drafts that it counts as waiting whose delivery was not yet on record. */
+  /** Some of the drafts that it counts as waiting whose delivery was not yet on record. */
   arriving: string[];
 }
 
@@ -49,18 +49,11 @@ export async function isCampaignThread({ desk }: Workspace, thread: Thread): Pro
   return (await desk.records.get(threadKey(thread))) !== undefined;
 }
 
-async function readSummary(
-  { desk }: Workspace,
-  location: CampaignLocation,
-): Promise<SummaryMessage | undefined> {
-  const stored = await desk.records.get(locationKey(location));
-  return stored === undefined ? undefined : (JSON.parse(stored) as SummaryMessage);
-}
+const readSummary = ({ desk }: Workspace, at: CampaignLocation): Promise<SummaryMessage | undefined> =>
+  readRecord(desk.records, locationKey(at));
 
-async function statusOf(
-  workspace: Workspace,
-  { campaign, channel }: CampaignLocation,
-): Promise<CampaignStatus> {
+async function statusOf(workspace: Workspace, location: CampaignLocation): Promise<CampaignStatus> {
+  const { campaign, channel } = location;
   const { desk } = workspace;
   const onlooker = {
     person: { id: '', name: '', channel: 'slack' },
@@ -69,12 +62,10 @@ async function statusOf(
   const find = deliveryFinder(desk, onlooker, ({ open }) => open);
   const query = { channel: 'slack', campaign, waiting: true, ascending: true, limit: PAGE };
   for (let cursor: string | undefined; ;) {
-    const [{ items, next }, counts] = await Promise.all([
-      desk.list({ ...query, cursor }),
-      countCampaign(desk, campaign),
-    ]);
+    const { items, next } = await desk.list({ ...query, cursor });
     const waiting = (await Promise.all(items.map(find))).filter((view) => view !== undefined);
-    if (waiting.length > 0 || !next) return { counts, waiting, complete: !next };
+    if (waiting.length > 0 || !next)
+      return { counts: await countCampaign(desk, campaign), waiting, complete: !next };
     cursor = next;
   }
 }
@@ -90,19 +81,19 @@ async function takeTurn(workspace: Workspace): Promise<void> {
 }
 
 /** Brings the message up to date. One that is missing or was deleted is posted, if anything waits. */
-async function draw(
-  workspace: Workspace,
-  location: CampaignLocation,
-  known: SummaryMessage | undefined,
-): Promise<SummaryMessage | undefined> {
+async function draw(workspace: Workspace, location: CampaignLocation): Promise<SummaryMessage | undefined> {
+  const known = await readSummary(workspace, location);
   const { desk, web } = workspace;
   const { campaign, channel } = location;
+  const { pending } = await countCampaign(desk, campaign);
   const status = await statusOf(workspace, location);
   const card = summaryCard(campaign, status, { store: await desk.storeId(), campaign, channel });
   const open = status.waiting.length > 0;
   const emptySince = open ? undefined : (known?.emptySince ?? Date.now());
   const digest = sha256(JSON.stringify(card));
   const arriving = status.waiting.flatMap(({ id, receipt }) => (receipt === undefined ? id : [])).slice(0, 2);
+  // A draft that opened or ended while the list was read may be counted and not listed.
+  if (status.counts.pending !== pending) arriving.push('unlisted');
   if (known?.digest === digest && isTrusted(known)) return { ...known, arriving };
 
   const updated = async (ts: string | undefined): Promise<string | undefined> => {
@@ -111,7 +102,7 @@ async function draw(
   };
   // If the answer is lost, what the message shows is unknown.
   const unsure = known && { ...known, digest: '', emptySince: known.emptySince ?? emptySince };
-  if (unsure) await desk.records.put(locationKey(location), JSON.stringify(unsure), { ttl: RECORD_TTL });
+  if (unsure) await writeRecord(desk.records, locationKey(location), unsure, RECORD_TTL);
   const posting = { key: `${locationKey(location)}:after:${known?.ts}`, channel };
   const ts =
     (await updated(known?.ts)) ??
@@ -123,7 +114,7 @@ async function draw(
     await clearNotified(workspace, { channel, thread: ts }, status.waiting);
   const summary = { ts, open, emptySince, digest, confirmedAt: Date.now(), arriving };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: RECORD_TTL });
-  await desk.records.put(locationKey(location), JSON.stringify(summary), { ttl: RECORD_TTL });
+  await writeRecord(desk.records, locationKey(location), summary, RECORD_TTL);
   return summary;
 }
 
@@ -146,7 +137,7 @@ export async function liveThread(
   if (!isLive(summary)) {
     summary = await withSharedLock(workspace, locationKey(location), async () => {
       const known = await readSummary(workspace, location);
-      return isLive(known) ? known : draw(workspace, location, known);
+      return isLive(known) ? known : draw(workspace, location);
     });
   }
   return summary?.open ? { channel: location.channel, thread: summary.ts } : undefined;
@@ -171,7 +162,7 @@ export async function scheduleRedraw(
   const summary = await withLock(workspace, locationKey(location), async () => {
     // This redraw may miss a change made from here on, so the next job to ask must own a new one.
     await records.delete(claim);
-    return draw(workspace, location, await readSummary(workspace, location));
+    return draw(workspace, location);
   });
   // A draft that ends before it is delivered asks for no redraw, so this job stays until the counted drafts are delivered.
   if (summary?.arriving.some((other) => other !== id) && (await claimRedraw()))
@@ -181,7 +172,5 @@ export async function scheduleRedraw(
 /** Redraws now if there is a slot to spare, for a message that a person has found to be out of date. */
 export async function refresh(workspace: Workspace, location: CampaignLocation): Promise<void> {
   await takeTurn(workspace);
-  await withLock(workspace, locationKey(location), async () =>
-    draw(workspace, location, await readSummary(workspace, location)),
-  );
+  await withLock(workspace, locationKey(location), () => draw(workspace, location));
 }

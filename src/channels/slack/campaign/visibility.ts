@@ -1,8 +1,8 @@
-import { SLACK_ADDRESSES } from '../address.ts';
 import type { ReviewerScope } from '../../../gate/campaign/waiting-for.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
-import { isUserId } from '../people.ts';
+import { SLACK_ADDRESSES } from '../address.ts';
 import { cached } from '../cache.ts';
+import { isUserId } from '../people.ts';
 import { pagesOf } from '../web-client.ts';
 import { perWorkspace, type Workspace } from '../workspace.ts';
 
@@ -21,14 +21,14 @@ const channelsOf = perWorkspace(({ web }) =>
 
 /** Whether a delivery's address stands for one of these conversations. */
 export function isInConversations(
-  { findConversation: findPlace }: Workspace,
+  { findConversation }: Workspace,
   conversations: string[],
 ): ReviewerScope['sees'] {
   const direct = conversations.some((id) => id.startsWith('D'));
   return async (address) => {
     if (!SLACK_ADDRESSES.accepts(address) || (isUserId(address) && !direct)) return false;
     try {
-      return conversations.includes(await findPlace(address));
+      return conversations.includes(await findConversation(address));
     } catch (error) {
       if (error instanceof DeliveryFault && error.permanent) return false;
       throw error;

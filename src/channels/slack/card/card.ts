@@ -7,7 +7,7 @@ import { outcomeNote } from '../../../present/notes.ts';
 import { editableFields } from '../../../present/review-form.ts';
 import type { Note, Section } from '../../../present/section.ts';
 import type { Message } from '../post-once.ts';
-import { heading, richText, sizeOf, take, type Paragraph } from '../rich-text.ts';
+import { richText, sizeOf, take, type Paragraph } from '../rich-text.ts';
 import { button, markup, plain, smallPrint } from '../text.ts';
 import { factsBlock, headed, noteParagraph, sectionParagraphs } from './sections.ts';
 
@@ -110,11 +110,6 @@ export function cardOf(view: ReviewView, version?: string): Card {
 export function headline(view: ReviewView): string {
   const { mark, label } = outcomeNote(view);
   return `${view.open ? 'Review needed:' : `${mark} ${label}`} ${oneLine(view.title, 200)}`;
-}
-
-/** The least that closes a card, for when Slack refuses the whole one. */
-export function outcomeCardOf(view: ReviewView): Message {
-  return { text: headline(view), blocks: richText([heading(headline(view))]) };
 }
 
 /** Comments do not go on in the thread, which would repeat them all at each new one. */
