@@ -33,6 +33,8 @@ export interface Database {
   run(sql: string, ...values: Value[]): number;
   /** Holds the write lock from the start, so what it reads cannot change before it writes. */
   transaction<T>(act: () => T): T;
+  /** For the transaction that writes a review. Until then the release before can still open the store. */
+  raiseFormat(): void;
   close(): void;
 }
 
@@ -111,6 +113,10 @@ export function openDatabase(folder: string): Database {
       using(READ_LOCK, sql, (statement) => statement.pluck().all(values) as Cell[]),
     run: (sql, ...values) => using(WRITE_LOCK, sql, (statement) => statement.run(values).changes),
     transaction: (act) => holding(WRITE_LOCK, act),
+    raiseFormat() {
+      const format = storedFormat();
+      if (format < FORMAT) sqlite.exec(`${format === 0 ? SCHEMA : ''} PRAGMA user_version = ${FORMAT}`);
+    },
     close() {
       if (!closed) sqlite.close();
       closed = true;
@@ -133,10 +139,7 @@ export function openDatabase(folder: string): Database {
     guarded(() =>
       sqlite.exec('PRAGMA journal_mode = truncate; PRAGMA synchronous = full; PRAGMA cache_spill = off'),
     );
-    if (format < FORMAT)
-      database.transaction(() =>
-        sqlite.exec(`${storedFormat() === 0 ? SCHEMA : ''} PRAGMA user_version = ${FORMAT}`),
-      );
+    if (format === 0) database.transaction(() => database.raiseFormat());
   } catch (error) {
     database.close();
     throw error;

@@ -128,6 +128,7 @@ function writeChanges(database: Database, changes: Change[]): WriteResult {
     if (plan.takeKey && database.all('SELECT 1 FROM keys WHERE key = ?', plan.takeKey).length > 0)
       return 'key-taken';
   }
+  database.raiseFormat();
   for (const { after, entries, blobs, plan } of planned) {
     const { id, version, status } = after;
     database.run('UPDATE counter SET seq = seq + 1');

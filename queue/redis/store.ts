@@ -13,7 +13,7 @@ import { removeReview, writeChanges } from './write.ts';
 
 type ChangeListener = Parameters<Store['watch']>[0];
 
-async function checkStoreFormat(connection: Connection, log: Log): Promise<void> {
+async function readFormat(connection: Connection, log: Log): Promise<number> {
   for (const { status, detail } of await checkRedis(connection)) {
     if (status === 'fail') throw new InvalidConfigError(`REDIS_URL: ${detail}`);
     if (status === 'warn') log.warn({}, detail);
@@ -23,14 +23,14 @@ async function checkStoreFormat(connection: Connection, log: Log): Promise<void>
     Promise.all([client.setnx(key, FORMAT), client.get(key)]),
   );
   checkFormat(Number(format), `The store in Redis at ${connection.where}`);
-  if (Number(format) < FORMAT) await connection.use((client) => client.set(key, FORMAT));
+  return Number(format);
 }
 
 /** Redis or Valkey, alone or in a Cluster, with BullMQ running the outbox. */
 export async function openRedisStore(url: string, namespace: string, log: Log): Promise<Store> {
   const connection = await connect(url, namespace);
   const { prefix } = connection;
-  await checkStoreFormat(connection, log).catch((error: unknown) => {
+  let format = await readFormat(connection, log).catch((error: unknown) => {
     connection.close();
     throw error;
   });
@@ -73,7 +73,12 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   return {
     description: `Redis at ${connection.where} with BullMQ, namespace ${namespace}`,
 
-    write: (changes) => writeChanges(connection, changes, [...running][0]),
+    async write(changes) {
+      // Raised only now, so that the release before can still open a store that was merely read.
+      if (format < FORMAT) await connection.use((client) => client.set(`${prefix}format`, FORMAT));
+      format = FORMAT;
+      return writeChanges(connection, changes, [...running][0]);
+    },
     read,
 
     async findByKey(key) {

@@ -2,7 +2,7 @@ import type { Hono } from 'hono';
 import { normalizeAddress } from '../gate/address.ts';
 import type { Channel } from '../gate/channel.ts';
 import { routeFor } from '../gate/delivery/route.ts';
-import { InvalidConfigError, messageOf } from '../gate/errors.ts';
+import { GateError, InvalidConfigError, messageOf } from '../gate/errors.ts';
 import type { ChannelPlugin, PluginChannel, PluginContext, UnavailableChannel } from '../gate/plugin.ts';
 import type { Core } from '../gate/service/core.ts';
 import { BUILT_IN_PLUGINS } from './built-in-channels.ts';
@@ -19,6 +19,9 @@ type Made = { origin: string } & (
   | { kind: 'unavailable'; channel: UnavailableChannel }
 );
 
+const blaming = (origin: string, error: unknown): Error =>
+  error instanceof GateError ? error : new InvalidConfigError(`${origin} failed: ${messageOf(error)}`);
+
 /** A plain `Channel` object may have a `start` or `stop` that its owner calls, so the gate runs only a plugin's. */
 function make(given: unknown, origin: string, context: PluginContext): Made {
   const isPlugin = typeof given === 'function';
@@ -26,9 +29,7 @@ function make(given: unknown, origin: string, context: PluginContext): Made {
   try {
     channel = isPlugin ? (given as ChannelPlugin)(context) : (given as Channel | undefined);
   } catch (error) {
-    throw error instanceof InvalidConfigError
-      ? error
-      : new InvalidConfigError(`${origin} failed: ${messageOf(error)}`);
+    throw blaming(origin, error);
   }
   const works = typeof channel?.present === 'function';
   if (
@@ -69,7 +70,13 @@ function asFeature(plugin: PluginChannel, core: Core): Feature {
   const { name, routes = {} } = plugin;
   return {
     name,
-    start: () => plugin.start?.(),
+    async start() {
+      try {
+        await plugin.start?.();
+      } catch (error) {
+        throw blaming(`Starting the channel ${name}`, error);
+      }
+    },
     stop: () => plugin.stop?.(),
     banner: () => plugin.banner?.() ?? [],
     async check() {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { GateError, messageOf } from '../gate/errors.ts';
+import { GateError, InvalidConfigError, messageOf } from '../gate/errors.ts';
 import { decodeText } from '../gate/text/encoding.ts';
 import { COMMANDS } from './command-table.ts';
 import { exitCodeOfError, printJson, tell, type OutputFlags } from './output.ts';
@@ -29,7 +29,7 @@ export async function runProgram(args: string[]): Promise<void> {
       }
     }
     // Runs after `define`, where commands capture the settings that a task's own .env must not supply.
-    await loadDotenv();
+    await loadDotenv(wanted);
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     report(error, flags);
@@ -49,12 +49,17 @@ function report(error: unknown, flags: Partial<OutputFlags>): void {
 }
 
 /** Adds `./.env` to the environment. A variable that is already set wins. */
-async function loadDotenv(): Promise<void> {
+async function loadDotenv(command: string | undefined): Promise<void> {
   const found = statSync('.env', { throwIfNoEntry: false });
   // A folder of that name is a Python environment, not settings.
   if (!found || found.isDirectory()) return;
   const { parseDotenv } = await import('./parse-dotenv.ts');
-  for (const [name, value] of Object.entries(parseDotenv(decodeText(readFileSync('.env'), '.env')))) {
-    process.env[name] ??= value;
-  }
+  const file = parseDotenv(decodeText(readFileSync('.env'), '.env'));
+  // A plugin can decide reviews, so a folder that an agent writes may not bring one to a store from elsewhere.
+  const { HUMAN_GATE_PLUGINS: own, HUMAN_GATE_DATA_DIR: folder, REDIS_URL: redis } = process.env;
+  if (file['HUMAN_GATE_PLUGINS'] && own === undefined && (folder || redis || command === 'mcp'))
+    throw new InvalidConfigError(
+      'HUMAN_GATE_PLUGINS is not taken from .env for mcp, or when the environment names the store. Set it in the environment.',
+    );
+  for (const [name, value] of Object.entries(file)) process.env[name] ??= value;
 }

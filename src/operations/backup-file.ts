@@ -76,10 +76,3 @@ export async function* readBackup(path: string): AsyncGenerator<Saved> {
   if (place === 'start') throw refusal('is not a backup. Make one with: human-gate export FILE.');
   if (place === 'items') throw refusal('is cut off: its last line is missing.');
 }
-
-/** Reads to the end, so it also verifies the checksum. */
-export async function readRecords(path: string): Promise<SavedRecord[]> {
-  const records: SavedRecord[] = [];
-  for await (const item of readBackup(path)) if (item.type === 'record') records.push(item);
-  return records;
-}

@@ -1,14 +1,7 @@
 import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
 import { heldKey, INDEX } from '../gate/review/indexes.ts';
 import type { Store } from '../gate/store.ts';
-import {
-  readBackup,
-  readRecords,
-  writeBackup,
-  type Saved,
-  type SavedRecord,
-  type SavedReview,
-} from './backup-file.ts';
+import { readBackup, writeBackup, type Saved, type SavedRecord, type SavedReview } from './backup-file.ts';
 import { eachReview } from './each-review.ts';
 
 const STORE_ID = 'store-id';
@@ -70,9 +63,10 @@ async function checkImportable(store: Store, path: string): Promise<SavedRecord[
     new InvalidRequestError(
       `${problem} Import into an empty store: set another HUMAN_GATE_DATA_DIR or HUMAN_GATE_NAMESPACE. Nothing was imported.`,
     );
-  const records = await readRecords(path);
+  const records: SavedRecord[] = [];
   for await (const item of readBackup(path)) {
-    if (item.type === 'review' && (await clashes(store, item)))
+    if (item.type === 'record') records.push(item);
+    else if (await clashes(store, item))
       throw refusal(`Review ${item.state.id} clashes with what this store holds.`);
   }
 

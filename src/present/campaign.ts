@@ -5,6 +5,7 @@ import type { Progress } from '../gate/campaign/progress.ts';
 import { awaitsVerdict, type ReviewerScope } from '../gate/campaign/waiting-for.ts';
 import type { Person } from '../gate/review/person.ts';
 import { counted } from '../gate/text/format.ts';
+import { oneLine } from '../gate/text/reveal.ts';
 
 export const draftCount = (count: number): string => counted(count, 'draft');
 
@@ -57,3 +58,7 @@ export function describeEnd({ answered, left }: Progress, { campaign }: Reviewer
   const tally = answered.length > 0 ? `You answered ${draftCount(answered.length)}. ` : '';
   return { title: 'All done', text: `${tally}Nothing ${campaign ? 'in this campaign ' : ''}waits for you.` };
 }
+
+/** A campaign's name is the agent's own label, which is not for outsiders. */
+export const campaignTitle = (name: string, outside = false): string =>
+  outside ? 'Drafts to review' : `Campaign: ${oneLine(name, 140)}`;

@@ -30,8 +30,10 @@ export const NOT_A_DECISION =
   'Your reply is kept as a comment, because it was not a plain approval or rejection.';
 
 const LONGEST_COMMENT = 19_000;
-const CONDITION =
-  /\?|\b(?:if|unless|until|once|provided|pending|assuming|subject to|as long as|but|except|not yet)\b/i;
+/** A condition, a doubt or any negation. No list of good reasons can be complete, so a reason may hold none of these. */
+const RESERVATION =
+  /[?👎❌🛑⛔]|:(?:-1|x|thumbsdown|no_entry):|n['’]t\b|^why\W*$|\b(?:if|unless|until|once|provided|pending|assuming|subject to|as long as|but|except|no|nope|nah|not|never|cannot|dont|wont|nein|nicht|non|wait|hold|stop|cancel|later|maybe|perhaps|unsure|doubt\w*|disagree|against|bad idea|too risky)\b/iu;
+const PLAIN_REASON = 'An override needs a plain reason, with no question, condition or word such as "not".';
 
 const clipped = (text: string): string =>
   text.length > LONGEST_COMMENT
@@ -75,16 +77,22 @@ export function interpretReply(
       );
     default: {
       const submission = asComment(text);
-      const kind = phrase.kind === 'unclear' || /^\s*override\b/i.test(text) ? 'unclear' : 'remark';
-      return { kind, submission, message: submission ? NOT_A_DECISION : 'Your reply held no decision.' };
+      const overrides = /^\s*override\b/i.test(text);
+      const kind = phrase.kind === 'unclear' || overrides ? 'unclear' : 'remark';
+      const advice = overrides && view.needsReason ? ` ${PLAIN_REASON}` : '';
+      return {
+        kind,
+        submission,
+        message: submission ? NOT_A_DECISION + advice : 'Your reply held no decision.',
+      };
     }
   }
 }
 
-/** The reason in "override: why", unless it is only thanks, sets a condition, or itself refuses or objects. */
+/** The reason in "override: why", unless it is only thanks, has a reservation, or itself refuses or objects. */
 function overrideReason(text: string): string | undefined {
-  const reason = /^override ?:\s*(\S[^]*)$/i.exec(text.trim())?.[1];
-  if (!reason || isCourtesy(reason) || CONDITION.test(reason)) return undefined;
+  const reason = /^override ?: *(\S[^]*)$/i.exec(text.trim())?.[1];
+  if (!reason || isCourtesy(reason) || RESERVATION.test(reason)) return undefined;
   const refuses = (part: string): boolean => /^(reject|comment)$/.test(readPhrase(part).kind);
   return reason.split('\n', 200).some(refuses) ? undefined : reason;
 }

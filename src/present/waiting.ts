@@ -2,8 +2,7 @@ import { campaignOf, groupByCampaign, type Campaign } from '../gate/campaign/cam
 import { leaves } from '../gate/content/content.ts';
 import { readableValue } from '../gate/content/html/bodies.ts';
 import type { ReviewView } from '../gate/review/view.ts';
-import { oneLine } from '../gate/text/reveal.ts';
-import { draftCount } from './campaign.ts';
+import { campaignTitle, draftCount } from './campaign.ts';
 import { askedBy, positionFacts } from './describe-review.ts';
 
 export const NOTHING_WAITS = 'Nothing waits for you';
@@ -50,7 +49,7 @@ export function waitingRows(
     return {
       view,
       group: { campaign, size: draftCount(others.length + 1) },
-      title: `Campaign: ${oneLine(campaign.name, 100)}`,
+      title: campaignTitle(campaign.name, view.outside),
       excerpt: `${view.title}, and ${others.length} more`,
       facts: [`Asked by ${askedBy(view)}`],
     };

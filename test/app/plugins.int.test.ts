@@ -119,3 +119,11 @@ test("a service normalises a client's address, and allows a plugin's only when t
   expect(await outcomes('desk')).toEqual(['#General', 'desk:legal', refused]);
   expect(await outcomes('DESK:L*')).toEqual([refused, 'desk:legal', refused]);
 });
+
+test('a plugin that cannot start is named', async () => {
+  const plugin = () => ({ ...deskChannel().channel, start: () => Promise.reject(new Error('No route.')) });
+  const gate = startGate({ dataDir: scratchFolder(), channels: [plugin] });
+  await expect(gate.open('Draft.', 'all', 'desk:a')).rejects.toThrow(
+    'Starting the channel desk failed: No route.',
+  );
+});

@@ -44,13 +44,22 @@ async function expectWhole(config: GateConfig, env: Record<string, string>, expe
 describe.each(formats)('a store of %s opens whole and goes on working', (format) => {
   const json = (name: string) => JSON.parse(readFileSync(join(FIXTURES, format, name), 'utf8'));
 
+  const original = Number(format.slice('format-'.length));
+  /** Only reads, so the release that wrote the store can still open it. */
+  const exportFrom = async (env: Record<string, string>) =>
+    expect(await runCommand(['export', 'backup.jsonl'], { cwd: scratchFolder(), env })).toMatchObject({
+      code: 0,
+    });
+
   test('embedded', async () => {
     const dataDir = scratchFolder();
     copyFileSync(join(FIXTURES, format, 'gate.db'), join(dataDir, 'gate.db'));
-    await expectWhole({ dataDir }, { HUMAN_GATE_DATA_DIR: dataDir }, json('embedded.expected.json'));
-    // So that an older release refuses the store.
     const sqlite = new Sqlite(join(dataDir, 'gate.db'));
     onTestFinished(() => void sqlite.close());
+    await exportFrom({ HUMAN_GATE_DATA_DIR: dataDir });
+    expect(sqlite.prepare('PRAGMA user_version').all()).toEqual([{ user_version: original }]);
+    await expectWhole({ dataDir }, { HUMAN_GATE_DATA_DIR: dataDir }, json('embedded.expected.json'));
+    // So that an older release refuses the store.
     expect(sqlite.prepare('PRAGMA user_version').all()).toEqual([{ user_version: FORMAT }]);
   });
 
@@ -70,6 +79,8 @@ describe.each(formats)('a store of %s opens whole and goes on working', (format)
       await client.call(command, key, ...values.map((value: string) => Buffer.from(value, 'base64')));
     }
     onTestFinished(() => client.disconnect());
+    await exportFrom({ REDIS_URL: redis.url });
+    expect(await client.get('{human-gate}:format')).toBe(String(original));
     await expectWhole({ redisUrl: redis.url }, { REDIS_URL: redis.url }, json('redis.expected.json'));
     expect(await client.get('{human-gate}:format')).toBe(String(FORMAT));
   });

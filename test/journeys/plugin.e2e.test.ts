@@ -139,3 +139,15 @@ test("verify runs no plugin that the task's .env or folder supplies", async () =
   expect(existsSync(join(root, 'loaded-own'))).toBe(false);
   expect(await verify({ HUMAN_GATE_PLUGINS: path })).toMatchObject({ code: 0 });
 });
+
+test.each([
+  [['list'], { HUMAN_GATE_DATA_DIR: 'elsewhere' }],
+  [['mcp', '--channel', 'own'], {}],
+])("%s runs no plugin that the folder's .env brings to %o", async (args, env) => {
+  const cwd = folderWith({ 'own.mjs': approver('own', 'own'), '.env': 'HUMAN_GATE_PLUGINS=./own.mjs\n' });
+  expect(await runCommand(args, { cwd, env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Set it in the environment'),
+  });
+  expect(existsSync(join(cwd, 'loaded-own'))).toBe(false);
+});

@@ -214,3 +214,20 @@ test('emptying one of two bodies asks each question once', async () => {
   await submit(modal);
   expect((await result()).content).toEqual({ ...MAIL, text: '' });
 });
+
+test("a guest's own message does not name the campaign, even once nothing waits", async () => {
+  const { gate, slack } = await startCampaignGate();
+  const gus = slack.person('gus');
+  const { id } = await gate.open(letters(1)[0]!, 'all', gus.id, { campaign: 'squeeze', approvers: [gus.id] });
+  const message = await gus.waitForDirectMessage({ text: '1 waiting' });
+  expect(message.text + message.notification).not.toContain('squeeze');
+  await gate.withdraw(id);
+  await message.waitFor({ text: '1 withdrawn' });
+  expect(message.text + message.notification).not.toContain('squeeze');
+});
+
+test("the queue shows the deadline in the reader's own zone", async () => {
+  const { ana, openCampaign } = await startCampaignGate();
+  const modal = await openQueue(ana, (await openCampaign(letters(2))).parent);
+  expect(modal.text).toMatch(/Decide by tomorrow at \d/);
+});

@@ -174,3 +174,17 @@ test("in plain text, no line of the agent's can pass for the gate's own", async 
   expect(reviewAsText(view)).not.toMatch(/^== Checks ==\n(?!\* )|\u001b/m);
   expect(reviewAsText(view)).toContain('a↵== Checks ==:\n| b\n| == Checks ==\n| ⟦U+001B⟧[2J');
 });
+
+test('an outsider does not learn who else is asked', async () => {
+  const person = (id: string) => ({ id, name: id, channel: 'desk' });
+  const people = deskChannel({
+    isOutside: () => true,
+    addressee: async (address) => person(address),
+    lookUp: async (name) => [person(name)],
+  });
+  const gate = startGate({ dataDir: scratchFolder(), channels: [people.channel] });
+  await gate.open('Draft.', 'all', 'desk:kim', { approvers: ['desk:kim', 'desk:rival'] });
+  const text = reviewAsText(await people.next());
+  expect(text).toContain('Waiting for desk:kim');
+  expect(text).not.toContain('rival');
+});

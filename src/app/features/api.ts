@@ -4,10 +4,10 @@ import { allowedBy, DEFAULT_ALLOWED } from '../../api/allowed-channels.ts';
 import { storedKey, type ApiKey } from '../../api/keys.ts';
 import { createRateLimit } from '../../api/rate-limit.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import type { Check } from '../../gate/store.ts';
-import { shellQuote } from '../../gate/text/format.ts';
-import type { CreateFeature } from '../feature.ts';
 import { ListSetting, readSettings } from '../../gate/settings.ts';
+import type { Check } from '../../gate/store.ts';
+import { shellWord } from '../../gate/text/format.ts';
+import type { CreateFeature } from '../feature.ts';
 
 const SAFE_SECRET_LENGTH = 16;
 const RATE_ADVICE = 'must be a whole number of requests a minute, or 0 for no limit';
@@ -68,10 +68,10 @@ export const api: CreateFeature = (context) => {
     },
 
     async banner() {
-      const url = `HUMAN_GATE_URL=${quote(await desk.publicUrl())}`;
+      const url = `HUMAN_GATE_URL=${shellWord(await desk.publicUrl())}`;
       // A key that the operator set is never printed.
       const key = configured ? undefined : `HUMAN_GATE_API_KEY=${(await storedKey(desk.records)).secret}`;
-      const command = `node ${quote(fileURLToPath(new URL('../../cli/main.js', import.meta.url)))}`;
+      const command = `node ${shellWord(fileURLToPath(new URL('../../cli/main.js', import.meta.url)))}`;
       const warnings = (await check()).filter(({ status }) => status !== 'ok');
       return [
         '',
@@ -91,10 +91,6 @@ export const api: CreateFeature = (context) => {
     },
   };
 };
-
-function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
-}
 
 function checkKeys(keys: ApiKey[] | undefined): Check {
   const name = 'API keys';

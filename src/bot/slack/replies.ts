@@ -26,8 +26,8 @@ const TOO_EARLY =
   'You replied before all of the draft was there, so it was not counted. Please read it and reply again.';
 const EDITED =
   'Editing a reply does not decide anything or take anything back. Send a new reply, or use the buttons.';
-const HOW_TO_DECIDE =
-  'To decide, use the buttons or reply with just “approve”, “reject: why” or “blocker: what must change”.';
+const howToDecide = ({ needsReason }: ReviewView): string =>
+  `To decide, use the buttons or reply with just “${needsReason ? 'override: why' : 'approve'}”, “reject: why” or “blocker: what must change”.`;
 
 /** Reads the review from the card's buttons, for a reply that arrives before the card's post is stored. */
 async function reviewOnCard(
@@ -128,7 +128,7 @@ export async function actOnReply(
   if (!unclear) return refusal;
   const kept = refusal === undefined && view.open;
   return kept && (await isFirst(desk.records, `slack:hint:${view.id}:${reply.user}`))
-    ? `${message} ${HOW_TO_DECIDE}`
+    ? `${message} ${howToDecide(view)}`
     : undefined;
 }
 

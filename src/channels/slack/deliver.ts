@@ -1,8 +1,7 @@
 import type { Sending } from '../../gate/channel.ts';
 import { ttlAfter, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { cardOf, type Card } from './card/card.ts';
-import { laterOutcomeOf, reminderOf } from './card/follow-ups.ts';
+import { cardOf, laterOutcomeOf, reminderOf, type Card } from './card/card.ts';
 import { BAD_MESSAGE, codeOf, ignoreCodes } from './faults.ts';
 import { drawOpenCard, retryWhileCallsInFlight } from './in-flight-calls.ts';
 import { postAttachments, postOverflows } from './overflow.ts';

@@ -1,6 +1,7 @@
-import type { RichTextBlock, RichTextText } from '@slack/types';
+import type { RichTextBlock, RichTextElement } from '@slack/types';
 import { splitText } from '../../gate/content/feedback/split-text.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
+import { LOCAL_TIME } from './text.ts';
 
 /** Rich text is the one kind in which Slack reads nothing as markup, so all untrusted text goes through here. */
 export interface Paragraph {
@@ -11,6 +12,8 @@ export interface Paragraph {
 export interface Span {
   text: string;
   look?: keyof typeof STYLES | undefined;
+  /** Shown in the reader's own zone, in place of `text`. */
+  time?: number;
 }
 
 const STYLES = {
@@ -73,11 +76,16 @@ export function richText(paragraphs: Paragraph[], blockId?: string): RichTextBlo
 }
 
 /** An entity is split over two elements, so that it shows as typed whether or not Slack decodes them here. */
-function textElements({ text, look }: Span): RichTextText[] {
+function textElements({ text, look, time }: Span): RichTextElement[] {
+  const styled = look && { style: STYLES[look] };
+  if (time)
+    return [
+      { type: 'date', timestamp: Math.floor(time / 1000), format: LOCAL_TIME, fallback: text, ...styled },
+    ];
   return text
     .split(/(?<=&)(?=amp;|lt;|gt;)/)
     .filter((piece) => piece !== '')
-    .map((piece) => ({ type: 'text', text: piece, ...(look && { style: STYLES[look] }) }));
+    .map((piece) => ({ type: 'text', text: piece, ...styled }));
 }
 
 export function asTextFile(paragraphs: Paragraph[]): string {

@@ -28,9 +28,11 @@ export function smallPrint(...elements: (PlainTextElement | MrkdwnElement)[]): C
   return { type: 'context', elements };
 }
 
+export const LOCAL_TIME = '{date_short_pretty} at {time}';
+
 /** A time that each reader sees in their own zone. */
 export function localTime(at: number): string {
-  return `<!date^${Math.floor(at / 1000)}^{date_short_pretty} at {time}|${utc(at)}>`;
+  return `<!date^${Math.floor(at / 1000)}^${LOCAL_TIME}|${utc(at)}>`;
 }
 
 export function button(label: string, action: string, value: string, style?: Button['style']): Button {

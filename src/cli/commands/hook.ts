@@ -1,10 +1,11 @@
 import { Option, type Command } from 'commander';
 import type { Environment } from '../../app/config.ts';
+import { shellWord } from '../../gate/text/format.ts';
 import { closeAfter } from '../../tools/close-after.ts';
 import { loadDetector } from '../../tools/risk/load-detector.ts';
 import { hookEnvironment } from '../hook/hook-environment.ts';
 import { HOOK_FLAGS, type HookFlags } from '../hook/hook-settings.ts';
-import { HOOK_FILE, hostSettings, resolveFlags, shellWord } from '../hook/host-settings.ts';
+import { HOOK_FILE, hostSettings, resolveFlags } from '../hook/host-settings.ts';
 import { outputOption, printJson, tell, type OutputFlags } from '../output.ts';
 
 const SETTING = /^(HUMAN_GATE_(?!RISK_|DATA_DIR$|CHANNEL$)|REDIS_URL$|SLACK_|SMTP_|IMAP_|MAIL_)/;

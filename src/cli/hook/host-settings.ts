@@ -1,14 +1,12 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { Environment } from '../../app/config.ts';
-import { shellQuote } from '../../gate/text/format.ts';
+import { shellWord } from '../../gate/text/format.ts';
 import { readDuration, readHookSettings, wantedTimeout, type HookFlags } from './hook-settings.ts';
 
 const HEADROOM = 60_000;
 
 export const HOOK_FILE = createRequire(import.meta.url).resolve('#built/src/cli/hook/hook.cjs');
-
-export const shellWord = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : shellQuote(word));
 
 /** Makes paths absolute and copies settings from the environment, so that the flags work in any folder. */
 export function resolveFlags(given: HookFlags, environment: Environment): HookFlags {

@@ -6,7 +6,7 @@ import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
 import { describeStatus } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
-import type { Person } from './person.ts';
+import { personKey, type Person } from './person.ts';
 import {
   currentStage,
   isObjection,
@@ -92,7 +92,7 @@ export interface ReviewView extends DeliveryRef {
   quorum: number;
   /** Those who have approved the current text at the current stage. */
   approvals: Person[];
-  /** The named approvers who have not. Empty when anyone on the channel may decide. */
+  /** The named approvers who have not. Empty when anyone may decide. For outsiders, only those at this address. */
   awaited: Person[];
   reviewers: Reviewer[];
   comments: ShownComment[];
@@ -135,6 +135,10 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     : 0;
   const ending = state.status === 'pending' ? undefined : state.verdicts.at(-1);
   const lastReceipt = lastRound?.receipts.find(({ address }) => address === delivery.address)?.receipt;
+  // An outsider does not learn who is asked at other addresses.
+  const isKnownHere = (one: Person): boolean =>
+    !outside || (delivery.reach?.includes(personKey(one)) ?? false);
+  const named = state.status === 'pending' ? namedPeople(state, delivery.channel).filter(isKnownHere) : [];
   let inspected: Finding[] | undefined;
 
   return {
@@ -187,10 +191,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     stageCount: request.stages.length,
     quorum: currentStage(state).quorum,
     approvals: stageApprovals(state),
-    awaited:
-      state.status === 'pending'
-        ? namedPeople(state, delivery.channel).filter((one) => !hasApproved(state, one))
-        : [],
+    awaited: named.filter((one) => !hasApproved(state, one)),
     reviewers: state.verdicts.map(reviewerOf),
     comments: state.comments.filter(visible).map(({ via: _via, ...comment }) => ({
       ...comment,

@@ -13,6 +13,9 @@ export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
+/** Quoted only if need be. */
+export const shellWord = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : shellQuote(word));
+
 /** Such as "Ana, Ben and 3 more". */
 export function listOf(names: string[], most: number, type: Intl.ListFormatType = 'conjunction'): string {
   const rest = names.length - most;

@@ -10,13 +10,8 @@ export function renderModal(visit: Visit, view: View): Child {
   const { definition, id } = view;
   if (definition.type !== 'modal') return undefined;
   const { title, blocks, submit, close } = definition;
-  const cancel = close
-    ? labelText(close, visit)
-    : view.stack.length > 1
-      ? 'Back'
-      : submit
-        ? 'Cancel'
-        : 'Close';
+  const byDefault = view.stack.length > 1 ? 'Back' : submit ? 'Cancel' : 'Close';
+  const cancel = close ? labelText(close, visit) : byDefault;
   return el(
     'div.backdrop',
     { id: `view-${id}` },

@@ -38,12 +38,7 @@ export const inboxPlugin: ChannelPlugin = ({ desk, log, setting, listReviews }) 
 
   async function pages(): Promise<Hono> {
     const { inboxRoutes } = await import('./routes.ts');
-    return (loaded ??= await inboxRoutes(
-      site,
-
-      setting('HUMAN_GATE_HOST') ?? '',
-      listReviews,
-    ));
+    return (loaded ??= await inboxRoutes(site, setting('HUMAN_GATE_HOST') ?? '', listReviews));
   }
 
   return {

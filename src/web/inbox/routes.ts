@@ -51,7 +51,7 @@ export async function inboxRoutes(
       person: user.person,
       current: true,
       url: `${home}/reviews/${view.id}`,
-      onward: async () => `${home}/next?decided=${view.id}`,
+      onward: async (_after, undecided) => (undecided ? undefined : `${home}/next?decided=${view.id}`),
       surround: async (shown) => ({
         csrf: user.csrf,
         bar: inboxBar(user),

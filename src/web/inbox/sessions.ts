@@ -6,7 +6,7 @@ import { basePathOf, type Site } from '../link-routes.ts';
 import { postedBy, show, showMessage, unsentBy } from '../respond.ts';
 import { reviewId } from './find-reviews.ts';
 import { personOf } from './reviewers.ts';
-import { confirmSignInPage, signInPage } from './sign-in.ts';
+import { confirmSignInPage, signInPage } from './sign-in-pages.ts';
 import {
   endSession,
   grant,

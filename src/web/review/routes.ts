@@ -31,8 +31,8 @@ export interface Visit extends FollowedLink {
   /** The page's own path. */
   url: string;
   surround?(view: ReviewView): Promise<PageContext>;
-  /** Where to go after a decision, if not back to the page. */
-  onward?(decided: ReviewView): Promise<string>;
+  /** Where to go after an answer, if not back to the page. `undecided` is for one that was only saved. */
+  onward?(answered: ReviewView, undecided: boolean): Promise<string | undefined>;
 }
 
 function disposition(filename: string): string {
@@ -74,7 +74,8 @@ export function reviewRoutes(
     const { view, refusal, commentsKept } = await answer(desk, visit, form, id);
     if (!refusal) {
       const stays = form.choice === 'comment' && view.open;
-      if (!stays) return context.redirect((await visit.onward?.(view)) ?? `${visit.url}?sent`, 303);
+      const onward = await visit.onward?.(view, stays);
+      if (onward || !stays) return context.redirect(onward ?? `${visit.url}?sent`, 303);
       // A link is for one version, so whoever saves an edit goes on under a link to the version that they made.
       const renewed =
         !visit.surround && form.edits.length > 0 && new URL(await desk.link(view, visit.person)).pathname;

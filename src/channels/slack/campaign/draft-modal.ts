@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { KnownBlock } from '@slack/types';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
+import { DeliveryFault } from '../../../gate/errors.ts';
+import type { Person } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { describeReview } from '../../../present/describe-review.ts';
 import { hasHtml } from '../../../present/draft.ts';
@@ -9,8 +11,9 @@ import { sectionParagraphs } from '../card/sections.ts';
 import { fitsEditForm } from '../forms/field-inputs.ts';
 import { warning } from '../forms/form.ts';
 import { REASON, reasonInput } from '../forms/reason-form.ts';
-import type { Paragraph } from '../rich-text.ts';
-import { button, markup, plain, smallPrint } from '../text.ts';
+import { heading, type Paragraph } from '../rich-text.ts';
+import { button, escapeMarkup, markup, plain, smallPrint } from '../text.ts';
+import type { Workspace } from '../workspace.ts';
 import { hasRoomFor, textBlocks, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
@@ -20,7 +23,10 @@ export const LEGEND = smallPrint(
 
 /** Every section of a draft, none of them cut. */
 export function wholeDraft(view: ReviewView, compared?: ComparedField[]): Paragraph[] {
-  return describeReview(view).flatMap((section) => sectionParagraphs(section, compared));
+  return describeReview(view).flatMap((section) => [
+    ...(section.layout === 'fields' ? [heading(section.title)] : []),
+    ...sectionParagraphs(section, compared),
+  ]);
 }
 
 /** A draft can be found before its files have reached the thread. */
@@ -86,4 +92,20 @@ export function draftModal(showing: Showing): QueueModal {
       ...(view.needsReason && !obstacle ? [reasonInput(view, `${REASON}:${fresh}`, true)] : []),
     ],
   };
+}
+
+/** The person's own link to the review page, or why there is none. Only they may be shown it. */
+export async function pageLink(
+  { desk }: Workspace,
+  view: ReviewView,
+  person: Person,
+  label: string,
+): Promise<KnownBlock> {
+  try {
+    const link = `<${escapeMarkup(await desk.link(view, person))}|${label}>`;
+    return smallPrint(markup(`🔗 ${link}. The link decides in your name, so keep it to yourself.`));
+  } catch (error) {
+    if (!(error instanceof DeliveryFault)) throw error;
+    return smallPrint(plain(`The review page is not available. ${error.message}`));
+  }
 }

@@ -1,6 +1,6 @@
 import { sha256 } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { oneLine } from '../../../gate/text/reveal.ts';
+import { campaignTitle } from '../../../present/campaign.ts';
 import { mentionsOf } from '../card/sections.ts';
 import { isUserId } from '../people.ts';
 import { postOnce } from '../post-once.ts';
@@ -60,7 +60,7 @@ export async function notify(
       workspace,
       { ...thread, key: `${key}:${since}`, broadcast },
       {
-        text: `Waiting for review: campaign ${oneLine(view.campaign ?? '', 200)}`,
+        text: `Waiting for review. ${campaignTitle(view.campaign ?? '', view.outside)}`,
         blocks: [
           { type: 'section', text: markup(`🔔 ${sentence}.${due} Press *Review next* on its message.`) },
         ],

@@ -1,9 +1,8 @@
 import type { ActionsBlock, KnownBlock } from '@slack/types';
-import { describeCounts, type Campaign, type Counts } from '../../../gate/campaign/campaign.ts';
+import { describeCounts, type Counts } from '../../../gate/campaign/campaign.ts';
 import { distinctPeople } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { listOf } from '../../../gate/text/format.ts';
-import { oneLine } from '../../../gate/text/reveal.ts';
 import { askedBy } from '../../../present/describe-review.ts';
 import { mentionsOf } from '../card/sections.ts';
 import type { Message } from '../post-once.ts';
@@ -59,13 +58,13 @@ function invitation({ counts, waiting, complete }: CampaignStatus, queue: QueueS
 }
 
 /** The one message that stands for a campaign in a conversation. It quotes no draft. */
-export function summaryCard({ name }: Campaign, status: CampaignStatus, queue: QueueState): Message {
+export function summaryCard(title: string, status: CampaignStatus, queue: QueueState): Message {
   const counts = describeCounts(status.counts);
   const askers = listOf([...new Set(status.waiting.map(askedBy))], 3);
   return {
-    text: `Campaign ${oneLine(name, 200)}. ${counts}`,
+    text: `${title}. ${counts}`,
     blocks: [
-      { type: 'header', text: plain(`Campaign: ${name}`, 150) },
+      { type: 'header', text: plain(title, 150) },
       ...(status.waiting.length > 0 ? [smallPrint(plain(`Asked by ${askers}`, 500))] : []),
       { type: 'section', text: markup(`*${counts}*\n${progressBar(status.counts)}`) },
       ...invitation(status, queue),

@@ -4,6 +4,7 @@ import { deliveryFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/content/json.ts';
 import { readRecord, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
 import type { DeliveryRef } from '../../../gate/review/view.ts';
+import { campaignTitle } from '../../../present/campaign.ts';
 import { ignoreCodes } from '../faults.ts';
 import { findPosted, messageArguments, postOnce } from '../post-once.ts';
 import type { Thread } from '../threads.ts';
@@ -35,6 +36,7 @@ interface SummaryMessage {
   open: boolean;
   /** When the message lost its buttons. */
   emptySince?: number | undefined;
+  outside?: boolean;
   digest: string;
   confirmedAt: number;
   /** Some of the drafts that it counts as waiting whose delivery was not yet on record. */
@@ -87,7 +89,10 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
   const { campaign, channel } = location;
   const { pending } = await countCampaign(desk, campaign);
   const status = await statusOf(workspace, location);
-  const card = summaryCard(campaign, status, { store: await desk.storeId(), campaign, channel });
+  // Stored, as the message is still drawn when no draft waits to tell.
+  const outside = known?.outside || status.waiting.some((view) => view.outside);
+  const queue = { store: await desk.storeId(), campaign, channel };
+  const card = summaryCard(campaignTitle(campaign.name, outside), status, queue);
   const open = status.waiting.length > 0;
   const emptySince = open ? undefined : (known?.emptySince ?? Date.now());
   const digest = sha256(JSON.stringify(card));
@@ -112,7 +117,7 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
   if (ts !== known?.ts) await markNotified(workspace, { channel, thread: ts }, status.waiting);
   else if (needsNotifying(known, status))
     await clearNotified(workspace, { channel, thread: ts }, status.waiting);
-  const summary = { ts, open, emptySince, digest, confirmedAt: Date.now(), arriving };
+  const summary = { ts, open, outside, emptySince, digest, confirmedAt: Date.now(), arriving };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: RECORD_TTL });
   await writeRecord(desk.records, locationKey(location), summary, RECORD_TTL);
   return summary;

@@ -1,15 +1,16 @@
 import type { ActionsBlock, Button, KnownBlock } from '@slack/types';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { counted } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { describeReview } from '../../../present/describe-review.ts';
+import { describeOutcome, describeReview } from '../../../present/describe-review.ts';
 import { hasHtml } from '../../../present/draft.ts';
 import { outcomeNote } from '../../../present/notes.ts';
 import { editableFields } from '../../../present/review-form.ts';
 import type { Note, Section } from '../../../present/section.ts';
 import type { Message } from '../post-once.ts';
 import { richText, sizeOf, take, type Paragraph } from '../rich-text.ts';
-import { button, markup, plain, smallPrint } from '../text.ts';
-import { factsBlock, headed, noteParagraph, sectionParagraphs } from './sections.ts';
+import { button, localTime, markup, plain, smallPrint } from '../text.ts';
+import { factsBlock, headed, mentionsOf, noteParagraph, sectionParagraphs } from './sections.ts';
 
 export const ACTIONS = {
   approve: 'review.approve',
@@ -130,4 +131,23 @@ function controls(view: ReviewView, version: string | undefined): KnownBlock[] {
     ? `Settle objections under *${editLabel(view)}*, or in the thread: \`resolve ${objection}\`, \`waive ${objection}: why\``
     : `Or reply in the thread: \`${view.needsReason ? 'override: why' : 'approve'}\`, \`reject: why\`, \`blocker: what\``;
   return [decisionButtons(view, version), smallPrint(markup(hint))];
+}
+
+export function reminderOf({ awaited, deadline, title, quorum, approvals }: ReviewView): Message {
+  const mentions = mentionsOf(awaited, 100);
+  const missing = quorum - approvals.length;
+  const need = quorum > 1 ? counted(missing, 'more approval') : 'a decision';
+  const words = `🔔 ${mentions ? `${mentions}, this` : 'This'} still needs ${need}.`;
+  const until = deadline === null ? '' : ` It expires ${localTime(deadline)}.`;
+  return {
+    text: `Still waiting for review: ${oneLine(title, 200)}`,
+    blocks: [{ type: 'section', text: markup(words + until) }, smallPrint(plain(title, 200))],
+  };
+}
+
+/** Tells those who signed off earlier how it ended, and what a later stage changed. */
+export function laterOutcomeOf(view: ReviewView): Card {
+  const overflows: Overflow[] = [];
+  const blocks = describeOutcome(view).flatMap((section) => fitSection(section, 4000, overflows));
+  return { text: headline(view), blocks, overflows };
 }

@@ -8,6 +8,7 @@ import { markedRuns, withHtmlSources } from '../../../present/draft.ts';
 import {
   factText,
   namesOf,
+  utc,
   type DraftField,
   type Fact,
   type Note,
@@ -26,7 +27,7 @@ export function headed(title: string, paragraphs: Paragraph[]): Paragraph[] {
 export function sectionParagraphs(section: Section, compared?: ComparedField[]): Paragraph[] {
   switch (section.layout) {
     case 'facts':
-      return [line(span(section.facts.map((fact) => factText(fact)).join(' · '), 'aside'))];
+      return [line(...section.facts.flatMap(factSpans))];
     case 'text':
       return [line(span(`${section.title}: `, 'label'), span(section.text, 'aside'))];
     case 'notes': {
@@ -40,7 +41,12 @@ export function sectionParagraphs(section: Section, compared?: ComparedField[]):
   }
 }
 
-/** Draws facts as small print, which unlike rich text can mention people and show local times. */
+function factSpans({ time, ...fact }: Fact, index: number): Span[] {
+  const words = span(`${index > 0 ? ' · ' : ''}${factText(fact)}${time ? ' ' : ''}`, 'aside');
+  return time ? [words, { ...span(utc(time), 'aside'), time }] : [words];
+}
+
+/** Draws facts as small print, which can mention people. */
 export function factsBlock(facts: Fact[], mayMention: boolean): KnownBlock {
   const elements: (PlainTextElement | MrkdwnElement)[] = [];
   for (const fact of facts) {
