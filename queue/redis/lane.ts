@@ -55,8 +55,7 @@ export function openLane(name: string, { prefix, clients, run, onFinished, onErr
 
   async function perform(job: Job, token: string | undefined): Promise<number | undefined> {
     const again = await run(job.id ?? '');
-    // BullMQ ignores an add while a job of that id is delayed. A deadline may move earlier, so it is never
-    // delayed there.
+    // BullMQ ignores an add while that id is delayed, so a deadline, which may move earlier, is never delayed there.
     if (again === undefined || name === DEADLINE_LANE || again - Date.now() > LONGEST_DELAY) return again;
     await job.moveToDelayed(again, token);
     throw new DelayedError();

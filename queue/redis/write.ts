@@ -44,8 +44,7 @@ export function writeChanges(
   ]);
 
   const written = connection.script<WriteResult>('write', JSON.stringify(described), ...values);
-  // Sent right after the write on the same connection, so both share an fsync. If the write is refused, the
-  // job is a no-op.
+  // Sent right after the write, so that both share an fsync. If the write is refused, the job is a no-op.
   for (const [reviewId, work] of atOnce) queues?.add(reviewId, work);
   return written;
 }

@@ -46,13 +46,9 @@ export function connectService(service: Service): Reviews & { close(): Promise<v
     },
 
     async list(query) {
-      const given = Object.entries(parseRequest(Query, query ?? {}, 'query')).filter(
-        ([, value]) => value != null,
-      );
-      const search = new URLSearchParams(
-        given.map(([name, value]): [string, string] => [name, String(value)]),
-      );
-      return connection.call({ path: `/reviews?${search.toString()}` });
+      const given = Object.entries(parseRequest(Query, query ?? {}, 'query'));
+      const pairs = given.flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+      return connection.call({ path: `/reviews?${new URLSearchParams(pairs).toString()}` });
     },
 
     events: async (id) =>

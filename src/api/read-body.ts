@@ -1,7 +1,7 @@
 import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
 import { isPlainObject, parseExactly } from '../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../gate/errors.ts';
-import { decodeText } from '../gate/text/encoding.ts';
+import { decodeText, readUpTo } from '../gate/text/encoding.ts';
 import { MAX_BODY_BYTES } from './protocol.ts';
 
 /** The most JSON values in a body: twice what content can hold. Parsing millions would block the process for seconds. */
@@ -46,19 +46,11 @@ function withoutNulls(value: unknown, levels: number): unknown {
 
 async function readBytes({ headers, body }: Request): Promise<Buffer> {
   if (Number(headers.get('Content-Length')) > MAX_BODY_BYTES) throw new BodyTooLargeError();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    // Cancelling would close the socket before the refusal is sent.
-    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-      size += (chunk as Uint8Array).length;
-      if (size > MAX_BODY_BYTES) break;
-      chunks.push(chunk as Uint8Array);
-    }
-  } catch {
+  // Cancelling would close the socket before the refusal is sent.
+  const bytes = await readUpTo(body?.values({ preventCancel: true }) ?? [], MAX_BODY_BYTES).catch(() => {
     // The caller disconnected, so this is not a server error.
     throw new InvalidRequestError('The body was cut off. Send it again.');
-  }
-  if (size > MAX_BODY_BYTES) throw new BodyTooLargeError();
-  return Buffer.concat(chunks);
+  });
+  if (!bytes) throw new BodyTooLargeError();
+  return bytes;
 }

@@ -6,10 +6,7 @@ import { InvalidConfigError } from '../gate/errors.ts';
 import { closeAfter } from '../tools/close-after.ts';
 import { tell } from './output.ts';
 
-/**
- * For commands that use the store directly. Throws if there is none, since a new empty store would look like
- * a clean result.
- */
+/** For commands that use the store directly. A missing store throws, as a new one would look like a clean result. */
 export async function withStore<T>(
   act: (runtime: Runtime) => Promise<T>,
   { mayCreate = false } = {},

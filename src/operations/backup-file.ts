@@ -47,10 +47,7 @@ export async function writeBackup(path: string, items: AsyncIterable<Saved>): Pr
   }
 }
 
-/**
- * Throws if the file is not a backup, has another format, or is cut off or damaged. The last two may be found
- * only after items were yielded.
- */
+/** Throws for another kind of file or format. That it is cut off or damaged may show only after items were yielded. */
 export async function* readBackup(path: string): AsyncGenerator<Saved> {
   const refusal = (problem: string): Error =>
     new InvalidRequestError(`${path} ${problem} Nothing was imported.`);

@@ -1,6 +1,6 @@
 import type { ComparedField, ComparedRun } from '../gate/campaign/differences.ts';
 import type { Attachment } from '../gate/content/attachments.ts';
-import { describeChanges, type FieldChange } from '../gate/content/feedback/changes.ts';
+import { describeChanges, textWithout, type FieldChange } from '../gate/content/feedback/changes.ts';
 import { fields, type Field } from '../gate/content/feedback/fields.ts';
 import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
 import { reword, wordingOf } from '../gate/content/html/wording.ts';
@@ -56,9 +56,7 @@ export function withHtmlSources(draft: DraftField[]): DraftField[] {
 /** An edit of an HTML body reads best without the tags, unless it changed more than the words. */
 export function asWordingChange(change: FieldChange): FieldChange[] {
   if (!isHtmlPath(change.path)) return [change];
-  const [before = '', after = ''] = ['added', 'removed'].map((other) =>
-    change.runs.map(({ kind, text }) => (kind === other ? '' : text)).join(''),
-  );
+  const [before, after] = [textWithout('added', change.runs), textWithout('removed', change.runs)];
   const reworded = describeChanges(wordingOf(before), wordingOf(after), change.path);
   return reworded.length > 0 && reword(before, wordingOf(after)) === after ? reworded : [change];
 }

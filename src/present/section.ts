@@ -36,7 +36,7 @@ export interface Note {
 }
 
 /** One value of the draft. */
-export interface DraftField {
+export interface DraftField extends Pick<Field, 'kind' | 'multiline' | 'locked'> {
   /** The id of its input in the form, if it has one. */
   id: string;
   /** A JSON Pointer. It is empty when the draft is a string. */
@@ -44,9 +44,7 @@ export interface DraftField {
   label: string;
   /** For an HTML body, its words and link targets. A list has one item a line. */
   text: string;
-  kind: Field['kind'];
-  multiline: boolean;
-  locked: boolean;
+
   /** An HTML body as it is written. Show it too, since it is what will be sent. */
   html?: { id: string; source: string };
 }

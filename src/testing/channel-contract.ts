@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openRuntime, type Runtime } from '../app/runtime.ts';
 import type { Channel } from '../gate/channel.ts';
-import type { Content, Result } from '../gate/gate.ts';
+import type { Content, Result, Status } from '../gate/gate.ts';
 import type { ChannelPlugin } from '../gate/plugin.ts';
 import type { Options } from '../gate/request.ts';
 import type { ReviewState } from '../gate/review/state.ts';
@@ -34,6 +34,7 @@ interface Trial {
   /** Opens the review, and has the reviewer read it once it is delivered. */
   ask(content: Content, options?: Options): Promise<{ view: ReviewView; channel: Channel; shown: string }>;
   until(what: string, done: (state: ReviewState) => boolean): Promise<ReviewState>;
+  status(): Promise<Status>;
   result(): Promise<Result | undefined>;
   /** Starts the gate again without its workers, so that no message is updated. */
   restart(): Promise<void>;
@@ -43,27 +44,15 @@ const DRAFT = 'Hi Zoë,\n\nWe can offer *40%* off <today> & tomorrow.  🎉';
 const EDITED = DRAFT.replace('40', '15');
 
 const CHECKS: Record<string, (trial: Trial) => Promise<void>> = {
-  async 'shows the whole draft and all that the review says about it'({ ask, until }) {
+  async 'shows the whole draft and all that the review says about it'({ ask, status }) {
     const body = `Opening words. ${'Some more words. '.repeat(300)}Closing words.`;
-    const { shown } = await ask(
-      { subject: 'Spring prices', body },
-      {
-        title: 'Offer for Sam',
-        context: 'The renewal is due',
-        requestedBy: 'Sales agent',
-        findings: [{ code: 'price', severity: 'warn', detail: 'Below the list price' }],
-      },
-    );
+    const about = { title: 'Offer for Sam', context: 'The renewal is due', requestedBy: 'Sales agent' };
+    const finding = { code: 'price', severity: 'warn', detail: 'Below the list price' } as const;
+    const { shown } = await ask({ subject: 'Spring prices', body }, { ...about, findings: [finding] });
     const draft = ['Spring prices', 'Opening words', 'Closing words'];
-    for (const words of [
-      ...draft,
-      'Offer for Sam',
-      'The renewal is due',
-      'Sales agent',
-      'Below the list price',
-    ])
+    for (const words of [...draft, ...Object.values(about), finding.detail])
       assert(shown.includes(words), `The reviewer was not shown "${words}".`);
-    assert.equal((await until('read', () => true)).status, 'pending', 'It ended although nobody answered.');
+    assert.equal(await status(), 'pending', 'It ended although nobody answered.');
   },
 
   async 'takes an approval, and returns the draft unchanged'({ ask, driver, result }) {
@@ -94,22 +83,15 @@ const CHECKS: Record<string, (trial: Trial) => Promise<void>> = {
     assert.equal((await result())?.outcome, 'approved');
   },
 
-  async 'does not approve text that the reviewer has not seen'({ ask, restart, runtime, driver, until }) {
+  async 'does not approve text that the reviewer has not seen'({ ask, restart, runtime, driver, status }) {
     const { view, channel } = await ask(DRAFT);
-    const person = (await channel.addressee?.(view.address)) ?? {
-      id: 'editor',
-      name: 'Editor',
-      channel: channel.name,
-    };
+    const editor = { id: 'editor', name: 'Editor', channel: channel.name };
+    const person = (await channel.addressee?.(view.address)) ?? editor;
     await restart();
     const edit = await runtime().desk.submit(view, { id: 'edit', person, seen: view.seen, content: EDITED });
     assert(edit.accepted, edit.refusal?.message);
     await driver.answer({ verdict: 'approve' });
-    assert.equal(
-      (await until('read', () => true)).status,
-      'pending',
-      'Submit the `seen` of the message that was answered.',
-    );
+    assert.equal(await status(), 'pending', 'Submit the `seen` of the message that was answered.');
   },
 
   async 'says when a review has ended, if it has `update`'({ ask, runtime, driver, until }) {
@@ -188,6 +170,7 @@ async function withTrial(
       runtime: () => runtime,
       ask,
       until,
+      status: async () => (await runtime.reviewsFor({}).get(id)).status,
       result: async () => summarise(await until('decided', ({ status }) => status !== 'pending')).result,
       async restart() {
         await runtime.close();

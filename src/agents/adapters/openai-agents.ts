@@ -34,8 +34,7 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
     const output: unknown = await invokeFunctionTool(approved);
     return approval.note ? withNote(output, approval.note) : output;
   };
-  // The inner tool enforces both. Here the timeout would cut the review short, and the schema would reject a
-  // refusal.
+  // The inner tool enforces both. Here they would cut the review short, and reject a refusal.
   return { ...tool, invoke, timeoutMs: undefined, outputSchema: undefined };
 }
 

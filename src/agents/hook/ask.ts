@@ -6,10 +6,7 @@ import { CallRefusedError, explainRefusal, STOP } from '../explain.ts';
 import { reviewCall, type AgentGate } from '../review-call.ts';
 import { commandOf, type ToolUse } from './tool-use.ts';
 
-/**
- * These fields change with each retry and do not affect what runs, so they must not make a rejected command
- * look new.
- */
+/** These change with each retry and do not affect what runs, so they must not make a rejected command look new. */
 const INCIDENTAL = new Map([
   ['description', 'The agent says'],
   ['timeout', 'Its time limit in milliseconds'],

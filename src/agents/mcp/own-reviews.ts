@@ -55,8 +55,7 @@ export function ownReviews(
       rememberRejection: REMEMBER_REJECTION,
     });
     if (review.requestedBy === requestedBy || !review.result || review.result.approved) return review;
-    // Another caller's identical draft was rejected. The outcome applies here too, but their feedback is
-    // private.
+    // Another caller's identical draft was rejected. The outcome applies here, but their feedback is private.
     const result = { approved: false, outcome: review.result.outcome, content, comments: [], reviewers: [] };
     return { ...review, id: null, round: 1, result };
   }

@@ -46,8 +46,7 @@ function causeOf(text: string): string {
 }
 
 function readDeliveryNotice({ header, from, subject, body, status }: MachineSigns): MachineMail | undefined {
-  // Trusts the action, not the status: a server that has given up often reports its last transient error, a
-  // 4.x.x.
+  // The action counts, not the status: a server that has given up often reports its last transient error.
   const actions = status?.match(/(?<=^Action: {0,9})[a-z]+/gim)?.map((action) => action.toLowerCase());
   if (actions?.includes('failed')) return { kind: 'bounce', cause: causeOf(status ?? '') };
   if (actions) return { kind: 'automatic', what: 'a delivery notice that is not a failure' };

@@ -75,10 +75,7 @@ export function isSignedName(line: string, sender: Sender): boolean {
   );
 }
 
-/**
- * Starts with the name in the sender's domain, or is too short to hold a verb: "Globex Ltd", but not "Skip
- * Globex Ltd".
- */
+/** Starts with the name in the sender's domain, or is too short for a verb: "Globex Ltd", not "Skip Globex Ltd". */
 function isCompany(words: string[], sender: Sender): boolean {
   const labels = sender.address.split('@')[1]?.split('.').slice(0, -1).map(plain) ?? [];
   const named = words.findLastIndex((_word, at) => {

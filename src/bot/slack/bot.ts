@@ -7,7 +7,7 @@ import { withTimeout } from '../../gate/time/timeout.ts';
 import { handleQueue } from './campaign/queue.ts';
 import { createCatchUp } from './catch-up.ts';
 import { handleClicks } from './clicks.ts';
-import { handleHome } from './home/home.ts';
+import { handleHome } from './home.ts';
 import { handleMessages } from './messages.ts';
 import { keepSocket, type Socket } from './socket.ts';
 import { handleSubmissions } from './submissions.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isInCampaign } from '../../channels/slack/campaign/deliver.ts';
 import { findCard } from '../../channels/slack/deliver.ts';
-import { faultOf, ignoreCodes, retryRateLimited, withSlackFaults } from '../../channels/slack/faults.ts';
+import { faultOf, ignoreCodes, retryRateLimited } from '../../channels/slack/faults.ts';
 import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
 import { pagesOf } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
@@ -45,7 +45,7 @@ async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Pro
 }
 
 /** Takes only the replies that say no. People can answer a card before its delivery is on record. */
-async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
+export async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
   if (isInCampaign(view)) return;
   const card = readReceipt(view.receipt) ?? (await findCard(workspace, view));
   if (!card) return;
@@ -58,11 +58,7 @@ async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<voi
 
 export async function catchUpOnDelivery(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
-  if (receipt) await withSlackFaults(view.address, catchUpOn(workspace, receipt));
-}
-
-export function readRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
-  return withSlackFaults(view.address, takeRefusals(workspace, view));
+  if (receipt) await catchUpOn(workspace, receipt);
 }
 
 /** False if some thread should be read again later. */

@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { SLACK_ADDRESSES } from '../../channels/slack/address.ts';
-import type { SlackChannel } from '../../channels/slack/channel.ts';
 import { EVENTS_PATH } from '../../channels/slack/manifest.ts';
 import type { SlackSettings, Workspace } from '../../channels/slack/workspace.ts';
+import type { Json } from '../../gate/content/json.ts';
 import { InvalidConfigError, permanentFault } from '../../gate/errors.ts';
 import type { ChannelPlugin, PluginChannel } from '../../gate/plugin.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
 import { HttpUrlSetting, readSettings, type Settings } from '../../gate/settings.ts';
 import type { Bot } from './bot.ts';
+
+import type * as Campaigns from '../../channels/slack/campaign/deliver.ts';
+import type * as Cards from '../../channels/slack/deliver.ts';
 
 const NOT_SET_UP = 'Slack is not set up. Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.';
 const PACE_ADVICE = 'must be a number above 0';
@@ -37,23 +41,30 @@ function readSlackSettings(settings: Settings): SlackSettings | undefined {
   return { botToken, appToken, signingSecret, apiUrl, postsPerSecond: read.SLACK_POSTS_PER_SECOND };
 }
 
+/** A delivery reaches people on a card of its own, or through its campaign's message. */
+async function deliverer(view: ReviewView): Promise<typeof Campaigns | typeof Cards> {
+  const campaigns = await import('../../channels/slack/campaign/deliver.ts');
+  return campaigns.isInCampaign(view) ? campaigns : import('../../channels/slack/deliver.ts');
+}
+
 export const slackPlugin: ChannelPlugin = (context) => {
   const { desk, log, serving } = context;
-  const slack = readSlackSettings(context);
-  if (!slack) return { ...SLACK_ADDRESSES, unavailable: NOT_SET_UP };
-  const { signingSecret } = slack;
+  const settings = readSlackSettings(context);
+  if (!settings) return { ...SLACK_ADDRESSES, unavailable: NOT_SET_UP };
+  const { signingSecret } = settings;
   const stopping = new AbortController();
   let opening: Promise<Workspace> | undefined;
   let making: Promise<Bot> | undefined;
 
   const workspace = (): Promise<Workspace> =>
     (opening ??= import('../../channels/slack/workspace.ts').then(({ openWorkspace }) =>
-      openWorkspace(slack, desk, log, stopping.signal),
+      openWorkspace(settings, desk, log, stopping.signal),
     ));
   const bot = (): Promise<Bot> =>
     (making ??= import('./bot.ts').then(async ({ createBot }) => createBot(await workspace())));
-  const loaded = async (): Promise<SlackChannel> =>
-    (await import('../../channels/slack/channel.ts')).createChannel(await workspace());
+  /** Turns Slack's errors into faults that name `place`. */
+  const at = async <T>(place: string, act: (workspace: Workspace) => Promise<T>): Promise<T> =>
+    (await import('../../channels/slack/faults.ts')).withSlackFaults(place, act(await workspace()));
   const threadReader = (): Promise<typeof import('./catch-up.ts')> => import('./catch-up.ts');
   const socketRefusal = async (): Promise<string | undefined> => (await making)?.socket()?.refusal();
 
@@ -63,19 +74,26 @@ export const slackPlugin: ChannelPlugin = (context) => {
       // Without the socket, nobody could answer the card.
       const refusal = await socketRefusal();
       if (refusal) throw permanentFault(refusal);
-      const receipt = await (await loaded()).present(view, sending);
+      const receipt = await at<Json>(view.address, async (slack) =>
+        (await deliverer(view)).present(slack, view, sending),
+      );
       // The card of an interrupted attempt may have been answered while no receipt led to its thread.
       if (sending.retry) void channel.catchUp?.({ ...view, receipt: receipt ?? undefined }).catch(() => {});
       return receipt;
     },
-    update: async (view) => (await loaded()).update(view),
-    recover: async (view) => (await loaded()).recover(view),
-    remind: async (view) => (await loaded()).remind(view),
-    lookUp: async (name) => (await loaded()).lookUp(name),
-    addressee: async (address) => (await loaded()).addressee(address),
-    members: async (address, enough) => (await loaded()).members(address, enough),
-    catchUp: async (view) => (await threadReader()).catchUpOnDelivery(await workspace(), view),
-    hearRefusals: async (view) => (await threadReader()).readRefusals(await workspace(), view),
+    update: (view) => at(view.address, async (slack) => (await deliverer(view)).update(slack, view)),
+    recover: (view) => at(view.address, async (slack) => (await deliverer(view)).recover(slack, view)),
+    remind: (view) => at(view.address, async (slack) => (await deliverer(view)).remind(slack, view)),
+    lookUp: (name) => at(name, ({ people }) => people.lookUp(name)),
+    addressee: (address) => at(address, ({ people }) => people.addressee(address)),
+    members: (address, enough) =>
+      at(address, async ({ people, findConversation }) =>
+        people.fullMembers(await findConversation(address), enough),
+      ),
+    catchUp: (view) =>
+      at(view.address, async (slack) => (await threadReader()).catchUpOnDelivery(slack, view)),
+    hearRefusals: (view) =>
+      at(view.address, async (slack) => (await threadReader()).takeRefusals(slack, view)),
 
     ...(signingSecret && {
       routes: {

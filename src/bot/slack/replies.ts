@@ -77,10 +77,7 @@ export async function answerReply(
   );
 }
 
-/**
- * Acts on one message in a thread, once, however often it is delivered or read. Chatter leaves no trace.
- * Resolves to what its author should be told, if anything.
- */
+/** Acts on a reply once, however often it is read, and gives what to tell its author. Chatter leaves no trace. */
 export async function actOnReply(
   workspace: Workspace,
   place: Thread,

@@ -3,10 +3,7 @@ import { describeOutcome, describeReview } from '../../present/describe-review.t
 import type { Block, MailBody } from './body/blocks.ts';
 import { sectionBlocks } from './body/sections.ts';
 
-/**
- * What a reviewer needs to hear once their delivery has closed, if anything: that a request in their inbox is void,
- * or that things did not go as they decided.
- */
+/** Tells a reviewer that their request is void, or that things did not go as they decided. Otherwise `undefined`. */
 export function closingMail(view: ReviewView, timeZone: string): MailBody | undefined {
   const { status, passedOn } = view;
   const verdict = view.reviewers.findLast(({ id }) => id === view.address)?.verdict;

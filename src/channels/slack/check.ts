@@ -1,13 +1,13 @@
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
-import { codeOf, faultOf, isBadToken } from './faults.ts';
+import { BAD_TOKEN, codeOf, faultOf } from './faults.ts';
 import { BOT_SCOPES } from './manifest.ts';
 import { createWebClient } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Advice for an app token that can never open a socket. `undefined` for a transient error. */
 export function appTokenAdvice(error: unknown): string | undefined {
-  if (!isBadToken(error) && codeOf(error) !== 'missing_scope') return undefined;
+  if (!BAD_TOKEN.test(codeOf(error) ?? '') && codeOf(error) !== 'missing_scope') return undefined;
   return `Slack refused SLACK_APP_TOKEN (${codeOf(error)}). Under Basic Information, make an app-level token with the connections:write scope.`;
 }
 

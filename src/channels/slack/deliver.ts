@@ -15,17 +15,14 @@ import {
   type Posting,
 } from './post-once.ts';
 import { heading, richText } from './rich-text.ts';
-import { readReceipt, threadKey, timeOf, type Receipt, type Thread, type ThreadReview } from './threads.ts';
+import { readReceipt, threadKey, timeOf, type Receipt, type ThreadReview } from './threads.ts';
 import { writeVersionRef } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
 
-function postingFor(view: ReviewView, place: { channel: string; thread: string | undefined }): Posting {
-  return { key: `${view.id}:${view.delivery}`, channel: place.channel, thread: place.thread };
-}
-
-function inThread(view: ReviewView, place: Thread): Posting & Thread {
-  return { ...postingFor(view, place), thread: place.thread };
-}
+const postingFor = <Place extends Omit<Posting, 'key'>>(
+  { id, delivery }: ReviewView,
+  place: Place,
+): Posting & Place => ({ ...place, key: `${id}:${delivery}` });
 
 /** A later round goes into the thread of the first, unless that card has been deleted. */
 async function postingOf(workspace: Workspace, view: ReviewView): Promise<Posting> {
@@ -61,8 +58,8 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   const ts = await draw(workspace, view, () => postOnce(workspace, posting, first));
   const receipt = { channel: place.channel, ts, thread: place.thread ?? ts };
 
-  await postOverflows(workspace, { ...inThread(view, receipt), begin }, card.overflows);
-  await postAttachments(workspace, { ...inThread(view, receipt), begin }, view);
+  await postOverflows(workspace, { ...postingFor(view, receipt), begin }, card.overflows);
+  await postAttachments(workspace, { ...postingFor(view, receipt), begin }, view);
   // A card that an earlier attempt posted may be stale: people may have answered it, or another delivery, since.
   const { editors, approvals, comments } = view;
   const behind = sending.retry && editors.length + approvals.length + comments.length > 0;
@@ -112,7 +109,7 @@ export async function update(workspace: Workspace, view: ReviewView): Promise<vo
 }
 
 async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt): Promise<void> {
-  const place = inThread(view, receipt);
+  const place = postingFor(view, receipt);
   const card = await drawCard(workspace, view);
 
   // An open card gets its buttons only once all of its text is posted. A closed card loses them at once.
@@ -141,7 +138,7 @@ async function redraw(workspace: Workspace, view: ReviewView, receipt: Receipt):
 export async function remind(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
   if (!receipt) return;
-  const place = inThread(view, receipt);
+  const place = postingFor(view, receipt);
   // With nobody to mention, a reply would reach only those who already follow the thread.
   const broadcast = view.awaited.length === 0 && !isUserId(view.address);
   await postOnce(workspace, { ...place, key: `${place.key}:reminder`, broadcast }, reminderOf(view));

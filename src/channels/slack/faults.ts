@@ -5,11 +5,11 @@ import {
   WebAPIRateLimitedError,
   WebAPIRequestError,
 } from '@slack/web-api';
+import { DeliveryFault, whyFetchFailed } from '../../gate/errors.ts';
 import pRetry from 'p-retry';
-import { DeliveryFault } from '../../gate/errors.ts';
 
 const RATE_LIMITED = /^(ratelimited|rate_limited)$/;
-const BAD_TOKEN =
+export const BAD_TOKEN =
   /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
 export const BAD_MESSAGE =
   /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch)/;
@@ -57,10 +57,6 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof WebAPIPlatformError ? error.data.error : undefined;
 }
 
-export function isBadToken(error: unknown): boolean {
-  return BAD_TOKEN.test(codeOf(error) ?? '');
-}
-
 export function rateLimitWait(error: unknown): number | undefined {
   if (error instanceof WebAPIRateLimitedError) return error.retryAfter * 1000;
   if (error instanceof DeliveryFault) return error.retryAfter;
@@ -76,13 +72,9 @@ export function didNothing(error: unknown): boolean {
 /** Whether a request was sent and got no response, so that Slack may yet act on it. */
 export function mayStillArrive(error: unknown): boolean {
   return (
-    error instanceof WebAPIRequestError && !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(whyUnanswered(error))
+    error instanceof WebAPIRequestError &&
+    !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(whyFetchFailed(error.original))
   );
-}
-
-function whyUnanswered({ original }: WebAPIRequestError): string {
-  const { name, cause } = original as { name: string; cause?: { code?: string } };
-  return cause?.code ?? name;
 }
 
 /** Converts a Slack error to a `DeliveryFault`. Any other error, such as the store's, is returned as it is. */
@@ -92,7 +84,7 @@ export function faultOf(error: unknown, place: string): unknown {
   if (retryAfter !== undefined) return new DeliveryFault('Slack asked to slow down.', { retryAfter });
   if (error instanceof WebAPIHTTPError) return new DeliveryFault(`Slack answered HTTP ${error.statusCode}.`);
   if (error instanceof WebAPIRequestError)
-    return new DeliveryFault(`Slack did not answer (${whyUnanswered(error)}).`, { cause: error });
+    return new DeliveryFault(`Slack did not answer (${whyFetchFailed(error.original)}).`, { cause: error });
   if (!(error instanceof WebAPIPlatformError)) return error;
 
   const { error: code, needed = 'needed' } = error.data as { error: string; needed?: string };

@@ -19,8 +19,8 @@ export const isUserId = (address: string): boolean => /^[UW][A-Z0-9]+$/.test(add
 export interface People {
   /** The app's own bot and its workspace. */
   self(): Promise<{ userId: string; name: string; teamId: string; team: string }>;
-  /** `undefined` for an unknown or deactivated account. */
-  byId(id: string): Promise<Person | undefined>;
+  /** The person behind a member id. `undefined` for a conversation. */
+  addressee(address: string): Promise<Person | undefined>;
   /** Someone who has just acted. If Slack has no profile for them, they count as a guest. */
   actor(id: string): Promise<Person>;
   lookUp(name: string): Promise<Person[]>;
@@ -67,7 +67,11 @@ export function createPeople(web: WebClient): People {
 
   return {
     self,
-    byId,
+    async addressee(address) {
+      const person = isUserId(address) ? await byId(address) : undefined;
+      if (!isUserId(address) || (person && person.standing !== 'bot')) return person;
+      throw permanentFault(`${address} is not an active person in this workspace. Check the member id.`);
+    },
     actor: async (id) => (await byId(id)) ?? { id, name: id, channel: 'slack', standing: 'guest' },
 
     async lookUp(name) {

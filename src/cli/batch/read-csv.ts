@@ -62,8 +62,7 @@ export function readCsv(source: string): { rows: Row[]; notes: string[] } {
   const names = namesOf(header, at + 1);
   const width = names.filter(isFilled).length;
   const filled = records.slice(at + 1).filter((cells) => cells.some(isFilled));
-  // Some programs drop a row's empty last cells. A short row is refused only if other rows always fill those
-  // cells.
+  // Some programs drop a row's empty last cells, so a short row is refused only if other rows always fill them.
   const needed =
     1 +
     names.findLastIndex((name, column) => {

@@ -48,10 +48,7 @@ interface FixOutcome extends BatchOutcome {
   member: ReviewView | undefined;
 }
 
-/**
- * Makes the previewed changes, or `only` some, as this person's edits. It approves nothing.
- * `undefined` for a token that is old or someone else's.
- */
+/** Saves the previewed changes, or `only` some, as this person's edits. `undefined` for an old or foreign token. */
 export async function acceptFix(
   desk: Desk,
   person: Person,

@@ -41,10 +41,7 @@ function hold(desk: Desk, person: Person, id: string, ttl: number): Promise<bool
   return desk.lease(`draft:${id}`, personKey(person), ttl);
 }
 
-/**
- * The draft that this person should look at, which nobody else is given for a few minutes. Asking again gives the same
- * one until it is answered or skipped.
- */
+/** The draft for this person, until they answer or skip it. Nobody else is given it for a few minutes. */
 export async function nextDraft(
   desk: Desk,
   scope: ReviewerScope,

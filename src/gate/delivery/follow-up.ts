@@ -1,6 +1,6 @@
 import type { Channel } from '../channel.ts';
 import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
-import type { Bookkeeping } from '../review/decide.ts';
+import type { Bookkeeping } from '../review/events.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import type { ReviewState } from '../review/state.ts';
 import { viewOf, type ReviewView } from '../review/view.ts';

@@ -62,8 +62,7 @@ async function recordFailure(
   const now = core.now();
   const delivery = state.deliveries[number] as Delivery;
   const cause = causeOf(error);
-  const { permanent, retryAfter } =
-    error instanceof DeliveryFault ? error : { permanent: false, retryAfter: undefined };
+  const { permanent, retryAfter } = error instanceof DeliveryFault ? error : new DeliveryFault(cause);
 
   const failing = (failingSince: number): Promise<unknown> =>
     commit(core, state, { type: 'attempt-failed', delivery: number, failingSince, cause });

@@ -1,5 +1,5 @@
 import { hashJson, type Json } from '../content/json.ts';
-import type { ReviewEvent } from './events.ts';
+import type { Actor, ReviewEvent } from './events.ts';
 import { evolve } from './evolve.ts';
 import type { ReviewState } from './state.ts';
 
@@ -19,6 +19,8 @@ export interface AuditEntry {
   hash: string;
 }
 
+const GATE: Actor = { id: 'gate', name: 'gate', channel: 'gate' };
+
 export function hashEntry(entry: Omit<AuditEntry, 'hash'>): string {
   return hashJson({ ...entry, hash: undefined });
 }
@@ -36,15 +38,9 @@ export function applyAndAudit(
     state = evolve(state, event, now);
     const data = dataOf(state, event);
     if (!data) continue;
-    const actor = ('actor' in event ? event.actor : undefined) ?? {
-      id: 'gate',
-      name: 'gate',
-      channel: 'gate',
-    };
-    const delivery =
-      'delivery' in event && typeof event.delivery === 'number'
-        ? state.deliveries[event.delivery]
-        : undefined;
+    const actor = ('actor' in event ? event.actor : undefined) ?? GATE;
+    const number = 'delivery' in event ? event.delivery : undefined;
+    const delivery = typeof number === 'number' ? state.deliveries[number] : undefined;
     const body = {
       review: state.id,
       seq: state.audit.length + 1,

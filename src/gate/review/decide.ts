@@ -1,6 +1,6 @@
 import { decideSubmission, type DecisionSettings } from './decide-submission.ts';
 import { withRequester } from './eligibility.ts';
-import type { Actor, Confirmation, Decision, ReviewEvent } from './events.ts';
+import type { Actor, Bookkeeping, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { canEscalate, checkAudience, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
 import {
@@ -12,24 +12,6 @@ import {
   type ReviewState,
 } from './state.ts';
 import type { Submission } from './submission.ts';
-
-/** Facts about work that was done. They are recorded as they are, and decide nothing. */
-export type Bookkeeping = Extract<
-  ReviewEvent,
-  {
-    type:
-      | 'looked-up'
-      | 'outside-known'
-      | 'attempted'
-      | 'attempt-failed'
-      | 'recovered'
-      | 'shown'
-      | 'reminded'
-      | 'caught-up'
-      | 'announced'
-      | 'noted';
-  }
->;
 
 export type Command =
   | { type: 'submit'; delivery: number; submission: Submission }

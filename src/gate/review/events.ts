@@ -15,22 +15,28 @@ export interface Confirmation {
   listens: boolean;
 }
 
-export type ReviewEvent =
-  | { type: 'opened'; actor: Actor }
-  | { type: 'routed'; delivery: Delivery }
+/** Facts about work that was done. They are recorded as they are, and decide nothing. */
+export type Bookkeeping =
   | { type: 'looked-up'; roster: ReviewState['roster'] }
-  | { type: 'enrolled'; delivery: number; reach: string[] | undefined }
   | { type: 'outside-known'; delivery: number; outside: boolean | undefined }
   | { type: 'attempted'; delivery: number }
   | { type: 'attempt-failed'; delivery: number; failingSince: number; cause: string }
-  | ({ type: 'delivered' } & Confirmation)
   /** A message was found, or its sending finished, after the delivery had been given up. */
   | { type: 'recovered'; delivery: number; receipt: Json | undefined }
-  | { type: 'delivery-failed'; delivery: number; cause: string }
   | { type: 'shown'; delivery: number; revision: number; hash: string; receipt?: Json | undefined }
   | { type: 'reminded'; delivery: number; sent: boolean }
-  | { type: 'closing'; until: number }
   | { type: 'caught-up'; delivery: number }
+  | { type: 'announced' }
+  | { type: 'noted'; actor: Actor; name: string; data: Record<string, Json> };
+
+export type ReviewEvent =
+  | Bookkeeping
+  | { type: 'opened'; actor: Actor }
+  | { type: 'routed'; delivery: Delivery }
+  | { type: 'enrolled'; delivery: number; reach: string[] | undefined }
+  | ({ type: 'delivered' } & Confirmation)
+  | { type: 'delivery-failed'; delivery: number; cause: string }
+  | { type: 'closing'; until: number }
   | { type: 'accepted'; command: string }
   | { type: 'edited'; actor: Person; edits: Edit[]; total: Edit[]; hash: string }
   | { type: 'commented'; actor: Person; comment: StoredComment }
@@ -39,9 +45,7 @@ export type ReviewEvent =
   | { type: 'stage-passed' }
   | { type: 'ended'; status: Exclude<Status, 'pending'>; actor?: Actor; reason?: string | undefined }
   | { type: 'revised'; actor: Actor; by: string }
-  | { type: 'claimed'; actor: Actor }
-  | { type: 'announced' }
-  | { type: 'noted'; actor: Actor; name: string; data: Record<string, Json> };
+  | { type: 'claimed'; actor: Actor };
 
 export type RefusalCode =
   | 'unknown'

@@ -115,20 +115,15 @@ export function checkAudience(
       !reached.includes(address) &&
       !isRequester(state, { id: address, name: address, email: address, channel: '' }),
   );
+  const fresh = {
+    stage: state.stage,
+    role: 'approver',
+    status: 'sending',
+    since: now,
+    enrolled: true,
+  } as const;
   const added = unreached.flatMap(({ fault, ...route }): Delivery[] =>
-    reach && fault === undefined
-      ? [
-          {
-            stage: state.stage,
-            ...route,
-            role: 'approver',
-            status: 'sending',
-            since: now,
-            enrolled: true,
-            reach: [route.address],
-          },
-        ]
-      : [],
+    reach && fault === undefined ? [{ ...fresh, ...route, reach: [route.address] }] : [],
   );
 
   const others = stageDeliveries(state).filter((other) => other !== delivery && other.enrolled);

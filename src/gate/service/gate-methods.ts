@@ -71,10 +71,7 @@ function withOwnContent<T>(review: Review, original: T): Review<T> {
   if (!review.result) return review as Review<T>;
   const { feedback, ...result } = review.result;
   try {
-    return {
-      ...review,
-      result: { ...result, ...(feedback && { feedback }), content: apply(original, feedback) },
-    };
+    return { ...review, result: { ...review.result, content: apply(original, feedback) } };
   } catch (error) {
     // A rejected or escalated round can be returned for a different draft, which its edits do not fit.
     if (result.approved || !(error instanceof FeedbackStaleError)) throw error;

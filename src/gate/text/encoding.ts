@@ -33,3 +33,17 @@ export function encodeLike(original: Uint8Array, text: string): Buffer {
 }
 
 export const startsWithUtf8Mark = ([a, b, c]: Uint8Array): boolean => a === 0xef && b === 0xbb && c === 0xbf;
+
+/** All the bytes, or `undefined` as soon as there are more than `most`. */
+export async function readUpTo(
+  chunks: AsyncIterable<Uint8Array> | [],
+  most: number,
+): Promise<Buffer | undefined> {
+  const read: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    if ((size += chunk.length) > most) return undefined;
+    read.push(chunk);
+  }
+  return Buffer.concat(read);
+}

@@ -11,7 +11,7 @@ import type { LocalSlack } from '../slack/slack.ts';
 import { Act, perform } from './act.ts';
 import { renderDocument } from './document.ts';
 import { FRAME_PERMISSIONS } from './mailbox.ts';
-import { STYLE } from './style/sheet.ts';
+import { STYLE } from './style.ts';
 import { readVisit } from './visit.ts';
 
 const PAGE_POLICY =

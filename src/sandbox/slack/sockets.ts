@@ -78,8 +78,7 @@ export function createSockets(workspace: Workspace): Sockets {
       else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     },
     send(envelope, signal, index) {
-      // Round robin per envelope type, so that events between two clicks cannot keep the clicks on one
-      // socket.
+      // Each envelope type has its own turn, so that events between two clicks cannot keep the clicks on one socket.
       const turn = turns.get(envelope.type) ?? 0;
       turns.set(envelope.type, turn + 1);
       const socket = open.length > 0 ? open[index ?? turn % open.length] : [...leaving].at(-1);

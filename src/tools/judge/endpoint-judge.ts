@@ -1,7 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
-import { parseObject } from '../../gate/content/json.ts';
+import { parseJson } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
+import { readUpTo } from '../../gate/text/encoding.ts';
 import type { Judge, JudgeRequest } from './judge.ts';
 import { VERDICT_SCHEMA } from './prompt.ts';
 
@@ -110,23 +111,10 @@ async function post(
       signal,
     });
     const seconds = parseFloat(response.headers.get('retry-after') ?? '');
-    return {
-      status: response.status,
-      body: await jsonOf(response),
-      ...(seconds >= 0 && { retryAfter: seconds * 1000 }),
-    };
+    const body = parseJson((await readUpTo(response.body ?? [], MAX_REPLY_BYTES))?.toString());
+    return { status: response.status, body, ...(seconds >= 0 && { retryAfter: seconds * 1000 }) };
   } catch (error) {
     signal.throwIfAborted();
     return { status: 0, body: { error: messageOf((error as Error).cause ?? error) } };
   }
-}
-
-async function jsonOf(response: Response): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > MAX_REPLY_BYTES) return undefined;
-    chunks.push(chunk);
-  }
-  return parseObject(Buffer.concat(chunks).toString());
 }

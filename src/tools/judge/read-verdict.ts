@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../../gate/content/json.ts';
 import type { Opinion } from './judge.ts';
 
 const MAX_REASON_LENGTH = 1500;
@@ -18,14 +19,9 @@ export function readVerdict(reply: unknown): Opinion {
 
 function parseReply(reply: string): unknown {
   const json = FENCED.exec(reply)?.[1] ?? reply;
-  try {
-    const value: unknown = JSON.parse(json);
-    // JSON.parse would let the last of two verdicts win.
-    const verdicts = [...json.matchAll(STRING)].filter(
-      ([, text = '', colon]) => colon && JSON.parse(text) === 'pass',
-    );
-    return verdicts.length === 1 ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  // JSON.parse would let the last of two verdicts win.
+  const verdicts = [...json.matchAll(STRING)].filter(
+    ([, text, colon]) => colon && parseJson(text) === 'pass',
+  );
+  return verdicts.length === 1 ? parseJson(json) : undefined;
 }

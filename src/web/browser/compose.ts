@@ -40,7 +40,7 @@ async function preview(): Promise<void> {
   } catch {
     if (signal.aborted) return;
     changes.innerHTML =
-      '<p class="notice wary">Your edits cannot be previewed just now. They are still in the fields.</p>';
+      '<p class="notice warning">Your edits cannot be previewed just now. They are still in the fields.</p>';
     previewTimer = setTimeout(() => void preview(), 3000);
   }
   labelSendButton();

@@ -38,7 +38,7 @@ function badge({ status, deadline }: ReviewView): Child {
     return markup`<span class="tag ${toneOf(status)}">${(STATUS_LABELS as Record<string, string>)[status] ?? status}</span>`;
   return (
     deadline !== null &&
-    markup`<span class="tag${deadline - Date.now() < SOON && ' wary'}">Due ${fromNow(deadline)}</span>`
+    markup`<span class="tag${deadline - Date.now() < SOON && ' warning'}">Due ${fromNow(deadline)}</span>`
   );
 }
 
@@ -83,7 +83,7 @@ export function inboxPage(waiting: Listing, user: SignedIn, message: Child): Web
     title: tabTitle(waiting),
     bar: inboxBar(user, 'inbox'),
     main: markup`<div class="listing">${message}
-<p id="offline" class="notice wary" role="status" hidden>The gate does not answer just now. This list comes back by itself.</p>
+<p id="offline" class="notice warning" role="status" hidden>The gate does not answer just now. This list comes back by itself.</p>
 <div id="waiting" data-source="${user.home}/waiting">${waitingList(waiting, user)}</div></div>`,
     scripts: ['live-list', 'shortcuts'],
   };

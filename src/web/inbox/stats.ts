@@ -93,7 +93,7 @@ export function drawStats({ filter, figures, words, cut }: StatsPage, user: Sign
     main: markup`<div class="listing"><h1>Statistics</h1>
 <form class="search" action="${url}"><input name="campaign" value="${verbatim(filter.campaign)}" aria-label="Campaign" placeholder="Every campaign">
 <select name="days" aria-label="Period">${options(Object.entries(PERIODS), filter.days)}</select><button>Show</button></form>
-${cut && markup`<p class="notice wary">These figures cover the newest ${figures.total} reviews. Choose a shorter period.</p>`}
+${cut && markup`<p class="notice warning">These figures cover the newest ${figures.total} reviews. Choose a shorter period.</p>`}
 ${headline(figures)}
 ${figures.decided > 0 ? [byDay(figures), byTime(figures)] : markup`<div class="card empty"><b>Nobody has decided a review in this period</b></div>`}
 ${ranking('Commonest edits', edits)}${ranking('Commonest reasons for a no', reasons)}

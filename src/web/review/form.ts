@@ -1,5 +1,5 @@
 import type { Field } from '../../gate/content/feedback/fields.ts';
-import { readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
+import { asReturned, readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
@@ -53,9 +53,7 @@ export function restoreHidden(field: Pick<Field, 'value'>, typed: string): strin
 }
 
 /** A digest that ignores what a browser changes in an untouched input, such as line ends. */
-export function digestOf(text: string): string {
-  return sha256(text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim()).slice(0, 20);
-}
+export const digestOf = (text: string): string => sha256(asReturned(text)).slice(0, 20);
 
 export function readForm(posted: URLSearchParams): PostedForm {
   const values = new Map(posted);

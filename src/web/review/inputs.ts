@@ -47,7 +47,7 @@ export function formInputs(
     notices: [
       unsent({ edits: posted.edits.filter(({ id }) => !typed.has(id)) }, draftFields(view)),
       isNews &&
-        markup`<p class="notice wary" role="status">${warning.text} If that is what you mean, approve it as it is.</p>`,
+        markup`<p class="notice warning" role="status">${warning.text} If that is what you mean, approve it as it is.</p>`,
       hiddenInput('warned', warning?.key),
     ],
     preview: markup`<div id="changes">${ownEdits(view, edited)}</div>`,
@@ -75,7 +75,7 @@ export function ownEdits(view: ReviewView, { content, problems }: FormReading): 
   return (
     changes.length > 0 && [
       card('Your edits', changeRows(changes)),
-      warning && markup`<p class="notice wary">${warning.text}</p>`,
+      warning && markup`<p class="notice warning">${warning.text}</p>`,
     ]
   );
 }

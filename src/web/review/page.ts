@@ -63,7 +63,7 @@ ${inputs ? inputs.notices : page.form && unsent(page.form, draftFields(view))}${
   const form = markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${inputs?.isEditing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${changeMarker(view)}"${page.form && ' data-posted'}>
 <button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
 ${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', surround?.csrf)}
-<p id="moved" class="notice wary top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
+<p id="moved" class="notice warning top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
 ${columns}
 <div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>
 </form>`;

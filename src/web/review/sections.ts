@@ -1,14 +1,11 @@
 import { abridgeRuns, type FieldChange, type Run } from '../../gate/content/feedback/changes.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { factText, type Fact, type Note, type Section, type Tone } from '../../present/section.ts';
+import { factText, type Fact, type Note, type Section } from '../../present/section.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
 import { fromNow, timeElement } from '../markup/time.ts';
 import { fieldRow, type DraftOptions } from './draft.ts';
 
 const CONTEXT_LENGTH = 120;
-
-/** The class that colours a tag or a notice. */
-export const toneClass = (tone: Tone): string => (tone === 'warning' ? 'wary' : tone);
 
 export function card(title: Child, rows: Child): Child {
   return markup`<section class="card"><h2>${title}</h2><ul class="rows">${rows}</ul></section>`;
@@ -46,7 +43,7 @@ export function factRow({ time, ...fact }: Fact): Child {
 }
 
 function outcomeNotice({ tone, label, text }: Note): Child {
-  return markup`<p class="notice ${toneClass(tone)}" id="outcome"><b>${label}</b> <span class="text">${prose(text)}</span></p>`;
+  return markup`<p class="notice ${tone}" id="outcome"><b>${label}</b> <span class="text">${prose(text)}</span></p>`;
 }
 
 export function noteRow(
@@ -56,7 +53,7 @@ export function noteRow(
 ): Child {
   const name =
     attachment === undefined
-      ? markup`<span class="tag ${toneClass(tone)}">${prose(label)}</span>`
+      ? markup`<span class="tag ${tone}">${prose(label)}</span>`
       : markup`<a href="${url}/attachments/${attachment}" download>${prose(label)}</a>`;
   const about = markup`<span class="soft">${[...details, ...(id ? [id] : [])].join(' · ')}</span>`;
   if (!id) return markup`<li>${name} <span class="text">${prose(text)}</span> ${about}</li>`;

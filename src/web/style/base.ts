@@ -24,7 +24,7 @@ kbd { border: 1px solid var(--line); color: var(--soft); white-space: nowrap; }
 .tag { padding: .05rem .55rem; border-radius: 1rem; background: var(--wash); font-size: .8rem; font-weight: 600; white-space: nowrap; }
 .good { border-color: transparent; background: var(--green-wash); color: var(--green); }
 .bad { border-color: transparent; background: var(--red-wash); color: var(--red); }
-.wary { border-color: transparent; background: var(--amber-wash); color: var(--amber); }
+.warning { border-color: transparent; background: var(--amber-wash); color: var(--amber); }
 .notice a { color: inherit; }
 .facts { display: flex; flex-wrap: wrap; gap: .15rem 1.1rem; color: var(--soft); font-size: .875rem; }
 .facts b { color: var(--ink); font-weight: 500; }

@@ -12,7 +12,7 @@ import type { Workspace } from '../../../channels/slack/workspace.ts';
 import { draftStep, listStep } from '../../../gate/campaign/flow.ts';
 import { leaveQueue, type Move } from '../../../gate/campaign/queue.ts';
 import { TIMED_OUT, withTimeout } from '../../../gate/time/timeout.ts';
-import { publishHome } from '../home/home.ts';
+import { publishHome } from '../home.ts';
 import { ACK_WITHIN, reportError } from '../interaction.ts';
 import { openModal, placeholder, replaceModal } from '../modals.ts';
 import { textMessage } from '../reply-privately.ts';
@@ -21,16 +21,10 @@ import { press } from './presses.ts';
 import { loadSession, type QueueSession } from './session.ts';
 import { drawList, drawStep } from './steps.ts';
 
-export function handleQueue(app: App, workspace: Workspace): void {
-  handleQueueOpening(app, workspace);
-  handleModalButtons(app, workspace);
-  for (const callbackId of Object.values(QUEUE_MODALS)) handleModalSubmit(app, workspace, callbackId);
-}
-
 const showNext = async (session: QueueSession, move: Move): Promise<ModalView> =>
   drawStep(session, await draftStep(session, undefined, move));
 
-function handleQueueOpening(app: App, workspace: Workspace): void {
+export function handleQueue(app: App, workspace: Workspace): void {
   const first: Record<string, (session: QueueSession) => Promise<ModalView>> = {
     [QUEUE_ACTIONS.next]: (session) => showNext(session, { prefer: session.version?.id }),
     [QUEUE_ACTIONS.list]: (session) => drawList(session, (fits) => listStep(session, fits)),
@@ -44,6 +38,8 @@ function handleQueueOpening(app: App, workspace: Workspace): void {
       await openModal(workspace, body, preparing);
     });
   }
+  handleModalButtons(app, workspace);
+  for (const callbackId of Object.values(QUEUE_MODALS)) handleModalSubmit(app, workspace, callbackId);
 }
 
 /** Runs `act` in the modal's session. After a refusal or an error the modal stays, with a warning. */

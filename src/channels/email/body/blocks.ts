@@ -1,4 +1,4 @@
-import type { Run } from '../../../gate/content/feedback/changes.ts';
+import { textWithout, type Run } from '../../../gate/content/feedback/changes.ts';
 import type { Tone } from '../../../present/section.ts';
 
 /**
@@ -20,13 +20,8 @@ export function sidesOf(
   runs: Run[],
   show: (run: Run) => string,
 ): { label: string; value: string }[] {
-  const without = (kind: Run['kind']): string =>
-    runs
-      .filter((run) => run.kind !== kind)
-      .map(show)
-      .join('');
   return [
-    { label: `${label}, before`, value: without('added') },
-    { label: `${label}, now`, value: without('removed') },
+    { label: `${label}, before`, value: textWithout('added', runs, show) },
+    { label: `${label}, now`, value: textWithout('removed', runs, show) },
   ];
 }

@@ -56,17 +56,10 @@ export function linkLabel(view: ReviewView): string | undefined {
   return view.attachments.some(({ bytes }) => bytes) ? 'Download its files from the review page' : undefined;
 }
 
-function body({ view, compared }: Showing): KnownBlock[] | undefined {
-  const marked = compared && textBlocks(wholeDraft(view, compared));
-  if (marked && hasRoomFor(marked)) return [...marked, LEGEND];
-  const unmarked = textBlocks(wholeDraft(view));
-  return hasRoomFor(unmarked) ? unmarked : undefined;
-}
-
 /** One draft, whole. It has an Approve button only when all of it can be read. */
-export function draftModal(showing: Showing): QueueModal {
-  const { view, left, link, notice } = showing;
-  const text = body(showing);
+export function draftModal({ view, compared, left, link, notice }: Showing): QueueModal {
+  const marked = compared && [...textBlocks(wholeDraft(view, compared)), LEGEND];
+  const text = marked && hasRoomFor(marked) ? marked : [textBlocks(wholeDraft(view))].find(hasRoomFor);
   const obstacle = text
     ? awaitsFiles(view) && 'Its files are still on their way to the thread, so it cannot be approved yet.'
     : 'This draft is too long for Slack to show.';

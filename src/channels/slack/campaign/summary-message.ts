@@ -10,7 +10,7 @@ import { findPosted, messageArguments, postOnce } from '../post-once.ts';
 import type { Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
 import { retryLater, withLock, withSharedLock } from './locks.ts';
-import { clearNotified, markNotified } from './notify.ts';
+import { setNotified } from './notify.ts';
 import { summaryCard, type CampaignStatus } from './summary-card.ts';
 import { isInConversations } from './visibility.ts';
 
@@ -114,9 +114,10 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
     (await updated(await findPosted(workspace, posting))) ??
     (open ? await postOnce(workspace, posting, card) : undefined);
   if (ts === undefined) return undefined;
-  if (ts !== known?.ts) await markNotified(workspace, { channel, thread: ts }, status.waiting);
-  else if (needsNotifying(known, status))
-    await clearNotified(workspace, { channel, thread: ts }, status.waiting);
+  // A newly posted message mentions the approvers itself.
+  const isNew = ts !== known?.ts;
+  if (isNew || needsNotifying(known, status))
+    await setNotified(desk.records, { channel, thread: ts }, status.waiting, isNew);
   const summary = { ts, open, outside, emptySince, digest, confirmedAt: Date.now(), arriving };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: RECORD_TTL });
   await writeRecord(desk.records, locationKey(location), summary, RECORD_TTL);

@@ -2,10 +2,11 @@ import type { KnownBlock, PlainTextOption } from '@slack/types';
 import { sha256 } from '../../../gate/content/json.ts';
 import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { draftFields } from '../../../present/draft.ts';
 import { DEFAULT_SEVERITY, type ReviewForm } from '../../../present/review-form.ts';
-import { button, option, plain } from '../text.ts';
-import { chosenIn, optionOf, textBox, type SubmittedView } from './form.ts';
+import { button, markup, option, plain, smallPrint } from '../text.ts';
+import { chosenIn, optionOf, textBox, VALUE, type SubmittedView } from './form.ts';
 
 export const COMMENT_ACTIONS = {
   add: 'review.add-comment',
@@ -107,4 +108,41 @@ export function readComments(
     const severity = SEVERITIES.find((one) => one === chosen(COMMENT_ACTIONS.severity)) ?? DEFAULT_SEVERITY;
     return { severity, text: typed.get(COMMENT + index)?.trim() ?? '', ...(anchor && { anchor }) };
   });
+}
+
+export const WAIVER = 'waiver';
+export const OBJECTION = 'objection:';
+const MOST_OBJECTIONS = 12;
+
+export function objectionInputs({ objections }: ReviewForm): KnownBlock[] {
+  if (objections.length === 0) return [];
+  const inputs = objections.slice(0, MOST_OBJECTIONS).map(({ note, choices }): KnownBlock => ({
+    type: 'input',
+    block_id: OBJECTION + note.id,
+    label: plain(`${note.id}, ${note.label}: ${note.text}`, 600),
+    hint: plain(
+      `Raised by ${note.details.join(', ')}${note.quote ? `: “${oneLine(note.quote, 120)}”` : ''}`,
+      400,
+    ),
+    optional: true,
+    element: {
+      type: 'radio_buttons',
+      action_id: VALUE,
+      options: choices.map(optionOf),
+      initial_option: optionOf(choices[0]!),
+    },
+  }));
+  const rest = objections.length - inputs.length;
+  return [
+    { type: 'header', text: plain('Open objections') },
+    ...inputs,
+    ...(rest > 0 ? [smallPrint(markup(`${rest} more are listed here once these are settled.`))] : []),
+    {
+      type: 'input',
+      block_id: WAIVER,
+      label: plain('Reason for waiving'),
+      optional: true,
+      element: textBox(),
+    },
+  ];
 }

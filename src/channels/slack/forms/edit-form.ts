@@ -6,7 +6,14 @@ import { editableFields, reviewForm } from '../../../present/review-form.ts';
 import { richText } from '../rich-text.ts';
 import { plain } from '../text.ts';
 import { readVersionRef } from '../version-ref.ts';
-import { commentCount, commentInputs, readComments } from './comment-inputs.ts';
+import {
+  commentCount,
+  commentInputs,
+  OBJECTION,
+  objectionInputs,
+  readComments,
+  WAIVER,
+} from './comment-inputs.ts';
 import {
   blockIdOf,
   FIELD_LENGTH,
@@ -25,7 +32,6 @@ import {
   warning,
   type SubmittedView,
 } from './form.ts';
-import { OBJECTION, objectionInputs, WAIVER } from './objection-inputs.ts';
 import { REASON, reasonInput, topFindings } from './reason-form.ts';
 import { typedTexts } from './restore-text.ts';
 

@@ -1,4 +1,5 @@
 import type { Finding } from '../../gate.ts';
+import { clip } from '../../text/format.ts';
 import { leaves } from '../content.ts';
 import type { Json } from '../json.ts';
 import { outsideRecipients } from '../recipients.ts';
@@ -31,10 +32,7 @@ interface InspectOptions {
   recipients?: readonly string[] | undefined;
 }
 
-/**
- * Warns of what a reviewer could miss. Pure, and linear in the size of the content. Findings are capped per
- * check, so that many of one kind cannot bury another.
- */
+/** Warns of what a reviewer could miss, in linear time. Each check is capped, so that it cannot bury another. */
 export function inspectContent(content: unknown, options: InspectOptions): Finding[] {
   const fields = leaves(content as Json).map(({ path, value }) => ({
     path,
@@ -65,9 +63,7 @@ function warnOfOutsiders(content: unknown, { internalDomains, recipients }: Insp
 
 function list(found: string[]): string {
   const distinct = [...new Set(found)];
-  const shown = distinct
-    .slice(0, EXAMPLES_PER_FINDING)
-    .map((text) => (text.length > 160 ? `${text.slice(0, 160).toWellFormed()}…` : text));
+  const shown = distinct.slice(0, EXAMPLES_PER_FINDING).map((text) => clip(text, 161));
   const more = distinct.length - shown.length;
   return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -23,8 +23,7 @@ export function linksIn(text: string): Link[] {
 function referenceLinks(text: string): Link[] {
   const targets = new Map<string, string>();
   for (const [, name = '', target = ''] of text.matchAll(MARKDOWN_DEFINITION)) {
-    // The first definition wins. It is truncated because every use parses it again, and only the host
-    // matters.
+    // The first definition wins. It is cut because every use parses it again, and only the host matters.
     if (!targets.has(name.toLowerCase())) targets.set(name.toLowerCase(), target.slice(0, 2000));
   }
   if (targets.size === 0) return [];

@@ -66,3 +66,7 @@ export function abridgeRuns(runs: Run[], around: number): Run[] {
     return { ...run, text: kept.join(head && tail ? ' … ' : '…') };
   });
 }
+
+/** The text before a change, without what was `added`, or after it, without what was `removed`. */
+export const textWithout = (kind: Run['kind'], runs: Run[], show = ({ text }: Run): string => text): string =>
+  runs.flatMap((run) => (run.kind === kind ? [] : show(run))).join('');

@@ -14,7 +14,8 @@ export type FormReading =
   | { content?: never; problems: Record<string, string> };
 
 /** Applies the changes that a form makes even to untouched text. */
-const asReturned = (text: string): string => text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim();
+export const asReturned = (text: string): string =>
+  text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim();
 
 /** The content after a form made by `fields` with the same options. What nobody touched comes back byte for byte. */
 export function readFields(content: Json, values: FieldValues, options: FieldOptions = {}): FormReading {

@@ -17,10 +17,7 @@ export function renderedText(part: Part): string {
     .replace(/&(?:amp|lt|gt|quot|#39);/g, (entity) => ENTITIES[entity] ?? entity);
 }
 
-/**
- * Undoes smart quotes, long dashes and composed accents. Long runs of accents are broken up first, because
- * normalising one takes quadratic time.
- */
+/** Undoes smart quotes, long dashes and composed accents. Long runs of accents are split, or it takes quadratic time. */
 function plain(text: string): string {
   return text
     .replace(/[‘’‚‛]/g, "'")

@@ -207,8 +207,7 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
 
   function valueOf(name: string): string {
     const value = variables.get(name);
-    // For an unknown value, the variable's own name tells a reviewer more than the placeholder assigned to
-    // it.
+    // For an unknown value, the variable's name tells a reviewer more than its placeholder.
     return value === undefined || (!isKnown(value) && /^.\w*$/.test(value))
       ? hole(name)
       : reading.spend(value);

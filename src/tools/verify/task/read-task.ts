@@ -67,8 +67,7 @@ export async function readTask(project: Project, taskId: string, sources: Source
     const { staged, present } = workTree;
     const committed = committedFiles(project, head);
     const atBase = base ? committedFiles(project, base) : committed;
-    // Changing another task's contract counts as a write. Adding one counts only with `crossCheck`: tasks may
-    // be planned together.
+    // Changing another task's contract is a write. Adding one is only with `crossCheck`, as tasks may be planned together.
     const isOthersContract = (file: string): boolean =>
       isContract(file) && (sources.crossCheck || atBase.has(file));
     const isBookkeeping = (file: string): boolean =>

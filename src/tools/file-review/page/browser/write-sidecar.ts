@@ -1,8 +1,7 @@
 import type { Draft, DraftItem } from './draft.ts';
 import type { PageData } from './page-data.ts';
 
-// Text that the sidecar parser could mistake for a heading, label, quote, comment or edit, and so must be
-// fenced.
+// Text that must be fenced, or the parser could take it for a heading, label, quote, comment or edit.
 const MISREADABLE =
   /^[^\p{L}\d\n]*[#>]|^[-+=*_]|```|~~~|<!--|[\p{Cf}\r]|block|major|reject|^\P{L}*(?:b\d|x\]|blo|maj|rej|crit|minor|nit|edit|not[e ]|changes|approve|resolve|review|before|after)/imu;
 
