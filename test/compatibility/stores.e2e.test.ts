@@ -66,7 +66,7 @@ describe.each(formats)('a store of %s opens whole and goes on working', (format)
   test('from a backup', async () => {
     const dataDir = scratchFolder();
     const env = { HUMAN_GATE_DATA_DIR: dataDir };
-    const backup = join(FIXTURES, format, 'backup.jsonl');
+    const backup = join(FIXTURES, 'backups', `${format}.jsonl`);
     expect(await runCommand(['import', backup], { cwd: scratchFolder(), env })).toMatchObject({ code: 0 });
     await expectWhole({ dataDir }, env, json('embedded.expected.json'));
   });

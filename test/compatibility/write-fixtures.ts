@@ -89,7 +89,7 @@ save('embedded.expected.json', await fill({ redisUrl: '', url: '', dataDir }));
 copyFileSync(join(dataDir, 'gate.db'), join(folder, 'gate.db'));
 const runtime = await openRuntime({ config: { dataDir }, environment: {}, listens: false });
 await runtime.desk.storeId();
-await exportStore(runtime.core.store, join(folder, 'backup.jsonl'));
+await exportStore(runtime.core.store, join(folder, '..', 'backups', `format-${FORMAT}.jsonl`));
 await runtime.close();
 rmSync(dataDir, { recursive: true });
 
