@@ -104,6 +104,17 @@ function changesSinceLastRound({ lastRound, original, round }: ReviewView): Sect
     : { ...heading, layout: 'changes', changes };
 }
 
-/** Each layout holds its content under its own name. A draft is shown even when attachments are all that it has. */
-const hasContent = (section: Section): boolean =>
-  section.layout === 'fields' || (section as Section & Record<string, unknown[]>)[section.layout]!.length > 0;
+function hasContent(section: Section): boolean {
+  switch (section.layout) {
+    case 'facts':
+      return section.facts.length > 0;
+    case 'text':
+      return section.text !== '';
+    case 'notes':
+      return section.notes.length > 0;
+    case 'fields':
+      return true;
+    case 'changes':
+      return section.changes.length > 0;
+  }
+}

@@ -1,6 +1,7 @@
+import { isOwnRequest } from '../gate/campaign/waiting-for.ts';
 import { fields, type Field } from '../gate/content/feedback/fields.ts';
 import type { Severity } from '../gate/gate.ts';
-import { hasIdOrEmail, samePerson, type Person } from '../gate/review/person.ts';
+import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { commentNotes } from './notes.ts';
@@ -66,7 +67,6 @@ const WORDING_HINT = 'Only the words change. Formatting and link targets stay as
 
 /** @param maxLength The most that one of the channel's inputs holds. Longer text takes several. */
 export function reviewForm(view: ReviewView, person: Person, maxLength = Infinity): ReviewForm {
-  const isRequester = view.requesterId !== undefined && hasIdOrEmail(person, view.requesterId);
   const open = view.comments.filter((comment) => comment.open);
   const objections = commentNotes(view, true).map((note, index) => {
     const { id, author, round } = open[index]!;
@@ -77,7 +77,7 @@ export function reviewForm(view: ReviewView, person: Person, maxLength = Infinit
     fields: editableFields(view, maxLength),
     objections,
     severities: SEVERITY_CHOICES,
-    decisions: DECISIONS.filter(({ value }) => value !== 'approve' || !isRequester),
+    decisions: DECISIONS.filter(({ value }) => value !== 'approve' || !isOwnRequest(view, person)),
     reasonHint: reasonHint(view),
   };
 }

@@ -1,5 +1,5 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
-import { pageLink } from '../../channels/slack/campaign/draft-modal.ts';
+import { pageLink } from '../../channels/slack/campaign/page-link.ts';
 import { ACTIONS } from '../../channels/slack/card/card.ts';
 import { editForm } from '../../channels/slack/forms/edit-form.ts';
 import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';

@@ -72,7 +72,7 @@ function rowBlocks({ view, group, title, excerpt, facts }: ReviewRow, store: str
 }
 
 /** A row takes four blocks. */
-export function waitingList(views: ReviewView[], store: string, maxRows: number): Message {
+function waitingList(views: ReviewView[], store: string, maxRows: number): Message {
   const { rows, rest } = waitingRows(views, maxRows);
   const text = views.length === 0 ? NOTHING_WAITS : `${draftCount(views.length)} waiting for you`;
   const about = 'Reviews that you can decide appear here, from your channels and direct messages.';

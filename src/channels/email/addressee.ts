@@ -2,7 +2,7 @@ import { parseMailbox, type AddressRules } from '../../gate/address.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 
-export const EMAIL = 'email';
+const EMAIL = 'email';
 
 export const EMAIL_ADDRESSES = {
   name: EMAIL,

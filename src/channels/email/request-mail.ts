@@ -1,10 +1,9 @@
 import type { ReviewView } from '../../gate/review/view.ts';
 import { describeReview } from '../../present/describe-review.ts';
-import { draftFields } from '../../present/draft.ts';
 import type { Section } from '../../present/section.ts';
 import type { Block, MailBody } from './body/blocks.ts';
-import { bodyHtml } from './body/html.ts';
-import { draftBlock, headed, sectionBlocks } from './body/sections.ts';
+import { headed, sectionBlocks } from './body/sections.ts';
+import { beginningOf, fitsInMail } from './body/shorten.ts';
 
 /** The ways in which this reviewer can answer. At least one is there. */
 export interface AnswerOptions {
@@ -85,30 +84,4 @@ export function requestMail(view: ReviewView, request: Request): { body: MailBod
       ...headed('How to answer', smallPrint(view, request)),
     ],
   };
-}
-
-/** Gmail clips HTML at about 102 KB. This leaves room for the rest of the mail and for its encoding. */
-const ROOM = 76_000;
-
-/** Bytes as they travel: quoted-printable spends three on each one outside ASCII. */
-function weigh(blocks: Block[]): number {
-  const html = bodyHtml(blocks);
-  const ascii = html.replace(/[^\0-\x7f]/g, '').length;
-  return ascii + 3 * (Buffer.byteLength(html) - ascii);
-}
-
-export const fitsInMail = (blocks: Block[]): boolean => weigh(blocks) <= ROOM;
-
-/** The start of the content, enough to know what the review is about. */
-export function beginningOf(view: ReviewView): Block {
-  let left = 2000;
-  const fields = draftBlock(draftFields(view))
-    .fields.slice(0, 12)
-    .flatMap(({ label, value }) => {
-      if (left <= 0) return [];
-      const start = value.length > left ? `${value.slice(0, left).toWellFormed()} […]` : value;
-      left -= value.length;
-      return [{ label: label.slice(0, 100).toWellFormed(), value: start }];
-    });
-  return { kind: 'fields', fields };
 }

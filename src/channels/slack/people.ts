@@ -68,8 +68,9 @@ export function createPeople(web: WebClient): People {
   return {
     self,
     async addressee(address) {
-      const person = isUserId(address) ? await byId(address) : undefined;
-      if (!isUserId(address) || (person && person.standing !== 'bot')) return person;
+      if (!isUserId(address)) return undefined;
+      const person = await byId(address);
+      if (person && person.standing !== 'bot') return person;
       throw permanentFault(`${address} is not an active person in this workspace. Check the member id.`);
     },
     actor: async (id) => (await byId(id)) ?? { id, name: id, channel: 'slack', standing: 'guest' },

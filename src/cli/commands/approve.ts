@@ -86,7 +86,7 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
 }
 
 /** One typed line, or `''` after Ctrl-C or Ctrl-D. A `secret` is not echoed. */
-export function askAtTerminal(question: string, { secret = false } = {}): Promise<string> {
+function askAtTerminal(question: string, { secret = false } = {}): Promise<string> {
   const output = secret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
   const lines = createInterface({ input: process.stdin, output, terminal: true });
   if (secret) process.stderr.write(question);

@@ -3,7 +3,7 @@ import { openBackend } from '../../app/backend.ts';
 import { freezeContent } from '../../gate/content/content.ts';
 import { closeAfter } from '../../tools/close-after.ts';
 import { outputOption, print, printJson, type OutputFlags } from '../output.ts';
-import { describeReview } from '../review/history.ts';
+import { describeHistory } from '../review/history.ts';
 
 export function define(command: Command): void {
   command
@@ -16,7 +16,7 @@ export function define(command: Command): void {
         // Attachments are shown by their digests.
         if (review.result) review.result.content = freezeContent(review.result.content).content;
         if (output === 'json') printJson({ ...review, events });
-        else print(describeReview(review, events));
+        else print(describeHistory(review, events));
       });
     });
 }

@@ -18,7 +18,7 @@ function detailOf({ type, data }: AuditEntry): string {
     .join(': ');
 }
 
-export function describeReview(review: Review, events: AuditEntry[]): string[] {
+export function describeHistory(review: Review, events: AuditEntry[]): string[] {
   const { id, status, result, deadline, claimedAt } = review;
   const facts = Object.entries({
     Review: id,

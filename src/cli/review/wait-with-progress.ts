@@ -3,6 +3,7 @@ import type { Gate, Result, Review } from '../../gate/gate.ts';
 import { SILENT } from '../../gate/log.ts';
 import { resultOrThrow } from '../../gate/review/result.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
+import { withSignal } from '../../gate/time/timeout.ts';
 import { closeAfter } from '../../tools/close-after.ts';
 import { NO_REVIEWER } from '../../web/inbox/plugin.ts';
 import { listReviewers } from '../../web/inbox/reviewers.ts';
@@ -65,15 +66,14 @@ export async function waitWithProgress(
 ): Promise<Result<unknown> | undefined> {
   if (review.status !== 'pending' || review.id === null) return resultOrThrow(review);
   if (signal?.aborted) return undefined;
-  const interrupted = abortOnStop();
-  // Not `AbortSignal.any`: on Node 20 it lets the caller's timeout signal be garbage-collected before it fires.
-  signal?.addEventListener('abort', () => interrupted.abort());
-  const stopProgress = showProgress(gate, review, review.id);
+  const { id } = review;
+  const signals = [abortOnStop().signal, signal];
+  const stopProgress = showProgress(gate, review, id);
   try {
     await warnOfEmptyInbox(review);
-    return await gate.wait(review.id, { signal: interrupted.signal });
+    return await withSignal({ signals }, (either) => gate.wait(id, { signal: either }));
   } catch (error) {
-    if (interrupted.signal.aborted) return undefined;
+    if (signals.some((one) => one?.aborted)) return undefined;
     throw error;
   } finally {
     stopProgress();

@@ -46,6 +46,9 @@ export function hasApproved({ approvals }: ReviewView, person: Person): boolean 
   return approvals.some((approver) => samePerson(approver, person));
 }
 
+export const isOwnRequest = ({ requesterId }: ReviewView, person: Person): boolean =>
+  requesterId !== undefined && hasIdOrEmail(person, requesterId);
+
 export const awaitsVerdict = (view: ReviewView, person: Person): boolean =>
   view.open && !hasApproved(view, person);
 
@@ -78,8 +81,7 @@ export async function readWaiting(
   const checked = new Map<string, Promise<Answer>>();
 
   async function mayApprove(view: ReviewView): Promise<boolean> {
-    const asked = view.requesterId !== undefined && hasIdOrEmail(person, view.requesterId);
-    if (asked || !awaitsVerdict(view, person)) return false;
+    if (isOwnRequest(view, person) || !awaitsVerdict(view, person)) return false;
     if (view.awaited.length === 0) return (await desk.check(view, person)).accepted;
     // Checking named approvers asks the channel who they are, so drafts that await the same people share one answer.
     const key = JSON.stringify([view.address, view.awaited.map(personKey)]);

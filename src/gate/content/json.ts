@@ -44,5 +44,8 @@ export function parseJson(text = ''): unknown {
   }
 }
 
-export const parseObject = (text: string): Record<string, unknown> | undefined =>
-  [parseJson(text)].find(isPlainObject);
+/** `undefined` for text that is not a JSON object. */
+export function parseObject(text: string): Record<string, unknown> | undefined {
+  const value = parseJson(text);
+  return isPlainObject(value) ? value : undefined;
+}

@@ -44,7 +44,10 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
     }
     case 'catch-up': {
       const skipped = { type: 'caught-up', delivery } as const;
-      const act = (): Promise<Bookkeeping> => Promise.resolve(channel.catchUp?.(view)).then(() => skipped);
+      const act = async (): Promise<Bookkeeping> => {
+        await channel.catchUp?.(view);
+        return skipped;
+      };
       return { act, skipped, dueSince: state.deadline ?? dueSince, giveUpAt: state.closingUntil };
     }
     case 'remind': {

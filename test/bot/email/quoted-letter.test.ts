@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { htmlText } from '../../../src/bot/email/html-text.ts';
-import { typedText } from '../../../src/bot/email/intent.ts';
+import { typedText } from '../../../src/bot/email/typed-text.ts';
 import type { MailBody } from '../../../src/channels/email/body/blocks.ts';
 import { bodyHtml } from '../../../src/channels/email/body/html.ts';
 import { bodyText } from '../../../src/channels/email/body/text.ts';

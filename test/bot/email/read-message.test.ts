@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { createTransport } from 'nodemailer';
 import { expect, test } from 'vitest';
 import { isAuthentic } from '../../../src/bot/email/authentication.ts';
-import { typedText } from '../../../src/bot/email/intent.ts';
 import { LARGEST_MESSAGE, readMessage } from '../../../src/bot/email/read-message.ts';
+import { typedText } from '../../../src/bot/email/typed-text.ts';
 import { readPhrase } from '../../../src/present/phrases/read-phrase.ts';
 import { fillSample, SAMPLES } from './samples.ts';
 

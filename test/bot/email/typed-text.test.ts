@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { htmlText } from '../../../src/bot/email/html-text.ts';
-import { typedText } from '../../../src/bot/email/intent.ts';
+import { typedText } from '../../../src/bot/email/typed-text.ts';
 import { readPhrase } from '../../../src/present/phrases/read-phrase.ts';
 
 const SENDER = { name: 'Priya Raman-Holt', address: 'priya@northwind.example' };

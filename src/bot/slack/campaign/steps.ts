@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { ModalView } from '@slack/types';
-import { draftModal, linkLabel, pageLink } from '../../../channels/slack/campaign/draft-modal.ts';
+import { draftModal, linkLabel } from '../../../channels/slack/campaign/draft-modal.ts';
 import { fixModal } from '../../../channels/slack/campaign/fix-modal.ts';
 import { startList, type List } from '../../../channels/slack/campaign/list-modal.ts';
 import { modalOf, outcomeParagraphs, remark } from '../../../channels/slack/campaign/modal.ts';
+import { pageLink } from '../../../channels/slack/campaign/page-link.ts';
 import { refresh } from '../../../channels/slack/campaign/summary-message.ts';
 import { line, richText } from '../../../channels/slack/rich-text.ts';
 import { writeVersionRef } from '../../../channels/slack/version-ref.ts';

@@ -38,7 +38,7 @@ export const latestDigest = ({ records }: Desk, list: string): Promise<Digest | 
 export const keepDigest = ({ records }: Desk, list: string, digest: Digest): Promise<unknown> =>
   writeRecord(records, `mail:digest:${list}`, digest, 400 * 86_400_000);
 
-export const faultRecord = (list: string): string => `mail:digest-fault:${list}`;
+const faultRecord = (list: string): string => `mail:digest-fault:${list}`;
 
 export async function sharedFault(desk: Desk, list: string): Promise<DeliveryFault | undefined> {
   const fault = await readRecord<Fault>(desk.records, faultRecord(list));
@@ -52,6 +52,8 @@ export const shareFault = (
   ttl = FAULT_SHARED_FOR,
 ): Promise<unknown> =>
   writeRecord(desk.records, faultRecord(list), { message: fault.message, permanent: fault.permanent }, ttl);
+
+export const clearFault = (desk: Desk, list: string): Promise<void> => desk.records.delete(faultRecord(list));
 
 /**
  * Runs `act` while no other job, in any process, mails this list.

@@ -10,8 +10,8 @@ import type { OutgoingMail } from '../smtp.ts';
 import { withMessage } from '../thread.ts';
 import { digestAnswerMail, digestMail, digestSubject } from './digest-mails.ts';
 import {
+  clearFault,
   digestReceiptOf,
-  faultRecord,
   keepDigest,
   latestDigest,
   sharedFault,
@@ -114,7 +114,7 @@ export async function joinDigest(
     const { last, covers } = await standing();
     const digest = last && covers ? last : await renewed(last);
     await keepDigest(desk, list, digest);
-    if ((await sharedFault(desk, list))?.permanent === false) await desk.records.delete(faultRecord(list));
+    if ((await sharedFault(desk, list))?.permanent === false) await clearFault(desk, list);
     return { list, number: digest.number };
   });
 }

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { KnownBlock } from '@slack/types';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
-import { DeliveryFault } from '../../../gate/errors.ts';
-import type { Person } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { describeReview } from '../../../present/describe-review.ts';
 import { hasHtml } from '../../../present/draft.ts';
@@ -12,8 +10,7 @@ import { fitsEditForm } from '../forms/field-inputs.ts';
 import { warning } from '../forms/form.ts';
 import { REASON, reasonInput } from '../forms/reason-form.ts';
 import { heading, type Paragraph } from '../rich-text.ts';
-import { button, escapeMarkup, markup, plain, smallPrint } from '../text.ts';
-import type { Workspace } from '../workspace.ts';
+import { button, markup, plain, smallPrint } from '../text.ts';
 import { hasRoomFor, textBlocks, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
@@ -56,10 +53,17 @@ export function linkLabel(view: ReviewView): string | undefined {
   return view.attachments.some(({ bytes }) => bytes) ? 'Download its files from the review page' : undefined;
 }
 
+function body({ view, compared }: Showing): KnownBlock[] | undefined {
+  const marked = compared && textBlocks(wholeDraft(view, compared));
+  if (marked && hasRoomFor(marked)) return [...marked, LEGEND];
+  const unmarked = textBlocks(wholeDraft(view));
+  return hasRoomFor(unmarked) ? unmarked : undefined;
+}
+
 /** One draft, whole. It has an Approve button only when all of it can be read. */
-export function draftModal({ view, compared, left, link, notice }: Showing): QueueModal {
-  const marked = compared && [...textBlocks(wholeDraft(view, compared)), LEGEND];
-  const text = marked && hasRoomFor(marked) ? marked : [textBlocks(wholeDraft(view))].find(hasRoomFor);
+export function draftModal(showing: Showing): QueueModal {
+  const { view, left, link, notice } = showing;
+  const text = body(showing);
   const obstacle = text
     ? awaitsFiles(view) && 'Its files are still on their way to the thread, so it cannot be approved yet.'
     : 'This draft is too long for Slack to show.';
@@ -85,20 +89,4 @@ export function draftModal({ view, compared, left, link, notice }: Showing): Que
       ...(view.needsReason && !obstacle ? [reasonInput(view, `${REASON}:${fresh}`, true)] : []),
     ],
   };
-}
-
-/** The person's own link to the review page, or why there is none. Only they may be shown it. */
-export async function pageLink(
-  { desk }: Workspace,
-  view: ReviewView,
-  person: Person,
-  label: string,
-): Promise<KnownBlock> {
-  try {
-    const link = `<${escapeMarkup(await desk.link(view, person))}|${label}>`;
-    return smallPrint(markup(`🔗 ${link}. The link decides in your name, so keep it to yourself.`));
-  } catch (error) {
-    if (!(error instanceof DeliveryFault)) throw error;
-    return smallPrint(plain(`The review page is not available. ${error.message}`));
-  }
 }

@@ -1,6 +1,5 @@
 import { sha256 } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import type { Records } from '../../../gate/store.ts';
 import { campaignTitle } from '../../../present/campaign.ts';
 import { mentionsOf } from '../card/sections.ts';
 import { isUserId } from '../people.ts';
@@ -24,15 +23,16 @@ function keyOf(kind: Kind, { channel, thread }: Thread, { awaited }: ReviewView)
   return `slack:campaign-${kind}:${channel}:${thread}:${sha256(mentionsOf(awaited, 100)).slice(0, 16)}`;
 }
 
-/** Records whether these drafts' approvers are notified. If not, the next draft notifies them even in the quiet period. */
-export async function setNotified(
-  records: Records,
-  at: Thread,
-  views: ReviewView[],
-  done: boolean,
-): Promise<void> {
-  for (const key of new Set(views.map((view) => keyOf('arrival', at, view))))
-    await (done ? records.put(key, MADE, { ttl: NOTICES.arrival.quiet }) : records.delete(key));
+/** Records that these drafts' approvers were notified, as a newly posted message mentions them itself. */
+export async function markNotified({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
+  for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
+    await desk.records.put(key, MADE, { ttl: NOTICES.arrival.quiet });
+}
+
+/** Lets the next draft that arrives notify these drafts' approvers, even within the quiet period. */
+export async function clearNotified({ desk }: Workspace, thread: Thread, views: ReviewView[]): Promise<void> {
+  for (const key of new Set(views.map((view) => keyOf('arrival', thread, view))))
+    await desk.records.delete(key);
 }
 
 export async function notify(

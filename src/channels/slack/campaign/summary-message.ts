@@ -10,7 +10,7 @@ import { findPosted, messageArguments, postOnce } from '../post-once.ts';
 import type { Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
 import { retryLater, withLock, withSharedLock } from './locks.ts';
-import { setNotified } from './notify.ts';
+import { clearNotified, markNotified } from './notify.ts';
 import { summaryCard, type CampaignStatus } from './summary-card.ts';
 import { isInConversations } from './visibility.ts';
 
@@ -39,8 +39,10 @@ interface SummaryMessage {
   outside?: boolean;
   digest: string;
   confirmedAt: number;
-  /** Some of the drafts that it counts as waiting whose delivery was not yet on record. */
+  /** Up to two of the drafts that it counts as waiting whose delivery was not yet on record. */
   arriving: string[];
+  /** A draft opened or ended while the list was read, so it may be counted and not listed. */
+  countsMoved?: boolean;
 }
 
 export const locationKey = ({ campaign, channel }: CampaignLocation): string =>
@@ -97,9 +99,8 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
   const emptySince = open ? undefined : (known?.emptySince ?? Date.now());
   const digest = sha256(JSON.stringify(card));
   const arriving = status.waiting.flatMap(({ id, receipt }) => (receipt === undefined ? id : [])).slice(0, 2);
-  // A draft that opened or ended while the list was read may be counted and not listed.
-  if (status.counts.pending !== pending) arriving.push('unlisted');
-  if (known?.digest === digest && isTrusted(known)) return { ...known, arriving };
+  const countsMoved = status.counts.pending !== pending;
+  if (known?.digest === digest && isTrusted(known)) return { ...known, arriving, countsMoved };
 
   const updated = async (ts: string | undefined): Promise<string | undefined> => {
     const gone = ignoreCodes(/^(message_not_found|edit_window_closed)$/);
@@ -114,11 +115,10 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
     (await updated(await findPosted(workspace, posting))) ??
     (open ? await postOnce(workspace, posting, card) : undefined);
   if (ts === undefined) return undefined;
-  // A newly posted message mentions the approvers itself.
-  const isNew = ts !== known?.ts;
-  if (isNew || needsNotifying(known, status))
-    await setNotified(desk.records, { channel, thread: ts }, status.waiting, isNew);
-  const summary = { ts, open, outside, emptySince, digest, confirmedAt: Date.now(), arriving };
+  if (ts !== known?.ts) await markNotified(workspace, { channel, thread: ts }, status.waiting);
+  else if (needsNotifying(known, status))
+    await clearNotified(workspace, { channel, thread: ts }, status.waiting);
+  const summary = { ts, open, outside, emptySince, digest, confirmedAt: Date.now(), arriving, countsMoved };
   await desk.records.put(threadKey({ channel, thread: ts }), '', { ttl: RECORD_TTL });
   await writeRecord(desk.records, locationKey(location), summary, RECORD_TTL);
   return summary;
@@ -171,8 +171,8 @@ export async function scheduleRedraw(
     return draw(workspace, location);
   });
   // A draft that ends before it is delivered asks for no redraw, so this job stays until the counted drafts are delivered.
-  if (summary?.arriving.some((other) => other !== id) && (await claimRedraw()))
-    throw retryLater(redrawInterval(workspace));
+  const unsettled = summary?.countsMoved || summary?.arriving.some((other) => other !== id);
+  if (unsettled && (await claimRedraw())) throw retryLater(redrawInterval(workspace));
 }
 
 /** Redraws now if there is a slot to spare, for a message that a person has found to be out of date. */

@@ -68,7 +68,7 @@ function decisionButtons(view: ReviewView, version: string): ActionsBlock {
 }
 
 /** Draws a section within `budget` characters, and adds what does not fit to `overflows`. */
-export function fitSection(section: Section, budget: number, overflows: Overflow[]): KnownBlock[] {
+function fitSection(section: Section, budget: number, overflows: Overflow[]): KnownBlock[] {
   const whole = sectionParagraphs(section);
   if (sizeOf(whole) <= budget) return richText(whole);
   const [head, rest] = take(whole, section.layout === 'fields' ? DRAFT_START : budget);

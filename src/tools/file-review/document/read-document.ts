@@ -1,16 +1,8 @@
 import { InvalidRequestError } from '../../../gate/errors.ts';
-import { asWritten } from '../page/as-written.ts';
 import { splitHtml } from './html-blocks.ts';
 import { splitMarkdown } from './markdown-blocks.ts';
-import {
-  lineStarts,
-  MAX_BLOCKS,
-  part,
-  TooComplexError,
-  trimmed,
-  type Part,
-  type SplitDocument,
-} from './part.ts';
+import { MAX_BLOCKS, part, TooComplexError, trimmed, type Part, type SplitDocument } from './part.ts';
+import { splitPlainText } from './text-blocks.ts';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 
@@ -71,19 +63,4 @@ function toDocument(
   }
   addGapUpTo(source.length);
   return { ...file, blocks, parts };
-}
-
-export function splitPlainText(source: string): SplitDocument {
-  const blocks: Part[] = [];
-  const starts = [...lineStarts(source), source.length];
-  let open: number | undefined;
-  for (const [line, at] of starts.entries()) {
-    if (source.slice(at, starts[line + 1]).trim()) open ??= at;
-    else if (open !== undefined) {
-      blocks.push(part(source, trimmed(source, { start: open, end: at }), asWritten));
-      open = undefined;
-      if (blocks.length > MAX_BLOCKS) break;
-    }
-  }
-  return { blocks, renderGap: asWritten };
 }
