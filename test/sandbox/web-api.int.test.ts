@@ -219,6 +219,24 @@ test('posts are limited by channel and other calls by tier, with a Retry-After',
   expect(await outcome(post(channel))).toBe('ok');
 });
 
+test.for([
+  [{}, 30],
+  [{ retryAfterMs: 600_000 }, 600],
+  [{ retryAfterMs: 600_000, rateLimitSpeed: 0.5 }, 1200],
+] as const)(
+  'with %o, reading threads past their tier gives a Retry-After of %i s',
+  async ([timing, seconds]) => {
+    const { client, channel } = await openSandbox({ timing: { rateLimitSpeed: 1, ...timing } });
+    const { ts } = await client.chat.postMessage({ channel, text: 'a' });
+    const read = () => client.conversations.replies({ channel, ts: ts! }).catch((error) => error);
+
+    const answers = await Promise.all(Array.from({ length: 80 }, read));
+
+    expect(answers.filter(({ ok }) => ok).length).toBeGreaterThanOrEqual(50);
+    expect(Math.max(...answers.map(({ retryAfter = 0 }) => retryAfter))).toBe(seconds);
+  },
+);
+
 test('injected faults catch only the calls that they name, and say whether Slack acted', async () => {
   const { client, channel, slack } = await openSandbox();
   const post = (text: string) => outcome(client.chat.postMessage({ channel, text }));

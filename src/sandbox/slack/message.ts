@@ -1,5 +1,6 @@
 import { describe } from '../match.ts';
 import { isShared, readPost, repliesTo, shownBlocks, textBlock } from './posts.ts';
+import { pickedReaction } from './reactions.ts';
 import {
   createSurface,
   shows,
@@ -36,11 +37,15 @@ export interface Message extends Surface {
   readonly unfurls: string[];
   readonly files: SharedFile[];
   readonly replies: Message[];
+  /** Who reacted with what, by name: `{ white_check_mark: ['ana', 'human-gate'] }`. */
+  readonly reactions: Record<string, string[]>;
   readonly deleted: boolean;
   readonly raw: RawMessage;
   /** Waits until this message has been updated to match. */
   waitFor(filter: SurfaceFilter): Promise<Message>;
   waitForReply(filter?: MessageFilter): Promise<Message>;
+  /** Waits until someone has reacted with this emoji, given as itself or by name. */
+  waitForReaction(emoji: string): Promise<Message>;
   /** The message as it is now, like a screen that never refreshes. Its buttons can be clicked after they are gone. */
   snapshot(): Message;
 }
@@ -77,6 +82,12 @@ function createMessage(workspace: Workspace, post: Post, seen: Post): Message {
       get replies() {
         return repliesTo(workspace, post).map((reply) => messageOf(workspace, reply));
       },
+      get reactions() {
+        const nameOf = (id: string): string => workspace.directory.user(id).name;
+        return Object.fromEntries(
+          (seen.raw.reactions ?? []).map(({ name, users }) => [name, users.map(nameOf)]),
+        );
+      },
       get deleted() {
         return seen.deleted;
       },
@@ -86,6 +97,11 @@ function createMessage(workspace: Workspace, post: Post, seen: Post): Message {
       waitFor: (filter: SurfaceFilter) => waitUntilShown(workspace, message, filter),
       waitForReply: (filter?: MessageFilter) =>
         waitForMessage(workspace, isShared, { ...filter, thread: message }),
+      waitForReaction: (emoji: string) =>
+        workspace.changes.until(
+          () => message.reactions[pickedReaction(emoji)] && message,
+          () => `the reaction ${emoji} on ${summary(message)}. It has ${describe(message.reactions)}.`,
+        ),
       snapshot: () => createMessage(workspace, post, { ...seen }),
     },
   );

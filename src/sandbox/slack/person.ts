@@ -12,6 +12,7 @@ import {
 import { findMessages, messageOf, waitForMessage, type Message, type MessageFilter } from './message.ts';
 import { createModal, pressButton, type ClickOptions, type Modal } from './modal.ts';
 import { addPost, changePost, deletePost, type Placement } from './posts.ts';
+import { pickedReaction, setReaction } from './reactions.ts';
 import {
   createSurface,
   optionsOf,
@@ -48,6 +49,9 @@ export interface Person {
   /** Writes to the app in its Messages tab. */
   sendDirectMessage(text: string): Promise<Message>;
   edit(own: Message, text: string): Promise<void>;
+  /** Adds a reaction, given as the emoji or its name: `'👎'`, `'-1'` or `':thumbsdown:'`. */
+  react(to: Message, emoji: string): Promise<void>;
+  unreact(to: Message, emoji: string): Promise<void>;
   /** Anyone may delete any message, as a workspace admin can. */
   delete(message: Message): Promise<void>;
   /** Runs a slash command such as `/gate mine`, by default in `outreach-review`. */
@@ -73,6 +77,13 @@ export function createPerson(actor: Actor): Person {
     const post = writePost(actor, channel, text, place);
     await delivery.settled();
     return messageOf(workspace, post);
+  }
+
+  async function react(to: Message, emoji: string, on: boolean): Promise<void> {
+    const post = sharedPostOf(to);
+    checkCanWrite(user, post.channel);
+    setReaction(workspace, post, user, pickedReaction(emoji), on);
+    await delivery.settled();
   }
 
   function homeOf(view: View): Home {
@@ -124,6 +135,8 @@ export function createPerson(actor: Actor): Person {
       changePost(workspace, post, typedContent(workspace, text));
       await delivery.settled();
     },
+    react: (to, emoji) => react(to, emoji, true),
+    unreact: (to, emoji) => react(to, emoji, false),
     async delete(message) {
       checkActive(user);
       deletePost(workspace, postOf(message));

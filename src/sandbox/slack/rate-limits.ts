@@ -2,11 +2,14 @@ import { lookUp } from './directory.ts';
 import { optional, type Method } from './methods/method.ts';
 import type { Call, Workspace } from './workspace.ts';
 
-/** Takes one call from its allowance. Returns the seconds to wait when nothing is left. */
+/**
+ * Takes one call from its allowance. When nothing is left it returns the seconds to wait, and refuses every call
+ * until they have passed.
+ */
 type RateLimiter = (call: Call, rate: Method['rate']) => number | undefined;
 
 export function createRateLimiter({ timing, quirks, directory }: Workspace): RateLimiter {
-  const buckets = new Map<string, { used: number; at: number }>();
+  const buckets = new Map<string, { used: number; pausedMs: number; at: number }>();
 
   function allowance(
     { method, args }: Call,
@@ -27,12 +30,17 @@ export function createRateLimiter({ timing, quirks, directory }: Workspace): Rat
   return (call, rate) => {
     if (timing.rateLimitSpeed === Infinity) return undefined;
     const { key, size, perMinute } = allowance(call, rate);
-    const perMs = (perMinute * timing.rateLimitSpeed) / 60_000;
+    const speed = timing.rateLimitSpeed;
+    const perMs = perMinute / 60_000;
     const at = performance.now();
-    const last = buckets.get(key) ?? { used: 0, at };
-    const used = Math.max(0, last.used - (at - last.at) * perMs) + 1;
-    if (used > size) return Math.ceil((used - size) / perMs / 1000);
-    buckets.set(key, { used, at });
-    return undefined;
+    const last = buckets.get(key) ?? { used: 0, pausedMs: 0, at };
+    const elapsedMs = (at - last.at) * speed;
+    const used = Math.max(0, last.used - elapsedMs * perMs);
+    let pausedMs = Math.max(0, last.pausedMs - elapsedMs);
+    const refillMs = (used + 1 - size) / perMs;
+    if (pausedMs === 0 && refillMs > 0)
+      pausedMs = Math.max(refillMs, rate === 'channel' ? 0 : timing.retryAfterMs);
+    buckets.set(key, { used: pausedMs > 0 ? used : used + 1, pausedMs, at });
+    return pausedMs > 0 ? Math.ceil(pausedMs / speed / 1000) : undefined;
   };
 }

@@ -7,6 +7,8 @@ export const SLACK_TIMING = {
   triggerMs: 3000,
   /** How much faster than Slack's the rate limits refill. `Infinity` turns them off. */
   rateLimitSpeed: 1,
+  /** How long a method refuses every call once its tier is used up. `rateLimitSpeed` shortens this too. */
+  retryAfterMs: 30_000,
   /** How many posts one channel takes at once before it is held to one a second. */
   postBurst: 5,
   /** The wait before each retry of an unacknowledged event. */
@@ -68,7 +70,7 @@ export const LIKELY_QUIRKS = {
   maxPageSize: 1000,
 };
 
-export const BOT_SCOPES = [
+const BOT_SCOPES = [
   'chat:write',
   'channels:history',
   'groups:history',
@@ -81,6 +83,8 @@ export const BOT_SCOPES = [
   'usergroups:read',
   'commands',
   'files:write',
+  'reactions:read',
+  'reactions:write',
 ];
 
 export interface SlackOptions {
@@ -90,8 +94,17 @@ export interface SlackOptions {
   requestUrl?: string | undefined;
   /** The bot token's scopes. */
   scopes?: string[] | undefined;
+  /** Scopes to leave out, as for an app that was installed before it asked for them. */
+  withoutScopes?: string[] | undefined;
   timing?: Partial<Timing> | undefined;
   quirks?: Partial<Quirks> | undefined;
+}
+
+export function grantedScopes({ scopes = BOT_SCOPES, withoutScopes = [] }: SlackOptions): Set<string> {
+  const unknown = withoutScopes.find((scope) => !scopes.includes(scope));
+  if (unknown !== undefined)
+    throw new TypeError(`The scope "${unknown}" is not one of: ${scopes.join(', ')}.`);
+  return new Set(scopes.filter((scope) => !withoutScopes.includes(scope)));
 }
 
 /** A misspelt switch is an error: ignoring it would let a test pass without testing anything. */

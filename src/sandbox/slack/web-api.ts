@@ -6,6 +6,7 @@ import { CHAT } from './methods/chat.ts';
 import { CONVERSATIONS } from './methods/conversations.ts';
 import { FILES } from './methods/files.ts';
 import { needScope, optional, TIER, type Args, type Method } from './methods/method.ts';
+import { REACTIONS } from './methods/reactions.ts';
 import { respond } from './methods/response-url.ts';
 import { USERS } from './methods/users.ts';
 import { VIEWS } from './methods/views.ts';
@@ -22,7 +23,7 @@ type Exchange = Context<{ Bindings: HttpBindings }>;
 const JSON_ARGUMENTS = new Set(['blocks', 'view', 'metadata', 'files', 'attachments']);
 const PAYLOAD_ERRORS = /^(invalid_(blocks|arguments|metadata)|no_text|block_mismatch)|_too_(long|large)$/;
 const OPEN_SOCKET = 'apps.connections.open';
-const METHODS = { ...CHAT, ...CONVERSATIONS, ...USERS, ...VIEWS, ...FILES };
+const METHODS = { ...CHAT, ...CONVERSATIONS, ...REACTIONS, ...USERS, ...VIEWS, ...FILES };
 
 /** The method names that a fault can target. */
 export const CALL_NAMES = [...Object.keys(METHODS), OPEN_SOCKET, 'response_url'];

@@ -3,7 +3,7 @@ import type { Block, Choice, ViewDefinition } from './block-kit.ts';
 import { defaultDirectory } from './default-directory.ts';
 import type { Channel, Directory, User } from './directory.ts';
 import {
-  BOT_SCOPES,
+  grantedScopes,
   LIKELY_QUIRKS,
   SLACK_TIMING,
   withOverrides,
@@ -11,6 +11,12 @@ import {
   type SlackOptions,
   type Timing,
 } from './settings.ts';
+
+export interface RawReaction {
+  name: string;
+  users: string[];
+  count: number;
+}
 
 /** A message as the Web API and events carry it. */
 export interface RawMessage {
@@ -22,6 +28,7 @@ export interface RawMessage {
   thread_ts?: string;
   metadata?: { event_type: string; event_payload: Record<string, unknown> };
   edited?: { user: string; ts: string };
+  reactions?: RawReaction[];
   [field: string]: unknown;
 }
 
@@ -134,7 +141,7 @@ export function createWorkspace(options: SlackOptions, changes: Changes, emit: W
     requestUrl: options.requestUrl,
     timing: withOverrides('timing', SLACK_TIMING, options.timing),
     quirks: withOverrides('quirks', LIKELY_QUIRKS, options.quirks),
-    scopes: new Set(options.scopes ?? BOT_SCOPES),
+    scopes: grantedScopes(options),
     directory: defaultDirectory(),
     posts: [],
     views: new Map(),
