@@ -34,7 +34,10 @@ export interface Channel extends AddressRules {
   remind?(view: ReviewView): Promise<void>;
   /** Submits the replies that came while nobody listened. Runs at the deadline, before the timeout. */
   catchUp?(view: ReviewView): Promise<void>;
-  /** Submits the unread replies that reject or object, and no others. Runs before an approval on any delivery is accepted. */
+  /**
+   * Submits every unread reply that does not approve. An approval on any delivery waits for it: for as long as it throws
+   * a `DeliveryFault` with `retryAfter`, and for the delivery window if it fails in another way.
+   */
   hearRefusals?(view: ReviewView): Promise<void>;
   /** The people behind an approver's id, group or address. Empty when it has no account here. */
   lookUp?(name: string): Promise<Person[]>;
@@ -46,8 +49,14 @@ export interface Channel extends AddressRules {
 
 /** `view` is the delivery as it stands afterwards, so a refused person can be shown the current text. */
 export type Answer =
-  | { accepted: true; view: ReviewView; refusal?: never }
-  | { accepted: false; view: ReviewView | undefined; refusal: Refusal };
+  | {
+      accepted: true;
+      view: ReviewView;
+      refusal?: never;
+      /** The approval is stored but does not count yet. Tell the person this; the gate finishes it by itself. */
+      pending?: string;
+    }
+  | { accepted: false; view: ReviewView | undefined; refusal: Refusal; pending?: never };
 
 export interface FollowedLink {
   view: ReviewView;

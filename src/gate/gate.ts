@@ -64,7 +64,8 @@ export interface Comment {
   severity: Severity;
   text: string;
   by: string;
-  anchor?: { path: string; quote: string };
+  /** `at` is the quote's offset in the text that its author saw, which tells equal phrases apart. */
+  anchor?: { path: string; quote: string; at?: number | undefined };
 }
 
 export type Verdict = 'approved' | 'rejected' | 'changes-requested';

@@ -57,6 +57,7 @@ export type RefusalCode =
   | 'already-approved'
   | 'locked'
   | 'objection-open'
+  | 'remark-unconfirmed'
   | 'reason-needed'
   | 'invalid';
 
@@ -64,6 +65,10 @@ export type RefusalCode =
 export interface Refusal {
   code: RefusalCode;
   message: string;
+  /** With `remark-unconfirmed`: the ids to send as `confirms` once the person has read them. */
+  remarks?: string[];
+  /** The person's words were kept as a remark all the same. */
+  kept?: true;
 }
 
 export interface Decision {

@@ -21,7 +21,11 @@ export const SubmissionFields = z.object({
       z.object({
         severity: z.enum(SEVERITIES),
         text: TypedText.pipe(z.string().min(1, 'is empty')),
-        anchor: z.object({ path: z.string().max(2000), quote: TypedText }).optional(),
+        anchor: z
+          .object({ path: z.string().max(2000), quote: TypedText, at: z.int().min(0).optional() })
+          .optional(),
+        /** Mere agreement, such as "looks good". Any other comment that decides nothing holds the next approval. */
+        agrees: z.literal(true).optional(),
       }),
     )
     .max(500)
@@ -30,8 +34,13 @@ export const SubmissionFields = z.object({
   resolve: z.array(z.string()).optional(),
   /** Objections that this person sets aside without their being fixed. */
   waive: z.object({ ids: z.array(z.string()), reason: TypedText }).optional(),
-  /** The person's own earlier objections that still stand. Their verdict settles the others. */
+  /** The person's own earlier objections that still stand. Their approval settles the others. */
   repeat: z.array(z.string()).optional(),
+  /**
+   * The ids of the remarks that this person has been shown and lets pass: `[]` on the first try. A channel that leaves
+   * it out has no such step, so there an approval that is repeated after the refusal confirms what the refusal quoted.
+   */
+  confirms: z.array(z.string()).optional(),
 });
 
 /** One answer of one person. Any mix of its parts is accepted whole or refused whole. */
@@ -45,4 +54,6 @@ export interface Submission extends z.input<typeof SubmissionFields> {
   content?: Json | undefined;
   /** When the channel's server received the reply. One stamped before the deadline counts when it is read late. */
   stampedAt?: number | undefined;
+  /** A typed reply's own words. If it comes too late or is about an older text, they are kept as a remark. */
+  reply?: string | undefined;
 }
