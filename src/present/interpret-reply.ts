@@ -1,6 +1,7 @@
 import type { ReviewView } from '../gate/review/view.ts';
-import { isCourtesy } from './phrases/approval.ts';
-import { readPhrase } from './phrases/read-phrase.ts';
+import { isAgreement, isCourtesy, leaningOf, unplacedLine } from './phrases/approval.ts';
+import { overrideReason } from './phrases/override.ts';
+import { readDespite, readPhrase } from './phrases/read-phrase.ts';
 import type { SubmissionBody } from './read-answer.ts';
 
 /** What a typed reply means. */
@@ -14,6 +15,10 @@ export interface ReplyMeaning {
   submission: SubmissionBody | undefined;
   /** What to tell the writer if the review is still open afterwards. */
   message?: string;
+  /** The decision that an unclear reply such as "ok" or "nope" may mean. Ask its writer, with buttons or links. */
+  maybe?: 'approve' | 'reject';
+  /** The first line that was not understood, to quote back to its writer. */
+  unplaced?: string;
 }
 
 /** What came with a reply, and may keep it from approving. */
@@ -24,24 +29,29 @@ export interface ReplyContext {
   subject?: string;
   /** The message that it answers did not hold the whole review. */
   shortened?: boolean;
+  /** It was typed in a shared room's thread, where "go ahead" may answer a colleague. */
+  shared?: boolean;
 }
 
 export const NOT_A_DECISION =
   'Your reply is kept as a comment, because it was not a plain approval or rejection.';
 
 const LONGEST_COMMENT = 19_000;
-/** A condition, a doubt or any negation. No list of good reasons can be complete, so a reason may hold none of these. */
-const RESERVATION =
-  /[?👎❌🛑⛔]|:(?:-1|x|thumbsdown|no_entry):|n['’]t\b|^why\W*$|\b(?:if|unless|until|once|provided|pending|assuming|subject to|as long as|but|except|no|nope|nah|not|never|cannot|dont|wont|nein|nicht|non|wait|hold|stop|cancel|later|maybe|perhaps|unsure|doubt\w*|disagree|against|bad idea|too risky)\b/iu;
 const PLAIN_REASON = 'An override needs a plain reason, with no question, condition or word such as "not".';
+const MAYBE = {
+  approve: 'Your reply may mean yes, but it does not count as an approval yet.',
+  reject: 'Your reply may mean no. It is kept as a comment, but it does not count as a rejection yet.',
+};
 
 const clipped = (text: string): string =>
   text.length > LONGEST_COMMENT
     ? `${text.slice(0, LONGEST_COMMENT)}\n[The rest of this reply is too long to keep.]`
     : text;
 
-const asComment = (text: string): SubmissionBody | undefined =>
-  isCourtesy(text) ? undefined : { comments: [{ severity: 'minor', text: clipped(text) }] };
+const asRemark = (text: string): SubmissionBody => ({
+  comments: [{ severity: 'minor', text: clipped(text) }],
+  reply: clipped(text),
+});
 
 /** Reads the words that a person typed, without quoted text or a signature. In doubt it never approves. */
 export function interpretReply(
@@ -49,18 +59,29 @@ export function interpretReply(
   text: string,
   context: ReplyContext = {},
 ): ReplyMeaning {
-  const reason = view.needsReason ? overrideReason(text) : undefined;
-  if (reason) return approval(text, context, clipped(reason));
+  const { confirms, rest } = readDespite(text);
+  const reason = view.needsReason ? overrideReason(rest) : undefined;
+  if (reason || (confirms && isAgreement(`${rest}\napprove`))) {
+    return approval(text, context, { reason: reason && clipped(reason), ...(confirms && { confirms }) });
+  }
 
   const phrase = readPhrase(text);
   const answer = (submission: SubmissionBody, message?: string): ReplyMeaning => ({
     kind: 'answer',
-    submission,
+    submission: { ...submission, reply: clipped(text.trim()) },
     ...(message && { message }),
   });
   switch (phrase.kind) {
     case 'approve':
-      return approval(text, context);
+      return approval(text, context, {});
+    case 'confirm':
+      return (
+        obstacleToApproval(text, context) ?? {
+          kind: 'answer',
+          submission: { confirms: phrase.ids },
+          message: `Confirmed: ${phrase.ids.join(', ')}.`,
+        }
+      );
     case 'reject':
       return answer({ verdict: 'reject', reason: phrase.reason && clipped(phrase.reason) });
     case 'comment':
@@ -76,53 +97,72 @@ export function interpretReply(
         `Waived: ${phrase.ids.join(', ')}.`,
       );
     default: {
-      const submission = asComment(text);
-      const overrides = /^\s*override\b/i.test(text);
-      const kind = phrase.kind === 'unclear' || overrides ? 'unclear' : 'remark';
-      const advice = overrides && view.needsReason ? ` ${PLAIN_REASON}` : '';
-      return {
-        kind,
-        submission,
-        message: submission ? NOT_A_DECISION + advice : 'Your reply held no decision.',
-      };
+      const meaning = undecided(withExtras(phrase.text, context), phrase.kind === 'unclear');
+      if (!/^\s*override\b/i.test(rest)) return meaning;
+      const advice = view.needsReason ? ` ${PLAIN_REASON}` : '';
+      return { ...meaning, kind: 'unclear', message: NOT_A_DECISION + advice };
     }
   }
 }
 
-/** The reason in "override: why", unless it is only thanks, has a reservation, or itself refuses or objects. */
-function overrideReason(text: string): string | undefined {
-  const reason = /^override ?: *(\S[^]*)$/i.exec(text.trim())?.[1];
-  if (!reason || isCourtesy(reason) || RESERVATION.test(reason)) return undefined;
-  const refuses = (part: string): boolean => /^(reject|comment)$/.test(readPhrase(part).kind);
-  return reason.split('\n', 200).some(refuses) ? undefined : reason;
+/** Thanks is dropped, agreement is kept and holds nothing, and all else is a remark. */
+function undecided(text: string, touchesDecision: boolean): ReplyMeaning {
+  const maybe = leaningOf(text);
+  if (!maybe && isCourtesy(text)) {
+    return { kind: 'remark', submission: undefined, message: 'Your reply held no decision.' };
+  }
+  if (isAgreement(text)) {
+    const submission: SubmissionBody = { comments: [{ severity: 'minor', text, agrees: true }] };
+    return { kind: 'unclear', submission, message: MAYBE.approve, maybe: 'approve' };
+  }
+  const unplaced = unplacedLine(text);
+  return {
+    kind: maybe || touchesDecision ? 'unclear' : 'remark',
+    submission: asRemark(text),
+    message: maybe ? MAYBE[maybe] : NOT_A_DECISION,
+    ...(maybe && { maybe }),
+    ...(unplaced && { unplaced }),
+  };
 }
 
-function approval(
-  text: string,
-  { attachments = [], subject, shortened }: ReplyContext,
-  reason?: string,
-): ReplyMeaning {
-  const unclear = (comment: string, message: string): ReplyMeaning => ({
+const addsToSubject = (subject = ''): boolean => !isAgreement(`${subject}\napprove`);
+
+/** The text with what was written or attached beside it, so that a comment loses neither. */
+function withExtras(text: string, { attachments = [], subject }: ReplyContext): string {
+  return [
+    text.trim(),
+    addsToSubject(subject) && `In the subject: ${subject}`,
+    attachments.length > 0 && `Attached, and not read: ${attachments.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function obstacleToApproval(text: string, context: ReplyContext): ReplyMeaning | undefined {
+  const kept = (message: string): ReplyMeaning => ({
     kind: 'unclear',
-    submission: asComment(comment),
+    submission: asRemark(withExtras(text, context)),
     message,
   });
-  if (subject && readPhrase(`${subject}\napprove`).kind !== 'approve') {
-    return unclear(
-      `${text}\n\nIn the subject: ${subject}`,
-      'You added words to the subject, so your reply is kept as a comment and not as an approval.',
-    );
+  if (addsToSubject(context.subject)) {
+    return kept('You added words to the subject, so your reply is kept as a comment and not as an approval.');
   }
-  if (attachments.length > 0) {
-    return unclear(
-      `${text}\n\nAttached, and not read: ${attachments.join(', ')}`,
+  if (context.attachments?.length) {
+    return kept(
       'Your reply has an attachment, which may hold changes and is not read, so it does not count as an approval.',
     );
   }
-  if (shortened)
-    return unclear(
-      '',
+  if (!context.shortened) return undefined;
+  return {
+    kind: 'unclear',
+    submission: undefined,
+    message:
       'That message did not hold everything, so a reply cannot approve it. Read all of it at the link.',
-    );
-  return { kind: 'answer', submission: { verdict: 'approve', reason } };
+  };
+}
+
+function approval(text: string, context: ReplyContext, details: SubmissionBody): ReplyMeaning {
+  return (
+    obstacleToApproval(text, context) ?? { kind: 'answer', submission: { verdict: 'approve', ...details } }
+  );
 }

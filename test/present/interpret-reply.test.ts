@@ -4,7 +4,7 @@ import { interpretReply, type ReplyContext } from '../../src/present/index.ts';
 const read = (text: string, context?: ReplyContext) => interpretReply({ needsReason: false }, text, context);
 const readBlocked = (text: string, context?: ReplyContext) =>
   interpretReply({ needsReason: true }, text, context);
-const minor = (text: string) => ({ comments: [{ severity: 'minor', text }] });
+const minor = (text: string) => ({ comments: [{ severity: 'minor', text }], reply: text });
 
 test.each([
   ['Approved, thanks!', 'answer', { verdict: 'approve' }],
@@ -17,7 +17,67 @@ test.each([
   ['Thanks!', 'remark', undefined],
 ])('%j is read as %s', (text, kind, submission) => {
   expect(read(text).kind).toBe(kind);
-  expect(read(text).submission).toEqual(submission);
+  const keepsWords = submission && text !== 'Approved, thanks!';
+  expect(read(text).submission).toEqual(keepsWords ? { ...submission, reply: text } : submission);
+});
+
+test.each(['ok', 'Yes, thanks', 'looks good', '👍', ':+1::skin-tone-3:', '✅', ':white_check_mark:'])(
+  '%j may mean yes, and holds nothing',
+  (text) => {
+    expect(read(text)).toMatchObject({ kind: 'unclear', maybe: 'approve' });
+    expect(read(text).submission).toEqual({ comments: [{ severity: 'minor', text, agrees: true }] });
+  },
+);
+
+test.each(['no', 'Nope', 'stop', 'wait!', '👎', ':-1:', 'no, wrong price'])(
+  '%j may mean no, and is a remark',
+  (text) => {
+    expect(read(text)).toMatchObject({ kind: 'unclear', maybe: 'reject' });
+    expect(read(text).submission).toEqual(minor(text));
+  },
+);
+
+test.each([
+  'ok but make it 15%',
+  'looks good except the date',
+  '👍 after legal',
+  'thanks, who is Sam?',
+  'ok?',
+])('%j is more than agreement, so it is a remark', (text) => {
+  expect(read(text).submission).toEqual(minor(text));
+});
+
+test('the first line that is not understood is given back', () => {
+  expect(read('Hi,\nApproved.\nFor 15 March\nOr so').unplaced).toBe('For 15 March');
+});
+
+test('a file or a changed subject is a remark, even beside thanks or agreement', () => {
+  expect(read('', { attachments: ['v2.docx'] }).submission).toEqual(minor('Attached, and not read: v2.docx'));
+  expect(read('ok', { subject: 'HOLD' }).submission).toEqual(minor('ok\n\nIn the subject: HOLD'));
+});
+
+test.each([
+  ['confirm c1', { confirms: ['c1'] }],
+  ['Confirmed C1 and c2, thanks', { confirms: ['c1', 'c2'] }],
+  ['approve despite c1, c2', { verdict: 'approve', confirms: ['c1', 'c2'] }],
+  ['Hi,\r\nApprove despite c1.\r\n\r\nThanks', { verdict: 'approve', confirms: ['c1'] }],
+  ['approve despite c1\noverride: flaky', { verdict: 'approve', confirms: ['c1'], reason: 'flaky' }],
+])('%j confirms remarks', (text, submission) => {
+  expect(readBlocked(text).submission).toEqual(submission);
+});
+
+test.each([
+  'confirm c1?',
+  'confirm c1, then ask legal',
+  'approve despite c1?',
+  'approve despite c1...',
+  "don't\napprove despite c1",
+  'approve despite c1, if legal agrees',
+  'approve despite c1\noverride: no',
+  'approve despite c1\noverride:',
+])('%j confirms nothing', (text) => {
+  expect(readBlocked(text)).toMatchObject({ kind: 'unclear' });
+  expect(readBlocked(text).submission).toEqual(minor(text));
 });
 
 test('"override:" approves over a block with its reason, and does nothing else', () => {

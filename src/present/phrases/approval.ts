@@ -71,3 +71,26 @@ export function isApproval(text: string): boolean {
     clauses.some((clause) => HOLDS_APPROVAL.test(clause))
   );
 }
+
+/** Whether all of the text approves, agrees or thanks, and some of it is more than thanks. */
+export function isAgreement(text: string): boolean {
+  return (
+    isApproval(`${text}\napprove`) &&
+    (!isCourtesy(text) || /[👍👌✅✔]|:(?:\+1|thumbsup|ok_hand|\w+_check_mark):/u.test(text))
+  );
+}
+
+/** The decision that words which make none may mean. */
+export function leaningOf(text: string): 'approve' | 'reject' | undefined {
+  if (isAgreement(text)) return 'approve';
+  return /^(?:no|nope|stop|wait)\b|[👎❌🛑⛔]|:(?:-1|x|thumbsdown):/iu.test(text) ? 'reject' : undefined;
+}
+
+/** The first line that is neither approval, agreement nor thanks. */
+export function unplacedLine(text: string): string | undefined {
+  return text
+    .split('\n')
+    .find((line) => !isAgreement(`${line}\napprove`))
+    ?.trim()
+    .slice(0, LONGEST);
+}

@@ -7,6 +7,7 @@ export type Phrase =
   /** Words before the first "blocker:" or "nit:" come first, as a minor comment. */
   | { kind: 'comment'; comments: { severity: Severity; text: string }[] }
   | { kind: 'resolve'; ids: string[] }
+  | { kind: 'confirm'; ids: string[] }
   | { kind: 'waive'; ids: string[]; reason: string }
   /** Mentions a decision without making one. Keep it as a comment, and explain once how to decide. */
   | { kind: 'unclear'; text: string }
@@ -32,12 +33,17 @@ const RESOLVES = [
   new RegExp(String.raw`^resolved?:? ${IDS}(?<rest>[.,!\n][^]*)?$`, 'i'),
   new RegExp(String.raw`^${IDS}:? (?:is |are )?resolved(?<rest>[.,!\n][^]*)?$`, 'i'),
 ];
+const CONFIRMS = new RegExp(String.raw`^confirm(?:ed)?:? ${IDS}(?<rest>[.,!\n][^]*)?$`, 'i');
+const DESPITE = new RegExp(
+  String.raw`^[*_\x60]?approved? despite ${IDS}[*_\x60]?(?:[.,!](?=\s|$)| ?$)`,
+  'im',
+);
 const WAIVES = new RegExp(String.raw`^waived?:? ${IDS}(?: ?[:,–—]| - | because )(?<reason>[^]+)$`, 'i');
 
 const TOUCHES_A_DECISION = new RegExp(
   [
     String.raw`approv|\breject|\bdeclin|\bden(?:y|ied)\b|\blgtm\b|\bsign(?:ed|ing)?[ -]off\b|\bwaive|\bblocker\b`,
-    String.raw`\bresolved? [a-z]\d|\bgo ahead\b|\b(?:ship|send) it\b|\blooks (?:good|fine|great)\b|\bgood to go\b`,
+    String.raw`\b(?:resolved?|confirm(?:ed)?) [a-z]\d|\bgo ahead\b|\b(?:ship|send) it\b|\blooks (?:good|fine|great)\b|\bgood to go\b`,
     String.raw`\b(?:don[’']?t|do not|never) (?:send|ship|publish|post)\b|\bhold (?:off|this|it)\b`,
     String.raw`(?:^|[.!:,] |\b(?:please|pls|you|we) )(?:change|fix|remove|replace|reword|rewrite|shorten|drop|delete|correct|make it)\b`,
     String.raw`\bshould (?:be|say|read)\b|\btypo\b|genehmig|freigegeben|approuv|aprob|aprov|goedgekeurd|godk[äje]`,
@@ -64,8 +70,19 @@ function readRefusal(text: string): Phrase | undefined {
   return { kind: 'reject', reason };
 }
 
+const idsOf = (ids: string): string[] => [...new Set(ids.toLowerCase().match(/[a-z]\d+/g))];
+
+/** Splits "approve despite c1, c2" from the rest of a reply, which decides whether it counts. */
+export function readDespite(text: string): { confirms?: string[]; rest: string } {
+  const ids = DESPITE.exec(text.trim())?.groups?.ids;
+  return ids ? { confirms: idsOf(ids), rest: text.trim().replace(DESPITE, '') } : { rest: text };
+}
+
 function readSettlement(text: string): Phrase | undefined {
-  const idsOf = (ids: string): string[] => [...new Set(ids.toLowerCase().match(/[a-z]\d+/g))];
+  const confirmed = CONFIRMS.exec(text)?.groups;
+  if (confirmed?.ids && isCourtesy(confirmed.rest ?? ''))
+    return { kind: 'confirm', ids: idsOf(confirmed.ids) };
+
   const resolved = RESOLVES.map((pattern) => pattern.exec(text)?.groups).find(Boolean);
   if (resolved?.ids && isCourtesy(resolved.rest ?? '')) return { kind: 'resolve', ids: idsOf(resolved.ids) };
 
