@@ -81,6 +81,61 @@ describe('level external', () => {
     { to: 'ana@example.com', envelope: { to: 'x@evil.example' } },
   ])('%j is external', (content) => expect(staysInside(content, undefined, domains)).toBe(false));
 
+  const SAM = 'sam@client.example';
+
+  test.each<object>([
+    { Email: SAM },
+    { recipient: ` ${SAM}\n` },
+    { to_email: ['kim@example.com', SAM] },
+    { toRecipients: [{ emailAddress: { name: 'Sam', address: SAM } }] },
+    { personalizations: [{ to: [{ email: SAM }] }] },
+    { forwardTo: `kim@example.com, ${SAM}` },
+    { list: `kim@example.com;${SAM};` },
+    { list: `kim@example.com ${SAM}` },
+    { list: `kim@example.com\r\n${SAM}` },
+    { list: `kim, ${SAM}` },
+    { list: `["kim@example.com", "${SAM}"]` },
+    { list: `clients: ${SAM};` },
+    { who: `Sam van der Berg <${SAM}>` },
+    { who: `Berg, Sam <${SAM}>` },
+    { who: `"Berg, Sam" <${SAM}>` },
+    { who: `${SAM} (Sam Berg)` },
+    { who: `<mailto:${SAM}|${SAM}>` },
+    { who: '"sam berg"@client.example' },
+    { who: 'sam@client.example\u200b' },
+    { who: 'sam@bücher.example' },
+    { link: `MAILTO:${SAM}?subject=Hi` },
+    { link: `mailto:kim@example.com?cc=${SAM}` },
+    { link: 'mailto:sam%40client.example' },
+    { guests: { [SAM]: 'Sam' } },
+    { headers: [{ name: 'Resent-To', value: SAM }] },
+    { fromage: SAM },
+    { sendTo: SAM, from: 'kim@example.com' },
+  ])('%j makes an internal draft external, whatever the recipients option says', (field) => {
+    expect(staysInside({ cc: 'kim@example.com', ...field }, undefined, domains)).toBe(false);
+    expect(staysInside([field], ['kim@example.com'], domains)).toBe(false);
+  });
+
+  test.each<object>([
+    { from: SAM, Sender: SAM, replyTo: [SAM], reply_to: SAM, 'Reply-To': SAM, fromEmail: SAM },
+    { message: { from: { emailAddress: { address: SAM } }, ReplyToAddresses: [SAM] } },
+    { headers: [{ key: 'Reply-To', value: SAM }] },
+    { body: `Please write to ${SAM}` },
+    { body: `${SAM} asked for a refund.` },
+    { body: `Hi Kim, ${SAM}, who wrote today, wants a refund.` },
+    { body: `Hi Kim,\n${SAM}\nThanks` },
+    { body: `Ask Sam <${SAM}> about it.` },
+    { html: `<p>Write to <a href="mailto:${SAM}">${SAM}</a></p>` },
+    { owner: 'Bo <bo@example.com>', link: 'mailto:bo@example.com' },
+    { inReplyTo: '<a1@mail.client.example>', references: ['<a1@mail.client.example>'] },
+    { package: 'react@18.2.0', image: 'logo@2x.png', remote: 'git@host.example:a/b.git' },
+  ])('%j leaves it internal', (field) =>
+    expect(staysInside({ to: 'kim@example.com', ...field }, undefined, domains)).toBe(true),
+  );
+
+  test('an internal address in another field does not show that a draft stays inside', () =>
+    expect(staysInside({ owner: 'kim@example.com', phone: '555 0100' }, undefined, domains)).toBe(false));
+
   test('the recipients option counts beside the content, and no domain is internal by default', () => {
     expect(staysInside('text', ['ana@example.com'], domains)).toBe(true);
     expect(staysInside({ to: 'ana@example.com' }, ['x@other.example'], domains)).toBe(false);

@@ -1,4 +1,5 @@
 import { parseMailbox } from '../address.ts';
+import { addressesInFields } from './address-fields.ts';
 import { isPlainObject } from './json.ts';
 
 /** Exact domains; `*.example.com` adds its subdomains. */
@@ -52,11 +53,21 @@ export function outsideRecipients(
   );
 }
 
+/** Outside addresses in fields of any name. The gate cannot know which of them the agent's tool sends to. */
+export function outsideAddresses(content: unknown, internalDomains: readonly string[]): string[] {
+  return addressesInFields(content).filter((one) => !isInternal(one, internalDomains));
+}
+
+/** Only a recipient can show that content stays inside, but an address in any field can show that it may not. */
 export function staysInside(
   content: unknown,
   extraRecipients: readonly string[] | undefined,
   internalDomains: readonly string[],
 ): boolean {
   const hasRecipient = recipientsOf(content).length + listAddresses(extraRecipients).length > 0;
-  return hasRecipient && outsideRecipients(content, extraRecipients, internalDomains).length === 0;
+  return (
+    hasRecipient &&
+    outsideRecipients(content, extraRecipients, internalDomains).length === 0 &&
+    outsideAddresses(content, internalDomains).length === 0
+  );
 }

@@ -1,8 +1,9 @@
+import { parseMailbox } from '../../address.ts';
 import type { Finding } from '../../gate.ts';
 import { clip } from '../../text/format.ts';
 import { leaves } from '../content.ts';
 import type { Json } from '../json.ts';
-import { outsideRecipients } from '../recipients.ts';
+import { outsideAddresses, outsideRecipients } from '../recipients.ts';
 import { findCredentials } from './credentials.ts';
 import { findHiddenCharacters, findHiddenText, findTrackingPixels } from './hidden-text.ts';
 import { findMisleadingLinks } from './misleading-links.ts';
@@ -56,8 +57,15 @@ function run(check: Check, fields: { path: string; text: string }[]): Finding[] 
 function warnOfOutsiders(content: unknown, { internalDomains, recipients }: InspectOptions): Finding[] {
   if (internalDomains.length === 0) return [];
   const outside = outsideRecipients(content, recipients, internalDomains);
-  if (outside.length === 0) return [];
-  const detail = `Goes outside the organisation, to ${list(outside)}.`;
+  const named = new Set(outside.map(parseMailbox));
+  const others = outsideAddresses(content, internalDomains).filter((one) => !named.has(parseMailbox(one)));
+  const detail = [
+    outside.length > 0 && `Goes outside the organisation, to ${list(outside)}.`,
+    others.length > 0 && `May go outside the organisation: a field holds ${list(others)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (detail === '') return [];
   return [{ code: 'content.outside_recipient', severity: 'warn', detail }];
 }
 

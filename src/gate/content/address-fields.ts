@@ -1,0 +1,62 @@
+import { isPlainObject } from './json.ts';
+
+/** Tested on a key's letters alone, so `replyTo`, `reply_to` and `h:Reply-To` are one spelling. */
+const SENDER =
+  /^(?:h|x|e?mail|envelope)?(?:from|sender|replyto|returnpath)(?:e?mail)?(?:addr|address|addresse|list)?s?$/;
+/** Their values are written like addresses, as `<id@host>`. */
+const MESSAGE_ID = /^(?:messageid|inreplyto|references)$/;
+
+/** Looser than `parseMailbox`, so that a doubtful address counts. `react@18.2.0` and `logo@2x.png` are none. */
+const ADDRESS =
+  /^(?:"[^"]*"|[^\s@:]+)@(?!\dx\.(?:png|jpe?g|gif|webp)$)(?:[^\s@:/]+\.[^\s@:/.\d][^\s@:/.]*\.?|\[[\d.]+\])$/u;
+const MAX_ADDRESS = 500;
+/** More words than this before `<a@b>` are a sentence, not a name. */
+const MAX_NAMED_WORDS = 12;
+
+/** The addresses in fields that hold nothing else, at any depth and under any name but a sender's. */
+export function addressesInFields(value: unknown, key = ''): string[] {
+  const letters = key.toLowerCase().replace(/[^a-z]/g, '');
+  if (SENDER.test(letters)) return [];
+  if (typeof value === 'string')
+    return MESSAGE_ID.test(letters) && value.startsWith('<') ? [] : readAddressList(value);
+  if (Array.isArray(value)) return value.flatMap((item) => addressesInFields(item, key));
+  if (!isPlainObject(value)) return [];
+
+  // A header is often written as {key, value} or {name, value}.
+  const header = [value['key'], value['name']].find((name) => typeof name === 'string');
+  return Object.entries(value).flatMap(([name, item]) => [
+    ...readAddressList(name),
+    ...addressesInFields(item, name === 'value' ? header : name),
+  ]);
+}
+
+/** The addresses of a text that is a list of them, and none for prose. */
+function readAddressList(text: string): string[] {
+  if (!/@|%40/.test(text)) return [];
+  const entries = (text.match(/(?:"[^"\n]{0,200}"|[^,;\n])+/g) ?? []).map((entry) => entry.trim());
+  // One line may also hold a name, as `Lee, Bo <bo@example.com>` and `sam@example.com, kim` do.
+  const oneLine = !text.trim().includes('\n');
+  const isProse = (entry: string): boolean =>
+    entry !== '' && readEntry(entry).length === 0 && !(oneLine && /^\S+(?: \p{Lu}\S*)*$/u.test(entry));
+  return entries.some(isProse) ? [] : entries.flatMap(readEntry);
+}
+
+/** Reads `a@b`, `a@b c@d`, `Name <a@b>`, `a@b (Name)`, `team: a@b` and `mailto:a@b?cc=c@d`. */
+function readEntry(entry: string): string[] {
+  if (/^<?mailto:\S+$/i.test(entry))
+    return entry
+      .replaceAll('%40', '@')
+      .split(/[<>:?&=|]|%2C/i)
+      .filter(isAddress);
+  if (isAddress(entry) && !/["[<(]/.test(entry)) return [entry];
+  const words = entry
+    .replace(/\([^()@]*\)/g, ' ')
+    .replace(/^[\w-]+:(?!\/)/, '')
+    .split(/[\s<>"[\]|]+|mailto:/i)
+    .filter(Boolean);
+  const named = /<[^<>@]+@[^<>]+>$/.test(entry) && words.length <= MAX_NAMED_WORDS;
+  if (named || words.every(isAddress)) return words.filter(isAddress);
+  return [entry].filter(isAddress);
+}
+
+const isAddress = (text: string): boolean => text.length <= MAX_ADDRESS && ADDRESS.test(text);
