@@ -78,6 +78,26 @@ describe.skipIf(lacks('chromium'))('file review in a browser', () => {
     );
   }
 
+  test('keeps a blocker that has no text yet, and marks the second of two equal phrases', async () => {
+    const offer = fileUnderReview('Pay ten per cent now, and **five** or ten per cent later.\n');
+    await offer.open();
+    const { page } = await visit(join(offer.folder, 'offer.review.html'));
+    await page.evaluate(() => {
+      const words = document.querySelector('#sheet strong')!.nextSibling!;
+      getSelection()!.setBaseAndExtent(words, ' or '.length, words, ' or ten per cent'.length);
+    });
+    await press(page, 'Comment');
+    await page.getByRole('radio', { name: 'Blocker' }).check();
+    await page.keyboard.press('Escape');
+    await press(page, 'Save');
+    expect(await page.getByRole('alert').innerText()).toBe('Write a comment first.');
+    await page.getByRole('textbox', { name: 'Comment' }).fill('Too much.');
+    await press(page, 'Save');
+    await page.reload();
+    const afterMark = `[...CSS.highlights.get('quoted')].map((mark) => mark.endContainer.data.slice(mark.endOffset))`;
+    expect(await page.evaluate(afterMark)).toEqual([' later.']);
+  });
+
   test('goes from selecting text to a passing close, with no request leaving the page', async () => {
     const offer = fileUnderReview();
     const run = async (...words: string[]) =>

@@ -20,7 +20,6 @@ export function define(command: Command): void {
       feedbackWaits: 'feedback is waiting to be collected',
       waiting: `waiting for feedback ${sent ? `in ${sent.channel}` : `at ${sidecar}`}`,
     }[ending];
-    const unanswered = status === 'collected' && record.asking !== undefined && !sent;
     return {
       ending,
       json: {
@@ -40,9 +39,6 @@ export function define(command: Command): void {
       },
       lines: [
         `${name}: ${summary}. Rounds collected: ${rounds} of ${maxRounds}.`,
-        ...(unanswered
-          ? [`Round ${rounds + 1} is open, and the sidecar has not changed since round ${rounds}.`]
-          : []),
         ...(last ? refusals : []),
         ...warnings.map((warning) => `Warning: ${warning}`),
       ],

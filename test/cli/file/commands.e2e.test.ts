@@ -68,7 +68,9 @@ test('a passing close repeats the warnings, and collect says how to give the sam
   await offer.open();
   const run = (command: string) => callCommand([command, 'offer.md'], { cwd: offer.folder });
   expect((await run('collect')).stderr).toContain('<!-- human-gate:v1 round=2 -->');
-  expect(await run('close')).toMatchObject({
+  expect((await run('close')).code).toBe(2);
+  const waiver = ['close', 'offer.md', '--waive', 'The answer is the same.'];
+  expect(await callCommand(waiver, { cwd: offer.folder })).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Warning: Line 5: This looks like an objection'),
   });

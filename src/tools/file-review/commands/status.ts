@@ -37,10 +37,13 @@ export const progressOf = (review: FileReview): Promise<Progress> =>
   review.record.sent ? onChannel(review) : inSidecar(review);
 
 async function inSidecar(review: FileReview): Promise<Progress> {
-  const { last } = review.record;
+  const { last, asking } = review.record;
   const origin = (await review.readSidecar())?.hash;
   if (origin === undefined || origin === last?.origin) {
-    return { status: last ? 'collected' : 'awaiting-review', origin };
+    if (!last) return { status: 'awaiting-review', origin };
+    if (asking === undefined) return { status: 'collected', origin };
+    const outdated = `Round ${last.batch.round + 1} is open, and has no answer yet.`;
+    return { status: 'awaiting-review', origin, outdated };
   }
   const outdated = `${basename(review.sidecar)} has changed since it was collected. Run collect.`;
   return { status: 'feedback-waiting', origin, outdated };

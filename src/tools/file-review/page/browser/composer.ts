@@ -99,7 +99,8 @@ export function startComposer(
     if (!draft.writing) return false;
     const { item, replaces } = draft.writing;
     if (replaces !== undefined) return JSON.stringify(item) !== JSON.stringify(draft.items[replaces]);
-    return item.text.trim() !== '' || (item.kind === 'EDIT' && item.after !== withLineFeeds(item.before));
+    if (item.text.trim() !== '' || item.kind === 'BLOCKER' || item.kind === 'MAJOR') return true;
+    return item.kind === 'EDIT' && item.after !== withLineFeeds(item.before);
   }
 
   dialog.addEventListener('input', () => {
@@ -146,6 +147,7 @@ export function startComposer(
   return {
     open,
     edit,
-    comment: ({ part, quote }) => open({ kind: 'MINOR', block: part.dataset.hg ?? '', quote, text: '' }),
+    comment: ({ part, quote, offset }) =>
+      open({ kind: 'MINOR', block: part.dataset.hg ?? '', quote, offset, text: '' }),
   };
 }

@@ -2,6 +2,8 @@ export interface DraftComment {
   kind: 'BLOCKER' | 'MAJOR' | 'MINOR' | 'NIT';
   block: string;
   quote: string;
+  /** How many of the block's shown characters, white space aside, come before the quote. */
+  offset?: number | undefined;
   text: string;
 }
 

@@ -5,7 +5,11 @@ import { byId, element } from './elements.ts';
 export interface SelectedText {
   part: HTMLElement;
   quote: string;
+  /** As in `DraftComment`. */
+  offset?: number;
 }
+
+const squeeze = (text: string): string => text.replace(/\s/g, '');
 
 export const partOf = (block: string): HTMLElement | null => document.querySelector(`[data-hg="${block}"]`);
 
@@ -47,7 +51,11 @@ export function selectedText(): (SelectedText & { box: DOMRect }) | undefined {
     sameLine(node, pieces[index - 1]?.node) ? text : ` ${text}`,
   );
   const box = [...range.getClientRects()].findLast(({ width }) => width > 0) ?? range.getBoundingClientRect();
-  return { part, quote: quote.join('').trim(), box };
+  const before = visibleTexts(part).map((node) => {
+    if (node === range.startContainer) return node.data.slice(0, range.startOffset);
+    return range.comparePoint(node, 0) < 0 ? node.data : '';
+  });
+  return { part, quote: quote.join('').trim(), offset: squeeze(before.join('')).length, box };
 }
 
 function sameLine(node: Text, previous: Text | undefined): boolean {
@@ -75,21 +83,21 @@ export function markFeedback(items: DraftItem[]): void {
     if (!part) continue;
     const stops = item.kind === 'BLOCKER' || item.kind === 'MAJOR';
     if (stops || !part.dataset.marked) part.dataset.marked = stops ? 'objection' : 'remark';
-    const range = rangeOf(part, item.kind === 'EDIT' ? item.before : item.quote);
+    const range = item.kind === 'EDIT' ? rangeOf(part, item.before) : rangeOf(part, item.quote, item.offset);
     if (range) ranges.push(range);
   }
   if ('highlights' in CSS) CSS.highlights.set('quoted', new Highlight(...ranges));
 }
 
-function rangeOf(part: HTMLElement, quote: string): Range | undefined {
-  const squeeze = (text: string): string => text.replace(/\s/g, '');
+/** The occurrence nearest to `offset`, which shifts a little between the preview and the source. */
+function rangeOf(part: HTMLElement, quote: string, offset = 0): Range | undefined {
   const nodes = visibleTexts(part);
   const wanted = squeeze(quote);
-  const first = nodes
-    .map(({ data }) => squeeze(data))
-    .join('')
-    .indexOf(wanted);
-  if (!wanted || first < 0) return undefined;
+  const shown = squeeze(shownText(part));
+  const [first] = [shown.lastIndexOf(wanted, offset), shown.indexOf(wanted, offset)]
+    .filter((at) => at >= 0)
+    .toSorted((a, b) => Math.abs(a - offset) - Math.abs(b - offset));
+  if (!wanted || first === undefined) return undefined;
   const range = new Range();
   let seen = 0;
   for (const node of nodes) {
