@@ -28,6 +28,7 @@ import urllib.error
 import urllib.parse
 import urllib.request
 import uuid
+import warnings
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Callable, Iterable
@@ -124,7 +125,10 @@ class Gate:
     def open(self, content, gate_level: str, review_channel: str | None = None, **options) -> dict:
         """Opens a review and returns it at once."""
         request = _for_wire({**options, "gate_level": gate_level, "review_channel": review_channel})
-        return self._call("/reviews", {**request, "content": _with_base64(content)})
+        review = self._call("/reviews", {**request, "content": _with_base64(content)})
+        for warning in review.get("warnings", []):
+            warnings.warn(warning, stacklevel=2)
+        return review
 
     def wait(self, review_id: str) -> Result:
         return _result_of(self._until_ended(self.get(review_id)))
@@ -133,7 +137,7 @@ class Gate:
         return self._call(_path_of(review_id))
 
     def list(self, **query) -> dict:
-        """One page, newest first: {"items", "next"}. Takes status, campaign, cursor and limit."""
+        """One page, newest first: {"items", "next"}. Takes status, campaign, key, cursor and limit."""
         return self._call("/reviews?" + urllib.parse.urlencode(_for_wire(query)))
 
     def withdraw(self, review_id: str) -> dict:

@@ -91,6 +91,10 @@ const Review = z.object({
   revises: z.string().optional(),
   claimedAt: Time.optional(),
   attempts: z.array(z.object({ channel: z.string(), cause: z.string() })).optional(),
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe('What is allowed in the request, but cannot work as meant.'),
   result: Result.optional(),
 });
 

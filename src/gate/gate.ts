@@ -123,12 +123,16 @@ export interface Review<T = Json> {
   claimedAt?: string;
   /** Each channel that failed, and why. */
   attempts?: Attempt[];
+  /** What is allowed in the request, but cannot work as the caller expects. */
+  warnings?: string[];
   result?: Result<T>;
 }
 
 export interface ListQuery {
   status?: Status | undefined;
   campaign?: string | undefined;
+  /** Finds the one review that holds this `key`. */
+  key?: string | undefined;
   cursor?: string | null | undefined;
   limit?: number | undefined;
 }

@@ -94,6 +94,7 @@ export const Query = z
   .strictObject({
     status: z.enum(STATUSES),
     campaign: name(200),
+    key: name(500),
     cursor: z.string().refine(isReviewId, 'must be the "next" of an earlier page').nullable(),
     limit: z.int().min(1).max(500),
   })

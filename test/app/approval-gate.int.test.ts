@@ -90,6 +90,25 @@ test('a retry with the same key finds the same review, however the model words i
   expect((await step({ ...agent, key: 'offer-1' })).reviewId).toBe(first.reviewId);
 });
 
+test.each([
+  ['pending', undefined],
+  ['rejected', 'reject'],
+  ['changes-requested', 'request-changes'],
+  ['approved', 'approve'],
+] as const)('a judge that changes its mind does not overrule a review that is %s', async (status, answer) => {
+  const { step, people, gate } = await workflow([]);
+  const judged = (pass: boolean, options: ApprovalOptions) =>
+    step({ ...agent, judge: () => ({ pass, reason: 'Because.' }), ...options });
+  const { reviewId } = await judged(false, { key: 'offer-1' });
+  const view = await people.next();
+  if (answer) await people.answer(view, 'ana', { verdict: answer, reason: 'My word.' });
+
+  expect(await judged(true, { key: 'offer-1' })).toMatchObject({ pass: false, reviewId });
+  expect(await gate.list({ key: 'offer-1' })).toMatchObject({ items: [{ id: reviewId, status }] });
+  expect(await judged(true, { key: 'offer-2' })).toStrictEqual({ pass: true, reason: 'Because.' });
+  if (status !== 'approved') expect((await judged(true, { revises: reviewId })).pass).toBe(false);
+});
+
 test('a channel that cannot be reached is an error when the run is picked up', async () => {
   const { step, gate } = await workflow([]);
   const { reviewId } = await step({ reviewChannel: 'nowhere at all' });

@@ -32,11 +32,12 @@ export const Report = z.object({
   edited: z.boolean().optional(),
   reason: z.string().optional(),
   comments: z.array(ReportedComment).optional(),
+  warnings: z.array(z.string()).optional(),
 });
 
 /** A review as a model reads it. Only approved content is called `content`. */
 export function reportOn(review: Review<unknown>): z.infer<typeof Report> {
-  const { id, status, round, deadline, result, attempts } = review;
+  const { id, status, round, deadline, result, attempts, warnings } = review;
   const edited = result?.feedback !== undefined;
   const causes = attempts?.map(({ channel, cause }) => `${channel}: ${cause}`).join('\n');
   const reason = status === 'channel-unreachable' ? causes : result?.reason;
@@ -49,6 +50,7 @@ export function reportOn(review: Review<unknown>): z.infer<typeof Report> {
     ...(status === 'pending' && deadline !== null && { deadline }),
     ...(result?.approved && { content: encodeBytes(result.content), edited }),
     ...(status === 'changes-requested' && edited && { suggestion: encodeBytes(result.content) }),
+    ...(warnings && { warnings }),
     ...(reason !== undefined && { reason }),
     ...(result?.comments.length && { comments: result.comments }),
   };

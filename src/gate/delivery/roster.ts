@@ -9,7 +9,7 @@ import { routeFor } from './route.ts';
 import type { Core } from '../service/core.ts';
 
 /** Asks the delivery's own channel first. People that another channel knows are then looked for here by their addresses. */
-async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
+export async function lookUp(core: Core, own: Channel, name: string): Promise<Person[]> {
   const here = (await own.lookUp?.(name)) ?? [];
   // A mailbox matches `person.email` without a lookup, so an error on another channel need not delay it.
   if (here.length > 0 || isMailbox(name)) return here;

@@ -41,6 +41,7 @@ export interface Request {
   findings?: Finding[] | undefined;
   remindAfter?: number | undefined;
   escalate?: { after: number; to: Route } | undefined;
+  warnings?: string[] | undefined;
 }
 
 /** The review as sent to one address. Its number is its place in `deliveries`. */

@@ -36,7 +36,7 @@ function resultOf(state: ReviewState, outcome: Outcome): Result {
 /** A review as its caller may see it. Nothing in it lets anyone decide. */
 export function summarise(state: ReviewState): Review & { id: string } {
   const { id, status, round, deadline, claimedAt, lastRound } = state;
-  const { title, requestedBy, campaign } = state.request;
+  const { title, requestedBy, campaign, warnings } = state.request;
   const channel = stageDeliveries(state).findLast(({ role }) => role === 'route')?.address;
   const attempts = failedAttempts(state);
   const hasOutcome =
@@ -53,6 +53,7 @@ export function summarise(state: ReviewState): Review & { id: string } {
     ...(campaign !== undefined && { campaign }),
     ...(lastRound && { revises: lastRound.id }),
     ...(claimedAt !== undefined && { claimedAt: iso(claimedAt) }),
+    ...(warnings && { warnings }),
     ...(attempts.length > 0 && { attempts }),
     ...(hasOutcome && { result: resultOf(state, status) }),
   };

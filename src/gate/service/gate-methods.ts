@@ -13,6 +13,16 @@ let requestRules: Promise<typeof import('../request.ts')> | undefined;
 
 /** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
 export function gateMethods(withBackend: WithBackend): Omit<Gate, 'close'> {
+  const warned = new Set<string>();
+
+  /** `humanGate` returns no review to read them from, so warnings also go to standard error, each once. */
+  function warn({ warnings = [] }: Review): void {
+    for (const warning of warnings.filter((one) => !warned.has(one))) {
+      warned.add(warning);
+      process.emitWarning(warning, 'HumanGateWarning');
+    }
+  }
+
   async function ask<T extends Content>(
     [content, gateLevel, channel, given]: Ask<T>,
     wait: boolean,
@@ -31,6 +41,7 @@ export function gateMethods(withBackend: WithBackend): Omit<Gate, 'close'> {
 
     const review = await withBackend(async (backend) => {
       const opened = await backend.open({ content: original, level, channel, options });
+      warn(opened);
       return wait && opened.status === 'pending' ? backend.ended(opened.id, signal) : opened;
     });
     return withOwnContent(review, original);

@@ -15,7 +15,9 @@ import type { Change } from '../store.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
 import { MAX_TRIES, tooBusy, write } from './commit.ts';
 import type { Core } from './core.ts';
+import { refuseNewDeciders } from './new-deciders.ts';
 import { plan, withAddresses, type Asked, type Spellings } from './plan.ts';
+import { warningsAbout } from './warnings.ts';
 
 export interface OpenRequest {
   content: unknown;
@@ -50,12 +52,14 @@ export async function openReview(
     if (existing) return existing;
 
     if (last) checkRevisable(last, caller);
-    const request = { ...plan(core, caller, spellings, last), key };
+    const planned = plan(core, caller, spellings, last);
+    if (last) refuseNewDeciders(spellings, await roundsUpTo(core, last));
     if (last && (last.status === 'escalated' || repeatsRejection(last, asked.hash)) && !caller.maySetCap)
       return last;
     const rejected = await recentRejection(core, caller, asked);
     if (rejected) return rejected;
 
+    const request = { ...planned, key, warnings: await warningsAbout(core, planned) };
     const changes = openingChanges(core, caller, { id, request, blobs, last, options });
     if ((await write(core, changes)) === 'written') return (changes[0] as Change).after;
   }
@@ -92,6 +96,12 @@ async function lastRound(core: Core, caller: Caller, id: string): Promise<Review
     last = next;
   }
   return last;
+}
+
+/** This round and those before it that the store still holds, newest first. */
+async function roundsUpTo(core: Core, round: ReviewState): Promise<ReviewState[]> {
+  const before = round.lastRound && (await core.store.read(round.lastRound.id));
+  return [round, ...(before ? await roundsUpTo(core, before) : [])];
 }
 
 function checkRevisable({ id, status, revisedBy, request }: ReviewState, caller: Caller): void {

@@ -147,7 +147,10 @@ function inherit(
       ...options,
       approvers: first?.approvers,
       quorum: first?.quorum,
-      stages,
+      stages: stages.map((stage, index) => ({
+        ...stage,
+        fallback: options.stages?.[index]?.fallback ?? stage.fallback,
+      })),
       locked: request.locked,
       maxRounds,
       fallback: options.fallback ?? first?.fallback,

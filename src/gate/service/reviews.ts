@@ -7,7 +7,7 @@ import type { Page, Review } from '../gate.ts';
 import { parseRequest, Query } from '../request.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import { whyUnclaimable } from '../review/decide.ts';
-import { INDEX } from '../review/indexes.ts';
+import { INDEX, scopedKey } from '../review/indexes.ts';
 import type { ReviewState } from '../review/state.ts';
 import { summarise } from '../review/summary.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
@@ -51,7 +51,14 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
     },
 
     async list(query) {
-      const { status, campaign, cursor, limit = 50 } = parseRequest(Query, query ?? {}, 'query');
+      const { status, campaign, key, cursor, limit = 50 } = parseRequest(Query, query ?? {}, 'query');
+      if (key !== undefined) {
+        const state = await core.store.findByKey(scopedKey(caller.owner, key));
+        const items = (state ? [summarise(state)] : []).filter(
+          (one) => (!status || one.status === status) && (!campaign || one.campaign === campaign),
+        );
+        return { items, next: null };
+      }
       const index = INDEX.reviews({ owner: caller.owner, campaign, status });
       const states = await core.store.page(index, { cursor: cursor ?? undefined, limit: limit + 1 });
       const items = states.slice(0, limit).map(summarise);

@@ -23,7 +23,7 @@ export interface ApprovalOptions extends ReviewOptions {
   /** Takes the place of the endpoint in `HUMAN_GATE_JUDGE_URL`. */
   judge?: Judge | undefined;
   /** Where the review is opened. Default: a gate made from the environment. */
-  gate?: Pick<Gate, 'open'> | undefined;
+  gate?: Opener | undefined;
 }
 
 /** A `pass` is a model's opinion, and never a person's approval. */
@@ -32,7 +32,7 @@ export type ApprovalResult =
   | { pass: false; reason: string; status: 'waiting_human'; reviewId: string }
   | { pass?: undefined; reason?: undefined; status: 'waiting_human'; reviewId: string };
 
-type Opener = Pick<Gate, 'open'>;
+type Opener = Pick<Gate, 'open'> & Partial<Pick<Gate, 'list'>>;
 
 const StepOptions = Options.extend({
   reviewer: z.enum(['human', 'agent']).default('human'),
@@ -53,6 +53,11 @@ const StepOptions = Options.extend({
     .optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
+
+const LEFT_TO_PEOPLE: Opinion = {
+  kind: 'unavailable',
+  reason: "A person has been asked about this already, so their answer counts and the model's pass does not.",
+};
 
 type Step =
   | { opinion: Opinion; review?: undefined }
@@ -84,7 +89,8 @@ export async function runApprovalStep(
       throw new InvalidRequestError('An agent reviewer needs a rubric: say what the content must meet.');
     const question = { content: readContent(content).content, rubric, anchor: title };
     opinion = await askJudge(setUpJudge(judge), question, options.signal);
-    if (opinion.kind === 'pass' || (escalateOn === 'none' && opinion.kind !== 'unavailable'))
+    if (opinion.kind === 'pass' && (await isBeforePeople(gate, options))) opinion = LEFT_TO_PEOPLE;
+    else if (opinion.kind === 'pass' || (escalateOn === 'none' && opinion.kind !== 'unavailable'))
       return { opinion };
   }
 
@@ -94,11 +100,20 @@ export async function runApprovalStep(
     ...options,
     title,
     context: [options.context, rubric && `Rubric: ${rubric}`].filter(Boolean).join('\n\n') || undefined,
-    findings: opinion ? [findingOf(opinion), ...(options.findings ?? [])] : options.findings,
+    findings:
+      opinion && opinion !== LEFT_TO_PEOPLE
+        ? [findingOf(opinion), ...(options.findings ?? [])]
+        : options.findings,
   });
   // Throws if the review could not be delivered or has timed out.
   if (review.status !== 'pending') resultOrThrow(review);
   return { opinion, review };
+}
+
+/** Whether people have been asked about this already. A gate that cannot say is taken to have asked. */
+async function isBeforePeople(gate: Opener, { key, revises }: Options): Promise<boolean> {
+  if (revises !== undefined) return true;
+  return key !== undefined && (await gate.list?.({ key }))?.items.length !== 0;
 }
 
 export function resultOfStep({ opinion, review }: Step): ApprovalResult {

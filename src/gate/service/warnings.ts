@@ -1,0 +1,43 @@
+import { addressKind, parseMailbox } from '../address.ts';
+import { lookUp } from '../delivery/roster.ts';
+import { hasIdOrEmail, samePerson, type Person } from '../review/person.ts';
+import type { Request, Route } from '../review/state.ts';
+import { withTimeout } from '../time/timeout.ts';
+import type { Core } from './core.ts';
+
+/** A warning is not worth holding up the opening for. */
+const LOOKUP_LIMIT = 2000;
+
+/** What is allowed in a request, but cannot work as its caller expects. */
+export async function warningsAbout(
+  core: Core,
+  { stages, escalate }: Pick<Request, 'stages' | 'escalate'>,
+): Promise<string[] | undefined> {
+  if (!escalate || !stages[0]?.approvers) return undefined;
+  const approvers = stages.flatMap((stage) => stage.approvers ?? []);
+  const lookedUp = isLeftOut(core, escalate.to, approvers).catch(() => false);
+  if ((await withTimeout(LOOKUP_LIMIT, lookedUp)) !== true) return undefined;
+  return [
+    `options.escalate.to names ${escalate.to.address}, who is not one of the approvers and so can never decide. Add them to approvers.`,
+  ];
+}
+
+/** Whether the route leads to one person, who is none of the approvers under any name. */
+async function isLeftOut(
+  core: Core,
+  { address, channel: name }: Route,
+  approvers: string[],
+): Promise<boolean> {
+  const kindOf = (one: string): string | undefined => addressKind(core.policy.addressRules, one);
+  // A group's members can change before the escalation is due.
+  if (approvers.some((one) => one === address || kindOf(one) === 'group')) return false;
+  const channel = core.channels.find((one) => one.name === name);
+  const person: Person | undefined =
+    (await channel?.addressee?.(address)) ??
+    (kindOf(address) === 'person'
+      ? { id: address, name: address, channel: name ?? '', email: parseMailbox(address) }
+      : undefined);
+  if (!person || approvers.some((one) => hasIdOrEmail(person, one))) return false;
+  const known = channel ? await Promise.all(approvers.map((one) => lookUp(core, channel, one))) : [];
+  return !known.flat().some((approver) => samePerson(approver, person));
+}
