@@ -9,7 +9,7 @@ export async function playInteractive(gate: Gate, { url }: Sandbox, stopped: Abo
     `An outreach agent has drafted four mails. Review them at ${url}`,
     [
       'Three are in #outreach-review: press Edit, or reply "approve" or "reject: why" in a thread.',
-      'One could not reach Slack, and is under Mail.',
+      'One could not reach Slack, and is under Mail: press Reply, or a link in it.',
       'What the agent gets back appears here. Ctrl-C ends the demo.',
     ].join('\n'),
   );

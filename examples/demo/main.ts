@@ -21,7 +21,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 
 const [store, sandbox] = await Promise.all([
   startPrivateStore(),
-  startSandbox({ timing: { ackMs: 30_000, triggerMs: 30_000 } }),
+  startSandbox({ imapPort: 0, timing: { ackMs: 30_000, triggerMs: 30_000 } }),
 ]);
 Object.assign(process.env, sandbox.env);
 const gate = createGate({ ...store.config, port: 0 });

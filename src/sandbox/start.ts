@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { createChanges } from './changes.ts';
 import { isLocal, listenOnLoopback, LOOPBACK } from './listen.ts';
+import { APP_MAILBOX } from './mail/imap.ts';
 import { startInbox, type Inbox, type MailOptions } from './mail/inbox.ts';
 import { pageRoutes } from './page/routes.ts';
 import type { SlackOptions } from './slack/settings.ts';
@@ -67,7 +68,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
         ? { SLACK_SIGNING_SECRET: slack.signingSecret }
         : { SLACK_APP_TOKEN: slack.appToken }),
       SMTP_URL: mail.inbox.url,
-      MAIL_FROM: 'reviews@acme.example',
+      ...(mail.inbox.imapUrl && { IMAP_URL: mail.inbox.imapUrl }),
+      MAIL_FROM: APP_MAILBOX,
     },
     close: () => (closing ??= close()),
   };

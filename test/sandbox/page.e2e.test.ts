@@ -115,6 +115,59 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect(drops).toBe(1);
   });
 
+  test('a visitor reacts and takes it back, and answers a private question in a thread', async () => {
+    const { app, url, card, client, channel, ana } = await withCard();
+    const question = { channel, user: ana.id, thread_ts: card.ts, text: 'Sure?', blocks: [buttons('Yes')] };
+    app.action('yes', async ({ ack, respond }) => {
+      await ack();
+      await respond({ text: 'Counted', replace_original: true });
+    });
+    const page = await visit(url);
+
+    await page.getByRole('button', { name: 'React with :-1:' }).click();
+    await card.waitForReaction('👎');
+    await page.getByRole('button', { name: 'Ana Silva reacted with :-1:', pressed: true }).click();
+    await expect.poll(() => card.reactions).toEqual({});
+
+    await client.chat.postEphemeral({ ...question, blocks: [] });
+    await page.getByText('Slack would not show this').waitFor();
+    await ana.reply(card, 'ok');
+    await client.chat.postEphemeral(question);
+    await page.getByRole('link', { name: '1 reply' }).click();
+    await page.getByLabel('Thread').getByRole('button', { name: 'Yes', exact: true }).click();
+    await page.getByLabel('Thread').getByText('Counted').waitFor();
+  });
+
+  test('Reply and a mailto: link each compose a mail to the app', async () => {
+    const { url, mail } = await openSandbox({ imapPort: 0 });
+    const to = 'reviews+key@acme.example';
+    await createTransport(mail.url).sendMail({
+      from: 'reviews@acme.example',
+      replyTo: to,
+      to: 'jo@client.example',
+      subject: 'Offer',
+      text: 'Please review.',
+      html: `<a href="mailto:${to}?subject=Re%3A%20Offer&amp;body=Approve">Approve</a>`,
+    });
+    const page = await visit(`${url}?at=mail`);
+
+    await page.frameLocator('iframe').getByRole('link', { name: 'Approve' }).click();
+    await page.getByRole('button', { name: 'Send' }).click();
+    await page.getByText('not read yet').waitFor();
+    await page.locator('#row-1').click();
+    await page.locator('#mail-1').getByRole('link', { name: 'Reply' }).click();
+    await page.getByLabel('From').fill('assistant@client.example');
+    await page.getByLabel('Your mail').fill('wait');
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.keyboard.press('Control+Enter');
+    await mail.waitForMessage({ to, text: 'wait' });
+
+    expect(mail.messages(to)).toMatchObject([
+      { from: 'jo@client.example', subject: 'Re: Offer', text: 'Approve\n' },
+      { from: 'assistant@client.example', text: expect.stringMatching(/^wait\n[^]*\n> Please review/) },
+    ]);
+  });
+
   test('hostile text stays text in cards, and a mail can run and fetch nothing but has working links', async () => {
     const { url, client, channel, mail } = await openSandbox();
     const hostile = `"><img src="${url}api/leak"><script>document.title='ran'</script>`;

@@ -6,6 +6,7 @@ import { outputOption, print, printJson, tell, type OutputFlags } from '../outpu
 interface Flags extends OutputFlags {
   port: number;
   smtpPort: number;
+  imapPort: number;
   http?: string;
 }
 
@@ -13,6 +14,7 @@ export function define(command: Command): void {
   command
     .addOption(portOption('--port <port>', 'of the Slack API and the page', 4390))
     .addOption(portOption('--smtp-port <port>', 'of the mail server', 4325))
+    .addOption(portOption('--imap-port <port>', 'of the mailbox that replies go to', 4343))
     .option('--http <url>', 'send signed HTTP to this request URL instead of using Socket Mode', readUrl)
     .addOption(outputOption())
     .addHelpText(
@@ -20,7 +22,7 @@ export function define(command: Command): void {
       '\nThe settings go to standard output, ready for .env. Nothing is kept after it stops.',
     )
     .action(async (flags: Flags) => {
-      const sandbox = await start(flags);
+      const sandbox = await start(flags, command.getOptionValueSource('imapPort') === 'cli');
       for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void sandbox.close());
       const { url, env } = sandbox;
       if (flags.output === 'json') return printJson({ url, env });
@@ -32,13 +34,16 @@ export function define(command: Command): void {
     });
 }
 
-async function start({ port, smtpPort, http }: Flags): Promise<Sandbox> {
+async function start(flags: Flags, imapPortGiven: boolean): Promise<Sandbox> {
+  const { port, smtpPort, imapPort, http } = flags;
   try {
-    return await startSandbox({ port, smtpPort, mode: http ? 'http' : 'socket', requestUrl: http });
+    return await startSandbox({ port, smtpPort, imapPort, mode: http ? 'http' : 'socket', requestUrl: http });
   } catch (error) {
     const { code, port: refused } = error as { code?: string; port?: number };
     if (code !== 'EADDRINUSE' && code !== 'EACCES') throw error;
-    const flag = refused === smtpPort ? '--smtp-port' : '--port';
+    // A second sandbox needs only --port and --smtp-port.
+    if (refused === imapPort && !imapPortGiven) return start({ ...flags, imapPort: 0 }, true);
+    const flag = refused === smtpPort ? '--smtp-port' : refused === imapPort ? '--imap-port' : '--port';
     const why = code === 'EACCES' ? 'needs more privileges' : 'is in use';
     throw new InvalidRequestError(
       `Port ${refused} ${why}. Choose another with ${flag}, or a free one with ${flag} 0.`,

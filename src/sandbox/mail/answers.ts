@@ -3,6 +3,10 @@ import { el, toHtml, type Child } from '../markup.ts';
 import type { BounceOptions, Mail, ReplyOptions } from './mail.ts';
 import MailComposer from 'nodemailer/lib/mail-composer';
 
+export function replySubject({ subject }: Mail, automatic = false): string {
+  return `${automatic ? 'Automatic reply' : 'Re'}: ${subject.replace(/^Re: /i, '')}`;
+}
+
 export async function buildReply(mail: Mail, text: string, options: ReplyOptions = {}): Promise<Buffer> {
   const { from = mail.envelope.to[0] ?? '', to = mail.replyTo ?? mail.from } = options;
   const { format = 'both', automatic } = options;
@@ -12,7 +16,7 @@ export async function buildReply(mail: Mail, text: string, options: ReplyOptions
   const composer = new MailComposer({
     from,
     to,
-    subject: `${automatic ? 'Automatic reply' : 'Re'}: ${mail.subject.replace(/^Re: /i, '')}`,
+    subject: options.subject ?? replySubject(mail, automatic),
     ...(mail.messageId && {
       inReplyTo: mail.messageId,
       references: `${mail.headers.references ?? ''} ${mail.messageId}`.trim(),

@@ -11,6 +11,7 @@ import type { Changes } from '../changes.ts';
 import { listenOnLoopback, LOOPBACK } from '../listen.ts';
 import { describe, matches, type Pattern } from '../match.ts';
 import { createFaultRules, smtpError, type MailFaults } from './faults.ts';
+import { isForApp, startImap } from './imap.ts';
 import type { Mail } from './mail.ts';
 import { parseMail } from './received-mail.ts';
 
@@ -26,6 +27,8 @@ interface SmtpLogin {
 export interface MailOptions {
   /** Defaults to a free one. */
   smtpPort?: number | undefined;
+  /** Also serves the app's mailbox over IMAP, on this port or with 0 on a free one. Off by default. */
+  imapPort?: number | undefined;
   /** Demands this login. The object is read at each login, so a test can change its token. */
   smtpLogin?: SmtpLogin | undefined;
 }
@@ -44,7 +47,11 @@ export interface Inbox {
   /** For nodemailer's `createTransport`, with the password when there is one. */
   readonly url: string;
   readonly port: number;
+  /** The mailbox of `reviews@acme.example`, with its login. Only with `imapPort`. */
+  readonly imapUrl: string | undefined;
   readonly faults: MailFaults;
+  /** Takes in a raw reply or bounce, as if its sender's server had delivered it to the address in `To`. */
+  deliver(raw: Buffer): Promise<Mail>;
   /** Oldest first. A string stands for `{ to }`. */
   messages(filter?: string | MailFilter): Mail[];
   /** Resolves with the oldest match, whether it is already there or still to come. */
@@ -52,15 +59,23 @@ export interface Inbox {
 }
 
 export async function startInbox(
-  { smtpPort = 0, smtpLogin }: MailOptions,
+  { smtpPort = 0, smtpLogin, imapPort }: MailOptions,
   changes: Changes,
 ): Promise<{ inbox: Inbox; close(): Promise<void> }> {
   const mails: Mail[] = [];
+  const forApp: Mail[] = [];
   const connections = new Set<Socket>();
   const cut = (port?: number): void => {
     for (const socket of connections) if (port === undefined || socket.remotePort === port) socket.destroy();
   };
   const rules = createFaultRules(cut);
+
+  function keep(mail: Mail): Mail {
+    mail.id = mails.push(mail);
+    if (isForApp(mail)) forApp.push(mail);
+    changes.announce();
+    return mail;
+  }
 
   async function receive(stream: SMTPServerDataStream, session: SMTPServerSession): Promise<void> {
     const { mailFrom, rcptTo } = session.envelope;
@@ -68,9 +83,7 @@ export async function startInbox(
     const raw = await buffer(stream);
     const refusal = stream.sizeExceeded ? smtpError(552, 'The message is too large') : rules.take('body');
     if (refusal) throw refusal;
-    const mail = await parseMail(raw, { envelope, login: (session.user as string | false) || undefined });
-    mail.id = mails.push(mail);
-    changes.announce();
+    keep(await parseMail(raw, { envelope, login: (session.user as string | false) || undefined }));
     if (rules.take('accepted')) cut(session.remotePort);
     else if (rules.take('answer')) await new Promise(() => {});
   }
@@ -105,13 +118,26 @@ export async function startInbox(
     connections.add(socket.once('close', () => connections.delete(socket))),
   );
   const port = await listenOnLoopback(server.server, smtpPort);
+  const closeSmtp = (): Promise<void> => {
+    cut();
+    return new Promise((resolve) => server.close(resolve));
+  };
+  const imap =
+    imapPort === undefined
+      ? undefined
+      : await startImap(imapPort, forApp, changes).catch(async (error: unknown) => {
+          await closeSmtp();
+          throw error;
+        });
 
   const login =
     smtpLogin?.password && `${encodeURIComponent(smtpLogin.user)}:${encodeURIComponent(smtpLogin.password)}@`;
   const inbox: Inbox = {
     url: `smtp://${login ?? ''}${LOOPBACK}:${port}`,
     port,
+    imapUrl: imap?.url,
     faults: rules.faults,
+    deliver: async (raw) => keep(await parseMail(raw)),
     messages: (filter = {}) =>
       mails.filter((mail) => fits(mail, typeof filter === 'string' ? { to: filter } : filter)),
     waitForMessage: (filter = {}) =>
@@ -128,9 +154,8 @@ export async function startInbox(
   };
   return {
     inbox,
-    close() {
-      cut();
-      return new Promise((resolve) => server.close(resolve));
+    async close() {
+      await Promise.all([closeSmtp(), imap?.close()]);
     },
   };
 }

@@ -1,9 +1,13 @@
+import type { Pattern } from '../match.ts';
+
 export interface Mail {
   /** Its place in the inbox, from 1. */
   id: number;
   receivedAt: Date;
   /** What SMTP said. Bounces go to `from`, which is empty for a bounce itself. */
   envelope: { from: string; to: string[] };
+  /** When an IMAP client first downloaded it from the app's mailbox. */
+  fetchedAt?: Date;
   /** The user who logged in to send it. */
   login: string | undefined;
   from: string;
@@ -19,10 +23,14 @@ export interface Mail {
   html: string;
   /** Each web link in the HTML and the text, once, in order. */
   links: string[];
+  /** Each `mailto:` link in the HTML. */
+  mailtos: { label: string; url: string }[];
   attachments: { filename: string; contentType: string; content: Buffer }[];
   raw: Buffer;
   /** The raw answer that a mail client would send: `text` above the quoted original. */
   reply(text: string, options?: ReplyOptions): Promise<Buffer>;
+  /** The raw mail that a client would send after a tap on this `mailto:` link: no quote, and no `In-Reply-To`. */
+  replyByLink(label: Pattern, options?: Pick<ReplyOptions, 'from'>): Promise<Buffer>;
   /** The raw delivery notice that a mail server would send to the envelope's sender. */
   bounce(options?: BounceOptions): Buffer;
 }
@@ -32,6 +40,8 @@ export interface ReplyOptions {
   from?: string;
   /** Defaults to its `Reply-To`, or else its `From`. */
   to?: string;
+  /** Defaults to its subject after `Re:`. */
+  subject?: string;
   /** How the original is quoted: with `>` under an "On … wrote:" line (the default), under a header block, or not at all. */
   quote?: 'gmail' | 'outlook' | 'none';
   /** Which parts it has. Defaults to both. */

@@ -1,8 +1,11 @@
 import { simpleParser, type AddressObject } from 'mailparser';
+import { pick } from '../match.ts';
 import { buildBounce, buildReply } from './answers.ts';
 import type { Mail } from './mail.ts';
+import { buildNewMail, mailtosIn, parseMailto } from './mailto.ts';
 
-export async function parseMail(raw: Buffer, delivery: Pick<Mail, 'envelope' | 'login'>): Promise<Mail> {
+/** A mail that did not come by SMTP has no `delivery`, and its headers give the envelope. */
+export async function parseMail(raw: Buffer, delivery?: Pick<Mail, 'envelope' | 'login'>): Promise<Mail> {
   const parsed = await simpleParser(raw, { skipHtmlToText: true, skipTextToHtml: true });
   const headers = new Map<string, string>();
   for (const { key, line } of parsed.headerLines) {
@@ -14,7 +17,8 @@ export async function parseMail(raw: Buffer, delivery: Pick<Mail, 'envelope' | '
   }
   const [text, html] = [parsed.text ?? '', parsed.html || ''];
   const mail: Mail = {
-    ...delivery,
+    envelope: delivery?.envelope ?? { from: addresses(parsed.from)[0] ?? '', to: addresses(parsed.to) },
+    login: delivery?.login,
     id: 0,
     receivedAt: new Date(),
     from: addresses(parsed.from)[0] ?? '',
@@ -27,6 +31,7 @@ export async function parseMail(raw: Buffer, delivery: Pick<Mail, 'envelope' | '
     text,
     html,
     links: linksIn(text, html),
+    mailtos: mailtosIn(html),
     attachments: parsed.attachments.map(({ filename = 'attachment', contentType, content }) => ({
       filename,
       contentType,
@@ -34,6 +39,8 @@ export async function parseMail(raw: Buffer, delivery: Pick<Mail, 'envelope' | '
     })),
     raw,
     reply: (answer, options) => buildReply(mail, answer, options),
+    replyByLink: async (label, { from = mail.envelope.to[0] ?? '' } = {}) =>
+      buildNewMail(from, parseMailto(pick('mailto link', mail.mailtos, label).url)),
     bounce: (options) => buildBounce(mail, options),
   };
   return mail;

@@ -1,8 +1,18 @@
 import { z } from 'zod';
+import type { Inbox } from '../mail/inbox.ts';
+import { buildNewMail } from '../mail/mailto.ts';
 import { choicesOf, isTyped, type Choice } from '../slack/block-kit.ts';
-import { sendAction, sendCommand, sendHomeOpened, type Actor, type Source } from '../slack/interactions.ts';
+import {
+  checkCanWrite,
+  sendAction,
+  sendCommand,
+  sendHomeOpened,
+  type Actor,
+  type Source,
+} from '../slack/interactions.ts';
 import { writePost } from '../slack/person.ts';
-import { shownBlocks } from '../slack/posts.ts';
+import { isShared, shownBlocks } from '../slack/posts.ts';
+import { pickedReaction, reactorsOf, setReaction } from '../slack/reactions.ts';
 import { closeView, submitView } from '../slack/submission.ts';
 import { controlsOf, enter, inputsOf, type Control } from '../slack/views.ts';
 import type { View } from '../slack/workspace.ts';
@@ -27,12 +37,22 @@ export const Act = z.discriminatedUnion('type', [
     text: z.string().min(1).max(40_000),
   }),
   z.object({ type: z.literal('open-home') }),
+  z.object({ type: z.literal('react'), message: z.string(), emoji: z.string() }),
+  z.object({
+    type: z.literal('mail'),
+    /** The id of the mail that it answers and quotes. */
+    replyTo: z.string().optional(),
+    from: z.string(),
+    to: z.string(),
+    subject: z.string(),
+    text: z.string(),
+  }),
 ]);
 export type Act = z.infer<typeof Act>;
 
 const GONE = 'That has changed since the page showed it.';
 
-export async function perform(actor: Actor, act: Act): Promise<void> {
+export async function perform(actor: Actor, inbox: Inbox, act: Act): Promise<void> {
   switch (act.type) {
     case 'open-home':
       return sendHomeOpened(actor);
@@ -43,6 +63,10 @@ export async function perform(actor: Actor, act: Act): Promise<void> {
       if (act.thread) throw new Error('Slash commands do not work in threads.');
       return sendCommand(actor, act.text, channel);
     }
+    case 'react':
+      return toggleReaction(actor, act);
+    case 'mail':
+      return sendMail(inbox, act);
     case 'use':
       return use(actor, act);
     case 'submit':
@@ -50,6 +74,23 @@ export async function perform(actor: Actor, act: Act): Promise<void> {
     default:
       return closeView(actor, filledView(actor, act.view, act.entries), act.type === 'close');
   }
+}
+
+function toggleReaction({ workspace, user }: Actor, act: Extract<Act, { type: 'react' }>): void {
+  const post = workspace.posts.find((one) => one.raw.ts === act.message && isShared(one));
+  if (!post) throw new Error(GONE);
+  checkCanWrite(user, post.channel);
+  const name = pickedReaction(act.emoji);
+  setReaction(workspace, post, user, name, !reactorsOf(post, name).includes(user.id));
+}
+
+async function sendMail(inbox: Inbox, act: Extract<Act, { type: 'mail' }>): Promise<void> {
+  const { replyTo, from, to, subject, text } = act;
+  const wrong = [from, to].find((address) => !/\S@\S/.test(address));
+  if (wrong !== undefined) throw new Error(`"${wrong}" is not a mail address.`);
+  const original = inbox.messages().find(({ id }) => String(id) === replyTo);
+  if (replyTo && !original) throw new Error(GONE);
+  await inbox.deliver(await (original?.reply(text, { from, to, subject }) ?? buildNewMail(from, act)));
 }
 
 async function use(actor: Actor, act: Extract<Act, { type: 'use' }>): Promise<void> {

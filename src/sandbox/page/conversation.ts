@@ -7,6 +7,7 @@ import { APP } from '../slack/settings.ts';
 import { formatDate } from '../slack/text/date.ts';
 import type { Post, SharedFile } from '../slack/workspace.ts';
 import { renderBlocks } from './blocks.ts';
+import { reactionPicker, renderReactions } from './reactions.ts';
 import { hrefTo, type Visit } from './visit.ts';
 
 const BADGES = { member: undefined, guest: 'Guest', outsider: 'External', bot: 'App' };
@@ -18,7 +19,7 @@ export function visiblePosts({ workspace, user }: Visit, channel: Channel): Post
 }
 
 export function renderFeed(visit: Visit, channel: Channel): Child {
-  const posts = visiblePosts(visit, channel).filter(isInChannel);
+  const posts = visiblePosts(visit, channel).filter((post) => isInChannel(post) || isLost(visit, post));
   const hint = channel.members.has(APP.userId)
     ? 'What the app posts here appears at once.'
     : 'The app is not in this channel.';
@@ -90,6 +91,8 @@ function renderPost(visit: Visit, post: Post, place: 'feed' | 'thread'): Child {
     el(
       'div.grow',
       onlyFor && el('div.note', 'Only visible to you'),
+      isLost(visit, post) &&
+        el('div.error', 'Slack would not show this: it was sent to a thread that had no reply.'),
       el(
         'div.byline',
         el('b', author.realName),
@@ -105,15 +108,34 @@ function renderPost(visit: Visit, post: Post, place: 'feed' | 'thread'): Child {
       readPost(visit.workspace, post).unfurls.map((link) =>
         el('blockquote.note', `Slack would fetch and preview ${link}`),
       ),
-      place === 'feed' && !onlyFor && threadLink(visit, post),
+      renderReactions(visit, post),
+      place === 'feed' && !onlyFor && threadSummary(visit, post),
+      !onlyFor &&
+        el(
+          'div.post-tools',
+          reactionPicker(),
+          place === 'feed' && el('a', { href: threadHref(visit, post) }, 'Reply in thread'),
+        ),
     ),
   );
 }
 
-function threadLink(visit: Visit, post: Post): Child {
+/** Slack shows an ephemeral message in a thread only if that thread has already begun. */
+function isLost({ workspace }: Visit, { raw, onlyFor }: Post): boolean {
+  if (!onlyFor || !raw.thread_ts) return false;
+  return !workspace.posts.some(
+    (one) => !one.onlyFor && one.raw.thread_ts === raw.thread_ts && one.raw.ts < raw.ts,
+  );
+}
+
+function threadHref(visit: Visit, { raw }: Post): string {
+  return hrefTo(visit, { open: raw.thread_ts ?? raw.ts });
+}
+
+function threadSummary(visit: Visit, post: Post): Child {
   const replies = repliesTo(visit.workspace, post);
-  const href = hrefTo(visit, { open: post.raw.thread_ts ?? post.raw.ts });
-  if (replies.length === 0) return el('a.reply-action', { href }, 'Reply in thread');
+  if (replies.length === 0) return undefined;
+  const href = threadHref(visit, post);
   const authors = [...new Set(replies.map(({ raw }) => visit.directory.user(raw.user)))];
   return el('a.replies', { href }, authors.slice(0, 4).map(avatar), replyCount(replies.length));
 }

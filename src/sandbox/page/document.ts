@@ -1,4 +1,4 @@
-import type { Mail } from '../mail/mail.ts';
+import type { Inbox } from '../mail/inbox.ts';
 import { el, toHtml, type Child } from '../markup.ts';
 import { lookUp, type Channel } from '../slack/directory.ts';
 import { canEnter } from '../slack/interactions.ts';
@@ -15,7 +15,7 @@ const LOCK = '🔒';
 const ROLES = { member: '', guest: ' (guest)', outsider: ' (external)', bot: '' };
 
 /** The whole page. The browser fetches it again after each change, and patches what differs. */
-export function renderDocument(visit: Visit, mails: Mail[], connected: boolean): string {
+export function renderDocument(visit: Visit, inbox: Inbox, connected: boolean): string {
   const modal = openModalOf(visit);
   const head = el(
     'head',
@@ -30,7 +30,7 @@ export function renderDocument(visit: Visit, mails: Mail[], connected: boolean):
     'div.shell',
     { id: 'shell', inert: modal !== undefined },
     topBar(visit, connected),
-    el('div.columns', sidebar(visit, mails), content(visit, mails)),
+    el('div.columns', sidebar(visit, inbox), content(visit, inbox)),
   );
   const body = el(
     'body',
@@ -58,7 +58,7 @@ function topBar({ directory, user }: Visit, connected: boolean): Child {
   );
 }
 
-function sidebar(visit: Visit, mails: Mail[]): Child {
+function sidebar(visit: Visit, inbox: Inbox): Child {
   const { directory, user, workspace } = visit;
   const item = (at: string, icon: string, label: string, count = 0): Child =>
     el(
@@ -85,15 +85,14 @@ function sidebar(visit: Visit, mails: Mail[]): Child {
     item('home', '⌂', 'Home'),
     item('messages', '❝', 'Messages', fromOthers(direct)),
     el('h2', 'Outside Slack'),
-    item('mail', '✉\ufe0e', 'Mail', mails.length),
+    item('mail', '✉\ufe0e', 'Mail', inbox.messages().length),
     item('log', '≡', 'API log', workspace.violations.length),
   );
 }
 
-function content(visit: Visit, mails: Mail[]): Child {
+function content(visit: Visit, inbox: Inbox): Child {
   const { at, directory, user } = visit;
-  if (at === 'mail')
-    return pane('Mail', 'Everything sent through the local SMTP server', renderMailbox(visit, mails));
+  if (at === 'mail') return pane('Mail', 'Everyone’s mail, to and from the app', renderMailbox(visit, inbox));
   if (at === 'log') return pane('API log', 'What the app asked of Slack', renderLog(visit));
   if (at === 'home') return pane('Human Gate', 'Home', home(visit));
   const channel = at === 'messages' ? directory.direct([user.id]) : lookUp(directory.channels, at);

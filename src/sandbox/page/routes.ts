@@ -5,11 +5,13 @@ import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Inbox } from '../mail/inbox.ts';
 import type { Mail } from '../mail/mail.ts';
+import { redirectMailtos } from '../mail/mailto.ts';
 import { lookUp } from '../slack/directory.ts';
 import { parseJson } from '../slack/parse-json.ts';
 import type { LocalSlack } from '../slack/slack.ts';
 import { Act, perform } from './act.ts';
 import { renderDocument } from './document.ts';
+import { composerHref } from './mail-composer.ts';
 import { FRAME_PERMISSIONS } from './mailbox.ts';
 import { STYLE } from './style.ts';
 import { readVisit } from './visit.ts';
@@ -26,7 +28,7 @@ export function pageRoutes({ workspace, delivery, sockets }: LocalSlack, inbox: 
   routes.get('/', ({ req }) => {
     const connected =
       workspace.mode === 'http' ? workspace.requestUrl !== undefined : sockets.open.length > 0;
-    const page = renderDocument(readVisit(workspace, req.query()), inbox.messages(), connected);
+    const page = renderDocument(readVisit(workspace, req.query()), inbox, connected);
     return send(page, 'text/html', { 'content-security-policy': PAGE_POLICY });
   });
   routes.get('/page/style.css', () => send(STYLE, 'text/css'));
@@ -51,7 +53,11 @@ export function pageRoutes({ workspace, delivery, sockets }: LocalSlack, inbox: 
     const act = Act.safeParse(parseJson(await req.text())).data;
     if (!act) return context.text('The sandbox did not understand that.', 400);
     try {
-      await perform({ workspace, delivery, user: workspace.directory.user(req.query('as') ?? '') }, act);
+      await perform(
+        { workspace, delivery, user: workspace.directory.user(req.query('as') ?? '') },
+        inbox,
+        act,
+      );
       return context.body(null, 204);
     } catch (error) {
       return context.text((error as Error).message, 409);
@@ -75,9 +81,13 @@ export function pageRoutes({ workspace, delivery, sockets }: LocalSlack, inbox: 
   });
   routes.get('/mail/:id/html', (context) => {
     const mail = mailOf(context.req.param('id'));
-    return mail
-      ? send(MAIL_HEAD + mail.html, 'text/html', { 'content-security-policy': MAIL_POLICY })
-      : context.notFound();
+    if (!mail) return context.notFound();
+    const visit = readVisit(workspace, context.req.query());
+    const html = redirectMailtos(mail.html, (url) => ({
+      href: composerHref(visit, mail, url),
+      target: '_top',
+    }));
+    return send(MAIL_HEAD + html, 'text/html', { 'content-security-policy': MAIL_POLICY });
   });
   routes.get('/mail/:id/attachments/:index', (context) => {
     const file = mailOf(context.req.param('id'))?.attachments[Number(context.req.param('index'))];

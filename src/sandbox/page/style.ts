@@ -56,8 +56,13 @@ button, input, select, textarea { font: inherit; color: inherit; }
 .replies { display: inline-flex; align-items: center; gap: 4px; margin-top: 4px; font-size: 13px; font-weight: 700; }
 .replies .avatar { width: 22px; height: 22px; border-radius: 5px; font-size: 10px; }
 .replies .avatar:last-of-type { margin-right: 4px; }
-.reply-action { position: absolute; top: 2px; right: 16px; padding: 3px 10px; border: 1px solid var(--line); border-radius: 8px; background: #fff; font-size: 13px; opacity: 0; }
-.post:hover .reply-action, .reply-action:focus { opacity: 1; }
+.post-tools { position: absolute; top: -10px; right: 16px; display: flex; align-items: center; padding: 1px 3px; border: 1px solid var(--line); border-radius: 8px; background: #fff; font-size: 13px; opacity: 0; }
+.post:hover .post-tools, .post-tools:has(:focus-visible) { opacity: 1; }
+.post-tools > * { padding: 3px 6px; border: 0; border-radius: 6px; background: none; cursor: pointer; }
+.post-tools button:hover { background: #eee; }
+.reactions { display: flex; flex-wrap: wrap; gap: 4px; margin-top: 6px; }
+.reaction { padding: 2px 8px; border: 1px solid transparent; border-radius: 12px; background: #ededed; font-size: 13px; cursor: pointer; }
+.reaction[aria-pressed=true] { border-color: #1d9bd1; background: #e8f5fa; color: var(--link); }
 .rule { display: flex; align-items: center; gap: 10px; padding: 4px 20px; color: var(--soft); font-size: 13px; }
 .rule::after { content: ''; flex: 1; border-top: 1px solid var(--line); }
 .file { max-width: 640px; margin: 6px 0; padding: 8px 12px; border: 1px solid var(--line); border-radius: 10px; }
@@ -132,6 +137,12 @@ dialog::backdrop { background: #0009; }
 .tabs a[aria-current] { color: var(--ink); box-shadow: inset 0 -2px #512656; }
 .mail iframe { flex: 1; width: 100%; min-height: 0; border: 0; }
 .letter { flex: 1; padding: 16px 24px; overflow: auto; font: 13px/1.55 var(--mono); }
+.mail-composer { display: flex; flex: none; flex-direction: column; margin: 8px 16px 16px; padding: 4px 14px 12px; border: 1px solid #b6b5b6; border-radius: 10px; box-shadow: 0 1px 8px #0002; }
+.mail-composer label { display: flex; align-items: baseline; border-bottom: 1px solid #eee; }
+.mail-composer label .note { flex: none; width: 60px; }
+.mail-composer input { flex: 1; min-width: 0; padding: 5px 0; border: 0; font-size: 14px; text-overflow: ellipsis; }
+.mail-composer textarea { min-height: 80px; max-height: 26vh; margin-bottom: 8px; padding: 8px 0; border: 0; outline: 0; resize: none; field-sizing: content; }
+.mail-composer footer { display: flex; align-items: center; gap: 10px; }
 
 /* Phones */
 @media (max-width: 760px) {
@@ -147,9 +158,9 @@ dialog::backdrop { background: #0009; }
   .backdrop { padding: 8px; }
   dialog.modal { max-width: 92vw; }
   .mails { width: auto; max-height: 22vh; border-right: 0; border-bottom: 1px solid var(--line); }
-  .mails a > .note { display: none; }
+  .mails a > .note, .mailbox:has(.mail-composer) :is(.mails, .sender) { display: none; }
 }
 @media (hover: none) {
-  .reply-action { position: static; padding: 0; border: 0; background: none; opacity: 1; }
+  .post-tools { position: static; flex-wrap: wrap; padding: 0; border: 0; background: none; opacity: 1; }
 }
 `;

@@ -13,15 +13,20 @@ export interface Visit extends Reader {
   open: string | undefined;
   /** Which part of the open mail shows. */
   part: string | undefined;
+  /** What is being written under the open mail: `reply`, or a `mailto:` URL. */
+  compose: string | undefined;
 }
 
 export function readVisit(workspace: Workspace, query: Record<string, string | undefined>): Visit {
   const { directory, quirks } = workspace;
   const user = lookUp(directory.users, query.as ?? '') ?? directory.user('ana');
-  const { at = REVIEW_CHANNEL, open, part } = query;
-  return { workspace, directory, quirks, user, timeZone: user.timeZone, at, open, part };
+  const { at = REVIEW_CHANNEL, open, part, compose } = query;
+  return { workspace, directory, quirks, user, timeZone: user.timeZone, at, open, part, compose };
 }
 
-export function hrefTo(visit: Visit, place: Partial<Record<'at' | 'open' | 'part', string>> = {}): string {
+export function hrefTo(
+  visit: Visit,
+  place: Partial<Record<'at' | 'open' | 'part' | 'compose', string>> = {},
+): string {
   return `/?${new URLSearchParams({ as: visit.user.name, at: visit.at, ...place }).toString()}`;
 }

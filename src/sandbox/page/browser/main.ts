@@ -48,6 +48,11 @@ async function use(control: HTMLElement): Promise<void> {
   );
 }
 
+async function react(button: HTMLElement): Promise<void> {
+  const message = button.closest<HTMLElement>('[data-message]')?.dataset.message ?? '';
+  await act({ type: 'react', message, emoji: button.dataset.reaction ?? '' }, button);
+}
+
 async function leaveModal(type: 'submit' | 'cancel' | 'close'): Promise<void> {
   const [modal] = all('.modal');
   if (!modal) return;
@@ -66,7 +71,15 @@ async function write(form: HTMLFormElement): Promise<void> {
   if (!(await act({ type: 'write', channel, thread, text }))) box.value ||= text;
 }
 
+/** Afterwards no mail is named in the address, so the page shows the newest: this one, and then any answer. */
+async function sendMail(form: HTMLFormElement): Promise<void> {
+  const fields = Object.fromEntries(new FormData(form)) as Record<'from' | 'to' | 'subject' | 'text', string>;
+  if (await act({ type: 'mail', replyTo: form.dataset.replyTo, ...fields }, form))
+    await go(`/?as=${encodeURIComponent(app.dataset.as ?? '')}&at=mail`);
+}
+
 async function arrive(): Promise<void> {
+  all('.mail-composer textarea')[0]?.focus();
   if (new URLSearchParams(location.search).get('at') === 'home') await act({ type: 'open-home' });
 }
 
@@ -87,6 +100,7 @@ app.addEventListener('click', (event) => {
   const target = (event.target as Element).closest<HTMLElement>('a, button');
   const href = target?.getAttribute('href');
   if (target?.matches('[data-control]')) void use(target);
+  else if (target?.dataset.reaction) void react(target);
   else if (target?.dataset.dismiss) void leaveModal(target.dataset.dismiss as 'cancel' | 'close');
   else if (href?.startsWith('/?') && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
@@ -105,7 +119,8 @@ app.addEventListener('change', (event) => {
 app.addEventListener('submit', (event) => {
   event.preventDefault();
   const form = event.target as HTMLFormElement;
-  void (form.matches('.modal') ? leaveModal('submit') : write(form));
+  if (form.matches('.modal')) void leaveModal('submit');
+  else void (form.matches('.mail-composer') ? sendMail(form) : write(form));
 });
 app.addEventListener('keydown', (event) => {
   const form = (event.target as Element).closest('form');
