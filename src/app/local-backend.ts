@@ -1,4 +1,4 @@
-import { DEADLINE_LANE, dueWork } from '../gate/review/due-work.ts';
+import { dueWork } from '../gate/review/due-work.ts';
 import type { ReviewState } from '../gate/review/state.ts';
 import { readOwn } from '../gate/service/caller.ts';
 import { openReview } from '../gate/service/open.ts';
@@ -19,10 +19,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
   let draining = Promise.resolve();
 
   const hasNothingToSend = (state: ReviewState): boolean =>
-    !dueWork(state).some(
-      ({ lane, name, at }) =>
-        at <= core.now() && (lane !== DEADLINE_LANE || name === 'deadline') && !name.startsWith('remind'),
-    );
+    !dueWork(state).some(({ name, at }) => at <= core.now() && !/^(?:escalate|remind)/.test(name));
 
   /** With only plain `Channel` objects in use, no bot connects, and no port is opened until one makes a link. */
   async function listenFor({ request: { stages, escalate }, deliveries }: ReviewState): Promise<void> {
@@ -36,6 +33,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
 
   core.listeners.add((state) => {
     if (state.status !== 'pending' && hasNothingToSend(state)) unsent.delete(state.id);
+    else if (state.laterRound) unsent.add(state.id);
   });
 
   async function startFor(state: ReviewState): Promise<ReviewState> {
@@ -80,9 +78,12 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
     async drain(limit) {
       const start = (id: string): Promise<void> =>
         drainOne(id, limit === undefined ? undefined : AbortSignal.timeout(limit)).catch(() => {});
-      draining = Promise.all([draining, ...[...unsent].map(start)]).then(() => {});
-      unsent.clear();
-      await draining;
+      // The ending of one round gives the earlier rounds something to send, so those are waited for in a second pass.
+      for (let pass = 0; pass < 2; pass++) {
+        draining = Promise.all([draining, ...[...unsent].map(start)]).then(() => {});
+        unsent.clear();
+        await draining;
+      }
     },
 
     close: () => runtime.close(),

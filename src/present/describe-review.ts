@@ -1,9 +1,11 @@
 import { describeChanges } from '../gate/content/feedback/changes.ts';
 import type { Json } from '../gate/content/json.ts';
+import { samePerson } from '../gate/review/person.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { asWordingChange, draftFields } from './draft.ts';
-import { attachmentNote, commentNotes, findingNotes, outcomeNote } from './notes.ts';
+import { attachmentNote, commentNotes, findingNotes, laterRoundNotes, outcomeNote } from './notes.ts';
+import { remarkNotes } from './remarks.ts';
 import { namesOf, type Fact, type Section } from './section.ts';
 
 /**
@@ -14,7 +16,12 @@ export function describeReview(view: ReviewView): Section[] {
   const { recipients, context, lastRound, editors, original, content } = view;
   const sections: Section[] = [
     { id: 'request', title: 'About this review', layout: 'facts', facts: requestFacts(view) },
-    { id: 'outcome', title: 'Outcome', layout: 'notes', notes: view.open ? [] : [outcomeNote(view)] },
+    {
+      id: 'outcome',
+      title: 'Outcome',
+      layout: 'notes',
+      notes: view.open ? [] : [outcomeNote(view), ...laterRoundNotes(view)],
+    },
     { id: 'recipients', title: 'Goes to', layout: 'text', text: recipients.join(', ') },
     { id: 'context', title: 'Context', layout: 'text', text: context ?? '' },
     {
@@ -29,6 +36,12 @@ export function describeReview(view: ReviewView): Section[] {
     editsSection('edits', `Edited by ${namesOf(editors.map((name) => ({ name })))}`, original, content),
     changesSinceLastRound(view),
     { id: 'objections', title: 'Open objections', layout: 'notes', notes: commentNotes(view, true) },
+    {
+      id: 'remarks',
+      title: view.open ? 'Read before you approve' : 'Remarks',
+      layout: 'notes',
+      notes: remarkNotes(view),
+    },
     { id: 'comments', title: 'Comments', layout: 'notes', notes: commentNotes(view, false) },
     { id: 'approvals', title: 'Approvals', layout: 'facts', facts: approvalFacts(view) },
   ];
@@ -77,18 +90,30 @@ function timeFacts({ open, deadline, endedAt }: ReviewView): Fact[] {
   ];
 }
 
-function approvalFacts({ status, quorum, approvals, awaited, reviewers }: ReviewView): Fact[] {
+function approvalFacts(view: ReviewView): Fact[] {
+  const { status, quorum, approvals, pendingApprovals, approversOfEarlierText: outdated, reviewers } = view;
   const approvers = reviewers.filter(({ verdict }) => verdict === 'approved');
   const pending = status === 'pending';
   // Verdicts are in order of time, so the current stage's come last. An approved review's outcome names them all.
   const earlier =
     status === 'approved' ? [] : approvers.slice(0, approvers.length - (pending ? approvals.length : 0));
-  const anyOf = awaited.length > quorum - approvals.length;
+  const current = earlier.filter(
+    ({ id, channel }) => !outdated.some((one) => one.id === id && one.channel === channel),
+  );
+  const held = pendingApprovals.map(({ person }) => person);
+  const awaited = view.awaited.filter((one) => !held.some((other) => samePerson(one, other)));
+  const needed = quorum - approvals.length - held.length;
   return [
-    earlier.length > 0 && { mark: '☑️', text: `Signed off earlier by ${namesOf(earlier)}` },
+    current.length < earlier.length && {
+      mark: '☑️',
+      text: `${namesOf(outdated)} signed off on an earlier text`,
+    },
+    current.length > 0 && { mark: '☑️', text: `Signed off earlier by ${namesOf(current)}` },
     pending && quorum > 1 && { text: `${approvals.length} of ${quorum} approvals` },
     pending && approvals.length > 0 && { mark: '✅', text: `${namesOf(approvals)} approved` },
-    awaited.length > 0 && { mark: '⏳', text: 'Waiting for', people: awaited, anyOf },
+    held.length > 0 && { mark: '⏳', text: `The approval by ${namesOf(held)} is pending` },
+    awaited.length > 0 &&
+      needed > 0 && { mark: '⏳', text: 'Waiting for', people: awaited, anyOf: awaited.length > needed },
   ].filter((fact) => fact !== false);
 }
 
@@ -96,10 +121,10 @@ function editsSection(id: string, title: string, before: Json, after: Json): Sec
   return { id, title, layout: 'changes', changes: describeChanges(before, after).flatMap(asWordingChange) };
 }
 
-function changesSinceLastRound({ lastRound, original, round }: ReviewView): Section {
-  const heading = { id: 'revision', title: `Changes since round ${round - 1}` };
-  const changes = describeChanges(lastRound?.content ?? original, original);
-  return lastRound?.content !== undefined && changes.length === 0
+function changesSinceLastRound({ comparedWith, original }: ReviewView): Section {
+  const heading = { id: 'revision', title: `Changes since round ${comparedWith?.round}` };
+  const changes = describeChanges(comparedWith?.content ?? original, original);
+  return comparedWith && changes.length === 0
     ? { ...heading, layout: 'text', text: 'Nothing has changed.' }
     : { ...heading, layout: 'changes', changes };
 }

@@ -2,7 +2,8 @@ import { formatSize, type Attachment } from '../gate/content/attachments.ts';
 import { textHtmlMismatch } from '../gate/content/html/bodies.ts';
 import { labelOf } from '../gate/content/pointer.ts';
 import type { Finding, Severity, Status } from '../gate/gate.ts';
-import type { ReviewView } from '../gate/review/view.ts';
+import { samePerson } from '../gate/review/person.ts';
+import type { ReviewView, ShownComment } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { onOneLine } from './draft.ts';
 import { namesOf, type Note, type Tone } from './section.ts';
@@ -30,11 +31,12 @@ const FINDING_LOOKS: Record<Finding['severity'], Look & { label: string }> = {
   info: { label: 'Note', mark: 'ℹ️', tone: 'plain' },
 };
 
-const COMMENT_LOOKS: Record<Severity | 'settled', Look> = {
+const COMMENT_LOOKS: Record<Severity | 'settled' | 'remark', Look> = {
   blocker: { mark: '🔴', tone: 'bad' },
   major: { mark: '🟠', tone: 'warning' },
   minor: { mark: '💬', tone: 'plain' },
   nit: { mark: '💬', tone: 'plain' },
+  remark: { mark: '💬', tone: 'warning' },
   settled: { mark: '✔️', tone: 'plain' },
 };
 
@@ -50,7 +52,19 @@ export function outcomeNote(view: ReviewView): Note {
     return { ...note, mark: '↪️', label: 'This review has moved to another channel.' };
   const label = oneLine(statusText, 300);
   if (status !== 'pending' || stage === copyStage) return { ...note, mark: STATUS_MARKS[status], label };
-  return { ...note, mark: '☑️', label: `Signed off by ${namesOf(reviewers)}. ${label}` };
+  const edited = view.passedOn === undefined ? '' : ', and edited since';
+  return { ...note, mark: '☑️', label: `Signed off by ${namesOf(reviewers)}${edited}. ${label}` };
+}
+
+/** What came of a round that was revised. */
+export function laterRoundNotes({ laterRound }: ReviewView): Note[] {
+  if (!laterRound) return [];
+  const { round, status, statusText } = laterRound;
+  const label =
+    status === 'pending' ? `Round ${round} is waiting for review.` : `Round ${round}: ${statusText}`;
+  return [
+    { mark: STATUS_MARKS[status], label: oneLine(label, 300), text: '', details: [], tone: toneOf(status) },
+  ];
 }
 
 export function findingNotes({ findings, campaign, original, content }: ReviewView): Note[] {
@@ -77,23 +91,32 @@ export function findingNotes({ findings, campaign, original, content }: ReviewVi
   );
 }
 
-/** The open objections, or else all the other comments. */
+/** The open objections, or else the comments that are neither those nor remarks. */
 export function commentNotes(view: ReviewView, open: boolean): Note[] {
   return view.comments
-    .filter((comment) => comment.open === open)
-    .map(({ id, severity, text, by, anchor, round, settled }) => ({
-      ...COMMENT_LOOKS[settled ? 'settled' : severity],
-      id,
-      label: severity,
-      text,
-      quote: anchor?.quote || undefined,
-      details: [
-        by,
-        anchor?.path && `on ${labelOf(anchor.path)}`,
-        round < view.round && `round ${round}`,
-        settled && `${settled.how} by ${settled.by}${settled.reason ? `: ${settled.reason}` : ''}`,
-      ].flatMap((detail) => (detail ? oneLine(detail, Infinity) : [])),
-    }));
+    .filter((comment) => comment.open === open && !comment.remark)
+    .map((comment) => commentNote(view, comment));
+}
+
+export function commentNote(view: ReviewView, comment: ShownComment): Note {
+  const { id, severity, text, by, anchor, round, settled, remark, late } = comment;
+  const kind = remark && severity === 'minor' ? 'remark' : severity;
+  const readers = remark?.confirmedBy.filter((one) => !samePerson(one, comment.author)) ?? [];
+  return {
+    ...COMMENT_LOOKS[settled ? 'settled' : kind],
+    id,
+    label: kind,
+    text,
+    quote: anchor?.quote || undefined,
+    details: [
+      by,
+      anchor?.path && `on ${labelOf(anchor.path)}`,
+      round < view.round && `round ${round}`,
+      late && 'after the review had ended',
+      readers.length > 0 && `read by ${namesOf(readers)}`,
+      settled && `${settled.how} by ${settled.by}${settled.reason ? `: ${settled.reason}` : ''}`,
+    ].flatMap((detail) => (detail ? oneLine(detail, Infinity) : [])),
+  };
 }
 
 export function attachmentNote({ filename, contentType, bytes, location }: Attachment, index: number): Note {

@@ -1,9 +1,13 @@
 import { readFields } from '../gate/content/feedback/read-fields.ts';
 import { textHtmlMismatch } from '../gate/content/html/bodies.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
+import { isObjection } from '../gate/review/state.ts';
+import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
 import type { ReviewView } from '../gate/review/view.ts';
+import { remarkNotes, remarksToConfirm } from './remarks.ts';
 import { DECISIONS } from './review-form.ts';
+import { namesOf, type Note } from './section.ts';
 
 /** A submission without who sent it and which version they saw, which the channel adds. */
 export type SubmissionBody = Omit<Submission, 'id' | 'person' | 'seen' | 'stampedAt'>;
@@ -24,19 +28,26 @@ export interface FormValues {
 
 export interface Warning {
   text: string;
-  /** Names the text that it is about, so that a further edit is warned of again. */
+  /** The remarks that the person confirms by going on. Show them whole. */
+  notes: Note[];
+  /** Names what it is about, so that a further edit or remark is warned of again. */
   key: string;
 }
 
 export type AnswerReading =
   | { submission: SubmissionBody }
-  /** By field id, or under `decision` or `waiveReason`. */
+  /** By field id, or under `decision`, `comments` or `waiveReason`. */
   | { problems: Record<string, string> }
   /** Show it, and take the same answer when it comes back with the warning's key. */
   | { warning: Warning };
 
 /** `view` must hold the text that the form was drawn from, and `maxLength` be the same. */
-export function readAnswer(view: ReviewView, values: FormValues, maxLength = Infinity): AnswerReading {
+export function readAnswer(
+  view: ReviewView,
+  person: Person,
+  values: FormValues,
+  maxLength = Infinity,
+): AnswerReading {
   const { content, problems } = readFields(view.content, values.fields, { locked: view.locked, maxLength });
   if (problems) return { problems };
   const decision = DECISIONS.find(({ value }) => value === values.decision)?.value;
@@ -49,6 +60,8 @@ export function readAnswer(view: ReviewView, values: FormValues, maxLength = Inf
     return { problems: { waiveReason: 'Say why it is waived.' } };
 
   const comments = filledComments(values.comments);
+  if (values.comments.some((one) => !comments.includes(one) && (one.anchor?.quote || isObjection(one))))
+    return { problems: { comments: 'A comment has no text. Say what is wrong, or clear it.' } };
   const hasInput =
     comments.length + resolve.length + waived.length > 0 ||
     values.reason.trim() !== '' ||
@@ -56,7 +69,10 @@ export function readAnswer(view: ReviewView, values: FormValues, maxLength = Inf
   if (decision === 'comment' && !hasInput)
     return { problems: { decision: 'There is nothing to save yet. Make an edit or add a comment first.' } };
 
-  const warning = decision === 'approve' && view.open ? warningAbout(view, content) : undefined;
+  const warning =
+    decision === 'comment' && comments.some(isObjection)
+      ? undefined
+      : warningAbout(view, person, content, decision);
   if (warning && warning.key !== values.warned) return { warning };
   return {
     submission: {
@@ -65,8 +81,8 @@ export function readAnswer(view: ReviewView, values: FormValues, maxLength = Inf
       content,
       comments,
       resolve,
-      // Any verdict would settle its author's earlier objections, unless they are repeated.
-      repeat: decision === 'approve' ? marked('repeat') : open,
+      repeat: marked('repeat'),
+      confirms: warning?.notes.flatMap(({ id }) => id ?? []) ?? [],
       waive: waived.length > 0 ? { ids: waived, reason: values.waiveReason } : undefined,
     },
   };
@@ -75,8 +91,29 @@ export function readAnswer(view: ReviewView, values: FormValues, maxLength = Inf
 export const filledComments = <T extends { text: string }>(comments: T[]): T[] =>
   comments.filter(({ text }) => text.trim() !== '');
 
-/** What a person should know before they approve the draft with their edits. */
-export function warningAbout(view: ReviewView, edited: Json): Warning | undefined {
-  const text = textHtmlMismatch(view.original, edited);
-  return text === undefined ? undefined : { text, key: hashJson(edited) };
+/** What a person should know before they send this decision on the draft with their edits. */
+export function warningAbout(
+  view: ReviewView,
+  person: Person,
+  edited: Json,
+  decision = 'approve',
+): Warning | undefined {
+  const approves = decision === 'approve';
+  if (!view.open || (!approves && decision !== 'comment')) return undefined;
+  const remarks = approves ? remarksToConfirm(view, person) : [];
+  const given = [...view.approvals, ...view.pendingApprovals.map((pending) => pending.person)];
+  const voided = sameJson(edited, view.content)
+    ? []
+    : given.filter((one) => !approves || !samePerson(one, person));
+  const text = [
+    approves && textHtmlMismatch(view.original, edited),
+    voided.length > 0 &&
+      `Your edit voids the approval by ${namesOf(voided)}, who will have to approve the new text.`,
+    remarks.length > 0 && `Read ${remarks.length > 1 ? 'these remarks' : 'this remark'} before you approve.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  // Forms of format 1 hold the hash of the edited text alone.
+  const key = hashJson(voided.length + remarks.length > 0 ? [edited, text, remarks] : edited);
+  return text ? { text, notes: remarkNotes(view, remarks), key } : undefined;
 }

@@ -2,6 +2,7 @@ import { campaignOf, groupByCampaign, type Campaign } from '../gate/campaign/cam
 import { leaves } from '../gate/content/content.ts';
 import { readableValue } from '../gate/content/html/bodies.ts';
 import type { ReviewView } from '../gate/review/view.ts';
+import { oneLine } from '../gate/text/reveal.ts';
 import { campaignTitle, draftCount } from './campaign.ts';
 import { askedBy, positionFacts } from './describe-review.ts';
 
@@ -18,6 +19,8 @@ export interface ReviewRow {
   excerpt: string;
   /** The first says who asks. */
   facts: string[];
+  /** The newest remark, with its author. */
+  remark?: string;
 }
 
 export function reviewRow(view: ReviewView): ReviewRow {
@@ -34,6 +37,7 @@ export function reviewRow(view: ReviewView): ReviewRow {
     title,
     excerpt: excerpt === title ? '' : excerpt,
     facts: facts.filter((fact) => fact !== false),
+    ...newestRemark([view]),
   };
 }
 
@@ -52,10 +56,18 @@ export function waitingRows(
       title: campaignTitle(campaign.name, view.outside),
       excerpt: `${view.title}, and ${others.length} more`,
       facts: [`Asked by ${askedBy(view)}`],
+      ...newestRemark([view, ...others]),
     };
   });
   const hidden = groups.slice(maxRows).flat().length;
   return { rows, rest: hidden > 0 ? `And ${draftCount(hidden)} more, due later.` : undefined };
+}
+
+function newestRemark(views: ReviewView[]): Pick<ReviewRow, 'remark'> {
+  const remarks = views.flatMap(({ comments }) => comments.filter(({ remark }) => remark));
+  const newest = remarks.at(-1);
+  const more = remarks.length > 1 ? ` (and ${remarks.length - 1} more)` : '';
+  return newest ? { remark: `${oneLine(newest.by, 80)}: ${oneLine(newest.text, 200)}${more}` } : {};
 }
 
 /** The start of the longest text, which is the body of most drafts. */

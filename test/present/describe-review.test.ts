@@ -100,6 +100,7 @@ test('a fully loaded review has every section, in reading order', async () => {
     'request',
     ...middle,
     'objections',
+    'remarks',
     'comments',
     'approvals',
   ]);
@@ -107,13 +108,15 @@ test('a fully loaded review has every section, in reading order', async () => {
     'request',
     'outcome',
     ...middle,
+    'objections',
+    'remarks',
     'comments',
   ]);
 });
 
 test.each(Object.entries(SURFACES))('every section reaches %s', async (_name, draw) => {
   const { view, people } = await loadedReview();
-  const approved = (await people.answer(view, 'ana', { verdict: 'approve' })).view!;
+  const approved = (await people.answer(view, 'ana', { verdict: 'approve', confirms: ['c3'] })).view!;
   const awaiting = { ...approved, awaited: [person] };
   const ended = (await people.answer(view, 'ben', { verdict: 'reject', reason: 'Not this quarter.' })).view!;
 

@@ -24,7 +24,7 @@ export const LOADED = {
   quorum: 2,
 } satisfies Parameters<Gate['open']>[3];
 
-/** Round two of a review that the API key `sales` opened, with an objection, a comment and an edit. */
+/** Round two of a review that the API key `sales` opened, with an objection, a comment, a remark and an edit. */
 export async function loadedReview() {
   const people = deskChannel();
   const runtime = await openRuntime({
@@ -45,6 +45,7 @@ export async function loadedReview() {
     reason: 'Far too generous.',
     comments: [
       { severity: 'blocker', text: 'Name the plan.', anchor: { path: '/text', quote: 'we can offer' } },
+      { severity: 'minor', text: 'Say when it ends.' },
     ],
   });
   const second = await open('40%', { revises: first.id, findings: LOADED.findings });

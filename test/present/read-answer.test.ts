@@ -18,8 +18,10 @@ async function setUp() {
   const { view, people } = await loadedReview();
   const form = reviewForm(view, people.person('ana'));
   const idOf = (label: string) => form.fields.find((field) => field.label === label)!.id;
-  const read = (given: Partial<FormValues>): any => readAnswer(view, values(given));
-  const send = (who: string, given: Partial<FormValues>) => people.answer(view, who, read(given).submission);
+  const read = (given: Partial<FormValues>, who = 'ana'): any =>
+    readAnswer(view, people.person(who), values(given));
+  const send = (who: string, given: Partial<FormValues>) =>
+    people.answer(view, who, read(given, who).submission);
   return { view, people, form, idOf, read, send };
 }
 

@@ -107,7 +107,7 @@ async function respondTo(workspace: Workspace, form: SubmittedView, user: string
   }
   if (!checked.accepted) return refuse(form, checked.refusal.message);
   if (checked.view.seen.hash !== version.seen.hash) return redraw(checked.view, click, { form });
-  const reading = readEditForm(checked.view, form);
+  const reading = readEditForm(checked.view, person, form);
   if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };
   if ('question' in reading) return redraw(checked.view, click, { form, question: reading.question });
 

@@ -22,12 +22,11 @@ type FollowUpStep = 'recover' | 'catch-up' | 'update' | 'remind';
 
 function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, view: ReviewView): FollowUp {
   const { delivery } = view;
-  const dueSince =
-    state.endedAt ??
-    Math.max(
-      state.createdAt,
-      ...[...state.verdicts, ...state.editLog, ...state.comments].map(({ at }) => at),
-    );
+  const dueSince = Math.max(
+    state.endedAt ?? state.createdAt,
+    state.laterRound?.at ?? 0,
+    ...[...state.verdicts, ...state.editLog, ...state.comments].map(({ at }) => at),
+  );
   switch (step) {
     case 'recover': {
       const skipped = { type: 'recovered', delivery, receipt: undefined } as const;

@@ -1,3 +1,4 @@
+import type { Channel } from '../channel.ts';
 import { messageOf } from '../errors.ts';
 import { dueWork, nextStep } from '../review/due-work.ts';
 import { isOverdue, type Delivery, type ReviewState } from '../review/state.ts';
@@ -5,9 +6,11 @@ import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import type { RunWork } from '../store.ts';
 import { backoff, RETRY_FOR } from './attempt.ts';
+import { tellEarlierRounds } from './earlier-rounds.ts';
 import { followUp } from './follow-up.ts';
 import { repairAfterLostLock } from './lost-lock.ts';
 import { isRetryTime, send, type StepResult } from './send.ts';
+import { readForHeldApproval } from './unread-replies.ts';
 
 type Announce = (state: ReviewState) => Promise<void>;
 
@@ -21,18 +24,19 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     const [kind, suffix] = name.split('_');
     if (at > now && kind !== 'deliver') return Math.min(at, now + RECHECK);
     if (kind === 'deadline') return stateAfter(core, state, { type: 'check-deadline' });
+    if (kind === 'tell-earlier') return tellEarlierRounds(core, state);
     if (kind === 'announce') return runAnnounce(state, now);
 
     const number = Number(suffix);
     const delivery = state.deliveries[number] as Delivery;
+    if (kind === 'hear') return readForHeldApproval(core, channelOf(delivery), state, number);
     const next = kind === 'deliver' ? nextStep(state, delivery) : kind;
     // Nothing new goes out past the deadline. The deadline job is about to drop this work.
     if (isOverdue(state, now) && (kind !== 'deliver' || next === 'present')) return now + RECHECK;
     if (kind !== 'deliver' && core.nextWorkingTime(now) > now) return core.nextWorkingTime(now);
     if (kind === 'escalate') return stateAfter(core, state, { type: 'escalate' });
 
-    const channel = core.channels.find((one) => one.name === delivery.channel);
-    if (!channel) throw new Error(`This process has no channel named ${delivery.channel}.`);
+    const channel = channelOf(delivery);
     if (kind === 'remind') return followUp(core, channel, state, number, kind);
     const act = (): Promise<StepResult> =>
       next === 'present'
@@ -40,6 +44,12 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
         : followUp(core, channel, state, number, next as 'recover' | 'catch-up' | 'update');
     const draws = next === 'present' || next === 'update';
     return draws && channel.recover ? repairAfterLostLock(core, state, number, act) : act();
+  }
+
+  function channelOf(delivery: Delivery): Channel {
+    const channel = core.channels.find((one) => one.name === delivery.channel);
+    if (!channel) throw new Error(`This process has no channel named ${delivery.channel}.`);
+    return channel;
   }
 
   async function runAnnounce(state: ReviewState, now: number): Promise<StepResult> {

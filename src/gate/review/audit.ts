@@ -88,12 +88,21 @@ function dataOf(state: ReviewState, event: ReviewEvent): object | undefined {
     case 'reminded':
       return event.sent ? {} : undefined;
     case 'delivery-failed':
+    case 'replies-unread':
       return { cause: event.cause };
     case 'edited':
       return { edits: event.edits };
     case 'commented': {
-      const { id, severity, text, anchor } = event.comment;
-      return { id, severity, text, anchor };
+      const { id, severity, text, anchor, remark, late } = event.comment;
+      return { id, severity, text, anchor, remark: remark && true, late };
+    }
+    case 'remarks-confirmed':
+      return event.implied ? undefined : { comments: event.comments };
+    case 'approval-held':
+      return { reason: event.held.verdict.reason };
+    case 'approval-lapsed': {
+      const { id, name } = event.lapsed.verdict.person;
+      return { of: { id, name }, cause: event.lapsed.cause };
     }
     case 'settled':
       return { comment: event.comment, how: event.settlement.how, reason: event.settlement.reason };

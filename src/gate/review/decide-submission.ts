@@ -1,29 +1,17 @@
 import type { AddressRules } from '../address.ts';
-import { copyJson } from '../content/content.ts';
-import { deriveEdits } from '../content/feedback/derive.ts';
-import { hashJson, isPlainObject, sameJson, type Json } from '../content/json.ts';
-import { labelOf, valueAt } from '../content/pointer.ts';
-import { messageOf } from '../errors.ts';
+import { decideApproval, settleHeld } from './approvals.ts';
 import { describeStatus } from './describe-status.ts';
+import { edit } from './edit.ts';
 import { hasApproved, isRequester, whyIneligible } from './eligibility.ts';
-import type { Decision, Refusal, RefusalCode, ReviewEvent } from './events.ts';
+import { refuse, type Decision, type Refusal, type ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
-import { addComments, settle, blockingObjections } from './objections.ts';
+import { addComments, MAX_COMMENTS, settle, writerAt } from './objections.ts';
 import { visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
-import { nextRoutes } from './routing.ts';
-import {
-  currentContent,
-  currentStage,
-  isObjection,
-  lockedPaths,
-  stageApprovals,
-  type Delivery,
-  type ReviewState,
-} from './state.ts';
-import { SubmissionFields, type Submission } from './submission.ts';
+import { confirmRemarks, remarkOf } from './remarks.ts';
+import { isObjection, openObjections, type Delivery, type ReviewState } from './state.ts';
+import { SubmissionFields, type Submission, type Submit } from './submission.ts';
 
-const MAX_COMMENTS = 2000;
 const VERDICTS = { approve: 'approved', reject: 'rejected', 'request-changes': 'changes-requested' } as const;
 
 export interface DecisionSettings {
@@ -32,8 +20,6 @@ export interface DecisionSettings {
   /** Of every channel, whether or not it is set up, in the order in which they are asked. */
   addressRules: readonly AddressRules[];
 }
-
-const refuse = (code: RefusalCode, message: string): Decision => ({ events: [], refusal: { code, message } });
 
 /** Why this delivery takes no decision from this person just now. */
 export function whyClosed(
@@ -59,13 +45,21 @@ export function whyClosed(
   return undefined;
 }
 
+/** Whether a submission does nothing but let a held approval through. */
+function onlyConfirms({ verdict, content, comments, reason, resolve, waive, confirms }: Submission): boolean {
+  const others = [verdict, content, comments?.[0], reason || undefined, resolve?.[0], waive];
+  return confirms !== undefined && confirms.length > 0 && others.every((part) => part === undefined);
+}
+
 export function decideSubmission(
   state: ReviewState,
-  delivery: Delivery,
-  submission: Submission,
+  command: Submit,
   policy: DecisionSettings,
   now: number,
 ): Decision {
+  const { submission } = command;
+  const delivery = state.deliveries[command.delivery];
+  if (!delivery) return refuse('unknown', 'This review is not known here.');
   const { id, person, seen, stampedAt } = submission;
   if (state.commands.includes(id)) return { events: [] };
 
@@ -82,30 +76,50 @@ export function decideSubmission(
     state.status === 'changes-requested' && !state.revisedBy && delivery.stage === state.stage;
   const onlyRemarks = !submission.verdict && submission.content === undefined;
   const lateRemarks = betweenRounds && onlyRemarks && !whyIneligible(state, delivery, person);
-  if (closed && !lateRemarks) return { events: [], refusal: closed };
-  if (!lateRemarks && (seen.stage !== state.stage || seen.hash !== state.hash)) {
+  // A colleague whose own stage is done may have to confirm a remark for an outsider, whatever the text is by then.
+  const letsThrough = onlyConfirms(submission) && (!closed || closed.code === 'moved-on');
+  const anyVersion = lateRemarks || letsThrough;
+  if (closed && !anyVersion) return { events: [], refusal: closed };
+  if (!anyVersion && (seen.stage !== state.stage || seen.hash !== state.hash)) {
     return refuse(
       'stale',
       'The text has changed since you saw it. Read the current text, then answer again.',
     );
   }
 
-  const decision = decideAct(state, delivery, submission, policy, now);
+  const decision = decideAct(state, delivery, command, policy, now);
   if (decision.refusal) return decision;
+  const events: ReviewEvent[] = [{ type: 'accepted', command: id }, ...decision.events];
   const limited = state.status === 'pending' && notAfter !== Infinity;
   return {
-    events: [{ type: 'accepted', command: id }, ...decision.events],
+    events: [...events, ...moveHeld(evolveAll(state, events, now), command, policy, now)],
     notAfter: limited ? notAfter : undefined,
   };
+}
+
+/** Held approvals wait for whatever this submission could not read, and otherwise count or lapse. */
+function moveHeld(
+  state: ReviewState,
+  { submission, unread = [] }: Submit,
+  { internalDomains }: DecisionSettings,
+  now: number,
+): ReviewEvent[] {
+  const deliveries = unread.filter(({ outage }) => outage === undefined).map(({ delivery }) => delivery);
+  const wanted: ReviewEvent[] =
+    state.held && deliveries.length > 0
+      ? [{ type: 'reading-wanted', deliveries, command: submission.id }]
+      : [];
+  return [...wanted, ...settleHeld(evolveAll(state, wanted, now), internalDomains, now)];
 }
 
 function decideAct(
   before: ReviewState,
   delivery: Delivery,
-  submission: Submission,
+  command: Submit,
   policy: DecisionSettings,
   now: number,
 ): Decision {
+  const { submission } = command;
   const { person } = submission;
   const typed = SubmissionFields.safeParse(submission);
   if (!typed.success) {
@@ -119,7 +133,7 @@ function decideAct(
   if (before.comments.length + (act.comments?.length ?? 0) > MAX_COMMENTS) {
     return refuse('invalid', 'This review cannot hold more comments.');
   }
-  const settles = act.resolve?.length || act.waive?.ids.length;
+  const settles = act.resolve?.length || act.waive?.ids.length || onlyConfirms(submission);
   if ((act.verdict === 'approve' || settles) && isRequester(before, person)) {
     return refuse('not-eligible', 'You asked for this review, so someone else has to approve it.');
   }
@@ -129,90 +143,46 @@ function decideAct(
   const settled = settle(before, person, act, visible);
   if (!Array.isArray(edited)) return { events: [], refusal: edited };
   if (!Array.isArray(settled)) return { events: [], refusal: settled };
-  const via = delivery.outside ? { via: delivery.address } : {};
-  const events = [...edited, ...settled, ...addComments(before, { author: person, ...via }, act, now)];
-  const state = evolveAll(before, events, now);
-
-  const objects = state.status === 'pending' && act.comments?.some(isObjection);
+  const objects = before.status === 'pending' && act.comments?.some(isObjection);
   const verdict = act.verdict ?? (objects ? 'request-changes' : undefined);
-  const reason = act.reason || undefined;
+  const writer = writerAt(delivery, person, submission.stampedAt);
+  const comments = (act.comments ?? []).map((comment) => ({
+    ...comment,
+    remark: remarkOf(comment, verdict),
+  }));
+  const events = [...edited, ...settled, ...addComments(before, writer, comments, now)];
+  events.push(
+    ...confirmRemarks(evolveAll(before, events, now), delivery, submission, policy.internalDomains),
+  );
   if (!verdict) return { events };
 
-  const objections = blockingObjections(state);
-  if (
-    verdict === 'request-changes' &&
-    !reason &&
-    objections.length + state.comments.length + state.edits.length === 0
-  ) {
-    return refuse('reason-needed', 'Say what should change: add a comment or make an edit.');
-  }
+  const state = evolveAll(before, events, now);
+  const reason = act.reason || undefined;
+  const { via, address } = writer;
+  const stored = { person, verdict: VERDICTS[verdict], stage: state.stage, at: now, reason, via, address };
   if (verdict === 'approve') {
-    if (hasApproved(state, person)) {
+    if (hasApproved(state, person))
       return events.length > 0
         ? { events }
         : refuse('already-approved', 'You have already approved this text.');
-    }
     if (objects)
       return refuse(
         'objection-open',
         'A blocker or major comment cannot go with an approval. Request changes, or lower its severity.',
       );
-    if (objections.length > 0) {
-      const ids = objections.filter(visible).map((objection) => objection.id);
-      const advice = ids.length > 0 ? ` Resolve or waive ${ids.join(', ')} first.` : '';
-      return refuse('objection-open', `An objection is still open, so this cannot be approved yet.${advice}`);
-    }
-    if (!reason && state.request.findings?.some(({ severity }) => severity === 'block')) {
-      return refuse('reason-needed', 'A check has blocked this. To approve it all the same, give a reason.');
-    }
+    const approval = decideApproval(state, command, stored, policy.internalDomains, now);
+    return approval.refusal ? approval : { events: [...events, ...approval.events] };
   }
 
-  const stored = { person, verdict: VERDICTS[verdict], stage: state.stage, at: now, reason, ...via };
-  const decided: ReviewEvent = { type: 'decided', actor: person, verdict: stored };
-  const ending: ReviewEvent = { type: 'ended', status: stored.verdict, actor: person, reason };
-  const following =
-    verdict === 'approve' ? afterApproval(evolveAll(state, [decided], now), ending, now) : [ending];
-  return { events: [...events, decided, ...following] };
-}
-
-function afterApproval(state: ReviewState, ending: ReviewEvent, now: number): ReviewEvent[] {
-  if (stageApprovals(state).length < currentStage(state).quorum) return [];
-  if (state.stage === state.request.stages.length - 1) return [ending];
-  const passed: ReviewEvent[] = [{ type: 'stage-passed' }];
-  return [...passed, ...nextRoutes(evolveAll(state, passed, now), now)];
-}
-
-function edit(state: ReviewState, person: Person, submitted: Json): ReviewEvent[] | Refusal {
-  let content: Json;
-  try {
-    content = copyJson(submitted, 'The edited text');
-  } catch (error) {
-    return { code: 'invalid', message: messageOf(error) };
-  }
-  const current = currentContent(state);
-  const edits = deriveEdits(current, content);
-  if (edits.length === 0) return [];
-
-  const lock = lockedPaths(state).find((path) => !sameJson(valueAt(current, path), valueAt(content, path)));
-  if (lock !== undefined)
-    return { code: 'locked', message: `${labelOf(lock)} is locked and cannot be edited.` };
-  const reshapes = edits.some(
-    ({ op, was, now }) =>
-      op === 'set' &&
-      (isPlainObject(was) || typeof was !== typeof now || Array.isArray(was) !== Array.isArray(now)),
-  );
-  if (reshapes)
-    return { code: 'invalid', message: 'An edit cannot add or remove a field, or change its type.' };
-  if (typeof content === 'string' && content.trim() === '') {
-    return { code: 'invalid', message: 'The text cannot be empty. Reject it instead.' };
-  }
-  return [
-    {
-      type: 'edited',
-      actor: person,
-      edits,
-      total: deriveEdits(state.request.content, content),
-      hash: hashJson(content),
-    },
-  ];
+  const saysWhy =
+    state.comments.some(({ round }) => round === state.round) || openObjections(state).length > 0;
+  if (verdict === 'request-changes' && !reason && !saysWhy && state.edits.length === 0)
+    return refuse('reason-needed', 'Say what should change: add a comment or make an edit.');
+  return {
+    events: [
+      ...events,
+      { type: 'decided', actor: person, verdict: stored },
+      { type: 'ended', status: stored.verdict, actor: person, reason },
+    ],
+  };
 }

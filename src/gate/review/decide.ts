@@ -1,7 +1,9 @@
+import { settleHeld } from './approvals.ts';
 import { decideSubmission, type DecisionSettings } from './decide-submission.ts';
 import { withRequester } from './eligibility.ts';
 import type { Actor, Bookkeeping, Confirmation, Decision, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
+import { isRefusedLate, keepLateWords, type LateWords } from './late-words.ts';
 import { canEscalate, checkAudience, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
 import {
   isApproved,
@@ -9,12 +11,16 @@ import {
   mayHaveUnreadReplies,
   stageDeliveries,
   type Delivery,
+  type LaterRound,
   type ReviewState,
 } from './state.ts';
-import type { Submission } from './submission.ts';
+import type { Submit, Unread } from './submission.ts';
 
 export type Command =
-  | { type: 'submit'; delivery: number; submission: Submission }
+  | ({ type: 'submit' } & Submit)
+  | ({ type: 'keep-words' } & LateWords)
+  /** A delivery's replies have been read, or given up on, since `command` asked for them. */
+  | ({ type: 'heard'; command: string } & Unread)
   | { type: 'check-audience'; delivery: number; roster: ReviewState['roster']; audience: Audience }
   | ({ type: 'confirm-delivery' } & Confirmation)
   /** With `unsent`, one attempt failed. It is ignored if another attempt has succeeded meanwhile. */
@@ -34,11 +40,9 @@ export function decide(
   now: number,
 ): Decision {
   const state = withRequester(stored, policy.addressRules);
-  if (command.type !== 'submit') return { events: eventsOf(state, command, policy, now) };
-  const delivery = state.deliveries[command.delivery];
-  if (!delivery)
-    return { events: [], refusal: { code: 'unknown', message: 'This review is not known here.' } };
-  return decideSubmission(state, delivery, command.submission, policy, now);
+  return command.type === 'submit'
+    ? decideSubmission(state, command, policy, now)
+    : { events: eventsOf(state, command, policy, now) };
 }
 
 function eventsOf(
@@ -56,6 +60,18 @@ function eventsOf(
     overdue && !mayHaveUnreadReplies(state) ? expire(state) : { type: 'ended', status, actor };
 
   switch (command.type) {
+    case 'keep-words':
+      return keepLateWords(state, command, policy.internalDomains, now);
+    case 'heard': {
+      const { delivery, outage: cause } = command;
+      // An approval that came during the read needs a read of its own.
+      if (state.unread?.command !== command.command) return [];
+      const events: ReviewEvent[] = [{ type: 'replies-read', delivery }];
+      if (cause !== undefined) events.push({ type: 'replies-unread', delivery, cause });
+      return [...events, ...settleHeld(evolveAll(state, events, now), policy.internalDomains, now)];
+    }
+    case 'later-round':
+      return isNewer(command.round, state.laterRound) ? [command] : [];
     case 'check-audience': {
       const delivery = state.deliveries[command.delivery] as Delivery;
       if (!pending || delivery.enrolled || delivery.status !== 'sending' || delivery.stage !== state.stage)
@@ -113,6 +129,12 @@ function eventsOf(
   }
 }
 
+/** Each round tells the earlier ones by a job of its own, so their news can arrive in any order. */
+function isNewer(news: LaterRound, known: LaterRound | undefined): boolean {
+  if (known?.id === news.id) return known.status === 'pending' && news.status !== 'pending';
+  return !known || (known.round === news.round ? known.id < news.id : known.round < news.round);
+}
+
 function expire(state: ReviewState): ReviewEvent {
   const answered = state.verdicts.some(({ stage }) => stage === state.stage);
   const delivered = answered || stageDeliveries(state).some(({ status }) => status === 'delivered');
@@ -125,6 +147,8 @@ export function whyUnclaimable(state: ReviewState, hash: string): string | undef
   if (state.verdicts.some(({ person }) => person.unverified)) {
     return `Review ${state.id} was approved under a name that nobody verified, so it cannot be claimed.`;
   }
+  if (state.claimedAt === undefined && isRefusedLate(state))
+    return `A reviewer refused review ${state.id} after it was approved. Do not send it: open a new review.`;
   if (hash !== state.hash)
     return `This is not the content that review ${state.id} approved. Claim the result's content.`;
   return undefined;

@@ -1,20 +1,29 @@
 import { counted, listOf } from '../text/format.ts';
-import type { ReviewState } from './state.ts';
+import type { ReviewState, StoredVerdict } from './state.ts';
 
-/** How a review stands, as one sentence for reviewers. It names only the people who really decided. */
-export function describeStatus({ status, verdicts, edits, request, stage }: ReviewState): string {
+const namesOf = (verdicts: StoredVerdict[]): string =>
+  listOf([...new Set(verdicts.map(({ person }) => person.name))], Infinity);
+
+/** Whether a later stage has changed the text that this verdict was about. */
+export const isOfEarlierText = ({ editLog }: ReviewState, verdict: StoredVerdict): boolean =>
+  editLog.some(({ stage }) => stage > verdict.stage);
+
+/** How a review stands, in a sentence or two for reviewers. It credits people only with the text that they decided on. */
+export function describeStatus(state: ReviewState): string {
+  const { status, verdicts, edits, request, stage, held = [] } = state;
   const names = (verdict: string): string =>
-    listOf(
-      [...new Set(verdicts.filter((one) => one.verdict === verdict).map(({ person }) => person.name))],
-      Infinity,
-    );
+    namesOf(verdicts.filter((one) => one.verdict === verdict && !isOfEarlierText(state, one)));
   switch (status) {
-    case 'pending':
-      return request.stages.length > 1
-        ? `Waiting for sign-off ${stage + 1} of ${request.stages.length}.`
-        : 'Waiting for review.';
-    case 'approved':
-      return `Approved${edits.length > 0 ? ' with edits' : ''} by ${names(status)}.`;
+    case 'pending': {
+      const awaited =
+        request.stages.length > 1 ? `sign-off ${stage + 1} of ${request.stages.length}` : 'review';
+      const pending = namesOf(held.map(({ verdict }) => verdict));
+      return `Waiting for ${awaited}.${pending && ` The approval by ${pending} is pending.`}`;
+    }
+    case 'approved': {
+      const earlier = namesOf(verdicts.filter((one) => isOfEarlierText(state, one)));
+      return `Approved${edits.length > 0 ? ' with edits' : ''} by ${names(status)}.${earlier && ` ${earlier} signed off on an earlier text.`}`;
+    }
     case 'rejected':
       return `Rejected by ${names(status)}.`;
     case 'changes-requested':

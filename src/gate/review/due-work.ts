@@ -2,7 +2,7 @@ import { personKey } from './person.ts';
 import { canEscalate, isUnreachable } from './routing.ts';
 import {
   mayHaveUnreadReplies,
-  stageApprovals,
+  stageApprovalsAndHeld,
   stageDeliveries,
   type Delivery,
   type ReviewState,
@@ -10,7 +10,7 @@ import {
 
 /** Something that has yet to be done for a review. A lane is a queue; a process takes only the lanes of its own channels. */
 export interface Work {
-  /** `deadline`, `escalate`, `announce`, `deliver_N` or `remind_N`. */
+  /** `deadline`, `escalate`, `announce`, `tell-earlier`, `deliver_N`, `remind_N` or `hear_N`. */
   name: string;
   lane: string;
   at: number;
@@ -41,13 +41,16 @@ export function dueWork(state: ReviewState): Work[] {
   const work: Work[] = [];
   const { campaign, remindAfter, escalate } = state.request;
   const running = state.status === 'pending' && state.closingUntil === undefined;
-  const approved = stageApprovals(state).map(personKey);
+  const approved = stageApprovalsAndHeld(state).map(({ person }) => personKey(person));
 
   for (const [number, delivery] of state.deliveries.entries()) {
     const { channel, since, deliveredAt, status, stage, reminded, reach } = delivery;
     if (channel === undefined) continue;
     const lane = channelLanes(channel)[campaign === undefined ? 0 : 1];
     if (nextStep(state, delivery)) work.push({ name: `deliver_${number}`, lane, at: since });
+    // Somebody's approval waits for this, so it never queues behind a campaign.
+    if (state.unread?.deliveries.includes(number))
+      work.push({ name: `hear_${number}`, lane: channelLanes(channel)[0], at: state.unread.since });
 
     const awaited =
       status === 'delivered' &&
@@ -64,6 +67,8 @@ export function dueWork(state: ReviewState): Work[] {
   }
   const ending = endingTime(state);
   if (ending !== null) work.push({ name: 'deadline', lane: DEADLINE_LANE, at: ending });
+  if (state.knownToEarlier && state.knownToEarlier !== state.status)
+    work.push({ name: 'tell-earlier', lane: DEADLINE_LANE, at: state.endedAt ?? state.createdAt });
   if (state.announce && state.endedAt !== undefined)
     work.push({ name: 'announce', lane: ANNOUNCE_LANE, at: state.endedAt });
   return work;

@@ -2,7 +2,16 @@ import type { Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
 import type { Status } from '../gate.ts';
 import type { Person } from './person.ts';
-import type { Delivery, ReviewState, Settlement, StoredComment, StoredVerdict } from './state.ts';
+import type {
+  Delivery,
+  HeldApproval,
+  LapsedApproval,
+  LaterRound,
+  ReviewState,
+  Settlement,
+  StoredComment,
+  StoredVerdict,
+} from './state.ts';
 
 /** Who caused an event, when it was not the gate itself. */
 export type Actor = Person | { id: string; name: string; channel: 'agent' };
@@ -26,6 +35,9 @@ export type Bookkeeping =
   | { type: 'shown'; delivery: number; revision: number; hash: string; receipt?: Json | undefined }
   | { type: 'reminded'; delivery: number; sent: boolean }
   | { type: 'caught-up'; delivery: number }
+  | { type: 'read-failed'; delivery: number; since: number | undefined }
+  | { type: 'later-round'; round: LaterRound }
+  | { type: 'told-earlier'; status: Status }
   | { type: 'announced' }
   | { type: 'noted'; actor: Actor; name: string; data: Record<string, Json> };
 
@@ -41,6 +53,15 @@ export type ReviewEvent =
   | { type: 'edited'; actor: Person; edits: Edit[]; total: Edit[]; hash: string }
   | { type: 'commented'; actor: Person; comment: StoredComment }
   | { type: 'settled'; actor: Person; comment: string; settlement: Settlement }
+  /** `implied` if the person was not asked, as for their own remarks. */
+  | { type: 'remarks-confirmed'; actor: Person; comments: string[]; asColleague: boolean; implied?: true }
+  | { type: 'remarks-quoted'; person: Person; comments: string[]; command: string }
+  | { type: 'approval-held'; actor: Person; held: HeldApproval }
+  | { type: 'approval-lapsed'; actor: Person; lapsed: LapsedApproval }
+  | { type: 'reading-wanted'; deliveries: number[]; command: string }
+  | { type: 'replies-read'; delivery: number }
+  /** An outage lets an approval through although these replies could not be read. */
+  | { type: 'replies-unread'; delivery: number; cause: string }
   | { type: 'decided'; actor: Person; verdict: StoredVerdict }
   | { type: 'stage-passed' }
   | { type: 'ended'; status: Exclude<Status, 'pending'>; actor?: Actor; reason?: string | undefined }
@@ -71,9 +92,15 @@ export interface Refusal {
   kept?: true;
 }
 
+/** A refusal's `events` are only notes of what the person was told. */
 export interface Decision {
   events: ReviewEvent[];
   refusal?: Refusal;
   /** The store refuses the write from this time on by its own clock, so a slow process admits nothing late. */
   notAfter?: number | undefined;
 }
+
+export const refuse = (code: RefusalCode, message: string): Decision => ({
+  events: [],
+  refusal: { code, message },
+});

@@ -1,21 +1,29 @@
 import type { ReviewEvent } from './events.ts';
-import type { Delivery, ReviewState } from './state.ts';
+import { samePerson, type Person } from './person.ts';
+import type { Delivery, Remark, ReviewState, StoredComment } from './state.ts';
 
 const VISIBLE = new Set<ReviewEvent['type']>([
   'edited',
   'commented',
   'settled',
+  'remarks-confirmed',
+  'approval-held',
+  'approval-lapsed',
   'decided',
+  'delivery-failed',
+  'later-round',
   'stage-passed',
   'ended',
 ]);
+
+const NOTHING_HELD = { held: undefined, unread: undefined };
 
 export function evolveAll(state: ReviewState, events: readonly ReviewEvent[], now: number): ReviewState {
   return events.reduce((next, event) => evolve(next, event, now), state);
 }
 
 export function evolve(state: ReviewState, event: ReviewEvent, now: number): ReviewState {
-  const visible = VISIBLE.has(event.type) || event.type === 'delivery-failed';
+  const visible = VISIBLE.has(event.type);
   return { ...state, ...changesOf(state, event, now), revision: state.revision + (visible ? 1 : 0) };
 }
 
@@ -23,6 +31,7 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
   switch (event.type) {
     case 'opened':
     case 'noted':
+    case 'replies-unread':
       return {};
     case 'routed':
       return { deliveries: [...state.deliveries, event.delivery] };
@@ -49,17 +58,48 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
           one.id === event.comment ? { ...one, settled: event.settlement } : one,
         ),
       };
+    case 'remarks-confirmed':
+      return changeRemarks(state, event.comments, ({ confirmedBy, cleared }, { author }) => ({
+        confirmedBy: [...confirmedBy, event.actor],
+        cleared: event.asColleague || samePerson(author, event.actor) || cleared,
+      }));
+    case 'remarks-quoted':
+      return changeRemarks(state, event.comments, ({ quotedTo = [] }) => ({
+        quotedTo: [...quotedTo, { person: event.person, command: event.command, at: now }],
+      }));
+    case 'approval-held':
+      return { held: [...(withoutHeld(state, event.actor).held ?? []), event.held] };
+    case 'approval-lapsed':
+      return {
+        ...withoutHeld(state, event.lapsed.verdict.person),
+        lapsed: [...(state.lapsed ?? []), event.lapsed],
+      };
+    case 'reading-wanted': {
+      const deliveries = [...new Set([...(state.unread?.deliveries ?? []), ...event.deliveries])];
+      return { unread: { deliveries, command: event.command, since: state.unread?.since ?? now } };
+    }
+    case 'replies-read': {
+      const deliveries = state.unread?.deliveries.filter((number) => number !== event.delivery) ?? [];
+      return {
+        unread: state.unread && deliveries.length > 0 ? { ...state.unread, deliveries } : undefined,
+        ...changesOf(state, { type: 'read-failed', delivery: event.delivery, since: undefined }, now),
+      };
+    }
     case 'decided':
-      return { verdicts: [...state.verdicts, event.verdict] };
+      return { ...withoutHeld(state, event.actor), verdicts: [...state.verdicts, event.verdict] };
     case 'stage-passed':
-      return { stage: state.stage + 1 };
+      return { ...NOTHING_HELD, stage: state.stage + 1 };
     case 'ended': {
       const seen = state.verdicts.length > 0 || state.deliveries.some(({ status }) => status === 'delivered');
       const keyFreed = event.status === 'channel-unreachable' && !seen ? true : undefined;
-      return { status: event.status, endedAt: now, reason: event.reason, keyFreed };
+      return { ...NOTHING_HELD, status: event.status, endedAt: now, reason: event.reason, keyFreed };
     }
     case 'revised':
       return { revisedBy: event.by };
+    case 'later-round':
+      return { laterRound: event.round };
+    case 'told-earlier':
+      return { knownToEarlier: event.status };
     case 'claimed':
       return { claimedAt: now };
     case 'announced':
@@ -73,9 +113,28 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
   }
 }
 
+function withoutHeld(state: ReviewState, person: Person): Partial<ReviewState> {
+  const held = state.held?.filter(({ verdict }) => !samePerson(verdict.person, person)) ?? [];
+  return held.length > 0 ? { held } : NOTHING_HELD;
+}
+
+function changeRemarks(
+  { comments }: ReviewState,
+  ids: string[],
+  change: (remark: Remark, comment: StoredComment) => Partial<Remark>,
+): Partial<ReviewState> {
+  return {
+    comments: comments.map((one) =>
+      one.remark && ids.includes(one.id)
+        ? { ...one, remark: { ...one.remark, ...change(one.remark, one) } }
+        : one,
+    ),
+  };
+}
+
 function deliveryChangesOf(
   { shown }: Delivery,
-  event: Extract<ReviewEvent, { delivery: number }>,
+  event: Exclude<Extract<ReviewEvent, { delivery: number }>, { type: 'replies-read' | 'replies-unread' }>,
   now: number,
 ): Partial<Delivery> {
   switch (event.type) {
@@ -107,7 +166,13 @@ function deliveryChangesOf(
         }),
       };
     case 'delivery-failed':
-      return { status: 'failed', cause: event.cause, failingSince: undefined, listens: undefined };
+      return {
+        status: 'failed',
+        failedAt: now,
+        cause: event.cause,
+        failingSince: undefined,
+        listens: undefined,
+      };
     case 'shown':
       return {
         ...(event.receipt !== undefined && { receipt: event.receipt }),
@@ -116,6 +181,8 @@ function deliveryChangesOf(
             ? { ...shown, revision: event.revision }
             : { revision: event.revision, hash: event.hash, at: now, replaced: true },
       };
+    case 'read-failed':
+      return { unreadableSince: event.since };
     case 'reminded':
       return { reminded: true };
     case 'caught-up':

@@ -3,7 +3,15 @@ import type { Actor, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { commentCount } from './objections.ts';
 import { nextRoutes, routeTo } from './routing.ts';
-import { FORMAT, openObjections, type LastRound, type Request, type ReviewState } from './state.ts';
+import {
+  currentContent,
+  FORMAT,
+  isObjection,
+  type LastRound,
+  type Request,
+  type ReviewState,
+  type StoredComment,
+} from './state.ts';
 
 interface Opening {
   id: string;
@@ -30,6 +38,7 @@ export function initialState(opening: Opening, now: number): { state: ReviewStat
     // A round that nobody ever saw is not counted.
     round: last?.keyFreed ? last.round : (last?.round ?? 0) + 1,
     lastRound: last?.keyFreed ? last.lastRound : last && toLastRound(last),
+    knownToEarlier: last && 'nothing',
     stage: 0,
     hash: request.hash,
     edits: [],
@@ -37,7 +46,7 @@ export function initialState(opening: Opening, now: number): { state: ReviewStat
     deliveries: [],
     roster: last?.roster ?? [],
     verdicts: [],
-    comments: last ? openObjections(last) : [],
+    comments: last ? carriedComments(last) : [],
     commands: [],
     announce: opening.announce || undefined,
     audit: { length: 0, head: '' },
@@ -55,19 +64,39 @@ function firstEvents(state: ReviewState, internal: boolean, now: number): Review
   return [...ended, ...(escalate ? routeTo(evolveAll(state, ended, now), escalate.to, 'notice', now) : [])];
 }
 
+const wasAnswered = ({ verdicts, editLog, comments, round }: ReviewState): boolean =>
+  verdicts.length + editLog.length > 0 ||
+  comments.some((comment) => comment.round === round && !comment.late);
+
+/** A round starts with the open objections, every remark, and the other comments of the last round that was answered. */
+function carriedComments(last: ReviewState): StoredComment[] {
+  const since = wasAnswered(last) ? last.round : 0;
+  return last.comments
+    .filter((one) => (isObjection(one) ? !one.settled : one.remark || one.round >= since))
+    .map((one) => ({ ...one, late: undefined }));
+}
+
 function toLastRound(last: ReviewState): LastRound {
   const receipts = new Map(last.lastRound?.receipts.map(({ address, receipt }) => [address, receipt]));
   for (const { address, receipt } of last.deliveries)
     if (receipt !== undefined) receipts.set(address, receipt);
+  const addresses = last.deliveries
+    .filter(({ status }) => status === 'delivered')
+    .map(({ address }) => address);
+  const editLog = last.editLog.map(({ person, edits }) => ({ person, edits }));
   return {
     id: last.id,
     status: last.status,
     content: last.request.content,
     edits: last.edits,
-    addresses: last.deliveries.filter(({ status }) => status === 'delivered').map(({ address }) => address),
+    addresses,
     reason: last.reason,
     receipts: [...receipts].map(([address, receipt]) => ({ address, receipt })),
     commentCount: commentCount(last),
+    // An agent that revises twice must not hide a change in the round that nobody read.
+    answered: wasAnswered(last)
+      ? { round: last.round, content: currentContent(last), editLog, addresses }
+      : last.lastRound?.answered,
   };
 }
 

@@ -1,17 +1,25 @@
 import type { z } from 'zod';
 import type { Refusal, ReviewEvent } from './events.ts';
 import { samePerson, type Person } from './person.ts';
-import { openObjections, type ReviewState, type Settlement, type StoredComment } from './state.ts';
+import {
+  openObjections,
+  type Delivery,
+  type ReviewState,
+  type Settlement,
+  type StoredComment,
+} from './state.ts';
 import type { SubmissionFields } from './submission.ts';
 
-type Act = z.output<typeof SubmissionFields>;
+export type Act = z.output<typeof SubmissionFields>;
+
+export const MAX_COMMENTS = 2000;
 
 /** An objection raised at a later stage is for that stage to settle, so it does not hold up the ones before. */
 export function blockingObjections(state: ReviewState): StoredComment[] {
   return openObjections(state).filter(({ stage }) => stage <= state.stage);
 }
 
-/** The objections that this act settles: by name, or because their author answers a later round without repeating them. */
+/** The objections that this act settles: by name, or because their author approves a later round without repeating them. */
 export function settle(
   state: ReviewState,
   person: Person,
@@ -30,7 +38,8 @@ export function settle(
   function settlementOf({ id, author, round }: StoredComment): Settlement | undefined {
     if (resolve.includes(id)) return { how: 'resolved', by: person.name };
     if (waive?.ids.includes(id)) return { how: 'waived', by: person.name, reason: waive.reason };
-    const answered = verdict && round < state.round && samePerson(author, person) && !repeat.includes(id);
+    const answered =
+      verdict === 'approve' && round < state.round && samePerson(author, person) && !repeat.includes(id);
     return answered ? { how: 'answered', by: person.name } : undefined;
   }
 
@@ -44,13 +53,23 @@ export function commentCount({ comments, lastRound, round }: ReviewState): numbe
   return (lastRound?.commentCount ?? 0) + comments.filter((comment) => comment.round === round).length;
 }
 
+/** Who wrote something, where and when. */
+export type Writer = Pick<StoredComment, 'author' | 'via' | 'address' | 'stampedAt'>;
+
+export const writerAt = ({ address, outside }: Delivery, author: Person, stampedAt?: number): Writer => ({
+  author,
+  address,
+  via: outside ? address : undefined,
+  stampedAt,
+});
+
 export function addComments(
   state: ReviewState,
-  writer: Pick<StoredComment, 'author' | 'via'>,
-  { comments = [] }: Act,
+  writer: Writer,
+  comments: (NonNullable<Act['comments']>[number] & Pick<StoredComment, 'remark' | 'late'>)[],
   now: number,
 ): ReviewEvent[] {
-  return comments.map(({ severity, text, anchor }, index) => ({
+  return comments.map(({ severity, text, anchor, remark, late }, index) => ({
     type: 'commented',
     actor: writer.author,
     comment: {
@@ -62,6 +81,8 @@ export function addComments(
       round: state.round,
       stage: state.stage,
       at: now,
+      remark,
+      late,
     },
   }));
 }

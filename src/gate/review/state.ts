@@ -65,6 +65,9 @@ export interface Delivery {
   /** An attempt began and left no receipt, so a message may be out. */
   stray?: boolean | undefined;
   failingSince?: number | undefined;
+  failedAt?: number | undefined;
+  /** Since when its replies cannot be read, for a reason other than a rate limit. */
+  unreadableSince?: number | undefined;
   cause?: string | undefined;
   receipt?: Json | undefined;
   deliveredAt?: number | undefined;
@@ -90,7 +93,25 @@ export interface StoredComment extends Omit<Comment, 'by'> {
   at: number;
   /** The outside address at which it was written, whose readers may see it. */
   via?: string | undefined;
+  /** The address at which it was written, outside or not. */
+  address?: string | undefined;
+  /** When the channel's server received it. */
+  stampedAt?: number | undefined;
   settled?: Settlement | undefined;
+  remark?: Remark | undefined;
+  /** It came after this round had ended. `refusal` if it rejects or objects. */
+  late?: 'remark' | 'refusal' | undefined;
+}
+
+/** Marks a comment that decides nothing. Nobody approves until they have confirmed that they read it. */
+export interface Remark {
+  confirmedBy: Person[];
+  /** Its author or a colleague has confirmed it, so it no longer holds an outsider, who may not read it. */
+  cleared?: true | undefined;
+  /** It came with an approval. Only the rest of that quorum confirm it: later stages find it in their request. */
+  withApproval?: true | undefined;
+  /** The refusals that quoted it, on a channel where a repeated approval confirms. */
+  quotedTo?: { person: Person; command: string; at: number }[] | undefined;
 }
 
 export interface StoredVerdict {
@@ -100,7 +121,40 @@ export interface StoredVerdict {
   at: number;
   /** As on a comment. */
   via?: string | undefined;
+  address?: string | undefined;
   reason?: string | undefined;
+}
+
+/** An approval that waits for replies to be read, or for a colleague to confirm a remark that its giver may not read. */
+export interface HeldApproval {
+  verdict: StoredVerdict;
+  delivery: number;
+}
+
+/** An approval that no longer counts, because of what `by` did. */
+export interface LapsedApproval {
+  verdict: StoredVerdict;
+  cause: 'edit' | 'remark';
+  by: Person;
+}
+
+/** The newest round, as an earlier one knows it. */
+export interface LaterRound {
+  id: string;
+  round: number;
+  status: Status;
+  statusText: string;
+  /** When it opened or ended. */
+  at: number;
+}
+
+/** A round that somebody answered, with its text as they left it. */
+export interface AnsweredRound {
+  round: number;
+  content: Json;
+  /** Who changed what. The editor is unknown for a round of format 1. */
+  editLog: { person?: Person; edits: Edit[] }[];
+  addresses: string[];
 }
 
 /** What a round knows about the one before it. */
@@ -116,6 +170,8 @@ export interface LastRound {
   /** The latest receipt at each address in any earlier round, so that this one lands in the same thread. */
   receipts: { address: string; receipt: Json }[];
   commentCount: number;
+  /** The last round that anyone answered, which may be an earlier one. */
+  answered?: AnsweredRound | undefined;
 }
 
 export interface ReviewState {
@@ -132,6 +188,9 @@ export interface ReviewState {
   round: number;
   lastRound?: LastRound | undefined;
   revisedBy?: string | undefined;
+  laterRound?: LaterRound | undefined;
+  /** The status that the earlier rounds know this one to have. Absent where they need not be told. */
+  knownToEarlier?: Status | 'nothing' | undefined;
   stage: number;
   /** The hash of the current text. */
   hash: string;
@@ -144,6 +203,10 @@ export interface ReviewState {
   roster: { name: string; people: Person[] }[];
   /** An edit removes the current stage's verdicts. */
   verdicts: StoredVerdict[];
+  held?: HeldApproval[] | undefined;
+  /** The deliveries whose replies must be read before a held approval counts, and the command that last asked for it. */
+  unread?: { deliveries: number[]; command: string; since: number } | undefined;
+  lapsed?: LapsedApproval[] | undefined;
   comments: StoredComment[];
   /** The ids of accepted commands, so that a retry is recognised. */
   commands: string[];
@@ -169,10 +232,18 @@ export function checkFormat(found: number, where: string): void {
   if (problem) throw new InvalidConfigError(`${where} ${problem} Nothing was changed.`);
 }
 
-/** Migrates a review as it is read. Format 2 only adds optional properties, but format 1 would ignore `outside`. */
+/** Migrates a review as it is read. Format 1 did not mark remarks: they are the comments that came without a verdict. */
 export function upgradeState(stored: ReviewState): ReviewState {
   checkFormat(stored.format, `Review ${stored.id}`);
-  return stored.format === FORMAT ? stored : { ...stored, format: FORMAT };
+  if (stored.format === FORMAT) return stored;
+  const isRemark = (comment: StoredComment): boolean =>
+    stored.status === 'pending' &&
+    !isObjection(comment) &&
+    !stored.verdicts.some(({ at }) => at === comment.at);
+  const comments = stored.comments.map((comment) =>
+    isRemark(comment) ? { ...comment, remark: { confirmedBy: [] } } : comment,
+  );
+  return { ...stored, format: FORMAT, comments };
 }
 
 export function currentContent(state: ReviewState): Json {
@@ -198,6 +269,13 @@ export function stageApprovals(state: ReviewState): Person[] {
     .map(({ person }) => person);
 }
 
+/** The approvals given at this stage, whether they count or are held. */
+export function stageApprovalsAndHeld({ verdicts, held = [], stage }: ReviewState): StoredVerdict[] {
+  return [...verdicts, ...held.map(({ verdict }) => verdict)].filter(
+    (one) => one.stage === stage && one.verdict === 'approved',
+  );
+}
+
 export function isObjection(comment: Pick<Comment, 'severity'>): boolean {
   return comment.severity === 'blocker' || comment.severity === 'major';
 }
@@ -215,5 +293,5 @@ export function isOverdue(state: ReviewState, now: number): boolean {
 }
 
 export function mayHaveUnreadReplies(state: ReviewState): boolean {
-  return stageDeliveries(state).some(({ listens }) => listens);
+  return state.unread !== undefined || stageDeliveries(state).some(({ listens }) => listens);
 }

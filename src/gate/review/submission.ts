@@ -4,9 +4,9 @@ import { SEVERITIES } from '../gate.ts';
 import type { Person } from './person.ts';
 import { redactTokens } from './redact-tokens.ts';
 
-const MAX_COMMENT_LENGTH = 20_000;
+export const MAX_COMMENT_LENGTH = 20_000;
 
-const TypedText = z
+export const TypedText = z
   .string()
   .max(MAX_COMMENT_LENGTH, 'is over 20,000 characters')
   .transform((text) => redactTokens(text).toWellFormed().replace(/\r\n?/g, '\n').trim());
@@ -56,4 +56,17 @@ export interface Submission extends z.input<typeof SubmissionFields> {
   stampedAt?: number | undefined;
   /** A typed reply's own words. If it comes too late or is about an older text, they are kept as a remark. */
   reply?: string | undefined;
+}
+
+/** A delivery whose replies were not read before a submission. With `outage`, nothing is gained by waiting for them. */
+export interface Unread {
+  delivery: number;
+  outage?: string | undefined;
+}
+
+/** A submission as the desk hands it to the rules. */
+export interface Submit {
+  delivery: number;
+  submission: Submission;
+  unread?: Unread[] | undefined;
 }

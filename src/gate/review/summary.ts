@@ -3,6 +3,7 @@ import { failedAttempts } from './routing.ts';
 import {
   currentContent,
   isApproved,
+  isObjection,
   stageDeliveries,
   type ReviewState,
   type StoredComment,
@@ -21,12 +22,14 @@ function commentOf({ severity, text, author, anchor }: StoredComment): Comment {
 
 function resultOf(state: ReviewState, outcome: Outcome): Result {
   const { edits, request, reason } = state;
+  const inResult = (comment: StoredComment): boolean =>
+    comment.round === state.round ? !comment.late : isObjection(comment) && !comment.settled;
   return {
     approved: isApproved(outcome),
     outcome,
     content: currentContent(state),
     ...(edits.length > 0 && { feedback: { version: 1, base: request.hash, edits } }),
-    comments: state.comments.filter(({ round, settled }) => round === state.round || !settled).map(commentOf),
+    comments: state.comments.filter(inResult).map(commentOf),
     reviewers: state.verdicts.map(reviewerOf),
     ...(reason !== undefined && { reason }),
     reviewId: state.id,

@@ -3,10 +3,12 @@ import { listAttachments, type Attachment } from '../content/attachments.ts';
 import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
 import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
-import { describeStatus } from './describe-status.ts';
+import { describeStatus, isOfEarlierText } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
+import { newsOf, type News } from './news.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import { personKey, type Person } from './person.ts';
+import { holdsApprovals, idsOf, remarksBefore } from './remarks.ts';
 import {
   currentStage,
   isObjection,
@@ -15,10 +17,13 @@ import {
   stageApprovals,
   type Delivery,
   type LastRound,
+  type LaterRound,
   type ReviewState,
   type Settlement,
+  type StoredComment,
 } from './state.ts';
 import { reviewerOf } from './summary.ts';
+import { comparedRound, undoneEdits } from './undone-edits.ts';
 
 /** Names one delivery of one review. */
 export interface DeliveryRef {
@@ -33,6 +38,17 @@ export interface ShownComment extends Comment {
   /** A blocker or major that nobody has settled. */
   open: boolean;
   settled?: Settlement | undefined;
+  /** It decides nothing, and whoever approves must confirm that they have read it. */
+  remark?: { confirmedBy: Person[] } | undefined;
+  /** It came after the review had ended. */
+  late?: boolean | undefined;
+}
+
+/** An approval that is stored and does not count yet. */
+export interface PendingApproval {
+  person: Person;
+  /** The remarks that its giver may not read, and that a reader of this view can confirm for them. */
+  remarks: string[];
 }
 
 /** All that one delivery may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
@@ -92,10 +108,15 @@ export interface ReviewView extends DeliveryRef {
   quorum: number;
   /** Those who have approved the current text at the current stage. */
   approvals: Person[];
-  /** The named approvers who have not. Empty when anyone may decide. For outsiders, only those at this address. */
+  pendingApprovals: PendingApproval[];
+  /** Those who approved at an earlier stage, before the text was changed. */
+  approversOfEarlierText: Person[];
+  /** The named approvers who have not approved. Empty when anyone may decide. For outsiders, only those at this address. */
   awaited: Person[];
   reviewers: Reviewer[];
   comments: ShownComment[];
+  /** What people here must be told, since a quiet update would not reach them. */
+  news: News[];
 
   round: number;
   maxRounds: number;
@@ -109,6 +130,10 @@ export interface ReviewView extends DeliveryRef {
         receipt: Json | undefined;
       }
     | undefined;
+  /** The earlier text to compare this round with, as its reviewers left it. Absent for an outsider who never saw it. */
+  comparedWith: { round: number; content: Json } | undefined;
+  /** The newest round, if this one was revised. */
+  laterRound: LaterRound | undefined;
 }
 
 export interface ViewPolicy {
@@ -139,6 +164,11 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
   const isKnownHere = (one: Person): boolean =>
     !outside || (delivery.reach?.includes(personKey(one)) ?? false);
   const named = state.status === 'pending' ? namedPeople(state, delivery.channel).filter(isKnownHere) : [];
+  const compared = comparedRound(state);
+  const sawCompared = compared && (!outside || compared.addresses.includes(delivery.address));
+  const knownEdits = compared?.editLog.filter(
+    ({ person }) => !outside || (person && visible({ author: person })),
+  );
   let inspected: Finding[] | undefined;
 
   return {
@@ -180,9 +210,12 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     locked: lockedPaths(state),
     attachments: listAttachments(content),
     get findings(): Finding[] {
-      inspected ??= policy
-        .inspect(content, request.recipients ?? [])
-        .filter(({ code }) => !outside || !code.includes('outside'));
+      inspected ??= [
+        ...(sawCompared && knownEdits ? undoneEdits({ ...compared, editLog: knownEdits }, content) : []),
+        ...policy
+          .inspect(content, request.recipients ?? [])
+          .filter(({ code }) => !outside || !code.includes('outside')),
+      ];
       return [...(request.findings ?? []), ...inspected];
     },
     needsReason: request.findings?.some(({ severity }) => severity === 'block') ?? false,
@@ -191,14 +224,22 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     stageCount: request.stages.length,
     quorum: currentStage(state).quorum,
     approvals: stageApprovals(state),
+    pendingApprovals: (state.held ?? []).map(({ verdict: { person }, delivery: at }) => {
+      const { hidden } = remarksBefore(
+        state,
+        state.deliveries[at] as Delivery,
+        person,
+        policy.internalDomains,
+      );
+      return { person, remarks: idsOf(hidden.filter(visible)) };
+    }),
+    approversOfEarlierText: state.verdicts
+      .filter((one) => isOfEarlierText(state, one))
+      .map(({ person }) => person),
     awaited: named.filter((one) => !hasApproved(state, one)),
     reviewers: state.verdicts.map(reviewerOf),
-    comments: state.comments.filter(visible).map(({ via: _via, ...comment }) => ({
-      ...comment,
-      by: comment.author.name,
-      settled: comment.settled && (outside ? { ...comment.settled, reason: undefined } : comment.settled),
-      open: isObjection(comment) && !comment.settled,
-    })),
+    comments: state.comments.filter(visible).map((comment) => shownComment(state, comment, outside)),
+    news: newsOf(state, delivery, policy.internalDomains),
     round: state.round,
     maxRounds: request.maxRounds,
     lastRound: lastRound && {
@@ -208,6 +249,20 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
       reason: outside ? undefined : lastRound.reason,
       receipt: lastReceipt,
     },
+    comparedWith: sawCompared ? { round: compared.round, content: compared.content } : undefined,
+    laterRound: state.laterRound,
+  };
+}
+
+function shownComment(state: ReviewState, stored: StoredComment, outside: boolean): ShownComment {
+  const { via: _via, address: _address, stampedAt: _stampedAt, remark, late, settled, ...comment } = stored;
+  return {
+    ...comment,
+    by: comment.author.name,
+    settled: settled && (outside ? { ...settled, reason: undefined } : settled),
+    open: isObjection(comment) && !settled,
+    ...(remark && holdsApprovals(state, stored) && { remark: { confirmedBy: remark.confirmedBy } }),
+    ...(late && { late: true }),
   };
 }
 

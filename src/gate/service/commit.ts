@@ -53,7 +53,7 @@ export async function commit(
 
     const { state: after, entries } = applyAndAudit(before, events, now);
     const result = await write(core, [{ before, after, entries, notAfter }]);
-    if (result === 'written') return { state: after };
+    if (result === 'written') return { state: after, refusal };
     if (result === 'late') storeTime = notAfter ?? 0;
   }
   throw tooBusy();

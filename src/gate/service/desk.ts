@@ -3,8 +3,8 @@ import { isMailbox } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../content/json.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
-import { readPendingRefusals } from '../delivery/unread-refusals.ts';
 import { sharedRandom } from '../records.ts';
+import { describeHold } from '../review/approvals.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
 import { INDEX, NO_OWNER } from '../review/indexes.ts';
@@ -14,6 +14,7 @@ import { viewOf, type DeliveryRef } from '../review/view.ts';
 import { commit, stateAfter } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
+import { submit } from './submit.ts';
 
 const UNKNOWN: Answer = {
   accepted: false,
@@ -61,9 +62,16 @@ export function createDesk(
     return changed.length === 0 ? state : stateAfter(core, state, { type: 'looked-up', roster: changed });
   }
 
-  function answer(state: ReviewState, ref: DeliveryRef, refusal: Refusal | undefined): Answer {
+  function answer(
+    state: ReviewState,
+    ref: DeliveryRef,
+    refusal: Refusal | undefined,
+    pending?: string,
+  ): Answer {
     const view = viewOf(state, ref.delivery, core.policy, core.now());
-    return refusal ? { accepted: false, view, refusal } : { accepted: true, view };
+    return refusal
+      ? { accepted: false, view, refusal }
+      : { accepted: true, view, ...(pending && { pending }) };
   }
 
   return {
@@ -75,15 +83,15 @@ export function createDesk(
     async submit(ref, submission) {
       const found = await find(ref);
       if (!found) return UNKNOWN;
-      const command = { type: 'submit', delivery: ref.delivery, submission } as const;
-      const known = await withFreshRoster(found, ref);
-      const { verdict, person, stampedAt = core.now() } = submission;
-      const delivery = known.deliveries[ref.delivery] as Delivery;
-      if (verdict === 'approve' && !whyClosed(known, delivery, person, stampedAt))
-        await readPendingRefusals(core, known, submission);
-      const { state, refusal } = await commit(core, known, command);
+      const { verdict, person } = submission;
+      const { state, refusal } = await submit(
+        core,
+        await withFreshRoster(found, ref),
+        ref.delivery,
+        submission,
+      );
       if (refusal) core.log.info({ review: ref.id, channel: person.channel, code: refusal.code }, 'refused');
-      return answer(state, ref, refusal);
+      return answer(state, ref, refusal, verdict === 'approve' ? describeHold(state, person) : undefined);
     },
 
     async check(ref, person) {

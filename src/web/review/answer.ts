@@ -35,11 +35,14 @@ function commentsOf(view: ReviewView, form: PostedForm): FormValues['comments'] 
 }
 
 /** The submission in a form that was drawn for the current text, or what to tell the person. */
-function readPosted(view: ReviewView, form: PostedForm): SubmissionBody | string {
+function readPosted(
+  { view, person }: Pick<FollowedLink, 'view' | 'person'>,
+  form: PostedForm,
+): SubmissionBody | string {
   const typed = fittingEdits(view, form);
   if (typed.size < form.edits.length)
     return 'A field that you changed is locked, or is not part of this draft.';
-  const reading = readAnswer(view, {
+  const reading = readAnswer(view, person, {
     ...form,
     fields: fieldValues(view, typed),
     comments: commentsOf(view, form),
@@ -65,7 +68,7 @@ export async function answer(
   if (form.step !== 'send' || !DECISIONS.some(({ value }) => value === form.choice))
     return invalid('Choose a decision, then send.');
   const fresh = current && form.version === versionOf(view);
-  const body = fresh ? readPosted(view, form) : { content: view.content };
+  const body = fresh ? readPosted({ view, person }, form) : { content: view.content };
   if (typeof body === 'string') return invalid(body);
 
   const seen = fresh ? view.seen : OUTDATED;

@@ -38,7 +38,7 @@ export function formInputs(
   const form = reviewForm(view, person);
   const typed = fittingEdits(view, posted);
   const edited = editedContent(view, typed);
-  const warning = edited.problems ? undefined : warningAbout(view, edited.content);
+  const warning = edited.problems ? undefined : warningAbout(view, person, edited.content);
   // A warning about earlier edits is among the review's findings.
   const isNews = typed.size > 0 && warning;
   return {
@@ -50,7 +50,7 @@ export function formInputs(
         markup`<p class="notice warning" role="status">${warning.text} If that is what you mean, approve it as it is.</p>`,
       hiddenInput('warned', warning?.key),
     ],
-    preview: markup`<div id="changes">${ownEdits(view, edited)}</div>`,
+    preview: markup`<div id="changes">${ownEdits(view, person, edited)}</div>`,
     comments: [
       form.objections.length > 0 && objectionsCard(form, posted, url),
       commentsCard(view, form, posted, url),
@@ -62,7 +62,7 @@ export function formInputs(
 }
 
 /** The person's edits that are not sent yet, or why they cannot be read. */
-export function ownEdits(view: ReviewView, { content, problems }: FormReading): Child {
+export function ownEdits(view: ReviewView, person: Person, { content, problems }: FormReading): Child {
   if (problems) {
     const faulty = editableFields(view).filter(({ id }) => problems[id]);
     return card(
@@ -71,7 +71,7 @@ export function ownEdits(view: ReviewView, { content, problems }: FormReading): 
     );
   }
   const changes = describeChanges(view.content, content).flatMap(asWordingChange);
-  const warning = warningAbout(view, content);
+  const warning = warningAbout(view, person, content);
   return (
     changes.length > 0 && [
       card('Your edits', changeRows(changes)),

@@ -107,9 +107,9 @@ export function reviewRoutes(
     return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
   }
 
-  async function changes(context: Context, { view }: Visit): Promise<Response> {
+  async function changes(context: Context, { view, person }: Visit): Promise<Response> {
     const typed = fittingEdits(view, readForm(await postedBy(context)));
-    return context.html(markup`${ownEdits(view, editedContent(view, typed))}`.html);
+    return context.html(markup`${ownEdits(view, person, editedContent(view, typed))}`.html);
   }
 
   return new Hono()

@@ -110,7 +110,7 @@ type EditReading =
   | { question: KnownBlock };
 
 /** `view` must hold the text that the form was drawn from. */
-export function readEditForm(view: ReviewView, form: SubmittedView): EditReading {
+export function readEditForm(view: ReviewView, person: Person, form: SubmittedView): EditReading {
   const typed = typedTexts(form, prefilledTexts(view));
   const fields = readFieldInputs(view, form, typed);
   if (!('values' in fields)) return fields;
@@ -126,7 +126,7 @@ export function readEditForm(view: ReviewView, form: SubmittedView): EditReading
     reason: typed.get(REASON) ?? '',
     warned: form.blocks.find(({ block_id: id }) => id?.startsWith(WARNING))?.block_id?.slice(WARNING.length),
   };
-  const reading = readAnswer(view, values, FIELD_LENGTH);
+  const reading = readAnswer(view, person, values, FIELD_LENGTH);
   if ('submission' in reading) return reading;
   if ('warning' in reading) {
     const [words] = warning(

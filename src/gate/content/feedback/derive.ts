@@ -8,6 +8,9 @@ const MAX_DIFF_STEPS = 400;
 const WORDS = /[\p{L}\p{N}\p{M}_]+|\r\n|[^]/gu;
 const LINES = /[^\n]*\n|[^\n]+/g;
 
+/** A text in the pieces that edits are made of: words, and single other characters. */
+export const wordsOf = (text: string): string[] => text.match(WORDS) ?? [];
+
 /** The edits that turn `before` into `after`. A list that changes length, or an object its keys, is set whole. */
 export function deriveEdits(before: Json, after: Json, path = ''): Edit[] {
   if (typeof before === 'string' && typeof after === 'string') return deriveSplices(before, after, path);

@@ -1,0 +1,113 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import type { Channel } from '../channel.ts';
+import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
+import { causeOf } from '../review/redact-tokens.ts';
+import type { Delivery, ReviewState } from '../review/state.ts';
+import type { Submission, Unread } from '../review/submission.ts';
+import { viewOf } from '../review/view.ts';
+import { stateAfter } from '../service/commit.ts';
+import type { Core } from '../service/core.ts';
+import { withTimeout, TIMED_OUT } from '../time/timeout.ts';
+import { attemptWithin, backoff } from './attempt.ts';
+import type { StepResult } from './send.ts';
+
+/** How long a person waits for replies to be read. After that their approval is held, and the queue reads on. */
+const READ_WITHIN = 5000;
+const BETWEEN_TRIES = 200;
+
+/** The deliveries that may have unread replies, with their channel if this process has it. */
+export function readableDeliveries(
+  core: Core,
+  state: ReviewState,
+): { delivery: number; channel?: Channel }[] {
+  return state.deliveries.flatMap(({ channel: name, status, stray, listens }, delivery) => {
+    if (status !== 'delivered' && !(status === 'sending' && stray)) return [];
+    const channel = core.channels.find((one) => one.name === name);
+    if (channel) return channel.hearRefusals ? [{ delivery, channel }] : [];
+    return listens ? [{ delivery }] : [];
+  });
+}
+
+/** Reads replies before an approval, so that an earlier "no" wins even if its event was late or lost. Gives what is left. */
+export async function readBeforeApproval(
+  core: Core,
+  state: ReviewState,
+  { stampedAt }: Submission,
+): Promise<Unread[]> {
+  // Reading gets at most half of the time left, so that it does not make the approval late.
+  const lastChance = (stampedAt === undefined ? state.deadline : state.closingUntil) ?? Infinity;
+  const limit = Math.min(READ_WITHIN, (lastChance - core.now()) / 2);
+  const reads = readableDeliveries(core, state).map(async ({ delivery, channel }): Promise<Unread[]> => {
+    if (!channel) return [{ delivery }];
+    const view = viewOf(state, delivery, core.policy, core.now());
+    try {
+      await readWithin(limit, async () => channel.hearRefusals?.(view));
+      return [];
+    } catch (error) {
+      const { permanent, message } = faultOf(core, state, channel, error);
+      return [{ delivery, outage: permanent ? message : undefined }];
+    }
+  });
+  return (await Promise.all(reads)).flat();
+}
+
+/** The job that reads for a held approval. A rate limit is waited out; only a failure that lasts is an outage. */
+export async function readForHeldApproval(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+  delivery: number,
+): Promise<StepResult> {
+  const heard = { type: 'heard', delivery, command: state.unread?.command ?? '' } as const;
+  const startedAt = core.now();
+  const view = viewOf(state, delivery, core.policy, startedAt);
+  try {
+    await attemptWithin(core, async () => channel.hearRefusals?.(view));
+  } catch (error) {
+    const { permanent, retryAfter, message } = faultOf(core, state, channel, error);
+    const now = core.now();
+    const { unreadableSince: known } = state.deliveries[delivery] as Delivery;
+    // A failure from before this approval says nothing about the time in between.
+    const since = known !== undefined && known >= (state.unread?.since ?? 0) ? known : startedAt;
+    const givesUpAt = since + core.policy.deliveryWindow;
+    if (retryAfter === undefined && (permanent || now >= givesUpAt))
+      return stateAfter(core, state, { ...heard, outage: message });
+    const failing = retryAfter === undefined ? since : undefined;
+    if (failing !== known) await stateAfter(core, state, { type: 'read-failed', delivery, since: failing });
+    return retryAfter === undefined
+      ? Math.min(now + backoff(now - since, 15_000), givesUpAt)
+      : now + retryAfter;
+  }
+  return stateAfter(core, state, heard);
+}
+
+function faultOf(
+  { log }: Core,
+  { id }: ReviewState,
+  { name }: Channel,
+  error: unknown,
+): Pick<DeliveryFault, 'permanent' | 'retryAfter' | 'message'> {
+  if (error instanceof StoreUnavailableError) throw error;
+  const message = causeOf(error);
+  log.warn({ review: id, channel: name, cause: message }, 'replies could not be read before an approval');
+  const { permanent, retryAfter } = error instanceof DeliveryFault ? error : new DeliveryFault(message);
+  return { permanent: permanent && retryAfter === undefined, retryAfter, message };
+}
+
+function readWithin(limit: number, read: () => Promise<void>): Promise<void> {
+  const until = performance.now() + limit;
+  async function attempt(): Promise<void> {
+    if ((await withTimeout(until - performance.now(), read())) === TIMED_OUT)
+      throw new Error('It did not answer.');
+  }
+  return pRetry(attempt, {
+    retries: Infinity,
+    minTimeout: 0,
+    shouldRetry({ error }) {
+      const fault = error instanceof DeliveryFault ? error : undefined;
+      const pause = fault?.retryAfter ?? BETWEEN_TRIES;
+      return !fault?.permanent && performance.now() + pause < until && delay(pause, true);
+    },
+  });
+}

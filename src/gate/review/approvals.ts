@@ -1,0 +1,106 @@
+import { refuse, type Decision, type ReviewEvent } from './events.ts';
+import { evolveAll } from './evolve.ts';
+import { addComments, blockingObjections } from './objections.ts';
+import { visibleTo } from './outsiders.ts';
+import { samePerson, type Person } from './person.ts';
+import { askToConfirm, idsOf, remarkOf, remarksBefore } from './remarks.ts';
+import { nextRoutes } from './routing.ts';
+import {
+  currentStage,
+  stageApprovals,
+  stageApprovalsAndHeld,
+  type Delivery,
+  type ReviewState,
+  type StoredVerdict,
+} from './state.ts';
+import type { Submit } from './submission.ts';
+
+/** Refuses an approval, holds it, or counts it. `state` has the rest of its submission applied. */
+export function decideApproval(
+  state: ReviewState,
+  { delivery: number, submission, unread = [] }: Submit,
+  verdict: StoredVerdict,
+  internalDomains: readonly string[],
+  now: number,
+): Decision {
+  const delivery = state.deliveries[number] as Delivery;
+  const objections = blockingObjections(state);
+  if (objections.length > 0) {
+    const ids = idsOf(objections.filter(visibleTo(delivery, internalDomains)));
+    const advice = ids.length > 0 ? ` Resolve or waive ${ids.join(', ')} first.` : '';
+    return refuse('objection-open', `An objection is still open, so this cannot be approved yet.${advice}`);
+  }
+  if (!verdict.reason && state.request.findings?.some(({ severity }) => severity === 'block'))
+    return refuse('reason-needed', 'A check has blocked this. To approve it all the same, give a reason.');
+  const { unconfirmed, hidden } = remarksBefore(state, delivery, verdict.person, internalDomains);
+  if (unconfirmed.length > 0) return askToConfirm(unconfirmed, submission);
+
+  const outages = unread.flatMap(({ delivery: which, outage: cause }): ReviewEvent[] =>
+    cause === undefined ? [] : [{ type: 'replies-unread', delivery: which, cause }],
+  );
+  const held: ReviewEvent = {
+    type: 'approval-held',
+    actor: verdict.person,
+    held: { verdict, delivery: number },
+  };
+  const waits = hidden.length > 0 || unread.length > outages.length;
+  return { events: [...outages, ...(waits ? [held] : countApproval(state, verdict, now))] };
+}
+
+/** Counts an approval, and passes the stage or ends the review if that meets the quorum. */
+function countApproval(before: ReviewState, verdict: StoredVerdict, now: number): ReviewEvent[] {
+  const { person, reason, via, address } = verdict;
+  const decided: ReviewEvent = { type: 'decided', actor: person, verdict };
+  const state = evolveAll(before, [decided], now);
+  const quorumMet = stageApprovals(state).length >= currentStage(state).quorum;
+  if (quorumMet && state.stage === state.request.stages.length - 1)
+    return [decided, { type: 'ended', status: 'approved', actor: person, reason }];
+
+  // Only the last approval's reason is the result's, so this one reaches the next reviewer and the agent as a comment.
+  const comments = reason ? [{ severity: 'minor' as const, text: reason }] : [];
+  const marked = comments.map((comment) => ({ ...comment, remark: remarkOf(comment, 'approve') }));
+  const events = [...addComments(before, { author: person, via, address }, marked, now), decided];
+  if (!quorumMet) return events;
+  events.push({ type: 'stage-passed' });
+  return [...events, ...nextRoutes(evolveAll(before, events, now), now)];
+}
+
+/** Drops each held approval that a remark has overtaken, and counts each that nothing holds any more. */
+export function settleHeld(
+  state: ReviewState,
+  internalDomains: readonly string[],
+  now: number,
+): ReviewEvent[] {
+  for (const { verdict, delivery } of state.held ?? []) {
+    const { person } = verdict;
+    const { unconfirmed, hidden } = remarksBefore(
+      state,
+      state.deliveries[delivery] as Delivery,
+      person,
+      internalDomains,
+    );
+    const by = unconfirmed[0]?.author;
+    if (!by && (state.unread || hidden.length > 0)) continue;
+    const events = by ? [lapse(verdict, 'remark', by)] : countApproval(state, { ...verdict, at: now }, now);
+    return [...events, ...settleHeld(evolveAll(state, events, now), internalDomains, now)];
+  }
+  return [];
+}
+
+/** The approvals that an edit voids: those of this stage, held ones too. */
+export function lapseByEdit(state: ReviewState, editor: Person): ReviewEvent[] {
+  return stageApprovalsAndHeld(state).map((verdict) => lapse(verdict, 'edit', editor));
+}
+
+function lapse(verdict: StoredVerdict, cause: 'edit' | 'remark', by: Person): ReviewEvent {
+  return { type: 'approval-lapsed', actor: by, lapsed: { verdict, cause, by } };
+}
+
+/** What to tell this person if their approval is held. It gives away nothing of a remark that they may not read. */
+export function describeHold(state: ReviewState, person: Person): string | undefined {
+  if (!state.held?.some(({ verdict }) => samePerson(verdict.person, person))) return undefined;
+  const until = state.unread
+    ? 'the latest replies have been read, which may take a few minutes'
+    : 'someone on the sending side has confirmed that it can go ahead';
+  return `Your approval is pending: it counts once ${until}. You need do nothing more.`;
+}

@@ -1,0 +1,77 @@
+import { clip } from '../text/format.ts';
+import { settleHeld } from './approvals.ts';
+import { describeStatus } from './describe-status.ts';
+import type { Refusal, ReviewEvent } from './events.ts';
+import { evolveAll } from './evolve.ts';
+import { addComments, MAX_COMMENTS, type Writer } from './objections.ts';
+import { isApproved, isObjection, type ReviewState } from './state.ts';
+import { MAX_COMMENT_LENGTH, TypedText, type Submission } from './submission.ts';
+
+/** What someone said in a submission that came too late, or was about an older text. */
+export interface LateWords {
+  command: string;
+  writer: Writer;
+  text: string;
+  /** They reject, object or ask for changes. */
+  refuses: boolean;
+}
+
+const TOO_LATE = new Set<Refusal['code']>(['expired', 'ended', 'moved-on', 'stale']);
+const VERDICT_WORDS = { reject: 'Reject', 'request-changes': 'Request changes' };
+
+/** The words to keep of a refused submission, so that a "no" is not lost with it. */
+export function lateWordsOf(submission: Submission, writer: Writer, refusal: Refusal): LateWords | undefined {
+  const { id, verdict, reason, reply, comments = [] } = submission;
+  if (!TOO_LATE.has(refusal.code) || verdict === 'approve') return undefined;
+  const refuses = verdict !== undefined || comments.some(isObjection);
+  if (!refuses && reply === undefined) return undefined;
+  const said = [
+    verdict && [VERDICT_WORDS[verdict], reason].filter(Boolean).join(': '),
+    ...comments.map(({ severity, text }) => `${severity}: ${text}`),
+  ];
+  const text = TypedText.parse(clip(reply ?? said.filter(Boolean).join('\n'), MAX_COMMENT_LENGTH / 2));
+  return text ? { command: `kept:${id}`, writer, text, refuses } : undefined;
+}
+
+/** Keeps them as a remark. A round that has been revised takes none: they belong to the newest. */
+export function keepLateWords(
+  state: ReviewState,
+  { command, writer, text, refuses }: LateWords,
+  internalDomains: readonly string[],
+  now: number,
+): ReviewEvent[] {
+  if (state.revisedBy || state.commands.includes(command) || state.comments.length >= MAX_COMMENTS) return [];
+  const late = state.status === 'pending' ? undefined : refuses ? 'refusal' : 'remark';
+  const events: ReviewEvent[] = [
+    { type: 'accepted', command },
+    ...addComments(state, writer, [{ severity: 'minor', text, remark: { confirmedBy: [] }, late }], now),
+  ];
+  return [...events, ...settleHeld(evolveAll(state, events, now), internalDomains, now)];
+}
+
+/** Whether a refusal came after the approval. If the approval is not claimed by then, it never can be. */
+export const isRefusedLate = ({ comments }: ReviewState): boolean =>
+  comments.some(({ late }) => late === 'refusal');
+
+/** Says what became of late words, and after an approval whether it is too late. */
+export function describeLateWords(state: ReviewState): string {
+  if (state.status === 'pending') return 'Your words are kept, and nobody can approve without reading them.';
+  if (!isApproved(state.status)) return 'Nothing was approved, and your words are on record.';
+  return `Your words are on record. ${describeLateness(state)}`;
+}
+
+/** Whether an approved draft can still be stopped. */
+export function describeLateness(state: ReviewState): string {
+  if (state.claimedAt !== undefined)
+    return 'It is too late to stop it here: the agent has used the approval. Tell whoever runs the agent.';
+  return isRefusedLate(state)
+    ? 'It may be too late: the agent can already have sent it. If the agent checks with the gate first, it is now stopped. Tell whoever runs the agent, to be sure.'
+    : 'It may be too late: the agent can already have sent it. If it must not go out, reject it, and tell whoever runs the agent.';
+}
+
+/** Points someone who answers an earlier round to the newest. */
+export function describeLaterRound(newest: ReviewState): string {
+  return newest.status === 'pending'
+    ? `Round ${newest.round} is waiting for review: answer that one.`
+    : `Round ${newest.round} followed. ${describeStatus(newest)}`;
+}

@@ -1,0 +1,82 @@
+import { sha256 } from '../content/json.ts';
+import { describeLateness } from './late-words.ts';
+import { isOutside, visibleTo } from './outsiders.ts';
+import { personKey, samePerson, type Person } from './person.ts';
+import {
+  isApproved,
+  stageApprovalsAndHeld,
+  type Delivery,
+  type LapsedApproval,
+  type ReviewState,
+} from './state.ts';
+
+/** Something that happened since a delivery went out, and that its people did not see happen. `id` never changes. */
+export type News = { id: string } & (
+  | {
+      kind: 'words';
+      by: Person;
+      comments: string[];
+      verdict?: 'rejected' | 'changes-requested';
+      reason?: string;
+    }
+  /** Words after an approval. `outlook` says whether it can still be stopped. */
+  | { kind: 'late'; by: Person; comments: string[]; outlook: string; approvers: Person[] }
+  | { kind: 'bounce'; address: string; cause: string }
+  | { kind: 'lapsed'; person: Person; cause: LapsedApproval['cause']; by: Person }
+);
+
+export function newsOf(state: ReviewState, delivery: Delivery, internalDomains: readonly string[]): News[] {
+  const outside = isOutside(delivery, internalDomains);
+  const bounces = state.deliveries.flatMap(({ address, cause = '', failedAt = 0 }, number): News[] =>
+    failedAt > delivery.since && address !== delivery.address
+      ? [{ id: `bounce-${number}`, kind: 'bounce', address, cause }]
+      : [],
+  );
+  const visible = visibleTo(delivery, internalDomains);
+  const asking = state.status === 'pending' && delivery.stage === state.stage;
+  const lapses = (asking ? (state.lapsed ?? []) : []).flatMap(({ verdict, cause, by }, index): News[] => {
+    const { person, via, stage } = verdict;
+    const ownEdit = cause === 'edit' && samePerson(person, by);
+    const givenAgain = stageApprovalsAndHeld(state).some((one) => samePerson(one.person, person));
+    const matters = stage === state.stage && !ownEdit && !givenAgain && visible({ author: person, via });
+    return matters ? [{ id: `lapsed-${index}`, kind: 'lapsed', person, cause, by }] : [];
+  });
+  return [...wordsFromElsewhere(state, delivery, internalDomains), ...(outside ? [] : bounces), ...lapses];
+}
+
+/** One item for each submission: its comments, and its verdict unless that is an approval. */
+function wordsFromElsewhere(
+  state: ReviewState,
+  delivery: Delivery,
+  internalDomains: readonly string[],
+): News[] {
+  const visible = visibleTo(delivery, internalDomains);
+  const isNews = ({ address, at }: { address?: string | undefined; at: number }): boolean =>
+    address !== undefined && address !== delivery.address && at > delivery.since;
+  const approved = isApproved(state.status);
+  const items = new Map<string, Extract<News, { kind: 'words' | 'late' }>>();
+  const idOf = (at: number, by: Person): string => `words-${at}-${sha256(personKey(by)).slice(0, 8)}`;
+
+  for (const comment of state.comments.filter(visible)) {
+    const { author: by, at, late } = comment;
+    // A refusal after the approval concerns everyone, even where it was written.
+    if (!isNews(comment) && !(approved && late === 'refusal')) continue;
+    const base = { id: idOf(at, by), by, comments: [] };
+    const approvers = state.verdicts.map(({ person }) => person);
+    const item =
+      items.get(base.id) ??
+      (approved && late
+        ? { ...base, kind: 'late', outlook: describeLateness(state), approvers }
+        : { ...base, kind: 'words' });
+    item.comments.push(comment.id);
+    items.set(item.id, item);
+  }
+  const last = state.verdicts.at(-1);
+  if (last && last.verdict !== 'approved' && isNews(last) && visible({ ...last, author: last.person })) {
+    const { person: by, at, verdict, reason } = last;
+    const id = idOf(at, by);
+    const comments = items.get(id)?.comments ?? [];
+    items.set(id, { id, kind: 'words', by, comments, verdict, ...(reason && { reason }) });
+  }
+  return [...items.values()];
+}

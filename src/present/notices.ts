@@ -1,0 +1,81 @@
+import type { News } from '../gate/review/news.ts';
+import { distinctPeople, type Person } from '../gate/review/person.ts';
+import type { ReviewView } from '../gate/review/view.ts';
+import { oneLine } from '../gate/text/reveal.ts';
+import { remarkNotes, remarksHoldingApproval, remarksToConfirm } from './remarks.ts';
+import { namesOf, type Note } from './section.ts';
+
+/** A message of its own, because a quiet update of the card or mail would notify nobody. */
+export interface Notice {
+  /** The same each time within one review, so that a channel sends each notice once. */
+  id: string;
+  kind: News['kind'] | 'holding';
+  text: string;
+  notes: Note[];
+  /** Who must know. A room mentions them; a personal address gets only the notices for its owner. */
+  to: Person[];
+  /** For `holding`: what a "Let it through" button submits. */
+  confirms?: string[];
+}
+
+const SAID = { rejected: 'rejected this', 'changes-requested': 'asked for changes' };
+
+export function noticesOf(view: ReviewView): Notice[] {
+  return [
+    ...view.news.map((news) => ({ id: news.id, kind: news.kind, ...wordingOf(view, news) })),
+    ...holding(view),
+  ];
+}
+
+function wordingOf(view: ReviewView, news: News): Pick<Notice, 'text' | 'notes' | 'to'> {
+  const quoted = (label: string, text = ''): Note[] =>
+    text ? [{ label, text, details: [], mark: '💬', tone: 'plain' }] : [];
+  switch (news.kind) {
+    case 'words':
+      return {
+        text: `${namesOf([news.by])} ${news.verdict ? SAID[news.verdict] : 'wrote'}.`,
+        notes: [...quoted('Reason', news.reason), ...remarkNotes(view, news.comments)],
+        to: [],
+      };
+    case 'late':
+      return {
+        text: `${namesOf([news.by])} wrote after this was approved. ${news.outlook}`,
+        notes: remarkNotes(view, news.comments),
+        to: distinctPeople(news.approvers),
+      };
+    case 'bounce':
+      return {
+        text: `This did not reach ${oneLine(news.address, 200)}.`,
+        notes: quoted('Cause', news.cause),
+        to: [],
+      };
+    case 'lapsed': {
+      const [whose, by] = [namesOf([news.person]), namesOf([news.by])];
+      const edited = news.cause === 'edit';
+      const why = edited ? `${by} has edited the text. Read the new text` : `${by} wrote a remark. Read it`;
+      return {
+        text: `The approval by ${whose} does not count, because ${why}, then decide again.`,
+        notes: edited ? [] : remarkNotes(view, remarksToConfirm(view, news.person)),
+        to: [news.person],
+      };
+    }
+  }
+}
+
+function holding(view: ReviewView): Notice[] {
+  const confirms = remarksHoldingApproval(view);
+  if (confirms.length === 0) return [];
+  const approvers = view.pendingApprovals
+    .filter(({ remarks }) => remarks.length > 0)
+    .map(({ person }) => person);
+  return [
+    {
+      id: `holding-${view.stage}-${view.seen.hash.slice(0, 8)}-${confirms.at(-1)}`,
+      kind: 'holding',
+      text: `${namesOf(approvers)} approved, but may not read the remarks below. The approval counts once one of you lets it through.`,
+      notes: remarkNotes(view, confirms),
+      to: distinctPeople(view.comments.filter(({ id }) => confirms.includes(id)).map(({ author }) => author)),
+      confirms,
+    },
+  ];
+}

@@ -1,0 +1,23 @@
+import { samePerson, type Person } from '../gate/review/person.ts';
+import type { ReviewView, ShownComment } from '../gate/review/view.ts';
+import { commentNote } from './notes.ts';
+import type { Note } from './section.ts';
+
+/** The ids of the remarks that this person must be shown, and confirm, before their approval counts. */
+export function remarksToConfirm({ comments }: ReviewView, person: Person): string[] {
+  const isUnread = ({ remark, author }: ShownComment): boolean =>
+    remark !== undefined && ![author, ...remark.confirmedBy].some((one) => samePerson(one, person));
+  return comments.filter(isUnread).map(({ id }) => id);
+}
+
+/** The ids of the remarks that hold an outsider's approval, and that a reader of this view may let it pass. */
+export function remarksHoldingApproval({ pendingApprovals }: ReviewView): string[] {
+  return [...new Set(pendingApprovals.flatMap(({ remarks }) => remarks))];
+}
+
+/** The comments with these ids, or else every remark. */
+export function remarkNotes(view: ReviewView, ids?: string[]): Note[] {
+  return view.comments
+    .filter(({ id, remark }) => (ids ? ids.includes(id) : remark))
+    .map((comment) => commentNote(view, comment));
+}
