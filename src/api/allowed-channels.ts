@@ -1,7 +1,5 @@
 import { isMailbox, normalizeAddress, type AddressRules } from '../gate/address.ts';
 
-export const DEFAULT_ALLOWED = ['slack', 'inbox'];
-
 /**
  * Whether a list such as `slack`, `#sales`, `*@client.example` or `*` covers an address.
  * A channel's name covers all its addresses, except mailboxes, one of which could be the agent's own.

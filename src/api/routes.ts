@@ -63,7 +63,7 @@ export function apiRoutes(api: Api): Hono {
 }
 
 /** An RFC 9457 problem document. */
-export function problem(code: ProblemCode, detail: string, headers: Record<string, string> = {}): Response {
+function problem(code: ProblemCode, detail: string, headers: Record<string, string> = {}): Response {
   const status = PROBLEMS[code];
   return Response.json(
     { type: 'about:blank', title: STATUS_CODES[status], status, code, detail },

@@ -4,8 +4,8 @@ import { readCoreSettings } from './core-settings.ts';
 import type { RuntimeOptions } from './runtime.ts';
 import { createSettings } from './settings.ts';
 
-export async function openBackend(options: RuntimeOptions): Promise<Backend> {
-  const settings = readCoreSettings(createSettings(options.config ?? {}, options.environment ?? process.env));
+export async function openBackend(options: RuntimeOptions = {}): Promise<Backend> {
+  const settings = readCoreSettings(createSettings(options.config, options.environment));
   const { HUMAN_GATE_URL: url, HUMAN_GATE_API_KEY: apiKey, HUMAN_GATE_DELIVERY_WINDOW: retryFor } = settings;
   if (url === undefined) return (await import('./local-backend.ts')).openLocalBackend(options);
 

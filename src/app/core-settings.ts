@@ -68,7 +68,7 @@ const SHAPE = {
 
 export type CoreSettings = SettingValues<typeof SHAPE>;
 
-export function readCoreSettings(settings: Settings = createSettings({}, process.env)): CoreSettings {
+export function readCoreSettings(settings: Settings = createSettings()): CoreSettings {
   return readSettings(settings, SHAPE);
 }
 

@@ -12,7 +12,7 @@ let callsEver = 0;
 
 async function open(): Promise<Backend> {
   await closed;
-  return (await import('./backend.ts')).openBackend({});
+  return (await import('./backend.ts')).openBackend();
 }
 
 async function closeWhenIdle(idle: Promise<Backend>): Promise<void> {

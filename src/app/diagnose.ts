@@ -10,9 +10,7 @@ import { createSettings } from './settings.ts';
 export async function diagnose(options: RuntimeOptions = {}): Promise<Check[]> {
   let runtime: Runtime;
   try {
-    const { HUMAN_GATE_URL: url } = readCoreSettings(
-      createSettings(options.config ?? {}, options.environment ?? process.env),
-    );
+    const { HUMAN_GATE_URL: url } = readCoreSettings(createSettings(options.config, options.environment));
     if (url) return [await checkService(await openBackend(options), url)];
     runtime = await openRuntime({ ...options, listens: false });
   } catch (error) {

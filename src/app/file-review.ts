@@ -7,6 +7,6 @@ import { openRuntime } from './runtime.ts';
 export const FILE_REVIEW_GATES: Omit<FileReviewPorts, 'tell'> = {
   openLocalGate: (dataDir, channel) =>
     openRuntime({ config: { dataDir, channels: [channel] }, environment: {}, listens: false }),
-  openBackend: () => openBackend({}),
+  openBackend,
   sameAddress: (a, b) => builtInSpelling(a) === builtInSpelling(b),
 };

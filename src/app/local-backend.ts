@@ -85,6 +85,6 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
       await draining;
     },
 
-    close: () => runtime.close(),
+    close: runtime.close,
   };
 }

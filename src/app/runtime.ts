@@ -25,7 +25,7 @@ export interface Runtime extends FeatureContext {
   features: Feature[];
   waiting: Waiting;
   /** Runs deliveries, deadlines and the other jobs. */
-  startWorkers(): Promise<void>;
+  startWorkers(): Promise<unknown>;
   /** Starts the listener and the bots, so that people can answer. */
   startListening(): Promise<HttpServer>;
   /** Whether this channel has ever made a link on this store, which then needs the listener. */
@@ -43,7 +43,7 @@ export interface RuntimeOptions {
 }
 
 export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
-  const { config = {}, environment = process.env, log = SILENT, serving = false, listens = true } = options;
+  const { config, environment, log = SILENT, serving = false, listens = true } = options;
   const settings = createSettings(config, environment);
   const coreSettings = readCoreSettings(settings);
   const { HUMAN_GATE_INTERNAL_DOMAINS: internalDomains, HUMAN_GATE_PUBLIC_URL: explicitUrl } = coreSettings;
@@ -96,16 +96,13 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   }
 
   const workers = started(() => {
-    const announcer = features.find((feature) => feature.announce);
+    const announce = features.find((feature) => feature.announce)?.announce;
     const lanes = [
       DEADLINE_LANE,
       ...core.channels.flatMap(({ name }) => channelLanes(name)),
-      ...(announcer ? [ANNOUNCE_LANE] : []),
+      ...(announce ? [ANNOUNCE_LANE] : []),
     ];
-    return store.work(
-      lanes,
-      createRunner(core, async (state) => announcer?.announce?.(state)),
-    );
+    return store.work(lanes, createRunner(core, announce));
   });
   const httpServer = started(async () =>
     (await import('./http-server.ts')).startHttpServer(context, features),
@@ -146,7 +143,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   }
 
   try {
-    features.push(...(await addChannels(context, config.channels)));
+    features.push(...(await addChannels(context, config?.channels)));
     for (const create of [metrics, pages, api, webhook, retention])
       features.push(...[create(context) ?? []].flat());
     const unknown = settings.unread().find((key) => !key.startsWith('log'));
@@ -165,9 +162,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     ...context,
     features,
     waiting,
-    async startWorkers() {
-      await workers();
-    },
+    startWorkers: workers,
     startListening: async () => (await Promise.all([httpServer(), bots()]))[0],
     hasMadeLinks: async (channel) => (await store.records.get(`makes-links:${channel}`)) !== undefined,
     close: () => (closing ??= close()),

@@ -13,8 +13,8 @@ function configKey(variable: string): string {
 
 /** `unread` gives the config's keys that were never read, which are likely misspelt. */
 export function createSettings(
-  config: GateConfig,
-  environment: Environment,
+  config: GateConfig = {},
+  environment: Environment = process.env,
 ): Settings & { unread(): string[] } {
   const given = config as Record<string, unknown>;
   const unread = new Set(Object.keys(given).filter((key) => given[key] !== undefined && key !== 'channels'));

@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { allowedBy, DEFAULT_ALLOWED } from '../../api/allowed-channels.ts';
+import { allowedBy } from '../../api/allowed-channels.ts';
 import { storedKey, type ApiKey } from '../../api/keys.ts';
 import { createRateLimit } from '../../api/rate-limit.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { ListSetting, readSettings } from '../../gate/settings.ts';
+import { ListSetting } from '../../gate/settings.ts';
 import type { Check } from '../../gate/store.ts';
 import { shellWord } from '../../gate/text/format.ts';
 import type { CreateFeature } from '../feature.ts';
@@ -24,21 +24,16 @@ const Key = z
     secret: text.slice(text.indexOf(':') + 1),
   }));
 
-const SHAPE = {
-  HUMAN_GATE_API_KEYS: ListSetting.pipe(z.array(Key).min(1, 'must list name:secret pairs'))
-    .refine((keys) => new Set(keys.map(({ secret }) => secret)).size === keys.length, 'has one secret twice')
-    .optional(),
-  HUMAN_GATE_ALLOWED_CHANNELS: ListSetting.default(DEFAULT_ALLOWED),
-  HUMAN_GATE_RATE_LIMIT: z.coerce.number(RATE_ADVICE).int(RATE_ADVICE).min(0, RATE_ADVICE).default(6000),
-};
+const Keys = ListSetting.pipe(z.array(Key).min(1, 'must list name:secret pairs')).refine(
+  (keys) => new Set(keys.map(({ secret }) => secret)).size === keys.length,
+  'has one secret twice',
+);
+const Rate = z.coerce.number(RATE_ADVICE).int(RATE_ADVICE).min(0, RATE_ADVICE);
 
-export const api: CreateFeature = (context) => {
-  const { core, desk, serving } = context;
-  const {
-    HUMAN_GATE_API_KEYS: configured,
-    HUMAN_GATE_ALLOWED_CHANNELS: patterns,
-    HUMAN_GATE_RATE_LIMIT: perMinute,
-  } = readSettings(context, SHAPE);
+export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor }) => {
+  const configured = setting('HUMAN_GATE_API_KEYS', Keys.optional().parse);
+  const patterns = setting('HUMAN_GATE_ALLOWED_CHANNELS', ListSetting.default(['slack', 'inbox']).parse);
+  const perMinute = setting('HUMAN_GATE_RATE_LIMIT', Rate.default(6000).parse);
   const check = async (): Promise<Check[]> => [checkKeys(configured), checkAllowed(patterns)];
   if (!serving) return { check };
 
@@ -61,7 +56,7 @@ export const api: CreateFeature = (context) => {
       const { apiRoutes } = await import('../../api/routes.ts');
       return apiRoutes({
         keys: configured ?? [await storedKey(desk.records)],
-        reviewsOf: (owner) => context.reviewsFor({ owner, checkAddress }),
+        reviewsOf: (owner) => reviewsFor({ owner, checkAddress }),
         throttle: createRateLimit(perMinute, () => core.now()),
         log: core.log,
       });

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { findKey } from '../../api/keys.ts';
-import { readSettings } from '../../gate/settings.ts';
 import { startCounters } from '../../operations/metrics/counters.ts';
 import { expose } from '../../operations/metrics/series.ts';
 import type { CreateFeature } from '../feature.ts';
 
+const Token = z.string().regex(/^\S+$/, 'cannot hold a space');
+
 export const metrics: CreateFeature = ({ setting, core, serving }) => {
-  const Token = z.string().regex(/^\S+$/, 'cannot hold a space').optional();
-  const { HUMAN_GATE_METRICS_TOKEN: secret } = readSettings({ setting }, { HUMAN_GATE_METRICS_TOKEN: Token });
+  const secret = setting('HUMAN_GATE_METRICS_TOKEN', Token.optional().parse);
   if (!serving) return undefined;
   const counters = startCounters(core);
 
@@ -25,6 +25,6 @@ export const metrics: CreateFeature = ({ setting, core, serving }) => {
         });
       });
     },
-    stop: () => counters.stop(),
+    stop: counters.stop,
   };
 };

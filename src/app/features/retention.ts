@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '../../gate/errors.ts';
+import { DurationSetting } from '../../gate/settings.ts';
 import { prune } from '../../operations/retention.ts';
 import type { CreateFeature } from '../feature.ts';
-import { DurationSetting, readSettings } from '../../gate/settings.ts';
 
 const HOUR = 3_600_000;
 /** The lease stops processes that start together from all pruning. Two runs at once do no harm. */
@@ -13,6 +13,8 @@ const AGE_ADVICE = 'must be at least 1h. The unit m is minutes, so write six mon
 const COUNT_ADVICE = 'must be a whole number of reviews, above 0';
 const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])i?b$/i;
 
+const Age = DurationSetting.refine((duration) => duration === 0 || duration >= HOUR, AGE_ADVICE);
+const Count = z.coerce.number(COUNT_ADVICE).int(COUNT_ADVICE).min(1, COUNT_ADVICE);
 const Size = z
   .string()
   .regex(SIZE, 'must be a size such as 500MB or 2GB')
@@ -23,28 +25,10 @@ const Size = z
   .refine((bytes) => bytes > 0, 'must be above 0');
 
 export const retention: CreateFeature = ({ setting, core: { store, log }, serving }) => {
-  const {
-    HUMAN_GATE_RETENTION_AGE: age,
-    HUMAN_GATE_RETENTION_MAX_REVIEWS: maxReviews,
-    HUMAN_GATE_RETENTION_MAX_SIZE: maxBytes,
-  } = readSettings(
-    { setting },
-    {
-      // As for a timeout, 0 is for ever.
-      HUMAN_GATE_RETENTION_AGE: DurationSetting.refine(
-        (duration) => duration === 0 || duration >= HOUR,
-        AGE_ADVICE,
-      )
-        .transform((duration) => duration || undefined)
-        .optional(),
-      HUMAN_GATE_RETENTION_MAX_REVIEWS: z.coerce
-        .number(COUNT_ADVICE)
-        .int(COUNT_ADVICE)
-        .min(1, COUNT_ADVICE)
-        .optional(),
-      HUMAN_GATE_RETENTION_MAX_SIZE: Size.optional(),
-    },
-  );
+  // As for a timeout, 0 is for ever.
+  const age = setting('HUMAN_GATE_RETENTION_AGE', Age.optional().parse) || undefined;
+  const maxReviews = setting('HUMAN_GATE_RETENTION_MAX_REVIEWS', Count.optional().parse);
+  const maxBytes = setting('HUMAN_GATE_RETENTION_MAX_SIZE', Size.optional().parse);
   if (!serving || (age ?? maxReviews ?? maxBytes) === undefined) return undefined;
 
   const holder = randomUUID();

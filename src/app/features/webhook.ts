@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { InvalidConfigError } from '../../gate/errors.ts';
+import { HttpUrlSetting, ListSetting } from '../../gate/settings.ts';
 import type { CreateFeature } from '../feature.ts';
-import { HttpUrlSetting, ListSetting, readSettings } from '../../gate/settings.ts';
 
 const HOW_TO_MAKE = 'Make one with: echo "whsec_$(openssl rand -base64 32)"';
 
+const Url = HttpUrlSetting.refine(
+  (text) => !/^[^/]*\/\/[^/?#]*@/.test(text),
+  'cannot hold a user name or password. The signature proves the sender',
+);
 const Secret = z
   .string()
   .regex(
@@ -13,23 +17,15 @@ const Secret = z
   );
 
 export const webhook: CreateFeature = ({ setting }) => {
-  const { HUMAN_GATE_WEBHOOK_URL: url, HUMAN_GATE_WEBHOOK_SECRET: secrets } = readSettings(
-    { setting },
-    {
-      HUMAN_GATE_WEBHOOK_URL: HttpUrlSetting.refine(
-        (text) => !/^[^/]*\/\/[^/?#]*@/.test(text),
-        'cannot hold a user name or password. The signature proves the sender',
-      ).optional(),
-      HUMAN_GATE_WEBHOOK_SECRET: ListSetting.pipe(z.array(Secret)).default([]),
-    },
-  );
+  const url = setting('HUMAN_GATE_WEBHOOK_URL', Url.optional().parse);
+  const secrets = setting('HUMAN_GATE_WEBHOOK_SECRET', ListSetting.pipe(z.array(Secret)).default([]).parse);
   if (url === undefined) return undefined;
   if (secrets.length === 0)
     throw new InvalidConfigError(`HUMAN_GATE_WEBHOOK_URL needs HUMAN_GATE_WEBHOOK_SECRET. ${HOW_TO_MAKE}`);
 
-  const detail = `Outcomes go to ${new URL(url).origin}, signed.`;
+  const detail = `Outcomes go to ${new URL(url).origin}, signed. Nothing was sent to try it.`;
   return {
     announce: async (state) => (await import('../../api/webhook.ts')).postOutcome(url, secrets, state),
-    check: async () => [{ name: 'webhook', status: 'ok', detail: `${detail} Nothing was sent to try it.` }],
+    check: async () => [{ name: 'webhook', status: 'ok', detail }],
   };
 };

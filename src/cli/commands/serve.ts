@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { openRuntime, type Runtime } from '../../app/runtime.ts';
 import { createServiceLog } from '../../app/service-log.ts';
-import { createSettings } from '../../app/settings.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
 import { closeAfter } from '../../tools/close-after.ts';
 import { choiceOption, print } from '../output.ts';
@@ -20,7 +19,7 @@ export function define(command: Command): void {
     )
     .action(async ({ role }: { role: Role }) => {
       const stopped = untilStopped();
-      const log = createServiceLog(createSettings({}, process.env));
+      const log = createServiceLog();
       const runtime = await openRuntime({ log, serving: true, listens: role !== 'worker' });
       await closeAfter(runtime, async () => {
         print(await start(runtime, role));

@@ -10,7 +10,7 @@ export function define(command: Command): void {
     .argument('<id>', 'the review')
     .addOption(outputOption())
     .action(async (id: string, { output }: OutputFlags) => {
-      await closeAfter(await openBackend({}), async (backend) => {
+      await closeAfter(await openBackend(), async (backend) => {
         const review = await backend.get(id);
         const events = await backend.events(id);
         // Attachments are shown by their digests.
