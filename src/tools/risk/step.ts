@@ -73,9 +73,14 @@ export function isKnown(text: string): boolean {
 /** The last segment of a path or URL. Empty after a trailing slash, unlike `basename`. */
 export const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-export function textOf(value: Value | undefined): string {
-  if (value?.type === 'text') return value.text;
-  return hole(value?.type === 'name' ? value.name : '');
+export const nameOf = (value?: Value): string => (value?.type === 'name' ? value.name : '');
+export const textOf = (value?: Value): string => (value?.type === 'text' ? value.text : hole(nameOf(value)));
+
+/** The first of these keys in the first dictionary that has one. */
+export function entryIn(values: (Value | undefined)[], ...keys: string[]): Value | undefined {
+  return values
+    .flatMap((value) => (value?.type === 'fields' ? keys.map((key) => value.entries.get(key)) : []))
+    .find(Boolean);
 }
 
 export function argumentOf(call: CallStep, position: number, keyword: string): Value | undefined {

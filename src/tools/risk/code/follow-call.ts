@@ -1,5 +1,5 @@
 import type { Reading } from '../reading.ts';
-import { argumentOf, explain, textOf, type CallStep, type Value } from '../step.ts';
+import { argumentOf, entryIn, explain, nameOf, textOf, type CallStep, type Value } from '../step.ts';
 
 const RUNS_A_COMMAND = {
   python:
@@ -34,10 +34,7 @@ export function followCall(call: CallStep, tool: Language, reading: Reading): vo
   if (!RUNS_A_COMMAND[tool].test(name)) return;
 
   const command = argumentOf(call, 0, 'args') ?? call.keywords.entries.get('command');
-  const options = [call.keywords, ...args].flatMap((value) =>
-    value.type === 'fields' ? [value.entries] : [],
-  );
-  const option = (key: string): Value | undefined => options.map((entries) => entries.get(key)).find(Boolean);
+  const option = (key: string): Value | undefined => entryIn([call.keywords, ...args], key);
   const input = option('input') && textOf(option('input'));
   const takesList = tool === 'javascript' && !/(^|\.)exec(Sync)?$/.test(name);
   const rest = takesList ? (option('args') ?? args[1]) : undefined;
@@ -48,7 +45,7 @@ export function followCall(call: CallStep, tool: Language, reading: Reading): vo
 
 function wordsOf(value: Value | undefined): string[] {
   return (value?.type === 'list' ? value.items : [value]).map((item) => {
-    if (item?.type === 'name' && item.name === 'sys.executable') return 'python';
-    return item?.type === 'name' && item.name === 'process.execPath' ? 'node' : textOf(item);
+    if (nameOf(item) === 'sys.executable') return 'python';
+    return nameOf(item) === 'process.execPath' ? 'node' : textOf(item);
   });
 }

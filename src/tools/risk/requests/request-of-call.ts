@@ -1,4 +1,4 @@
-import { argumentOf, hole, isKnown, textOf, type CallStep, type Value } from '../step.ts';
+import { argumentOf, entryIn, hole, isKnown, nameOf, textOf, type CallStep } from '../step.ts';
 import type { HttpRequest } from './request-of-command.ts';
 
 const CLIENT =
@@ -38,16 +38,9 @@ export function requestOfCall(call: CallStep): HttpRequest | undefined {
     : undefined;
 }
 
-function entryOf(value: Value | undefined, ...keys: string[]): Value | undefined {
-  if (value?.type !== 'fields') return undefined;
-  return keys.map((key) => value.entries.get(key)).find(Boolean);
-}
-
 function withBase(url: string, { args, receiver }: CallStep): string {
   if (ABSOLUTE.test(url)) return url;
-  const base = [...args, receiver?.keywords, receiver?.args[0]]
-    .map((options) => entryOf(options, 'base_url', 'baseURL', 'prefixUrl'))
-    .find(Boolean);
+  const base = entryIn([...args, receiver?.keywords, receiver?.args[0]], 'base_url', 'baseURL', 'prefixUrl');
   if (base) return textOf(base);
   return receiver?.name.endsWith('ClientSession') && receiver.args[0]
     ? textOf(receiver.args[0])
@@ -65,9 +58,9 @@ function fromOptions(call: CallStep): HttpRequest {
       : options
         ? options.type === 'name' && !options.isFunction
         : node && first?.type === 'name';
-  const method = entryOf(options, 'method', 'type');
-  const host = entryOf(options, 'hostname', 'host');
-  const url = first?.type === 'fields' ? entryOf(first, 'url') : first;
+  const method = entryIn([options], 'method', 'type');
+  const host = entryIn([options], 'hostname', 'host');
+  const url = first?.type === 'fields' ? entryIn([first], 'url') : first;
   const local = node && !url && !hidden;
   return {
     method: method || hidden ? textOf(method) : 'GET',
@@ -78,7 +71,7 @@ function fromOptions(call: CallStep): HttpRequest {
 function fromUrllib(call: CallStep): HttpRequest {
   const data = argumentOf(call, 1, 'data');
   const method = call.keywords.entries.get('method');
-  const implied = data && !(data.type === 'name' && data.name === 'None') ? 'POST' : 'GET';
+  const implied = data && nameOf(data) !== 'None' ? 'POST' : 'GET';
   const target = argumentOf(call, 0, 'url');
   const prepared = target?.type === 'name' && target.origin?.name.endsWith('Request') ? target.origin : call;
   return { method: method ? textOf(method) : implied, urls: [textOf(argumentOf(prepared, 0, 'url'))] };
