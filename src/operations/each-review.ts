@@ -8,9 +8,10 @@ export async function* eachReview(
   store: Store,
   { index = INDEX.reviews(), ascending = false } = {},
 ): AsyncGenerator<ReviewState> {
-  let page = await store.page(index, { limit: PAGE, ascending });
-  while (page.length > 0) {
+  let cursor: string | undefined;
+  do {
+    const page = await store.page(index, { cursor, limit: PAGE, ascending });
     yield* page;
-    page = await store.page(index, { cursor: page.at(-1)?.id, limit: PAGE, ascending });
-  }
+    cursor = page.at(-1)?.id;
+  } while (cursor);
 }

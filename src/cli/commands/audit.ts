@@ -49,10 +49,7 @@ async function printLines(values: AsyncIterable<object>): Promise<void> {
   async function* lines(): AsyncGenerator<string> {
     for await (const value of values) yield `${jsonText(value)}\n`;
   }
-  await pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-    // The reader, such as `head`, has closed the pipe.
-    if (error.code !== 'EPIPE') throw error;
-  });
+  await pipeline(lines, process.stdout, { end: false });
 }
 
 function verify(file: string | undefined, againstStore = false): Promise<AuditReport> {

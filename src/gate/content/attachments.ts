@@ -87,7 +87,7 @@ export function encodeBytes<T>(content: T): T {
 export function listAttachments(content: Json): Attachment[] {
   if (!hasAttachments(content)) return [];
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
-  return (content.attachments as unknown[]).filter(isAttachment).map((entry, index) => {
+  return content.attachments.filter(isAttachment).map((entry, index) => {
     // nodemailer sends these in preference to `content`.
     const location = entry['raw'] ?? entry['path'] ?? entry['href'];
     return {

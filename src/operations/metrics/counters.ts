@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { readRecord, writeRecord } from '../../gate/records.ts';
 import { INDEX } from '../../gate/review/indexes.ts';
 import type { Core } from '../../gate/service/core.ts';
+import { holdLease } from '../../gate/time/lease.ts';
 import { measure, sum, type Series } from './series.ts';
 
 const NAME = 'metrics';
@@ -16,7 +16,6 @@ interface Counters {
 /** Counts this process's writes into one record of the store, so that a worker with no listener is counted too. */
 export function startCounters(core: Core): Counters {
   const { store } = core;
-  const holder = randomUUID();
   let unsaved: Series = {};
   let saving = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
@@ -25,13 +24,14 @@ export function startCounters(core: Core): Counters {
   const hasUnsaved = (): boolean => Object.keys(unsaved).length > 0;
 
   async function saveOnce(): Promise<void> {
-    if (!hasUnsaved() || !(await store.lease(NAME, holder, LEASE))) return;
+    const release = hasUnsaved() && (await holdLease(store, NAME, LEASE));
+    if (!release) return;
     try {
       const total = sum(await stored(), unsaved);
       unsaved = {};
       await writeRecord(store.records, NAME, total);
     } finally {
-      await store.lease(NAME, holder, 0);
+      await release();
     }
   }
 

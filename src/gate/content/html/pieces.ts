@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import {
   addedWords,
   backgroundOf,
@@ -53,18 +54,12 @@ interface Element {
   target?: string | undefined;
 }
 
-const REMEMBERED = 4;
-const recent = new Map<string, readonly Piece[]>();
+const recent = new LRUCache<string, readonly Piece[]>({ max: 4, memoMethod: readPieces });
 
 /** Cached: drawing one review parses the same source many times, which at the size limit would delay a click's ack. */
 export function piecesOf(html: string): readonly Piece[] {
-  const pieces = recent.get(html) ?? readPieces(html);
   // Short sources are cheap, and must not push a long one out.
-  if (html.length < 10_000) return pieces;
-  recent.delete(html);
-  recent.set(html, pieces);
-  for (const oldest of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(oldest);
-  return pieces;
+  return html.length < 10_000 ? readPieces(html) : recent.memo(html);
 }
 
 /** Linear in the size of the source, however it is nested. */
