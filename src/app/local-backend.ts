@@ -86,6 +86,6 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
       }
     },
 
-    close: () => runtime.close(),
+    close: runtime.close,
   };
 }
