@@ -4,11 +4,12 @@ import { fileURLToPath } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SUBMISSION = 'src/gate/review/decide-submission.js';
+const APPROVALS = 'src/gate/review/approvals.js';
 
 /** Mistakes to plant in a copy of the build: the file, the code that is there, and what takes its place. */
 export const BUGS = {
   'guests-approve': ['src/gate/review/eligibility.js', "person.standing === 'guest'", 'false'],
-  'quorum-of-one': [SUBMISSION, '< currentStage(state).quorum', '< 1'],
+  'quorum-of-one': [APPROVALS, '>= currentStage(state).quorum', '>= 1'],
   'stale-text-counts': [SUBMISSION, 'seen.hash !== state.hash', 'false'],
   'edits-dropped': [
     'src/gate/review/summary.js',
@@ -17,7 +18,7 @@ export const BUGS = {
   ],
   'conflict-ignored': ['src/gate/service/commit.js', "result === 'written'", 'true'],
   'replies-not-caught-up': ['src/gate/delivery/send.js', 'channel.catchUp !== undefined', 'false'],
-  'refusals-not-heard': ['src/gate/service/desk.js', "verdict === 'approve'", 'false'],
+  'refusals-not-heard': ['src/gate/service/submit.js', "verdict === 'approve'", 'false'],
   'withdrawal-after-the-end': ['src/gate/review/decide.js', /(?<=case 'withdraw':\s+if \()!pending/, 'false'],
   'second-claim': ['src/gate/review/decide.js', 'state.claimedAt !== undefined', 'false'],
   'key-ignored': ['src/gate/service/open.js', 'options.key === undefined', 'true'],
