@@ -4,13 +4,16 @@ import { clientOptions, NO_LOGGER } from '../../channels/slack/web-client.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { withTimeout } from '../../gate/time/timeout.ts';
+import { handleAnswerClicks } from './answer-clicks.ts';
 import { handleQueue } from './campaign/queue.ts';
 import { createCatchUp } from './catch-up.ts';
 import { handleClicks } from './clicks.ts';
 import { handleHome } from './home.ts';
 import { handleMessages } from './messages.ts';
+import { handleReactions } from './reactions.ts';
 import { keepSocket, type Socket } from './socket.ts';
 import { handleSubmissions } from './submissions.ts';
+import { feedbackUnderWay } from './tell-writer.ts';
 
 const CONNECT_WITHIN = 5000;
 const FINISH_WITHIN = 3000;
@@ -48,9 +51,11 @@ export function createBot(workspace: Workspace): Bot {
     underWay.add(work);
     await work.finally(() => underWay.delete(work));
   });
+  handleAnswerClicks(app, workspace);
   handleClicks(app, workspace);
   handleSubmissions(app, workspace);
   handleMessages(app, workspace, catchUp);
+  handleReactions(app, workspace, catchUp);
   handleQueue(app, workspace);
   handleHome(app, workspace);
 
@@ -68,6 +73,7 @@ export function createBot(workspace: Workspace): Bot {
       await finished();
       await socket?.close();
       await finished();
+      await withTimeout(FINISH_WITHIN, Promise.allSettled(feedbackUnderWay(workspace)));
     },
   };
 }

@@ -1,81 +1,74 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { isInCampaign } from '../../channels/slack/campaign/deliver.ts';
+import { isInCampaign, summaryThreadOf } from '../../channels/slack/campaign/deliver.ts';
 import { findCard } from '../../channels/slack/deliver.ts';
-import { faultOf, ignoreCodes, retryRateLimited } from '../../channels/slack/faults.ts';
-import { readReceipt, type Thread } from '../../channels/slack/threads.ts';
-import { pagesOf } from '../../channels/slack/web-client.ts';
+import { faultOf, retryRateLimited } from '../../channels/slack/faults.ts';
+import { readReceipt, threadKey, type Thread } from '../../channels/slack/threads.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { DeliveryFault, messageOf } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import type { ReplyMeaning } from '../../present/interpret-reply.ts';
-import { actOnReply, answerReply, takeReply } from './replies.ts';
-import { isRefusal, meaningOf, Reply } from './typed-reply.ts';
+import { takeReaction } from './reactions.ts';
+import { readThread } from './read-thread.ts';
+import type { ReadTurns } from './read-turns.ts';
+import { takeReply } from './replies.ts';
+import { clearsTheWay, meaningOf, type Reply } from './typed-reply.ts';
 
 const LONGEST_PAUSE = 5 * 60_000;
 
-/** What people wrote in a thread, oldest first, with what each reply says. */
-async function readThread(
-  { web, people }: Workspace,
-  { channel, thread }: Thread,
-): Promise<{ reply: Reply; meaning: ReplyMeaning }[]> {
-  const replies: Reply[] = [];
-  const read = async (): Promise<void> => {
-    for await (const page of pagesOf((paging) =>
-      web.conversations.replies({ channel, ts: thread, ...paging }),
-    )) {
-      replies.push(...(page.messages ?? []).flatMap((message) => Reply.safeParse(message).data ?? []));
-    }
-  };
-  await read().catch(ignoreCodes(/^thread_not_found$/));
-  if (replies.length === 0) return [];
-  const { userId } = await people.self();
-  return replies.map((reply) => ({ reply, meaning: meaningOf(reply, userId) }));
+/** Takes the unread reactions and replies of a thread, but for those that help a draft through, which it returns. */
+export async function hearThread(
+  workspace: Workspace,
+  place: Thread,
+  turn: keyof ReadTurns,
+  view?: ReviewView,
+): Promise<Reply[]> {
+  const { replies, reactions } = await readThread(workspace, place, turn);
+  const { userId } = await workspace.people.self();
+  const clearing = replies.filter((reply) => clearsTheWay(meaningOf(reply, userId, view)));
+  for (const reply of replies) if (!clearing.includes(reply)) await takeReply(workspace, place, reply);
+  for (const reaction of reactions) await takeReaction(workspace, reaction);
+  return clearing;
 }
 
-/** Takes the replies that came while nobody listened. */
-async function catchUpOn(workspace: Workspace, { channel, thread }: Thread): Promise<void> {
-  const replies = await readThread(workspace, { channel, thread });
-  const approves = ({ meaning }: (typeof replies)[number]): number =>
-    Number(meaning.submission?.verdict === 'approve');
-  // Nothing has been sent yet, so a "no" that followed an unread "yes" still stops it.
-  const ordered = replies.some(({ meaning }) => isRefusal(meaning))
-    ? replies.toSorted((a, b) => approves(a) - approves(b))
-    : replies;
-  for (const { reply } of ordered) await takeReply(workspace, { channel, thread }, reply);
+/** Takes what came while nobody listened. Nothing has been sent yet, so a "no" that followed a "yes" still stops it. */
+async function catchUpOn(workspace: Workspace, place: Thread, turn: keyof ReadTurns): Promise<void> {
+  for (const reply of await hearThread(workspace, place, turn)) await takeReply(workspace, place, reply);
 }
 
-/** Takes only the replies that say no. People can answer a card before its delivery is on record. */
+/** Runs before an approval. People can answer a card before its delivery is on record. */
 export async function takeRefusals(workspace: Workspace, view: ReviewView): Promise<void> {
   if (isInCampaign(view)) return;
-  const card = readReceipt(view.receipt) ?? (await findCard(workspace, view));
-  if (!card) return;
-  const place = { channel: card.channel, thread: card.thread };
-  for (const { reply } of (await readThread(workspace, place)).filter(({ meaning }) => isRefusal(meaning))) {
-    // An approval is waiting, so the answer to one reply must not hold up the next.
-    void answerReply(workspace, place, reply, await actOnReply(workspace, place, reply));
-  }
+  const receipt = readReceipt(view.receipt) ?? (await findCard(workspace, view));
+  if (receipt) await hearThread(workspace, receipt, 'first', view);
 }
 
 export async function catchUpOnDelivery(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
-  if (receipt) await catchUpOn(workspace, receipt);
+  if (receipt) await catchUpOn(workspace, receipt, 'first');
 }
 
 /** False if some thread should be read again later. */
 async function catchUpOnAll(workspace: Workspace): Promise<boolean> {
+  const { desk, stopped } = workspace;
+  const read = new Set<string>();
   let complete = true;
+
+  async function catchUpOnce(view: ReviewView): Promise<void> {
+    if (view.receipt === undefined) return;
+    const place = isInCampaign(view) ? await summaryThreadOf(workspace, view) : readReceipt(view.receipt);
+    if (!place || read.has(threadKey(place))) return;
+    read.add(threadKey(place));
+    await retryRateLimited(stopped, () => catchUpOn(workspace, place, 'whenFree'));
+  }
+
   let cursor: string | undefined;
   do {
-    const page = await workspace.desk.list({ channel: 'slack', waiting: true, cursor });
-    const receipts = page.items.flatMap(({ receipt }) => readReceipt(receipt) ?? []);
-    for (const receipt of new Map(receipts.map((one) => [one.channel + one.thread, one])).values()) {
-      workspace.stopped.throwIfAborted();
-      await retryRateLimited(workspace.stopped, () => catchUpOn(workspace, receipt)).catch(
-        (error: unknown) => {
-          const fault = faultOf(error, receipt.channel);
-          if (!(fault instanceof DeliveryFault && fault.permanent)) complete = false;
-        },
-      );
+    const page = await desk.list({ channel: 'slack', waiting: true, cursor });
+    for (const view of page.items) {
+      stopped.throwIfAborted();
+      await catchUpOnce(view).catch((error: unknown) => {
+        const fault = faultOf(error, view.address);
+        if (!(fault instanceof DeliveryFault && fault.permanent)) complete = false;
+      });
     }
     cursor = page.next ?? undefined;
   } while (cursor);

@@ -6,25 +6,14 @@ import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
 import { overrideForm, rejectForm } from '../../channels/slack/forms/reason-form.ts';
 import { writeVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
-import { withTimeout } from '../../gate/time/timeout.ts';
-import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
+import { identifyClick } from './interaction.ts';
 import { openModal, type Prepared } from './modals.ts';
-import { recipientOf, replyPrivately, textMessage } from './reply-privately.ts';
+import { textMessage } from './reply-privately.ts';
 
 const TOO_LONG = 'This draft is too long for a Slack form. You can still comment in its thread.';
 
+/** The buttons that open a form. */
 export function handleClicks(app: App, workspace: Workspace): void {
-  app.action<BlockButtonAction>(ACTIONS.approve, async ({ ack, body, action }) => {
-    const refusal = approve(workspace, body.user.id, action).catch((error: unknown) =>
-      reportError(workspace, error),
-    );
-    // The approval is stored before it is acknowledged, unless that would take too long.
-    await withTimeout(ACK_WITHIN, refusal);
-    await ack().catch(() => {});
-    const words = await refusal;
-    if (words) await replyPrivately(workspace, recipientOf(body), textMessage(words));
-  });
-
   for (const actionId of [ACTIONS.edit, ACTIONS.reject, ACTIONS.approveWithReason, ACTIONS.preview]) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
@@ -34,15 +23,6 @@ export function handleClicks(app: App, workspace: Workspace): void {
 }
 
 type Click = BlockButtonAction['actions'][number];
-
-async function approve(workspace: Workspace, user: string, action: Click): Promise<string | undefined> {
-  const click = await identifyClick(workspace, action.value, user);
-  if (click.refusal !== undefined) return click.refusal;
-  const { version, person } = click;
-  const id = `slack:click:${user}:${action.action_ts}`;
-  return (await workspace.desk.submit(version, { id, person, seen: version.seen, verdict: 'approve' }))
-    .refusal?.message;
-}
 
 async function prepare(workspace: Workspace, user: string, action: Click): Promise<Prepared> {
   const click = await identifyClick(workspace, action.value, user);

@@ -56,14 +56,15 @@ export function handleHome(app: App, workspace: Workspace): void {
   });
 }
 
-function rowBlocks({ view, group, title, excerpt, facts }: ReviewRow, store: string): KnownBlock[] {
+function rowBlocks({ view, group, title, excerpt, facts, remark }: ReviewRow, store: string): KnownBlock[] {
   const place = isUserId(view.address) ? 'Sent to you' : view.address.startsWith('#') && `In ${view.address}`;
   const details = smallPrint(
     markup(`🕒 ${soonestDeadline([view], group !== undefined)}`),
     plain([...facts, place].filter(Boolean).join(' · '), 600),
   );
   const name = heading(oneLine(group ? `${title} · ${group.size}` : title, 150));
-  const text = richText(excerpt ? [name, line(oneLine(excerpt, 100))] : [name]);
+  const lines = [excerpt && oneLine(excerpt, 100), remark && `💬 ${oneLine(remark, 200)}`];
+  const text = richText([name, ...lines.flatMap((words) => (words ? line(words) : []))]);
   const state = writeQueueState({ store, ticket: writeVersionRef(store, view) });
   const buttons: KnownBlock = group
     ? queueButtons({ store, campaign: group.campaign }, true)

@@ -5,7 +5,7 @@ import { replyPrivately, textMessage } from './reply-privately.ts';
 import { meaningOf, Reply } from './typed-reply.ts';
 
 const USE_THE_THREAD =
-  "That did not decide anything. Use the buttons on the card, or reply in the card's thread.";
+  "That did not decide anything, and is not kept with any review. Use the buttons on the card, or reply in the card's thread.";
 
 /** Events are acknowledged before they are handled, so `onMissed` must see to one that could not be. */
 export function handleMessages(app: App, workspace: Workspace, onMissed: () => void): void {
@@ -21,8 +21,7 @@ export function handleMessages(app: App, workspace: Workspace, onMissed: () => v
 
     const thread = reply.thread_ts;
     if (thread === undefined || thread === reply.ts) {
-      const decides = event.channel_type === 'im' && meaningOf(reply, '').submission?.verdict !== undefined;
-      if (decides && !changed)
+      if (event.channel_type === 'im' && !changed && meaningOf(reply, '').submission)
         await replyPrivately(workspace, { user: reply.user, channel }, textMessage(USE_THE_THREAD));
       return;
     }

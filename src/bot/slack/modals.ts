@@ -4,7 +4,7 @@ import type { BlockButtonAction } from '@slack/bolt';
 import type { Button, ModalView } from '@slack/types';
 import { withFreshTimestamp } from '../../channels/slack/campaign/modal.ts';
 import { BAD_MESSAGE, codeOf, didNothing, rateLimitWait } from '../../channels/slack/faults.ts';
-import { noticeView } from '../../channels/slack/forms/form.ts';
+import { messagesView, noticeView } from '../../channels/slack/forms/form.ts';
 import type { Message } from '../../channels/slack/post-once.ts';
 import { button, markup, smallPrint } from '../../channels/slack/text.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
@@ -75,9 +75,7 @@ export async function openModal(
 
   async function fill(target: Target): Promise<boolean> {
     const prepared = await preparing;
-    const view = prepared.answer
-      ? noticeView('Review', '', { blocks: prepared.answer.blocks })
-      : prepared.form;
+    const view = prepared.answer ? messagesView('Review', [prepared.answer]) : prepared.form;
     return replaceModal(workspace, target, view);
   }
 

@@ -1,29 +1,32 @@
 import type { App, BlockAction } from '@slack/bolt';
-import type { ModalView } from '@slack/types';
-import { COMMENT_ACTIONS, readComments } from '../../channels/slack/forms/comment-inputs.ts';
+import type { KnownBlock, ModalView } from '@slack/types';
+import { COMMENT_ACTIONS } from '../../channels/slack/forms/comment-inputs.ts';
 import {
   commentsKeptView,
   editForm,
   errorBlockOf,
   readEditForm,
+  readLateWords,
   type Redrawing,
 } from '../../channels/slack/forms/edit-form.ts';
 import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
-import { FORMS, noticeView, type SubmittedView } from '../../channels/slack/forms/form.ts';
+import { FORMS, messagesView, noticeView, type SubmittedView } from '../../channels/slack/forms/form.ts';
 import { REASON } from '../../channels/slack/forms/reason-form.ts';
 import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
 import { plain } from '../../channels/slack/text.ts';
 import { writeVersionRef, type VersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
+import type { Answer } from '../../gate/channel.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
-import { filledComments, type SubmissionBody } from '../../present/read-answer.ts';
+import type { SubmissionBody } from '../../present/read-answer.ts';
 import { afterForm } from './campaign/forms.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
 import { placeholder, replaceModal } from './modals.ts';
+import { explainAnswer } from './questions.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */
@@ -85,35 +88,56 @@ async function respondTo(workspace: Workspace, form: SubmittedView, user: string
   if (click.refusal !== undefined) return refuse(form, click.refusal);
   const { version, person } = click;
   // Sending the same form again counts once, but what was changed in it since is a new act.
-  const submit = (act: SubmissionBody): ReturnType<typeof desk.submit> => {
+  const submit = (act: SubmissionBody): Promise<Answer> => {
     const id = `slack:form:${form.id}:${sha256(JSON.stringify([version.seen, act])).slice(0, 16)}`;
     return desk.submit(version, { ...act, id, person, seen: version.seen });
   };
 
   if (form.callback_id !== FORMS.edit) {
-    const verdict = form.callback_id === FORMS.reject ? 'reject' : 'approve';
-    const { refusal } = await submit({ verdict, reason: typedTexts(form).get(REASON) });
-    const advice = refusal?.code === 'stale' ? ' Close this form to see it on the card.' : '';
-    return refusal && refuse(form, refusal.message + advice);
+    const reason = typedTexts(form).get(REASON);
+    const body: SubmissionBody =
+      form.callback_id === FORMS.reject
+        ? { verdict: 'reject', reason }
+        : { verdict: 'approve', reason, confirms: [] };
+    const answer = await submit(body);
+    if (answer.refusal?.code !== 'remark-unconfirmed') return afterSubmit(form, answer);
+    const view = messagesView('Read this first', await explainAnswer(workspace, version, body, answer));
+    return { response_action: 'update', view };
   }
 
   const checked = await desk.check(version, person);
-  if (checked.view?.status === 'changes-requested') {
-    // Someone else ended the round first. These comments still join it, until the next draft is sent.
-    const comments = filledComments(readComments(checked.view, form, typedTexts(form)));
-    if (comments.length > 0 && (await submit({ comments })).accepted) {
-      return { response_action: 'update', view: commentsKeptView(checked.view, form) };
-    }
+  if (!checked.accepted) {
+    // Someone else ended the round or the review first. What this person has against the draft is still kept.
+    const words = checked.view && readLateWords(checked.view, form);
+    const late = words ? await submit(words) : checked;
+    return late.accepted
+      ? { response_action: 'update', view: commentsKeptView(late.view, form) }
+      : refuse(form, late.refusal.message);
   }
-  if (!checked.accepted) return refuse(form, checked.refusal.message);
-  if (checked.view.seen.hash !== version.seen.hash) return redraw(checked.view, click, { form });
-  const reading = readEditForm(checked.view, person, form);
-  if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };
-  if ('question' in reading) return redraw(checked.view, click, { form, question: reading.question });
 
-  const { refusal, view } = await submit(reading.submission);
-  if (refusal?.code === 'stale' && view) return redraw(view, click, { form });
-  return refusal && refuse(form, refusal.message);
+  async function answerOn(view: ReviewView, mayRetry: boolean): Promise<Response> {
+    const again = (question?: KnownBlock[]): Response =>
+      redraw(view, { version, person }, { form, ...(question && { question }) });
+    if (view.seen.hash !== version.seen.hash) return again();
+    const reading = readEditForm(view, person, form);
+    if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };
+    if ('question' in reading) return again(reading.question);
+    const answer = await submit(reading.submission);
+    // An edit or a remark turned up during the submission, and the form now has to show it.
+    const overtaken = answer.refusal?.code === 'stale' || answer.refusal?.code === 'remark-unconfirmed';
+    return overtaken && answer.view && mayRetry ? answerOn(answer.view, false) : afterSubmit(form, answer);
+  }
+  return answerOn(checked.view, true);
+}
+
+function afterSubmit(form: SubmittedView, { refusal, pending }: Answer): Response {
+  if (refusal) {
+    const advice = refusal.code === 'stale' ? ' Close this form to see it on the card.' : '';
+    return refuse(form, refusal.message + advice);
+  }
+  // A queue beneath the form says so itself.
+  if (!pending || form.previous_view_id) return undefined;
+  return { response_action: 'update', view: noticeView('Approval pending', pending) };
 }
 
 /** Puts the result in place of "Saving", or tells the person another way if they have closed that. */
@@ -122,8 +146,15 @@ async function reportLate(
   { form, id, user }: { form: SubmittedView; id: string; user: string },
   response: Response,
 ): Promise<void> {
-  if (response?.response_action === 'update')
+  if (response?.response_action === 'update') {
     await replaceModal(workspace, { view_id: form.id }, response.view);
+    // Without a submit button it is no form to go back to, but the result itself.
+    if (!response.view.submit) {
+      const result = { ...response.view, clear_on_close: !form.previous_view_id };
+      await replaceModal(workspace, { external_id: id }, result);
+      return;
+    }
+  }
   const why =
     response?.response_action === 'errors'
       ? `${Object.values(response.errors).join(' ')} What you typed is still in the form.`

@@ -1,7 +1,7 @@
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
 import { BAD_TOKEN, codeOf, faultOf } from './faults.ts';
-import { BOT_SCOPES } from './manifest.ts';
+import { BOT_SCOPES, OPTIONAL_SCOPES } from './manifest.ts';
 import { createWebClient } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -47,11 +47,14 @@ export async function checkSlack(workspace: Workspace, defaults: string[]): Prom
 function checkScopes(granted: string[] | undefined): Check {
   const name = 'Slack scopes';
   if (!granted) return { name, status: 'warn', detail: 'Slack did not say which scopes the token has.' };
-  const missing = Object.entries(BOT_SCOPES).filter(([scope]) => !granted.includes(scope));
+  const missing = Object.entries({ ...BOT_SCOPES, ...OPTIONAL_SCOPES }).filter(
+    ([scope]) => !granted.includes(scope),
+  );
   if (missing.length === 0)
     return { name, status: 'ok', detail: 'The token has every scope of the manifest.' };
   const list = missing.map(([scope, purpose]) => `${scope} (${purpose})`).join(', ');
-  return { name, status: 'fail', detail: `Add ${list} under OAuth & Permissions, and reinstall the app.` };
+  const status = missing.some(([scope]) => scope in BOT_SCOPES) ? 'fail' : 'warn';
+  return { name, status, detail: `Add ${list} under OAuth & Permissions, and reinstall the app.` };
 }
 
 async function checkEvents({

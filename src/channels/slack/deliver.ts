@@ -4,6 +4,7 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, laterOutcomeOf, reminderOf, type Card } from './card/card.ts';
 import { BAD_MESSAGE, codeOf, ignoreCodes } from './faults.ts';
 import { drawOpenCard, retryWhileCallsInFlight } from './in-flight-calls.ts';
+import { postNotices } from './notices.ts';
 import { postAttachments, postOverflows } from './overflow.ts';
 import { isUserId } from './people.ts';
 import {
@@ -68,9 +69,17 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
     const replaced = place.thread !== undefined;
     const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
     const posted: ThreadReview = { id, delivery, hash: seen.hash, since, replaced };
-    await writeRecord(workspace.desk.records, threadKey(receipt), posted, ttlAfter(deadline));
+    // A reaction names only the message that it is on, so a card inside a thread is noted under its own `ts` too.
+    for (const thread of new Set([receipt.thread, ts]))
+      await writeRecord(
+        workspace.desk.records,
+        threadKey({ ...receipt, thread }),
+        posted,
+        ttlAfter(deadline),
+      );
   }
   if (behind || !whole) await replaceCard(workspace, view, receipt, card);
+  await postNotices(workspace, receipt, view);
   return receipt;
 }
 
@@ -98,8 +107,15 @@ async function replaceCard(
 export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
   const receipt = readReceipt(view.receipt);
   if (!receipt) return;
-  if (view.open) return redraw(workspace, view, receipt);
+  try {
+    await (view.open ? redraw : close)(workspace, view, receipt);
+  } finally {
+    // People are told even when Slack will not change the card.
+    await postNotices(workspace, receipt, view);
+  }
+}
 
+async function close(workspace: Workspace, view: ReviewView, receipt: Receipt): Promise<void> {
   const { channel, ts, thread } = receipt;
   const posting = postingFor(view, { channel, thread: thread === ts ? undefined : thread });
   await retryWhileCallsInFlight(workspace, view, async () => {

@@ -16,6 +16,12 @@ export const BOT_SCOPES = {
   'files:write': 'attachments and very long drafts',
 };
 
+/** An app that was installed without these keeps working. */
+export const OPTIONAL_SCOPES = {
+  'reactions:read': 'answering a 👍 or 👎 on a card at once, with the reaction_added event',
+  'reactions:write': 'acknowledging a reply with a reaction instead of a private message',
+};
+
 /** With a `requestUrl` Slack sends signed HTTP there. Without one the app uses Socket Mode. */
 export function manifestOf(name: string, requestUrl: string | undefined): object {
   const overHttp = requestUrl && { request_url: requestUrl };
@@ -42,13 +48,13 @@ export function manifestOf(name: string, requestUrl: string | undefined): object
         },
       ],
     },
-    oauth_config: { scopes: { bot: Object.keys(BOT_SCOPES) } },
+    oauth_config: { scopes: { bot: Object.keys({ ...BOT_SCOPES, ...OPTIONAL_SCOPES }) } },
     settings: {
       socket_mode_enabled: !requestUrl,
       interactivity: { is_enabled: true, ...overHttp },
       event_subscriptions: {
         ...overHttp,
-        bot_events: ['message.channels', 'message.groups', 'message.im', 'app_home_opened'],
+        bot_events: ['message.channels', 'message.groups', 'message.im', 'reaction_added', 'app_home_opened'],
       },
       token_rotation_enabled: false,
     },

@@ -1,10 +1,11 @@
+import type { Button } from '@slack/types';
 import { sha256 } from '../../gate/content/json.ts';
 import { permanentFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import type { Overflow } from './card/card.ts';
-import { postOnce, uploadOnce, type Posting } from './post-once.ts';
-import { asTextFile, paginate, richText, sizeOf } from './rich-text.ts';
+import { postOnce, uploadOnce, type Message, type Posting } from './post-once.ts';
+import { asTextFile, heading, paginate, richText, sizeOf, type Paragraph } from './rich-text.ts';
 import { plain, smallPrint } from './text.ts';
 import type { Thread } from './threads.ts';
 import type { Workspace } from './workspace.ts';
@@ -15,6 +16,14 @@ const MOST_IN_MESSAGES = 3 * PAGE_BUDGET;
 
 /** `key` names the delivery. Each message adds its own part to it. */
 type InThread = Posting & Thread;
+
+/** `paragraphs` whole, under `lead`, in as many messages as that takes. The buttons come after the last word. */
+export function pagedMessages(lead: string, paragraphs: Paragraph[], buttons: Button[]): Message[] {
+  const pages = paginate([heading(lead), ...paragraphs], PAGE_BUDGET);
+  const messages = pages.map((page): Message => ({ text: oneLine(lead, 300), blocks: richText(page) }));
+  if (buttons.length > 0) messages.at(-1)?.blocks.push({ type: 'actions', elements: buttons });
+  return messages;
+}
 
 /** Posts what a card could not hold. What is already in the thread is not posted again. */
 export async function postOverflows(

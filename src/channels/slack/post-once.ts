@@ -14,7 +14,7 @@ const CLOCK_SKEW = 10 * 60_000;
 const UNDER_WAY = 'since ';
 const LONGEST_STALL = 3_600_000;
 
-type Posted = NonNullable<ConversationsRepliesResponse['messages']>[number];
+export type Posted = NonNullable<ConversationsRepliesResponse['messages']>[number];
 
 export interface Message {
   /** For notifications and screen readers, not yet escaped. */

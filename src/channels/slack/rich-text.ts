@@ -27,6 +27,7 @@ const STYLES = {
 /** Each span adds this to its length in the budget, which limits the number of spans in a message. */
 const SPAN_COST = 12;
 const SHORTEST_CUT = 80;
+const BLOCK_BUDGET = 3000;
 
 export function span(text: string, look?: Span['look']): Span {
   return { text: revealHidden(text).replaceAll('\r\n', '\n'), look };
@@ -101,3 +102,7 @@ export function paginate(paragraphs: Paragraph[], budget: number): Paragraph[][]
   const [page, rest] = take(paragraphs, budget);
   return rest.length === 0 ? [page] : [page, ...paginate(rest, budget)];
 }
+
+/** The paragraphs whole, however long. */
+export const textBlocks = (paragraphs: Paragraph[]): RichTextBlock[] =>
+  paginate(paragraphs, BLOCK_BUDGET).flatMap((page) => richText(page));

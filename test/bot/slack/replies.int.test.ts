@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { deskChannel } from '../../support/gate.ts';
 import { approveWithEdits, DRAFT, skipTime, startSlackGate } from '../../support/slack.ts';
 
-test('only a plain answer decides; a hedged one is kept and explained once, and chatter gets nothing', async () => {
+test('only a plain answer decides; a hedged one is kept and asked about, and only thanks and bystanders get nothing', async () => {
   const { slack, ask, ana, ben } = await startSlackGate();
   const { card, result } = await ask();
   const hedged = [
@@ -12,17 +12,21 @@ test('only a plain answer decides; a hedged one is kept and explained once, and 
     '~approve~',
     '> approve',
   ];
-  await ben.reply(card, 'Lunch, anyone?');
+  await ben.reply(card, 'Thanks!');
+  await slack.person('gus').reply(card, 'Lunch, anyone?');
   await slack.person('deploybot').reply(card, 'approve');
   await ben.say('outreach-review', 'approve');
   for (const text of hedged) await ana.reply(card, text);
-  await ben.reply(card, '@human-gate reject: wrong price, see example.com/prices', { broadcast: true });
+  await expect.poll(() => ana.ephemerals({ button: 'Approve' })).toHaveLength(hedged.length);
+  const refusal = await ben.reply(card, '@human-gate reject: wrong price, see example.com/prices', {
+    broadcast: true,
+  });
 
   const { outcome, reason, comments } = await result();
   expect({ outcome, reason }).toEqual({ outcome: 'rejected', reason: 'wrong price, see example.com/prices' });
   expect(comments.map(({ text }) => text)).toEqual(hedged);
-  expect(ana.ephemerals().map(({ text }) => text)).toEqual([expect.stringContaining('kept as a comment')]);
-  expect(ben.ephemerals()).toEqual([]);
+  await refusal.waitForReaction('✅');
+  expect([...ben.ephemerals(), ...slack.person('gus').ephemerals()]).toEqual([]);
   expect(slack.messages({ from: 'human-gate' })).toHaveLength(1);
 });
 
@@ -30,9 +34,10 @@ test('a reply that is delivered twice acts once', async () => {
   const { slack, ask, ana, ben } = await startSlackGate();
   const { card, result } = await ask(DRAFT, { quorum: 2 });
   slack.faults.repeatEvents();
+  await ben.reply(card, 'approve');
+  await card.waitFor({ text: '1 of 2 approvals' });
   await ana.reply(card, 'nit: a comma is missing');
   await ana.reply(card, 'approve');
-  await ben.reply(card, 'approve');
   expect((await result()).comments).toHaveLength(1);
   expect(ana.ephemerals()).toEqual([]);
 });
@@ -144,15 +149,16 @@ test('an unread rejection in Slack stops an approval on another channel', async 
   expect((await result()).outcome).toBe('rejected');
 });
 
-test('an approval stands after a guest’s unread rejection, and when the thread cannot be read', async () => {
-  const { slack, ask, ben } = await startSlackGate();
+test('an approval stands after a guest’s unread rejection, and when Slack stays down', async () => {
+  const { slack, ask, ben } = await startSlackGate({ deliveryWindow: '1s' });
   const [first, second] = [await ask(), await ask()];
   slack.faults.dropEvents();
   await slack.person('gus').reply(first.card, 'reject: no');
   await ben.click(first.card, 'Approve');
   expect((await first.result()).approved).toBe(true);
+  await slack.person('gus').waitForEphemeral({ text: 'Guests' });
 
-  slack.faults.fail('conversations.replies', 429, { retryAfter: 60 });
+  slack.faults.fail('conversations.replies', 503, { times: Infinity });
   await ben.click(second.card, 'Approve');
   expect((await second.result()).approved).toBe(true);
 });
@@ -184,4 +190,16 @@ test('in a later round, replies resolve and waive objections once the new draft 
   for (const text of ['resolve c2', 'waive c1: Sam knows the source', 'approve']) await ben.reply(card, text);
   expect((await next.result()).reviewers).toMatchObject([{ id: ben.id }]);
   await next.card.waitFor({ text: 'waived by Ben Okafor: Sam knows the source' });
+});
+
+test('a rejection typed just as the card changed is kept as a remark', async () => {
+  const { ask, ana, ben } = await startSlackGate();
+  const { card, status } = await ask(DRAFT, { quorum: 2 });
+  await approveWithEdits(ana, card, { subject: 'Our offer' });
+  await card.waitFor({ text: '1 of 2 approvals' });
+  await ask();
+  await ben.reply(card, 'reject: wrong price');
+  await ben.waitForEphemeral({ text: /changed[^]*kept/ });
+  await card.waitFor({ text: 'reject: wrong price' });
+  expect(await status()).toBe('pending');
 });

@@ -32,6 +32,11 @@ test('the check names each thing to mend, and posts nothing', async () => {
   expect(slack.messages()).toEqual([]);
 });
 
+test('an app from before reactions is only warned, by the scopes’ names', async () => {
+  const { config } = await startSlack({ withoutScopes: ['reactions:read', 'reactions:write'] });
+  expect((await check(config))['Slack scopes']).toMatch(/^warn: Add reactions:read.*reactions:write/);
+});
+
 test('a missing or swapped token is named without being repeated', async () => {
   const { config } = await startSlack();
   await expect(check({ ...config, slackAppToken: '' })).rejects.toThrow(/SLACK_APP_TOKEN for Socket Mode/);

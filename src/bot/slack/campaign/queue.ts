@@ -17,6 +17,7 @@ import { ACK_WITHIN, reportError } from '../interaction.ts';
 import { openModal, placeholder, replaceModal } from '../modals.ts';
 import { textMessage } from '../reply-privately.ts';
 import { openForm } from './forms.ts';
+import { holdForThread } from './hold-for-thread.ts';
 import { press } from './presses.ts';
 import { loadSession, type QueueSession } from './session.ts';
 import { drawList, drawStep } from './steps.ts';
@@ -62,11 +63,15 @@ function handleModalButtons(app: App, workspace: Workspace): void {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
       const form = body.view as SubmittedView;
-      const view = await attempt(workspace, form, body.user.id, (session) =>
-        actionId === QUEUE_ACTIONS.skip
-          ? showNext(session, { skip: form.callback_id === QUEUE_MODALS.draft ? action.value : undefined })
-          : openForm(session, actionId, form.id, body.trigger_id),
-      );
+      const view = await attempt(workspace, form, body.user.id, async (session) => {
+        if (actionId === QUEUE_ACTIONS.skip)
+          return showNext(session, {
+            skip: form.callback_id === QUEUE_MODALS.draft ? action.value : undefined,
+          });
+        // The Edit form can approve too.
+        const held = actionId === QUEUE_ACTIONS.edit && (await holdForThread(session, form));
+        return held || openForm(session, actionId, form.id, body.trigger_id);
+      });
       if (view) await replaceModal(workspace, { view_id: form.id, hash: form.hash }, view);
     });
   }

@@ -3,16 +3,24 @@ import type { Sending } from '../../../gate/channel.ts';
 import { hashJson } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { postAttachments } from '../overflow.ts';
+import type { Thread } from '../threads.ts';
 import type { Workspace } from '../workspace.ts';
 import { fitsQueueModal } from './draft-modal.ts';
 import { withSharedLock } from './locks.ts';
+import { postCampaignNotices } from './notices.ts';
 import { notify } from './notify.ts';
-import { liveThread, locationKey, scheduleRedraw, type CampaignLocation } from './summary-message.ts';
+import {
+  liveThread,
+  locationKey,
+  scheduleRedraw,
+  summaryThread,
+  type CampaignLocation,
+} from './summary-message.ts';
 
 /** A campaign gives up waiting for a posting slot sooner than a single review does, so that single reviews get through. */
 const PATIENCE = 1500;
 
-/** The receipt of a campaign's draft. It names no card, so no thread is read for replies. */
+/** The receipt of a campaign's draft. It names no card, as the draft has none. */
 type Receipt = { conversation: string };
 
 /** Whether this delivery is read through its campaign's message, and has no card of its own. */
@@ -23,6 +31,10 @@ export function isInCampaign({ campaign, role }: ReviewView): boolean {
 async function locationOf({ findConversation }: Workspace, view: ReviewView): Promise<CampaignLocation> {
   const { conversation } = (view.receipt ?? {}) as Partial<Receipt>;
   return { campaign: campaignOf(view)!, channel: conversation ?? (await findConversation(view.address)) };
+}
+
+export async function summaryThreadOf(workspace: Workspace, view: ReviewView): Promise<Thread | undefined> {
+  return summaryThread(workspace, await locationOf(workspace, view));
 }
 
 export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
@@ -40,13 +52,20 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
       );
     }
     await notify(workspace, 'arrival', thread, view);
+    await postCampaignNotices(workspace, thread, view);
   }
   await scheduleRedraw(workspace, location, view);
   return { conversation: location.channel };
 }
 
 export async function update(workspace: Workspace, view: ReviewView): Promise<void> {
-  await scheduleRedraw(workspace, await locationOf(workspace, view), view);
+  const location = await locationOf(workspace, view);
+  const thread = await summaryThread(workspace, location);
+  try {
+    if (thread) await postCampaignNotices(workspace, thread, view);
+  } finally {
+    await scheduleRedraw(workspace, location, view);
+  }
 }
 
 /** A draft that ended while it was being delivered left no message, but may have been counted as waiting. */

@@ -9,9 +9,9 @@ import { sectionParagraphs } from '../card/sections.ts';
 import { fitsEditForm } from '../forms/field-inputs.ts';
 import { warning } from '../forms/form.ts';
 import { REASON, reasonInput } from '../forms/reason-form.ts';
-import { heading, type Paragraph } from '../rich-text.ts';
+import { heading, textBlocks, type Paragraph } from '../rich-text.ts';
 import { button, markup, plain, smallPrint } from '../text.ts';
-import { hasRoomFor, textBlocks, type QueueModal } from './modal.ts';
+import { hasRoomFor, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
 export const LEGEND = smallPrint(

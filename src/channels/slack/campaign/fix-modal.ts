@@ -3,9 +3,9 @@ import { listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { describeFix, draftCount } from '../../../present/campaign.ts';
 import { changeParagraph } from '../card/sections.ts';
-import { heading, line, span, type Paragraph } from '../rich-text.ts';
+import { heading, line, span, textBlocks, type Paragraph } from '../rich-text.ts';
 import { button } from '../text.ts';
-import { hasRoomFor, textBlocks, type QueueModal } from './modal.ts';
+import { hasRoomFor, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
 /** Every change, with the drafts that get the very same one named together. */

@@ -5,10 +5,10 @@ import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { describeList, LEFT_OUT } from '../../../present/campaign.ts';
 import { VALUE, type SubmittedView } from '../forms/form.ts';
-import { heading, line, richText, type Paragraph } from '../rich-text.ts';
+import { heading, line, richText, textBlocks, type Paragraph } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
 import { awaitsFiles, LEGEND, wholeDraft } from './draft-modal.ts';
-import { hasRoomFor, leftOutParagraphs, textBlocks, type QueueModal } from './modal.ts';
+import { hasRoomFor, leftOutParagraphs, type QueueModal } from './modal.ts';
 
 const BOX = 'leave-out:';
 

@@ -6,7 +6,7 @@ import { clip } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { LEFT_OUT, outcomeText } from '../../../present/campaign.ts';
 import type { SubmittedView } from '../forms/form.ts';
-import { heading, line, paginate, richText, span, type Paragraph } from '../rich-text.ts';
+import { heading, line, richText, span, textBlocks, type Paragraph } from '../rich-text.ts';
 import { plain } from '../text.ts';
 import { readQueueState, writeQueueState, type QueueState } from './queue-state.ts';
 
@@ -18,16 +18,12 @@ export const QUEUE_MODALS = {
   onward: 'queue.onward',
 } as const;
 
-const BLOCK_BUDGET = 3000;
 /** Of a modal's 100 blocks and 250 kB. The rest is for the modal's own words and buttons. */
 const MAX_BLOCKS = 85;
 const MAX_BYTES = 180_000;
 const MAX_NAMED = 8;
 const NOTICE_BLOCK = 'news';
-
-/** The paragraphs whole, however long. */
-export const textBlocks = (paragraphs: Paragraph[]): KnownBlock[] =>
-  paginate(paragraphs, BLOCK_BUDGET).flatMap((page) => richText(page));
+const REMARKS_BLOCK = 'remarks:';
 
 export function hasRoomFor(blocks: KnownBlock[]): boolean {
   return blocks.length <= MAX_BLOCKS && Buffer.byteLength(JSON.stringify(blocks)) <= MAX_BYTES;
@@ -85,6 +81,20 @@ export function withWarning(form: SubmittedView, words: string): ModalView {
   const blocks = form.blocks.filter((block) => block.block_id !== NOTICE_BLOCK);
   const view = modalOf({ kind: 'onward', title: title.text, submit: submit?.text, notice, blocks }, queue);
   return { ...view, callback_id: form.callback_id };
+}
+
+/** The same modal under remarks, whole. Its next press confirms those that `shown` names. */
+export function withRemarks(
+  form: SubmittedView,
+  lead: string,
+  remarks: Paragraph[],
+  shown: Pick<QueueState, 'confirms' | 'threadRemarks'>,
+): ModalView {
+  const said = textBlocks(remarks).map((block, index) => ({ ...block, block_id: REMARKS_BLOCK + index }));
+  const rest = form.blocks.filter((block) => !block.block_id?.startsWith(REMARKS_BLOCK));
+  const state = writeQueueState({ store: '', ...readQueueState(form.private_metadata), ...shown });
+  const view = withWarning({ ...form, private_metadata: state, blocks: [...said, ...rest] }, lead);
+  return { ...view, submit: plain('Approve anyway') };
 }
 
 /** Restarts the double-press guard, for a modal that is sent later than it was drawn. */

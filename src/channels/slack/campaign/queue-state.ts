@@ -16,6 +16,10 @@ const QueueState = z.object({
   ticket: z.string().optional(),
   /** The versions of the several drafts that it shows. */
   token: z.string().optional(),
+  /** The remarks on that draft which the modal has put to the person. Its next approval confirms them. */
+  confirms: z.array(z.string()).optional(),
+  /** Likewise, the remarks in the campaign's thread. */
+  threadRemarks: z.array(z.string()).optional(),
   /** Drafts that the person set aside. Only modals of format 1 hold these. */
   aside: z.array(z.string()).optional(),
 });

@@ -56,6 +56,20 @@ export async function isCampaignThread({ desk }: Workspace, thread: Thread): Pro
 const readSummary = ({ desk }: Workspace, at: CampaignLocation): Promise<SummaryMessage | undefined> =>
   readRecord(desk.records, locationKey(at));
 
+export async function summaryThread(workspace: Workspace, at: CampaignLocation): Promise<Thread | undefined> {
+  const summary = await readSummary(workspace, at);
+  return summary && { channel: at.channel, thread: summary.ts };
+}
+
+/** The thread of a campaign's message in each conversation that has one. */
+export async function summaryThreads({ desk }: Workspace, campaign: Campaign): Promise<Thread[]> {
+  const prefix = locationKey({ campaign, channel: '' });
+  return (await desk.records.list(prefix)).flatMap(({ key, value }) => {
+    const channel = key.slice(prefix.length);
+    return channel.includes(':') ? [] : { channel, thread: (JSON.parse(value) as SummaryMessage).ts };
+  });
+}
+
 async function statusOf(workspace: Workspace, location: CampaignLocation): Promise<CampaignStatus> {
   const { campaign, channel } = location;
   const { desk } = workspace;

@@ -55,9 +55,12 @@ function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'con
   };
 }
 
+export const approveWithReasonButton = (version: string): Button =>
+  button('Approve…', ACTIONS.approveWithReason, version);
+
 function decisionButtons(view: ReviewView, version: string): ActionsBlock {
   const approve = view.needsReason
-    ? button('Approve…', ACTIONS.approveWithReason, version)
+    ? approveWithReasonButton(version)
     : button('Approve', ACTIONS.approve, version, 'primary');
   const others = [
     button(editLabel(view), ACTIONS.edit, version),
@@ -87,8 +90,8 @@ export function cardOf(view: ReviewView, version?: string): Card {
 
   function draw(section: Section): KnownBlock[] {
     if (section.layout === 'facts') return [factsBlock(section.facts, view.open)];
-    if (section.layout === 'notes' && section.id === 'comments')
-      return richText(latestComments(section.notes, budget));
+    if (section.layout === 'notes' && ['comments', 'remarks'].includes(section.id))
+      return richText(latestComments(section.title, section.notes, budget));
     if (section.layout !== 'fields') return fitSection(section, budget, overflows);
     const title = view.editors.length > 0 ? `Text (version ${view.seen.hash.slice(0, 6)})` : 'Text';
     const draft = fitSection({ ...section, title }, DRAFT_BUDGET, view.open ? overflows : []);
@@ -113,12 +116,12 @@ export function headline(view: ReviewView): string {
   return `${view.open ? 'Review needed:' : `${mark} ${label}`} ${oneLine(view.title, 200)}`;
 }
 
-/** Comments do not go on in the thread, which would repeat them all at each new one. */
-function latestComments(notes: Note[], budget: number): Paragraph[] {
+/** Comments and remarks do not go on in the thread, which would repeat them all at each new one. */
+function latestComments(title: string, notes: Note[], budget: number): Paragraph[] {
   const latest = notes.slice(-LATEST_COMMENTS).map((note) => noteParagraph(note, 450));
   while (latest.length > 1 && sizeOf(latest) > budget) latest.shift();
   return headed(
-    notes.length > latest.length ? `Comments (latest ${latest.length} of ${notes.length})` : 'Comments',
+    notes.length > latest.length ? `${title} (latest ${latest.length} of ${notes.length})` : title,
     latest,
   );
 }

@@ -1,6 +1,7 @@
 import type { KnownBlock, PlainTextOption } from '@slack/types';
 import { sha256 } from '../../../gate/content/json.ts';
 import { SEVERITIES, type Comment } from '../../../gate/gate.ts';
+import { isObjection } from '../../../gate/review/state.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { draftFields } from '../../../present/draft.ts';
@@ -58,7 +59,15 @@ export function commentCount(form: SubmittedView): number {
   return form.blocks.filter((block) => block.block_id?.startsWith(COMMENT)).length;
 }
 
-export function commentInputs(view: ReviewView, { severities }: ReviewForm, count: number): KnownBlock[] {
+/** Slack promises to keep only an input block's state, so the menus start at what `form` had chosen. */
+export function commentInputs(
+  view: ReviewView,
+  { severities }: ReviewForm,
+  count: number,
+  form?: SubmittedView,
+): KnownBlock[] {
+  const chosen = (index: number, action: string): string | undefined =>
+    form && chosenIn(form, `about:${index}`, action);
   const anchors = [WHOLE, ...anchorChoices(view).map(({ choice }) => choice)];
   const most = Math.min(MOST_COMMENTS, MOST_MENU_BYTES / Buffer.byteLength(JSON.stringify(anchors)));
   const rows = Array.from({ length: count }, (_none, index): KnownBlock[] => [
@@ -78,14 +87,19 @@ export function commentInputs(view: ReviewView, { severities }: ReviewForm, coun
           action_id: COMMENT_ACTIONS.severity,
           placeholder: plain(`Severity ${index + 1}`),
           options: severities.map(optionOf),
-          initial_option: optionOf(severities.find(({ value }) => value === DEFAULT_SEVERITY)!),
+          initial_option: optionOf(
+            severities.find(
+              ({ value }) => value === (chosen(index, COMMENT_ACTIONS.severity) ?? DEFAULT_SEVERITY),
+            )!,
+          ),
         },
         {
           type: 'static_select',
           action_id: COMMENT_ACTIONS.anchor,
           placeholder: plain(`Place ${index + 1}`),
           options: anchors,
-          initial_option: WHOLE,
+          initial_option:
+            anchors.find(({ value }) => value === chosen(index, COMMENT_ACTIONS.anchor)) ?? WHOLE,
         },
         ...(index === count - 1 && count + 1 <= most
           ? [button('Add a comment', COMMENT_ACTIONS.add, 'add')]
@@ -108,6 +122,18 @@ export function readComments(
     const severity = SEVERITIES.find((one) => one === chosen(COMMENT_ACTIONS.severity)) ?? DEFAULT_SEVERITY;
     return { severity, text: typed.get(COMMENT + index)?.trim() ?? '', ...(anchor && { anchor }) };
   });
+}
+
+/** The input of a comment that has a quote or a grave severity, but no words. */
+export function emptyComment(
+  view: ReviewView,
+  form: SubmittedView,
+  typed: Map<string, string>,
+): string | undefined {
+  const index = readComments(view, form, typed).findIndex(
+    (comment) => comment.text === '' && (comment.anchor?.quote || isObjection(comment)),
+  );
+  return index < 0 ? undefined : COMMENT + index;
 }
 
 export const WAIVER = 'waiver';

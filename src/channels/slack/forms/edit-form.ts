@@ -1,14 +1,21 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import type { Person } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
-import { readAnswer, type FormValues, type SubmissionBody } from '../../../present/read-answer.ts';
+import {
+  filledComments,
+  readAnswer,
+  type FormValues,
+  type SubmissionBody,
+} from '../../../present/read-answer.ts';
 import { editableFields, reviewForm } from '../../../present/review-form.ts';
-import { richText } from '../rich-text.ts';
+import { noteParagraph } from '../card/sections.ts';
+import { richText, textBlocks } from '../rich-text.ts';
 import { plain } from '../text.ts';
 import { readVersionRef } from '../version-ref.ts';
 import {
   commentCount,
   commentInputs,
+  emptyComment,
   OBJECTION,
   objectionInputs,
   readComments,
@@ -37,12 +44,13 @@ import { typedTexts } from './restore-text.ts';
 
 const DECISION = 'decision:';
 const WARNING = 'warning:';
+const WARNING_NOTES = 'warning-notes:';
 
 /** How an open form is drawn again. What the person has entered stays. */
 export interface Redrawing {
   form: SubmittedView;
   addComment?: boolean;
-  question?: KnownBlock;
+  question?: KnownBlock[];
 }
 
 export function editForm(view: ReviewView, person: Person, version: string, again?: Redrawing): ModalView {
@@ -70,7 +78,7 @@ export function editForm(view: ReviewView, person: Person, version: string, agai
       ...(form ? unsavedText(form, inputs) : []),
       ...objectionInputs(model),
       divider,
-      ...commentInputs(view, model, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0)),
+      ...commentInputs(view, model, (form ? commentCount(form) : 1) + (again?.addComment ? 1 : 0), form),
       divider,
       ...(again?.question ? questionsIn(again.form, again.question) : []),
       {
@@ -87,9 +95,9 @@ export function editForm(view: ReviewView, person: Person, version: string, agai
 }
 
 /** A warning and a question about emptied fields each keep the other, so that they are not asked in turn for ever. */
-function questionsIn(form: SubmittedView, question: KnownBlock): KnownBlock[] {
-  const other = question.block_id?.startsWith(WARNING) ? 'emptied:' : WARNING;
-  return [...form.blocks.filter((block) => block.block_id?.startsWith(other)), question];
+function questionsIn(form: SubmittedView, question: KnownBlock[]): KnownBlock[] {
+  const other = question[0]?.block_id?.startsWith(WARNING) ? /^emptied:/ : /^warning(-notes)?:/;
+  return [...form.blocks.filter((block) => other.test(block.block_id ?? '')), ...question];
 }
 
 /** Takes the place of a form of which only the comments could be kept. */
@@ -104,15 +112,28 @@ export function errorBlockOf(form: SubmittedView): string {
   return form.blocks.find((block) => block.block_id?.startsWith(DECISION))?.block_id ?? REASON;
 }
 
+/** The comments and the refusal in a form whose review no longer takes decisions. */
+export function readLateWords(view: ReviewView, form: SubmittedView): SubmissionBody | undefined {
+  const typed = typedTexts(form);
+  const comments = filledComments(readComments(view, form, typed));
+  if (view.status === 'changes-requested' && !view.laterRound && comments.length > 0) return { comments };
+  const decision = chosenIn(form, errorBlockOf(form));
+  const reason = typed.get(REASON);
+  const reply = [reason, ...comments.map(({ text }) => text)].filter(Boolean).join('\n\n');
+  if (decision === 'reject' || decision === 'request-changes') return { verdict: decision, reason: reply };
+  return reply && decision !== 'approve' ? { comments, reason, reply } : undefined;
+}
+
 type EditReading =
   | { submission: SubmissionBody }
   | { errors: Record<string, string> }
-  | { question: KnownBlock };
+  | { question: KnownBlock[] };
 
 /** `view` must hold the text that the form was drawn from. */
 export function readEditForm(view: ReviewView, person: Person, form: SubmittedView): EditReading {
   const typed = typedTexts(form, prefilledTexts(view));
   const fields = readFieldInputs(view, form, typed);
+  if ('question' in fields) return { question: [fields.question] };
   if (!('values' in fields)) return fields;
 
   const decision = chosenIn(form, errorBlockOf(form));
@@ -129,14 +150,15 @@ export function readEditForm(view: ReviewView, person: Person, form: SubmittedVi
   const reading = readAnswer(view, person, values, FIELD_LENGTH);
   if ('submission' in reading) return reading;
   if ('warning' in reading) {
-    const [words] = warning(
-      `Not yet approved. ${reading.warning.text} Or submit again to approve it as it is.`,
-    );
-    return { question: { ...words!, block_id: WARNING + reading.warning.key } };
+    const { text, notes, key } = reading.warning;
+    const [words] = warning(`Nothing is saved yet. ${text} Submit again to go ahead.`);
+    const said = textBlocks(notes.map((note) => noteParagraph(note)));
+    const question = said.map((block, index) => ({ ...block, block_id: WARNING_NOTES + index }));
+    return { question: [{ ...words!, block_id: WARNING + key }, ...question] };
   }
-  const blockIds = new Map(
-    editableFields(view, FIELD_LENGTH).map((field) => [field.id, blockIdOf(field)]),
-  ).set('waiveReason', WAIVER);
+  const blockIds = new Map(editableFields(view, FIELD_LENGTH).map((field) => [field.id, blockIdOf(field)]))
+    .set('waiveReason', WAIVER)
+    .set('comments', emptyComment(view, form, typed) ?? errorBlockOf(form));
   const errors = Object.entries(reading.problems).map(
     ([input, problem]) => [blockIds.get(input) ?? errorBlockOf(form), problem] as const,
   );

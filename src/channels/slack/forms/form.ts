@@ -1,6 +1,7 @@
 import type { KnownBlock, ModalView, PlainTextInput, PlainTextOption } from '@slack/types';
 import { clip } from '../../../gate/text/format.ts';
 import type { Choice } from '../../../present/review-form.ts';
+import type { Message } from '../post-once.ts';
 import { heading, line, richText } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
 
@@ -55,6 +56,10 @@ export function noticeView(title: string, words: string, more: Partial<ModalView
     blocks: richText([line(clip(words, 2500))]),
     ...more,
   };
+}
+
+export function messagesView(title: string, messages: Message[]): ModalView {
+  return noticeView(title, '', { blocks: messages.flatMap(({ blocks }) => blocks) });
 }
 
 export function warning(words: string): KnownBlock[] {

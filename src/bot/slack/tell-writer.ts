@@ -1,0 +1,53 @@
+import pRetry from 'p-retry';
+import { codeOf, didNothing } from '../../channels/slack/faults.ts';
+import type { Message } from '../../channels/slack/post-once.ts';
+import { perWorkspace, type Workspace } from '../../channels/slack/workspace.ts';
+import { messageOf } from '../../gate/errors.ts';
+import { replyPrivately, textMessage, type Recipient } from './reply-privately.ts';
+
+const MARKS = {
+  counted: { emoji: 'white_check_mark', words: 'Your reply counted.' },
+  kept: { emoji: 'memo', words: 'Your reply is kept as a remark. It neither approves nor rejects.' },
+};
+
+/** How someone learns what became of their reply: a reaction on it, private messages, or both. */
+export interface Feedback {
+  mark?: keyof typeof MARKS;
+  messages?: Message[];
+}
+
+/** The feedback that is still on its way, which the bot waits for when it stops. */
+export const feedbackUnderWay = perWorkspace(() => new Set<Promise<void>>());
+
+/** Returns at once, because an approval may be waiting for the next reply to be read. `ts` is the reply's. */
+export function tellWriter(workspace: Workspace, to: Recipient, ts: string, feedback: Feedback): void {
+  const underWay = feedbackUnderWay(workspace);
+  const telling: Promise<void> = tell(workspace, to, ts, feedback)
+    .catch((error: unknown) => workspace.log.warn({ cause: messageOf(error) }, 'Slack private answer failed'))
+    .finally(() => underWay.delete(telling));
+  underWay.add(telling);
+}
+
+async function tell(
+  workspace: Workspace,
+  to: Recipient,
+  timestamp: string,
+  { mark, messages = [] }: Feedback,
+): Promise<void> {
+  const { web, stopped: signal } = workspace;
+  const send = (message: Message): Promise<void> =>
+    pRetry(() => replyPrivately(workspace, to, message), {
+      retries: 5,
+      minTimeout: 250,
+      signal,
+      shouldRetry: ({ error }) => !didNothing(error) && codeOf(error) !== 'missing_scope',
+    });
+  for (const message of messages) await send(message);
+  if (!mark) return;
+
+  const { emoji: name, words } = MARKS[mark];
+  // An app that was installed without `reactions:write` says it in words.
+  await web.reactions.add({ channel: to.channel ?? '', timestamp, name }).catch(async (error: unknown) => {
+    if (messages.length === 0 && codeOf(error) !== 'already_reacted') await send(textMessage(words));
+  });
+}

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { startGate } from '../../support/gate.ts';
+import { openEditor, startSlackGate } from '../../support/slack.ts';
+
+test('with 120 cards waiting, a rejection typed while the gate was down beats a click after the restart', async () => {
+  const timing = { rateLimitSpeed: 1, postBurst: 1000 };
+  const { slack, gate, gateConfig, ask, ana, ben } = await startSlackGate({}, { timing });
+  const { id, card } = await ask();
+  for (let draft = 1; draft < 120; draft++) await gate.open(`Draft ${draft}`, 'all', '#outreach-review');
+  await expect.poll(() => slack.messages({ button: 'Reject' }), { timeout: 60_000 }).toHaveLength(120);
+  await gate.close();
+  slack.faults.dropEvents();
+  await ben.reply(card, 'reject: wrong price');
+
+  const restarted = startGate({ ...gateConfig, slackPostsPerSecond: 1 });
+  const result = restarted.wait(id);
+  await expect.poll(() => slack.calls('conversations.replies').length).toBeGreaterThanOrEqual(10);
+  await ana.click(card, 'Approve');
+  expect(await result).toMatchObject({ outcome: 'rejected', reason: 'wrong price' });
+  await ana.waitForEphemeral({ text: 'This review has ended' });
+  expect(slack.calls('conversations.replies').filter(({ error }) => error)).toEqual([]);
+});
+
+test('while Slack rate limits, approvals are pending, and end as their threads say', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const [refused, remarked, quiet] = [await ask(), await ask(), await ask()];
+  await ask();
+  slack.faults.dropEvents();
+  await ben.reply(refused.card, 'reject: wrong price');
+  await ben.reply(remarked.card, 'Sam has left that firm');
+  slack.faults.fail('conversations.replies', 429, { times: Infinity });
+
+  await ana.click(refused.card, 'Approve');
+  await ana.click(remarked.card, 'Approve');
+  await expect.poll(() => ana.ephemerals({ text: /pending/i })).toHaveLength(2);
+  const form = await openEditor(ana, quiet.card);
+  await form.select('Decision', 'Approve');
+  await form.submit();
+  await form.waitFor({ title: 'Approval pending' });
+  expect(await quiet.status()).toBe('pending');
+
+  slack.faults.clear();
+  expect((await refused.result()).outcome).toBe('rejected');
+  expect((await quiet.result()).approved).toBe(true);
+  const lapsed = await remarked.card.waitForReply({ from: 'human-gate', text: 'Sam has left that firm' });
+  expect(lapsed.pings).toEqual([ana.id]);
+  expect(await remarked.status()).toBe('pending');
+});
