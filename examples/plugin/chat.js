@@ -62,7 +62,7 @@ export default function chatPlugin({ desk, setting }) {
     const { submission, message } = interpretReply(view, text);
     if (!submission) return message;
     const answer = await desk.submit(view, { ...submission, id: `chat:${id}`, person, seen: ref.seen });
-    return answer.refusal?.message ?? message ?? answer.view.statusText;
+    return answer.refusal?.message ?? answer.pending ?? message ?? answer.view.statusText;
   }
 
   return {

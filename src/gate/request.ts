@@ -126,5 +126,5 @@ export const ReportedComment = z.object({
   severity: z.enum(SEVERITIES),
   text: z.string(),
   by: z.string(),
-  anchor: z.object({ path: z.string(), quote: z.string() }).optional(),
+  anchor: z.object({ path: z.string(), quote: z.string(), at: z.int().optional() }).optional(),
 });

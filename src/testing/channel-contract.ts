@@ -12,6 +12,7 @@ import type { Options } from '../gate/request.ts';
 import type { ReviewState } from '../gate/review/state.ts';
 import { summarise } from '../gate/review/summary.ts';
 import type { ReviewView } from '../gate/review/view.ts';
+import { commit } from '../gate/service/commit.ts';
 
 /** Plays one reviewer on the channel under test. */
 export interface ChannelDriver {
@@ -92,6 +93,15 @@ const CHECKS: Record<string, (trial: Trial) => Promise<void>> = {
     assert(edit.accepted, edit.refusal?.message);
     await driver.answer({ verdict: 'approve' });
     assert.equal(await status(), 'pending', 'Submit the `seen` of the message that was answered.');
+  },
+
+  async "does not approve over a colleague's remark at the first try"({ ask, runtime, driver, status }) {
+    const { view, channel } = await ask(DRAFT);
+    const writer = { author: { id: 'colleague', name: 'Colleague', channel: channel.name } };
+    const words = { command: 'remark', writer, text: 'That is the wrong price', refuses: false };
+    await commit(runtime().core, view.id, { type: 'keep-words', ...words });
+    await driver.answer({ verdict: 'approve' });
+    assert.equal(await status(), 'pending', 'Send `confirms` only after a step that showed the remarks.');
   },
 
   async 'says when a review has ended, if it has `update`'({ ask, runtime, driver, until }) {
