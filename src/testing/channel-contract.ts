@@ -97,7 +97,7 @@ const CHECKS: Record<string, (trial: Trial) => Promise<void>> = {
 
   async "does not approve over a colleague's remark at the first try"({ ask, runtime, driver, status }) {
     const { view, channel } = await ask(DRAFT);
-    const writer = { author: { id: 'colleague', name: 'Colleague', channel: channel.name } };
+    const writer = { author: { id: 'colleague', name: 'Colleague', channel: channel.name }, stage: 0 };
     const words = { command: 'remark', writer, text: 'That is the wrong price', refuses: false };
     await commit(runtime().core, view.id, { type: 'keep-words', ...words });
     await driver.answer({ verdict: 'approve' });

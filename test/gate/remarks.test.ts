@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { upgradeState } from '../../src/gate/review/state.ts';
 import type { ReviewOptions, ReviewView } from '../../src/index.ts';
 import { reviewAsText } from '../../src/present/index.ts';
 import { noticesOf } from '../../src/present/notices.ts';
@@ -149,6 +150,32 @@ test('a remark that a colleague confirmed at their own stage does not hold the o
   expect((await post.answer(await post.next(), addressee(CLIENT), approve())).view?.status).toBe('approved');
 });
 
+test("a later stage's remark does not hold an outsider before it in the next round", async () => {
+  const { gate, chat, post, addressee } = office();
+  const { id } = await gate.open(draft, 'all', CLIENT, { stages: [{ channel: 'desk:legal' }] });
+  await post.answer(await post.next(), addressee(CLIENT), approve());
+  const legal = await chat.next();
+  await gate.open(edited, 'all', undefined, { revises: id });
+  await chat.answer(legal, 'ana', say('clause 4 is missing'));
+
+  expect((await post.answer(await post.next(), addressee(CLIENT), approve())).pending).toBeUndefined();
+  expect((await chat.answer(await chat.next(), 'bo', approve())).refusal?.remarks).toEqual(['c1']);
+});
+
+test('if no colleague has this round, a remark that holds an outsider brings it back to where that was written', async () => {
+  const { gate, chat, post, addressee } = office();
+  const { id } = await gate.open(draft, 'all', CLIENT, { fallback: 'desk:a' });
+  await post.desk().bounce(await post.next(), 'Mailbox full');
+  await chat.answer(await chat.next(), 'ana', say('wrong price'));
+  const second = await gate.open(edited, 'all', undefined, { revises: id });
+  await post.answer(await post.next(), addressee(CLIENT), approve());
+
+  const card = await chat.next();
+  expect(noticesOf(card)).toMatchObject([{ kind: 'holding' }]);
+  await chat.answer(card, 'bo', { confirms: ['c1'] });
+  expect((await gate.wait(second.id)).reviewers).toMatchObject([{ id: CLIENT }]);
+});
+
 const told = (view: ReviewView) =>
   noticesOf(view).map(({ text, notes }) => [text, ...notes.map((one) => one.text)]);
 
@@ -274,4 +301,10 @@ test("a later stage finds an earlier approver's reason in its request, and nobod
   expect((await now(view)).statusText).toBe(
     'Approved with edits by bo and cy. ana signed off on an earlier text.',
   );
+});
+
+test('a comment that format 1 kept on a waiting review is a remark, unless it came with an approval', () => {
+  const comments = [1, 2].map((at) => ({ severity: 'minor', text: 'wrong price', at }));
+  const stored: any = { format: 1, status: 'pending', comments, verdicts: [{ at: 2 }] };
+  expect(upgradeState(stored).comments.map(({ remark }) => remark)).toEqual([{ confirmedBy: [] }, undefined]);
 });

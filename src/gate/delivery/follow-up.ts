@@ -2,7 +2,7 @@ import type { Channel } from '../channel.ts';
 import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
 import type { Bookkeeping } from '../review/events.ts';
 import { causeOf } from '../review/redact-tokens.ts';
-import type { ReviewState } from '../review/state.ts';
+import { stageApprovalsAndHeld, type ReviewState } from '../review/state.ts';
 import { viewOf, type ReviewView } from '../review/view.ts';
 import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
@@ -25,7 +25,10 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
   const dueSince = Math.max(
     state.endedAt ?? state.createdAt,
     state.laterRound?.at ?? 0,
-    ...[...state.verdicts, ...state.editLog, ...state.comments].map(({ at }) => at),
+    ...state.deliveries.map(({ failedAt = 0 }) => failedAt),
+    ...[...state.verdicts, ...stageApprovalsAndHeld(state), ...state.editLog, ...state.comments].map(
+      ({ at }) => at,
+    ),
   );
   switch (step) {
     case 'recover': {

@@ -34,7 +34,9 @@ export async function send(
       if (audience) state = await stateAfter(core, state, audience);
       if (nextStep(state, state.deliveries[number] as Delivery) !== 'present') return state;
 
-      const shown = channel.update && { revision: state.revision, hash: state.hash };
+      // An approval that is already held calls for a notice, which goes out with an update.
+      const revision = state.held ? state.revision - 1 : state.revision;
+      const shown = channel.update && { revision, hash: state.hash };
       const begin = async (): Promise<void> => {
         if (!state.deliveries[number]?.stray)
           state = await stateAfter(core, state, { type: 'attempted', delivery: number });

@@ -4,13 +4,14 @@ import { addComments, blockingObjections } from './objections.ts';
 import { visibleTo } from './outsiders.ts';
 import { samePerson, type Person } from './person.ts';
 import { askToConfirm, idsOf, remarkOf, remarksBefore } from './remarks.ts';
-import { nextRoutes } from './routing.ts';
+import { nextRoutes, routeTo } from './routing.ts';
 import {
   currentStage,
   stageApprovals,
   stageApprovalsAndHeld,
   type Delivery,
   type ReviewState,
+  type StoredComment,
   type StoredVerdict,
 } from './state.ts';
 import type { Submit } from './submission.ts';
@@ -49,7 +50,7 @@ export function decideApproval(
 
 /** Counts an approval, and passes the stage or ends the review if that meets the quorum. */
 function countApproval(before: ReviewState, verdict: StoredVerdict, now: number): ReviewEvent[] {
-  const { person, reason, via, address } = verdict;
+  const { person, reason, via, address, stage } = verdict;
   const decided: ReviewEvent = { type: 'decided', actor: person, verdict };
   const state = evolveAll(before, [decided], now);
   const quorumMet = stageApprovals(state).length >= currentStage(state).quorum;
@@ -59,7 +60,7 @@ function countApproval(before: ReviewState, verdict: StoredVerdict, now: number)
   // Only the last approval's reason is the result's, so this one reaches the next reviewer and the agent as a comment.
   const comments = reason ? [{ severity: 'minor' as const, text: reason }] : [];
   const marked = comments.map((comment) => ({ ...comment, remark: remarkOf(comment, 'approve') }));
-  const events = [...addComments(before, { author: person, via, address }, marked, now), decided];
+  const events = [...addComments(before, { author: person, via, address, stage }, marked, now), decided];
   if (!quorumMet) return events;
   events.push({ type: 'stage-passed' });
   return [...events, ...nextRoutes(evolveAll(before, events, now), now)];
@@ -80,11 +81,36 @@ export function settleHeld(
       internalDomains,
     );
     const by = unconfirmed[0]?.author;
-    if (!by && (state.unread || hidden.length > 0)) continue;
-    const events = by ? [lapse(verdict, 'remark', by)] : countApproval(state, { ...verdict, at: now }, now);
+    const isHeld = state.unread !== undefined || hidden.length > 0;
+    const events = by
+      ? [lapse(verdict, 'remark', by)]
+      : isHeld
+        ? askAuthor(state, hidden, internalDomains, now)
+        : countApproval(state, { ...verdict, at: now }, now);
+    if (events.length === 0) continue;
     return [...events, ...settleHeld(evolveAll(state, events, now), internalDomains, now)];
   }
   return [];
+}
+
+/** If nobody in this round can read a remark of an earlier one, the review also goes where that was written. */
+function askAuthor(
+  state: ReviewState,
+  hidden: StoredComment[],
+  internalDomains: readonly string[],
+  now: number,
+): ReviewEvent[] {
+  const isOutOfReach = (remark: StoredComment): boolean =>
+    remark.stage === state.stage &&
+    !state.deliveries.some(
+      (one) =>
+        one.address === remark.address ||
+        (one.status !== 'failed' && visibleTo(one, internalDomains)(remark)),
+    );
+  const { address, author } = hidden.find(isOutOfReach) ?? {};
+  return address && author
+    ? routeTo(state, { address, channel: author.channel, outside: true }, 'approver', now)
+    : [];
 }
 
 /** The approvals that an edit voids: those of this stage, held ones too. */

@@ -54,11 +54,16 @@ export function commentCount({ comments, lastRound, round }: ReviewState): numbe
 }
 
 /** Who wrote something, where and when. */
-export type Writer = Pick<StoredComment, 'author' | 'via' | 'address' | 'stampedAt'>;
+export type Writer = Pick<StoredComment, 'author' | 'via' | 'address' | 'stage' | 'stampedAt'>;
 
-export const writerAt = ({ address, outside }: Delivery, author: Person, stampedAt?: number): Writer => ({
+export const writerAt = (
+  { address, outside, stage }: Delivery,
+  author: Person,
+  stampedAt?: number,
+): Writer => ({
   author,
   address,
+  stage,
   via: outside ? address : undefined,
   stampedAt,
 });
@@ -79,7 +84,6 @@ export function addComments(
       ...(anchor && { anchor }),
       ...writer,
       round: state.round,
-      stage: state.stage,
       at: now,
       remark,
       late,

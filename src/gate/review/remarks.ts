@@ -17,9 +17,12 @@ export function remarkOf(
 }
 
 /** Whether a comment must be confirmed by whoever approves now. */
-export function holdsApprovals({ round, stage }: ReviewState, comment: StoredComment): boolean {
+export function holdsApprovals({ status, round, stage }: ReviewState, comment: StoredComment): boolean {
   if (!comment.remark) return false;
-  return !comment.remark.withApproval || (comment.round === round && comment.stage === stage);
+  return (
+    !comment.remark.withApproval ||
+    (status === 'pending' && comment.round === round && comment.stage === stage)
+  );
 }
 
 /** The remarks in the way of an approval: those that this person must read, and those that a colleague must read for them. */
@@ -36,7 +39,10 @@ export function remarksBefore(
   );
   return {
     unconfirmed: open.filter(visible),
-    hidden: open.filter((comment) => !visible(comment) && !comment.remark?.cleared),
+    // A later stage has not been asked yet, and confirms its own remarks when it is.
+    hidden: open.filter(
+      (comment) => !visible(comment) && !comment.remark?.cleared && comment.stage <= state.stage,
+    ),
   };
 }
 

@@ -49,7 +49,7 @@ export interface Delivery {
   stage: number;
   address: string;
   channel?: string | undefined;
-  /** `approver` goes to a named approver's mailbox. `notice` only says that the round cap is used up. */
+  /** `approver` goes to a named approver's mailbox, or to a remark's author. `notice` only says that the round cap is used up. */
   role: 'route' | 'approver' | 'escalation' | 'notice';
   status: 'sending' | 'delivered' | 'failed';
   since: number;
