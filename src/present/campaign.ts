@@ -2,10 +2,16 @@ import type { BatchOffer } from '../gate/campaign/approve-shown.ts';
 import type { FixOffer } from '../gate/campaign/fix-once.ts';
 import type { StepOutcome } from '../gate/campaign/flow.ts';
 import type { Progress } from '../gate/campaign/progress.ts';
-import { awaitsVerdict, type ReviewerScope } from '../gate/campaign/waiting-for.ts';
-import type { Person } from '../gate/review/person.ts';
+import {
+  approversOf,
+  awaitsVerdict,
+  pendingApprovalOf,
+  type ReviewerScope,
+} from '../gate/campaign/waiting-for.ts';
+import { distinctPeople, type Person } from '../gate/review/person.ts';
 import { counted } from '../gate/text/format.ts';
 import { oneLine } from '../gate/text/reveal.ts';
+import { namesOf } from './section.ts';
 
 export const draftCount = (count: number): string => counted(count, 'draft');
 
@@ -20,9 +26,15 @@ const VERDICTS: Record<string, string> = {
 /** What this person's last action did. For one draft, its title follows. */
 export function outcomeText(outcome: StepOutcome, person: Person): string {
   if (outcome.kind === 'refused') return outcome.reason;
-  if (outcome.kind !== 'answered')
-    return `${outcome.kind === 'fixed' ? 'Changed' : 'Approved'} ${draftCount(outcome.count)}.`;
+  if (outcome.kind !== 'answered') {
+    const { kind, count, pending } = outcome;
+    const done = `${kind === 'fixed' ? 'Changed' : 'Approved'} ${draftCount(count)}.`;
+    if (!pending) return done;
+    const held = `Your approval of ${counted(pending, count > 0 ? 'other draft' : 'draft')} is pending: it does not count yet, but you need do nothing more.`;
+    return count > 0 ? `${done} ${held}` : held;
+  }
   const { view } = outcome;
+  if (pendingApprovalOf(view, person)) return 'Your approval is pending, and needs nothing more from you:';
   const own = awaitsVerdict(view, person) ? undefined : view.reviewers.findLast(({ id }) => id === person.id);
   return `${VERDICTS[own?.verdict ?? ''] ?? 'Saved'}:`;
 }
@@ -44,9 +56,14 @@ export function describeList({ drafts, more }: BatchOffer): Wording {
 }
 
 export function describeFix({ drafts, more }: FixOffer): Wording {
+  const approved = drafts.map(({ view }) => approversOf(view)).filter((people) => people.length > 0);
+  const voids =
+    approved.length > 0
+      ? `This voids the approval by ${namesOf(distinctPeople(approved.flat()))} of ${draftCount(approved.length)}. `
+      : '';
   return {
     title: `Make the same change in ${counted(drafts.length, 'other draft')}?`,
-    text: `The changes are saved as your edits, and approve nothing.${moreToFollow(more)}`,
+    text: `${voids}The changes are saved as your edits, and approve nothing.${moreToFollow(more)}`,
   };
 }
 

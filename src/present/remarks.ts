@@ -1,14 +1,8 @@
-import { samePerson, type Person } from '../gate/review/person.ts';
-import type { ReviewView, ShownComment } from '../gate/review/view.ts';
+import type { ReviewView } from '../gate/review/view.ts';
 import { commentNote } from './notes.ts';
 import type { Note } from './section.ts';
 
-/** The ids of the remarks that this person must be shown, and confirm, before their approval counts. */
-export function remarksToConfirm({ comments }: ReviewView, person: Person): string[] {
-  const isUnread = ({ remark, author }: ShownComment): boolean =>
-    remark !== undefined && ![author, ...remark.confirmedBy].some((one) => samePerson(one, person));
-  return comments.filter(isUnread).map(({ id }) => id);
-}
+export { remarksToConfirm } from '../gate/campaign/waiting-for.ts';
 
 /** The ids of the remarks that hold an outsider's approval, and that a reader of this view may let it pass. */
 export function remarksHoldingApproval({ pendingApprovals }: ReviewView): string[] {

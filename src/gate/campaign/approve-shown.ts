@@ -1,6 +1,8 @@
 import type { Desk } from '../channel.ts';
 import { textHtmlMismatch } from '../content/html/bodies.ts';
+import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
+import { oneLine } from '../text/reveal.ts';
 import {
   loadShownVersions,
   saveShownVersions,
@@ -8,7 +10,7 @@ import {
   type BatchOutcome,
   type LeftOut,
 } from './shown-versions.ts';
-import { waitingFor, type ReviewerScope } from './waiting-for.ts';
+import { remarksToConfirm, waitingFor, type ReviewerScope } from './waiting-for.ts';
 
 export interface BatchOffer {
   token: string;
@@ -21,7 +23,10 @@ export interface BatchOffer {
 }
 
 /** Why a draft cannot be approved along with others, or `undefined` when it can. */
-function whyNotInBatch(view: ReviewView): string | undefined {
+function whyNotInBatch(view: ReviewView, person: Person): string | undefined {
+  const [unread] = remarksToConfirm(view, person);
+  const remark = view.comments.find(({ id }) => id === unread);
+  if (remark) return `It has a remark to read first. ${oneLine(remark.by, 80)}: ${oneLine(remark.text, 200)}`;
   // Every outreach draft has an outside recipient, and the list shows the recipients.
   const finding = view.findings.find(
     ({ code, severity }) => code !== 'content.outside_recipient' || severity === 'block',
@@ -51,7 +56,7 @@ export async function offerBatch(
   const leftOut: LeftOut[] = [];
   for (const view of waiting) {
     if (drafts.length === limit) break;
-    const reason = setAside.includes(view.id) ? 'You set it aside.' : whyNotInBatch(view);
+    const reason = setAside.includes(view.id) ? 'You set it aside.' : whyNotInBatch(view, scope.person);
     if (reason) leftOut.push({ id: view.id, title: view.title, reason });
     else if (fits(view)) drafts.push(view);
   }
@@ -74,7 +79,7 @@ export async function approveShown(
     scope.person,
     shown,
     only,
-    (view) => whyNotInBatch(view) ?? { verdict: 'approve' },
+    (view) => whyNotInBatch(view, scope.person) ?? { verdict: 'approve', confirms: [] },
   );
   const known = new Set(shown.extra);
   const arrived = (await waitingFor(desk, scope))

@@ -2,6 +2,7 @@ import type { Desk } from '../channel.ts';
 import { describeChanges, type FieldChange } from '../content/feedback/changes.ts';
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
+import { oneLine } from '../text/reveal.ts';
 import { replaceIn, type Replacement } from './replacements.ts';
 import { loadShownVersions, saveShownVersions, submitEach, type BatchOutcome } from './shown-versions.ts';
 import { waitingFor, type ReviewerScope } from './waiting-for.ts';
@@ -57,9 +58,11 @@ export async function acceptFix(
 ): Promise<FixOutcome | undefined> {
   const shown = await loadShownVersions<Replacement[]>(desk, 'fix', person, token);
   if (!shown) return undefined;
-  const outcome = await submitEach(desk, person, shown, only, ({ content, locked }) => ({
-    content: replaceIn(content, shown.extra, locked),
-  }));
+  const outcome = await submitEach(desk, person, shown, only, ({ content, locked }, [approver]) =>
+    approver
+      ? `${oneLine(approver.name, 80)} has approved it meanwhile, and this change would void that.`
+      : { content: replaceIn(content, shown.extra, locked) },
+  );
   const { extra: replacements, versions, except = [] } = shown;
   const member = versions[0] && (await desk.view(versions[0]));
   return { ...outcome, replacements, member, offered: [...except, ...versions.map(({ id }) => id)] };

@@ -8,7 +8,7 @@ import { trackProgress, type Progress } from './progress.ts';
 import { nextDraft, type Move } from './queue.ts';
 import { replacementsIn, type Replacement } from './replacements.ts';
 import { loadShownVersions, saveShownVersions, type LeftOut } from './shown-versions.ts';
-import { awaitsVerdict, type ReviewerScope } from './waiting-for.ts';
+import { awaitsVerdict, pendingApprovalOf, type ReviewerScope } from './waiting-for.ts';
 
 /** One person going through their drafts. A channel turns each press into one call here, and draws the `Step`. */
 export interface Flow {
@@ -21,7 +21,8 @@ export interface Flow {
 /** What came of the person's last action. */
 export type StepOutcome =
   | { kind: 'answered'; view: ReviewView }
-  | { kind: 'approved' | 'fixed'; count: number; leftOut: LeftOut[] }
+  // `pending` approvals are stored, but are not in `count`.
+  | { kind: 'approved' | 'fixed'; count: number; pending?: number; leftOut: LeftOut[] }
   | { kind: 'refused'; reason: string };
 
 export type Step = { outcome: StepOutcome | undefined } & (
@@ -119,5 +120,12 @@ export async function approveList(
   const approved = await approveShown(desk, scope, token, ticked);
   await trackProgress(desk, scope, { answered: approved?.done.map(({ id }) => id) ?? [], unticked });
   if (!approved) return listStep(flow, fits, EXPIRED);
-  return listStep(flow, fits, { kind: 'approved', count: approved.done.length, leftOut: approved.leftOut });
+  const { done, leftOut } = approved;
+  const pending = done.filter((view) => pendingApprovalOf(view, scope.person)).length;
+  return listStep(flow, fits, {
+    kind: 'approved',
+    count: done.length - pending,
+    leftOut,
+    ...(pending > 0 && { pending }),
+  });
 }

@@ -4,6 +4,7 @@ import { readRecord, writeRecord } from '../records.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { Submission } from '../review/submission.ts';
 import type { DeliveryRef, ReviewView } from '../review/view.ts';
+import { approversOf } from './waiting-for.ts';
 
 const TOKEN_TTL = 12 * 3_600_000;
 
@@ -23,7 +24,7 @@ export interface BatchOutcome {
 interface ShownVersions<Extra> {
   token: string;
   person: string;
-  versions: (DeliveryRef & Pick<ReviewView, 'seen' | 'title'>)[];
+  versions: (DeliveryRef & Pick<ReviewView, 'seen' | 'title'> & { approvers?: string[] })[];
   extra: Extra;
   /** The ids of the drafts that earlier offers of the same fix have dealt with. */
   except?: readonly string[] | undefined;
@@ -39,7 +40,10 @@ export async function saveShownVersions(
   except?: readonly string[],
 ): Promise<string> {
   const token = randomBytes(12).toString('hex');
-  const versions = views.map(({ id, delivery, seen, title }) => ({ id, delivery, seen, title }));
+  const versions = views.map((view) => {
+    const { id, delivery, seen, title } = view;
+    return { id, delivery, seen, title, approvers: approversOf(view).map(personKey) };
+  });
   const shown: ShownVersions<unknown> = { token, person: personKey(person), versions, extra, except };
   await writeRecord(desk.records, `screen:${purpose}:${token}`, shown, TOKEN_TTL);
   return token;
@@ -65,13 +69,23 @@ export async function submitEach(
   person: Person,
   { token, versions }: ShownVersions<unknown>,
   only: readonly string[] | undefined,
-  actOn: (view: ReviewView) => Pick<Submission, 'verdict' | 'content'> | string,
+  actOn: (
+    view: ReviewView,
+    approvedSince: Person[],
+  ) => Pick<Submission, 'verdict' | 'content' | 'confirms'> | string,
 ): Promise<BatchOutcome> {
   const outcome: BatchOutcome = { done: [], leftOut: [] };
-  for (const { title, seen, ...ref } of versions.filter(({ id }) => only?.includes(id) ?? true)) {
+  for (const { title, seen, approvers = [], ...ref } of versions.filter(
+    ({ id }) => only?.includes(id) ?? true,
+  )) {
     const view = await desk.view(ref);
     // A changed draft gets the full submission too, because the rules would accept an empty one as a late remark.
-    const act = view ? actOn(view) : {};
+    const act = view
+      ? actOn(
+          view,
+          approversOf(view).filter((one) => !approvers.includes(personKey(one))),
+        )
+      : {};
     const answer =
       typeof act === 'string' ? act : await desk.submit(ref, { ...act, id: `screen:${token}`, person, seen });
     if (typeof answer === 'string') outcome.leftOut.push({ id: ref.id, title, reason: answer });

@@ -1,6 +1,6 @@
 import type { Answer, Desk } from '../channel.ts';
 import { hasIdOrEmail, personKey, samePerson, type Person } from '../review/person.ts';
-import type { ReviewView } from '../review/view.ts';
+import type { PendingApproval, ReviewView, ShownComment } from '../review/view.ts';
 import type { Campaign } from './campaign.ts';
 
 const PAGE = 500;
@@ -46,11 +46,27 @@ export function hasApproved({ approvals }: ReviewView, person: Person): boolean 
   return approvals.some((approver) => samePerson(approver, person));
 }
 
+export const pendingApprovalOf = (view: ReviewView, person: Person): PendingApproval | undefined =>
+  view.pendingApprovals.find((pending) => samePerson(pending.person, person));
+
+/** Those whose approval, counted or pending, an edit would void. */
+export const approversOf = ({ approvals, pendingApprovals }: ReviewView): Person[] => [
+  ...approvals,
+  ...pendingApprovals.map(({ person }) => person),
+];
+
+/** The ids of the remarks that this person must be shown, and confirm, before their approval counts. */
+export function remarksToConfirm({ comments }: ReviewView, person: Person): string[] {
+  const isUnread = ({ remark, author }: ShownComment): boolean =>
+    remark !== undefined && ![author, ...remark.confirmedBy].some((one) => samePerson(one, person));
+  return comments.filter(isUnread).map(({ id }) => id);
+}
+
 export const isOwnRequest = ({ requesterId }: ReviewView, person: Person): boolean =>
   requesterId !== undefined && hasIdOrEmail(person, requesterId);
 
 export const awaitsVerdict = (view: ReviewView, person: Person): boolean =>
-  view.open && !hasApproved(view, person);
+  view.open && !hasApproved(view, person) && !pendingApprovalOf(view, person);
 
 const due = ({ deadline }: ReviewView): number => deadline ?? Number.MAX_SAFE_INTEGER;
 

@@ -16,7 +16,7 @@ export interface LateWords {
   refuses: boolean;
 }
 
-const TOO_LATE = new Set<Refusal['code']>(['expired', 'ended', 'moved-on', 'stale']);
+export const TOO_LATE = new Set<Refusal['code']>(['expired', 'ended', 'moved-on', 'stale']);
 const VERDICT_WORDS = { reject: 'Reject', 'request-changes': 'Request changes' };
 
 /** The words to keep of a refused submission, so that a "no" is not lost with it. */

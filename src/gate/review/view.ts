@@ -3,6 +3,7 @@ import { listAttachments, type Attachment } from '../content/attachments.ts';
 import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
 import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
+import { describeHold } from './approvals.ts';
 import { describeStatus, isOfEarlierText } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
 import { newsOf, type News } from './news.ts';
@@ -49,6 +50,8 @@ export interface PendingApproval {
   person: Person;
   /** The remarks that its giver may not read, and that a reader of this view can confirm for them. */
   remarks: string[];
+  /** What to tell its giver. */
+  text: string;
 }
 
 /** All that one delivery may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
@@ -231,7 +234,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
         person,
         policy.internalDomains,
       );
-      return { person, remarks: idsOf(hidden.filter(visible)) };
+      return { person, remarks: idsOf(hidden.filter(visible)), text: describeHold(state, person) ?? '' };
     }),
     approversOfEarlierText: state.verdicts
       .filter((one) => isOfEarlierText(state, one))

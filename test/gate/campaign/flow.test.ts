@@ -10,8 +10,8 @@ import {
   type Step,
 } from '../../../src/gate/campaign/flow.ts';
 import { readWaiting } from '../../../src/gate/campaign/waiting-for.ts';
-import type { ReviewView, Submission } from '../../../src/index.ts';
-import { describeEnd, outcomeText } from '../../../src/present/campaign.ts';
+import { DeliveryFault, type ReviewView, type Submission } from '../../../src/index.ts';
+import { describeEnd, describeFix, outcomeText } from '../../../src/present/campaign.ts';
 import { waitingRows } from '../../../src/present/waiting.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { draftFor, startCampaign } from './outreach.ts';
@@ -130,4 +130,43 @@ test('a waiting list has a row for each campaign, soonest first, and my own requ
   expect((await readWaiting(desk(), scope, { cursor: own.id, limit: 3 })).mine).toMatchObject([
     { title: 'Urgent' },
   ]);
+});
+
+test('a list leaves out a draft with a remark, also one that comes after the list was shown', async () => {
+  const { views, flow, people } = await start(['Sam', 'Kim', 'Ola']);
+  const remark = (view: ReviewView) =>
+    people.answer(view, 'bo', { comments: [{ severity: 'minor', text: 'wrong price' }] });
+  const reason = 'It has a remark to read first. bo: wrong price';
+  await remark(views[0]!);
+  const { offer } = stepOf('list', await listStep(flow));
+  expect(offer.leftOut).toMatchObject([{ id: views[0]!.id, reason }]);
+  await remark(views[1]!);
+  expect((await approveList(flow, offer)).outcome).toMatchObject({
+    count: 1,
+    leftOut: [{ id: views[1]!.id, reason }],
+  });
+});
+
+test('pending approvals are not called approved, and their drafts are not offered again', async () => {
+  const { views, flow, answer, told, people } = await start(['Sam', 'Kim', 'Ola']);
+  people.channel.hearRefusals = () => Promise.reject(new DeliveryFault('Slow down.', { retryAfter: 30_000 }));
+  const next = await answer(views[0]!, { verdict: 'approve', confirms: [] });
+  expect(told(next)).toContain('Your approval is pending');
+  expect(stepOf('draft', next).view.id).toBe(views[1]!.id);
+  const end = stepOf('end', await approveList(flow, stepOf('list', await listStep(flow)).offer));
+  expect(told(end)).toMatch(/^Your approval of 2 drafts is pending/);
+});
+
+test('a fix says whose approval it voids, and spares one that was given since', async () => {
+  const { views, flow, answer, open, people } = await start(['Sam']);
+  for (const name of ['Kim', 'Ola']) views.push(await open(draftFor(name), { quorum: 2 }));
+  await people.answer(views[1]!, 'bo', { verdict: 'approve' });
+  const content = JSON.parse(JSON.stringify(views[0]!.content).replace('40%', '15%'));
+  const { offer } = stepOf('fix', await answer(views[0]!, { content }));
+  expect(describeFix(offer).text).toContain('This voids the approval by bo of 1 draft.');
+  await people.answer(views[2]!, 'bo', { verdict: 'approve' });
+  expect((await applyFix(flow, offer)).outcome).toMatchObject({
+    count: 1,
+    leftOut: [{ id: views[2]!.id, reason: expect.stringContaining('bo has approved it meanwhile') }],
+  });
 });
