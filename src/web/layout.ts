@@ -1,3 +1,4 @@
+import type { Tone } from '../present/section.ts';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { hashSource, markup, type Child } from './markup/markup.ts';
@@ -65,6 +66,6 @@ ${code.map((source) => markup`<script type="module">${{ html: source }}</script>
   return { html, policy: policy.join('; ') };
 }
 
-export function notice(tone: 'good' | 'bad' | 'plain', ...message: Child[]): Child {
+export function notice(tone: Tone, ...message: Child[]): Child {
   return markup`<p class="notice ${tone}" role="${tone === 'bad' ? 'alert' : 'status'}">${message}</p>`;
 }

@@ -82,6 +82,26 @@ test('through a service, edited text is approved only by its version, and a reje
   expect(await gate.wait(other)).toMatchObject({ outcome: 'rejected', reason: 'Wrong price' });
 });
 
+test('a script approves over a remark only by naming it, and a late rejection stops the claim', async () => {
+  const { run, reviewer, askInbox, gate } = await startTerminal();
+  const [ana, ben] = [await reviewer('Ana'), await reviewer('Ben')];
+  const id = await askInbox();
+  await ben.decide(id, { choice: 'comment', reason: 'wrong price' });
+  const approve = (...flags: string[]) =>
+    run(['approve', id, ...flags], { HUMAN_GATE_REVIEWER_SECRET: ana.secret });
+  for (const flags of [[], [], ['--confirm', 'c2']])
+    expect(await approve(...flags)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/> wrong price\s+.*--confirm c1/),
+    });
+  expect(await approve('--confirm', 'c1')).toMatchObject({ code: 0, stdout: 'Approved by Ana.\n' });
+  expect(await approve('--reject')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('it is now stopped'),
+  });
+  await expect(gate.claim(id, DRAFT)).rejects.toMatchObject({ code: 'not-approved' });
+});
+
 /** Runs a command on a terminal, and types each answer once its prompt has appeared. */
 const AT_A_TERMINAL = `
 import os, pty, sys
@@ -90,7 +110,7 @@ pid, terminal = pty.fork()
 if pid == 0:
     os.execv(command[0], command)
 seen = b''
-for prompt, answer in [(b'secret: ', secret), (b'[y/N] ', 'y'), (b'Approved by', '')]:
+for prompt, answer in [(b'secret: ', secret), (b'text? [y/N] ', 'y'), (b'anyway? [y/N] ', 'y'), (b'Approved by', '')]:
     while prompt not in seen:
         seen += os.read(terminal, 4096)
     if answer:
@@ -99,16 +119,20 @@ os.waitpid(pid, 0)
 sys.stdout.buffer.write(seen)
 `;
 
-test.skipIf(lacks('python'))('at a terminal it asks for the secret unseen, then for a yes', async () => {
-  const { launch, reviewer, askInbox, statusOf } = await startTerminal();
-  const { secret } = await reviewer('Ana');
-  const id = await askInbox();
-  const { stdout } = await startProgram(
-    'python3',
-    ['-c', AT_A_TERMINAL, secret, process.execPath, COMMAND, 'approve', id],
-    launch,
-  ).exited;
-  expect(stdout).toMatch(/40% off[^]*Approve this text\?/);
-  expect(stdout).not.toContain(secret);
-  expect(await statusOf(id)).toBe('approved');
-});
+test.skipIf(lacks('python'))(
+  'at a terminal it asks for the secret unseen, then for a yes, and another after a remark',
+  async () => {
+    const { launch, reviewer, askInbox, statusOf } = await startTerminal();
+    const { secret } = await reviewer('Ana');
+    const id = await askInbox();
+    await (await reviewer('Ben')).decide(id, { choice: 'comment', reason: 'wrong price' });
+    const { stdout } = await startProgram(
+      'python3',
+      ['-c', AT_A_TERMINAL, secret, process.execPath, COMMAND, 'approve', id],
+      launch,
+    ).exited;
+    expect(stdout).toMatch(/40% off[^]*Approve this text\?[^]*> wrong price[^]*Approve anyway\?/);
+    expect(stdout).not.toContain(secret);
+    expect(await statusOf(id)).toBe('approved');
+  },
+);

@@ -61,6 +61,36 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     ]);
   });
 
+  test('a comment on the second of two equal phrases marks the second', async () => {
+    const { ask } = await startSite();
+    const page = await visit((await ask('A\u200b ten now,\r\nand ten later.')).link);
+    await page.locator('.field .text').evaluate(({ lastChild }) => {
+      const at = lastChild!.textContent!.lastIndexOf('ten');
+      getSelection()!.setBaseAndExtent(lastChild!, at, lastChild!, at + 'ten'.length);
+    });
+    await press(page, 'Comment');
+    await page.keyboard.type('Five.');
+    await page.reload();
+    await send(page, 'Request changes');
+    expect(await page.locator('.quoted').evaluate((mark) => mark.nextSibling?.textContent)).toBe(' later.');
+  });
+
+  test('a repeated Ctrl+Enter does not confirm a remark, and the keyboard alone can', async () => {
+    const { askInbox, reviewer, statusOf } = await startSite();
+    const ana = await reviewer('Ana');
+    const id = await askInbox();
+    await (await reviewer('Ben')).decide(id, { choice: 'comment', reason: 'no, wrong price' });
+    const page = await visit(`${ana.home}/reviews/${id}`, { extraHTTPHeaders: { cookie: ana.cookie } });
+    await page.keyboard.press('a');
+    await page.keyboard.press('Control+Enter');
+    await page.locator('#confirm:focus').waitFor();
+    await page.keyboard.press('Control+Enter');
+    expect(await faultsOf(page)).toEqual([]);
+    expect(await statusOf(id)).toBe('pending');
+    for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+    await expect.poll(() => statusOf(id)).toBe('approved');
+  });
+
   test('without scripts, Enter only previews, and edits and several comments go through', async () => {
     const { ask, gate, statusOf } = await startSite(undefined, '/tools/gate');
     const { id, link } = await ask();

@@ -18,7 +18,8 @@ export async function startSite(store: GateConfig = { dataDir: scratchFolder() }
   const url = `http://127.0.0.1:${port}${path}`;
   const config = { ...store, port, ...(path && { publicUrl: url }) };
   const people = deskChannel();
-  const gate = startGate({ ...config, channels: [people.channel] });
+  const clients = deskChannel({ name: 'client', isOutside: async () => true });
+  const gate = startGate({ ...config, channels: [people.channel, clients.channel] });
   const service = await openRuntime({ config });
   onTestFinished(() => service.close());
   await service.startListening();
@@ -36,6 +37,7 @@ export async function startSite(store: GateConfig = { dataDir: scratchFolder() }
     config,
     gate,
     people,
+    clients,
     service,
     /** Opens a review on a channel that hands out links. */
     async ask(content: unknown = DRAFT, options: ReviewOptions = {}) {

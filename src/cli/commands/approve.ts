@@ -6,8 +6,11 @@ import { readCoreSettings } from '../../app/core-settings.ts';
 import type { Answer } from '../../gate/channel.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
 import type { Refusal } from '../../gate/review/events.ts';
+import { TOO_LATE } from '../../gate/review/late-words.ts';
+import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { reviewAsText } from '../../present/plain-text.ts';
+import { APPROVAL_RECORDED } from '../../present/standing.ts';
 import { answerAtService, answerAtTerminal, type Decision } from '../../web/inbox/terminal-routes.ts';
 import { EXIT, outputOption, printAs, printJson, tell, type OutputFlags } from '../output.ts';
 import { withStore } from '../with-store.ts';
@@ -16,9 +19,11 @@ interface Flags extends OutputFlags {
   reject?: boolean;
   reason?: string;
   seen?: string;
+  confirm?: string;
 }
 
 const SECRET = 'HUMAN_GATE_REVIEWER_SECRET';
+const UNCONFIRMED = { code: 'unconfirmed', message: 'The review is as it was.' } as const;
 
 export function define(command: Command): void {
   command
@@ -26,6 +31,7 @@ export function define(command: Command): void {
     .option('--reject', 'reject it instead')
     .option('--reason <text>', 'why it is rejected, or approved over a blocking finding')
     .option('--seen <version>', 'decide only if the text is still this version')
+    .option('--confirm <ids>', 'approve despite these remarks, such as c1,c2')
     .addOption(outputOption())
     .addHelpText('after', `\nIt asks for your reviewer secret, or reads it from ${SECRET}.`)
     .action(async (given: string, flags: Flags) => {
@@ -50,16 +56,18 @@ async function readSecret(): Promise<string> {
 }
 
 async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer>): Promise<void> {
-  const { reject, reason, seen, output } = flags;
-  function refuse(error: Refusal | { code: 'unconfirmed'; message: string }): void {
+  const { reject, reason, seen, confirm, output } = flags;
+  function refuse(error: Refusal | typeof UNCONFIRMED): void {
     process.exitCode = EXIT.refused;
     if (output === 'json') printJson({ error });
     tell(`Nothing was decided. ${error.message}`);
   }
 
   const before = await ask();
-  if (!before.accepted) return refuse(before.refusal);
-  const { view } = before;
+  // A rejection that comes too late is still sent, because it may stop an approval that has not been used.
+  if (!before.accepted && !(reject && before.view && TOO_LATE.has(before.refusal.code)))
+    return refuse(before.refusal);
+  const view = before.view as ReviewView;
   const version = versionOf(view);
   tell(`${reviewAsText(view)}\n\nReview ${view.id}, version ${version}`);
 
@@ -71,19 +79,36 @@ async function decide(flags: Flags, ask: (decision?: Decision) => Promise<Answer
       code: 'stale',
       message: `The text may have changed since you saw it. Read it above, then pass --seen ${version}`,
     });
-  if (
-    process.stdin.isTTY &&
-    !/^y(es)?$/i.test(await askAtTerminal(`${reject ? 'Reject' : 'Approve'} this text? [y/N] `))
-  )
-    return refuse({ code: 'unconfirmed', message: 'The review is still open.' });
+  if (process.stdin.isTTY && !(await saysYes(`${reject ? 'Reject' : 'Approve'} this text?`)))
+    return refuse(UNCONFIRMED);
 
   const verdict = reject ? 'reject' : 'approve';
-  const after = await ask({ id: randomUUID(), seen: view.seen, verdict, reason });
+  const named = confirm?.toLowerCase().split(/[\s,]+/) ?? [];
+  const confirms = view.comments.map(({ id }) => id).filter((id) => named.includes(id));
+  const send = (): Promise<Answer> => ask({ id: randomUUID(), seen: view.seen, verdict, reason, confirms });
+  let after = await send();
+  while (after.refusal?.code === 'remark-unconfirmed') {
+    const { message, remarks = [] } = after.refusal;
+    confirms.push(...remarks);
+    if (!process.stdin.isTTY) {
+      const advice = `To approve all the same, pass --confirm ${confirms.join(',')}`;
+      return refuse({ ...after.refusal, message: `${message}\n\n${advice}` });
+    }
+    tell(message);
+    if (!(await saysYes('Approve anyway?'))) return refuse(UNCONFIRMED);
+    after = await send();
+  }
   if (!after.accepted) return refuse(after.refusal);
-  const { id, status, statusText } = after.view;
-  const text = status === 'pending' ? 'Your approval is recorded. Others have yet to answer.' : statusText;
-  printAs(output, { id, verdict, version, status }, text);
+  const {
+    pending,
+    view: { id, status, statusText },
+  } = after;
+  const text = pending ?? (status === 'pending' ? APPROVAL_RECORDED : statusText);
+  printAs(output, { id, verdict, version, status, ...(pending && { pending }) }, text);
 }
+
+const saysYes = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test(await askAtTerminal(`${question} [y/N] `));
 
 /** One typed line, or `''` after Ctrl-C or Ctrl-D. A `secret` is not echoed. */
 function askAtTerminal(question: string, { secret = false } = {}): Promise<string> {

@@ -25,7 +25,8 @@ function labelSendButton(): void {
   const withEdits = choice?.value === 'approve' && changes.childElementCount > 0 ? ' with edits' : '';
   const named = choice?.value === 'approve' ? 'Approve' : choice?.nextElementSibling?.textContent;
   const label = choice?.value === 'comment' ? 'Save without deciding' : named;
-  find('#send').textContent = label ? label + withEdits : 'Send decision';
+  const send = document.getElementById('send');
+  if (send) send.textContent = label ? label + withEdits : 'Send decision';
 }
 
 /** The server draws the diff with the same code that reads the edits, so the two cannot differ. It stores nothing. */
@@ -62,6 +63,7 @@ function addComment(about = selected): HTMLElement {
   ) as HTMLElement;
   find<Control>('[name=comment-field]', row).value = about?.field.dataset['field'] ?? '';
   find<Control>('[name=comment-quote]', row).value = about?.quote ?? '';
+  find<Control>('[name=comment-at]', row).value = String(about?.at ?? '');
   find('[data-remove]', row).hidden = false;
   return find('#new-comments').appendChild(row);
 }

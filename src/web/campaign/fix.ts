@@ -1,8 +1,10 @@
 import type { FixOffer } from '../../gate/campaign/fix-once.ts';
+import { approversOf } from '../../gate/campaign/waiting-for.ts';
 import { leaves } from '../../gate/content/content.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { describeFix } from '../../present/campaign.ts';
 import { asWordingChange } from '../../present/draft.ts';
+import { namesOf } from '../../present/section.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { changeRows } from '../review/sections.ts';
@@ -18,6 +20,14 @@ function recipientOf({ content, recipients }: ReviewView): string | undefined {
   return (to?.value as string | undefined) ?? recipients[0];
 }
 
+function voidedTag(view: ReviewView): Child {
+  const approvers = approversOf(view);
+  return (
+    approvers.length > 0 &&
+    markup`<span class="tag warning">Voids the approval by ${namesOf(approvers)}</span>`
+  );
+}
+
 /** The edit just made, previewed in each other draft that holds the same words. */
 export function fixOfferPage(nav: CampaignNav, offer: FixOffer, message: Child): WebPage {
   const { title, text } = describeFix(offer);
@@ -26,7 +36,7 @@ export function fixOfferPage(nav: CampaignNav, offer: FixOffer, message: Child):
   );
   const previews = offer.drafts.map(
     ({ view, changes }) =>
-      markup`<li>${tick(view, markup`<span dir="auto">${view.title} <span class="soft">${recipientOf(view)}</span></span>`)}
+      markup`<li>${tick(view, markup`<span dir="auto">${view.title} <span class="soft">${recipientOf(view)}</span> ${voidedTag(view)}</span>`)}
 <ul class="changed">${changeRows(changes.flatMap(asWordingChange), CONTEXT_LENGTH)}</ul></li>`,
   );
   return campaignPage(nav, title, [

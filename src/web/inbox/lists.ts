@@ -42,10 +42,14 @@ function badge({ status, deadline }: ReviewView): Child {
   );
 }
 
-function row({ view, group, title, excerpt, facts: [asked, ...facts] }: ReviewRow, home: string): Child {
+function row(
+  { view, group, title, excerpt, remark, facts: [asked, ...facts] }: ReviewRow,
+  home: string,
+): Child {
   const url = group ? `${home}/campaigns/${view.id}/next` : `${home}/reviews/${view.id}`;
   return markup`<li><a href="${url}"><span class="top"><strong dir="auto">${title}${group && markup` <span class="tag">${group.size}</span>`}</strong> ${badge(view)}</span>
 ${excerpt !== '' && markup`<span class="excerpt" dir="auto">${excerpt}</span>`}
+${remark !== undefined && markup`<span class="excerpt remark" dir="auto">Remark by ${remark}</span>`}
 <span class="facts">${[`${asked} ${fromNow(view.createdAt)}`, ...facts].map((fact) => markup`<span>${fact}</span> `)}</span></a></li>`;
 }
 

@@ -11,6 +11,7 @@ const Decision = z.strictObject({
   seen: z.strictObject({ stage: z.int(), hash: z.string() }),
   verdict: z.enum(['approve', 'reject']),
   reason: z.string().optional(),
+  confirms: z.array(z.string()).optional(),
 });
 export type Decision = z.infer<typeof Decision>;
 

@@ -1,8 +1,9 @@
-import { hasApproved } from '../../gate/campaign/waiting-for.ts';
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { oneLine } from '../../gate/text/reveal.ts';
 import { toneOf } from '../../present/notes.ts';
+import { describeOwnApproval } from '../../present/standing.ts';
 import { notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { timeElement } from '../markup/time.ts';
@@ -27,7 +28,18 @@ function describe({ type, actor, data }: AuditEntry, home: string): Child {
     case 'edited':
       return `${actor.name} edited the draft`;
     case 'commented':
-      return `${actor.name} added ${field('severity')} comment ${field('id')}`;
+      if (data['late']) return `${actor.name} wrote after the end: ${oneLine(field('text'), 200)}`;
+      return data['remark']
+        ? `${actor.name} left remark ${field('id')}: ${oneLine(field('text'), 200)}`
+        : `${actor.name} added ${field('severity')} comment ${field('id')}`;
+    case 'remarks-confirmed':
+      return `${actor.name} confirmed reading ${(data['comments'] as string[]).join(', ')}`;
+    case 'approval-held':
+      return `${actor.name} approved, which did not count yet${reason}`;
+    case 'approval-lapsed':
+      return `The approval by ${(data['of'] as { name: string }).name} lapsed through ${actor.name}’s ${field('cause')}`;
+    case 'replies-unread':
+      return `The replies in ${field('address')} could not be read before an approval. ${field('cause')}`;
     case 'settled':
       return `${actor.name} ${field('how')} ${field('comment')}${reason}`;
     case 'decided':
@@ -56,11 +68,10 @@ export function stepLinks({ id }: ReviewView, home: string): Child {
 
 /** The outcome of the review that the person has just left. */
 export function lastOutcome(view: ReviewView, person: Person, home: string): Child {
-  const counted = view.status === 'pending' && hasApproved(view, person);
-  const tone = toneOf(view.status) === 'good' || counted ? 'good' : 'plain';
+  const own = describeOwnApproval(view, person);
   return notice(
-    tone,
+    own?.tone ?? (toneOf(view.status) === 'good' ? 'good' : 'plain'),
     markup`<a href="${home}/reviews/${view.id}">${view.title}</a>: `,
-    counted ? 'Your approval is recorded.' : view.statusText,
+    own?.text ?? view.statusText,
   );
 }

@@ -6,7 +6,7 @@ import { markup, options, verbatim, type Child } from '../markup/markup.ts';
 import type { NewComment, PostedForm } from './form.ts';
 import { noteRow } from './sections.ts';
 
-const BLANK: NewComment = { severity: DEFAULT_SEVERITY, text: '', field: '', quote: '' };
+const BLANK: NewComment = { severity: DEFAULT_SEVERITY, text: '', field: '', quote: '', at: '' };
 
 /** The open objections, each with the choices that settle or repeat it. */
 export function objectionsCard({ objections }: ReviewForm, posted: PostedForm, url: string): Child {
@@ -46,12 +46,13 @@ export function commentsCard(
     text,
     field,
     quote,
+    at,
   }: NewComment): Child => markup`<div class="new-comment" role="group" aria-label="New comment">
 <label class="labelled whole">Comment<textarea name="comment-text" rows="2" dir="auto">\n${verbatim(text)}</textarea></label>
 <label class="labelled">Severity<select name="comment-severity">${options(severityOptions, severity)}</select></label>
 <label class="labelled">About<select name="comment-field">${options(anchors, field)}</select></label>
 <label class="labelled whole">Quoted words <span class="soft">(optional)</span><textarea name="comment-quote" rows="1" dir="auto">\n${verbatim(quote)}</textarea></label>
-<button type="button" class="quiet whole" data-remove hidden>Remove</button>
+<input type="hidden" name="comment-at" value="${verbatim(at)}"><button type="button" class="quiet whole" data-remove hidden>Remove</button>
 </div>`;
   const typed = posted.step === 'add-comment' ? [...posted.comments, BLANK] : posted.comments;
   return markup`<section class="card" id="comments">

@@ -1,8 +1,10 @@
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
+import type { Warning } from '../../present/read-answer.ts';
 import type { ReviewForm } from '../../present/review-form.ts';
-import { markup, verbatim, type Child } from '../markup/markup.ts';
+import { hiddenInput, markup, prose, verbatim, type Child } from '../markup/markup.ts';
 import type { PostedForm } from './form.ts';
+import { noteRow } from './sections.ts';
 
 const SHORTCUT_KEYS: Record<string, string> = {
   approve: 'a',
@@ -56,4 +58,20 @@ ${toSettle(form)}${reasonInput(form, posted)}
 <button id="send" class="primary" name="step" value="send">Send decision</button>
 ${showsKeys && markup`<p class="keys soft" hidden><kbd>Ctrl</kbd> <kbd>Enter</kbd> sends</p>`}
 </section>`;
+}
+
+/** Stands in for the decision. Its button is not `#send`, so a repeated Ctrl+Enter confirms nothing. */
+export function confirmationCard(
+  { text, notes, key }: Warning,
+  form: ReviewForm,
+  posted: PostedForm,
+  url: string,
+): Child {
+  const approves = posted.choice === 'approve';
+  return markup`<section class="card asks" id="confirm" tabindex="-1" autofocus aria-labelledby="confirm-title">
+<h2 id="confirm-title">${approves ? 'Not approved yet' : 'Not saved yet'}</h2><p role="alert">${prose(text)}</p>
+${notes.length > 0 && markup`<ul class="rows">${notes.map((note) => noteRow(note, url))}</ul>`}
+${hiddenInput('warned', key)}${hiddenInput('choice', posted.choice)}${reasonInput(form, posted)}
+<div class="buttons"><button class="primary" name="step" value="send">${approves ? 'Approve anyway' : 'Save anyway'}</button>
+<button name="step" value="reconsider" formnovalidate>Change my answer</button></div></section>`;
 }

@@ -6,6 +6,7 @@ import type { FormField } from '../../present/review-form.ts';
 import type { DraftField } from '../../present/section.ts';
 import { hiddenInput, markup, options, prose, verbatim, type Child } from '../markup/markup.ts';
 import { digestOf, inputValue } from './form.ts';
+import { offsetOnPage } from './quotes.ts';
 
 const BOOLEANS = ['true', 'false'].map((word) => [word, word] as const);
 
@@ -54,8 +55,8 @@ export function fieldRow(
   const long = (multiline && kind === 'text') || label.length > 24;
   // Where an input cannot spell out hidden characters, the text that does stays beside it.
   const replaced = editable !== undefined && inputValue(editable) === revealHidden(editable.value);
-  const quotes = view.comments.flatMap(
-    ({ anchor, settled }) => (anchor?.path === path && !settled && anchor.quote) || [],
+  const quotes = view.comments.flatMap(({ anchor, settled }) =>
+    anchor?.path === path && !settled && anchor.quote ? anchor : [],
   );
   const marked = quotes.length === 0 && markedRuns(field, compared)?.map(comparedRun);
   return markup`<div class="field${long && ' long'}${CODE.test(path) && ' code'}" data-field="${id}">
@@ -85,10 +86,13 @@ function comparedRun({ kind, text }: ComparedRun): Child {
   return markup`<span class="lacks" role="img" aria-label="(Other drafts have: ${text})" title="Other drafts have this here. This one does not." data-words="${text}"></span>`;
 }
 
-function withQuotesMarked(value: string, quotes: string[]): Child {
+function withQuotesMarked(value: string, quotes: { quote: string; at?: number | undefined }[]): Child {
   // Spelt out first, since a cut could part a joiner from the letters that make it ordinary.
   const text = revealHidden(value);
-  const spans = quotes.map(revealHidden).map((quote) => ({ at: text.indexOf(quote), quote }));
+  const spans = quotes.map(({ quote, at }) => ({
+    at: offsetOnPage(value, quote, at) ?? -1,
+    quote: revealHidden(quote),
+  }));
   const parts: Child[] = [];
   let end = 0;
   for (const { at, quote } of spans.toSorted((a, b) => a.at - b.at)) {

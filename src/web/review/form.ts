@@ -16,6 +16,8 @@ export interface NewComment {
   /** A field's id, or `''` for the whole draft. */
   field: string;
   quote: string;
+  /** Where on the page the quote was selected, within its field. */
+  at: string;
 }
 
 /** All that a person has put into the review page, as they typed it. */
@@ -34,6 +36,8 @@ export interface PostedForm {
   step: string;
   /** Names the text about which the page has given its warning. */
   warned: string;
+  /** The ids of the remarks over which the person lets someone else's approval through. */
+  confirms: string[];
 }
 
 /** An input spells out hidden characters too, so that they can be deleted, unless that could not be undone exactly. */
@@ -58,7 +62,7 @@ export const digestOf = (text: string): string => sha256(asReturned(text)).slice
 export function readForm(posted: URLSearchParams): PostedForm {
   const values = new Map(posted);
   const one = (name: string): string => values.get(name) ?? '';
-  const [severities, anchors, quotes] = ['severity', 'field', 'quote'].map((part) =>
+  const [severities, anchors, quotes, offsets] = ['severity', 'field', 'quote', 'at'].map((part) =>
     posted.getAll(`comment-${part}`),
   );
   return {
@@ -76,6 +80,7 @@ export function readForm(posted: URLSearchParams): PostedForm {
         severity: severities?.[index] ?? DEFAULT_SEVERITY,
         field: anchors?.[index] ?? '',
         quote: quotes?.[index] ?? '',
+        at: offsets?.[index] ?? '',
       })),
     objections: Object.fromEntries(
       [...values].flatMap(([name, how]) =>
@@ -88,6 +93,7 @@ export function readForm(posted: URLSearchParams): PostedForm {
     choice: one('act') || one('choice'),
     step: one('act') ? 'send' : one('step'),
     warned: one('warned'),
+    confirms: one('confirms').split(' ').filter(Boolean),
   };
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
-import { hasApproved } from '../../gate/campaign/waiting-for.ts';
+import { awaitsVerdict } from '../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -8,11 +8,12 @@ import { versionOf } from '../../gate/service/links.ts';
 import { describeReview } from '../../present/describe-review.ts';
 import { draftFields } from '../../present/draft.ts';
 import type { Section } from '../../present/section.ts';
-import { notice, type WebPage } from '../layout.ts';
+import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { draftCard } from './draft.ts';
 import type { PostedForm } from './form.ts';
 import { formInputs, type FormInputs } from './inputs.ts';
+import { personalNotices, type Reader } from './notices.ts';
 import { card, factRow, sectionHtml } from './sections.ts';
 import { unsent } from './unsent.ts';
 
@@ -20,17 +21,11 @@ import { unsent } from './unsent.ts';
 const SHORT_TEXT = 400;
 const FEW_FINDINGS = 4;
 
-export interface ReviewPage {
-  view: ReviewView;
-  person: Person;
-  /** The page's own path. */
-  url: string;
-  /** Why this person can only read, if that is so. */
-  closed: string | undefined;
+export interface ReviewPage extends Reader {
+  /** Asks for one more press under a warning, in place of the decision. */
+  confirming?: boolean;
   /** What they have typed so far. */
   form?: PostedForm | undefined;
-  /** What came of their last act. */
-  message?: Child;
   surround?: PageContext | undefined;
 }
 
@@ -50,7 +45,14 @@ export function reviewPage(page: ReviewPage): WebPage {
   const { view, person, url, closed, surround } = page;
   const inputs =
     closed === undefined
-      ? formInputs(view, person, url, page.form, surround && { skip: surround.campaign?.skip })
+      ? formInputs(
+          view,
+          person,
+          url,
+          page.form,
+          surround && { skip: surround.campaign?.skip },
+          page.confirming,
+        )
       : undefined;
   const slots = placeSections(page, inputs);
   const next =
@@ -64,7 +66,7 @@ ${inputs ? inputs.notices : page.form && unsent(page.form, draftFields(view))}${
 <button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
 ${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', surround?.csrf)}
 <p id="moved" class="notice warning top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
-${columns}
+${inputs?.confirmation}${columns}
 <div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>
 </form>`;
   return {
@@ -75,7 +77,7 @@ ${columns}
       markup`<div class="heading"><h1 dir="auto">${prose(view.title)}</h1>${slots.heading}</div>`,
       page.message,
       slots.top,
-      personalNotice(page),
+      personalNotices(page, surround?.csrf),
       inputs ? form : columns,
     ],
     scripts: [
@@ -118,22 +120,20 @@ function placeSections({ view, url, surround }: ReviewPage, inputs: FormInputs |
   return slots;
 }
 
-/** Where this person stands in a review that is still pending. */
-function personalNotice({ view, person, closed }: ReviewPage): Child {
-  if (view.status !== 'pending') return undefined;
-  const signedOff = view.copyStage < view.stage && view.reviewers.some(({ id }) => id === person.id);
-  if (hasApproved(view, person) || signedOff)
-    return notice('good', 'Your approval is recorded. Others have yet to answer.');
-  return view.open && closed !== undefined && notice('plain', closed);
-}
-
 /** Changes whenever someone else's action makes an open page out of date. */
-export function changeMarker({ status, open, seen, reviewers, comments }: ReviewView): string {
-  return sha256(JSON.stringify([status, open, seen, reviewers, comments])).slice(0, 16);
+export function changeMarker({
+  status,
+  open,
+  seen,
+  reviewers,
+  comments,
+  pendingApprovals,
+}: ReviewView): string {
+  return sha256(JSON.stringify([status, open, seen, reviewers, comments, pendingApprovals])).slice(0, 16);
 }
 
 /** The browser's storage key for unsent typing. It changes once that is sent, so nothing is restored twice. */
 function typingKey(view: ReviewView, person: Person): string {
   const said = view.comments.filter(({ author }) => samePerson(author, person)).length;
-  return [view.id, versionOf(view), person.id, said, hasApproved(view, person)].join(':');
+  return [view.id, versionOf(view), person.id, said, !awaitsVerdict(view, person)].join(':');
 }

@@ -2,6 +2,7 @@ import { create as contentDisposition } from 'content-disposition';
 import { Hono, type Context } from 'hono';
 import type { Desk, FollowedLink } from '../../gate/channel.ts';
 import { sha256 } from '../../gate/content/json.ts';
+import type { Refusal } from '../../gate/review/events.ts';
 import { personKey } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
@@ -10,7 +11,7 @@ import { draftFields } from '../../present/draft.ts';
 import { notice } from '../layout.ts';
 import { markup } from '../markup/markup.ts';
 import { behind, postedBy, show, showMessage } from '../respond.ts';
-import { answer } from './answer.ts';
+import { answer, letThrough, type Answered } from './answer.ts';
 import { editedContent, fittingEdits, readForm, type PostedForm } from './form.ts';
 import { htmlPreview } from './html-preview.ts';
 import { ownEdits } from './inputs.ts';
@@ -20,7 +21,7 @@ const OLD_LINK =
   'The text has changed since this link was made, so it only reads. This is the current text. To answer, use the newest link in your mail, or get a new one from the card in Slack.';
 
 /** Refusals that the person can fix in the form. */
-const FIXABLE = /^(invalid|locked|reason-needed|objection-open)$/;
+const FIXABLE = /^(invalid|locked|reason-needed|objection-open|remark-unconfirmed)$/;
 const PREVIEW_POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox";
 const NO_PREVIEW =
@@ -53,25 +54,37 @@ export function reviewRoutes(
     const outdated = !visit.surround && (!visit.current || versionOf(view) !== versionOf(visit.view));
     const closed = refusal?.message ?? (outdated ? OLD_LINK : undefined);
     const { person, url } = visit;
-    return { view, person, url, closed, form, surround: await visit.surround?.(view) };
+    const mayLetThrough = !refusal || refusal.code === 'moved-on';
+    return { view, person, url, closed, mayLetThrough, form, surround: await visit.surround?.(view) };
   }
 
   async function page(context: Context, visit: Visit): Promise<Response> {
-    const saved = context.req.query('sent') === 'comment' && visit.view.open;
-    const message = saved && notice('plain', 'Saved. The review is still open.');
+    const sent = context.req.query('sent');
+    const message =
+      sent === 'through'
+        ? notice('plain', 'Your confirmation is recorded.')
+        : sent === 'comment' && visit.view.open && notice('plain', 'Saved. The review is still open.');
     return show(context, reviewPage({ ...(await pageOf(visit)), message }));
   }
 
   async function post(context: Context, visit: Visit): Promise<Response> {
     const posted = await postedBy(context);
     const form = readForm(posted);
-    if (/^(preview|edit|add-comment|discard)$/.test(form.step)) {
-      const drawn = await pageOf(visit, form.step === 'discard' ? { ...form, edits: [] } : form);
+    if (/^(preview|edit|add-comment|discard|reconsider)$/.test(form.step)) {
+      const undone = { discard: { edits: [] }, reconsider: { choice: '' } }[form.step];
+      const drawn = await pageOf(visit, { ...form, ...undone });
       return show(context, reviewPage(forVersionShown(drawn)));
     }
 
     const id = `page:${sha256(`${personKey(visit.person)}\n${posted.toString()}`).slice(0, 32)}`;
-    const { view, refusal, commentsKept } = await answer(desk, visit, form, id);
+    if (form.step === 'let-through') {
+      const { refusal } = await letThrough(desk, visit, form, id);
+      if (!refusal) return context.redirect(`${visit.url}?sent=through`, 303);
+      const message = notice('bad', refusal.message);
+      return show(context, reviewPage({ ...(await pageOf(visit)), message }), statusOf(refusal));
+    }
+    const answered = await answer(desk, visit, form, id);
+    const { view, refusal } = answered;
     if (!refusal) {
       const stays = form.choice === 'comment' && view.open;
       const onward = await visit.onward?.(view, stays);
@@ -81,13 +94,8 @@ export function reviewRoutes(
         !visit.surround && form.edits.length > 0 && new URL(await desk.link(view, visit.person)).pathname;
       return context.redirect(`${renewed || visit.url}?sent=comment`, 303);
     }
-    const lead = commentsKept
-      ? 'Your comments were added, but not your decision.'
-      : 'Your answer was not sent.';
-    const drawn = await pageOf(visit, commentsKept ? { ...form, comments: [] } : form);
-    const message = notice('bad', markup`<b>${lead}</b> `, drawn.closed === undefined && refusal.message);
-    const status = FIXABLE.test(refusal.code) ? 422 : refusal.code === 'not-eligible' ? 403 : 409;
-    return show(context, reviewPage(forVersionShown({ ...drawn, message })), status);
+    const drawn = withRefusal(await pageOf(visit, form), refusal, answered);
+    return show(context, reviewPage(forVersionShown(drawn)), statusOf(refusal));
   }
 
   async function download(context: Context, { view }: Visit): Promise<Response> {
@@ -122,6 +130,28 @@ export function reviewRoutes(
     )
     .get('/preview/:field', visited(preview))
     .get('/attachments/:index', visited(download));
+}
+
+const statusOf = ({ code }: Refusal): 403 | 409 | 422 =>
+  FIXABLE.test(code) ? 422 : code === 'not-eligible' ? 403 : 409;
+
+/** The page again, saying what became of the answer. Words that the gate has kept are not offered for copying. */
+function withRefusal(
+  page: ReviewPage,
+  refusal: Refusal,
+  { commentsKept, mustConfirm }: Answered,
+): ReviewPage {
+  const isOpen = page.closed === undefined;
+  if (mustConfirm && isOpen) return { ...page, confirming: true };
+  const { kept } = refusal;
+  const lead = commentsKept
+    ? 'Your comments were added, but not your decision.'
+    : kept
+      ? 'Your answer came too late to decide.'
+      : 'Your answer was not sent.';
+  const message = notice('bad', markup`<b>${lead}</b> `, (isOpen || kept) && refusal.message);
+  const taken = kept && !isOpen ? { comments: [], reason: '' } : commentsKept && { comments: [] };
+  return { ...page, message, form: page.form && { ...page.form, ...taken } };
 }
 
 /** A choice made on one version is never carried over to another. */

@@ -42,8 +42,8 @@ export function factRow({ time, ...fact }: Fact): Child {
   return markup`<li>${factText(fact)}${time !== undefined && markup` ${timeElement(time)} (<b>${fromNow(time)}</b>)`}</li>`;
 }
 
-function outcomeNotice({ tone, label, text }: Note): Child {
-  return markup`<p class="notice ${tone}" id="outcome"><b>${label}</b> <span class="text">${prose(text)}</span></p>`;
+function outcomeNotice({ tone, label, text }: Note, index: number): Child {
+  return markup`<p class="notice ${tone}"${index === 0 && markup` id="outcome"`}><b>${label}</b> <span class="text">${prose(text)}</span></p>`;
 }
 
 export function noteRow(

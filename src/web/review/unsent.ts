@@ -11,7 +11,7 @@ export function unsent(typed: Partial<PostedForm>, fields: { id: string; label: 
     ]),
     ...comments.map(({ severity, quote, text }): [string, string] => [
       `Comment (${severity})${quote && ` on “${quote}”`}`,
-      text,
+      text.trim() === '' && quote !== '' ? '(no text)' : text,
     ]),
     ['Reason', reason],
     ['Reason for waiving', waiveReason],

@@ -12,6 +12,7 @@ export const INBOX = `
 .reviews a:focus-visible { outline-offset: -2px; border-radius: 9px; }
 .reviews .top { align-items: baseline; }
 .reviews strong { font-weight: 600; }
+.excerpt.remark { color: var(--amber); }
 .excerpt { display: block; margin: .05rem 0 .15rem; overflow: hidden; font-size: .925rem; text-overflow: ellipsis; white-space: nowrap; }
 .empty { padding: 3rem 1.25rem; text-align: center; }
 .empty b { font-size: 1.1rem; }

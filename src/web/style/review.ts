@@ -49,6 +49,12 @@ legend h2 { margin: 0; }
 #decision:has([value='approve']:checked) #send { background: var(--green); }
 #decision:has([value='reject']:checked) #send { background: var(--red); }
 #decision .keys.soft { margin-bottom: 0; text-align: center; }
+.asks { border: 2px solid var(--amber); outline: none; }
+.asks > h2 + p { margin: .2rem 0 .6rem; }
+.buttons { display: flex; flex-wrap: wrap; gap: .5rem; margin-top: .9rem; }
+.buttons > *, .buttons > button.primary { flex: 1 1 11rem; width: auto; max-width: 20rem; min-height: 2.75rem; margin: 0; }
+/* The second half of a double click must not confirm what nobody has read. */
+#confirm .primary { animation: settle .6s; }
 #moved { position: sticky; top: .5rem; z-index: 2; }
 #tools { position: absolute; z-index: 1; display: flex; padding: 2px; border-radius: 8px; background: var(--ink); user-select: none; }
 #tools button { border: 0; background: none; color: var(--paper); }

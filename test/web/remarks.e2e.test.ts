@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import type { ReviewOptions } from '../../src/index.ts';
+import { answerLink, openPage } from '../support/inbox.ts';
+import { browse } from '../support/walk.ts';
+import { DRAFT, startSite } from './setup.ts';
+
+const approve = { choice: 'approve' } as const;
+
+async function remarkedOn(options: ReviewOptions = {}) {
+  const site = await startSite();
+  const asked = await site.ask(DRAFT, options);
+  const remark = (text: string) =>
+    site.people.answer(asked.view, 'Ben', { comments: [{ severity: 'minor', text }] });
+  return { ...site, ...asked, remark };
+}
+
+test('a remark takes one more press, as does one that comes meanwhile, and typing is kept', async () => {
+  const { link, id, remark, statusOf, gate } = await remarkedOn();
+  await remark('no, <b>wrong</b> price');
+  const page = await browse(link);
+  expect(page.text).toContain('no, <b>wrong</b> price');
+  const typed = { ...approve, subject: 'Offer', reason: 'Checked.' };
+  await page.press('Send decision', typed);
+  const first = await page.press('Send decision', typed);
+  expect(first.text).toMatch(/Not approved yet[^]*wrong<\/b> price[^]*Approve anyway/);
+  const reconsidered = await first.press('Change my answer');
+  expect((await reconsidered.press('Send decision', approve)).text).toContain('Not approved yet');
+
+  await remark('and the date');
+  const second = await first.press('Approve anyway');
+  expect(second.text).toMatch(/Not approved yet[^]*and the date[^]*Approve anyway/);
+  expect(await statusOf(id)).toBe('pending');
+  for (const done of [await second.press('Approve anyway'), await second.press('Approve anyway')])
+    expect([done.status, done.text]).toEqual([200, expect.stringContaining('Approved with edits by Ana.')]);
+  expect(await gate.wait(id)).toMatchObject({ content: { subject: 'Offer' }, reason: 'Checked.' });
+});
+
+test.each(['approve', 'comment'])('an edit sent with %s warns that it voids an approval', async (choice) => {
+  const { link, view, linkTo } = await remarkedOn({ quorum: 2 });
+  await answerLink(await linkTo(view, 'Ben'), approve);
+  const warned = await (await browse(link)).press('Send decision', { choice, subject: 'Offer' });
+  expect(warned.text).toContain('voids the approval by Ben');
+  await warned.press(choice === 'approve' ? 'Approve anyway' : 'Save anyway');
+  expect((await openPage(await linkTo(view, 'Ben'))).text).toContain('The approval by Ben does not count');
+});
+
+test('a rejection from a page that has closed is kept once, and stops the claim', async () => {
+  const { link, id, view, linkTo, gate } = await remarkedOn();
+  const page = await openPage(link);
+  await answerLink(await linkTo(view, 'Ben'), approve);
+  await page.send({ choice: 'reject', reason: 'Wrong price.' });
+  const late = await page.send({ choice: 'reject', reason: 'Wrong price.' });
+  expect(late.text).toMatch(/too late to decide[^]*it is now stopped/);
+  expect(late.text.match(/Wrong price\./g)).toHaveLength(1);
+  await expect(gate.claim(id, DRAFT)).rejects.toMatchObject({ code: 'not-approved' });
+});
+
+test('a rejection of an older text holds the next approval', async () => {
+  const { link, view, linkTo } = await remarkedOn();
+  const page = await openPage(link);
+  await answerLink(await linkTo(view, 'Ben'), { choice: 'comment', edits: { subject: 'Offer' } });
+  expect((await page.send({ choice: 'reject', reason: 'Never.' })).text).toContain('Your words are kept');
+  expect((await answerLink(await linkTo(view, 'Ben'), approve)).text).toMatch(/Not approved yet[^]*Never\./);
+});
+
+test("a colleague whose stage is done lets an outsider's pending approval through", async () => {
+  const site = await startSite();
+  const { id, link, view } = await site.ask(DRAFT, { stages: [{ channel: 'client:kim' }] });
+  await answerLink(link, approve);
+  const kim = await site.service.desk.link(await site.clients.next(), site.clients.person('Kim'));
+  await site.people.answer(view, 'Ben', { reply: 'wait, margin?' });
+  const pending = await answerLink(kim, approve);
+  expect(pending.text).toContain('Your approval is pending');
+  expect(pending.text).not.toMatch(/margin|Let it through/);
+
+  const page = await browse(link);
+  expect(page.text).toMatch(/Kim approved[^]*wait, margin\?/);
+  expect((await page.press('Let it through')).status).toBe(422);
+  expect(await site.statusOf(id)).toBe('pending');
+  await page.press('Let it through', { confirms: 'c1' });
+  expect((await site.gate.wait(id)).approved).toBe(true);
+});
+
+test("an earlier round's page says that the next waits, and how it ended", async () => {
+  const { link, id, ask } = await remarkedOn();
+  await answerLink(link, { choice: 'request-changes', reason: 'Shorter.' });
+  const second = await ask({ ...DRAFT, subject: 'Offer' }, { revises: id });
+  const text = async () => (await openPage(link)).text;
+  await expect.poll(text).toContain('Round 2 is waiting for review.');
+  await answerLink(second.link, approve);
+  await expect.poll(text).toContain('Round 2: Approved by Ana.');
+});
+
+test('the inbox lists a remark, and its timeline has the confirmation and late words', async () => {
+  const { reviewer, askInbox } = await startSite();
+  const [ana, ben] = [await reviewer('Ana'), await reviewer('Ben')];
+  const id = await askInbox();
+  await ben.decide(id, { choice: 'comment', reason: 'Is 40% right?' });
+  expect((await ana.get('')).text).toContain('Remark by Ben: Is 40% right?');
+  const slower = await ben.get(`/reviews/${id}`);
+  const page = await browse(`${ana.home}/reviews/${id}`, ana.cookie);
+  await (await page.press('Send decision', approve)).press('Approve anyway');
+  await slower.send({ choice: 'reject', reason: 'It is not.' });
+  expect((await ana.get(`/reviews/${id}`)).text).toMatch(
+    /Ben left remark c1: Is 40% right\?[^]*Ana confirmed reading c1[^]*Ben wrote after the end: Reject: It is not\./,
+  );
+});
+
+test('a blocker with selected words and no text is refused, and stays in the form', async () => {
+  const { link, id, statusOf } = await remarkedOn();
+  const comments = [{ severity: 'blocker', quote: '40% off', text: '' }];
+  const refused = await answerLink(link, { ...approve, comments });
+  expect(refused.text).toContain('A comment has no text');
+  expect(refused.html).toContain('40% off</textarea>');
+  expect(await statusOf(id)).toBe('pending');
+});
