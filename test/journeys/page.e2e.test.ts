@@ -75,7 +75,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect(await page.locator('.quoted').evaluate((mark) => mark.nextSibling?.textContent)).toBe(' later.');
   });
 
-  test('a repeated Ctrl+Enter does not confirm a remark, and the keyboard alone can', async () => {
+  test('a repeated Ctrl+Enter does not confirm a remark, the keyboard alone can, and Back shows the outcome', async () => {
     const { askInbox, reviewer, statusOf } = await startSite();
     const ana = await reviewer('Ana');
     const id = await askInbox();
@@ -88,7 +88,9 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect(await faultsOf(page)).toEqual([]);
     expect(await statusOf(id)).toBe('pending');
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-    await expect.poll(() => statusOf(id)).toBe('approved');
+    await page.waitForURL(/decided/);
+    await page.goBack();
+    expect(await page.locator('#outcome').innerText()).toContain('Approved by Ana.');
   });
 
   test('without scripts, Enter only previews, and edits and several comments go through', async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { versionOf } from '../../src/gate/service/links.ts';
 import type { ReviewOptions } from '../../src/index.ts';
-import { answerLink, openPage } from '../support/inbox.ts';
+import { reviewRoutes } from '../../src/web/review/routes.ts';
+import { answerLink, openPage, readPage } from '../support/inbox.ts';
 import { browse } from '../support/walk.ts';
 import { DRAFT, startSite } from './setup.ts';
 
@@ -33,6 +35,27 @@ test('a remark takes one more press, as does one that comes meanwhile, and typin
   for (const done of [await second.press('Approve anyway'), await second.press('Approve anyway')])
     expect([done.status, done.text]).toEqual([200, expect.stringContaining('Approved with edits by Ana.')]);
   expect(await gate.wait(id)).toMatchObject({ content: { subject: 'Offer' }, reason: 'Checked.' });
+});
+
+test('a remark that the gate finds only on reading the thread leads to the same step', async () => {
+  const { link, view, people, id, statusOf } = await remarkedOn();
+  const desk = people.desk();
+  const comments = [{ severity: 'minor' as const, text: 'stop' }];
+  people.channel.hearRefusals = async () => {
+    await people.answer(view, 'Ben', { id: 'reply', comments });
+  };
+  const routes = reviewRoutes(desk, async () => ({
+    ...(await desk.follow(link.split('/').at(-1)!))!,
+    url: '/',
+  }));
+  const body = new URLSearchParams({ step: 'send', choice: 'approve', version: versionOf(view) });
+  const post = async () => readPage(await routes.request('/', { method: 'POST', body }));
+
+  const refused = await post();
+  expect(refused.text).toMatch(/Not approved yet[^]*stop[^]*Approve anyway/);
+  body.set('warned', refused.all('input').find(({ attribs }) => attribs.name === 'warned')!.attribs.value!);
+  await post();
+  expect(await statusOf(id)).toBe('approved');
 });
 
 test.each(['approve', 'comment'])('an edit sent with %s warns that it voids an approval', async (choice) => {

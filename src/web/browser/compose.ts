@@ -164,3 +164,5 @@ for (const extra of form.querySelectorAll<HTMLElement>('#select-hint, [data-remo
 labelSendButton();
 if (form.hasAttribute('data-posted')) keep();
 else restore();
+// Going back to the confirmation step then loads the review, where the browser would offer to post the form again.
+if (document.getElementById('confirm')) history.replaceState(null, '', location.href);
