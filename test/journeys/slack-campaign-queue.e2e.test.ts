@@ -195,7 +195,7 @@ test('an HTML draft shows its link targets and source, and warns before a one-si
   const modal = await openEditor(ana, card);
   modal.fill('html wording', modal.value('html wording').replace('40%', '15%'));
   await submit(modal, 'Approve');
-  await modal.waitFor({ text: /Not yet approved.*was edited/ });
+  await modal.waitFor({ text: /Nothing is saved yet.*was edited/ });
   expect(await status()).toBe('pending');
   await submit(modal);
   expect((await result()).content).toEqual({ ...MAIL, html: MAIL.html.replace('40%', '15%') });
@@ -210,7 +210,7 @@ test('emptying one of two bodies asks each question once', async () => {
   await submit(modal, 'Approve');
   await modal.select(modal.fields.find(({ options }) => options.includes('Empty text'))!.label, 'Empty text');
   await submit(modal);
-  await modal.waitFor({ text: 'Not yet approved' });
+  await modal.waitFor({ text: 'Nothing is saved yet' });
   await submit(modal);
   expect((await result()).content).toEqual({ ...MAIL, text: '' });
 });

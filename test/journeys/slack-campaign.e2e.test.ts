@@ -109,14 +109,14 @@ test('a single review goes out while a campaign is held up by 429s', async () =>
   slack.faults.clear();
 });
 
-test("a reply in a campaign's thread decides nothing, and its author is told once", async () => {
+test("a reply in a campaign's thread decides nothing, and its author is told each time", async () => {
   const { ana, ben, openCampaign } = await startCampaignGate();
   const { parent, statuses } = await openCampaign([letter(0)]);
   await ana.reply(parent, 'approve');
   await ana.reply(parent, 'reject: no');
   await ben.reply(parent, 'approve');
   await ben.waitForEphemeral({ text: 'decides nothing' });
-  expect(ana.ephemerals()).toHaveLength(1);
+  await expect.poll(() => ana.ephemerals({ text: 'decides nothing' })).toHaveLength(2);
   expect(await statuses()).toEqual(['pending']);
 });
 

@@ -157,6 +157,8 @@ test('a form that has gone stale shows the current text and keeps what was typed
   ]);
 
   await submit(modal, 'Approve');
+  expect(modal.text).toContain('voids the approval by Ana Silva');
+  await submit(modal);
   await card.waitFor({ text: '✅ Ben Okafor' });
   await ana.click(card, 'Approve');
   expect((await result()).content).toEqual({ ...DRAFT, subject: 'Our offer', body: 'What Ana wrote' });
