@@ -46,45 +46,47 @@ export async function catchUpOnDelivery(workspace: Workspace, view: ReviewView):
   if (receipt) await catchUpOn(workspace, receipt, 'first');
 }
 
-/** False if some thread should be read again later. */
-async function catchUpOnAll(workspace: Workspace): Promise<boolean> {
+/** Reads the `missed` threads, then those of waiting reviews. False if some thread should be read again later. */
+async function catchUpOnAll(workspace: Workspace, missed: Map<string, Thread>): Promise<boolean> {
   const { desk, stopped } = workspace;
   const read = new Set<string>();
-  let complete = true;
 
-  async function catchUpOnce(view: ReviewView): Promise<void> {
-    if (view.receipt === undefined) return;
-    const place = isInCampaign(view) ? await summaryThreadOf(workspace, view) : readReceipt(view.receipt);
+  async function catchUpOnce(place: Thread | undefined): Promise<void> {
+    stopped.throwIfAborted();
     if (!place || read.has(threadKey(place))) return;
     read.add(threadKey(place));
-    await retryRateLimited(stopped, () => catchUpOn(workspace, place, 'whenFree'));
+    missed.delete(threadKey(place));
+    await retryRateLimited(stopped, () => catchUpOn(workspace, place, 'whenFree')).catch((error: unknown) => {
+      const fault = faultOf(error, place.channel);
+      if (!(fault instanceof DeliveryFault && fault.permanent)) missed.set(threadKey(place), place);
+    });
   }
 
+  for (const place of missed.values()) await catchUpOnce(place);
   let cursor: string | undefined;
   do {
     const page = await desk.list({ channel: 'slack', waiting: true, cursor });
-    for (const view of page.items) {
-      stopped.throwIfAborted();
-      await catchUpOnce(view).catch((error: unknown) => {
-        const fault = faultOf(error, view.address);
-        if (!(fault instanceof DeliveryFault && fault.permanent)) complete = false;
-      });
-    }
+    for (const view of page.items.filter(({ receipt }) => receipt !== undefined))
+      await catchUpOnce(
+        isInCampaign(view) ? await summaryThreadOf(workspace, view) : readReceipt(view.receipt),
+      );
     cursor = page.next ?? undefined;
   } while (cursor);
-  return complete;
+  return missed.size === 0;
 }
 
 /** Returns a function that reads every waiting review's thread in the background, and retries until it has read all. */
-export function createCatchUp(workspace: Workspace): () => void {
+export function createCatchUp(workspace: Workspace): (missed?: Thread) => void {
   const { stopped, log } = workspace;
+  /** Threads that could not be read, or whose event could not be handled. Their reviews may have ended, and so be on no list. */
+  const missed = new Map<string, Thread>();
   let wanted = false;
   let running = false;
 
   async function run(): Promise<void> {
     for (let pause = 1000; wanted && !stopped.aborted; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
       wanted = false;
-      const complete = await catchUpOnAll(workspace).catch((error: unknown) => {
+      const complete = await catchUpOnAll(workspace, missed).catch((error: unknown) => {
         if (!stopped.aborted) log.warn({ cause: messageOf(error) }, 'Slack catch-up failed');
         return false;
       });
@@ -94,7 +96,8 @@ export function createCatchUp(workspace: Workspace): () => void {
     running = false;
   }
 
-  return () => {
+  return (thread) => {
+    if (thread) missed.set(threadKey(thread), thread);
     wanted = true;
     if (running) return;
     running = true;

@@ -1,4 +1,5 @@
 import type { App } from '@slack/bolt';
+import type { Thread } from '../../channels/slack/threads.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { takeReply } from './replies.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
@@ -8,7 +9,7 @@ const USE_THE_THREAD =
   "That did not decide anything, and is not kept with any review. Use the buttons on the card, or reply in the card's thread.";
 
 /** Events are acknowledged before they are handled, so `onMissed` must see to one that could not be. */
-export function handleMessages(app: App, workspace: Workspace, onMissed: () => void): void {
+export function handleMessages(app: App, workspace: Workspace, onMissed: (place: Thread) => void): void {
   /** The replies of one thread are taken in the order in which they came. */
   const turns = new Map<string, Promise<void>>();
 
@@ -30,7 +31,7 @@ export function handleMessages(app: App, workspace: Workspace, onMissed: () => v
     const taking = (turns.get(key) ?? Promise.resolve()).then(() =>
       takeReply(workspace, { channel, thread }, reply),
     );
-    const turn = taking.catch(onMissed);
+    const turn = taking.catch(() => onMissed({ channel, thread }));
     turns.set(key, turn);
     await turn;
     if (turns.get(key) === turn) turns.delete(key);

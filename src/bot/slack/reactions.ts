@@ -1,7 +1,7 @@
 import type { App } from '@slack/bolt';
 import { isCampaignThread } from '../../channels/slack/campaign/summary-message.ts';
 import type { Message } from '../../channels/slack/post-once.ts';
-import { readReceipt, timeOf } from '../../channels/slack/threads.ts';
+import { readReceipt, timeOf, type Thread } from '../../channels/slack/threads.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { isFirst } from '../../gate/records.ts';
 import type { SubmissionBody } from '../../present/read-answer.ts';
@@ -48,14 +48,14 @@ const NO = new Map(
 /** Names that workspaces give to emoji of their own. */
 const CUSTOM_NO = /^(no|nope|stop|rejected|reject|denied|blocked)$/;
 
-export function handleReactions(app: App, workspace: Workspace, onMissed: () => void): void {
+export function handleReactions(app: App, workspace: Workspace, onMissed: (place: Thread) => void): void {
   app.event('reaction_added', async ({ event }) => {
     const { item, item_user: author, reaction: name, user, event_ts: at } = event;
     try {
       if (author !== (await workspace.people.self()).userId) return;
       await takeReaction(workspace, { channel: item.channel, ts: item.ts, name, user, at });
     } catch (error) {
-      onMissed();
+      onMissed({ channel: item.channel, thread: item.ts });
       throw error;
     }
   });
@@ -88,7 +88,7 @@ export async function takeReaction(workspace: Workspace, reaction: Reaction): Pr
     messages = await answerReaction(workspace, found, { ...reaction, id }, remark);
   }
   if (at) await isFirst(records, id);
-  if (await isFirst(records, once)) tellWriter(workspace, to, ts, { messages });
+  if (await isFirst(records, once)) tellWriter(workspace, to, { messages });
 }
 
 async function answerReaction(

@@ -49,7 +49,7 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const first = await isFirst(records, editId ?? replyId);
   if (editId && !amends) await isFirst(records, replyId);
-  if (first) tellWriter(workspace, { ...place, user: reply.user }, reply.ts, feedback);
+  if (first) tellWriter(workspace, { ...place, user: reply.user }, feedback, reply);
 }
 
 function whyMistimed({ view: { open, shown }, posted }: FoundReview, at: number): string | undefined {

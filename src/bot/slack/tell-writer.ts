@@ -1,9 +1,16 @@
 import pRetry from 'p-retry';
 import { codeOf, didNothing } from '../../channels/slack/faults.ts';
 import type { Message } from '../../channels/slack/post-once.ts';
+import { plain, smallPrint, unescapeMarkup } from '../../channels/slack/text.ts';
+import { timeOf } from '../../channels/slack/threads.ts';
 import { perWorkspace, type Workspace } from '../../channels/slack/workspace.ts';
 import { messageOf } from '../../gate/errors.ts';
+import { oneLine } from '../../gate/text/reveal.ts';
 import { replyPrivately, textMessage, type Recipient } from './reply-privately.ts';
+import type { Reply } from './typed-reply.ts';
+
+/** Slack shows an ephemeral message only to someone who is there. A reply that is read later gets a direct message. */
+const STILL_THERE_FOR = 5 * 60_000;
 
 const MARKS = {
   counted: { emoji: 'white_check_mark', words: 'Your reply counted.' },
@@ -19,10 +26,10 @@ export interface Feedback {
 /** The feedback that is still on its way, which the bot waits for when it stops. */
 export const feedbackUnderWay = perWorkspace(() => new Set<Promise<void>>());
 
-/** Returns at once, because an approval may be waiting for the next reply to be read. `ts` is the reply's. */
-export function tellWriter(workspace: Workspace, to: Recipient, ts: string, feedback: Feedback): void {
+/** Returns at once, because an approval may be waiting for the next reply to be read. */
+export function tellWriter(workspace: Workspace, to: Recipient, feedback: Feedback, reply?: Reply): void {
   const underWay = feedbackUnderWay(workspace);
-  const telling: Promise<void> = tell(workspace, to, ts, feedback)
+  const telling: Promise<void> = tell(workspace, to, feedback, reply)
     .catch((error: unknown) => workspace.log.warn({ cause: messageOf(error) }, 'Slack private answer failed'))
     .finally(() => underWay.delete(telling));
   underWay.add(telling);
@@ -31,23 +38,31 @@ export function tellWriter(workspace: Workspace, to: Recipient, ts: string, feed
 async function tell(
   workspace: Workspace,
   to: Recipient,
-  timestamp: string,
   { mark, messages = [] }: Feedback,
+  reply: Reply | undefined,
 ): Promise<void> {
   const { web, stopped: signal } = workspace;
+  const gone = reply && Date.now() - timeOf(reply.edited?.ts ?? reply.ts) > STILL_THERE_FOR;
+  const deliver = ({ text, blocks }: Message): Promise<void> => {
+    if (!gone) return replyPrivately(workspace, to, { text, blocks });
+    const about = smallPrint(plain(`About your reply “${oneLine(unescapeMarkup(reply.text), 100)}”`));
+    return replyPrivately(workspace, { user: to.user }, { text, blocks: [about, ...blocks] });
+  };
   const send = (message: Message): Promise<void> =>
-    pRetry(() => replyPrivately(workspace, to, message), {
+    pRetry(() => deliver(message), {
       retries: 5,
       minTimeout: 250,
       signal,
       shouldRetry: ({ error }) => !didNothing(error) && codeOf(error) !== 'missing_scope',
     });
   for (const message of messages) await send(message);
-  if (!mark) return;
+  if (!mark || !reply) return;
 
   const { emoji: name, words } = MARKS[mark];
   // An app that was installed without `reactions:write` says it in words.
-  await web.reactions.add({ channel: to.channel ?? '', timestamp, name }).catch(async (error: unknown) => {
-    if (messages.length === 0 && codeOf(error) !== 'already_reacted') await send(textMessage(words));
-  });
+  await web.reactions
+    .add({ channel: to.channel ?? '', timestamp: reply.ts, name })
+    .catch(async (error: unknown) => {
+      if (messages.length === 0 && codeOf(error) !== 'already_reacted') await send(textMessage(words));
+    });
 }

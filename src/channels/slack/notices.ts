@@ -21,6 +21,7 @@ export async function postNotices(
   view: ReviewView,
   notices = noticesOf(view),
 ): Promise<void> {
+  const title = oneLine(view.title, 200);
   for (const notice of notices) {
     const { text, notes, to, confirms } = notice;
     const buttons = confirms ? [await answerButton(workspace, 'letThrough', view, { confirms })] : [];
@@ -30,7 +31,8 @@ export async function postNotices(
     const broadcast = mentions === '' && !isUserId(view.address);
     for (const [page, message] of pagedMessages(text, paragraphs, buttons).entries()) {
       if (page === 0 && mentions) message.blocks.unshift({ type: 'section', text: markup(`🔔 ${mentions}`) });
-      message.blocks.push(smallPrint(plain(oneLine(view.title, 200))));
+      message.blocks.push(smallPrint(plain(`About “${title}”`)));
+      message.text = `${title}: ${message.text}`;
       const posting = { channel, thread, key: `${noticeKey(view, notice)}:${page}` };
       await postOnce(workspace, { ...posting, broadcast: broadcast && page === 0 }, message).catch(
         ignoreCodes(/^thread_not_found$/),

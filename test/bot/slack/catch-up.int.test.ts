@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startGate } from '../../support/gate.ts';
-import { openEditor, startSlackGate } from '../../support/slack.ts';
+import { openEditor, skipTime, startSlackGate } from '../../support/slack.ts';
 
 test('with 120 cards waiting, a rejection typed while the gate was down beats a click after the restart', async () => {
   const timing = { rateLimitSpeed: 1, postBurst: 1000 };
@@ -45,4 +45,26 @@ test('while Slack rate limits, approvals are pending, and end as their threads s
   const lapsed = await remarked.card.waitForReply({ from: 'human-gate', text: 'Sam has left that firm' });
   expect(lapsed.pings).toEqual([ana.id]);
   expect(await remarked.status()).toBe('pending');
+});
+
+test('a reply that is read late is answered by direct message', async () => {
+  const { slack, ask, ana } = await startSlackGate();
+  const { card, result } = await ask();
+  await ask();
+  slack.faults.dropEvents();
+  await ana.reply(card, 'ok');
+  skipTime(10 * 60_000);
+  slack.faults.dropSockets();
+  await ana.click(await ana.waitForDirectMessage({ text: 'About your reply “ok”' }), 'Approve');
+  expect((await result()).approved).toBe(true);
+});
+
+test('a reply under a closed card is taken although Slack fails at first', async () => {
+  const { slack, ask, ana, ben } = await startSlackGate();
+  const { card, result } = await ask();
+  await ana.click(card, 'Approve');
+  await result();
+  slack.faults.fail('users.info', 503, { times: 2 });
+  await ben.reply(card, 'reject: wrong price');
+  await card.waitForReply({ from: 'human-gate', text: 'reject: wrong price' });
 });

@@ -161,6 +161,7 @@ test('a form that has gone stale shows the current text and keeps what was typed
   await submit(modal);
   await card.waitFor({ text: '✅ Ben Okafor' });
   await ana.click(card, 'Approve');
+  await ana.click(await ana.waitForEphemeral({ text: 'Shorter is better.' }), 'Approve anyway');
   expect((await result()).content).toEqual({ ...DRAFT, subject: 'Our offer', body: 'What Ana wrote' });
   expect(slack.violations()).toEqual([]);
 });

@@ -54,3 +54,12 @@ test('a remark on a draft takes one more press in the queue, and a double press 
   await press(queue);
   expect(await statuses()).toEqual(['approved']);
 });
+
+test('the queue says when an approval is pending', async () => {
+  const { slack, ask, press, ben } = await startCampaignGate();
+  const { status } = await ask();
+  const queue = await openQueue(ben, await ben.openHome(), 'Review');
+  slack.faults.fail('conversations.replies', 429, { retryAfter: 30 });
+  expect((await press(queue)).text).toMatch(/pending/i);
+  expect(await status()).toBe('pending');
+});
