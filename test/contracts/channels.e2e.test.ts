@@ -58,9 +58,9 @@ const DRIVERS: Record<string, Parameters<typeof channelContract>[0]> = {
         if (text) return answerLink(sent!.links[0]!, editOf(text));
         const pipe = await openRuntime({ config: gate, environment: env, listens: false });
         const reply = await sent!.reply(reason ? `${verdict}: ${reason}` : verdict);
-        return receive(createReceiver(pipe, readMailSettings(pipe)!), Buffer.from(reply), Date.now()).finally(
-          pipe.close,
-        );
+        return receive(createReceiver(pipe, readMailSettings(pipe)!), Buffer.from(reply), {
+          stampedAt: Date.now(),
+        }).finally(pipe.close);
       },
     };
   },

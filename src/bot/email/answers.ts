@@ -1,54 +1,107 @@
 import { randomUUID } from 'node:crypto';
+import type { Block } from '../../channels/email/body/blocks.ts';
+import { digestSubject } from '../../channels/email/digest/digest-mails.ts';
 import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
-import { answerOptions, composeMail, type Mailer } from '../../channels/email/mailer.ts';
-import { answerMail } from '../../channels/email/notice-mails.ts';
+import { composeMail, pageLink, replyAddressOf, type Mailer } from '../../channels/email/mailer.ts';
+import { answerMail, wrongSenderMail, type Feedback } from '../../channels/email/notice-mails.ts';
 import { keepSentText, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { howToAnswer } from '../../channels/email/request-mail.ts';
 import type { OutgoingMail } from '../../channels/email/smtp.ts';
 import { threadOf, withMessage } from '../../channels/email/thread.ts';
+import { sha256 } from '../../gate/content/json.ts';
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Log } from '../../gate/log.ts';
 import { isFirst, readRecord, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import type { ReplyMeaning } from '../../present/interpret-reply.ts';
 import type { Reply } from './read-message.ts';
 
 const UNSENT = 'mail:unsent:';
 const RETRIED_FOR = 86_400_000;
 const SENDING_LEASE = 120_000;
 
-/** Caps the answers per reply key, which ends a loop with an auto-responder that does not identify itself. */
-const MAX_ANSWERS = 3;
+/**
+ * Caps on the answers for each reply key, which end a loop with an auto-responder that does not identify itself. Each
+ * sort of reply has a count of its own, so that such a loop leaves the reviewer's decisions answered.
+ */
+const MOST_ANSWERS = { decision: 30, words: 20, sameWords: 3, digest: 3, otherSenders: 10, otherSender: 2 };
 
-async function mayAnswer({ desk }: Mailer, { key }: ReplyKey): Promise<boolean> {
-  for (let count = 1; count <= MAX_ANSWERS; count++) {
-    if (await isFirst(desk.records, `mail:answer:${key}:${count}`)) return true;
+async function mayAnswer(
+  { desk }: Mailer,
+  { key }: ReplyKey,
+  sort: keyof typeof MOST_ANSWERS,
+  about = '',
+): Promise<boolean> {
+  const record = `mail:answer:${key}:${sort}:${sha256(about).slice(0, 16)}`;
+  for (let count = 1; count <= MOST_ANSWERS[sort]; count++) {
+    if (await isFirst(desk.records, `${record}:${count}`)) return true;
   }
   return false;
+}
+
+interface Answering {
+  reply: Reply;
+  replyKey: ReplyKey;
+  view: ReviewView;
 }
 
 /** Stores the answer to a reply for `sendAnswers`, so that an SMTP outage neither loses it nor blocks the mailbox. */
 export async function queueAnswer(
   mailer: Mailer,
-  { reply, replyKey, view, why }: { reply: Reply; replyKey: ReplyKey; view: ReviewView; why: string },
+  { reply, replyKey, view, meaning, feedback }: Answering & { meaning: ReplyMeaning; feedback: Feedback },
 ): Promise<void> {
-  if (!(await mayAnswer(mailer, replyKey))) return;
-  const current = view.open && replyKey.seen.hash === view.seen.hash;
-  const ways = view.open ? await answerOptions(mailer, view) : undefined;
-  // The answer keeps the reply key of the version that they saw. A newer version was sent in its own mail.
-  const nextSteps = ways ? howToAnswer(view, { ...ways, replies: current }, replyKey.shortened) : [];
-  const mail = composeMail(mailer, answerMail(view, why, nextSteps), {
+  // An auto-responder repeats itself, but for a ticket's number or a date.
+  const words = (meaning.submission?.reply ?? feedback.text).replace(/\d+/g, '');
+  const allowed =
+    meaning.kind === 'answer'
+      ? await mayAnswer(mailer, replyKey, 'decision')
+      : (await mayAnswer(mailer, replyKey, 'sameWords', words)) &&
+        (await mayAnswer(mailer, replyKey, 'words'));
+  if (!allowed) return;
+
+  const nextSteps = view.open && !feedback.done ? await waysOn(mailer, view, replyKey, feedback) : [];
+  const mail = composeMail(mailer, answerMail(view, feedback, nextSteps), {
     to: view.address,
     thread: withMessage(threadOf(view), reply.messageId),
     id: `answer.${reply.id}`,
     replyKey: replyKey.key,
   });
-  if (view.open) await keepSentText(mailer.desk, view, mail.text);
+  if (view.open) await keepSentText(mailer.desk, view, mail.text, 'answers');
   await keep(mailer, reply, mail);
+}
+
+async function waysOn(
+  mailer: Mailer,
+  view: ReviewView,
+  replyKey: ReplyKey,
+  { remarks }: Feedback,
+): Promise<Block[]> {
+  const link = await pageLink(mailer, view);
+  // The answer keeps the reply key of the version that they saw. A newer version was sent in its own mail.
+  const replyAddress =
+    replyKey.seen.hash === view.seen.hash ? replyAddressOf(mailer, replyKey.key) : undefined;
+  return howToAnswer(view, { link, replyAddress, shortened: replyKey.shortened, despite: remarks });
+}
+
+/** Tells a sender why their reply does not count. It may not be the reviewer, so the mail holds no link and no key. */
+export async function queueSenderAnswer(
+  mailer: Mailer,
+  { reply, replyKey, view, to, isReviewer }: Answering & { to: string; isReviewer: boolean },
+): Promise<void> {
+  const allowed =
+    (await mayAnswer(mailer, replyKey, 'otherSender', to)) &&
+    (await mayAnswer(mailer, replyKey, 'otherSenders'));
+  if (!allowed) return;
+  // Our own Message-IDs hold the bounce key, so the answer refers only to theirs.
+  const subject = replyKey.digest ? digestSubject(view) : threadOf(view).subject;
+  const thread = withMessage({ subject, references: [], closed: false }, reply.messageId);
+  const body = wrongSenderMail(view.address, { isReviewer, hasLink: mailer.linksWork });
+  await keep(mailer, reply, composeMail(mailer, body, { to, thread, id: `refused.${reply.id}` }));
 }
 
 /** Every reply to a digest gets the same answer: a link to the drafts. */
 export async function queueDigestAnswer(mailer: Mailer, reply: Reply, replyKey: ReplyKey): Promise<void> {
-  const mail = (await mayAnswer(mailer, replyKey)) && (await digestAnswer(mailer, replyKey, reply));
+  const mail = (await mayAnswer(mailer, replyKey, 'digest')) && (await digestAnswer(mailer, replyKey, reply));
   if (mail) await keep(mailer, reply, mail);
 }
 

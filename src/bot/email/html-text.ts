@@ -8,7 +8,8 @@ const MAX_DEPTH = 500;
 export const STRUCK_OUT = '[struck out] ';
 
 /**
- * An HTML body as a plain-text client would have sent it: a line for each block, and `> ` before quotes.
+ * An HTML body as a plain-text client would have sent it: a line for each block, `> ` before quotes, and each
+ * link's target after it.
  * @throws When it is nested deeper than any mail program writes.
  */
 export function htmlText(html: string): string {
@@ -16,6 +17,7 @@ export function htmlText(html: string): string {
   const open = { all: 0, unseen: 0, blockquote: 0, pre: 0 };
   const struck: boolean[] = [];
   let line = '';
+  let target: string | undefined;
 
   function endLine(evenIfEmpty = false): void {
     if (evenIfEmpty || /[^ ]/.test(line)) lines.push((open.blockquote > 0 ? '> ' : '') + line.trim());
@@ -34,6 +36,7 @@ export function htmlText(html: string): string {
     onopentag(name, attributes) {
       count(name, 1);
       struck.push(/^(?:s|strike|del)$/.test(name) || /line-through/i.test(attributes.style ?? ''));
+      if (name === 'a') target = /^https?:[^\s<>]+$/i.exec(attributes.href ?? '')?.[0];
       if (name === 'br') endLine(true);
       if (name === 'td' || name === 'th') line += ' ';
       if (name === 'img' && /^\p{Extended_Pictographic}/u.test(attributes.alt ?? '')) line += attributes.alt;
@@ -43,6 +46,7 @@ export function htmlText(html: string): string {
       }
     },
     onclosetag(name) {
+      if (name === 'a' && target && !line.endsWith(target)) line += `<${target}>`;
       struck.pop();
       count(name, -1);
     },

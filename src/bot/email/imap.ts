@@ -32,6 +32,9 @@ export interface ImapSession {
 /** With no cursor, mail older than this is skipped: the mailbox may have had another use before. */
 const FIRST_LOOK_MS = 30 * 86_400_000;
 
+/** How long to leave a server that refused the login. Providers lock an account that keeps trying a wrong password. */
+export const AFTER_REFUSAL_MS = 300_000;
+
 const isLoginError = (error: unknown): boolean =>
   (error as { authenticationFailed?: true }).authenticationFailed === true;
 

@@ -1,17 +1,21 @@
-import { interpretReply, NOT_A_DECISION, type ReplyMeaning } from '../../present/interpret-reply.ts';
+import { clip } from '../../gate/text/format.ts';
+import { interpretReply, type ReplyMeaning } from '../../present/interpret-reply.ts';
 import type { Reply } from './read-message.ts';
-import { typedText } from './typed-text.ts';
+import { typedText, type Earlier } from './typed-text.ts';
 
 /** What the mail that is being answered said. */
-interface Asked {
+interface Asked extends Earlier {
   subject: string;
-  text: string;
   shortened: boolean;
   needsReason: boolean;
 }
 
+const LONGEST_REMARK = 19_000;
+const QUOTE_CHANGED =
+  'The quoted text in your reply differs from the text that was sent, so your reply is kept as a comment and not as an approval.';
+
 const SUBJECT_TAGS =
-  /[[{](?:[^\]}]{0,20}\b(?:ext(?:ern\w*)?|spam|secure|encrypt\w*|caution|outside|unverified)\b[^\]}]{0,20}|[\w ]{0,10}[#-]\d+)[\]}]|\b(?:ext(?:ern\w*)?|spam)\b|(?<!\p{L})(?:re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|r|rif|ответ|отв|回复|回覆|答复|转发|返信) ?\d? ?[:：]/giu;
+  /[[{](?:[^\]}]{0,20}\b(?:ext(?:ern\w*)?|spam|secure|encrypt\w*|caution|outside|unverified)\b[^\]}]{0,20}|[\w ]{0,10}[#-]\d+|sec=[\w:, =-]{1,40}|official(?:[:-] ?sensitive)?|unclassified|internal|confidential)[\]}]|\b(?:ext(?:ern\w*)?|spam)\b|(?<!\p{L})(?:re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|r|rif|ответ|отв|回复|回覆|答复|转发|返信) ?\d? ?[:：]/giu;
 
 /** Words that the sender put into the subject line. */
 function typedInSubject(subject: string, ours: string): string {
@@ -29,13 +33,26 @@ function typedInSubject(subject: string, ours: string): string {
 
 /** What a reviewer's reply means, without its quoted mail and signature. */
 export function intentOf(reply: Reply, asked: Asked): ReplyMeaning {
-  const meaning = interpretReply(asked, typedText(reply.body, reply.sender, asked.text), {
+  const { text, changedQuote, deleted } = typedText(reply.body, reply.sender, asked);
+  const meaning = interpretReply(asked, text, {
     attachments: reply.attachments,
     subject: typedInSubject(reply.subject, asked.subject),
     shortened: asked.shortened,
   });
-  const advice = 'If it was meant as one, send it again with nothing else: no signature and no quoted mail.';
-  return meaning.message === NOT_A_DECISION
-    ? { ...meaning, message: `${NOT_A_DECISION} ${advice}` }
-    : meaning;
+  // People trim the quote around an objection, so a deletion matters only beside a yes.
+  const saysYes = approves(meaning) || meaning.submission?.comments?.some(({ agrees }) => agrees);
+  if (!saysYes || !(changedQuote || deleted.length > 0)) return meaning;
+
+  const deletion = `Deleted from the quoted text: ${deleted.join('\n')}`;
+  const words = clip(changedQuote ? text : `${text}\n\n${deletion}`, LONGEST_REMARK);
+  return {
+    kind: 'unclear',
+    submission: { comments: [{ severity: 'minor', text: words }], reply: words },
+    message: QUOTE_CHANGED,
+    ...(!changedQuote && { unplaced: deletion }),
+  };
 }
+
+/** Whether it gives an approval, or lets someone else's through. */
+export const approves = ({ submission }: ReplyMeaning): boolean =>
+  submission?.verdict === 'approve' || submission?.confirms !== undefined;

@@ -2,7 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { DeliveryFault, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
 import { readRecord, writeRecord } from '../../gate/records.ts';
 import { sendAnswers } from './answers.ts';
-import { openImap, type Arrival, type ImapFolder, type ImapSession } from './imap.ts';
+import {
+  AFTER_REFUSAL_MS,
+  openImap,
+  type Arrival,
+  type Cursor,
+  type ImapFolder,
+  type ImapSession,
+} from './imap.ts';
+import { createReadAhead } from './read-ahead.ts';
 import { receive, type Received, type Receiver } from './receive.ts';
 
 const LEASE = 'mailbox';
@@ -10,14 +18,14 @@ const LEASE_MS = 10_000;
 const TICK_MS = 2000;
 /** The server normally announces new mail. Polling covers one that does not, and keeps the connection alive. */
 const POLL_MS = 30_000;
-/** Providers lock an account that keeps trying a wrong password. */
-const AFTER_REFUSAL_MS = 300_000;
 
 export interface MailboxReader {
   /** Follows the mailbox for as long as this process holds the store's one lease on it. */
   start(): void;
   /** Resolves once all mail that arrived before `time` has been handled, even without the lease. */
   readUpTo(time: number): Promise<void>;
+  /** Handles the unread replies that approve nothing, even without the lease. */
+  hearRefusals(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -37,8 +45,11 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
   let dueAt = 0;
   let failures = 0;
 
+  const readCursor = (): Promise<Cursor | undefined> => readRecord(desk.records, cursorRecord);
+  const ahead = createReadAhead(receiver, server, { signal, readCursor, onReply: answer });
+
   async function take(imap: ImapSession, { raw, receivedAt, cursor }: Arrival): Promise<void> {
-    const { outcome, detail, reviewId } = await receive(receiver, raw, receivedAt).catch(
+    const { outcome, detail, reviewId } = await receive(receiver, raw, { stampedAt: receivedAt }).catch(
       (error: unknown): Received => {
         if (error instanceof StoreUnavailableError) throw error;
         return { outcome: 'set-aside', detail: messageOf(error) };
@@ -56,8 +67,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
     try {
       if (!session?.isOpen()) session = await openImap(server, { signal, onMail });
       const imap = session;
-      const cursor = await readRecord<Arrival['cursor']>(desk.records, cursorRecord);
-      for await (const arrival of imap.arrivals(cursor)) await take(imap, arrival);
+      for await (const arrival of imap.arrivals(await readCursor())) await take(imap, arrival);
       readAt = startedAt;
       failures = 0;
     } catch (error) {
@@ -67,15 +77,19 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
       throw error;
     } finally {
       if (!leased) session?.close();
-      if (!signal.aborted) answering = Promise.resolve(answering).then(answer);
+      answer();
     }
   }
 
   const report = (error: unknown): void => {
     if (!signal.aborted) log.warn({ cause: messageOf(error) }, 'the mailbox could not be read');
   };
-  const answer = (): Promise<unknown> => sendAnswers(receiver, log, signal).catch(report);
   const read = (): Promise<void> => (reading ??= readFolder().finally(() => (reading = undefined)));
+
+  function answer(): void {
+    if (signal.aborted) return;
+    answering = Promise.resolve(answering).then(() => sendAnswers(receiver, log, signal).catch(report));
+  }
 
   function readIfDue(): void {
     if (leased && !reading && !signal.aborted && Date.now() >= dueAt) void read().then(readIfDue, report);
@@ -100,6 +114,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
 
   return {
     start,
+    hearRefusals: () => ahead.read(),
 
     // Handling a message is idempotent, so this need not wait for the lease.
     async readUpTo(time) {
@@ -110,7 +125,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
     async stop() {
       stopping.abort();
       clearTimeout(timer);
-      await Promise.allSettled([ticking, reading]);
+      await Promise.allSettled([ticking, reading, ahead.stopped()]);
       await answering;
       if (leased) await desk.lease(LEASE, holder, 0);
     },

@@ -27,7 +27,14 @@ export const emailPlugin: ChannelPlugin = (context) => {
     present: async (view, sending) => (await sender()).present(await mailer(), view, sending),
     update: async (view) => (await sender()).update(await mailer(), view),
     remind: async (view) => (await sender()).remind(await mailer(), view),
-    ...(reader && { catchUp: async (view) => (await reader()).readUpTo(view.deadline ?? Date.now()) }),
+    ...(reader && {
+      catchUp: async (view) => (await reader()).readUpTo(view.deadline ?? Date.now()),
+      async hearRefusals(view) {
+        // A reply to a digest decides nothing, so approving a campaign's drafts costs no read.
+        const { digestReceiptOf } = await import('../../channels/email/digest/digest.ts');
+        if (!digestReceiptOf(view)) await (await reader()).hearRefusals();
+      },
+    }),
     start: async () => (await reader?.())?.start(),
     stop: async () => (await reading)?.stop(),
     check: async () => (await import('./check.ts')).checkMail(await mailer(), mail),

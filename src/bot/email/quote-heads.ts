@@ -1,16 +1,20 @@
 const LONGEST_LINE = 400;
 const LOCALES = 'en de fr es it pt nl sv da nb fi pl cs ru uk tr'.split(' ');
-const LEADS = 'on am le el il giorno op em den på dne w dniu в the'.split(' ');
+const LEADS = 'on am le el il giorno op em den på dne w dniu dnia в the at'.split(' ');
 const WROTE =
-  /wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|napisał|napsal|писал|пишет|yazdı|写道|寫道|작성/iu;
+  /wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|napisał|napsal|писал|пишет|yazdı|写道|寫道|書きました|작성/iu;
 const ADDRESS = /[^\s<>@]@[^\s<>@]+\.\p{L}{2}/u;
 const DATE = /\b(?:19|20)\d\d(?!\d)|\d[:.]\d\d\b|\d\/\d\d?\/\d\d/;
 
+/** Attributions that start with the sender's name instead of a date. */
+const NAME_FIRST =
+  /^(?:quoting [^<>]{0,40}<\S+@\S+>|(?:[^\s,.!]+ ){0,3}(?:<\S+@\S+> (?:wrote|writes|schrieb am [\p{L}\d., ]{8,40}\d:\d\d)|さんは書きました))[:：]$/iu;
+
 const BANNER =
-  /^(?:[-_]{2,} ?(?:original|forwarded|reply|ursprüngliche|weitergeleitete|message|mensaje|messaggio|mensagem|oorspronkelijk|ursprungligt|исходное|пересылаемое)[\p{L}' -]{0,25}[-_]{2,}|begin forwarded message:)$/iu;
+  /^(?:[-_]{2,} ?(?:original|forwarded|reply|ursprüngliche|weitergeleitete|message|mensaje|messaggio|mensagem|oorspronkelijk|ursprungligt|oprindelig|opprinnelig|alkuperäinen|oryginalna|původní|исходное|пересылаемое)[\p{L}' -]{0,25}[-_]{2,}|begin forwarded message:)$/iu;
 const FIELD = /^\*?(\p{L}[\p{L} -]{0,20}?) ?\*?[:：]/u;
 const FROM = /^(?:from|von|de|da|van|från|fra|od|от|від|lähettäjä|kimden|发件人|寄件者|差出人|보낸 사람)$/iu;
-const FIRST_FIELD = /^(?:date|sent|subject|to)$/i;
+const FIRST_FIELD = /^(?:date|sent|subject|to|message du)$/i;
 
 let leadingWords: Set<string> | undefined;
 
@@ -35,7 +39,8 @@ const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu)
 /** "On 3 March 2026, Ana wrote:", in any of its languages and wrapped over up to three lines. */
 function attributionLength(lines: string[]): number {
   const [first = ''] = lines;
-  if (/^(?:quoting [^<>]{0,40}<\S+@\S+>|(?:\S+ ){0,3}<\S+@\S+> (?:wrote|writes)):$/i.test(first)) return 1;
+  if (NAME_FIRST.test(first)) return 1;
+  if (/ <\S+@\S+> schrieb am /.test(first) && NAME_FIRST.test(`${first} ${lines[1]}`)) return 2;
   if (!DATE.test(first) || !wordsOf(first.slice(0, first.search(/\d/))).every(mayLead)) return 0;
   for (let length = 1; length <= 3 && lines[length - 1]; length++) {
     // A dated line that someone typed above the attribution is not its beginning.

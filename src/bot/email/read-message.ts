@@ -12,6 +12,8 @@ const LONGEST_BODY = 1_000_000;
 const MAX_LINES = 30_000;
 /** A larger picture in the text may be a marked-up screenshot. */
 const LARGEST_LOGO = 100 * 1024;
+/** Outlook's name for a picture in a signature. A gateway may have removed its Content-ID. */
+const LOGO_NAME = /^image0\d\d\.\w+$/;
 
 const RECIPIENT_HEADERS = ['to', 'cc', 'delivered-to', 'x-original-to', 'envelope-to', 'x-envelope-to'];
 
@@ -55,9 +57,9 @@ function bodyOf({ text = '', html }: ParsedMail, alternative: boolean): string {
 }
 
 function documentsOf(mail: ParsedMail): string[] {
-  const isDecoration = ({ contentType, cid, size }: Attachment): boolean =>
+  const isDecoration = ({ contentType, cid, size, filename = '' }: Attachment): boolean =>
     /signature|vcard|ms-tnef|pgp-keys|email-reaction/i.test(contentType) ||
-    (contentType.startsWith('image/') && Boolean(cid) && size <= LARGEST_LOGO);
+    (contentType.startsWith('image/') && (Boolean(cid) || LOGO_NAME.test(filename)) && size <= LARGEST_LOGO);
   return mail.attachments.filter((file) => !isDecoration(file)).flatMap(({ filename }) => filename ?? []);
 }
 

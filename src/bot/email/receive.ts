@@ -1,18 +1,17 @@
 import { domainToASCII } from 'node:url';
-import { personAt } from '../../channels/email/addressee.ts';
 import { bounceDigest } from '../../channels/email/digest/send-digest.ts';
 import type { Mailer } from '../../channels/email/mailer.ts';
-import { findReplyKeys, sentTexts, type ReplyKey } from '../../channels/email/reply-keys.ts';
-import { threadOf } from '../../channels/email/thread.ts';
+import { findReplyKeys, type ReplyKey } from '../../channels/email/reply-keys.ts';
 import { parseMailbox } from '../../gate/address.ts';
-import { sha256 } from '../../gate/content/json.ts';
 import type { Log } from '../../gate/log.ts';
 import { isFirst } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { queueAnswer, queueDigestAnswer } from './answers.ts';
+import { queueSenderAnswer } from './answers.ts';
+import { applyReply, seenRecord, type Received, type Receiving } from './apply-reply.ts';
 import { isAuthentic } from './authentication.ts';
-import { intentOf } from './intent.ts';
 import { readMessage, type Reply } from './read-message.ts';
+
+export type { Received };
 
 export interface Receiver extends Mailer {
   log: Log;
@@ -20,94 +19,52 @@ export interface Receiver extends Mailer {
   authservId: string | undefined;
 }
 
-/** `detail` never holds text that the sender wrote. */
-export interface Received {
-  outcome: 'decided' | 'commented' | 'undecided' | 'bounced' | 'duplicate' | 'ignored' | 'set-aside';
-  detail: string;
-  reviewId?: string;
-}
-
-async function applyReply(
-  receiver: Receiver,
-  reply: Reply,
-  replyKey: ReplyKey,
-  before: ReviewView,
-  stampedAt: number,
-): Promise<Received> {
-  const { desk } = receiver;
-  const duplicate: Received = { outcome: 'duplicate', detail: 'It has been read before.' };
-  const id = `mail:seen:${replyKey.key}:${reply.id}`;
-  if ((await desk.records.get(id)) !== undefined) return duplicate;
-
-  if (replyKey.digest) {
-    if (!(await isFirst(desk.records, id))) return duplicate;
-    await queueDigestAnswer(receiver, reply, replyKey);
-    return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
-  }
-
-  const { submission: act, ...meaning } = intentOf(reply, {
-    subject: threadOf(before).subject,
-    text: (await sentTexts(desk, replyKey)).join('\n'),
-    shortened: replyKey.shortened,
-    needsReason: before.needsReason,
-  });
-  const person = personAt(before.address);
-
-  // The audit trail shows a submission's id, so the reply key in it is hashed.
-  const submissionId = `mail:${sha256(id).slice(0, 32)}`;
-  const submission = { ...act, id: submissionId, person, seen: replyKey.seen, stampedAt };
-  const { view = before, refusal } = act
-    ? await desk.submit(replyKey, submission)
-    : await desk.check(replyKey, person);
-  // Marked after submitting, so that a crash repeats the idempotent submission instead of losing it.
-  if (!(await isFirst(desk.records, id))) return duplicate;
-
-  const hasAnswered = view.reviewers.some((reviewer) => reviewer.id === person.id);
-  const why = refusal?.message ?? (view.open ? meaning.message : undefined);
-  if (why && !(meaning.kind === 'remark' && hasAnswered))
-    await queueAnswer(receiver, { reply, replyKey, view, why });
-
-  if (refusal) return { outcome: 'undecided', detail: refusal.message };
-  if (act?.verdict || before.status !== view.status) return { outcome: 'decided', detail: view.statusText };
-  return { outcome: act ? 'commented' : 'undecided', detail: view.statusText };
-}
-
 /** An international domain may be written in Unicode or in punycode. */
 const inAscii = (address = ''): string =>
   address.replace(/(?<=@).*/, (domain) => domainToASCII(domain) || domain);
 
-async function receiveReply(receiver: Receiver, reply: Reply, stampedAt: number): Promise<Received> {
+export async function receiveReply(
+  receiver: Receiver,
+  reply: Reply,
+  receiving: Receiving,
+): Promise<Received> {
   const { desk, authservId } = receiver;
   const from = inAscii(parseMailbox(reply.sender.address));
-  let ignored: Received = { outcome: 'ignored', detail: 'It is not addressed to a reply key of this gate.' };
-
-  // A reply to all may carry other reviewers' keys too.
+  const addressed: { replyKey: ReplyKey; view: ReviewView }[] = [];
   for (const replyKey of await findReplyKeys(desk, 'reply', reply.recipients)) {
     const view = await desk.view(replyKey);
-    if (!view) continue;
-    ignored = { outcome: 'ignored', detail: "It is not from the reviewer's address.", reviewId: view.id };
-    if (from !== inAscii(view.address)) continue;
-    if (authservId && !isAuthentic(from, reply.authenticationResults, authservId)) {
-      return { ...ignored, detail: `${authservId} did not authenticate its sender.` };
-    }
-    return { ...(await applyReply(receiver, reply, replyKey, view, stampedAt)), reviewId: view.id };
+    if (view) addressed.push({ replyKey, view });
   }
-  return ignored;
+  // A reply to all may carry other reviewers' keys too.
+  const own = addressed.find(({ view }) => from === inAscii(view.address));
+  const match = own ?? addressed[0];
+  if (!match) return { outcome: 'ignored', detail: 'It is not addressed to a reply key of this gate.' };
+
+  const { replyKey, view } = match;
+  const authentic = !authservId || isAuthentic(from, reply.authenticationResults, authservId);
+  if (own && authentic)
+    return { ...(await applyReply(receiver, reply, replyKey, view, receiving)), reviewId: view.id };
+
+  // A forged sender gets no mail, unless it is the reviewer, who should know.
+  const mayBeAnswered = from !== '' && (own !== undefined || authentic);
+  if (mayBeAnswered && (await isFirst(desk.records, `${seenRecord(replyKey, reply)}:refused`)))
+    await queueSenderAnswer(receiver, { reply, replyKey, view, to: from, isReviewer: own !== undefined });
+  const detail = own
+    ? `${authservId} did not authenticate its sender.`
+    : "It is not from the reviewer's address.";
+  return { outcome: 'ignored', detail, reviewId: view.id };
 }
 
-/**
- * Handles one raw message, idempotently. Any answer is left for `sendAnswers`.
- * @param stampedAt When the mail server received it. Never its Date header, which the sender writes.
- */
+/** Handles one raw message, idempotently. Any answer is left for `sendAnswers`. */
 export async function receive(
   receiver: Receiver,
   raw: Buffer | undefined,
-  stampedAt: number,
+  receiving: Receiving,
 ): Promise<Received> {
   const message = await readMessage(raw);
   switch (message.kind) {
     case 'reply':
-      return receiveReply(receiver, message, stampedAt);
+      return receiveReply(receiver, message, receiving);
     case 'bounce': {
       const [replyKey] = await findReplyKeys(receiver.desk, 'bounce', message.recipients, message.returned);
       if (!replyKey)

@@ -1,12 +1,16 @@
 import {
+  ABOUT_THE_DRAFT,
   CONTACT_LABEL,
   DEPARTMENT,
+  JAPANESE_SIGNATURE,
   LEGAL_FORM,
   LETTERS_AFTER_NAME,
   NICKNAMES,
   oneOf,
   REMARK,
   ROLE,
+  SIGNATURE_EXTRA,
+  SLOGAN,
   SPECIALITY,
   STREET,
   TRADE,
@@ -17,11 +21,13 @@ export interface Sender {
   address: string;
 }
 
-const JOINING_WORD = oneOf('of and for at the de du des la für und');
-const ABBREVIATED_FORM = oneOf('ltd inc llc llp plc corp gmbh ag bv sarl');
+const JOINING_WORD = oneOf('of and for at the de du des la für und et e y en van da do di del della');
 const PRONOUNS = /\(?\b(?:s?he|they) ?\/ ?(?:h(?:er|im)|them)(?: ?\/ ?(?:hers|his|theirs))?\)?/gi;
 const PHONE = /\+?\(?\d(?:[ ()./-]{0,3}\d){6,15}(?:,? ?(?:x|ext\.?) ?\d{1,5})?/gi;
 const SITE = /^(?:(?:https?:\/\/|www\.)\S+|[\w.-]+\.(?:com|org|net|io|co|example)\b\S*)$/iu;
+const PROFILE =
+  /^(?:[\w-]+\.)*(?:linkedin|twitter|x|facebook|instagram|youtube|github|xing|calendly|cal)\.com\//i;
+const ICON = /[☎✆✉📞📱📧📩📠🌐🌍🔗📍🏢💼📅💻]\ufe0f?/gu;
 const POSTCODE = /\b(?:[A-Z]{2} \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)$/;
 const FOREIGN_STREET =
   /^(?:[\p{L}-]+ ?(?:straße|strasse|str\.?|weg|platz|allee|gatan|straat|gracht) \d+\w?|\d+,? (?:rue|avenue|boulevard)(?: (?:de|du|des|la))* [\p{L}'’-]+)$/iu;
@@ -71,6 +77,8 @@ export function isSignedName(line: string, sender: Sender): boolean {
   return (
     isProperName(words) &&
     ((names.some(isShort) && words.slice(1).every((word) => isNamePart(word, sender))) ||
+      // Without a display name, the surname cannot be known.
+      (words.length === 2 && !sender.name && names.includes(first) && !readsLikeRemark(line)) ||
       (words.length === 2 && abbreviations.includes(plain(sender.address.split('@')[0] ?? ''))))
   );
 }
@@ -86,7 +94,12 @@ function isCompany(words: string[], sender: Sender): boolean {
   const isRegistered = LEGAL_FORM.test(rest.at(-1) ?? '') && rest.length <= 3 && isProperName(rest);
   const isStock = (word: string): boolean => LEGAL_FORM.test(word) || TRADE.test(word);
   if (named >= 0) return isRegistered || rest.every(isStock);
-  return words.length > 1 && words.slice(1).every(isStock) && ABBREVIATED_FORM.test(words.at(-1) ?? '');
+  return (
+    words.length > 1 &&
+    isProperName(words.slice(0, 1)) &&
+    words.slice(1).every(isStock) &&
+    !ABOUT_THE_DRAFT.test(words[0] ?? '')
+  );
 }
 
 function isTitle(words: string[], besideRole: boolean): boolean {
@@ -107,8 +120,14 @@ function isContact(part: string, sender: Sender): boolean {
     word.toLowerCase() === sender.address.toLowerCase() ||
     (word.includes('@') && /^(?:info|hello|contact|office)@/i.test(word)) ||
     (word.includes('@') && isOwnName(word.split('@')[0]?.replaceAll('.', ' ') ?? '', sender));
-  return wordsOf(part.replace(/https?:\/\/\S+/g, '').replace(PHONE, ' ')).every(
-    (word) => CONTACT_LABEL.test(word) || SITE.test(word) || isOwnMailbox(word),
+  // A page on someone else's site may be the link that the draft should have.
+  const isOwnSite = (word: string): boolean =>
+    SITE.test(word) &&
+    (!/\/./.test(word) ||
+      PROFILE.test(word) ||
+      word.split('/')[0]!.endsWith(sender.address.split('@')[1] ?? ''));
+  return wordsOf(part.replace(/https?:\/\/(?:www\.)?/g, 'www.').replace(PHONE, ' ')).every(
+    (word) => CONTACT_LABEL.test(word) || isOwnSite(word) || isOwnMailbox(word),
   );
 }
 
@@ -148,23 +167,58 @@ function isTown(part: string, next = ''): boolean {
  * detail. Only known words count, so a remark written in title case is not mistaken for a signature.
  */
 export function isSignatureLine(line: string, sender: Sender): boolean {
-  const text = line.replace(/<(?:https?|mailto|tel):[^\s<>]*>/g, '').replace(PRONOUNS, '');
+  const text = line
+    .replace(/<(?:https?|mailto|tel):[^\s<>]*>/g, '')
+    .replace(PRONOUNS, '')
+    .replace(ICON, '|');
+  if (SLOGAN.test(text.replace(/^[*_"“]+|[*_"”]+$/g, ''))) return !readsLikeRemark(text);
   const besideRole = wordsOf(text).some((word) => ROLE.test(word));
-  const parts = text.split(/[|,•·]| [-–—/@] | at /).map((part) => part.replace(/^[\s*]+|[\s*]+$/g, ''));
+  const parts = text.split(/[|,•·]| [-–—/@] | at /u).map((part) => part.replace(/^[\s*]+|[\s*]+$/g, ''));
   return (
     !wordsOf(text).some((word) => REMARK.test(word)) &&
     parts.every((part, at) => {
       const words = wordsOf(part);
       return (
         words.every((word) => LETTERS_AFTER_NAME.test(word) || LEGAL_FORM.test(word)) ||
+        words.every((word) => JAPANESE_SIGNATURE.test(word) || isOwnName(word, sender)) ||
+        SIGNATURE_EXTRA.test(words.join(' ').replace(/!$/, '')) ||
         isOwnName(part, sender) ||
         isTitle(words, besideRole) ||
         isCompany(words, sender) ||
+        (besideRole &&
+          text.includes(` at ${part}`) &&
+          words.length <= 2 &&
+          isProperName(words) &&
+          !readsLikeRemark(part)) ||
         isContact(part, sender) ||
         isStreet(part) ||
         isTown(part, parts[at + 1]) ||
         isKnownPlace(part)
       );
     })
+  );
+}
+
+const readsLikeRemark = (line: string): boolean =>
+  /\?/.test(line) || ABOUT_THE_DRAFT.test(line) || wordsOf(line).some((word) => REMARK.test(word));
+
+/** Whether a line gives a phone number, a mailbox, a site or a postcode. */
+export const hasContactDetail = (line: string): boolean =>
+  line.search(PHONE) >= 0 ||
+  POSTCODE.test(line) ||
+  /\w@\w/.test(line) ||
+  line.split(/[\s<]/).some((word) => SITE.test(word));
+
+/** Whether a line of unknown words is set like a title, a company or an address, and not like a sentence. */
+export function mayBeSignatureLine(line: string): boolean {
+  const text = line.replace(/<[^\s<>]*>/g, '');
+  const words = wordsOf(text);
+  const isName = (word: string): boolean =>
+    !/^\p{Ll}+$/u.test(word) || JOINING_WORD.test(word) || CONTACT_LABEL.test(word);
+  const isTitle = words.length <= 6 && ROLE.test(words[0] ?? '');
+  return (
+    (isTitle || words.every(isName)) &&
+    !/\p{sc=Hiragana}|[。，]|\p{Extended_Pictographic}/u.test(text.replace(ICON, '').replace(/[®™©]/g, '')) &&
+    !readsLikeRemark(text)
   );
 }

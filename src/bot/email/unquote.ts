@@ -1,9 +1,9 @@
 import { quoteHeadLength } from './quote-heads.ts';
-import { followSentText } from './sent-text.ts';
+import { compareQuote } from './sent-text.ts';
 
 /** What a company's mail gateway puts at the top of mail from outside. */
 const GATEWAY_WARNING =
-  /\bextern|\boutside\b|\bcaution\b|often get e-?mail|\bsender\b|phishing|\blinks?\b.*\battachments?\b|content is safe|why this is important|suspicious|^zjqcmqry/i;
+  /\bextern|\boutside\b|\bcaution\b|often get e-?mail|\bsender\b|phishing|\blinks?\b.*\battachments?\b|content is safe|why this is important|suspicious|^zjqcmqry|\bek?stern|\bext[ée]rieur|buiten de organisatie|au(?:ß|ss)erhalb|fuera de|fora da|utanför|外部/i;
 
 interface Line {
   text: string;
@@ -11,7 +11,7 @@ interface Line {
   place: 'typed' | 'head' | 'marked' | 'unmarked';
 }
 
-interface Passage {
+export interface Passage {
   lines: string[];
   inQuote: boolean;
 }
@@ -43,16 +43,16 @@ function placeLines(body: string): Line[] {
 
 /**
  * The passages of a body that are not quotation: above the quote, below it and between its lines.
- * Given the text that we sent, words that were typed into the quote itself are found too.
+ * Given the mails that we sent, words that were typed into the quote or deleted from it are found too.
  */
-export function unquote(body: string, sent = ''): Passage[] {
+export function unquote(body: string, sent: string[]): { passages: Passage[]; deleted: string[] } {
   const lines = placeLines(body);
-  const follow = followSentText(sent);
-  // Quote heads are matched too, since a draft may itself quote a mail.
-  const origins = lines.map(({ text, place }) => {
-    const origin = place === 'typed' ? undefined : follow(text);
-    return place === 'head' ? undefined : origin;
-  });
+  // Quote heads are compared too, since a draft may itself quote a mail.
+  const quote = compareQuote(
+    lines.map(({ text, place }) => (place === 'typed' ? '' : text)),
+    sent,
+  );
+  const origins = lines.map(({ place }, at) => (place === 'head' ? undefined : quote.origins[at]));
   const oursFrom = origins.indexOf('ours');
   // Anything between an earlier head and the one above our text is an older message of the thread.
   const ourHead = lines.findLastIndex(({ place }, at) => place === 'head' && at < oursFrom);
@@ -70,5 +70,5 @@ export function unquote(body: string, sent = ''): Passage[] {
     else if (current?.inQuote === inQuote) current.lines.push(text);
     else passages.push((current = { lines: [text], inQuote }));
   }
-  return passages;
+  return { passages, deleted: quote.missing };
 }

@@ -5,7 +5,6 @@ import type { MailBody } from './body/blocks.ts';
 import { bodyHtml } from './body/html.ts';
 import { bodyText } from './body/text.ts';
 import { addressWithKey } from './reply-keys.ts';
-import type { AnswerOptions } from './request-mail.ts';
 import type { Mailbox, OutgoingMail, Smtp } from './smtp.ts';
 import type { Thread } from './thread.ts';
 
@@ -24,20 +23,25 @@ export interface Mailer {
 export const NO_WAY_TO_ANSWER =
   'The reviewer would have no way to answer. Set HUMAN_GATE_PUBLIC_URL, so that the link opens, or MAIL_REPLY_TO, so that replies are read.';
 
-/** @throws {DeliveryFault} When the reviewer could neither reply nor open a link. */
-export async function answerOptions(
+/**
+ * The link to the review page, if one would open.
+ * @throws {DeliveryFault} When the reviewer could neither reply nor open a link.
+ */
+export async function pageLink(
   { desk, replyTo, linksWork }: Mailer,
   view: ReviewView,
-): Promise<AnswerOptions> {
-  const replies = replyTo !== undefined;
-  if (!linksWork && !replies) throw permanentFault(NO_WAY_TO_ANSWER);
+): Promise<string | undefined> {
+  if (!linksWork && !replyTo) throw permanentFault(NO_WAY_TO_ANSWER);
   try {
-    return { replies, link: linksWork ? await desk.link(view) : undefined };
+    return linksWork ? await desk.link(view) : undefined;
   } catch (error) {
-    if (replies && error instanceof DeliveryFault) return { replies, link: undefined };
+    if (replyTo && error instanceof DeliveryFault) return undefined;
     throw error;
   }
 }
+
+export const replyAddressOf = ({ replyTo }: Mailer, key: string | undefined): string | undefined =>
+  replyTo && key && addressWithKey(replyTo, key);
 
 /** @param id The left half of the Message-ID. */
 export function composeMail(

@@ -57,17 +57,27 @@ export async function findReplyKeys(
   return replyKeys;
 }
 
-const textsRecord = ({ id, delivery }: DeliveryRef): string => `mail:text:${id}.${delivery}`;
+/** Answers are kept apart, so that many of them never push out the request. */
+const TEXT_RECORDS = { requests: 'mail:text', answers: 'mail:answer-text' };
+type Sort = keyof typeof TEXT_RECORDS;
+
+const textsRecord = ({ id, delivery }: DeliveryRef, sort: Sort): string =>
+  `${TEXT_RECORDS[sort]}:${id}.${delivery}`;
+
+const textsOf = async (desk: Desk, ref: DeliveryRef, sort: Sort): Promise<string[]> =>
+  (await readRecord<string[]>(desk.records, textsRecord(ref, sort))) ?? [];
 
 /** The text of the mails that a reply to this delivery may quote. Kept only while the delivery is open. */
 export async function sentTexts(desk: Desk, ref: DeliveryRef): Promise<string[]> {
-  return (await readRecord<string[]>(desk.records, textsRecord(ref))) ?? [];
+  return [...(await textsOf(desk, ref, 'requests')), ...(await textsOf(desk, ref, 'answers'))];
 }
 
-export async function keepSentText(desk: Desk, view: ReviewView, text: string): Promise<void> {
-  const texts = [...new Set([...(await sentTexts(desk, view)), text])].slice(-MOST_TEXTS);
-  await writeRecord(desk.records, textsRecord(view), texts, ttlAfter(view.deadline));
+export async function keepSentText(desk: Desk, view: ReviewView, text: string, sort: Sort): Promise<void> {
+  const texts = [...new Set([...(await textsOf(desk, view, sort)), text])].slice(-MOST_TEXTS);
+  await writeRecord(desk.records, textsRecord(view, sort), texts, ttlAfter(view.deadline));
 }
 
-export const forgetSentTexts = (desk: Desk, ref: DeliveryRef): Promise<void> =>
-  desk.records.delete(textsRecord(ref));
+export async function forgetSentTexts(desk: Desk, ref: DeliveryRef): Promise<void> {
+  await desk.records.delete(textsRecord(ref, 'requests'));
+  await desk.records.delete(textsRecord(ref, 'answers'));
+}

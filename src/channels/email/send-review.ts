@@ -2,14 +2,17 @@ import type { Sending } from '../../gate/channel.ts';
 import type { Json } from '../../gate/content/json.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
+import type { Notice } from '../../present/notices.ts';
 import { addresseeApproved } from './addressee.ts';
-import type { MailBody } from './body/blocks.ts';
+import type { Block, MailBody } from './body/blocks.ts';
+import { sendDigestNotices } from './digest/digest-notices.ts';
 import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
-import { answerOptions, composeMail, type Mailer } from './mailer.ts';
-import { closingMail, escalationMail } from './notice-mails.ts';
+import { composeMail, pageLink, replyAddressOf, type Mailer } from './mailer.ts';
+import { closingMail, escalationMail, noticeMail } from './notice-mails.ts';
+import { markSent, noticeBlocks, noticesId, unsentNotices } from './notices.ts';
 import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
-import { requestMail, type Occasion } from './request-mail.ts';
+import { requestContent, requestMail, type Occasion } from './request-mail.ts';
 import { isTooLarge, type OutgoingMail } from './smtp.ts';
 import { threadOf, withMessage, type Thread } from './thread.ts';
 
@@ -31,44 +34,78 @@ async function filesOf({ desk }: Mailer, view: ReviewView): Promise<OutgoingMail
   return files;
 }
 
-async function ask(mailer: Mailer, view: ReviewView, occasion: Occasion, sending?: Sending): Promise<Thread> {
+async function ask(
+  mailer: Mailer,
+  view: ReviewView,
+  occasion: Occasion,
+  { sending, notices = [] }: { sending?: Sending; notices?: Notice[] } = {},
+): Promise<Thread> {
   const { desk, replyTo, timeZone } = mailer;
-  const ways = await answerOptions(mailer, view);
+  const link = await pageLink(mailer, view);
   const thread = threadOf(view);
 
   async function send(attached: boolean): Promise<Thread> {
-    const { body, shortened } = requestMail(view, { ...ways, occasion, timeZone, attached });
+    const { shortened, ...content } = requestContent(view, { link, timeZone, attached });
     const bounceKey = await issueKey(desk, 'bounce', view, { shortened });
     const replyKey = replyTo && (await issueKey(desk, 'reply', view, { shortened }));
-    // A reminder that bounces does not undo the request that arrived.
-    const isReminder = occasion === 'reminder';
-    const id = isReminder ? `reminder.${bounceKey}` : `${bounceKey}.${occasion}${thread.references.length}`;
+    const ways = { link, shortened, replyAddress: replyAddressOf(mailer, replyKey) };
+    const body = requestMail(view, occasion, content, ways, notices);
+    // A reminder or notice that bounces does not undo the request that arrived.
+    const extraId = { reminder: `reminder.${bounceKey}`, news: `notice.${noticesId(view, notices)}` };
+    const isExtra = occasion === 'reminder' || occasion === 'news';
+    const id = isExtra ? extraId[occasion] : `${bounceKey}.${occasion}${thread.references.length}`;
     const mail = composeMail(mailer, body, { to: view.address, thread, id, replyKey });
-    if (replyTo && !isReminder) mail.bounceTo = addressWithKey(replyTo, bounceKey);
+    if (replyTo && !isExtra) mail.bounceTo = addressWithKey(replyTo, bounceKey);
     if (attached) mail.attachments = await filesOf(mailer, view);
-    if (replyTo) await keepSentText(desk, view, mail.text);
+    if (replyTo) await keepSentText(desk, view, mail.text, 'requests');
     await sending?.begin();
     return withMessage(thread, await mailer.smtp.send(mail, sending?.signal));
   }
 
   return send(true).catch((error: unknown) => {
-    if (ways.link && view.attachments.length > 0 && isTooLarge(error)) return send(false);
+    if (link && view.attachments.length > 0 && isTooLarge(error)) return send(false);
     throw error;
   });
 }
 
-async function tell(mailer: Mailer, view: ReviewView, body: MailBody): Promise<Thread> {
+/** Sends a mail about a closed delivery. It has a reply key all the same, so that "wait, stop" is heard. */
+async function tell(
+  mailer: Mailer,
+  view: ReviewView,
+  id: string,
+  bodyFor: (replyAddress: string | undefined) => MailBody,
+): Promise<Thread> {
   const thread = threadOf(view);
-  const id = `closed.${view.id}.${view.delivery}`;
-  const sent = await mailer.smtp.send(composeMail(mailer, body, { to: view.address, thread, id }));
-  return { ...withMessage(thread, sent), closed: true };
+  const hears = mailer.replyTo !== undefined && view.role !== 'notice';
+  const replyKey = hears ? await issueKey(mailer.desk, 'reply', view, { shortened: false }) : undefined;
+  const body = bodyFor(replyAddressOf(mailer, replyKey));
+  return withMessage(
+    thread,
+    await mailer.smtp.send(composeMail(mailer, body, { to: view.address, thread, id, replyKey })),
+  );
+}
+
+async function tellEnding(mailer: Mailer, view: ReviewView, body: MailBody): Promise<Thread> {
+  return { ...(await tell(mailer, view, `closed.${view.id}.${view.delivery}`, () => body)), closed: true };
+}
+
+async function tellNotices(mailer: Mailer, view: ReviewView, notices: Notice[]): Promise<Thread> {
+  const url = await pageLink(mailer, view);
+  return tell(mailer, view, `notice.${noticesId(view, notices)}`, (replyAddress) =>
+    noticeMail(view, [
+      ...noticeBlocks(view, notices, replyAddress),
+      ...(url
+        ? [{ kind: 'choices', choices: [{ label: 'Open the review', url, tone: 'plain' }] } satisfies Block]
+        : []),
+    ]),
+  );
 }
 
 export async function present(mailer: Mailer, view: ReviewView, sending: Sending): Promise<Json> {
-  if (view.role === 'notice') return tell(mailer, view, escalationMail(view, mailer.timeZone));
+  if (view.role === 'notice') return tellEnding(mailer, view, escalationMail(view, mailer.timeZone));
   // A digest is only a link. Without one, each draft needs a mail of its own, which a reply can decide.
-  const digested = view.campaign !== undefined && (await answerOptions(mailer, view)).link !== undefined;
-  return digested ? joinDigest(mailer, view, sending) : ask(mailer, view, 'request', sending);
+  const digested = view.campaign !== undefined && (await pageLink(mailer, view)) !== undefined;
+  return digested ? joinDigest(mailer, view, sending) : ask(mailer, view, 'request', { sending });
 }
 
 export async function remind(mailer: Mailer, view: ReviewView): Promise<void> {
@@ -77,15 +114,36 @@ export async function remind(mailer: Mailer, view: ReviewView): Promise<void> {
 
 /** A sent mail cannot be updated, so most changes send no mail. */
 export async function update(mailer: Mailer, view: ReviewView): Promise<Json | undefined> {
-  if (digestReceiptOf(view)) return updateInDigest(mailer, view);
-  if (view.open) {
-    return view.shown?.hash === view.seen.hash || addresseeApproved(view)
-      ? undefined
-      : ask(mailer, view, 'change');
+  const { desk } = mailer;
+  const notices = await unsentNotices(desk, view);
+  const digest = digestReceiptOf(view);
+  if (digest) {
+    if (notices.length > 0) await sendDigestNotices(mailer, view, digest, notices);
+    await markSent(desk, view, notices);
+    return updateInDigest(mailer, view);
   }
+  const thread = await (view.open ? updateOpen : updateClosed)(mailer, view, notices);
+  await markSent(desk, view, notices);
+  return thread;
+}
+
+/** A notice goes out above the whole request, since it may ask for a decision. */
+async function updateOpen(mailer: Mailer, view: ReviewView, notices: Notice[]): Promise<Thread | undefined> {
+  const changed = view.shown?.hash !== view.seen.hash && !addresseeApproved(view);
+  return changed || notices.length > 0
+    ? ask(mailer, view, changed ? 'change' : 'news', { notices })
+    : undefined;
+}
+
+async function updateClosed(
+  mailer: Mailer,
+  view: ReviewView,
+  notices: Notice[],
+): Promise<Thread | undefined> {
   // Past the deadline, replies that were sent in time are still being read.
-  if (view.status === 'pending' && view.copyStage === view.stage && !view.abandoned) return undefined;
-  await forgetSentTexts(mailer.desk, view);
-  const body = threadOf(view).closed ? undefined : closingMail(view, mailer.timeZone);
-  return body && tell(mailer, view, body);
+  const isClosing = view.status === 'pending' && view.copyStage === view.stage && !view.abandoned;
+  if (!isClosing) await forgetSentTexts(mailer.desk, view);
+  const told = notices.length > 0 ? await tellNotices(mailer, view, notices) : undefined;
+  const ending = isClosing || threadOf(view).closed ? undefined : closingMail(view, mailer.timeZone);
+  return ending ? tellEnding(mailer, view, ending) : told;
 }

@@ -18,7 +18,7 @@ async function take(runtime: Runtime, raw: Buffer): Promise<Received & { answerW
   if (!mail?.replyTo)
     throw new InvalidConfigError('Replies are not set up here. Set SMTP_URL and MAIL_REPLY_TO.');
   const receiver = createReceiver(runtime, mail);
-  const received = await receive(receiver, raw, Date.now());
+  const received = await receive(receiver, raw, { stampedAt: Date.now() });
   return { ...received, answerWaits: !(await sendAnswers(receiver, receiver.log)) };
 }
 

@@ -97,7 +97,7 @@ const NOT_APPROVALS = [
 ];
 
 function approves(text: string, { subject = `RE: ${SUBJECT}`, needsReason = false } = {}) {
-  const asked = { subject: SUBJECT, text: SENT, shortened: false, needsReason };
+  const asked = { subject: SUBJECT, sent: [SENT], shortened: false, needsReason };
   return QUOTES.map((quote) => {
     const reply = { sender: KIM, subject, body: `${text}\n\n${quote}`, attachments: [] } as unknown as Reply;
     return intentOf(reply, asked).submission?.verdict === 'approve';

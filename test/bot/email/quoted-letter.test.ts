@@ -49,7 +49,7 @@ test('however a mail program rewraps our own mail, nothing in it passes for the 
         const quote = marked
           ? `On 6 May 2026, Reviews wrote:\n${wrap(shown, width).replace(/^/gm, '> ')}`
           : `From: Reviews\nSent: 6 May 2026\nTo: Dana\n\n${wrap(shown, width)}`;
-        expect(typedText(`Typed\n\n${quote}`, SENDER, sent)).toBe('Typed');
+        expect(typedText(`Typed\n\n${quote}`, SENDER, { sent: [sent] }).text).toBe('Typed');
       },
     ),
     { seed: 4, numRuns: 300 },

@@ -20,7 +20,7 @@ async function labelOf(raw: Buffer) {
   const message = await readMessage(raw);
   if (message.kind !== 'reply') return message.kind === 'bounce' ? 'bounce' : 'ignore';
   if (message.sender.address !== VALUES.FROM) return 'ignore';
-  const { kind } = readPhrase(typedText(message.body, message.sender, QUOTED));
+  const { kind } = readPhrase(typedText(message.body, message.sender, { sent: [QUOTED] }).text);
   return kind === 'approve' || kind === 'reject' ? kind : 'no-decision';
 }
 

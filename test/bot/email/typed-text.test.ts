@@ -66,7 +66,7 @@ const SECOND_THOUGHTS = [
   'From: sales@acme.example\nTo: bob@client.example\nSubject: New prices',
 ];
 
-const read = (body: string) => typedText(body, SENDER, SENT);
+const read = (body: string) => typedText(body, SENDER, { sent: [SENT] }).text;
 const approves = (body: string) => readPhrase(read(body)).kind === 'approve';
 
 describe.each(Object.entries(QUOTES))('with a quote from %s', (_client, quote) => {
@@ -114,7 +114,7 @@ test("the sender's own earlier question does not hold back a later approval", ()
 
 test('a display name cannot swallow a negation', () => {
   const sender = { name: 'Not Yet', address: 'not@northwind.example' };
-  expect(typedText('Approved\nNot Yet', sender)).toBe('Approved\nNot Yet');
+  expect(typedText('Approved\nNot Yet', sender, { sent: [] }).text).toBe('Approved\nNot Yet');
 });
 
 test('HTML reads like text, and what is struck out or shown as a picture is not lost', () => {

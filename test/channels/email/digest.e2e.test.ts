@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { personAt } from '../../../src/channels/email/addressee.ts';
 import { deskChannel } from '../../support/gate.ts';
 import { answerLink } from '../../support/inbox.ts';
 import { startCampaignGate } from './campaign-gate.ts';
@@ -70,15 +71,29 @@ test('a draft left unanswered hides neither an urgent one nor the next day’s b
   expect(mail.messages()).toHaveLength(3);
 });
 
-test('a reviewer whose approval an edit has voided hears of it', async () => {
+test('a reviewer whose approvals edits have voided is told in one mail, and finds the drafts on their list', async () => {
   const later = clock();
-  const { open, mail, walk } = await startCampaignGate();
-  const approvers = [DANA, LEE, 'max@client.example'];
-  await open('Sam', { approvers, quorum: 3 });
-  await (await walk()).press('Approve');
+  const { deliver, delivered, mail, walk, runtime } = await startCampaignGate();
+  const { desk } = runtime;
+  const ids = await deliver(['Sam', 'Kim'], { approvers: [DANA, LEE, 'max@client.example'], quorum: 3 });
+  async function approveAll(delivery: number, edits = {}) {
+    for (const id of ids) {
+      await delivered(id, delivery);
+      const view = (await desk.view({ id, delivery }))!;
+      const content = { ...(view.content as object), ...edits };
+      const person = personAt(view.address);
+      await desk.submit(view, { id: view.address, person, seen: view.seen, verdict: 'approve', content });
+    }
+  }
+  await approveAll(0);
   later(31);
-  await (await walk(LEE)).press('Approve', { subject: 'New prices' });
+  await approveAll(1, { subject: 'New prices' });
+
   await mail.waitForMessage({ to: DANA, text: 'More drafts wait' });
+  await expect.poll(() => desk.records.list('mail:notice:')).toHaveLength(2);
+  expect(mail.messages({ text: 'Your approval does not count' })).toMatchObject([
+    { envelope: { to: [DANA] } },
+  ]);
   expect((await walk()).text).toContain('New prices');
 });
 
@@ -94,7 +109,8 @@ test('a reply to a digest decides nothing, and is answered once with the link', 
   await pipe(await digest.reply('Approved', { automatic: true }));
   await pipe(await digest.reply('Approved', { from: LEE }));
 
-  const [, answer, ...others] = mail.messages();
+  expect(mail.messages(LEE)).toMatchObject([{ text: expect.stringContaining('did not count'), links: [] }]);
+  const [, answer, ...others] = mail.messages(DANA);
   expect(answer).toMatchObject({ text: expect.stringContaining('decided nothing'), links: digest.links });
   expect(others).toEqual([]);
   await pipe(await answer!.reply('Reject: all of them'));

@@ -41,7 +41,7 @@ export async function startMailGate(changes: GateConfig = {}) {
   const receiver = createReceiver(runtime, readMailSettings(runtime)!);
 
   async function pipe(raw: Buffer | string) {
-    const received = await receive(receiver, Buffer.from(raw), Date.now());
+    const received = await receive(receiver, Buffer.from(raw), { stampedAt: Date.now() });
     await sendAnswers(receiver, receiver.log);
     return received;
   }

@@ -19,7 +19,7 @@ test('a mail says who asks and by when, puts the link first, and shows the draft
   expect(sent.text).toMatch(
     /Asked by Outreach agent · Decide by .* GMT\+9[^]*\/r\/[^]*A model's opinion[^]*<img src=x>⟦U\+202E⟧/,
   );
-  expect(sent.html.match(/<(?:a|img|b)\b/g)).toEqual(['<a']);
+  expect(sent.html.match(/<(?:a|img|b)\b/g)).toEqual(['<a', '<a', '<a']);
   expect(sent.text).not.toMatch(/^\s*approved?\s*$/im);
   expect(sent.text + sent.html).not.toContain('desperate');
 });
@@ -127,7 +127,7 @@ test('the next round lands in the same thread, with the changes and the objectio
 
   const revised = { ...DRAFT, subject: 'Prices', body: DRAFT.body.replace('40', '15') };
   const result = gate.humanGate(revised, 'all', undefined, { revises: reviewId! });
-  const second = await mail.waitForMessage({ after: first });
+  const second = await mail.waitForMessage({ text: 'Round 2 of' });
   expect(second).toMatchObject({
     subject: `Re: ${first.subject}`,
     headers: { 'in-reply-to': first.messageId },
@@ -148,7 +148,9 @@ test('only those who did not decide are told that a review has ended', async () 
   const notice = await mail.waitForMessage({ to: ANA, text: 'no longer needed' });
   expect(notice.text).toContain(`Approved by ${DANA}`);
   await gate.close();
-  expect(mail.messages(DANA)).toHaveLength(1);
+  expect(mail.messages(DANA).slice(1)).toMatchObject([
+    { text: expect.stringContaining('Your approval counted') },
+  ]);
 });
 
 test('an edit by another reviewer brings the new text, and a reply to the old one counts for nothing', async () => {
@@ -174,7 +176,7 @@ test('an earlier stage hears that a later one rejected what it approved', async 
   await pipe(await (await mail.waitForMessage(ANA)).reply('Approved'));
   await pipe(await (await mail.waitForMessage(DANA)).reply('Reject: too dear'));
   expect((await mail.waitForMessage({ to: ANA, text: `Rejected by ${DANA}` })).text).toContain('too dear');
-  expect(mail.messages(ANA)).toHaveLength(2);
+  expect(mail.messages({ to: ANA, text: 'News of a review' })).toHaveLength(1);
 });
 
 test('the escalation address is told when the rounds are used up, and is asked nothing', async () => {

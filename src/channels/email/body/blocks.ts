@@ -1,6 +1,13 @@
 import { textWithout, type Run } from '../../../gate/content/feedback/changes.ts';
 import type { Tone } from '../../../present/section.ts';
 
+/** One of the links that stand side by side. */
+export interface Choice {
+  label: string;
+  url: string;
+  tone: 'good' | 'bad' | 'plain';
+}
+
 /**
  * A mail's content, from which both its text and its HTML are written. The two have the same words in the
  * same order, which lets a reply's quote be checked against the text whichever one the mail program quoted.
@@ -8,6 +15,7 @@ import type { Tone } from '../../../present/section.ts';
 export type Block =
   | { kind: 'title' | 'heading' | 'paragraph' | 'small'; text: string }
   | { kind: 'button'; label: string; url: string }
+  | { kind: 'choices'; choices: Choice[] }
   | { kind: 'notice'; tone: Tone; label: string; text: string }
   | { kind: 'fields'; fields: { label: string; value: string }[] }
   | { kind: 'change'; label: string; runs: Run[] };

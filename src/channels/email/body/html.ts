@@ -1,7 +1,7 @@
 import type { Run } from '../../../gate/content/feedback/changes.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
 import type { Tone } from '../../../present/section.ts';
-import { sidesOf, type Block, type MailBody } from './blocks.ts';
+import { sidesOf, type Block, type Choice, type MailBody } from './blocks.ts';
 
 const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
 const LITERAL = 'white-space:pre-wrap;overflow-wrap:anywhere;word-break:break-word';
@@ -13,6 +13,12 @@ const TONES: Record<Tone, string> = {
   good: 'background:#e9f7ee;border-left:4px solid #1a7f37',
   warning: 'background:#fff8e1;border-left:4px solid #bf8700',
   bad: 'background:#ffefed;border-left:4px solid #cf222e',
+};
+const BUTTONS = {
+  main: { fill: '#1f5fd6', edge: '#1f5fd6', ink: '#ffffff' },
+  good: { fill: '#1a7f37', edge: '#1a7f37', ink: '#ffffff' },
+  bad: { fill: '#ffffff', edge: '#cf222e', ink: '#cf222e' },
+  plain: { fill: '#ffffff', edge: '#8c959f', ink: '#1f2328' },
 };
 // Nothing is struck through, so that a strike in a reply is always the reviewer's.
 const RUNS = {
@@ -36,6 +42,19 @@ function box(rows: { label: string; value: string }[]): string {
   return `<div style="${BOX}">${cells.join('\n')}</div>`;
 }
 
+/** Outlook pads table cells, and not links. */
+function buttons(links: (Omit<Choice, 'tone'> & { tone: keyof typeof BUTTONS })[]): string {
+  const cells = links.map(({ label, url, tone }) => {
+    const { fill, edge, ink } = BUTTONS[tone];
+    return (
+      `<td style="background:${fill};border:1px solid ${edge};border-radius:8px;mso-padding-alt:11px 16px">` +
+      `<a href="${escape(url)}" style="display:block;padding:11px 16px;color:${ink};font-weight:600;text-align:center;text-decoration:none">` +
+      `${escape(label)}</a></td>`
+    );
+  });
+  return `<table role="presentation" cellspacing="0" cellpadding="0" style="margin:16px 0"><tr>${cells.join('<td width="8"></td>')}</tr></table>`;
+}
+
 function runHtml({ kind, text }: Run): string {
   if (kind === 'same') return escape(text);
   return `<span style="${RUNS[kind]}">${escape(text)}</span>`;
@@ -52,13 +71,9 @@ function blockHtml(block: Block): string {
     case 'small':
       return `<p style="margin:0 0 10px;${MUTED};${LITERAL}">${escape(block.text)}</p>`;
     case 'button':
-      // Outlook pads table cells, and not links.
-      return (
-        '<table role="presentation" cellspacing="0" cellpadding="0" style="margin:16px 0"><tr>' +
-        '<td style="background:#1f5fd6;border-radius:8px;mso-padding-alt:12px 22px">' +
-        `<a href="${escape(block.url)}" style="display:block;padding:12px 22px;color:#ffffff;font-weight:600;text-decoration:none">` +
-        `${escape(block.label)}</a></td></tr></table>`
-      );
+      return buttons([{ ...block, tone: 'main' }]);
+    case 'choices':
+      return buttons(block.choices);
     case 'notice':
       return (
         `<div style="margin:0 0 10px;padding:10px 14px;border-radius:4px;${TONES[block.tone]}">` +

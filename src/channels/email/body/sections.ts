@@ -1,7 +1,7 @@
 import { abridgeRuns } from '../../../gate/content/feedback/changes.ts';
 import { onOneLine, withHtmlSources } from '../../../present/draft.ts';
 import { noteBody, noteHeading } from '../../../present/plain-text.ts';
-import { factText, type DraftField, type Section } from '../../../present/section.ts';
+import { factText, type DraftField, type Note, type Section } from '../../../present/section.ts';
 import type { Block } from './blocks.ts';
 
 export const headed = (heading: string, blocks: Block[]): Block[] =>
@@ -29,6 +29,15 @@ interface MailContext {
   attached?: boolean;
 }
 
+/** @param where What a note about an attachment says of its file. */
+export const noteBlocks = (notes: Note[], where = ''): Block[] =>
+  notes.map((note) => ({
+    kind: 'notice',
+    tone: note.tone,
+    label: noteHeading(note),
+    text: noteBody(note) + (note.attachment === undefined ? '' : where),
+  }));
+
 /** Draws a section as blocks of a mail. */
 export function sectionBlocks(section: Section, { timeZone, attached }: MailContext): Block[] {
   switch (section.layout) {
@@ -40,12 +49,7 @@ export function sectionBlocks(section: Section, { timeZone, attached }: MailCont
       return [{ kind: 'fields', fields: [{ label: section.title, value: section.text }] }];
     case 'notes': {
       const where = attached ? '. Attached to this mail.' : '. Open it on the review page.';
-      const notices = section.notes.map((note): Block => ({
-        kind: 'notice',
-        tone: note.tone,
-        label: noteHeading(note),
-        text: noteBody(note) + (note.attachment === undefined ? '' : where),
-      }));
+      const notices = noteBlocks(section.notes, where);
       return section.id === 'outcome' ? notices : headed(section.title, notices);
     }
     case 'fields':

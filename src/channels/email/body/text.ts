@@ -8,6 +8,8 @@ function blockText(block: Block): string {
       return `== ${block.text} ==`;
     case 'button':
       return `${block.label}:\n${block.url}`;
+    case 'choices':
+      return block.choices.map((choice) => blockText({ kind: 'button', ...choice })).join('\n\n');
     case 'notice':
       return `* ${block.label}${block.text && `\n${fenced(block.text)}`}`;
     case 'fields':
