@@ -12,6 +12,8 @@ const STOCK_LINE = new RegExp(
   `^(?:${[
     `${SENT_FROM}(?:,? ${DEVICE}){1,8}(?: gesendet)?(?:[.,;]| -)?(?: (?:please )?(?:excuse|forgive|pardon) (?:any |the |my )?(?:brevity|typos)(?: (?:and|or) (?:any )?(?:brevity|typos))?)?`,
     'please (?:consider|think of|think about) the environment before printing(?: this (?:e-?mail|message))?',
+    "pensez à l['’]environnement avant d['’]imprimer(?: ce (?:message|courriel|mail))?",
+    'bitte denken sie an die umwelt, bevor sie diese e-mail (?:aus)?drucken',
     'virus-free\\. ?www\\.av(?:ast|g)\\.com',
     'this e-?mail has been (?:checked|scanned) for viruses(?: and malware)?(?: by [\\w. ]{1,40})?',
     '\\[(?:cid|image):[^\\]]*\\]',
@@ -27,7 +29,7 @@ const STOCK_LINE = new RegExp(
 const HEADING =
   /^[* ]*(?:(?:confidentiality|legal|important|privacy|e-?mail) (?:notice|note|disclaimer|statement)|disclaimer|confidential(?:ity)?|notice|important|(?:wichtiger )?hinweis)[* ]*(?::[* ]*|$)/i;
 const OPENING =
-  /^(?:this (?:e-?mail|message|communication|transmission|electronic)|the (?:information|contents?) (?:(?:contained |transmitted )?(?:in|of|by|with) this (?:e-?mail|message|communication|transmission|electronic)|transmitted is)|if you (?:are not|have received|received)|any (?:views|opinions|unauthori[sz]ed)|diese (?:e-?mail|nachricht)|ce (?:message|courriel|e-?mail)|est[ea] (?:mensaje|correo|mensagem|e-?mail)|quest[oa] (?:messaggio|e-?mail)|(?:dit|deze) (?:bericht|e-?mail)|(?:[\p{L}&., ]{2,50} is (?:an? [a-z ]{0,30}(?:company|partnership),? )?)?(?:registered|incorporated|authori[sz]ed and regulated) (?:in|by|office))/iu;
+  /^(?:this (?:e-?mail|message|communication|transmission|electronic)|the (?:information|contents?) (?:(?:contained |transmitted )?(?:in|of|by|with) this (?:e-?mail|message|communication|transmission|electronic)|transmitted is)|if you (?:are not|have received|received)|any (?:views|opinions|unauthori[sz]ed)|diese (?:e-?mail|nachricht)|ce (?:message|courriel|e-?mail)|est[ea] (?:mensaje|correo|mensagem|e-?mail)|quest[oa] (?:messaggio|e-?mail)|(?:dit|deze) (?:bericht|e-?mail)|(?:[\p{L}&., ]{2,50}(?: is|(?:ltd|limited|plc|llp)[,.]?) (?:an? [a-z ]{0,30}(?:company|partnership),? )?)?(?:registered|incorporated|authori[sz]ed and regulated) (?:in|by|office))/iu;
 /** Every legal footer says at least one of these, and a remark on the draft does not. */
 const FORMULAS = [
   /intended (?:only|solely|exclusively|for|recipient)|(?:only|solely) for the|richtige adressat|bestemd voor|exclusiva?e?mente?|intention exclusive/i,
@@ -79,11 +81,11 @@ export function boilerplateLength(lines: string[], at: number): number {
   const bodyAt = !line.replace(HEADING, '') && !next[1] ? 2 : 0;
   const blank = next.indexOf('', bodyAt);
   const paragraph = next.slice(0, blank < 0 ? undefined : blank);
-  // A line break after a full stop is kept, since a remark may follow it in lower case.
+  // Where a sentence may end, the line break is kept, so that a remark below a footer is judged by itself.
   const text = paragraph
     .filter(Boolean)
     .join('\n')
-    .replace(/(?<![.!])\n/g, ' ');
+    .replace(/(?<![.!\d])\n(?!.*[^.!\n]$)/g, ' ');
   const headed = line.replace(HEADING, '') ? text : text.slice(line.length);
   return isDisclaimer(headed) ? paragraph.length : 0;
 }

@@ -2,15 +2,16 @@ import {
   ABOUT_THE_DRAFT,
   CONTACT_LABEL,
   DEPARTMENT,
+  ICON,
   JAPANESE_SIGNATURE,
+  JOINING_WORD,
+  KIND_OF_COMPANY,
   LEGAL_FORM,
   LETTERS_AFTER_NAME,
   NICKNAMES,
-  oneOf,
   REMARK,
   ROLE,
   SIGNATURE_EXTRA,
-  SLOGAN,
   SPECIALITY,
   STREET,
   TRADE,
@@ -21,13 +22,11 @@ export interface Sender {
   address: string;
 }
 
-const JOINING_WORD = oneOf('of and for at the de du des la für und et e y en van da do di del della');
 const PRONOUNS = /\(?\b(?:s?he|they) ?\/ ?(?:h(?:er|im)|them)(?: ?\/ ?(?:hers|his|theirs))?\)?/gi;
 const PHONE = /\+?\(?\d(?:[ ()./-]{0,3}\d){6,15}(?:,? ?(?:x|ext\.?) ?\d{1,5})?/gi;
 const SITE = /^(?:(?:https?:\/\/|www\.)\S+|[\w.-]+\.(?:com|org|net|io|co|example)\b\S*)$/iu;
 const PROFILE =
   /^(?:[\w-]+\.)*(?:linkedin|twitter|x|facebook|instagram|youtube|github|xing|calendly|cal)\.com\//i;
-const ICON = /[☎✆✉📞📱📧📩📠🌐🌍🔗📍🏢💼📅💻]\ufe0f?/gu;
 const POSTCODE = /\b(?:[A-Z]{2} \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)$/;
 const FOREIGN_STREET =
   /^(?:[\p{L}-]+ ?(?:straße|strasse|str\.?|weg|platz|allee|gatan|straat|gracht) \d+\w?|\d+,? (?:rue|avenue|boulevard)(?: (?:de|du|des|la))* [\p{L}'’-]+)$/iu;
@@ -96,18 +95,22 @@ function isCompany(words: string[], sender: Sender): boolean {
   if (named >= 0) return isRegistered || rest.every(isStock);
   return (
     words.length > 1 &&
-    isProperName(words.slice(0, 1)) &&
     words.slice(1).every(isStock) &&
-    !ABOUT_THE_DRAFT.test(words[0] ?? '')
+    KIND_OF_COMPANY.test(words.at(-1) ?? '') &&
+    !readsLikeRemark(words[0] ?? '')
   );
 }
 
 function isTitle(words: string[], besideRole: boolean): boolean {
   // In "Head of X", X can only be a field of work, so that one word may be unknown.
-  const subjectAt = words.at(-2) === 'of' && ROLE.test(words.at(-3) ?? '') ? words.length - 1 : -1;
+  const subjectAt =
+    words.at(-2) === 'of' &&
+    (ROLE.test(words.at(-3) ?? '') || /^(?:department|university|school|faculty)$/i.test(words.at(-3) ?? ''))
+      ? words.length - 1
+      : -1;
   return words.every(
     (word, at) =>
-      at === subjectAt ||
+      (subjectAt > 0 && at >= subjectAt - 2) ||
       ROLE.test(word) ||
       DEPARTMENT.test(word) ||
       (besideRole && SPECIALITY.test(word)) ||
@@ -169,9 +172,9 @@ function isTown(part: string, next = ''): boolean {
 export function isSignatureLine(line: string, sender: Sender): boolean {
   const text = line
     .replace(/<(?:https?|mailto|tel):[^\s<>]*>/g, '')
+    .replace(/^for and on behalf of /i, '')
     .replace(PRONOUNS, '')
     .replace(ICON, '|');
-  if (SLOGAN.test(text.replace(/^[*_"“]+|[*_"”]+$/g, ''))) return !readsLikeRemark(text);
   const besideRole = wordsOf(text).some((word) => ROLE.test(word));
   const parts = text.split(/[|,•·]| [-–—/@] | at /u).map((part) => part.replace(/^[\s*]+|[\s*]+$/g, ''));
   return (
@@ -187,7 +190,7 @@ export function isSignatureLine(line: string, sender: Sender): boolean {
         isCompany(words, sender) ||
         (besideRole &&
           text.includes(` at ${part}`) &&
-          words.length <= 2 &&
+          words.length === 1 &&
           isProperName(words) &&
           !readsLikeRemark(part)) ||
         isContact(part, sender) ||
@@ -199,8 +202,8 @@ export function isSignatureLine(line: string, sender: Sender): boolean {
   );
 }
 
-const readsLikeRemark = (line: string): boolean =>
-  /\?/.test(line) || ABOUT_THE_DRAFT.test(line) || wordsOf(line).some((word) => REMARK.test(word));
+export const readsLikeRemark = (line: string): boolean =>
+  line.includes('?') || ABOUT_THE_DRAFT.test(line) || wordsOf(line).some((word) => REMARK.test(word));
 
 /** Whether a line gives a phone number, a mailbox, a site or a postcode. */
 export const hasContactDetail = (line: string): boolean =>
@@ -208,17 +211,3 @@ export const hasContactDetail = (line: string): boolean =>
   POSTCODE.test(line) ||
   /\w@\w/.test(line) ||
   line.split(/[\s<]/).some((word) => SITE.test(word));
-
-/** Whether a line of unknown words is set like a title, a company or an address, and not like a sentence. */
-export function mayBeSignatureLine(line: string): boolean {
-  const text = line.replace(/<[^\s<>]*>/g, '');
-  const words = wordsOf(text);
-  const isName = (word: string): boolean =>
-    !/^\p{Ll}+$/u.test(word) || JOINING_WORD.test(word) || CONTACT_LABEL.test(word);
-  const isTitle = words.length <= 6 && ROLE.test(words[0] ?? '');
-  return (
-    (isTitle || words.every(isName)) &&
-    !/\p{sc=Hiragana}|[。，]|\p{Extended_Pictographic}/u.test(text.replace(ICON, '').replace(/[®™©]/g, '')) &&
-    !readsLikeRemark(text)
-  );
-}

@@ -7,6 +7,7 @@ export const ROLE = oneOf(`
   barrister lawyer paralegal engineer developer architect scientist researcher analyst consultant specialist strategist
   coordinator administrator supervisor editor writer copywriter producer designer advis[eo]r representative professor
   lecturer accountant controller treasurer secretary auditor recruiter planner buyer broker agent technician intern
+  handler candidate student fellow trustee surveyor underwriter nurse teacher liaison
   geschäftsführer(?:in)? \\p{L}*leiter(?:in)? prokurist(?:in)? referent(?:in)? rechtsanw[aä]lt(?:in)? vorstand
   directeur directrice responsable chef gérante? chargée? juriste avocate? présidente? associée? ingénieure? conseill[eè]re?
   gerente directora? jef[ea] coordinadora? abogad[oa] soci[oa] diretora? coordenadora? advogad[oa] analista consultora?
@@ -41,18 +42,20 @@ export const LEGAL_FORM = oneOf(
 export const TRADE = oneOf(`
   group holdings partners associates traders trading industries international global systems solutions technologies
   technology software labs studios? media consulting capital ventures bank insurance logistics health healthcare energy
-  foods retail manufacturing services university agency law`);
+  foods retail manufacturing services university agency law council trust foundation hospital college institute`);
 
 export const STREET = oneOf(`
   street st road rd avenue ave lane ln boulevard blvd drive dr way place square court park parkway plaza house tower
   building wharf quay terrace row broadway`);
 
 export const CONTACT_LABEL = oneOf(`
-  [tmewfpodc] tel telefon telephone tél ph phone mob mobile mobil cell fax direct dial line office main work ext
+  [tmewfpodc] tel telefon telephone tél ph phone mob mobile mobil cell fax dd ddi direct dial line office main work ext
   email e-mail mail web website linkedin twitter instagram facebook youtube x tiktok github xing blog pronouns
   telefone teléfono telefono telefoon portable móvil celular mobiel courriel whatsapp skype 電話 携帯`);
 
-export const LETTERS_AFTER_NAME = oneOf('dr prof phd mba cpa cfa esq jd msc bsc llm pmp aca acca');
+export const LETTERS_AFTER_NAME = oneOf(
+  'dr prof phd mba cpa cfa esq jd msc bsc llm pmp aca acca fca cima cipd mrics frics ceng cissp md rn',
+);
 
 /** Short names that do not begin as the full one does. */
 export const NICKNAMES: Record<string, RegExp> = {
@@ -90,7 +93,7 @@ export const ABOUT_THE_DRAFT = new RegExp(
     wait hold stop until till unless except minus barring pending contingent provided assuming beforehand tentativ\\w+ provisional\\w*
     only.(?:if|after|when|once) subject.to (?:do.not|don['’]t|not).(?:send|approve)\\w* not.(?:yet|before) before.(?:sending|it|you)
     but reject\\w* remov\\w+ omit\\w* skip fix lower shorten replace unverified concerns objects objections? disagrees? decides kidding
-    embargo\\w* cc bcc vorbehalt\\w* preis warten? réserve prix attend\\w+ precio preço prezzo prijs esper[ae]\\w* aspett\\w+ wacht\\w*`
+    sorry actually ignore cancel excluded earliest shorter version stopp nein embargo\\w* cc bcc vorbehalt\\w* preis warten? réserve prix attend\\w+ precio preço prezzo prijs esper[ae]\\w* aspett\\w+ wacht\\w*`
     .trim()
     .split(/\s+/)
     .join('|')})(?![\\p{L}@])|待って|ただし|価格|修正`,
@@ -110,8 +113,14 @@ export const SIGNATURE_EXTRA = new RegExp(
   'iu',
 );
 
-export const SLOGAN =
-  /^(?:(?:building|making|helping|delivering|creating|connecting|empowering|powering|driving|bringing|shaping|transforming|serving|inspiring|enabling|proudly|award-winning|your (?:trusted )?partner)\b.{5,60}|.{5,60} since (?:18|19|20)\d\d\.?)$/i;
-
 export const JAPANESE_SIGNATURE =
   /^(?:(?:株式会社|有限会社|合同会社)[\p{sc=Han}\p{sc=Katakana}ー\w]{1,20}|[\p{sc=Han}\p{sc=Katakana}ー\w]{1,20}(?:株式会社|有限会社|合同会社)|[\p{sc=Han}\p{sc=Katakana}ー]{0,12}(?:部|課|室|部長|課長|社長|取締役|マネージャー)|〒\d{3}-\d{4}|[\p{sc=Han}]{2,3}[都道府県][\p{sc=Han}\p{sc=Katakana}\d-]{3,30})$/u;
+
+export const JOINING_WORD = oneOf('of and for at the de du des la für und et e y en van da do di del della');
+
+export const ICON = /[☎✆✉📞📱📧📩📠🌐🌍🔗📍🏢💼📅💻]\ufe0f?/gu;
+
+/** Endings that make a company of any name. "Services" or "Insurance" could follow a verb. */
+export const KIND_OF_COMPANY = oneOf(
+  'ltd inc llc llp plc corp gmbh ag bv sarl holdings associates traders industries technologies labs ventures',
+);

@@ -1,7 +1,8 @@
 import { LAST_LINE } from '../../channels/email/reply-links.ts';
 import { isCourtesy } from '../../present/phrases/approval.ts';
+import { typedBelowComposed } from './composed-mail.ts';
 import type { Sender } from './signature-line.ts';
-import { typedBelowComposed, withoutSignature } from './signature.ts';
+import { withoutSignature } from './signature.ts';
 import { unquote } from './unquote.ts';
 
 /** What a reply can be compared with. */
@@ -29,9 +30,7 @@ function withoutAdditions(lines: string[], sender: Sender, said = ''): string {
   const linesOf = (text: string): string[] => text.split(/\n|<br>/i).map((line) => line.trim());
   // A line that comes again below the end of a composed mail is the signature, so a second tap always counts.
   const known = new Set(said.split('\n'));
-  const added = typedBelowComposed(linesOf(below.join('\n')), sender)
-    .split('\n')
-    .filter((line) => !known.has(line));
+  const added = typedBelowComposed(linesOf(below.join('\n')), sender).filter((line) => !known.has(line));
   return [withoutSignature(linesOf(above), sender), ...added].join('\n').trim();
 }
 

@@ -43,6 +43,10 @@ const SECOND_THOUGHTS = [
 /** These have no telling word, so only their place or their form gives them away. */
 const QUIET_THOUGHTS = [
   'For 15 March',
+  'Making some changes now',
+  'Unchanged since 2019',
+  'Double Insurance',
+  'Manager at Globex Unhappy',
   'Shorter would be better',
   'Link: https://shop.example/new-offer',
   'https://shop.example/new-offer',
@@ -96,6 +100,25 @@ test('any words above or below a signature hold a typed approval back, and above
     ]),
   );
   expect(bodies.filter((body) => approves(body))).toEqual([]);
+});
+
+test('a refusal that is typed below the signature of a composed mail holds it back', () => {
+  const bodies = SIGNATURES.flatMap((signature) =>
+    ['No', 'Nein', '👎', 'Ring me first', 'Is Lee happy?'].map((words) =>
+      composed(`\n${signature}\n\n${words}`),
+    ),
+  );
+  expect(bodies.filter((body) => approves(body))).toEqual([]);
+});
+
+test.each([
+  'Fernhill Ltd, registered in England No. 1234567',
+  'This email is confidential and intended solely for the addressee',
+])('a word below the footer %j, which has no full stop, is not part of it', (footer) => {
+  expect([approves(`Approved\n\n${footer}`), approves(`Approved\n\n${footer}\nMonday`)]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test('a signature that reads like a remark holds back only the first tap', () => {
