@@ -21,10 +21,21 @@ export interface StageOptions {
   fallback?: string | readonly string[] | undefined;
 }
 
+/** A page that helps a reviewer decide, such as the CRM record or the ticket. */
+export interface Link {
+  label: string;
+  /** http or https. */
+  url: string;
+}
+
 export interface ReviewOptions {
   title?: string | undefined;
   /** Background for colleagues. Reviewers outside the organisation never see it. */
   context?: string | undefined;
+  /** Each is shown with its host. Like `context`, they are for colleagues only. */
+  links?: readonly Link[] | undefined;
+  /** JSON Schema of the content, or a Standard Schema that can give one, such as zod's. It shapes the form, and the draft and every edit must fit it. */
+  schema?: object | undefined;
   /** Who asks. If it is a reviewer's id or address, that person cannot approve. */
   requestedBy?: string | undefined;
   /** The same key and request give the same review, open or ended. */

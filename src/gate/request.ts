@@ -38,6 +38,14 @@ const Approvers = z
   .max(200);
 const Quorum = z.int().min(1).max(100);
 
+const Link = z.strictObject({
+  label: name(100),
+  url: text(2000).refine(
+    (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+    'must be a full http or https address',
+  ),
+});
+
 const Finding = z.object({
   code: name(200),
   severity: z.enum(['block', 'warn', 'info']),
@@ -52,6 +60,8 @@ function optionsSchema(unitNeeded: boolean) {
     .strictObject({
       title: name(300),
       context: text(20_000),
+      links: z.array(Link).max(10),
+      schema: z.record(z.string(), z.unknown()),
       requestedBy: name(300),
       key: name(500),
       timeout: duration(unitNeeded, true),

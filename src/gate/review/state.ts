@@ -2,7 +2,7 @@ import { ATTACHMENTS_PATH, hasAttachments } from '../content/attachments.ts';
 import { applyEdits, type Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
 import { InvalidConfigError } from '../errors.ts';
-import type { Comment, Finding, Status, Verdict } from '../gate.ts';
+import type { Comment, Finding, Link, Status, Verdict } from '../gate.ts';
 import type { Person } from './person.ts';
 
 /** The version of everything that a store holds. An older store is upgraded, and a newer one refused untouched. */
@@ -32,6 +32,9 @@ export interface Request {
   key?: { name: string; fingerprint: string } | undefined;
   title?: string | undefined;
   context?: string | undefined;
+  links?: Link[] | undefined;
+  /** The JSON Schema of the whole content. */
+  schema?: Json | undefined;
   requestedBy?: string | undefined;
   /** `requestedBy`, normalised. Older records lack it: see `withRequester`. */
   requester?: string | undefined;

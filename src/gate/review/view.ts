@@ -2,7 +2,7 @@ import type { AddressRules } from '../address.ts';
 import { listAttachments, type Attachment } from '../content/attachments.ts';
 import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
-import type { Comment, Finding, Reviewer, Status } from '../gate.ts';
+import type { Comment, Finding, Link, Reviewer, Status } from '../gate.ts';
 import { describeHold } from './approvals.ts';
 import { describeStatus, isOfEarlierText } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
@@ -77,6 +77,7 @@ export interface ReviewView extends DeliveryRef {
   /** The caller's title, or else the subject or first words. */
   title: string;
   context: string | undefined;
+  links: Link[];
   requestedBy: string | undefined;
   /** `requestedBy`, normalised, to compare with a person's id or email. */
   requesterId?: string | undefined;
@@ -99,6 +100,8 @@ export interface ReviewView extends DeliveryRef {
   /** The text as this delivery's stage approved it, when a later stage has changed it since. */
   passedOn: Json | undefined;
   locked: string[];
+  /** The JSON Schema of the whole content. */
+  schema?: Json | undefined;
   attachments: Attachment[];
   findings: Finding[];
   /** Approving takes a reason, because of a `block` finding. */
@@ -193,6 +196,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     reason: !outside || (ending && visible({ ...ending, author: ending.person })) ? state.reason : undefined,
     title: request.title ?? titleOf(content),
     context: outside ? undefined : request.context,
+    links: outside ? [] : (request.links ?? []),
     requestedBy: request.requestedBy,
     requesterId: request.requester,
     requesterName: state.roster.flatMap(({ people }) => people).find(({ id }) => id === request.requester)
@@ -211,6 +215,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     editors: [...new Set(editLog.slice(knownFrom).map(({ person }) => person.name))],
     passedOn: editLog.some(({ stage }) => stage > delivery.stage) ? contentAfter(delivery.stage) : undefined,
     locked: lockedPaths(state),
+    schema: request.schema,
     attachments: listAttachments(content),
     get findings(): Finding[] {
       inspected ??= [
