@@ -1,7 +1,8 @@
 import type { ReviewView } from '../gate/review/view.ts';
-import { isAgreement, isCourtesy, leaningOf, unplacedLine } from './phrases/approval.ts';
+import { isAgreement, isCourtesy, isHarmless } from './phrases/approval.ts';
 import { overrideReason } from './phrases/override.ts';
 import { readDespite, readPhrase } from './phrases/read-phrase.ts';
+import { mayRefuse } from './phrases/refusal.ts';
 import type { SubmissionBody } from './read-answer.ts';
 
 /** What a typed reply means. */
@@ -37,6 +38,7 @@ export const NOT_A_DECISION =
   'Your reply is kept as a comment, because it was not a plain approval or rejection.';
 
 const LONGEST_COMMENT = 19_000;
+const LONGEST_QUOTE = 300;
 const PLAIN_REASON = 'An override needs a plain reason, with no question, condition or word such as "not".';
 const MAYBE = {
   approve: 'Your reply may mean yes, but it does not count as an approval yet.',
@@ -61,11 +63,11 @@ export function interpretReply(
 ): ReplyMeaning {
   const { confirms, rest } = readDespite(text);
   const reason = view.needsReason ? overrideReason(rest) : undefined;
-  if (reason || (confirms && isAgreement(`${rest}\napprove`))) {
+  if (reason || (confirms && isHarmless(rest))) {
     return approval(text, context, { reason: reason && clipped(reason), ...(confirms && { confirms }) });
   }
 
-  const phrase = readPhrase(text);
+  const phrase = readPhrase(text, context.shared);
   const answer = (submission: SubmissionBody, message?: string): ReplyMeaning => ({
     kind: 'answer',
     submission: { ...submission, reply: clipped(text.trim()) },
@@ -107,15 +109,18 @@ export function interpretReply(
 
 /** Thanks is dropped, agreement is kept and holds nothing, and all else is a remark. */
 function undecided(text: string, touchesDecision: boolean): ReplyMeaning {
-  const maybe = leaningOf(text);
-  if (!maybe && isCourtesy(text)) {
-    return { kind: 'remark', submission: undefined, message: 'Your reply held no decision.' };
-  }
   if (isAgreement(text)) {
     const submission: SubmissionBody = { comments: [{ severity: 'minor', text, agrees: true }] };
     return { kind: 'unclear', submission, message: MAYBE.approve, maybe: 'approve' };
   }
-  const unplaced = unplacedLine(text);
+  if (isCourtesy(text))
+    return { kind: 'remark', submission: undefined, message: 'Your reply held no decision.' };
+  const maybe = mayRefuse(text) ? 'reject' : undefined;
+  const unplaced = text
+    .split('\n', 200)
+    .find((line) => !isHarmless(line))
+    ?.trim()
+    .slice(0, LONGEST_QUOTE);
   return {
     kind: maybe || touchesDecision ? 'unclear' : 'remark',
     submission: asRemark(text),
@@ -125,7 +130,7 @@ function undecided(text: string, touchesDecision: boolean): ReplyMeaning {
   };
 }
 
-const addsToSubject = (subject = ''): boolean => !isAgreement(`${subject}\napprove`);
+const addsToSubject = (subject = ''): boolean => !isHarmless(subject);
 
 /** The text with what was written or attached beside it, so that a comment loses neither. */
 function withExtras(text: string, { attachments = [], subject }: ReplyContext): string {

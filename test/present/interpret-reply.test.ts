@@ -47,6 +47,42 @@ test.each([
   expect(read(text).submission).toEqual(minor(text));
 });
 
+test.each(['go ahead', 'Yes, send it', 'Akkoord', 'Vas-y'])(
+  'in a shared room %j may answer a colleague, so its writer is asked',
+  (text) => {
+    expect(read(text).submission?.verdict).toBe('approve');
+    expect(read(text, { shared: true })).toMatchObject({ kind: 'unclear', maybe: 'approve' });
+    expect(read(text, { shared: true }).submission?.verdict).toBeUndefined();
+  },
+);
+
+test.each([
+  ['Looks good, go ahead', 'approve'],
+  ['OK to send', 'approve'],
+  ['lgtm!', 'approve'],
+  ["Wait, don't send this", 'reject'],
+])('in a shared room %j speaks of the draft, so it decides', (text, verdict) => {
+  expect(read(text, { shared: true }).submission?.verdict).toBe(verdict);
+});
+
+test.each(['Thanks Ada!', 'thanks @ben', 'Merci beaucoup 🙏', 'Thanks for the quick turnaround'])(
+  '%j is mere thanks',
+  (text) => {
+    expect(read(text).submission).toBeUndefined();
+  },
+);
+
+test.each([
+  'the check is flaky',
+  'Legal has cleared this wording',
+  'der Prüfer irrt sich hier',
+  'le client a demandé ce montant',
+  'el cliente pidió este precio',
+  '法務の確認済みです',
+])('%j is a reason for an override', (reason) => {
+  expect(readBlocked(`override: ${reason}`).submission).toEqual({ verdict: 'approve', reason });
+});
+
 test('the first line that is not understood is given back', () => {
   expect(read('Hi,\nApproved.\nFor 15 March\nOr so').unplaced).toBe('For 15 March');
 });

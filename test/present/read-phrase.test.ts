@@ -18,6 +18,10 @@ const APPROVALS = [
   'It’s approved :)',
   'Hi all,\n\nLooks great. Approved as is.\n\nThanks and regards',
   'Freigegeben, danke',
+  'Godkänd, tack',
+  'godkjent',
+  'Godkendt. Mvh',
+  'Hallo Frau Berger,\nhiermit freigegeben.',
   'Approuve\u0301, merci',
 ];
 
@@ -28,7 +32,7 @@ test.each(APPROVALS)('%j approves', (text) => {
 test.each([
   'Approve?',
   'approve？',
-  "don't approve",
+  "don't approve it before Monday",
   'approve if legal agrees',
   'Approved...',
   'Approved…',
@@ -52,6 +56,15 @@ test.each([
   'not approved, yet',
   'Reject?',
   'reject...',
+  'reject 🤔?',
+  'reject :thinking_face:?',
+  'reject:thinking_face:',
+  'reject: 🤔?',
+  'Rejected 👎?',
+  'reject :wink:',
+  'Sam wrote:\nDo not send',
+  'In the quoted text:\nReject',
+  'Go ahead. Do not send.',
   'Reject, or approve?',
   'reject if the price is still 40',
   'Rejected, unless legal agrees',
@@ -59,7 +72,7 @@ test.each([
   'The reject button is odd',
   'Reject\nApprove',
   'looks good',
-  'go ahead',
+  'go ahead and approve',
   'Please change 40 to 15',
   'The date should be Friday',
   'Do not send this before Monday',
@@ -89,6 +102,17 @@ test.each([
   ['*Reject:* wrong price', 'wrong price'],
   ['Reject – wrong price', 'wrong price'],
   ['reject - wrong price', 'wrong price'],
+  ['Rejected 👎 wrong price', 'wrong price'],
+  ['Rejected :-1: wrong price', 'wrong price'],
+  ['Rejected :thumbsdown::skin-tone-2: wrong price', 'wrong price'],
+  ['reject :x:', undefined],
+  ['reject :( too long', 'too long'],
+  ['reject:wrong price', 'wrong price'],
+  ['Wait, don’t send this', undefined],
+  ['Do not send. It says :tada: at 10:30', 'It says :tada: at 10:30'],
+  ['Wrong price. Do not send.', 'Wrong price. Do not send.'],
+  ['Nicht senden, weil der Preis falsch ist', 'weil der Preis falsch ist'],
+  ['却下です。価格が違います。', '価格が違います。'],
   ['Reject: why 40%?', 'why 40%?'],
   ['Sorry, I do not approve because it is too long', 'because it is too long'],
   ['Hi,\n\nRejected.\nWrong customer.\nblocker: no source\n\nThanks', 'Wrong customer.\nblocker: no source'],
@@ -146,6 +170,9 @@ test('a blocker on a line of its own survives whatever stands round it', () => {
   );
 });
 
-test.each([' ', 'approved ', '. ', '\n', '*', 'c1 ', '-'])('a flood of %j is read to its end', (piece) => {
-  expect(readPhrase(`approve ${piece.repeat(50_000)} if`).kind).toBe('unclear');
-});
+test.each([' ', 'approved ', 'ok ', 'danke\n', ':a', 'ので', '👍', '. ', '\n', '*', 'c1 ', '-'])(
+  'a flood of %j is read to its end',
+  (piece) => {
+    expect(readPhrase(`approve ${piece.repeat(50_000)} if`).kind).toBe('unclear');
+  },
+);

@@ -1,4 +1,5 @@
-import { isCourtesy, leaningOf } from '../../present/phrases/approval.ts';
+import { isAgreement, isCourtesy } from '../../present/phrases/approval.ts';
+import { mayRefuse } from '../../present/phrases/refusal.ts';
 import { boilerplateLength, soundsLegal } from './boilerplate.ts';
 import { mayBeSignatureLine, startsWithName } from './business-card.ts';
 import {
@@ -50,12 +51,12 @@ export function typedBelowComposed(lines: string[], sender: Sender): string[] {
 
     return read.filter((line) => {
       signing ||= isName(line) || isStock(line) || startsCard(line);
-      if (isCourtesy(line) && !leaningOf(line)) return false;
+      if (isCourtesy(line) && !isAgreement(line)) return false;
       if (!signing) return true;
       const doubtful = isPostscript
         ? readsLikeRemark(line) || /\b(?:I|me|it)\b/.test(line)
         : ABOUT_THE_DRAFT.test(line);
-      return (doubtful || leaningOf(line) === 'reject') && !isKnown(line);
+      return (doubtful || mayRefuse(line)) && !isKnown(line);
     });
   });
 }

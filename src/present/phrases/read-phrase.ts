@@ -1,5 +1,7 @@
 import type { Severity } from '../../gate/gate.ts';
 import { isApproval, isCourtesy } from './approval.ts';
+import { holds } from './grammar.ts';
+import { readRefusal } from './refusal.ts';
 
 export type Phrase =
   | { kind: 'approve' }
@@ -12,18 +14,6 @@ export type Phrase =
   /** Mentions a decision without making one. Keep it as a comment, and explain once how to decide. */
   | { kind: 'unclear'; text: string }
   | { kind: 'chatter'; text: string };
-
-const REFUSES = [
-  "(?:(?:this is|it is|it[’']s) )?(?:rejected|not approved|declined|denied)|reject|decline|deny",
-  '(?:i|we) (?:reject|decline|do not approve)(?: this| it)?',
-  'abgelehnt|nicht (?:genehmigt|freigegeben)|rejeté|refusé|rechazado|rejeitado|rifiutato|afgewezen',
-].join('|');
-const REFUSAL = new RegExp(
-  String.raw`^(?:(?:no|sorry)[,.!]? ){0,2}[*_\x60]{0,2}(?:${REFUSES})[*_\x60]{0,2}` +
-    String.raw`(?:$| ?(?<mark>[:,;\n–—]|[.!]+|-+\s)[*_\x60]{0,2}| (?=because\b))`,
-  'iu',
-);
-const HEDGE = /^(?:\.|\?|(?:only |but )?(?:if|unless|until|yet|for now|or|maybe|perhaps)\b)/i;
 
 const SEVERITY_MARK =
   /(?:^|(?<=[.!;] ))[ \t]{0,8}(?:[-*•] |\d{1,2}[.)] )?[*_]{0,2}(?:\[(blocker|major|minor|nit)\]:?|(blocker|major|minor|nit)(?:pick)?[*_]{0,2}(?: ?:| [-–—] ))(?:[*_]{1,2}(?=\s))?/gim;
@@ -40,34 +30,16 @@ const DESPITE = new RegExp(
 );
 const WAIVES = new RegExp(String.raw`^waived?:? ${IDS}(?: ?[:,–—]| - | because )(?<reason>[^]+)$`, 'i');
 
-const TOUCHES_A_DECISION = new RegExp(
-  [
-    String.raw`approv|\breject|\bdeclin|\bden(?:y|ied)\b|\blgtm\b|\bsign(?:ed|ing)?[ -]off\b|\bwaive|\bblocker\b`,
-    String.raw`\b(?:resolved?|confirm(?:ed)?) [a-z]\d|\bgo ahead\b|\b(?:ship|send) it\b|\blooks (?:good|fine|great)\b|\bgood to go\b`,
-    String.raw`\b(?:don[’']?t|do not|never) (?:send|ship|publish|post)\b|\bhold (?:off|this|it)\b`,
-    String.raw`(?:^|[.!:,] |\b(?:please|pls|you|we) )(?:change|fix|remove|replace|reword|rewrite|shorten|drop|delete|correct|make it)\b`,
-    String.raw`\bshould (?:be|say|read)\b|\btypo\b|genehmig|freigegeben|approuv|aprob|aprov|goedgekeurd|godk[äje]`,
-  ].join('|'),
-  'im',
-);
+const MOST_COURTESY_LINES = 20;
 
 function withoutCourtesies(text: string): string {
   const lines = text.split('\n');
-  const matters = (line: string): boolean => !isCourtesy(line);
+  const matters = (line: string, at: number): boolean =>
+    Math.min(at, lines.length - 1 - at) >= MOST_COURTESY_LINES || !isCourtesy(line);
   return lines
     .slice(lines.findIndex(matters), lines.findLastIndex(matters) + 1)
     .join('\n')
     .trim();
-}
-
-function readRefusal(text: string): Phrase | undefined {
-  const match = REFUSAL.exec(text);
-  if (!match || /\.\./.test(match[0])) return undefined;
-  const reason = text.slice(match[0].length).trim();
-  if (isCourtesy(reason)) return { kind: 'reject' };
-  const hedged = HEDGE.test(reason) || (match.groups?.mark === ',' && reason.endsWith('?'));
-  if (isApproval(reason) || (hedged && match.groups?.mark !== ':')) return undefined;
-  return { kind: 'reject', reason };
 }
 
 const idsOf = (ids: string): string[] => [...new Set(ids.toLowerCase().match(/[a-z]\d+/g))];
@@ -110,16 +82,17 @@ function readComments(text: string): Phrase | undefined {
  * Reads what a person typed, without quotes or signature. It approves only when all of the text is an
  * unconditional approval. A rejection outranks an objection, which outranks everything else.
  */
-export function readPhrase(typedText: string): Phrase {
+export function readPhrase(typedText: string, shared = false): Phrase {
   const text = typedText
     .replace(/\r\n?/g, '\n')
     .replace(/[\u00a0\u202f]/g, ' ')
     .trim();
-  if (isApproval(text)) return { kind: 'approve' };
+  if (isApproval(text, shared)) return { kind: 'approve' };
   const core = withoutCourtesies(text);
+  const refusal = readRefusal(core);
+  if (refusal) return { kind: 'reject', ...refusal };
   return (
-    readRefusal(core) ??
     readComments(core) ??
-    readSettlement(core) ?? { kind: TOUCHES_A_DECISION.test(core) ? 'unclear' : 'chatter', text }
+    readSettlement(core) ?? { kind: holds(core, 'mentions') ? 'unclear' : 'chatter', text }
   );
 }
