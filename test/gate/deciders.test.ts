@@ -269,3 +269,22 @@ test('a receipt that is not JSON does not send the review again', async () => {
   await chat.next();
   expect(chat.presented).toHaveLength(1);
 });
+
+test('someone who belongs to another stage is told where they stand', async () => {
+  const { gate, chat, account } = office();
+  const stages = [{ channel: 'desk:b', approvers: ['cy'] }];
+  await gate.open(draft, 'all', 'desk:a', { approvers: ['ana', 'bo'], stages });
+  const first = await chat.next();
+  const told = async (view: typeof first, name: string) =>
+    (await chat.answer(view, account(name), approve)).refusal?.message;
+  expect(await told(first, 'cy')).toBe(
+    'You are an approver for sign-off 2 of 2, and will be asked when it begins.',
+  );
+
+  await chat.answer(first, account('ana'), approve);
+  const second = await chat.next();
+  expect(await told(second, 'ana')).toBe('You have signed off. Others now decide sign-off 2 of 2.');
+  expect(await told(second, 'bo')).toBe('Your stage is done. Others now decide sign-off 2 of 2.');
+  expect(await told(first, 'cy')).toContain('Answer the request for sign-off 2 of 2.');
+  expect(await told(second, 'di')).toContain('not one of the approvers');
+});

@@ -19,6 +19,26 @@ export function isRequester(state: ReviewState, person: Person): boolean {
   return name !== undefined && matchesApprover(state, name, person);
 }
 
+/** Tells someone who belongs to another stage of the review where they stand. */
+function whyNotApprover(state: ReviewState, delivery: Delivery, person: Person): string {
+  const { stages } = state.request;
+  const signOff = (stage: number): string => `sign-off ${stage + 1} of ${stages.length}`;
+  const named = stages.flatMap(({ approvers = [] }, stage) =>
+    approvers.some((name) => matchesApprover(state, name, person)) ? [stage] : [],
+  );
+  const next = named.find((stage) => stage >= state.stage);
+  const hasSignedOff = state.verdicts.some(
+    (one) => one.verdict === 'approved' && one.stage < state.stage && samePerson(one.person, person),
+  );
+  if (next === state.stage)
+    return `This asked for ${signOff(delivery.stage)}, which is done. Answer the request for ${signOff(next)}.`;
+  if (next !== undefined)
+    return `You are an approver for ${signOff(next)}, and will be asked when it begins.`;
+  if (hasSignedOff) return `You have signed off. Others now decide ${signOff(state.stage)}.`;
+  if (named.length > 0) return `Your stage is done. Others now decide ${signOff(state.stage)}.`;
+  return 'You are not one of the approvers that this review names.';
+}
+
 /** Why this person may not answer this delivery, or `undefined` if they may. Every channel relies on it. */
 export function whyIneligible(state: ReviewState, delivery: Delivery, person: Person): string | undefined {
   if (person.standing === 'bot') return 'Only a person can answer a review.';
@@ -28,7 +48,7 @@ export function whyIneligible(state: ReviewState, delivery: Delivery, person: Pe
   const approvers = state.request.stages[delivery.stage]?.approvers;
   if (approvers) {
     const named = approvers.some((name) => matchesApprover(state, name, person));
-    return named ? undefined : 'You are not one of the approvers that this review names.';
+    return named ? undefined : whyNotApprover(state, delivery, person);
   }
   if (delivery.reach) {
     return delivery.reach.includes(personKey(person)) ? undefined : 'This review was sent to someone else.';
