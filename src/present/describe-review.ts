@@ -2,6 +2,7 @@ import { describeChanges } from '../gate/content/feedback/changes.ts';
 import type { Json } from '../gate/content/json.ts';
 import { samePerson } from '../gate/review/person.ts';
 import type { ReviewView } from '../gate/review/view.ts';
+import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { asWordingChange, draftFields } from './draft.ts';
 import { attachmentNote, commentNotes, findingNotes, laterRoundNotes, outcomeNote } from './notes.ts';
@@ -70,7 +71,9 @@ function requestFacts(view: ReviewView): Fact[] {
 /** `requestedBy` is the caller's own claim, so colleagues are also told which API key made it. */
 export function askedBy({ requestedBy, requesterName = requestedBy, owner, outside }: ReviewView): string {
   const claimed = requesterName && oneLine(requesterName, 80);
-  return [...new Set([claimed, !outside && owner])].filter(Boolean).join(' via ') || 'an agent';
+  // The generated key's name tells nobody anything, but a claim must still read as an agent's.
+  const key = owner === DEFAULT_KEY_NAME ? 'an agent' : owner;
+  return [...new Set([claimed, !outside && key])].filter(Boolean).join(' via ') || 'an agent';
 }
 
 /** Which campaign, round and sign-off this is. */

@@ -134,6 +134,8 @@ test("colleagues learn which API key made the agent's claim, and outsiders do no
     /^The CEO x+… via sales$/,
   );
   expect(asker({ requestedBy: 'U024BE7LH', requesterName: 'Ben', owner: 'sales' })).toBe('Ben via sales');
+  expect(asker({ owner: 'default' })).toBe('an agent');
+  expect(asker({ requestedBy: 'The CEO', owner: 'default' })).toBe('The CEO via an agent');
   expect(asker({ requestedBy: 'sales', owner: 'sales' })).toBe('sales');
   expect(asker({ requestedBy: 'The CEO', owner: 'sales', outside: true })).toBe('The CEO');
   expect(asker({ owner: 'sales', outside: true })).toBe('an agent');

@@ -23,3 +23,6 @@ export async function readOwn(core: Core, caller: Caller, id: string): Promise<R
   if (!state || (caller.owner !== undefined && state.request.owner !== caller.owner)) throw notFound(id);
   return state;
 }
+
+/** The name of the API key that a service generates when none is configured. */
+export const DEFAULT_KEY_NAME = 'default';
