@@ -77,6 +77,8 @@ export interface Desk {
   list(query: {
     channel: string;
     waiting?: boolean;
+    /** Only those with a pending approval, also after this channel's own stage. Not with `campaign`. */
+    holding?: boolean;
     campaign?: { name: string; owner: string | undefined } | undefined;
     cursor?: string | undefined;
     limit?: number;

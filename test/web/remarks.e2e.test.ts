@@ -137,3 +137,20 @@ test('a blocker with selected words and no text is refused, and stays in the for
   expect(refused.html).toContain('40% off</textarea>');
   expect(await statusOf(id)).toBe('pending');
 });
+
+test('the inbox lists an approval that waits to be let through, after its own stage', async () => {
+  const { reviewer, askInbox, service, clients, gate } = await startSite();
+  const [ana, ben] = [await reviewer('Ana'), await reviewer('Ben')];
+  const id = await askInbox(DRAFT, { stages: [{ channel: 'client:kim' }] });
+  const slower = await ben.get(`/reviews/${id}`);
+  await ana.decide(id, approve);
+  const kim = await service.desk.link(await clients.next(), clients.person('Kim'));
+  await slower.send({ choice: 'comment', reason: 'wait, margin?' });
+  expect(await ana.waiting()).toEqual([]);
+
+  await answerLink(kim, approve);
+  expect((await ana.get('')).text).toMatch(/Approvals to let through[^]*wait, margin\?/);
+  await (await browse(`${ana.home}/reviews/${id}`, ana.cookie)).press('Let it through', { confirms: 'c1' });
+  expect((await gate.wait(id)).approved).toBe(true);
+  expect(await ana.waiting()).toEqual([]);
+});

@@ -28,6 +28,8 @@ export const INDEX = {
   sentTo: (channel: string): string => `sent:${channel}`,
   /** Waiting for a decision on this channel. */
   waitingOn: (channel: string): string => `waiting:${channel}`,
+  /** Sent to this channel at any stage, and holding an approval that does not count yet. */
+  holdingOn: (channel: string): string => `holding:${channel}`,
   rejections: (owner: string | undefined, hash: string): string => `rejected:${digest(owner, hash)}`,
 };
 
@@ -47,6 +49,8 @@ export function indexesOf(state: ReviewState): Set<string> {
   for (const { channel } of state.deliveries) if (channel) indexes.add(INDEX.sentTo(channel));
   for (const ref of status === 'pending' ? stageDeliveries(state) : [])
     if (ref.channel && ref.status !== 'failed') indexes.add(INDEX.waitingOn(ref.channel));
+  for (const { channel } of status === 'pending' && state.held?.length ? state.deliveries : [])
+    if (channel) indexes.add(INDEX.holdingOn(channel));
   if (status === 'rejected') indexes.add(INDEX.rejections(owner, hash));
   return indexes;
 }

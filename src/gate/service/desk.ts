@@ -108,14 +108,22 @@ export function createDesk(
       if (state) await commit(core, state, command);
     },
 
-    async list({ channel, waiting = false, campaign, cursor, limit = 50, ascending = false }) {
+    async list({
+      channel,
+      waiting = false,
+      holding = false,
+      campaign,
+      cursor,
+      limit = 50,
+      ascending = false,
+    }) {
       const index = campaign
         ? INDEX.reviews({
             owner: campaign.owner ?? NO_OWNER,
             campaign: campaign.name,
             status: waiting ? 'pending' : undefined,
           })
-        : (waiting ? INDEX.waitingOn : INDEX.sentTo)(channel);
+        : (holding ? INDEX.holdingOn : waiting ? INDEX.waitingOn : INDEX.sentTo)(channel);
       const states = await store.page(index, { cursor, limit: limit + 1, ascending });
       const items = states.slice(0, limit).flatMap((state) => {
         const number = state.deliveries.findLastIndex(

@@ -1,5 +1,6 @@
 import {
   byDeadline,
+  isOwnRequest,
   readWaiting,
   type ReviewerScope,
   type WaitingReviews,
@@ -10,6 +11,7 @@ import type { Page } from '../../gate/gate.ts';
 import { isReviewId } from '../../gate/review/id.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { remarksHoldingApproval } from '../../present/remarks.ts';
 import type { Search } from './lists.ts';
 
 const PAGE_LENGTH = 50;
@@ -45,6 +47,16 @@ export const inboxScope = (person: Person): ReviewerScope => ({
 /** Every open inbox polls this, so it reads a bounded number of reviews. */
 export const waitingInInbox = (desk: Desk, person: Person, cursor?: string): Promise<WaitingReviews> =>
   readWaiting(desk, inboxScope(person), { cursor, limit: PAGE_LENGTH * MAX_PAGES });
+
+/** The reviews in which this person could let someone else's approval through. */
+export async function waitingToBeLetThrough(desk: Desk, person: Person): Promise<ReviewView[]> {
+  const { items } = await desk.list({ channel: 'inbox', holding: true, limit: PAGE_LENGTH, ascending: true });
+  const held = items.filter((view) => remarksHoldingApproval(view).length > 0 && !isOwnRequest(view, person));
+  const answers = await Promise.all(held.map((view) => desk.check(view, person)));
+  return held.filter(
+    (_view, index) => answers[index]!.accepted || answers[index]!.refusal?.code === 'moved-on',
+  );
+}
 
 /** The review that follows `from` in this person's list, going round to the first. */
 export async function nextFor(

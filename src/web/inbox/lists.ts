@@ -23,6 +23,8 @@ const STATUS_LABELS = {
 };
 
 export interface Listing extends WaitingReviews {
+  /** Those in which someone's approval waits for this person to read a remark. */
+  held: ReviewView[];
   cursor: string | undefined;
   /** Whether to draw the rows beyond `MAX_ROWS` too. */
   all: boolean;
@@ -75,9 +77,10 @@ const tabTitle = (waiting: WaitingReviews): string =>
 
 /** The part of the inbox that its script keeps up to date. */
 export function waitingList(waiting: Listing, { home }: SignedIn): Markup {
-  const { mine, others, next } = waiting;
+  const { mine, held, others, next } = waiting;
   return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="soft">${countOf(waiting)}</span>`}</h1>
-${groupedRows(mine, waiting, home) || (!next && empty(NOTHING_WAITS, 'Drafts that agents send to the inbox appear here.'))}
+${groupedRows(mine, waiting, home) || (!next && held.length === 0 && empty(NOTHING_WAITS, 'Drafts that agents send to the inbox appear here.'))}
+${held.length > 0 && markup`<h2>Approvals to let through</h2>${rowList(held.map(reviewRow), home)}`}
 ${others.length > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, waiting, home)}`}
 ${next !== null && markup`<p><a href="${home}?cursor=${next}">Newer reviews</a></p>`}`;
 }

@@ -13,6 +13,7 @@ import {
   reviewId,
   searchHistory,
   waitingInInbox,
+  waitingToBeLetThrough,
 } from './find-reviews.ts';
 import { historyPage, inboxPage, waitingList, type Listing } from './lists.ts';
 import { checkHost, createSessions } from './sessions.ts';
@@ -80,6 +81,7 @@ export async function inboxRoutes(
     const cursor = idIn(context, 'cursor');
     return {
       ...(await waitingInInbox(desk, person, cursor)),
+      held: await waitingToBeLetThrough(desk, person),
       cursor,
       all: context.req.query('all') !== undefined,
     };
