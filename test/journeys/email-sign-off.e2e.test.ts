@@ -5,7 +5,7 @@ import { dovecotForSuite } from '../support/dovecot.ts';
 import { onBothStores, startGate } from '../support/gate.ts';
 import { answerLink } from '../support/inbox.ts';
 import { lacks } from '../support/programs.ts';
-import { approveWithEdits, DRAFT, startSlack } from '../support/slack.ts';
+import { openEditor, submit, DRAFT, startSlack } from '../support/slack.ts';
 
 describe.skipIf(lacks('dovecot'))('Slack and email in one review', () => {
   const dovecot = dovecotForSuite();
@@ -36,7 +36,11 @@ describe.skipIf(lacks('dovecot'))('Slack and email in one review', () => {
       const card = await slack.waitForMessage({ button: 'Approve' });
       await ana.reply(card, 'nit: this client always haggles');
       await card.waitFor({ text: 'always haggles' });
-      await approveWithEdits(ben, card, { body: DRAFT.body.replace('40', '15') });
+      const modal = await openEditor(ben, card);
+      modal.fill('body', DRAFT.body.replace('40', '15'));
+      await submit(modal, 'Approve');
+      expect(modal.text).toContain('always haggles');
+      await submit(modal);
       await card.waitFor({ text: '15% off' });
       expect(mail.messages()).toEqual([]);
       await ana.click(card, 'Approve');

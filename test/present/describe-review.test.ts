@@ -2,7 +2,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
 import { bodyHtml } from '../../src/channels/email/body/html.ts';
 import { bodyText } from '../../src/channels/email/body/text.ts';
-import { requestMail } from '../../src/channels/email/request-mail.ts';
+import { requestContent, requestMail } from '../../src/channels/email/request-mail.ts';
 import { draftModal } from '../../src/channels/slack/campaign/draft-modal.ts';
 import { cardOf } from '../../src/channels/slack/card/card.ts';
 import type { ReviewView } from '../../src/index.ts';
@@ -25,13 +25,13 @@ const slackText = (node: unknown): string =>
         .join('')
     : '';
 const mailOf = (view: ReviewView) =>
-  requestMail(view, {
-    link: 'https://gate.example/r/x',
-    replies: true,
-    occasion: 'request',
-    timeZone: 'UTC',
-    attached: true,
-  }).body;
+  requestMail(
+    view,
+    'request',
+    requestContent(view, { link: undefined, timeZone: 'UTC', attached: true }),
+    { link: undefined, replyAddress: 'replies@acme.example', shortened: false },
+    [],
+  );
 const person = { id: 'chloe', name: 'Chloe', channel: 'desk' };
 
 const SURFACES: Record<string, (view: ReviewView) => string> = {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkMail, createReceiver } from '../../../src/bot/email/check.ts';
 import { readMailSettings } from '../../../src/bot/email/settings.ts';
 import { createSettings } from '../../../src/app/settings.ts';
-import { answerOptions } from '../../../src/channels/email/mailer.ts';
+import { pageLink } from '../../../src/channels/email/mailer.ts';
 import type { ReviewView } from '../../../src/index.ts';
 import { startMailGate } from '../../channels/email/mail-gate.ts';
 import { freePort } from '../../support/free-port.ts';
@@ -56,17 +56,17 @@ test.each([
 
 test('with a mail server elsewhere, no link to this machine is ever sent', async () => {
   const { runtime } = await startMailGate();
-  const ways = (environment: Record<string, string>) =>
-    answerOptions(
+  const link = (environment: Record<string, string>) =>
+    pageLink(
       createReceiver(runtime, read({ SMTP_URL: 'smtp://mail.example', ...environment })!),
       {} as ReviewView,
     );
 
-  await expect(ways({})).rejects.toMatchObject({
+  await expect(link({})).rejects.toMatchObject({
     permanent: true,
     message: expect.stringMatching(/HUMAN_GATE_PUBLIC_URL.*MAIL_REPLY_TO/),
   });
-  expect(await ways({ MAIL_REPLY_TO: 'replies@acme.example' })).toEqual({ replies: true, link: undefined });
+  expect(await link({ MAIL_REPLY_TO: 'replies@acme.example' })).toBeUndefined();
 });
 
 test('the checks say which server works and which does not, and send nothing', async () => {
