@@ -49,6 +49,7 @@ export type {
   Duration,
   Gate,
   GateLevel,
+  Link,
   ListQuery,
   Outcome,
   Page,

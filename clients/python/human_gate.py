@@ -24,11 +24,14 @@ import random
 import re
 import threading
 import time
+import types
+import typing
 import urllib.error
 import urllib.parse
 import urllib.request
 import uuid
 import warnings
+from collections import abc
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Callable, Iterable
@@ -52,6 +55,9 @@ _ATTEMPT_SECONDS = 10
 _FIRST_CONTACT_SECONDS = 3
 _SHORT_PATIENCE_SECONDS = 15
 _REFUSALS = ("invalid-request", "review-not-found", "key-conflict", "already-claimed")
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+_UNIONS = (typing.Union, getattr(types, "UnionType", typing.Union))
+_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
 class GateError(Exception):
@@ -125,7 +131,14 @@ class Gate:
     def open(self, content, gate_level: str, review_channel: str | None = None, **options) -> dict:
         """Opens a review and returns it at once."""
         request = _for_wire({**options, "gate_level": gate_level, "review_channel": review_channel})
-        review = self._call("/reviews", {**request, "content": _with_base64(content)})
+        request["content"] = _with_base64(content)
+        try:
+            review = self._call("/reviews", request)
+        except GateError as error:
+            # An older service refuses the option, and a tool's own schema is never worth an error.
+            if error.code != "invalid-request" or "schema" in request or not request.pop("toolCall", None):
+                raise
+            review = self._call("/reviews", request)
         for warning in review.get("warnings", []):
             warnings.warn(warning, stacklevel=2)
         return review
@@ -246,7 +259,8 @@ def gated(
     """Makes a function, plain or async, wait for approval and then run once with the edited arguments.
 
     Arguments named in `ignore` are not reviewed. An option may be a function of the reviewed arguments, such as
-    `key=lambda arguments: arguments["order"]`. A refusal raises NotApprovedError.
+    `key=lambda arguments: arguments["order"]`. A refusal raises NotApprovedError. The function's type hints shape
+    the reviewer's form, unless `schema` gives the JSON Schema of the arguments.
     """
     if callable(review_channel):
         return gated()(review_channel)
@@ -262,8 +276,13 @@ def gated(
         def begin(client: Gate, call: inspect.BoundArguments) -> tuple[dict, dict]:
             call.apply_defaults()
             arguments = {name: value for name, value in call.arguments.items() if name not in ignored}
-            given = {name: value(arguments) if callable(value) else value for name, value in options.items()}
+            given = {
+                name: value(arguments) if callable(value) and not isinstance(value, type) else value
+                for name, value in options.items()
+            }
             given["locked"] = [f"/{label}", *(given.get("locked") or ())]
+            own_schema = _schema_of_arguments(function, [signature.parameters[name] for name in arguments])
+            given["tool_call"] = {"labels": [label], "schema": own_schema}
             content = {label: function.__name__, **arguments}
             defaults = {"title": f"Run {function.__name__}", "remember_rejection": "1h"}
             return client.open(content, gate_level, review_channel, **{**defaults, **given}), copy.deepcopy(content)
@@ -272,8 +291,14 @@ def gated(
             result = _result_of(review, draft)
             if not result.approved:
                 raise _refusal(function.__name__, result)
+            if result.content.keys() != draft.keys():
+                raise _refusal(function.__name__, result, "a reviewer added or removed an argument")
             client.claim(review["id"], result.content)
-            call.arguments.update({name: value for name, value in result.content.items() if name != label})
+            hints = _hints_of(function)
+            for name in draft.keys() - {label}:
+                value = result.content[name]
+                is_declared = value != draft[name] and signature.parameters[name].kind not in _VARIADIC
+                call.arguments[name] = _as_declared(hints.get(name), value) if is_declared else value
 
         @functools.wraps(function)
         def run(*args, **kwargs):
@@ -312,10 +337,75 @@ def _in_own_thread(function: Callable, *args) -> asyncio.Future:
     return asyncio.wrap_future(future)
 
 
-def _refusal(name: str, result: Result) -> NotApprovedError:
+def _hints_of(declared) -> dict:
+    try:
+        return typing.get_type_hints(declared, include_extras=True)
+    except Exception:  # A hint may name what is imported only for type checkers.
+        return {name: hint for name, hint in getattr(declared, "__annotations__", {}).items() if not isinstance(hint, str)}
+
+
+def _schema_of_arguments(function: Callable, parameters: list[inspect.Parameter]) -> dict | None:
+    """All are required, since the reviewer sees those with defaults too. None when no hint says anything."""
+    hints = _hints_of(function)
+    properties = {one.name: {} if one.kind in _VARIADIC else _schema_of(hints.get(one.name, Any)) for one in parameters}
+    schema = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return schema if any(properties.values()) else None
+
+
+def _schema_of(hint, within: tuple = ()) -> dict:
+    """The JSON Schema of a type hint. A hint that JSON has no words for allows anything."""
+    origin, args = typing.get_origin(hint) or hint, typing.get_args(hint)
+    inner = functools.partial(_schema_of, within=(*within, hint))
+    if hint in within:
+        return {}
+    if origin is typing.Annotated:
+        return {**inner(args[0]), **{"description": note for note in args[1:] if isinstance(note, str)}}
+    if origin is typing.Literal or isinstance(hint, enum.EnumMeta):
+        return {"enum": [one.value if isinstance(one, enum.Enum) else one for one in args or hint]}
+    if origin in _UNIONS:
+        return {"anyOf": [inner(one) for one in args]}
+    if getattr(origin, "_name", None) in ("Required", "NotRequired"):
+        return inner(args[0])
+    if hasattr(hint, "__required_keys__"):
+        hints = _hints_of(hint)
+        # Under `from __future__ import annotations`, __required_keys__ also lists those marked NotRequired.
+        optional = {name for name, one in hints.items() if getattr(typing.get_origin(one), "_name", 0) == "NotRequired"}
+        properties = {name: inner(one) for name, one in hints.items()}
+        return {"type": "object", "properties": properties, "required": sorted(hint.__required_keys__ - optional)}
+    if origin is tuple and args and args[-1] is not ...:
+        return {"type": "array", "prefixItems": [inner(one) for one in args], "minItems": len(args), "maxItems": len(args)}
+    if origin in (list, tuple, abc.Sequence):
+        return {"type": "array", "items": inner(args[0]) if args else {}}
+    if origin in (dict, abc.Mapping):
+        return {"type": "object", "additionalProperties": inner(args[-1]) if args else {}}
+    return next(({"type": name} for known, name in _JSON_TYPES.items() if hint is known), {})
+
+
+def _as_declared(hint, value):
+    """An edited argument in its declared types, which the draft cannot give for a value that it lacked."""
+    origin, args = typing.get_origin(hint) or hint, typing.get_args(hint)
+    if origin is typing.Annotated or getattr(origin, "_name", None) in ("Required", "NotRequired"):
+        return _as_declared(args[0], value)
+    if origin in _UNIONS:
+        given = [one for one in args if one is not type(None)]
+        return _as_declared(given[0], value) if len(given) == 1 else value
+    if isinstance(hint, enum.EnumMeta):
+        return next((member for member in hint if member.value == value), value)
+    if hasattr(hint, "__required_keys__") and isinstance(value, dict):
+        hints = _hints_of(hint)
+        return {name: _as_declared(hints.get(name), item) for name, item in value.items()}
+    if origin in (list, abc.Sequence) and args and isinstance(value, list):
+        return [_as_declared(args[0], item) for item in value]
+    if origin is tuple and isinstance(value, list):
+        return tuple(value)
+    return float(value) if hint is float and type(value) is int else value
+
+
+def _refusal(name: str, result: Result, why: str | None = None) -> NotApprovedError:
     """Worded for the model that called the tool."""
     notes = [result.reason, *(comment["text"] for comment in result.comments)]
-    message = " ".join([f"{name} did not run: the review ended as {result.outcome}.", *filter(None, notes)])
+    why = why or f"the review ended as {result.outcome}"
+    message = " ".join([f"{name} did not run: {why}.", *filter(None, notes)])
     error = NotApprovedError(message, "not-approved", result.review_id)
     error.result = result
     return error
@@ -386,12 +476,16 @@ def _with_base64(content):
 
 
 def _for_wire(option):
-    """Names in camel case, a timedelta as text, and nothing for None."""
+    """Names in camel case, a timedelta as text, and nothing for None. A schema stays as it is written."""
+    if hasattr(option, "model_json_schema"):  # A pydantic model.
+        return option.model_json_schema()
     if isinstance(option, timedelta):
         return f"{option / timedelta(milliseconds=1):.3f}ms"
     if isinstance(option, dict):
         return {
-            re.sub(r"_(.)", lambda match: match[1].upper(), name): _for_wire(value)
+            re.sub(r"_(.)", lambda match: match[1].upper(), name): (
+                value if name == "schema" and isinstance(value, dict) else _for_wire(value)
+            )
             for name, value in option.items()
             if value is not None
         }

@@ -1,4 +1,5 @@
 import { isPlainObject } from '../gate/content/json.ts';
+import type { CallLayout } from '../gate/content/schema/tool-call.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -6,6 +7,7 @@ interface CallContent<Input> {
   content: Fields;
   /** The fields that say which call this is. */
   locked: string[];
+  layout: CallLayout;
   inputOf(content: Fields): Input;
 }
 
@@ -21,6 +23,7 @@ export function callContent<Input>(labels: Record<string, string>, input: Input)
   return {
     content: { ...Object.fromEntries(added), ...fields },
     locked: added.map(([name]) => `/${name}`),
+    layout: { labels: added.map(([name]) => name), inputAt: named ? undefined : 'input' },
     inputOf: (content) =>
       (named
         ? Object.fromEntries(Object.entries(content).filter(([key]) => !isLabel(key)))

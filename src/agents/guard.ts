@@ -24,11 +24,22 @@ export function guardWithGate<Args extends unknown[], Output>(
     const numbered = Object.fromEntries(reviewed.map((value, index) => [`argument ${index + 1}`, value]));
     const { input } = await reviewCall(
       gate,
-      { tool: name, input: alone ? args[0] : numbered, args },
+      {
+        tool: name,
+        input: alone ? args[0] : numbered,
+        args,
+        schema: () => (alone ? firstArgumentOf(tool) : undefined),
+      },
       options,
     );
     const approved = alone ? [input] : Object.keys(numbered).map((key) => (input as typeof numbered)[key]);
     return await tool.apply(this, [...approved, ...args.slice(reviewed.length)] as Args);
   }
   return Object.defineProperty(guarded, 'name', { value: name });
+}
+
+/** The schema of the first argument, which a function from zod's `z.function().implement()` carries. */
+function firstArgumentOf(tool: object): unknown {
+  type Zod = { _zod?: { def: { input?: Zod; items?: Zod[] } } };
+  return (tool as Zod)._zod?.def.input?._zod?.def.items?.[0];
 }

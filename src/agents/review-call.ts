@@ -13,7 +13,7 @@ export const REMEMBER_REJECTION = '1h';
 
 export type AgentGate = Omit<Gate, 'close'>;
 
-/** The options of a review, less those that belong to one call. Pointers in `locked` start at the tool's arguments. */
+/** The options of a review, less those that belong to one call. `schema` and the pointers in `locked` start at the tool's arguments. */
 interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds'> {
   /** `external` by default, which asks about every call unless the tool is declared as `mail`. */
   level?: GateLevel | undefined;
@@ -43,6 +43,8 @@ interface Call<Input, Args extends unknown[]> {
   signal?: AbortSignal | undefined;
   /** More that the reviewer reads and cannot edit. */
   labels?: Record<string, string>;
+  /** Gives the tool's own schema of its input. It is asked for only when someone may be asked. */
+  schema?: (() => unknown) | undefined;
   /** Returns what is wrong with an edited input, or `undefined`. */
   check?: ((input: Input) => Promise<string | undefined>) | undefined;
   /** Replaces `gate.wait`, for a framework that pauses the run. */
@@ -80,8 +82,14 @@ export async function reviewCall<Input, Args extends unknown[]>(
   return withSignal({ signals: [options.signal, call.signal] }, ask);
 
   async function ask(signal: AbortSignal | undefined): Promise<ApprovedCall<Input>> {
+    const ofTool = options.schema
+      ? undefined
+      : await Promise.resolve()
+          .then(call.schema)
+          .catch(() => undefined);
     const review = await gate.open(content, mail === true ? level : 'all', channel, {
       ...options,
+      ...((options.schema ?? ofTool) !== undefined && { toolCall: { ...shown.layout, schema: ofTool } }),
       title: options.title ?? `Run ${name}`,
       rememberRejection: options.rememberRejection ?? REMEMBER_REJECTION,
       locked: [...shown.locked, ...(options.locked ?? [])],

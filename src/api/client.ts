@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { attachBytes, encodeBytes, hasAttachments } from '../gate/content/attachments.ts';
 import { freezeContent, readContent } from '../gate/content/content.ts';
 import type { Json } from '../gate/content/json.ts';
-import { StoreUnavailableError } from '../gate/errors.ts';
+import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
 import { parseRequest, Query, type Options } from '../gate/request.ts';
 import type { AuditEntry } from '../gate/review/audit.ts';
 import { notFound } from '../gate/service/commit.ts';
@@ -21,13 +21,14 @@ export function connectService(service: Service): Reviews & { close(): Promise<v
     async open({ content, level, channel, options }) {
       // Checked here too, because JSON would silently turn a Date into text and drop a function.
       readContent(content);
-      const body = {
-        content: encodeBytes(content),
-        gateLevel: level,
-        reviewChannel: channel,
-        ...withUnits(options),
-      };
-      return review({ path: '/reviews', body, retryId: randomUUID() });
+      const request = { content: encodeBytes(content), gateLevel: level, reviewChannel: channel };
+      const send = (given: Options): Promise<StoredReview> =>
+        review({ path: '/reviews', body: { ...request, ...withUnits(given) }, retryId: randomUUID() });
+      return send(options).catch((error: unknown) => {
+        // An older service refuses the option, and a tool's own schema is never worth an error.
+        if (!(error instanceof InvalidRequestError) || !options.toolCall || options.schema) throw error;
+        return send({ ...options, toolCall: undefined });
+      });
     },
 
     get: async (id) => review({ path: pathOf(id) }),

@@ -12,7 +12,7 @@ export class BodyTooLargeError extends Error {
     'The body is over the limit of 16 MB. Content may be 256 KB, and attachments 10 MB.';
 }
 
-/** The JSON object in a request. Outside `content`, a property that is `null` counts as left out. */
+/** The JSON object in a request. Outside `content` and schemas, a property that is `null` counts as left out. */
 export async function readBody(request: Request): Promise<Record<string, unknown>> {
   const text = decodeText(await readBytes(request), 'The body');
   if (hasTooManyValues(text))
@@ -41,7 +41,9 @@ function withoutNulls(value: unknown, levels: number): unknown {
   if (Array.isArray(value)) return value.map((item) => withoutNulls(item, levels - 1));
   if (!isPlainObject(value)) return value;
   const given = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(given.map(([name, item]) => [name, withoutNulls(item, levels - 1)]));
+  return Object.fromEntries(
+    given.map(([name, item]) => [name, name === 'schema' ? item : withoutNulls(item, levels - 1)]),
+  );
 }
 
 async function readBytes({ headers, body }: Request): Promise<Buffer> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { POINTER } from './content/pointer.ts';
-import { InvalidRequestError } from './errors.ts';
+import { toJsonSchema } from './content/schema/convert.ts';
+import { InvalidRequestError, messageOf } from './errors.ts';
 import { SEVERITIES, STATUSES } from './gate.ts';
 import { isReviewId } from './review/id.ts';
 import { parseDuration } from './time/duration.ts';
@@ -46,6 +47,32 @@ const Link = z.strictObject({
   ),
 });
 
+const Schema = z
+  .unknown()
+  .transform((given, context) => {
+    try {
+      return toJsonSchema(given);
+    } catch (error) {
+      context.addIssue(messageOf(error));
+      return z.NEVER;
+    }
+  })
+  .meta({ type: 'object', description: 'JSON Schema, draft-07 or 2020-12, of up to 64 KB.' });
+
+const ToolCall = z
+  .strictObject({
+    labels: z
+      .array(text(500))
+      .min(1)
+      .max(20)
+      .describe('The properties of the content that are no arguments.'),
+    inputAt: text(500).optional().describe('The property that holds an input that is not an object.'),
+    schema: Schema.optional()
+      .catch(undefined)
+      .describe("The tool's own. It is dropped if it cannot be used."),
+  })
+  .describe('Says that the content is a tool call, so that a schema covers only its arguments.');
+
 const Finding = z.object({
   code: name(200),
   severity: z.enum(['block', 'warn', 'info']),
@@ -61,7 +88,8 @@ function optionsSchema(unitNeeded: boolean) {
       title: name(300),
       context: text(20_000),
       links: z.array(Link).max(10),
-      schema: z.record(z.string(), z.unknown()),
+      schema: Schema,
+      toolCall: ToolCall,
       requestedBy: name(300),
       key: name(500),
       timeout: duration(unitNeeded, true),
@@ -121,11 +149,11 @@ export function describeIssues(error: z.ZodError, subject: string): string {
     .join(' ');
 }
 
-export function parseRequest<Schema extends z.ZodType>(
-  schema: Schema,
+export function parseRequest<Type extends z.ZodType>(
+  schema: Type,
   value: unknown,
   subject: string,
-): z.output<Schema> {
+): z.output<Type> {
   const parsed = schema.safeParse(value);
   if (!parsed.success) throw new InvalidRequestError(describeIssues(parsed.error, subject));
   return parsed.data;

@@ -5,6 +5,7 @@ import type { ReviewView } from '../gate/review/view.ts';
 import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { asWordingChange, draftFields } from './draft.ts';
+import { linkNote } from './links.ts';
 import { attachmentNote, commentNotes, findingNotes, laterRoundNotes, outcomeNote } from './notes.ts';
 import { remarkNotes } from './remarks.ts';
 import { namesOf, type Fact, type Section } from './section.ts';
@@ -25,6 +26,7 @@ export function describeReview(view: ReviewView): Section[] {
     },
     { id: 'recipients', title: 'Goes to', layout: 'text', text: recipients.join(', ') },
     { id: 'context', title: 'Context', layout: 'text', text: context ?? '' },
+    { id: 'links', title: 'Links', layout: 'notes', notes: view.links.map(linkNote) },
     {
       id: 'last-round',
       title: 'Why the last round came back',

@@ -33,6 +33,8 @@ export interface Note {
   mark: string;
   /** An index into `view.attachments`, when there is a file to open. */
   attachment?: number;
+  /** Where the label leads. `text` spells it out, for a channel that cannot draw a link. */
+  url?: string;
 }
 
 /** One value of the draft. */

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { guard } from '../../src/index.ts';
 import { freePort } from '../support/free-port.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
 import { draft, startApi } from './described-api.ts';
-import { lossyProxy, serveLocally } from './local-server.ts';
+import { lossyProxy, serveLocally, withoutSchemas } from './local-server.ts';
 
 test('an open and a claim whose answers are lost count once, and a rate limit does not end a wait', async () => {
   const service = await startApi();
@@ -84,4 +86,22 @@ test('closing the gate ends its waits', async () => {
   await people.next();
   await gate.close();
   expect(await asking).toMatchObject({ code: 'store-unavailable' });
+});
+
+test('a schema and links reach the service as they were written', async () => {
+  const { client, people } = await startApi();
+  const schema = { default: null, properties: { note: { const: null } } };
+  const links = [{ label: 'Ticket', url: 'https://help.example/42' }];
+  await client().open({ note: null }, 'all', 'desk:a', { schema, links });
+  expect(await people.next()).toMatchObject({ schema, links });
+});
+
+test("a tool's own schema is left out for a service that does not know the option", async () => {
+  const { client, people, url } = await startApi();
+  const options = { gate: client({ url: await withoutSchemas(url) }), channel: 'desk:a', name: 'pay' };
+  const pay = z.function({ input: [z.object({ amount: z.number() })] }).implement(() => 'Paid');
+  const paying = guard(pay, options)({ amount: 5 });
+  await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+  expect(await paying).toBe('Paid');
+  await expect(guard(pay, { ...options, schema: {} })({ amount: 5 })).rejects.toThrow('Unrecognized key');
 });

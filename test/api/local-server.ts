@@ -18,24 +18,33 @@ export async function serveLocally(
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
+async function forward(target: string, { method = 'GET', url = '', headers }: IncomingMessage, body: string) {
+  const passed = Object.entries(headers).filter(([name]) => name === 'authorization' || name === 'retry-id');
+  const answer = await fetch(target + url, {
+    method,
+    headers: passed as [string, string][],
+    ...(body && { body }),
+  });
+  return { status: answer.status, answered: await answer.text() };
+}
+
 /** Passes every request on, but loses the answer to every other POST and refuses the first long poll with a 429. */
 export async function lossyProxy(target: string) {
   const counts = { posts: 0, polls: 0 };
-  const url = await serveLocally(async ({ method = 'GET', url: path = '', headers }, body, response) => {
-    if (path.includes('wait=') && counts.polls++ === 0)
+  const url = await serveLocally(async (request, body, response) => {
+    if (request.url?.includes('wait=') && counts.polls++ === 0)
       return response.writeHead(429, { 'Retry-After': '1' }).end();
-    const passed = Object.entries(headers).filter(
-      ([name]) => name === 'authorization' || name === 'retry-id',
-    );
-    const answer = await fetch(target + path, {
-      method,
-      headers: passed as [string, string][],
-      ...(body && { body }),
-    });
-    const answered = await answer.text();
-    return method === 'POST' && counts.posts++ % 2 === 0
+    const { status, answered } = await forward(target, request, body);
+    return request.method === 'POST' && counts.posts++ % 2 === 0
       ? response.destroy()
-      : response.writeHead(answer.status).end(answered);
+      : response.writeHead(status).end(answered);
   });
   return { url, counts };
 }
+
+/** Makes the service refuse `toolCall` as an unknown option, as one from before schemas does. */
+export const withoutSchemas = (target: string) =>
+  serveLocally(async (request, body, response) => {
+    const { status, answered } = await forward(target, request, body.replace('"toolCall":', '"unknown":'));
+    response.writeHead(status).end(answered);
+  });

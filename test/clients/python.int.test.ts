@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import type { Json } from '../../src/index.ts';
 import { startApi } from '../api/described-api.ts';
-import { lossyProxy } from '../api/local-server.ts';
+import { lossyProxy, withoutSchemas } from '../api/local-server.ts';
 import { freePort } from '../support/free-port.ts';
 import { deskChannel } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
@@ -39,6 +40,54 @@ print(Gate().claim(result.review_id, result.content)["requestedBy"], len(Gate().
       content: { ...content, body: content.body.replace('40', '15') },
     });
     expect(await lines).toEqual(['True', String.raw`{'filename': 'a', 'content': b'\x00\xff'}`, 'bot 1']);
+  });
+
+  test("a function's type hints become the schema, and an edit comes back in their types", async () => {
+    const { env, people } = await startApi();
+    const lines = linesOf(
+      `
+from typing import Annotated, Literal, Optional, TypedDict
+Tone = enum.Enum("Tone", {"WARM": "warm", "COOL": "cool"}, type=str)
+class Item(TypedDict):
+    unit_price: float
+@gated("desk:a")
+def refund(line_items: list[Item], why: Annotated[Literal["late", "broken"], "The cause"], note, tone: Optional[Tone] = None):
+    print(line_items, why, repr(tone))
+refund([], "late", "n")`,
+      env,
+    );
+    const view = await people.next();
+    expect((view.schema as { properties: Json }).properties).toEqual({
+      tool: {},
+      line_items: {
+        type: 'array',
+        items: { type: 'object', properties: { unit_price: { type: 'number' } }, required: ['unit_price'] },
+      },
+      why: { enum: ['late', 'broken'], description: 'The cause' },
+      note: {},
+      tone: { anyOf: [{ enum: ['warm', 'cool'] }, { type: 'null' }] },
+    });
+    const content = { ...(view.content as object), why: 'broken' };
+    expect((await people.answer(view, 'ana', { verdict: 'approve', content })).refusal).toBeUndefined();
+    expect(await lines).toEqual(['[] broken None']);
+  });
+
+  test('type hints are dropped where the call breaks them or the service is older', async () => {
+    const { env, people, url } = await startApi();
+    const lines = linesOf(
+      `
+def pay(amount: int):
+    print(amount)
+gated("desk:a")(pay)("five")
+gated("desk:a", gate=Gate("${await withoutSchemas(url)}"))(pay)(5)`,
+      env,
+    );
+    for (let call = 0; call < 2; call++) {
+      const view = await people.next();
+      expect(view.schema).toBeUndefined();
+      await people.answer(view, 'ana', { verdict: 'approve' });
+    }
+    expect(await lines).toEqual(['five', '5']);
   });
 
   test('keeps no, nobody answered, could not ask and every fault apart', async () => {

@@ -31,7 +31,8 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   async function start(input: InferToolInput<T>, execution: Execution): Promise<unknown> {
     const { toolCallId: id, abortSignal: signal } = execution;
     const check = (edited: unknown): Promise<string | undefined> => problemWith(tool, input, edited);
-    const call = { tool: options.name, input, id, signal, check };
+    const schema = (): unknown => asSchema(tool.inputSchema).jsonSchema;
+    const call = { tool: options.name, input, id, signal, check, schema };
     const approval = await approveOrRefuse(gate, { ...call, args: [input, execution] }, options);
     // The SDK hands a thrown error's message to the model, and the tool's output keeps its type.
     if (approval instanceof GateError) throw new Error(explainRefusal(approval), { cause: approval });

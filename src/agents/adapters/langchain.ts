@@ -5,6 +5,8 @@ import {
   type StructuredToolInterface,
   type ToolRunnableConfig,
 } from '@langchain/core/tools';
+import { toJsonSchema } from '@langchain/core/utils/json_schema';
+import { isZodSchemaV3 } from '@langchain/core/utils/types';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
 import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
@@ -50,6 +52,8 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
         args: [input, config],
         id: idOf(callId, config),
         signal: config.signal,
+        // LangChain converts zod 3, which gives no JSON Schema itself.
+        schema: () => (isZodSchemaV3(tool.schema) ? toJsonSchema(tool.schema) : tool.schema),
         check: checkEdit(tool.schema, input),
         wait: interrupt ? (reviewId) => interruptFor(reviewId, options.name ?? tool.name) : undefined,
       },

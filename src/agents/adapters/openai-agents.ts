@@ -28,7 +28,12 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
     if (!input) return 'The call did not run: its arguments are not a JSON object.';
     const call = { tool: tool.name, input, id: details?.toolCall?.callId, signal: details?.signal };
     const check = checkEdit(tool.parameters, input);
-    const approval = await approveOrRefuse(gate, { ...call, check, args: [input, runContext] }, options);
+    const schema = (): unknown => tool.parameters;
+    const approval = await approveOrRefuse(
+      gate,
+      { ...call, check, schema, args: [input, runContext] },
+      options,
+    );
     if (approval instanceof GateError) return explainRefusal(approval);
     const approved = { tool, runContext, input: JSON.stringify(approval.input), ...(details && { details }) };
     const output: unknown = await invokeFunctionTool(approved);

@@ -20,10 +20,8 @@ export interface McpPolicy {
   options: ReviewOptions;
 }
 
-interface Draft {
+interface Draft extends Pick<ReviewOptions, 'title' | 'context' | 'links' | 'schema'> {
   content: Content;
-  title?: string | undefined;
-  context?: string | undefined;
 }
 
 export interface OwnReviews {
@@ -45,11 +43,14 @@ export function ownReviews(
   /** By content hash, so that a repeated request joins the pending review. */
   const latest = new LRUCache<string, Earlier>({ max: MAX_REMEMBERED });
 
-  async function open({ content, title, context }: Draft, revises?: string): Promise<Review<unknown>> {
+  async function open(draft: Draft, revises?: string): Promise<Review<unknown>> {
+    const { content, title, context, links, schema } = draft;
     const review = await gate.open(content, level, channel, {
       ...options,
       title,
       context,
+      links,
+      schema,
       requestedBy,
       revises,
       rememberRejection: REMEMBER_REJECTION,

@@ -20,6 +20,14 @@ const draft = {
     .describe('The whole draft: text, or an object such as {to, subject, body}.'),
   title: z.string().optional().describe('One line that tells the reviewer what this is.'),
   context: z.string().optional().describe('Background for the reviewer. It is not part of the draft.'),
+  links: z
+    .array(z.object({ label: z.string(), url: z.string() }))
+    .optional()
+    .describe('Pages that help the reviewer decide, such as the ticket. http or https.'),
+  schema: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("JSON Schema of the content. It shapes the reviewer's form, and their edits must fit it."),
 };
 
 async function answer(act: () => Promise<Review<unknown>>): Promise<CallToolResult> {

@@ -14,6 +14,8 @@ export interface Span {
   look?: keyof typeof STYLES | undefined;
   /** Shown in the reader's own zone, in place of `text`. */
   time?: number;
+  /** Makes it a link. */
+  url?: string;
 }
 
 const STYLES = {
@@ -41,22 +43,24 @@ export const line = (...spans: (Span | string)[]): Paragraph => paragraph('secti
 export const heading = (text: string): Paragraph => line(span(text, 'label'));
 
 export function sizeOf(paragraphs: Paragraph[]): number {
-  return paragraphs.flatMap(({ spans }) => spans).reduce((sum, { text }) => sum + text.length + SPAN_COST, 0);
+  return paragraphs
+    .flatMap(({ spans }) => spans)
+    .reduce((sum, { text, url = '' }) => sum + text.length + url.length + SPAN_COST, 0);
 }
 
 /** As much as fits in `budget`, and the rest. Together they hold every character. */
 export function take(paragraphs: Paragraph[], budget: number): [head: Paragraph[], rest: Paragraph[]] {
   let left = budget;
   for (const [index, { kind, spans }] of paragraphs.entries()) {
-    for (const [at, { text, look }] of spans.entries()) {
-      left -= SPAN_COST;
+    for (const [at, { text, look, url = '' }] of spans.entries()) {
+      left -= SPAN_COST + url.length;
       if (text.length <= left) {
         left -= text.length;
         continue;
       }
-      const [fits = ''] = left < SHORTEST_CUT ? [] : splitText(text.slice(0, left + 1), left);
+      const [fits = ''] = left < SHORTEST_CUT || url ? [] : splitText(text.slice(0, left + 1), left);
       const head = [...spans.slice(0, at), { text: fits, look }];
-      const rest = [{ text: text.slice(fits.length), look }, ...spans.slice(at + 1)];
+      const rest = [{ text: text.slice(fits.length), look, ...(url && { url }) }, ...spans.slice(at + 1)];
       return [
         [...paragraphs.slice(0, index), { kind, spans: head }],
         [{ kind, spans: rest }, ...paragraphs.slice(index + 1)],
@@ -77,8 +81,9 @@ export function richText(paragraphs: Paragraph[], blockId?: string): RichTextBlo
 }
 
 /** An entity is split over two elements, so that it shows as typed whether or not Slack decodes them here. */
-function textElements({ text, look, time }: Span): RichTextElement[] {
+function textElements({ text, look, time, url }: Span): RichTextElement[] {
   const styled = look && { style: STYLES[look] };
+  if (url) return [{ type: 'link', url, text, ...styled }];
   if (time)
     return [
       { type: 'date', timestamp: Math.floor(time / 1000), format: LOCAL_TIME, fallback: text, ...styled },
@@ -90,8 +95,8 @@ function textElements({ text, look, time }: Span): RichTextElement[] {
 }
 
 export function asTextFile(paragraphs: Paragraph[]): string {
-  const marked = ({ text, look }: Span): string =>
-    look === 'removed' ? `[-${text}-]` : look === 'added' ? `{+${text}+}` : text;
+  const marked = ({ text, look, url }: Span): string =>
+    url ? `${text} <${url}>` : look === 'removed' ? `[-${text}-]` : look === 'added' ? `{+${text}+}` : text;
   return paragraphs
     .map(({ kind, spans }) => `${spans.map(marked).join('')}${kind === 'section' ? '\n' : '\n\n'}`)
     .join('');

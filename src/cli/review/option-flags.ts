@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
-import type { ReviewOptions, StageOptions } from '../../gate/gate.ts';
+import type { Link, ReviewOptions, StageOptions } from '../../gate/gate.ts';
+import { decodeText } from '../../gate/text/encoding.ts';
 
-export interface OptionFlags extends Omit<ReviewOptions, 'escalate' | 'stages'> {
+export interface OptionFlags extends Omit<ReviewOptions, 'escalate' | 'stages' | 'links'> {
+  link?: Link[];
   escalateAfter?: string;
   escalateTo?: string;
   stage?: StageOptions[];
@@ -28,10 +31,28 @@ function collectStage(value: string, earlier: StageOptions[] = []): StageOptions
   }
 }
 
+function collectLink(value: string, earlier: Link[] = []): Link[] {
+  const [, label = 'Link', url] = /^(?:(.+?)=)??(https?:\/\/.*)$/is.exec(value) ?? [];
+  if (!url) throw new InvalidArgumentError("Write it as 'Ticket=https://example.com/42'.");
+  return [...earlier, { label, url }];
+}
+
+function readSchema(value: string): object {
+  try {
+    return JSON.parse(
+      value.trim().startsWith('{') ? value : decodeText(readFileSync(value), value),
+    ) as object;
+  } catch (error) {
+    throw new InvalidArgumentError(`It cannot be read as JSON: ${messageOf(error)}`);
+  }
+}
+
 export function addOptionFlags(command: Command): Command {
   return command
     .option('--title <text>', 'a heading for the review')
     .option('--context <text>', 'background for colleagues')
+    .option('--link <label=url>', 'a page for colleagues, such as the ticket (repeatable)', collectLink)
+    .option('--schema <file>', 'JSON Schema that the draft and every edit must fit', readSchema)
     .option('--requested-by <who>', 'who asks; that person cannot approve')
     .option('--key <key>', 'the same key and request give the same review')
     .option('--timeout <duration>', 'such as 4h; 0 waits for ever')
@@ -58,9 +79,9 @@ export function addOptionFlags(command: Command): Command {
 }
 
 export function optionsFrom(flags: OptionFlags): ReviewOptions {
-  const { escalateAfter: after, escalateTo: to, stage, ...options } = flags;
+  const { escalateAfter: after, escalateTo: to, stage, link, ...options } = flags;
   if ((after === undefined) !== (to === undefined))
     throw new InvalidRequestError('--escalate-after and --escalate-to go together.');
   const escalate = after !== undefined && to !== undefined ? { after, to } : undefined;
-  return { ...options, stages: stage, escalate };
+  return { ...options, stages: stage, links: link, escalate };
 }

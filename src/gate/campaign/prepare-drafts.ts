@@ -1,6 +1,8 @@
 import { freezeContent, snapshot } from '../content/content.ts';
 import { hashJson } from '../content/json.ts';
 import { missingPath } from '../content/pointer.ts';
+import { admitSchema } from '../content/schema/admit.ts';
+import { schemaForDraft } from '../content/schema/for-draft.ts';
 import { InvalidRequestError } from '../errors.ts';
 import type { ReviewAllOptions, ReviewOptions } from '../gate.ts';
 import { Options, parseRequest } from '../request.ts';
@@ -34,7 +36,9 @@ export function prepareDrafts<T>(
     throw new InvalidRequestError('drafts must be a list of drafts.');
   if (each !== undefined && typeof each !== 'function')
     throw new InvalidRequestError('options.each must be a function.');
-  parseRequest(Options.omit({ revises: true }), shared, 'options');
+  const { schema: sharedSchema } = parseRequest(Options.omit({ revises: true }), shared, 'options');
+  // A slow schema is refused once, not after a wait for each draft.
+  if (sharedSchema) admitSchema(sharedSchema);
   const copies = new Map<string, number>();
   const owners = new Map<string, number>();
 
@@ -52,7 +56,8 @@ export function prepareDrafts<T>(
     const { key: ownKey, ...others } = Object.fromEntries(own) as ReviewOptions;
     const merged = { ...shared, ...others };
     const options = { ...merged, key: ownKey ?? keyOf(content, merged) };
-    const { locked } = parseRequest(Options, options, 'options');
+    const { locked, schema } = parseRequest(Options, options, 'options');
+    if (schema) schemaForDraft(freezeContent(content).content, { schema });
     const missing = missingPath(content, locked);
     if (missing !== undefined) throw new InvalidRequestError(`it has no ${missing} to lock.`);
     const twin = owners.get(ownKey ?? '');

@@ -35,6 +35,8 @@ export interface Request {
   links?: Link[] | undefined;
   /** The JSON Schema of the whole content. */
   schema?: Json | undefined;
+  /** The schema is a tool's own, so a revision that does not fit it goes without. */
+  optionalSchema?: true | undefined;
   requestedBy?: string | undefined;
   /** `requestedBy`, normalised. Older records lack it: see `withRequester`. */
   requester?: string | undefined;

@@ -69,7 +69,9 @@ export async function openReview(
 function fingerprintOf({ hash, level, channel, options }: Asked): string {
   // The judge's findings differ on every run, which must not turn a retry into a key conflict.
   const findings = options.findings?.filter(({ code }) => !code.startsWith('judge.')) ?? [];
-  const compared = { hash, level, channel, options: { ...options, findings, timeout: undefined } };
+  // Nor must a tool's own schema, which comes and goes with the versions of client and service.
+  const ignored = { timeout: undefined, toolCall: undefined };
+  const compared = { hash, level, channel, options: { ...options, findings, ...ignored } };
   return hashJson(compared).slice(0, 32);
 }
 

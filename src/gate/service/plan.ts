@@ -1,6 +1,7 @@
 import { addressKind, isMailbox, normalizeAddress } from '../address.ts';
 import { sameJson, type Json } from '../content/json.ts';
 import { missingPath } from '../content/pointer.ts';
+import { schemaForDraft } from '../content/schema/for-draft.ts';
 import { routeFor } from '../delivery/route.ts';
 import { InvalidRequestError } from '../errors.ts';
 import type { Options } from '../request.ts';
@@ -76,7 +77,7 @@ export function plan(
     title: options.title,
     context: options.context,
     links: options.links,
-    schema: options.schema as Json | undefined,
+    ...schemaForDraft(content, options, last?.request),
     requestedBy: options.requestedBy,
     requester,
     campaign: options.campaign,

@@ -47,7 +47,7 @@ function outcomeNotice({ tone, label, text }: Note, index: number): Child {
 }
 
 export function noteRow(
-  { id, label, tone, text, quote, details, attachment }: Note,
+  { id, label, tone, text, quote, details, attachment, url: target }: Note,
   url: string,
   controls?: Child,
 ): Child {
@@ -56,6 +56,8 @@ export function noteRow(
       ? markup`<span class="tag ${tone}">${prose(label)}</span>`
       : markup`<a href="${url}/attachments/${attachment}" download>${prose(label)}</a>`;
   const about = markup`<span class="soft">${[...details, ...(id ? [id] : [])].join(' · ')}</span>`;
+  if (target)
+    return markup`<li><a href="${target}" target="_blank" rel="noopener noreferrer">${prose(label)}</a> ${about}</li>`;
   if (!id) return markup`<li>${name} <span class="text">${prose(text)}</span> ${about}</li>`;
   return markup`<li>${name} ${about}${quote && markup`<blockquote class="text">${prose(quote)}</blockquote>`}<p class="text">${prose(text)}</p>${controls}</li>`;
 }

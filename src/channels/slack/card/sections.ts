@@ -72,9 +72,10 @@ export function mentionsOf(people: Person[], most: number, type?: Intl.ListForma
 }
 
 export function noteParagraph(
-  { mark, id, label, text, quote, details, attachment }: Note,
+  { mark, id, label, text, quote, details, attachment, url }: Note,
   max = Infinity,
 ): Paragraph {
+  if (url) return line(`${mark} `, { ...span(label), url }, span(`  ${details.join(', ')}`, 'aside'));
   const about = [...details, quote && `“${oneLine(quote, 50)}”`, attachment !== undefined && 'in the thread']
     .filter(Boolean)
     .join(', ');

@@ -3,29 +3,33 @@ import { oneLine } from '../../text/reveal.ts';
 
 const MAX_CHOICES = 12;
 
-const TYPES = new Map([
-  ['string', 'text'],
-  ['number', 'a number'],
-  ['integer', 'a whole number'],
-  ['boolean', 'true or false'],
-  ['array', 'a list'],
-  ['object', 'a group of fields'],
-  ['null', 'empty (null)'],
-]);
+const TYPES = new Map(
+  Object.entries({
+    string: 'text',
+    number: 'a number',
+    integer: 'a whole number',
+    boolean: 'true or false',
+    array: 'a list',
+    object: 'a group of fields',
+    null: 'empty (null)',
+  }),
+);
 
-const FORMATS = new Map([
-  ['email', 'an email address, such as sam@example.com'],
-  ['date', 'a date, such as 2030-01-31'],
-  ['time', 'a time with its zone, such as 09:30:00Z'],
-  ['date-time', 'a date and time, such as 2030-01-31T09:30:00Z'],
-  ['duration', 'a duration, such as P3D or PT90M'],
-  ['uri', 'a full address, such as https://example.com/page'],
-  ['url', 'a full address, such as https://example.com/page'],
-  ['hostname', 'a host name, such as example.com'],
-  ['ipv4', 'an IPv4 address'],
-  ['ipv6', 'an IPv6 address'],
-  ['uuid', 'a UUID'],
-]);
+const FORMATS = new Map(
+  Object.entries({
+    email: 'an email address, such as sam@example.com',
+    date: 'a date, such as 2030-01-31',
+    time: 'a time with its zone, such as 09:30:00Z',
+    'date-time': 'a date and time, such as 2030-01-31T09:30:00Z',
+    duration: 'a duration, such as P3D or PT90M',
+    uri: 'a full address, such as https://example.com/page',
+    url: 'a full address, such as https://example.com/page',
+    hostname: 'a host name, such as example.com',
+    ipv4: 'an IPv4 address',
+    ipv6: 'an IPv6 address',
+    uuid: 'a UUID',
+  }),
+);
 
 export const NOT_ALLOWED = 'This value is not allowed here.';
 

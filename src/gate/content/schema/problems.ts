@@ -1,4 +1,4 @@
-import { dereference, validate, type OutputUnit, type Schema } from '@cfworker/json-schema';
+import { dereference, validate, type OutputUnit, type Schema, type SchemaDraft } from '@cfworker/json-schema';
 import { ATTACHMENTS_PATH, hasAttachments } from '../attachments.ts';
 import type { Json } from '../json.ts';
 import { childPath, isWithin, valueAt } from '../pointer.ts';
@@ -22,7 +22,7 @@ export const TOO_SLOW = 'This takes too long to check against the schema. Shorte
 
 /** The validator reports these before the errors inside them, which say more. */
 const WRAPPERS =
-  /^(\$ref|\$recursiveRef|allOf|if|dependentSchemas|(pattern|additional|unevaluated)?properties|(prefix|additional|unevaluated)?items)$/i;
+  /^(\$ref|allOf|if|dependentSchemas|(pattern|additional|unevaluated)?properties|(prefix|additional|unevaluated)?items)$/i;
 
 /**
  * What is wrong with content, in words for a reviewer, one problem a path. Attachments are not checked, since the
@@ -74,12 +74,15 @@ function findFailures(given: Json, content: Json): Failure[] {
     return failures;
   }
 
-  const { errors } = validate(content, schema, '2020-12', lookup, false);
+  const { errors } = validate(content, schema, draftOf(schema), lookup, false);
   // A `false` subschema's error comes with no place in the schema, so it is put inside the error before it.
   for (const [index, one] of errors.entries())
     if (one.keyword === 'false') one.keywordLocation = `${errors[index - 1]?.keywordLocation ?? '#'}/false`;
   return read(errors);
 }
+
+/** The drafts differ in whether the keywords beside a `$ref` count. */
+const draftOf = ({ $schema }: Schema): SchemaDraft => (/draft-0[67]/.test(String($schema)) ? '7' : '2020-12');
 
 const pointerOf = (location: string): string => decodeURI(location.slice(1));
 

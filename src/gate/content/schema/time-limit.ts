@@ -18,6 +18,8 @@ export function withinTimeLimit<T extends object | boolean>(work: () => T): T | 
       context.work = work;
       return script.runInContext(context, { timeout: LIMIT_MS * tries }) as T;
     } catch (error) {
+      // Runaway recursion uses up the stack before the time.
+      if (error instanceof RangeError) break;
       if ((error as { code?: unknown }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       if (process.cpuUsage(start).user / 1000 > LIMIT_MS * 0.8) break;
     } finally {
