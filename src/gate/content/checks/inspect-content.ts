@@ -4,8 +4,10 @@ import { clip } from '../../text/format.ts';
 import { leaves } from '../content.ts';
 import type { Json } from '../json.ts';
 import { outsideAddresses, outsideRecipients } from '../recipients.ts';
+import { findBadAddresses, findNoRecipient } from './addresses.ts';
 import { findCredentials } from './credentials.ts';
 import { findHiddenCharacters, findHiddenText, findTrackingPixels } from './hidden-text.ts';
+import { findTotalRow } from './mail-merge.ts';
 import { findMisleadingLinks } from './misleading-links.ts';
 import { findPlaceholders } from './placeholders.ts';
 
@@ -15,7 +17,7 @@ const EXAMPLES_PER_FINDING = 5;
 interface Check {
   code: string;
   lead: string;
-  find(text: string, path: string): string[];
+  find(text: string, path: string, content: Json): string[];
 }
 
 const CHECKS: Check[] = [
@@ -25,6 +27,9 @@ const CHECKS: Check[] = [
   { code: 'content.hidden_text', lead: 'Hidden text', find: findHiddenText },
   { code: 'content.tracking_pixel', lead: 'Tracking pixel', find: findTrackingPixels },
   { code: 'content.placeholder', lead: 'Unfilled placeholder', find: findPlaceholders },
+  { code: 'content.bad_address', lead: 'Not a mail address', find: findBadAddresses },
+  { code: 'content.no_recipient', lead: 'Goes to nobody', find: findNoRecipient },
+  { code: 'content.total_row', lead: "Looks like a spreadsheet's total row", find: findTotalRow },
 ];
 
 interface InspectOptions {
@@ -39,13 +44,16 @@ export function inspectContent(content: unknown, options: InspectOptions): Findi
     path,
     text: typeof value === 'string' ? value : '',
   }));
-  return [...CHECKS.flatMap((check) => run(check, fields)), ...warnOfOutsiders(content, options)];
+  return [
+    ...CHECKS.flatMap((check) => run(check, fields, content as Json)),
+    ...warnOfOutsiders(content, options),
+  ];
 }
 
-function run(check: Check, fields: { path: string; text: string }[]): Finding[] {
+function run(check: Check, fields: { path: string; text: string }[], content: Json): Finding[] {
   const { code, lead } = check;
   const findings = fields.flatMap(({ path, text }): Finding[] => {
-    const found = check.find(text, path);
+    const found = check.find(text, path, content);
     return found.length > 0 ? [{ code, severity: 'warn', detail: `${lead}: ${list(found)}.`, path }] : [];
   });
   if (findings.length <= FIELDS_PER_CHECK) return findings;

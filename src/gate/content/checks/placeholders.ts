@@ -1,3 +1,5 @@
+import { findMissingValues } from './mail-merge.ts';
+
 const NAME = String.raw`\p{L}[\p{L}\p{N}_.\- ]{0,60}`;
 // Also `{{1}}`, `{{$json.name}}` and `{{ user["name"] }}`.
 const FIELD = String.raw`(?:\d{1,2} {0,3}|[$_]?${NAME}(?:\[[^\][{}\n]{1,40}\][\p{L}\p{N}_. ]{0,30})?)`;
@@ -12,7 +14,7 @@ const PLACEHOLDER = new RegExp(
     String.raw`%%\p{L}[\p{L}\p{N}_]{1,40}%%`,
     // Not an index or a key, as in `row[name]` and `{ [name]: 1 }`, nor the label of a Markdown link.
     String.raw`(?<![\p{L}\p{N}_\])[.])(?<![=(] ?|(?:const|let|var|return) )\[${BLANK}\](?![(\[;]|: ?[/<h]|(?<=[\s{]\s\[\w+\]):)`,
-    String.raw`(?<=^(?:hi|hello|hey|dear) )(?:\$?\{${NAME}\}|<${NAME}>|undefined|null|None)(?=[,!:]|$)`,
+    String.raw`(?<=^(?:hi|hello|hey|dear) )(?:\$?\{${NAME}\}|<${NAME}>)(?=[,!:]|$)`,
   ].join('|'),
   'gimu',
 );
@@ -21,6 +23,7 @@ const PLACEHOLDER = new RegExp(
 const CODE = /```[^]*?(?:```|$)|(?<!\p{L})`[^`\n]+`|(?:^|\n)diff --git [^]*/gu;
 
 /** Merge fields and blanks that were never filled in: `{{name}}`, `*|FNAME|*`, `[Your Name]`, `Hi undefined,`. */
-export function findPlaceholders(text: string): string[] {
-  return text.replace(CODE, ' ').match(PLACEHOLDER) ?? [];
+export function findPlaceholders(text: string, path = ''): string[] {
+  const prose = text.replace(CODE, '…');
+  return [...(prose.match(PLACEHOLDER) ?? []), ...findMissingValues(prose, path)];
 }

@@ -1,0 +1,61 @@
+import { isHtmlPath } from '../html/bodies.ts';
+import { readableHtml } from '../html/readable.ts';
+import { isPlainObject, type Json } from '../json.ts';
+
+const HELLO =
+  'hi|hello|hey|dear|good (?:morning|afternoon|evening)|hallo|liebe[r]?|bonjour|hola|ciao|olá|hej';
+const TITLE = String.raw`(?:mrs?|ms|dr|prof|herr|frau)\.?`;
+const GREETING = new RegExp(
+  String.raw`^[ \t]{0,8}(${HELLO})(?![^\s,!:])((?: ${TITLE}(?![^\s,]))?)([^,!:\n]{0,60})([,!:]|$)`,
+  'imu',
+);
+/** What a spreadsheet, pandas or a script writes for a missing value. Case counts: Nan and Null are people's names. */
+const NO_VALUE = /(?:^|\s)(?:nan|NaN|NaT|None|null|NULL|nil|undefined|<NA>|N\/A|n\/a)(?=$|\s|\.$)/;
+const FAILED_CELL =
+  /#(?:N\/A\b|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|ERROR)!)|\[object Object\]|\p{Sc}(?:nan|NaN|undefined)\b|\b(?:nan|NaN|undefined|None|null)%|(?<=\b(?:for|at) )nan\b|^(?:nan|NaN)$/gu;
+const TOTAL = /^(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale|totaal):?$/i;
+
+export interface Greeting {
+  /** Such as "Hi Sam,". */
+  line: string;
+  /** Without a title such as "Dr". */
+  name: string;
+  /** A gap stands where the name should. */
+  lacksName: boolean;
+}
+
+/** The first line of a text, or of an HTML body's words, that greets someone. */
+export function greetingIn(text: string, path: string): Greeting | undefined {
+  const found = GREETING.exec(isHtmlPath(path) ? readableHtml(text) : text);
+  if (!found) return undefined;
+  const [line, hello = '', title = '', rest = '', end = ''] = found;
+  // French puts a space before "!" and ":".
+  const hasGap = rest !== '' && (end === ',' || (end !== '' && !/^bonjour$/i.test(hello)));
+  const name = rest.trim();
+  const needsName = title !== '' || /^dear$/i.test(hello);
+  return { line: line.trim(), name, lacksName: name === '' && (hasGap || needsName) };
+}
+
+/** What a mail merge leaves where a cell was empty or failed: `Hi ,`, `Hi nan,`, `#N/A`, `€NaN`. */
+export function findMissingValues(text: string, path: string): string[] {
+  const greeting = greetingIn(text, path);
+  // "Hello null is not allowed here" greets nobody.
+  const isFaulty =
+    greeting &&
+    (greeting.lacksName || (greeting.name.split(' ').length <= 3 && NO_VALUE.test(greeting.name)));
+  return [...(isFaulty ? [`“${greeting.line}”`] : []), ...(text.match(FAILED_CELL) ?? [])];
+}
+
+/** A spreadsheet's last row, sent as a draft. A company called Total has an address, which such a row lacks. */
+export function findTotalRow(text: string, path: string, content: Json): string[] {
+  if (!isPlainObject(content) || path.lastIndexOf('/') !== 0) return [];
+  const label = [text.trim(), greetingIn(text, path)?.name ?? ''].find((words) => TOTAL.test(words));
+  if (label === undefined) return [];
+  const cells = Object.entries(content);
+  const recipients = cells.filter(([key]) => /^to$|mail|phone/i.test(key)).map(([, value]) => value);
+  const isRow =
+    recipients.length > 0
+      ? !/@|\d{5}|\+\d/.test(JSON.stringify(recipients))
+      : cells.some(([, value]) => value === '');
+  return isRow || /grand|sub/i.test(label) ? [`“${label}”`] : [];
+}
