@@ -32,6 +32,15 @@ test.each([false, true])(
   },
 );
 
+test("a caller's link can be clicked, stands beside its real host, and is not unfurled", async () => {
+  const { slack, ask } = await startSlackGate();
+  const links = [{ label: '<!here> bank.example', url: 'https://bank.example@other.example/42' }];
+  const { card } = await ask(DRAFT, { links });
+  expect(card.text).toMatch(/<!here> bank\.example +other\.example/);
+  expect(JSON.stringify(card.links)).toContain('https://other.example/42');
+  expect([card.pings, card.unfurls, slack.violations()]).toEqual([[], [], []]);
+});
+
 test('invisible characters are spelt out, and findings say where they come from', async () => {
   const { ask, ben } = await startSlackGate();
   const findings = [{ code: 'tone', severity: 'info', detail: 'Reads as pushy.', source: 'model' }] as const;

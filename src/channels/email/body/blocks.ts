@@ -16,7 +16,7 @@ export type Block =
   | { kind: 'title' | 'heading' | 'paragraph' | 'small'; text: string }
   | { kind: 'button'; label: string; url: string }
   | { kind: 'choices'; choices: Choice[] }
-  | { kind: 'notice'; tone: Tone; label: string; text: string }
+  | { kind: 'notice'; tone: Tone; label: string; text: string; url?: string | undefined }
   | { kind: 'fields'; fields: { label: string; value: string }[] }
   | { kind: 'change'; label: string; runs: Run[] };
 

@@ -33,6 +33,9 @@ const escape = (text: string): string =>
 
 const literal = (html: string): string => `<div dir="auto" style="${LITERAL}">${html}</div>`;
 
+const linked = (text: string, url: string | undefined): string =>
+  url ? `<a href="${escape(url)}">${escape(text)}</a>` : escape(text);
+
 function box(rows: { label: string; value: string }[]): string {
   const cells = rows.map(
     ({ label, value }, index) =>
@@ -77,7 +80,7 @@ function blockHtml(block: Block): string {
     case 'notice':
       return (
         `<div style="margin:0 0 10px;padding:10px 14px;border-radius:4px;${TONES[block.tone]}">` +
-        `<div style="font-weight:600;${LITERAL}">${escape(block.label)}</div>${literal(escape(block.text))}</div>`
+        `<div style="font-weight:600;${LITERAL}">${escape(block.label)}</div>${literal(linked(block.text, block.url))}</div>`
       );
     case 'fields':
       return box(block.fields.map(({ label, value }) => ({ label, value: escape(value) })));

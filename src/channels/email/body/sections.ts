@@ -35,6 +35,7 @@ export const noteBlocks = (notes: Note[], where = ''): Block[] =>
     kind: 'notice',
     tone: note.tone,
     label: noteHeading(note),
+    url: note.url,
     text: noteBody(note) + (note.attachment === undefined ? '' : where),
   }));
 

@@ -49,6 +49,12 @@ test('an edit that would be slow to match is stopped and refused', () => {
   expect(problems).toEqual([{ path: '', message: TOO_SLOW }]);
 });
 
+test('so is an edit that nests deeply in a schema that doubles at each level', () => {
+  const branch = { items: { $ref: '#' } };
+  const nested = Array.from({ length: 31 }).reduce<Json>((inner) => [inner], []);
+  expect(schemaProblems({ anyOf: [branch, branch] }, nested)).toEqual([{ path: '', message: TOO_SLOW }]);
+});
+
 test('content has problems exactly when another validator refuses it', () => {
   const key = fc.constantFrom('a', 'b', 'anyOf', '$ref', '~/"');
   const { value, schema } = fc.letrec<{ value: Json; schema: Json }>((tie) => {
