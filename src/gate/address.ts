@@ -10,6 +10,8 @@ export interface AddressRules {
   addressKind?(address: string): 'person' | 'group' | 'room';
   /** For a caller whose address no channel accepts, such as `chat:ROOM`. */
   addressHint?: string;
+  /** For a channel whose messages stay where others can read them: its views hold a mask in place of each credential. */
+  masksCredentials?: boolean;
 }
 
 const LABEL = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}-]{0,61}[\p{L}\p{N}])?`;

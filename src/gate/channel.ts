@@ -1,5 +1,6 @@
 import type { AddressRules } from './address.ts';
 import type { Json } from './content/json.ts';
+import type { MaskedSecret } from './content/secrets/masks.ts';
 import type { Page, Status } from './gate.ts';
 import type { AuditEntry } from './review/audit.ts';
 import type { Refusal } from './review/events.ts';
@@ -92,6 +93,8 @@ export interface Desk {
   /** Unfiltered, so not for outsiders. */
   history(id: string): Promise<AuditEntry[]>;
   attachment(id: string, sha256: string): Promise<Uint8Array | undefined>;
+  /** The credentials behind a delivery's `masks`. Never put them in a message. */
+  reveal(ref: DeliveryRef): Promise<MaskedSecret[]>;
   /** The review page, for one person and this version. By default the person is the delivery's addressee. */
   link(view: ReviewView, person?: Person): Promise<string>;
   /** `undefined` for a forged or unknown token. */

@@ -7,6 +7,7 @@ const EMAIL = 'email';
 export const EMAIL_ADDRESSES = {
   name: EMAIL,
   addressHint: 'one email address',
+  masksCredentials: true,
   accepts: (address) => parseMailbox(address) === address,
   normalizeAddress: (text) => parseMailbox(text) ?? text,
   addressKind: () => 'person' as const,

@@ -15,6 +15,7 @@ export function parseSlackAddress(text: string): string | undefined {
 export const SLACK_ADDRESSES = {
   name: 'slack',
   addressHint: '#name, a Slack id or URL',
+  masksCredentials: true,
   accepts: (address) => parseSlackAddress(address) === address,
   normalizeAddress: (text) => parseSlackAddress(text) ?? text,
   addressKind: (address) => (/^[UW]/.test(address) ? 'person' : /^[S@]/.test(address) ? 'group' : 'room'),

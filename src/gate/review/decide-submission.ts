@@ -1,15 +1,17 @@
 import type { AddressRules } from '../address.ts';
+import { unmaskAnchor } from '../content/secrets/masks.ts';
 import { decideApproval, settleHeld } from './approvals.ts';
 import { describeStatus } from './describe-status.ts';
 import { edit } from './edit.ts';
 import { hasApproved, isRequester, whyIneligible } from './eligibility.ts';
 import { refuse, type Decision, type Refusal, type ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
+import { secretsKeptFrom } from './masking.ts';
 import { addComments, MAX_COMMENTS, settle, writerAt } from './objections.ts';
 import { visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
 import { confirmRemarks, remarkOf } from './remarks.ts';
-import { isObjection, openObjections, type Delivery, type ReviewState } from './state.ts';
+import { currentContent, isObjection, openObjections, type Delivery, type ReviewState } from './state.ts';
 import { SubmissionFields, type Submission, type Submit } from './submission.ts';
 
 const VERDICTS = { approve: 'approved', reject: 'rejected', 'request-changes': 'changes-requested' } as const;
@@ -146,8 +148,11 @@ function decideAct(
   const objects = before.status === 'pending' && act.comments?.some(isObjection);
   const verdict = act.verdict ?? (objects ? 'request-changes' : undefined);
   const writer = writerAt(delivery, person, submission.stampedAt);
+  const secrets = secretsKeptFrom(before, command.delivery, policy.addressRules);
   const comments = (act.comments ?? []).map((comment) => ({
     ...comment,
+    ...(comment.anchor &&
+      secrets.length > 0 && { anchor: unmaskAnchor(comment.anchor, currentContent(before), secrets) }),
     remark: remarkOf(comment, verdict),
   }));
   const events = [...edited, ...settled, ...addComments(before, writer, comments, now)];

@@ -2,9 +2,11 @@ import { copyJson } from '../content/content.ts';
 import { deriveEdits } from '../content/feedback/derive.ts';
 import { hashJson, isPlainObject, sameJson, type Json } from '../content/json.ts';
 import { labelOf, valueAt } from '../content/pointer.ts';
+import { unmaskEdit } from '../content/secrets/masks.ts';
 import { messageOf } from '../errors.ts';
 import { lapseByEdit } from './approvals.ts';
 import type { Refusal, ReviewEvent } from './events.ts';
+import { secretsOf } from './masking.ts';
 import type { Person } from './person.ts';
 import { currentContent, lockedPaths, type ReviewState } from './state.ts';
 
@@ -12,7 +14,8 @@ import { currentContent, lockedPaths, type ReviewState } from './state.ts';
 export function edit(state: ReviewState, person: Person, submitted: Json): ReviewEvent[] | Refusal {
   let content: Json;
   try {
-    content = copyJson(submitted, 'The edited text');
+    const copy = (value: Json): Json => copyJson(value, 'The edited text');
+    content = copy(unmaskEdit(copy(submitted), currentContent(state), secretsOf(state)));
   } catch (error) {
     return { code: 'invalid', message: messageOf(error) };
   }

@@ -1,4 +1,6 @@
+import { applyEdits } from '../content/feedback/apply.ts';
 import type { ReviewEvent } from './events.ts';
+import { secretsAfterEdit } from './masking.ts';
 import { samePerson, type Person } from './person.ts';
 import type { Delivery, Remark, ReviewState, StoredComment } from './state.ts';
 
@@ -47,6 +49,7 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
       return {
         hash: event.hash,
         edits: event.total,
+        secrets: secretsAfterEdit(state, applyEdits(state.request.content, event.total)),
         editLog: [...state.editLog, { person: event.actor, stage: state.stage, at: now, edits: event.edits }],
         verdicts: state.verdicts.filter(({ stage }) => stage !== state.stage),
       };

@@ -1,6 +1,7 @@
 import { counted } from '../text/format.ts';
 import type { Actor, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
+import { secretsAtOpening } from './masking.ts';
 import { commentCount } from './objections.ts';
 import { nextRoutes, routeTo } from './routing.ts';
 import {
@@ -43,6 +44,7 @@ export function initialState(opening: Opening, now: number): { state: ReviewStat
     hash: request.hash,
     edits: [],
     editLog: [],
+    secrets: secretsAtOpening(request, last),
     deliveries: [],
     roster: last?.roster ?? [],
     verdicts: [],

@@ -1,6 +1,7 @@
 import { ATTACHMENTS_PATH, hasAttachments } from '../content/attachments.ts';
 import { applyEdits, type Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
+import type { Secret } from '../content/secrets/find-secrets.ts';
 import { InvalidConfigError } from '../errors.ts';
 import type { Comment, Finding, Link, Status, Verdict } from '../gate.ts';
 import type { Person } from './person.ts';
@@ -203,6 +204,8 @@ export interface ReviewState {
   edits: Edit[];
   /** Each reviewer's edits, relative to the text before them. */
   editLog: { person: Person; stage: number; at: number; edits: Edit[] }[];
+  /** The credentials in any text of this round or an earlier one, which some channels show masked. */
+  secrets?: Secret[] | undefined;
   deliveries: Delivery[];
   /** The people behind each approver and the requester, as last looked up. */
   roster: { name: string; people: Person[] }[];

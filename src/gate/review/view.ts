@@ -2,10 +2,12 @@ import type { AddressRules } from '../address.ts';
 import { listAttachments, type Attachment } from '../content/attachments.ts';
 import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
+import { maskDraft, type MaskedSecret } from '../content/secrets/masks.ts';
 import type { Comment, Finding, Link, Reviewer, Status } from '../gate.ts';
 import { describeHold } from './approvals.ts';
 import { describeStatus, isOfEarlierText } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
+import { maskView, secretsKeptFrom } from './masking.ts';
 import { newsOf, type News } from './news.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import { personKey, type Person } from './person.ts';
@@ -104,6 +106,8 @@ export interface ReviewView extends DeliveryRef {
   schema?: Json | undefined;
   attachments: Attachment[];
   findings: Finding[];
+  /** What stands for each credential, on a channel with `masksCredentials`. The gate turns them back in an edit. */
+  masks?: Omit<MaskedSecret, 'text'>[] | undefined;
   /** Approving takes a reason, because of a `block` finding. */
   needsReason: boolean;
 
@@ -175,9 +179,10 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
   const knownEdits = compared?.editLog.filter(
     ({ person }) => !outside || (person && visible({ author: person })),
   );
+  const secrets = secretsKeptFrom(state, number, policy.addressRules);
   let inspected: Finding[] | undefined;
 
-  return {
+  const view: ReviewView = {
     id: state.id,
     delivery: number,
     address: delivery.address,
@@ -194,7 +199,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     abandoned: delivery.status === 'failed',
     statusText: describeStatus(isOverdue(state, now) ? { ...state, status: 'reviewer-timeout' } : state),
     reason: !outside || (ending && visible({ ...ending, author: ending.person })) ? state.reason : undefined,
-    title: request.title ?? titleOf(content),
+    title: request.title ?? titleOf(secrets.length > 0 ? maskDraft(content, secrets) : content),
     context: outside ? undefined : request.context,
     links: outside ? [] : (request.links ?? []),
     requestedBy: request.requestedBy,
@@ -260,6 +265,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     comparedWith: sawCompared ? { round: compared.round, content: compared.content } : undefined,
     laterRound: state.laterRound,
   };
+  return maskView(view, secrets);
 }
 
 function shownComment(state: ReviewState, stored: StoredComment, outside: boolean): ShownComment {

@@ -2,12 +2,14 @@ import { createHmac } from 'node:crypto';
 import { isMailbox } from '../address.ts';
 import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../content/json.ts';
+import { quoteMasker } from '../content/secrets/masks.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
 import { sharedRandom } from '../records.ts';
 import { describeHold } from '../review/approvals.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
 import { INDEX, NO_OWNER } from '../review/indexes.ts';
+import { secretsKeptFrom, secretsOf } from '../review/masking.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf, type DeliveryRef } from '../review/view.ts';
@@ -69,9 +71,10 @@ export function createDesk(
     pending?: string,
   ): Answer {
     const view = viewOf(state, ref.delivery, core.policy, core.now());
-    return refusal
-      ? { accepted: false, view, refusal }
-      : { accepted: true, view, ...(pending && { pending }) };
+    if (!refusal) return { accepted: true, view, ...(pending && { pending }) };
+    // A refusal may quote a remark or a field.
+    const mask = quoteMasker(secretsKeptFrom(state, ref.delivery, core.policy.addressRules));
+    return { accepted: false, view, refusal: { ...refusal, message: mask(refusal.message) } };
   }
 
   return {
@@ -142,6 +145,13 @@ export function createDesk(
     history: (id) => store.entries(id),
     attachment: async (id, sha256) => (await store.blobs(id)).get(sha256),
     link: async (view, person) => `${await links.publicUrl()}/r/${await makeToken(sign, view, person)}`,
+
+    async reveal(ref) {
+      const state = await find(ref);
+      if (!state) return [];
+      const { masks = [] } = viewOf(state, ref.delivery, core.policy, core.now());
+      return secretsOf(state).filter(({ mask }) => masks.some((shown) => shown.mask === mask));
+    },
 
     async follow(token) {
       const grant = await readToken(sign, token);
