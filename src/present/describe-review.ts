@@ -6,7 +6,7 @@ import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { asWordingChange, draftFields } from './draft.ts';
 import { linkNote } from './links.ts';
-import { attachmentNote, commentNotes, findingNotes, laterRoundNotes, outcomeNote } from './notes.ts';
+import { attachmentNote, commentNotes, findingNotes, laterRoundNotes, maskNotes, outcomeNote } from './notes.ts';
 import { remarkNotes } from './remarks.ts';
 import { namesOf, type Fact, type Section } from './section.ts';
 
@@ -34,6 +34,7 @@ export function describeReview(view: ReviewView): Section[] {
       text: lastRound?.reason ?? '',
     },
     { id: 'findings', title: 'Checks', layout: 'notes', notes: findingNotes(view) },
+    { id: 'masks', title: 'Credentials', layout: 'notes', notes: maskNotes(view) },
     { id: 'draft', title: 'Draft', layout: 'fields', fields: draftFields(view) },
     { id: 'attachments', title: 'Attachments', layout: 'notes', notes: view.attachments.map(attachmentNote) },
     editsSection('edits', `Edited by ${namesOf(editors.map((name) => ({ name })))}`, original, content),

@@ -91,6 +91,18 @@ export function findingNotes({ findings, campaign, original, content }: ReviewVi
   );
 }
 
+/** Says that credentials are masked, since the text shown is then not quite the text that is approved. */
+export function maskNotes({ masks = [], open }: ReviewView): Note[] {
+  const [first] = masks;
+  if (!first) return [];
+  const one = masks.length === 1;
+  const text = one
+    ? `${first.mask} stands for a credential, which the draft keeps unchanged.`
+    : `Words such as ${first.mask} stand for ${masks.length} credentials, which the draft keeps unchanged.`;
+  const where = open ? ` The review page can reveal ${one ? 'it' : 'them'}.` : '';
+  return [{ mark: '🔒', tone: 'plain', label: 'Masked', text: text + where, details: [] }];
+}
+
 /** The open objections, or else the comments that are neither those nor remarks. */
 export function commentNotes(view: ReviewView, open: boolean): Note[] {
   return view.comments

@@ -10,11 +10,17 @@ import { identifyClick } from './interaction.ts';
 import { openModal, type Prepared } from './modals.ts';
 import { textMessage } from './reply-privately.ts';
 
-const TOO_LONG = 'This draft is too long for a Slack form. You can still comment in its thread.';
+/** Why a button leads to the review page, and the words of the link. */
+const ON_THE_PAGE: Record<string, [why: string, label: string]> = {
+  [ACTIONS.preview]: ['Slack cannot show HTML.', 'Preview the mail'],
+  [ACTIONS.reveal]: ['Credentials are never shown in Slack.', 'Reveal them'],
+};
+const TOO_LONG = ['This draft is too long for a Slack form. You can still comment in its thread.', 'Edit it'] as const;
 
 /** The buttons that open a form. */
 export function handleClicks(app: App, workspace: Workspace): void {
-  for (const actionId of [ACTIONS.edit, ACTIONS.reject, ACTIONS.approveWithReason, ACTIONS.preview]) {
+  const { edit, reject, approveWithReason, preview, reveal } = ACTIONS;
+  for (const actionId of [edit, reject, approveWithReason, preview, reveal]) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
       await ack();
       await openModal(workspace, body, prepare(workspace, body.user.id, action));
@@ -35,10 +41,11 @@ async function prepare(workspace: Workspace, user: string, action: Click): Promi
   // These two do not show the text, so they stand for the version on the card that was clicked.
   if (action.action_id === ACTIONS.reject) return { form: rejectForm(view, action.value ?? '') };
   if (action.action_id === ACTIONS.approveWithReason) return { form: overrideForm(view, action.value ?? '') };
-  const previewing = action.action_id === ACTIONS.preview;
-  if (!previewing && fitsEditForm(view))
+  const onThePage = ON_THE_PAGE[action.action_id];
+  if (!onThePage && fitsEditForm(view))
     return { form: editForm(view, person, writeVersionRef(version.store, view)) };
-  const { text, blocks } = textMessage(previewing ? 'Slack cannot show HTML.' : TOO_LONG);
-  const label = `${previewing ? 'Preview the mail' : 'Edit it'} on the review page`;
-  return { answer: { text, blocks: [...blocks, await pageLink(workspace, view, person, label)] } };
+  const [why, label] = onThePage ?? TOO_LONG;
+  const { text, blocks } = textMessage(why);
+  const link = await pageLink(workspace, view, person, `${label} on the review page`);
+  return { answer: { text, blocks: [...blocks, link] } };
 }

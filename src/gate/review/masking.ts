@@ -78,8 +78,8 @@ export function maskView(view: ReviewView, secrets: MaskedSecret[]): ReviewView 
     ),
   } satisfies Partial<ReviewView>;
   // Comments are left out, or else an outsider could write a mask into one and have the page reveal its secret.
-  const { content, original, passedOn, title, context } = masked;
-  const shown = [content, original, passedOn, masked.comparedWith, title, context];
+  const { content, original, passedOn, context } = masked;
+  const shown = [content, original, passedOn, masked.comparedWith, draft(view.title), context];
   return {
     ...view,
     ...masked,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
 import { awaitsVerdict } from '../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../gate/content/json.ts';
+import type { MaskedSecret } from '../../gate/content/secrets/masks.ts';
 import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
@@ -14,6 +15,7 @@ import { draftCard } from './draft.ts';
 import type { PostedForm } from './form.ts';
 import { formInputs, type FormInputs } from './inputs.ts';
 import { personalNotices, type Reader } from './notices.ts';
+import { revealCard } from './reveal.ts';
 import { card, factRow, sectionHtml } from './sections.ts';
 import { unsent } from './unsent.ts';
 
@@ -27,6 +29,8 @@ export interface ReviewPage extends Reader {
   /** What they have typed so far. */
   form?: PostedForm | undefined;
   surround?: PageContext | undefined;
+  /** What the view's masks stand for. */
+  secrets?: MaskedSecret[] | undefined;
 }
 
 /** What the inbox or a campaign puts around the page. */
@@ -88,7 +92,7 @@ ${inputs?.confirmation}${columns}
   };
 }
 
-function placeSections({ view, url, surround }: ReviewPage, inputs: FormInputs | undefined): Slots {
+function placeSections({ view, url, surround, secrets = [] }: ReviewPage, inputs: FormInputs | undefined): Slots {
   const slots: Slots = { heading: [], top: [], above: [], draft: [], below: [], side: [] };
   const options = {
     editing: inputs?.editing,
@@ -100,6 +104,7 @@ function placeSections({ view, url, surround }: ReviewPage, inputs: FormInputs |
     const { id, title } = section;
     const inOrder = slots.draft.length === 0 ? slots.above : slots.below;
     if (id === 'request') slots.heading.push(draw(section));
+    else if (id === 'masks') slots.above.push(revealCard(secrets));
     else if (id === 'outcome') slots.top.push(draw(section));
     else if (section.layout === 'facts') slots.side.push(card(title, section.facts.map(factRow)));
     else if (section.layout === 'fields') slots.draft.push(draftCard(draw(section), url, options));

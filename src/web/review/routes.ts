@@ -55,7 +55,8 @@ export function reviewRoutes(
     const closed = refusal?.message ?? (outdated ? OLD_LINK : undefined);
     const { person, url } = visit;
     const mayLetThrough = !refusal || refusal.code === 'moved-on';
-    return { view, person, url, closed, mayLetThrough, form, surround: await visit.surround?.(view) };
+    const secrets = view.masks?.length ? await desk.reveal(view) : [];
+    return { view, person, url, closed, mayLetThrough, form, secrets, surround: await visit.surround?.(view) };
   }
 
   async function page(context: Context, visit: Visit): Promise<Response> {

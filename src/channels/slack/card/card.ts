@@ -18,6 +18,7 @@ export const ACTIONS = {
   edit: 'review.edit',
   reject: 'review.reject',
   preview: 'review.preview',
+  reveal: 'review.reveal',
 } as const;
 
 // Slack has refused messages from about 11,000 characters on. The budgets of one card stay below that together.
@@ -66,6 +67,7 @@ function decisionButtons(view: ReviewView, version: string): ActionsBlock {
     button(editLabel(view), ACTIONS.edit, version),
     button('Reject', ACTIONS.reject, version, 'danger'),
     ...(hasHtml(view) ? [button('Preview', ACTIONS.preview, version)] : []),
+    ...(view.masks?.length ? [button('Reveal', ACTIONS.reveal, version)] : []),
   ];
   return { type: 'actions', elements: [{ ...approve, ...confirmationOf(view) }, ...others] };
 }
