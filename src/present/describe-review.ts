@@ -6,7 +6,14 @@ import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { asWordingChange, draftFields } from './draft.ts';
 import { linkNote } from './links.ts';
-import { attachmentNote, commentNotes, findingNotes, laterRoundNotes, maskNotes, outcomeNote } from './notes.ts';
+import {
+  attachmentNote,
+  commentNotes,
+  findingNotes,
+  laterRoundNotes,
+  maskNotes,
+  outcomeNote,
+} from './notes.ts';
 import { remarkNotes } from './remarks.ts';
 import { namesOf, type Fact, type Section } from './section.ts';
 

@@ -24,7 +24,8 @@ test('no part of a view holds the token, through comments, edits and rounds', as
   const second = await chat.next();
 
   expect(second.findings.map(({ code }) => code)).toContain('content.edit_undone');
-  for (const secret of [TOKEN, OTHER]) expect(piecesIn(JSON.stringify([first, ended, second]), secret)).toEqual([]);
+  for (const secret of [TOKEN, OTHER])
+    expect(piecesIn(JSON.stringify([first, ended, second]), secret)).toEqual([]);
   expect(MASK.exec(commandOf(second))![0]).not.toBe(MASK.exec(commandOf(first))![0]);
 });
 
@@ -67,7 +68,13 @@ test('a mask that is changed in part is refused', async () => {
   await gate.open(draft, 'all', 'desk:ops');
   const view = await chat.next();
   const { mask } = view.masks![0]!;
-  for (const damaged of [mask.slice(1), mask.slice(0, -1), `${mask}x`, mask.toLowerCase(), mask.replace('_', ' ')]) {
+  for (const damaged of [
+    mask.slice(1),
+    mask.slice(0, -1),
+    `${mask}x`,
+    mask.toLowerCase(),
+    mask.replace('_', ' '),
+  ]) {
     const content = { command: commandOf(view).replace(mask, damaged) };
     const { refusal } = await chat.answer(view, 'ana', { ...approve, content });
     expect(refusal?.message).toContain('Leave a mask exactly as it was');
@@ -88,8 +95,11 @@ test('a mask from another review is refused, and a look-alike in the draft stand
 });
 
 test('an outsider can neither reveal nor call up a token that is only in the context', async () => {
-  const { gate, chat } = office({ masksCredentials: true, isOutside: (address) => address === 'desk:client' });
-  await gate.open(draft, 'all', 'desk:ops', { context: OTHER, then: [{ channel: 'desk:client' }] });
+  const { gate, chat } = office({
+    masksCredentials: true,
+    isOutside: (address) => address === 'desk:client',
+  });
+  await gate.open(draft, 'all', 'desk:ops', { context: OTHER, stages: [{ channel: 'desk:client' }] });
   const inside = await chat.next();
   await chat.answer(inside, 'ana', approve);
   const outside = await chat.next();

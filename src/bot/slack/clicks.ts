@@ -15,7 +15,10 @@ const ON_THE_PAGE: Record<string, [why: string, label: string]> = {
   [ACTIONS.preview]: ['Slack cannot show HTML.', 'Preview the mail'],
   [ACTIONS.reveal]: ['Credentials are never shown in Slack.', 'Reveal them'],
 };
-const TOO_LONG = ['This draft is too long for a Slack form. You can still comment in its thread.', 'Edit it'] as const;
+const TOO_LONG = [
+  'This draft is too long for a Slack form. You can still comment in its thread.',
+  'Edit it',
+] as const;
 
 /** The buttons that open a form. */
 export function handleClicks(app: App, workspace: Workspace): void {

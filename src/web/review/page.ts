@@ -92,7 +92,10 @@ ${inputs?.confirmation}${columns}
   };
 }
 
-function placeSections({ view, url, surround, secrets = [] }: ReviewPage, inputs: FormInputs | undefined): Slots {
+function placeSections(
+  { view, url, surround, secrets = [] }: ReviewPage,
+  inputs: FormInputs | undefined,
+): Slots {
   const slots: Slots = { heading: [], top: [], above: [], draft: [], below: [], side: [] };
   const options = {
     editing: inputs?.editing,

@@ -56,7 +56,16 @@ export function reviewRoutes(
     const { person, url } = visit;
     const mayLetThrough = !refusal || refusal.code === 'moved-on';
     const secrets = view.masks?.length ? await desk.reveal(view) : [];
-    return { view, person, url, closed, mayLetThrough, form, secrets, surround: await visit.surround?.(view) };
+    return {
+      view,
+      person,
+      url,
+      closed,
+      mayLetThrough,
+      form,
+      secrets,
+      surround: await visit.surround?.(view),
+    };
   }
 
   async function page(context: Context, visit: Visit): Promise<Response> {

@@ -89,12 +89,16 @@ function keyLines(fromHeader: string, offset: number): (Secret & { at: number })
   }));
 }
 
-/** Three or more words, joined by punctuation or in camel case, that make up half of the text. */
+/** Three or more pronounceable words, joined by punctuation or in camel case, that make up most of the text. */
 function isProse(text: string): boolean {
-  const words = text
-    .split(/[^A-Za-z0-9]|(?<=[a-z])(?=[A-Z])/)
-    .filter((part) => /^(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})$/.test(part));
-  return words.length >= 3 && words.join('').length >= text.length / 2;
+  const parts = text.split(/[^A-Za-z0-9]|(?<=[a-z])(?=[A-Z])/);
+  const words = parts.filter(
+    (part) =>
+      /^(?:[A-Za-z][a-z]+|[A-Z]{2,})$/.test(part) &&
+      /[aeiouy]/i.test(part) &&
+      !/[^aeiouy]{4}|q[^u]/i.test(part),
+  );
+  return words.length >= 3 && words.join('').length >= 0.7 * parts.join('').length;
 }
 
 const hasFolderName = (text: string): boolean => /(?:^|\/)[A-Za-z][a-z]{3,}\/|\/[a-z]{4,}$/.test(text);
