@@ -1,5 +1,6 @@
 import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
-import { isPlainObject, parseExactly } from '../gate/content/json.ts';
+import { parseExactly } from '../gate/content/exact-json.ts';
+import { isPlainObject } from '../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../gate/errors.ts';
 import { decodeText, readUpTo } from '../gate/text/encoding.ts';
 import { MAX_BODY_BYTES } from './protocol.ts';
@@ -19,7 +20,7 @@ export async function readBody(request: Request): Promise<Record<string, unknown
     throw new InvalidRequestError('The body holds too many values. Content may be 256 KB.');
   let body: unknown;
   try {
-    body = parseExactly(text);
+    body = parseExactly(text, '/content');
   } catch (error) {
     throw new InvalidRequestError(`The body cannot be read as JSON: ${messageOf(error)}.`);
   }

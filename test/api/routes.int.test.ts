@@ -122,7 +122,7 @@ test('bad input is refused by name', async () => {
     ['', '{"content":"x"}', 'gateLevel'],
     ['', wrap('null'), 'content'],
     ['', wrap('"x"', ',"timeout":30'), 'options.timeout'],
-    ['', wrap('{"order":9007199254740993}'), 'too large to keep exactly'],
+    ['', wrap('{"order":9007199254740993}'), 'cannot be kept exactly'],
     ['', wrap('"\\ud83c"'), 'surrogate'],
     ['', wrap(`${'['.repeat(50_000)}${']'.repeat(50_000)}`), 'nested'],
     ['', wrap(JSON.stringify('\n'.repeat(7_000_000))), '256 KB'],

@@ -1,5 +1,6 @@
 import { invokeFunctionTool, type FunctionTool, type RunContext } from '@openai/agents';
-import { parseObject } from '../../gate/content/json.ts';
+import { InexactJsonError, parseExactly } from '../../gate/content/exact-json.ts';
+import { isPlainObject } from '../../gate/content/json.ts';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
 import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
@@ -24,8 +25,8 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
     );
 
   const invoke: AnyFunctionTool['invoke'] = async (runContext: RunContext, text, details) => {
-    const input = parseObject(text.trim() || '{}');
-    if (!input) return 'The call did not run: its arguments are not a JSON object.';
+    const input = readArguments(text);
+    if (typeof input === 'string') return `The call did not run: ${input}.`;
     const call = { tool: tool.name, input, id: details?.toolCall?.callId, signal: details?.signal };
     const check = checkEdit(tool.parameters, input);
     const schema = (): unknown => tool.parameters;
@@ -41,6 +42,17 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
   };
   // The inner tool enforces both. Here they would cut the review short, and reject a refusal.
   return { ...tool, invoke, timeoutMs: undefined, outputSchema: undefined };
+}
+
+/** The arguments, or why they cannot be used. */
+function readArguments(text: string): Record<string, unknown> | string {
+  try {
+    const input = parseExactly(text.trim() || '{}');
+    if (isPlainObject(input)) return input;
+  } catch (error) {
+    if (error instanceof InexactJsonError) return error.message;
+  }
+  return 'its arguments are not a JSON object';
 }
 
 function withNote(output: unknown, note: string): unknown {

@@ -1,3 +1,4 @@
+import { InexactJsonError, parseExactly } from '../../gate/content/exact-json.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 
 export interface ToolUse {
@@ -12,12 +13,17 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
 
-/** Validated by hand, because importing zod would slow the hook's start-up too much. */
-export function readToolUse(json: string): ToolUse {
+/**
+ * Validated by hand, because importing zod would slow the hook's start-up too much. Only a call that is `reviewed` needs
+ * exact numbers, since the hook hands no other call's input back.
+ */
+export function readToolUse(json: string, { reviewed = false } = {}): ToolUse {
   let event: unknown;
   try {
-    event = JSON.parse(json);
-  } catch {
+    event = parseExactly(json, reviewed ? '/tool_input' : null);
+  } catch (error) {
+    if (error instanceof InexactJsonError)
+      throw new InvalidRequestError(`The call cannot be reviewed: ${error.message}.`);
     throw new InvalidRequestError('Standard input is not JSON. The hook expects a PreToolUse event there.');
   }
   const fields = isObject(event) ? event : {};

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { batchError } from '../../gate/campaign/prepare-drafts.ts';
-import { parseExactly } from '../../gate/content/json.ts';
+import { parseExactly } from '../../gate/content/exact-json.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
 import { decodeText } from '../../gate/text/encoding.ts';
@@ -29,7 +29,7 @@ function readJson(text: string): Row[] {
     try {
       return (parseExactly(text) as Content[]).map((draft, index) => ({ row: index + 1, draft }));
     } catch (error) {
-      throw batchError([`The list is not JSON: ${messageOf(error)}.`]);
+      throw batchError([`The list cannot be read as JSON: ${messageOf(error)}.`]);
     }
   }
   const problems: string[] = [];

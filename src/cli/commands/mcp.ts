@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Command } from 'commander';
+import { exactTransport } from '../../agents/mcp/exact-transport.ts';
 import { ownReviews, type McpPolicy } from '../../agents/mcp/own-reviews.ts';
 import { createMcpServer } from '../../agents/mcp/server.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
@@ -36,10 +37,12 @@ export function define(command: Command): void {
         const reviews = ownReviews(gate, policy);
         const ended = Promise.race([once(process.stdin, 'end'), untilStopped()]);
         const server = serveStdio(() => createMcpServer(reviews, version), {
+          transport: exactTransport(process.stdin, process.stdout),
           onerror: (error) => tell(error.message),
         });
         await ended;
         await server.close();
+        process.stdin.destroy();
       });
     });
 }

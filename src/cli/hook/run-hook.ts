@@ -39,15 +39,15 @@ export async function runHook(args: readonly string[]): Promise<void> {
         'Claude Code runs this command. To install it, run: human-gate hook setup',
       );
 
-    const use = readToolUse(await readText('-', MAX_EVENT_BYTES));
+    const event = await readText('-', MAX_EVENT_BYTES);
     const loadDetector = async (): Promise<Detector> =>
       (await import('../../tools/risk/load-detector.ts')).loadDetector(process.env, flags);
-    const risk = await assessToolUse(use, { tools, files: filesOf(flags), loadDetector });
+    const risk = await assessToolUse(readToolUse(event), { tools, files: filesOf(flags), loadDetector });
     harmless = risk.categories.length === 0;
     if (harmless) return;
 
     const { askPerson } = await import('./ask-person.ts');
-    await askPerson(use, risk, settings, async (given) => {
+    await askPerson(readToolUse(event, { reviewed: true }), risk, settings, async (given) => {
       const output = { hookSpecificOutput: { hookEventName: 'PreToolUse', ...given } };
       // The decision counts only once it is fully written, because the host ignores partial output.
       await new Promise<void>((resolve, reject) =>

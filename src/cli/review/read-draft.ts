@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { MAX_ATTACHMENT_BYTES } from '../../gate/content/attachments.ts';
-import { parseExactly } from '../../gate/content/json.ts';
+import { InexactJsonError, parseExactly } from '../../gate/content/exact-json.ts';
 import { InvalidRequestError, messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
 import { inputName, readText } from '../../tools/read-input.ts';
@@ -27,7 +27,7 @@ export async function readDraft(
   try {
     return parseExactly(text) as Content;
   } catch (error) {
-    if (!declared && !/^\s*\{\s*"/.test(text)) return text;
+    if (!declared && !(error instanceof InexactJsonError) && !/^\s*\{\s*"/.test(text)) return text;
     throw new InvalidRequestError(
       `${inputName(path)} cannot be read as JSON: ${messageOf(error)}. Use --format text to review it as text.`,
     );

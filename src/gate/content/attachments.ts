@@ -1,4 +1,5 @@
 import { InvalidRequestError } from '../errors.ts';
+import { decodeStrictly } from './decode-bytes.ts';
 import { isPlainObject, sha256, type Json } from './json.ts';
 
 export const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
@@ -49,7 +50,9 @@ function bytesOf({ content, encoding = 'utf8' }: Entry, index: number): Uint8Arr
       `content/attachments/${index}/encoding is unknown. Use base64, hex or utf8.`,
     );
   }
-  return Buffer.from(content, encoding);
+  const bytes = decodeStrictly(content, encoding);
+  if (typeof bytes !== 'string') return bytes;
+  throw new InvalidRequestError(`content/attachments/${index}/content is not ${encoding}: ${bytes}.`);
 }
 
 /** Replaces each attachment's bytes with their digest, so the hash does not depend on their encoding. */
@@ -66,6 +69,18 @@ export function detachBytes(content: unknown): { detached: unknown; blobs: Blobs
     return { ...entry, encoding: undefined, content: { sha256: digest, size: bytes.length } };
   });
   return { detached, blobs };
+}
+
+/** Rewrites what a mailer would misread, such as a `data:` URL or wrapped hex, so that it sends the bytes that were reviewed. */
+export function respellBytes<T>(content: T): T {
+  return mapAttachments(content, (entry, index) => {
+    const { content: text, encoding } = entry as { content: unknown; encoding?: BufferEncoding };
+    if (typeof text !== 'string' || !encoding) return entry;
+    const bytes = Buffer.from(bytesOf(entry, index));
+    return bytes.equals(Buffer.from(text, encoding))
+      ? entry
+      : { ...entry, content: bytes.toString(encoding) };
+  });
 }
 
 export function attachBytes(content: Json, blobs: Blobs): unknown {

@@ -1,5 +1,5 @@
 import { InvalidRequestError } from '../errors.ts';
-import { detachBytes, type Blobs } from './attachments.ts';
+import { detachBytes, respellBytes, type Blobs } from './attachments.ts';
 import { isPlainObject, type Json } from './json.ts';
 import { childPath } from './pointer.ts';
 
@@ -100,5 +100,5 @@ export function snapshot<T>(content: T): T {
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)]))
       : value;
   };
-  return copy(content) as T;
+  return respellBytes(copy(content) as T);
 }
