@@ -1,6 +1,6 @@
-import { clausesOf, isPlain } from './clauses.ts';
+import { clausesOf, isPlain, type Clause } from './clauses.ts';
 import { YES_EMOJI } from './emoji.ts';
-import { holds, LONGEST, type Role } from './grammar.ts';
+import { grammarsOf, holds, LONGEST, type Role } from './grammar.ts';
 
 const COURTESY: Role[] = ['greets', 'thanksFor', 'closes'];
 const CONSENT: Role[] = ['approves', 'goesAhead', 'praises', 'agrees'];
@@ -12,12 +12,20 @@ const MISLEADING_ORDER = new RegExp(
     // "Please approve" asks someone else.
     'please,? approves|approves,? please(?!,? goesAhead)',
     // "Send approval" and "send regards" are not about the draft.
-    'goesAhead (?:approves|agrees|closes)',
+    'goesAhead (?:approves|praises|agrees|closes)',
     'thanksFor (?:joins )?(?!joins|closes)',
     // "Approved and" breaks off, and "then send it" depends on what came before.
     '^joins|joins(?:,|$)',
   ].join('|'),
 );
+
+function isHarmlessClause({ words, roles, mark }: Clause): boolean {
+  if (!roles?.every((role) => HARMLESS.includes(role))) return false;
+  // A greeting may end in a colon: "Buenos días:".
+  if (!isPlain(roles.at(-1) === 'greets' ? mark.replace(/^:(?![\w+-]+:)/, '') : mark)) return false;
+  // Without its comma, "no changes approved" may mean the opposite.
+  return !(roles.join(' ').includes('praises approves') && holds(words, 'reservations'));
+}
 
 /**
  * The roles of the text's phrases, if all of it is understood and none of it refuses or doubts. Any unknown word or
@@ -26,12 +34,9 @@ const MISLEADING_ORDER = new RegExp(
 function harmlessRoles(text: string): Role[] | undefined {
   if (text.length > LONGEST) return undefined;
   const clauses = clausesOf(text).filter(({ words, mark }) => words || !isPlain(mark));
-  const harmless = clauses.every(
-    ({ roles, mark }) => isPlain(mark) && roles?.every((role) => HARMLESS.includes(role)),
-  );
-  if (!harmless || MISLEADING_ORDER.test(clauses.map(({ roles }) => roles?.join(' ')).join(', ')))
-    return undefined;
-  if (holds(clauses.map(({ words }) => words).join('\n'), 'misleading')) return undefined;
+  if (!clauses.every(isHarmlessClause)) return undefined;
+  if (MISLEADING_ORDER.test(clauses.map(({ roles }) => roles?.join(' ')).join(', '))) return undefined;
+  if (holds(clauses.map(({ words }) => words).join('\n'), 'misleading', grammarsOf(clauses))) return undefined;
   return clauses.flatMap(({ roles }) => roles ?? []);
 }
 
@@ -40,10 +45,7 @@ export const isHarmless = (text: string): boolean => harmlessRoles(text) !== und
 
 /** Whether the text is empty, or only greets, thanks and signs off. */
 export function isCourtesy(text: string): boolean {
-  if (text.length > LONGEST) return false;
-  // A greeting may end in a colon: "Estimada Ana:".
-  const roles = harmlessRoles(text.replace(/(?<=\p{L}):(?=\s*$|\r?\n)/u, ','));
-  return roles?.every((role) => COURTESY.includes(role) || role === 'joins') ?? false;
+  return harmlessRoles(text)?.every((role) => COURTESY.includes(role) || role === 'joins') ?? false;
 }
 
 /** Whether all of the text approves, agrees or thanks, and some of it is more than thanks. */

@@ -9,7 +9,7 @@ import { nordic } from './languages/nordic.ts';
 import { portuguese } from './languages/portuguese.ts';
 import { spanish } from './languages/spanish.ts';
 
-const LANGUAGES = [english, german, french, spanish, portuguese, italian, dutch, japanese, nordic];
+const OTHER_LANGUAGES = [german, french, spanish, portuguese, italian, dutch, japanese, nordic];
 
 export type Role = keyof Phrases;
 const ROLES: Role[] = [
@@ -75,7 +75,11 @@ function compile(language: Language): Grammar {
   };
 }
 
-export const GRAMMARS: Grammar[] = LANGUAGES.map(compile);
+const ENGLISH = compile(english);
+export const GRAMMARS: Grammar[] = [ENGLISH, ...OTHER_LANGUAGES.map(compile)];
+
+/** The languages that these clauses are in, and English, which people mix into any. */
+export const grammarsOf = (clauses: { grammar?: Grammar }[]): Grammar[] => [ENGLISH, ...clauses.flatMap(({ grammar }) => grammar ?? [])];
 
 /** Text as the patterns expect it: lower case, plain letters and apostrophes, and no bold or code marks. */
 export const normalised = (text: string): string =>
@@ -87,14 +91,15 @@ export const normalised = (text: string): string =>
     .replace(/[^\S\n]+/g, ' ')
     .trim();
 
-/** Whether the text holds one of those words, in any language. */
+/** Whether the text holds one of those words, in any of these languages. */
 export function holds(
   text: string,
   words: 'misleading' | 'conditions' | 'reservations' | 'mentions',
+  grammars: Grammar[] = GRAMMARS,
 ): boolean {
   const spaced = normalised(text);
   const unspaced = spaced.replaceAll(' ', '');
-  return GRAMMARS.some((grammar) => grammar[words].test(grammar.language.unspaced ? unspaced : spaced));
+  return grammars.some((grammar) => grammar[words].test(grammar.language.unspaced ? unspaced : spaced));
 }
 
 /** The roles of the phrases that begin a clause, the longest phrase first, each with the words that follow it. */

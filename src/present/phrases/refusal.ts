@@ -1,7 +1,7 @@
 import { isApproval, isCourtesy } from './approval.ts';
 import { clausesOf, isDoubtful, type Clause } from './clauses.ts';
 import { NO_EMOJI } from './emoji.ts';
-import { GRAMMARS, holds, LONGEST, normalised, openingRole, type Role } from './grammar.ts';
+import { GRAMMARS, grammarsOf, holds, LONGEST, normalised, openingRole, type Role } from './grammar.ts';
 
 /** What may stand beside a refusal and is no reason for it: "No, sorry, please do not send". */
 const LEAD_IN: Role[] = [
@@ -23,13 +23,14 @@ function refuses({ roles = [] }: Clause): boolean {
 }
 
 /** Whether the words before a refusal make it conditional, quote it, or say the opposite. */
-function isUndercutBy(before: string, clauses: Clause[]): boolean {
+function isUndercutBy(before: string, clauses: Clause[], refusal: Clause): boolean {
   const approves = clauses.some(({ roles }) => roles?.includes('approves') || roles?.includes('goesAhead'));
-  return approves || /[:：>"“«「]/.test(before.replace(/:[\w+-]+:/g, '')) || holds(before, 'conditions');
+  return approves || /[:：>"“«「]/.test(before.replace(/:[\w+-]+:/g, '')) || holds(before, 'conditions', grammarsOf([refusal]));
 }
 
 /** Whether the words after a refusal make it conditional, question it, or say the opposite. */
-function isHedgedBy(after: string, { mark, grammar }: Clause): boolean {
+function isHedgedBy(after: string, refusal: Clause): boolean {
+  const { mark } = refusal;
   if (
     isApproval(after) ||
     /^(?::[\w+-]+:|[^\p{L}\p{N}?？])*[?？][^\p{L}\p{N}]*$/u.test(after.slice(0, LONGEST))
@@ -37,14 +38,14 @@ function isHedgedBy(after: string, { mark, grammar }: Clause): boolean {
     return true;
   if (/^\s*[:：](?![\w+-]+:)/.test(mark)) return false;
   const asks = mark.trim() === ',' && after.endsWith('?');
-  return asks || [grammar, GRAMMARS[0]].some((each) => each?.startsWithCondition.test(normalised(after)));
+  return asks || grammarsOf([refusal]).some((grammar) => grammar.startsWithCondition.test(normalised(after)));
 }
 
 /** The rejection in a text that has a clause which refuses outright, with the rest of the text as its reason. */
 export function readRefusal(text: string): { reason?: string } | undefined {
   const clauses = clausesOf(text);
   const refusal = clauses.find(refuses);
-  if (!refusal || isDoubtful(refusal.mark) || holds(refusal.words, 'misleading')) return undefined;
+  if (!refusal || isDoubtful(refusal.mark) || holds(refusal.words, 'misleading', grammarsOf([refusal]))) return undefined;
   const earlier = clauses.slice(0, clauses.indexOf(refusal));
   const after = text
     .slice(refusal.end)
@@ -52,7 +53,7 @@ export function readRefusal(text: string): { reason?: string } | undefined {
     .trim();
   if (isHedgedBy(after, refusal)) return undefined;
   if (earlier.every(leadsIn)) return isCourtesy(after) ? {} : { reason: after };
-  return isUndercutBy(text.slice(0, refusal.start), earlier) ? undefined : { reason: text };
+  return isUndercutBy(text.slice(0, refusal.start), earlier, refusal) ? undefined : { reason: text };
 }
 
 /** Whether words that reject nothing may still mean no: "nope", "wait for legal", "do not send it before Monday". */

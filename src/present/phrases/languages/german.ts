@@ -9,19 +9,20 @@ const MY_SIDE =
 const FIRST = `(?:so|jetzt|nun|dann|damit|hiermit|gerne?|leider|${MY_SIDE})`;
 /** The middle of a sentence, where German orders its words freely. */
 const MIDDLE = after(
-  `${DRAFT}|${FIRST}|bitte|dem|in dieser form|wie (?:vorgeschlagen|besprochen|geplant)|unverändert`,
+  `${DRAFT}|${FIRST}|bitte|lieber|dem|in dieser form|wie (?:vorgeschlagen|besprochen|geplant)|unverändert`,
 );
 const SEND = '(?:(?:ver|ab|raus|los|weg)?(?:senden|schicken)|veröffentlichen|rausgeben|raushauen|posten)';
 const SENT = '(?:(?:(?:ab|raus)?ge|ver)(?:sendet|schickt|sandt)|veröffentlicht) werden';
-const GO_OUT = `(?:raus(?:gehen)?|weg|online(?: gehen)?|in den versand(?: gehen)?|${SENT})`;
+/** Without "so", "kann weg" may mean that it can be thrown away. */
+const GO_OUT = `(?:raus(?:gehen)?|(?<=so )weg|online(?: gehen)?|in den versand(?: gehen)?|${SENT})`;
 const SEND_NOW = "(?:(?:ver)?(?:schick(?:e|t|'?s)?|send(?:e|et)?)|(?:ver)?(?:schicken|senden) sie)";
 const YOU_CAN = `(?:du (?:kannst|darfst)|(?:sie|wir) (?:können|dürfen)|ihr (?:könnt|dürft)|kannste|(?:${DRAFT}|${FIRST}) (?:kannst du|können (?:sie|wir)|könnt ihr|kann man))`;
 const I_DO = (verb: string): string =>
   `(?:(?:ich|wir) ${verb}|(?:${DRAFT}|${FIRST}|dem) ${verb} (?:ich|wir))`;
-const NOT = '(?:nicht|nichts|auf (?:gar )?keinen fall|keinesfalls)';
+const NOT = '(?:nicht|nichts|auf (?:gar )?keinen fall|keinesfalls|unter keinen umständen)(?: an (?:den|die) kund(?:en|in))?';
 const GOOD =
-  '(?:gut|super|prima|perfekt|bestens|ok|okay|in ordnung|korrekt|richtig|top|klasse|toll|wunderbar|fein|stimmig|gelungen|einwandfrei)';
-const SUBJECT = `${DRAFT}|${FIRST}|(?:die )?(?:zahlen|änderungen)|ist|sind|sieht|sehen|klingt|liest|sich|finde|ich|geht|sehr|ganz|völlig|soweit`;
+  '(?:gut|super|prima|perfekt|bestens|ok|okay|in ordnung|top|klasse|toll|wunderbar|fein|stimmig|gelungen|schön|viel besser|einwandfrei)';
+const SUBJECT = `${DRAFT}|${THING}|${FIRST}|(?:die )?(?:zahlen|änderungen)|ist|sind|sieht|sehen|klingt|liest|sich|finde|ich|geht|sehr|ganz|völlig|soweit`;
 const CONSENT = '(?:freigabe|genehmigung|zustimmung|ok|okay|go|einverständnis|grünes licht)';
 const FOR_SENDING = '(?: (?:zum|für den) versand| zur veröffentlichung)';
 const THANKS =
@@ -32,31 +33,32 @@ export const german: Language = {
   refuses: [
     `(?:(?:${DRAFT} )?(?:ist|wird)${MIDDLE} |so |${THING} )?(?:abgelehnt|nicht${FOR_SENDING}? (?:genehmigt|freigegeben))|ablehnen|ablehnung`,
     `${I_DO('lehnen?')}${MIDDLE} ab|${I_DO('(?:muss|müssen)')}${MIDDLE} ablehnen|${I_DO('(?:geben?|stimmen?|genehmigen?)')}${MIDDLE} nicht(?: frei| zu)`,
-    `${I_DO('(?:kann|können|möchten?|will|wollen|werden?|sollten?|dürfen)')}${MIDDLE} ${NOT}${MIDDLE} (?:freigeben|genehmigen|zustimmen|absegnen|${SEND})`,
+    `${I_DO('(?:kann|können|möchten?|würden?|will|wollen|werden?|sollten?|dürfen)')}${MIDDLE} ${NOT}${MIDDLE} (?:freigeben|genehmigen|zustimmen|absegnen|${SEND})`,
     `${before(`${DRAFT}|${FIRST}|bitte|lieber|besser`)}${NOT}${MIDDLE} ${SEND}|${SEND_NOW}${MIDDLE} ${NOT}(?: ab| raus| los)?|ich genehmige${MIDDLE} nicht`,
-    `(?:${DRAFT} |${FIRST} )?(?:kann|darf|soll|sollte|geht)${MIDDLE} ${NOT}${MIDDLE} ${GO_OUT}|ich (?:möchte|will) nicht dass ${DRAFT} rausgeht`,
+    `(?:${DRAFT} |${FIRST} )?(?:kann|darf|soll|sollte|geht)${MIDDLE} ${NOT}${MIDDLE} ${GO_OUT}|${I_DO('(?:ver)?(?:schicken?|senden?)')}${MIDDLE} ${NOT}(?: ab| raus)?`,
     `(?:${I_DO('(?:geben?|erteilen?)')}${MIDDLE} |(?:dafür )?gibt es${MIDDLE} )?keine? ${CONSENT}|(?:die )?freigabe(?: wird| ist)?${MIDDLE} (?:verweigert|abgelehnt|nicht erteilt)`,
     `${I_DO('(?:kann|können)')}${MIDDLE} (?:keine freigabe|die freigabe${MIDDLE} nicht) (?:geben|erteilen)|(?:${I_DO('(?:bin|sind)')}${MIDDLE} )?nicht einverstanden`,
-    `(?:(?:den )?versand|${DRAFT})(?: bitte)? (?:stoppen|abbrechen|verwerfen|zurückziehen)|(?:stoppe?|stoppen sie)(?: bitte)? den versand|kein versand`,
+    `(?:(?:den )?versand|${DRAFT})(?: bitte)? (?:stoppen|abbrechen|verwerfen|zurückziehen)|verwerfen|(?:stoppe?|stoppen sie)(?: bitte)? den versand|kein versand`,
   ],
   approves: [
     `(?:(?:${DRAFT} |${THING} )?ist${MIDDLE} |${FIRST} ist${MIDDLE} |${THING} |alles |so )?(?:zum versand )?(?:freigegeben|genehmigt|abgesegnet)${FOR_SENDING}?`,
     `(?:${I_DO('geben?')}|gebe)${MIDDLE}${FOR_SENDING}? frei|${I_DO('genehmigen?')}${MIDDLE}(?: den versand)?`,
-    `(?:die )?(?:freigabe|genehmigung)${FOR_SENDING}?(?: ist| wird)?${MIDDLE} erteilt|(?:freigabe|grünes licht)${FOR_SENDING}?|(?:ok|okay|go|bereit)${FOR_SENDING}|go ${MY_SIDE}`,
+    `(?:die )?(?:freigabe|genehmigung|zustimmung)${FOR_SENDING}?(?: ist| wird)?${MIDDLE} erteilt|(?:freigabe|grünes licht)${FOR_SENDING}?|(?:ok|okay|go|bereit)${FOR_SENDING}|go ${MY_SIDE}`,
     `(?:du hast|sie haben|ihr habt|hier ist|${I_DO('(?:erteilen?|geben?|bestätigen?)')}|${MY_SIDE} gibt es)${MIDDLE}(?: dir| ihnen| euch)?(?: die| das| meine?| unsere?)? ${CONSENT}${FOR_SENDING}?`,
   ],
   goesAhead: [
     `(?:${DRAFT} |${FIRST} )(?:kann|darf)${MIDDLE} ${GO_OUT}|(?:kann|darf)${after(`${FIRST}|unverändert`)} ${GO_OUT}`,
-    `(?:${YOU_CAN}${MIDDLE} |kannst du so |${before(`${DRAFT}|so|wie (?:vorgeschlagen|besprochen|geplant)|unverändert|bitte|gerne?`)})(?:${SEND}|fortfahren|loslegen)`,
-    `${SEND_NOW}${MIDDLE}(?: ab| raus| los| weg)?|(?:raus|ab) damit|ab die post|leg los|hau${MIDDLE} raus|feuer frei`,
-    `(?:(?:${I_DO('(?:bin|sind)')}|bin)${MIDDLE}(?: mit ${DRAFT})? )?einverstanden|${I_DO('stimmen?')}${MIDDLE} zu`,
+    `(?:${YOU_CAN}${MIDDLE} |kannst du so |kannst (?:so )?|${before(`${DRAFT}|so|wie (?:vorgeschlagen|besprochen|geplant)|unverändert|bitte|gerne?`)})(?:${SEND}|fortfahren|loslegen)`,
+    `${SEND_NOW}${MIDDLE}(?: ab| raus| los| weg)?|(?:raus|ab|los) damit|los geht'?s|ab die post|leg los|hau${MIDDLE} raus|feuer frei`,
+    `(?:(?:${I_DO('(?:bin|sind)')}|bin)${MIDDLE}(?: mit (?:${DRAFT}|dem versand))? )?einverstanden|${I_DO('stimmen?')}${MIDDLE}(?: dem versand)? zu`,
   ],
   praises: [
-    `(?:${SUBJECT}) ${before(SUBJECT)}${GOOD}(?: aus| so| geworden)?|${GOOD} (?:so|gemacht|geschrieben)|(?:gute|tolle|super|schöne) arbeit`,
+    `(?:${SUBJECT}) ${before(SUBJECT)}(?:${GOOD}|korrekt|richtig)(?: aus| so| geworden)?|${GOOD} (?:so|gemacht|geschrieben)|(?:gute|tolle|super|schöne) arbeit`,
     `(?:${DRAFT} |${FIRST} |die zahlen )?(?:passt|passen|stimmt|stimmen|gefällt mir(?: sehr)?(?: gut)?)${MIDDLE}|(?:das können|so machen) wir(?: so machen| das| es)?`,
     '(?:(?:ich )?habe )?(?:keine (?:weiteren )?(?:einwände|änderungen|anmerkungen|änderungswünsche|bedenken|korrekturen)(?: mehr| nötig)?|nichts (?:hinzuzufügen|zu (?:ergänzen|beanstanden|ändern)|einzuwenden|dagegen))|(?:es )?spricht nichts dagegen',
+    "so habe? ich (?:mir )?(?:das|es) (?:mir )?(?:vorgestellt|gemeint)|(?:das ist )?(?:das )?was ich wollte|(?:das |es )?(?:kann so bleiben|gibt nichts zu (?:ändern|meckern))",
   ],
-  agrees: [`ja|jawohl|jo|jep|klar|alles klar|genau|natürlich|bestätigt|${GOOD}`],
+  agrees: [`ja|jawohl|jo|jep|klar|alles klar|geht klar|daumen hoch|sicher|spitze|genau|natürlich|bestätigt|verstanden|${GOOD}`],
   balks: [
     'nein|nee|nö|stopp|halt|warte|warten(?: sie)?|moment|noch nicht|so nicht|auf keinen fall|(?:das )?(?:passt|geht)(?: so)? nicht|bitte nicht',
   ],
@@ -80,7 +82,7 @@ export const german: Language = {
     // Asks for an approval.
     `bitte (?:\\S+ )?freigabe|freigabe (?:\\S+ )?(?:bitte$|${SEND})`,
     // A question without its mark.
-    '^(?:ist|sind|kann|darf|soll|sollte|geht|passt|stimmt|sieht) (?:es|das|dies|der|die|sie|er)',
+    '^(?:ist|sind|kann|darf|soll|sollte|geht|passt|stimmt|sieht) (?:es|das|dies|der|die|sie|er)|^sie (?:senden|schicken)',
   ],
   because: ' (?=(?:weil|wegen)\\b)',
   conditions: [

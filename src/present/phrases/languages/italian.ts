@@ -15,8 +15,8 @@ const GO_OUT = `(?:partire|uscire|andare|essere ${SENT})${AS_IS}`;
 const CAN = '(?:(?:l[oa] )?(?:puoi|potete|può|possiamo|si può))';
 const IS = `(?:(?:${DRAFT} )?(?:[è]|e')|${THING}|tutto)`;
 const VERB = '(?:approvo|autorizzo|approviamo|autorizziamo)';
-const GOOD = '(?:bene|benissimo|perfett[oa]|ottim[oa]|ok|a posto|in ordine|corrett[oai]|chiaro|giusto)';
-const SUBJECT = `${DRAFT}|la nuova versione|i (?:dati|numeri)|è|e'|sono|va|mi|sembra|pare|venut[oa]|molto|direi che|così`;
+const GOOD = '(?:bene|benissimo|perfett[oa]|ottim[oa]|ok|a posto|in ordine|corrett[oai]|buon[oa]|bell[oa]|chiaro|giusto|molto meglio)';
+const SUBJECT = `${DRAFT}|${THING}|la nuova versione|i (?:dati|numeri)|è|e'|sono|va|mi|si legge|sembra|pare|venut[oa]|molto|direi che|così`;
 const CONSENT = '(?:approvazione|autorizzazione|ok|via libera|benestare|consenso)';
 const FOR_SENDING = `(?: (?:per l'|all')invio| (?:per|a|ad|da) (?:${SEND}|partire)| (?:per la|alla) pubblicazione)`;
 const THANKS = '(?:(?:molte |tante )?grazie|(?:ti|vi|la) ringrazio)(?: mille| tante| ancora| a te)?';
@@ -27,26 +27,29 @@ export const italian: Language = {
     `(?:${IS} |richiesta )?(?:rifiutat|respint|bocciat|negat)[oa]|(?:${DRAFT} |${THING} )?non (?:è )?(?:approvat|autorizzat)[oa]`,
     `(?:l[oa] )?(?:rifiuto|respingo|boccio)${OBJECT}|(?:così )?non (?:l[oa] |l')?${VERB}${OBJECT}|non (?:do|posso dare|hai|avete) (?:il mio |la mia |il |l')${CONSENT}${FOR_SENDING}?`,
     `(?:così )?non (?:l[oa] )?(?:posso|possiamo) (?:approvar|autorizzar|accettar)(?:e|l[oa])${OBJECT}|devo (?:rifiutar|respinger)(?:e|l[oa])${OBJECT}`,
-    `${before(`${DRAFT}|si prega|ti|vi|la|prego|chiedo|di|da|è|meglio|preferisco|preferirei|che`)}non (?:l[oa] )?(?:${SEND}|${SEND_PLURAL}|(?:invii|mandi|(?:venga|sia) ${SENT})${OBJECT})(?: nulla| niente)?`,
-    `(?:${DRAFT} |così )?non (?:${CAN}|deve|devi|dovete|dobbiamo|bisogna|è da) (?:${SEND}|${GO_OUT})|(?:${DRAFT} )?non va ${SENT}|non voglio che (?:${DRAFT} )?(?:venga|sia) ${SENT}`,
+    `${before(`${DRAFT}|si prega|ti|vi|la|le|prego|chiedo|di|da|è|meglio|preferisco|preferirei|che`)}non (?:l[oa] )?(?:${SEND}|${SEND_PLURAL}|(?:invii|mandi|(?:venga|sia) ${SENT})${OBJECT})(?: nulla| niente)?(?: al cliente| a nessuno)?(?: per nessun motivo| in nessun caso)?`,
+    `(?:${DRAFT} |così )?non (?:${CAN}|deve|devi|dovete|dobbiamo|dovremmo|dovrebbe|bisogna|è da) (?:${SEND}|${GO_OUT})|(?:${DRAFT} )?non va ${SENT}|non voglio che (?:${DRAFT} )?(?:venga|sia) ${SENT}`,
     `(?:annull|blocc|ferm|scart)(?:a|ate|are|iamo) ${DRAFT}`,
   ],
   approves: [
     `(?:${IS} )?(?:approvat|autorizzat|validat)[oa]${FOR_SENDING}?${AS_IS}|(?:l[oa] |l')?${VERB}${OBJECT}|si (?:approva|autorizza)${OBJECT}|confermo l'invio`,
     `(?:hai|avete|ha|ecco|(?:ti |vi |le )?(?:do|diamo|confermo)) (?:il mio |la mia |il nostro |la nostra |il |l')${CONSENT}${FOR_SENDING}?`,
     `(?:via libera|nulla osta|semaforo verde)${FOR_SENDING}?|(?:${IS} )?(?:ok|pront[oa]|va bene|d'accordo)${FOR_SENDING}`,
+    "(?:approvazione|autorizzazione) (?:concessa|data|confermata)",
   ],
   goesAhead: [
-    `(?:(?:${DRAFT} |così )?${CAN} )?${SEND}|${SEND_PLURAL}${SOON}|(?:invia|manda|spedisci|pubblica|fa(?:i|ll[oa]) partire)(?:l[oa])?${OBJECT}${SOON}|(?:l[oa] )?(?:invii|mandi) pure`,
-    `procedi${WITH_SENDING}${SOON}|(?:vai|andate|vada)(?: avanti| tranquill[oa])?${WITH_SENDING}|(?:${DRAFT} )?può ${GO_OUT}`,
+    `(?:(?:${DRAFT} |così )?${CAN} |(?:si prega|(?:ti|vi|la) prego) di )?${SEND}|${SEND_PLURAL}${SOON}|(?:invia|manda|spedisci|pubblica|fa(?:i|ll[oa]) partire)(?:l[oa])?${OBJECT}${SOON}|(?:l[oa] )?(?:invii|mandi) pure`,
+    `procedi${WITH_SENDING}${SOON}|(?:vai|andate|vada)(?: avanti| tranquill[oa])?${WITH_SENDING}|avanti (?:pure|così|con l'invio)|(?:${DRAFT} )?può ${GO_OUT}`,
+    "(?:sono |siamo )?d'accordo (?:con l'|sull')invio",
   ],
   praises: [
     `(?:${SUBJECT}) ${before(SUBJECT)}${GOOD}${AS_IS}|${GOOD} così|mi piace(?: molto)?|(?:ottimo|bel) lavoro|(?:sono )?d'accordo (?:con|su) ${DRAFT}`,
     "(?:nessun[a']? ?|non ho (?:altre |altri )?)(?:modifica|modifiche|obiezion[ei]|comment[oi]|osservazion[ei]|correzion[ei])(?: da fare)?",
     '(?:non ho )?(?:niente|nulla) (?:da (?:aggiungere|segnalare|cambiare|modificare|eccepire|dire|obiettare)|in contrario)',
+    "(?:è )?(?:esattamente )?quello che (?:volevo|cercavo|serviva|ci serve)|non cambierei (?:nulla|niente)",
   ],
   agrees: [
-    `s[ì](?: dai)?|certo|certamente|(?:sono )?d'accordo|confermo(?: tutto)?|confermato|nessun problema|${GOOD}`,
+    `s[ì](?: dai)?|certo|certamente|capito|ci sta|fantastico|top|ricevuto|(?:sono |siamo )?d'accordo|confermo(?: tutto)?|confermato|nessun problema|${GOOD}`,
   ],
   balks: [
     "no|aspetta|aspettate|fermo|fermi|fermati|non ancora|assolutamente no|(?:così )?non va bene|non sono d'accordo",
@@ -58,7 +61,7 @@ export const italian: Language = {
     '(?:cordiali |distinti )?saluti|un saluto|cordialmente|buona (?:giornata|serata)|buon lavoro|a presto|scusa(?:te)? (?:per )?il ritardo',
   ],
   asides: [
-    'per (?:me|noi|quanto mi riguarda)|da parte (?:mia|nostra)|(?:dal? )?(?:lato (?:mio|nostro)|(?:mio|nostro) lato)',
+    'per (?:me|noi|quanto mi riguarda)|da (?:me|noi)|da parte (?:mia|nostra)|(?:dal? )?(?:lato (?:mio|nostro)|(?:mio|nostro) lato)',
     `(?:(?:l')?ho )?(?:lett|rilett|controllat|verificat|vist)[oa](?: ${DRAFT})?`,
   ],
   please: ['per (?:favore|cortesia|piacere)|cortesemente'],
