@@ -74,9 +74,11 @@ test.each(['Thanks Ada!', 'thanks @ben', 'Merci beaucoup 🙏', 'Thanks for the 
 
 test.each([
   'the check is flaky',
-  'Legal has cleared this wording',
+  'Legal said that it is fine',
+  'the customer asked for this price or a lower one',
   'der Prüfer irrt sich hier',
   'le client a demandé ce montant',
+  'ho verificato con il cliente',
   'el cliente pidió este precio',
   '法務の確認済みです',
 ])('%j is a reason for an override', (reason) => {

@@ -176,3 +176,8 @@ test.each([' ', 'approved ', 'ok ', 'danke\n', ':a', 'ので', '👍', '. ', '\n
     expect(readPhrase(`approve ${piece.repeat(50_000)} if`).kind).toBe('unclear');
   },
 );
+
+test.each([':-:', '🤔', '? '])('a rejection whose reason is a flood of %j is read to its end', (piece) => {
+  expect(readPhrase(`reject: x ${piece.repeat(50_000)}`).kind).toBe('reject');
+  expect(readPhrase(`reject: ${piece.repeat(50_000)}?`).kind).toBe('unclear');
+});

@@ -36,7 +36,8 @@ function harmlessRoles(text: string): Role[] | undefined {
   const clauses = clausesOf(text).filter(({ words, mark }) => words || !isPlain(mark));
   if (!clauses.every(isHarmlessClause)) return undefined;
   if (MISLEADING_ORDER.test(clauses.map(({ roles }) => roles?.join(' ')).join(', '))) return undefined;
-  if (holds(clauses.map(({ words }) => words).join('\n'), 'misleading', grammarsOf(clauses))) return undefined;
+  if (holds(clauses.map(({ words }) => words).join('\n'), 'misleading', grammarsOf(clauses)))
+    return undefined;
   return clauses.flatMap(({ roles }) => roles ?? []);
 }
 

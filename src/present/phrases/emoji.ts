@@ -25,3 +25,5 @@ export const NO_EMOJI = new RegExp(NO, 'u');
 export const FRIENDLY_EMOJI = String.raw`${YES}|${GLAD}|:-?\)`;
 /** Emoji that may stand between a rejection and its reason. */
 export const UNFRIENDLY_EMOJI = String.raw`${NO}|${SAD}|:-?\(`;
+
+export const withoutShortcodes = (text: string): string => text.replace(/:[\w+-]{1,40}:/g, '');

@@ -49,7 +49,8 @@ export interface Grammar {
   fillers: RegExp;
   misleading: RegExp;
   conditions: RegExp;
-  startsWithCondition: RegExp;
+  hedges: RegExp;
+  startsWithHedge: RegExp;
   reservations: RegExp;
   mentions: RegExp;
 }
@@ -69,7 +70,11 @@ function compile(language: Language): Grammar {
     fillers: new RegExp(words(language.fillers), 'gu'),
     misleading: words(language.misleading),
     conditions: words(language.conditions),
-    startsWithCondition: new RegExp(`^(?:only |but )?${anyOf(language.conditions)}${end}`, 'u'),
+    hedges: words(language.hedges),
+    startsWithHedge: new RegExp(
+      `^(?:only |but )?(?:${anyOf(language.conditions)}|${anyOf(language.hedges)})${end}`,
+      'u',
+    ),
     reservations: words(language.reservations),
     mentions: new RegExp(anyOf(language.mentions), 'mu'),
   };
@@ -79,7 +84,10 @@ const ENGLISH = compile(english);
 export const GRAMMARS: Grammar[] = [ENGLISH, ...OTHER_LANGUAGES.map(compile)];
 
 /** The languages that these clauses are in, and English, which people mix into any. */
-export const grammarsOf = (clauses: { grammar?: Grammar }[]): Grammar[] => [ENGLISH, ...clauses.flatMap(({ grammar }) => grammar ?? [])];
+export const grammarsOf = (clauses: { grammar?: Grammar }[]): Grammar[] => [
+  ENGLISH,
+  ...clauses.flatMap(({ grammar }) => grammar ?? []),
+];
 
 /** Text as the patterns expect it: lower case, plain letters and apostrophes, and no bold or code marks. */
 export const normalised = (text: string): string =>
@@ -94,7 +102,7 @@ export const normalised = (text: string): string =>
 /** Whether the text holds one of those words, in any of these languages. */
 export function holds(
   text: string,
-  words: 'misleading' | 'conditions' | 'reservations' | 'mentions',
+  words: 'misleading' | 'conditions' | 'hedges' | 'reservations' | 'mentions',
   grammars: Grammar[] = GRAMMARS,
 ): boolean {
   const spaced = normalised(text);

@@ -40,8 +40,10 @@ export interface Language extends Partial<Phrases> {
   misleading?: string[];
   /** The place between a refusal and its reason, where no punctuation marks it. */
   because?: string;
-  /** Words that make a refusal beside them conditional, or somebody else's. */
+  /** Words that make a refusal or an override beside them conditional. */
   conditions?: string[];
+  /** Words that leave a refusal open or make it somebody else's, and are harmless in an override: "or", "said". */
+  hedges?: string[];
   /** Negations and doubts, which the reason for an override may not hold. */
   reservations?: string[];
   /** Parts of words that touch on a decision, so that their writer is told when none was made. */

@@ -1,6 +1,6 @@
 import { isApproval, isCourtesy } from './approval.ts';
 import { clausesOf, isDoubtful, type Clause } from './clauses.ts';
-import { NO_EMOJI } from './emoji.ts';
+import { NO_EMOJI, withoutShortcodes } from './emoji.ts';
 import { GRAMMARS, grammarsOf, holds, LONGEST, normalised, openingRole, type Role } from './grammar.ts';
 
 /** What may stand beside a refusal and is no reason for it: "No, sorry, please do not send". */
@@ -25,27 +25,28 @@ function refuses({ roles = [] }: Clause): boolean {
 /** Whether the words before a refusal make it conditional, quote it, or say the opposite. */
 function isUndercutBy(before: string, clauses: Clause[], refusal: Clause): boolean {
   const approves = clauses.some(({ roles }) => roles?.includes('approves') || roles?.includes('goesAhead'));
-  return approves || /[:：>"“«「]/.test(before.replace(/:[\w+-]+:/g, '')) || holds(before, 'conditions', grammarsOf([refusal]));
+  const quotes = /[:：>"“«「]/.test(withoutShortcodes(before));
+  const grammars = grammarsOf([refusal]);
+  return approves || quotes || holds(before, 'conditions', grammars) || holds(before, 'hedges', grammars);
 }
 
 /** Whether the words after a refusal make it conditional, question it, or say the opposite. */
 function isHedgedBy(after: string, refusal: Clause): boolean {
   const { mark } = refusal;
-  if (
-    isApproval(after) ||
-    /^(?::[\w+-]+:|[^\p{L}\p{N}?？])*[?？][^\p{L}\p{N}]*$/u.test(after.slice(0, LONGEST))
-  )
-    return true;
-  if (/^\s*[:：](?![\w+-]+:)/.test(mark)) return false;
+  const onlyAsks = /[?？]/.test(after) && !/[\p{L}\p{N}]/u.test(withoutShortcodes(after));
+  if (onlyAsks || isApproval(after)) return true;
+  // After a colon, all words are the reason: "reject: why 40%?".
+  if (/^\s*[:：]/.test(withoutShortcodes(mark))) return false;
   const asks = mark.trim() === ',' && after.endsWith('?');
-  return asks || grammarsOf([refusal]).some((grammar) => grammar.startsWithCondition.test(normalised(after)));
+  return asks || grammarsOf([refusal]).some((grammar) => grammar.startsWithHedge.test(normalised(after)));
 }
 
 /** The rejection in a text that has a clause which refuses outright, with the rest of the text as its reason. */
 export function readRefusal(text: string): { reason?: string } | undefined {
   const clauses = clausesOf(text);
   const refusal = clauses.find(refuses);
-  if (!refusal || isDoubtful(refusal.mark) || holds(refusal.words, 'misleading', grammarsOf([refusal]))) return undefined;
+  if (!refusal || isDoubtful(refusal.mark) || holds(refusal.words, 'misleading', grammarsOf([refusal])))
+    return undefined;
   const earlier = clauses.slice(0, clauses.indexOf(refusal));
   const after = text
     .slice(refusal.end)

@@ -45,7 +45,7 @@ export const dutch: Language = {
     `(?:(?:${DRAFT} )?is${MIDDLE} |${THING} |alles )?(?:(?:goedgekeurd|geaccordeerd)${FOR_SENDING}?|(?:akkoord|ok|oké|klaar|goed|prima)${FOR_SENDING})`,
     `${I_DO('keur(?:en)?')}${MIDDLE} goed|groen licht${FOR_SENDING}?`,
     `(?:(?:je|u) (?:hebt|heeft)|jullie hebben|${I_DO('(?:geef|geven|bevestig)')}${MIDDLE}|hierbij|bij dezen?)(?: mijn| ons| onze| een)? ${CONSENT}${FOR_SENDING}?`,
-    "(?:toestemming|goedkeuring|akkoord) (?:is )?(?:verleend|gegeven)",
+    '(?:toestemming|goedkeuring|akkoord) (?:is )?(?:verleend|gegeven)',
   ],
   goesAhead: [
     `(?:${DRAFT}|${FIRST}) (?:mag|kan)${MIDDLE} ${GO_OUT}|(?:mag|kan)${after(FIRST)} ${GO_OUT}`,
@@ -56,12 +56,10 @@ export const dutch: Language = {
   praises: [
     `(?:${SUBJECT}) ${before(SUBJECT)}${GOOD}(?: uit)?(?: zo)?|${GOOD} (?:zo|werk|gedaan|geworden|geschreven|${THING})|(?:(?:${DRAFT}|de cijfers) )?klop(?:t|pen)(?: allemaal| helemaal| zo)?`,
     '(?:ik heb )?(?:verder )?(?:geen (?:verdere )?(?:opmerkingen|wijzigingen|bezwaar|bezwaren|aanpassingen|commentaar)(?: meer| nodig)?|(?:niets|niks) (?:op aan te merken|(?:aan )?toe te voegen))',
-    "(?:dit is )?precies (?:wat|zoals) ik (?:bedoelde|wilde|zocht)|(?:ik ben )?(?:er )?(?:blij|tevreden) mee",
+    '(?:dit is )?precies (?:wat|zoals) ik (?:bedoelde|wilde|zocht)|(?:ik ben )?(?:er )?(?:blij|tevreden) mee',
   ],
   agrees: [`ja|jazeker|begrepen|zeker|(?:mee )?eens|geen probleem|${GOOD}`],
-  balks: [
-    'nee|neen|wacht(?: even)?|ho|nog niet|zo niet|liever niet|niet (?:doen|goed|mee eens)|absoluut niet',
-  ],
+  balks: ['nee|neen|wacht(?: even)?|nog niet|zo niet|liever niet|niet (?:doen|goed|mee eens)|absoluut niet'],
   regrets: ['helaas|sorry(?: maar)?|het spijt me'],
   greets: [
     '(?:hoi|hallo|dag|beste|geachte|goedemorgen|goedemiddag|goedenavond)(?: heer| mevrouw| allemaal)?',
@@ -86,10 +84,11 @@ export const dutch: Language = {
     '^(?:is|zijn|kan|mag|moet|gaat|ziet) (?:het|dit|dat|de(?! deur)|deze|hij|ie)',
   ],
   because: ' (?=omdat\\b|want (?:de|het|er|ik|dit)\\b)',
-  conditions: ['als|indien|tenzij|mits|tot|totdat|zolang|voordat|misschien|voorlopig|anders|zei|zegt'],
+  conditions: ['als|indien|tenzij|mits|tot|totdat|zolang|voordat|misschien|voorlopig|anders'],
+  hedges: ['zei|zegt'],
   reservations: [
     'nee|neen|niet|niets|geen|nooit|maar|behalve|zodra|voorbehoud|wacht(?:en)?|morgen|eerst|tegen|oneens',
-    'afge(?:keurd|wezen)|af(?:keuren|wijzen)|keur|wijs|(?:ge)?weiger\\S*|annule\\S*',
+    'afge(?:keurd|wezen)|af(?:keuren|wijzen)|keur|wijs|(?:ge)?weiger\\S*|annule\\S*|gooi|weggooien|schrap\\S*|intrekken',
   ],
   mentions: ['goedgekeurd|goedkeur|akkoord|afgekeurd|afgewezen|verstu|verzend|\\bstuur\\b'],
 };

@@ -7,7 +7,8 @@ const DRAFT = `(?:it|this|that|(?:this|that|the|your)(?: (?:new|revised|updated|
 const IT = `(?:it|this|that|this ${THING}|the (?:e-?mail|mail|message|reply|response|letter|announcement|newsletter))`;
 const IS = `(?:(?:${DRAFT}|everything|all)(?: all)?(?: is|'s)|its|thats|(?:we|you)(?: are|'re))(?: all)?`;
 const I_AM = "(?:i am|i'?m|we are|we're)";
-const AS_IS = '(?: as(?: it)? is| as-is| as (?:written|drafted|proposed|suggested|planned|discussed|agreed|it stands)| in (?:this|its current) form| unchanged)?';
+const AS_IS =
+  '(?: as(?: it)? is| as-is| as (?:written|drafted|proposed|suggested|planned|discussed|agreed|it stands)| in (?:this|its current) form| unchanged)?';
 const SOON =
   "(?: right away| straight away| asap| immediately| at your (?:earliest )?convenience| when(?:ever)? (?:(?:you are |you'?re )?ready|you (?:like|want|can)))?";
 const SEND = '(?:send|ship|publish|post|release|submit|distribute)';
@@ -111,14 +112,12 @@ export const english: Language = {
     "^(?:is|are|can|can'?t|should|shouldn'?t|will|won'?t|would|wouldn'?t|do|don'?t) (?:it|this|that|they|the|everything|i|we|you)(?! please)",
   ],
   because: ' (?=because\\b)',
-  conditions: [
-    'if|unless|until|till|yet|for now|or|maybe|perhaps|otherwise|in case',
-    'said|says|wrote|told|asked|just kidding|jk',
-  ],
+  conditions: ['if|unless|until|till|maybe|perhaps|otherwise|in case', 'just kidding|jk'],
+  hedges: ['or|yet|for now|said|says|wrote|told|asked'],
   reservations: [
     "\\S{0,8}n't|no|nope|nah|not|never|cannot|cant|dont|wont|but|except|once|provided|pending|assuming|subject to|as long as",
     'wait|hold|stop|cancel|later|tomorrow|unsure|doubt\\S*|disagree|against|bad idea|too risky|^why[.!]*$',
-    'reject(?:ed|ing)?|declined?|denied|refused?|veto|scrap',
+    'reject(?:ed|ing)?|declined?|denied|refused?|veto|scrap|discard|bin|ditch|trash|kill|abort|withdraw',
   ],
   mentions: [
     'approv|\\breject|\\bdeclin|\\bden(?:y|ied)\\b|\\blgtm\\b|\\bsign(?:ed|ing)?[ -]off\\b|\\bwaive|\\bblocker\\b',

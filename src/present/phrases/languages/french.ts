@@ -38,7 +38,7 @@ export const french: Language = {
     `(?:${IS} )?(?:valid[é]e?|approuvée?|autoris[é]e?)${FOR_SENDING}?${AS_IS}|(?:je |j'|nous |on )${IT}${VERB}${OBJECT}(?: d[eu] (?:${DRAFT}|${THING}))?`,
     `bon pour accord|bon à (?:tirer|envoyer)|(?:${IS} |je suis )?(?:bon|ok|d'accord|accord|go|prêt)(?: pour (?:moi|nous)| de (?:mon|notre) côté)?${FOR_SENDING}|(?:${IS} )?prête? à (?:envoyer|${GO_OUT})`,
     `(?:tu as|vous avez|voici|(?:je|nous) (?:te |vous )?(?:donne|donnons|confirme|confirmons)) (?:mon|ma|notre|le|la) ${CONSENT}${FOR_SENDING}?|feu vert${FOR_SENDING}?`,
-    "(?:accord|feu vert) donné|(?:autorisation|validation|approbation) (?:donnée|accordée)",
+    '(?:accord|feu vert) donné|(?:autorisation|validation|approbation) (?:donnée|accordée)',
   ],
   goesAhead: [
     `(?:${CAN} |merci d'|merci de |n'hésite[sz]? pas à |veuillez |[à] )?${SEND}|${CAN} y aller|(?:vas|allez|allons)[- ]y|on y va|foncez?|balancez?|(?:c'est )?go|c'est parti`,
@@ -73,11 +73,12 @@ export const french: Language = {
   ],
   because: ' (?=(?:parce qu|car (?:le|la|les|il|ce)\\b))',
   conditions: [
-    "si|s'ils?(?! (?:te|vous) pla)|sauf|à moins|tant que|avant|jusqu\\S*|ou|peut-être|pour (?:l'instant|le moment)|sinon|dit|écrit",
+    "si|s'ils?(?! (?:te|vous) pla)|sauf|à moins|tant que|avant|jusqu\\S*|peut-être|pour (?:l'instant|le moment)|sinon",
   ],
+  hedges: ['ou|dit|écrit'],
   reservations: [
     "non|ne|n'\\S+|pas|jamais|aucune?|mais|sous réserve|à condition|attend(?:s|ez|re)|plus tard|demain|contre",
-    'refus\\S*|rejet\\S*|annul\\S*|oppose',
+    'refus\\S*|rejet\\S*|annul\\S*|oppose|jete[rz]|abandonne\\S*|laisse[sz]? tomber|poubelle',
   ],
   mentions: ['approuv|valid[é]|valider|je valide|refus|rejet|envoy|envoi|feu vert'],
 };

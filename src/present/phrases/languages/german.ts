@@ -19,7 +19,8 @@ const SEND_NOW = "(?:(?:ver)?(?:schick(?:e|t|'?s)?|send(?:e|et)?)|(?:ver)?(?:sch
 const YOU_CAN = `(?:du (?:kannst|darfst)|(?:sie|wir) (?:können|dürfen)|ihr (?:könnt|dürft)|kannste|(?:${DRAFT}|${FIRST}) (?:kannst du|können (?:sie|wir)|könnt ihr|kann man))`;
 const I_DO = (verb: string): string =>
   `(?:(?:ich|wir) ${verb}|(?:${DRAFT}|${FIRST}|dem) ${verb} (?:ich|wir))`;
-const NOT = '(?:nicht|nichts|auf (?:gar )?keinen fall|keinesfalls|unter keinen umständen)(?: an (?:den|die) kund(?:en|in))?';
+const NOT =
+  '(?:nicht|nichts|auf (?:gar )?keinen fall|keinesfalls|unter keinen umständen)(?: an (?:den|die) kund(?:en|in))?';
 const GOOD =
   '(?:gut|super|prima|perfekt|bestens|ok|okay|in ordnung|top|klasse|toll|wunderbar|fein|stimmig|gelungen|schön|viel besser|einwandfrei)';
 const SUBJECT = `${DRAFT}|${THING}|${FIRST}|(?:die )?(?:zahlen|änderungen)|ist|sind|sieht|sehen|klingt|liest|sich|finde|ich|geht|sehr|ganz|völlig|soweit`;
@@ -56,9 +57,11 @@ export const german: Language = {
     `(?:${SUBJECT}) ${before(SUBJECT)}(?:${GOOD}|korrekt|richtig)(?: aus| so| geworden)?|${GOOD} (?:so|gemacht|geschrieben)|(?:gute|tolle|super|schöne) arbeit`,
     `(?:${DRAFT} |${FIRST} |die zahlen )?(?:passt|passen|stimmt|stimmen|gefällt mir(?: sehr)?(?: gut)?)${MIDDLE}|(?:das können|so machen) wir(?: so machen| das| es)?`,
     '(?:(?:ich )?habe )?(?:keine (?:weiteren )?(?:einwände|änderungen|anmerkungen|änderungswünsche|bedenken|korrekturen)(?: mehr| nötig)?|nichts (?:hinzuzufügen|zu (?:ergänzen|beanstanden|ändern)|einzuwenden|dagegen))|(?:es )?spricht nichts dagegen',
-    "so habe? ich (?:mir )?(?:das|es) (?:mir )?(?:vorgestellt|gemeint)|(?:das ist )?(?:das )?was ich wollte|(?:das |es )?(?:kann so bleiben|gibt nichts zu (?:ändern|meckern))",
+    'so habe? ich (?:mir )?(?:das|es) (?:mir )?(?:vorgestellt|gemeint)|(?:das ist )?(?:das )?was ich wollte|(?:das |es )?(?:kann so bleiben|gibt nichts zu (?:ändern|meckern))',
   ],
-  agrees: [`ja|jawohl|jo|jep|klar|alles klar|geht klar|daumen hoch|sicher|spitze|genau|natürlich|bestätigt|verstanden|${GOOD}`],
+  agrees: [
+    `ja|jawohl|jo|jep|klar|alles klar|geht klar|daumen hoch|sicher|spitze|genau|natürlich|bestätigt|verstanden|${GOOD}`,
+  ],
   balks: [
     'nein|nee|nö|stopp|halt|warte|warten(?: sie)?|moment|noch nicht|so nicht|auf keinen fall|(?:das )?(?:passt|geht)(?: so)? nicht|bitte nicht',
   ],
@@ -85,12 +88,11 @@ export const german: Language = {
     '^(?:ist|sind|kann|darf|soll|sollte|geht|passt|stimmt|sieht) (?:es|das|dies|der|die|sie|er)|^sie (?:senden|schicken)',
   ],
   because: ' (?=(?:weil|wegen)\\b)',
-  conditions: [
-    'wenn|falls|sofern|solange|bis|bevor|au(?:ß|ss)er|es sei denn|oder|vielleicht|vorerst|sonst|sagte?|meinte?|schrieb',
-  ],
+  conditions: ['wenn|falls|sofern|solange|bis|bevor|au(?:ß|ss)er|es sei denn|vielleicht|vorerst|sonst'],
+  hedges: ['oder|sagte?|meinte?|schrieb'],
   reservations: [
     'nein|nicht|nichts|kein\\S*|nie|niemals|aber|sobald|erst|vorbehalt\\S*|warten?|stopp\\S*|später|morgen|dagegen',
-    'abgelehnt|ablehn\\S*|lehnen?|verweiger\\S*|abbrechen|verwerfen',
+    'abgelehnt|ablehn\\S*|lehnen?|verweiger\\S*|abbrechen|verwerfen|löschen|wegwerfen|zurückziehen',
   ],
   mentions: [
     'genehmig|freigegeben|freigabe|freigeben|abgelehnt|ablehn|senden\\b|schicken\\b|\\braus\\b|ändern',

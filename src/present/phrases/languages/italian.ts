@@ -15,7 +15,8 @@ const GO_OUT = `(?:partire|uscire|andare|essere ${SENT})${AS_IS}`;
 const CAN = '(?:(?:l[oa] )?(?:puoi|potete|può|possiamo|si può))';
 const IS = `(?:(?:${DRAFT} )?(?:[è]|e')|${THING}|tutto)`;
 const VERB = '(?:approvo|autorizzo|approviamo|autorizziamo)';
-const GOOD = '(?:bene|benissimo|perfett[oa]|ottim[oa]|ok|a posto|in ordine|corrett[oai]|buon[oa]|bell[oa]|chiaro|giusto|molto meglio)';
+const GOOD =
+  '(?:bene|benissimo|perfett[oa]|ottim[oa]|ok|a posto|in ordine|corrett[oai]|buon[oa]|bell[oa]|chiaro|giusto|molto meglio)';
 const SUBJECT = `${DRAFT}|${THING}|la nuova versione|i (?:dati|numeri)|è|e'|sono|va|mi|si legge|sembra|pare|venut[oa]|molto|direi che|così`;
 const CONSENT = '(?:approvazione|autorizzazione|ok|via libera|benestare|consenso)';
 const FOR_SENDING = `(?: (?:per l'|all')invio| (?:per|a|ad|da) (?:${SEND}|partire)| (?:per la|alla) pubblicazione)`;
@@ -35,7 +36,7 @@ export const italian: Language = {
     `(?:${IS} )?(?:approvat|autorizzat|validat)[oa]${FOR_SENDING}?${AS_IS}|(?:l[oa] |l')?${VERB}${OBJECT}|si (?:approva|autorizza)${OBJECT}|confermo l'invio`,
     `(?:hai|avete|ha|ecco|(?:ti |vi |le )?(?:do|diamo|confermo)) (?:il mio |la mia |il nostro |la nostra |il |l')${CONSENT}${FOR_SENDING}?`,
     `(?:via libera|nulla osta|semaforo verde)${FOR_SENDING}?|(?:${IS} )?(?:ok|pront[oa]|va bene|d'accordo)${FOR_SENDING}`,
-    "(?:approvazione|autorizzazione) (?:concessa|data|confermata)",
+    '(?:approvazione|autorizzazione) (?:concessa|data|confermata)',
   ],
   goesAhead: [
     `(?:(?:${DRAFT} |così )?${CAN} |(?:si prega|(?:ti|vi|la) prego) di )?${SEND}|${SEND_PLURAL}${SOON}|(?:invia|manda|spedisci|pubblica|fa(?:i|ll[oa]) partire)(?:l[oa])?${OBJECT}${SOON}|(?:l[oa] )?(?:invii|mandi) pure`,
@@ -46,7 +47,7 @@ export const italian: Language = {
     `(?:${SUBJECT}) ${before(SUBJECT)}${GOOD}${AS_IS}|${GOOD} così|mi piace(?: molto)?|(?:ottimo|bel) lavoro|(?:sono )?d'accordo (?:con|su) ${DRAFT}`,
     "(?:nessun[a']? ?|non ho (?:altre |altri )?)(?:modifica|modifiche|obiezion[ei]|comment[oi]|osservazion[ei]|correzion[ei])(?: da fare)?",
     '(?:non ho )?(?:niente|nulla) (?:da (?:aggiungere|segnalare|cambiare|modificare|eccepire|dire|obiettare)|in contrario)',
-    "(?:è )?(?:esattamente )?quello che (?:volevo|cercavo|serviva|ci serve)|non cambierei (?:nulla|niente)",
+    '(?:è )?(?:esattamente )?quello che (?:volevo|cercavo|serviva|ci serve)|non cambierei (?:nulla|niente)',
   ],
   agrees: [
     `s[ì](?: dai)?|certo|certamente|capito|ci sta|fantastico|top|ricevuto|(?:sono |siamo )?d'accordo|confermo(?: tutto)?|confermato|nessun problema|${GOOD}`,
@@ -73,11 +74,12 @@ export const italian: Language = {
   misleading: ['va (?:\\S+ )?corrett[oa]'],
   because: ' (?=perch[éèe])',
   conditions: [
-    'se|a meno che|salvo|finché|fino a|prima (?:di|che|del\\S*)|oppure|forse|per (?:ora|il momento)|altrimenti|detto|dice',
+    'se|a meno che|salvo|finché|fino a|prima (?:di|che|del\\S*)|forse|per (?:ora|il momento)|altrimenti',
   ],
+  hedges: ['oppure|detto|dice'],
   reservations: [
     'no|non|mai|nessun\\S*|niente|ma|però|tranne|purché|quando|riserva|aspett\\S*|domani|dopo|contrari[oa]',
-    'rifiut\\S*|respin\\S*|bocci\\S*|negato|annull\\S*',
+    'rifiut\\S*|respin\\S*|bocci\\S*|negato|annull\\S*|butta\\S*|scart\\S*|cestina\\S*',
   ],
   mentions: ['approv|rifiut|respin|autorizz|invia|procedi|via libera'],
 };

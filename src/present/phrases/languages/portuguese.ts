@@ -19,7 +19,8 @@ const GOOD =
 const SUBJECT = `${DRAFT}|${THING}|a nova versão|os (?:dados|números|valores)|está|estão|tá|ficou|parece(?:-me)?|me parece|achei|acho que|muito|(?:para|pra) mim`;
 const CONSENT = '(?:aprovação|autorização|ok|aval|de acordo|luz verde|sinal verde)';
 const FOR_SENDING = `(?: (?:para|pra) (?:${SEND}|(?:o )?envio|publicação))`;
-const TO_THEM = '(?: (?:ao|para o|pro) cliente| (?:a|para) ninguém)?(?: de (?:forma alguma|jeito nenhum|maneira nenhuma)| em hipótese alguma)?';
+const TO_THEM =
+  '(?: (?:ao|para o|pro) cliente| (?:a|para) ninguém)?(?: de (?:forma alguma|jeito nenhum|maneira nenhuma)| em hipótese alguma)?';
 const SENDS =
   '(?:envi(?:e|es|em|a)|mand(?:e|es|em|a)|publiquem?|disparem?|prossigam?|sigam?|avance[sm]?|seja enviad[oa]|saia)';
 const THANKS = '(?:(?:muito )?obrigad[oa]|valeu|grat[oa])';
@@ -38,7 +39,7 @@ export const portuguese: Language = {
     `(?:${IS} )?(?:aprovad|autorizad|liberad|validad)(?:íssim)?[oa]${FOR_SENDING}?${OBJECT}|(?:eu )?${VERB}${OBJECT}`,
     `(?:(?:você )?tem|tens|têm|dou|confirmo|segue) (?:a |o )?(?:minha |meu |nossa |nosso )${CONSENT}${FOR_SENDING}?|(?:dou|confirmo) [ao] ${CONSENT}`,
     `(?:tem |tens )?(?:luz|sinal) verde${FOR_SENDING}?|(?:${IS} )?(?:pront[oa]|ok|certo|bom|de acordo)${FOR_SENDING}`,
-    "(?:aprovação|autorização) (?:concedida|dada)",
+    '(?:aprovação|autorização) (?:concedida|dada)',
   ],
   goesAhead: [
     `(?:${CAN}(?: sim)? |vamos |bora )?${SEND}(?: sim)?|(?:${DRAFT} )?pode ${GO_OUT}|(?:envi|mand)(?:a|e|em)(?:-[oa])?${OBJECT}${SOON}|(?:pode mandar|manda) (?:ver|bala)|pode tocar`,
@@ -47,9 +48,11 @@ export const portuguese: Language = {
   praises: [
     `(?:${SUBJECT}) ${before(SUBJECT)}${GOOD}${AS_IS}|assim ${IS} ${GOOD}|${GOOD} (?:assim|(?:para|pra) mim)|gostei(?: muito)?|(?:bom|ótimo|excelente) trabalho|concordo com ${DRAFT}`,
     '(?:sem|não tenho|nenhuma?) (?:mais )?(?:alteraç(?:ão|ões)|comentários?|objeç(?:ão|ões)|ressalvas?|observaç(?:ão|ões)|ajustes?|correções)|(?:não tenho )?nada a (?:acrescentar|alterar|opor|apontar|corrigir)',
-    "(?:é |era )?(?:exatamente|isso mesmo|mesmo) (?:o )?que (?:eu )?(?:queria|precisava)|é isso(?: mesmo| aí)?|adorei|não mudaria nada",
+    '(?:é |era )?(?:exatamente|isso mesmo|mesmo) (?:o )?que (?:eu )?(?:queria|precisava)|é isso(?: mesmo| aí)?|adorei|não mudaria nada',
   ],
-  agrees: [`sim|claro|beleza|força|maravilha|joia|isso|combinado|entendido|fechado|concordo|confirmado|confirmo|sem problemas?|${GOOD}`],
+  agrees: [
+    `sim|claro|beleza|força|maravilha|joia|isso|combinado|entendido|fechado|concordo|confirmado|confirmo|sem problemas?|${GOOD}`,
+  ],
   balks: [
     'não|espera|espere|aguarde|pare|peraí|ainda não|assim não|de jeito nenhum|nem pensar|discordo|não (?:concordo|estou de acordo)',
   ],
@@ -69,12 +72,11 @@ export const portuguese: Language = {
   // Asks for an approval.
   misleading: ['favor\\sde acordo'],
   because: ' (?=(?:porque|pois)\\b)',
-  conditions: [
-    'se|caso|a menos que|a não ser|até|antes|enquanto|ou|talvez|por (?:enquanto|agora)|ainda|senão|disse|diz|falou',
-  ],
+  conditions: ['se|caso|a menos que|a não ser|até|antes|enquanto|talvez|por (?:enquanto|agora)|ainda|senão'],
+  hedges: ['ou|disse|diz|falou'],
   reservations: [
     'não|nunca|jamais|nenhuma?|nada|mas|porém|exceto|desde que|quando|ressalvas?|aguard\\S*|esper[ae]r?|amanhã|depois|contra',
-    'rejeit\\S*|reprov\\S*|recus\\S*|negado|cancel[ae]\\S*|discordo',
+    'rejeit\\S*|reprov\\S*|recus\\S*|negado|cancel[ae]\\S*|discordo|descart\\S*|suspenda\\S*|lixo',
   ],
   mentions: ['aprov|rejeit|reprov|autoriz|envie|enviar|pode mandar|pode seguir'],
 };

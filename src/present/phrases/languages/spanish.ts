@@ -18,7 +18,8 @@ const GOOD =
 const SUBJECT = `${DRAFT}|${THING}|la nueva versión|los (?:datos|cambios|números)|las cifras|está|están|es|son|quedó|queda|ha quedado|me|nos|parece|l[oa] veo|veo|se (?:ve|lee)|suena|muy|creo que`;
 const CONSENT = '(?:aprobación|autorización|visto bueno|luz verde|ok|conformidad|permiso)';
 const FOR_SENDING = `(?: para (?:${SEND}|salir|(?:el |su )?(?:envío|publicación))| al envío)`;
-const TO_THEM = '(?: al cliente| a nadie)?(?: bajo (?:ningún concepto|ninguna circunstancia)| de ninguna manera| en ningún caso)?';
+const TO_THEM =
+  '(?: al cliente| a nadie)?(?: bajo (?:ningún concepto|ninguna circunstancia)| de ninguna manera| en ningún caso)?';
 const SENDS =
   '(?:envíe[sn]?|enviéis|enviemos|mande[sn]?|mandéis|mandemos|publique[sn]?|proceda[sn]?|salga|siga[sn]? adelante)';
 const THANKS = '(?:muchas |mil |muchísimas )?gracias(?: a todos| de nuevo)?';
@@ -37,7 +38,7 @@ export const spanish: Language = {
     `(?:${IS} )?(?:aprobad[oa]|autorizad[oa]|validad[oa])${FOR_SENDING}?${OBJECT}|(?:yo )?(?:l[oa] )?${VERB}${OBJECT}|se (?:aprueba|autoriza)${OBJECT}`,
     `(?:tienes?|tienen|tenéis|cuenta[sn]? con|(?:te |les? |os )?(?:doy|damos|confirmo|confirmamos))(?: (?:mi|nuestr[oa]|el|la))? ${CONSENT}(?:${FOR_SENDING}| al? (?:${DRAFT}|${THING}))?`,
     `(?:visto bueno|luz verde)${FOR_SENDING}?|(?:${IS} )?(?:list[oa]|ok|bien|de acuerdo)${FOR_SENDING}`,
-    "(?:aprobación|autorización) (?:concedida|otorgada)|(?:visto bueno|permiso) (?:concedido|dado)",
+    '(?:aprobación|autorización) (?:concedida|otorgada)|(?:visto bueno|permiso) (?:concedido|dado)',
   ],
   goesAhead: [
     `(?:(?:${DRAFT} |así )?${CAN} |favor (?:de )?)?${SEND}|(?:${DRAFT} )?puede ${GO_OUT}|(?:sigue |sigan? |seguid |(?:tira|dale|vamos) (?:para )?)?adelante${WITH_SENDING}`,
@@ -48,7 +49,7 @@ export const spanish: Language = {
     `(?:${SUBJECT}) ${before(SUBJECT)}${GOOD}${AS_IS}|así está ${GOOD}|${GOOD} así|me (?:gusta|encanta)(?: mucho)?|(?:muy )?(?:buen|gran|excelente) trabajo`,
     `(?:estoy |estamos )?de acuerdo con ${DRAFT}|(?:no tengo )?nada (?:más )?que (?:añadir|agregar|objetar|cambiar|corregir)`,
     '(?:sin|no tengo|no hay|no veo|ningún|ninguna) (?:más )?(?:cambios?|comentarios?|objeción|objeciones|observación|observaciones|correcciones|inconvenientes?)',
-    "(?:es )?(?:justo|exactamente) lo que (?:quería|buscaba|necesitaba|necesitamos)|no cambiaría nada",
+    '(?:es )?(?:justo|exactamente) lo que (?:quería|buscaba|necesitaba|necesitamos)|no cambiaría nada',
   ],
   agrees: [
     `sí|vale|va|venga|de una|bueno|bárbaro|buenísimo|dale|claro|por supuesto|entendido|listo|(?:estoy |estamos )?de acuerdo|confirmado|confirmo|(?:sin|no hay|ningún) problemas?|${GOOD}`,
@@ -75,12 +76,11 @@ export const spanish: Language = {
   // Without its accent, "si" among other words means "if".
   misleading: ['(?<=\\S )si$|si \\S+'],
   because: ' (?=(?:porque|ya que)\\b)',
-  conditions: [
-    'si|a menos que|salvo|hasta|antes|mientras|quizás?|tal vez|por ahora|de momento|todavía|aún|dijo|dice',
-  ],
+  conditions: ['si|a menos que|salvo|hasta|antes|mientras|quizás?|tal vez|por ahora|de momento|todavía|aún'],
+  hedges: ['dijo|dice'],
   reservations: [
     'no|nunca|jamás|ningún|ninguna|nada|pero|excepto|siempre que|cuando|pendiente|esper[ae]r?|mañana|en contra',
-    'rechaz\\S*|deneg\\S*|deniego|cancel[ae]\\S*',
+    'rechaz\\S*|deneg\\S*|deniego|cancel[ae]\\S*|descárt\\S*|anul\\S*|deten\\S*|basura',
   ],
   mentions: ['aprob|aprueb|rechaz|autoriz|visto bueno|adelante|envía|envíe|enviar'],
 };
