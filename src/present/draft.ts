@@ -57,8 +57,11 @@ export function withHtmlSources(draft: DraftField[]): DraftField[] {
 export function asWordingChange(change: FieldChange): FieldChange[] {
   if (!isHtmlPath(change.path)) return [change];
   const [before, after] = [textWithout('added', change.runs), textWithout('removed', change.runs)];
-  const reworded = describeChanges(wordingOf(before), wordingOf(after), change.path);
-  return reworded.length > 0 && reword(before, wordingOf(after)) === after ? reworded : [change];
+  const exact = { exact: true };
+  const reworded = describeChanges(wordingOf(before, exact), wordingOf(after, exact), change.path);
+  return reworded.length > 0 && reword(before, wordingOf(after, exact), exact) === after
+    ? reworded
+    : [change];
 }
 
 /** A field's text with its departures from the campaign's template marked, unless the marks would spell another text. */

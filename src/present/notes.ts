@@ -1,5 +1,5 @@
 import { formatSize, type Attachment } from '../gate/content/attachments.ts';
-import { textHtmlMismatch } from '../gate/content/html/bodies.ts';
+import { mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { labelOf } from '../gate/content/pointer.ts';
 import type { Finding, Severity, Status } from '../gate/gate.ts';
 import { samePerson } from '../gate/review/person.ts';
@@ -68,7 +68,7 @@ export function laterRoundNotes({ laterRound }: ReviewView): Note[] {
 }
 
 export function findingNotes({ findings, campaign, original, content }: ReviewView): Note[] {
-  const mismatch = textHtmlMismatch(original, content);
+  const mismatch = mismatchWarning(original, content);
   const all: Finding[] = mismatch
     ? [{ code: 'content.mismatch', severity: 'warn', detail: mismatch }, ...findings]
     : findings;

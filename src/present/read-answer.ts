@@ -1,5 +1,5 @@
 import { readFields } from '../gate/content/feedback/read-fields.ts';
-import { textHtmlMismatch } from '../gate/content/html/bodies.ts';
+import { mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
 import { isObjection } from '../gate/review/state.ts';
 import { samePerson, type Person } from '../gate/review/person.ts';
@@ -106,7 +106,7 @@ export function warningAbout(
     ? []
     : given.filter((one) => !approves || !samePerson(one, person));
   const text = [
-    approves && textHtmlMismatch(view.original, edited),
+    approves && mismatchWarning(view.original, edited),
     voided.length > 0 &&
       `Your edit voids the approval by ${namesOf(voided)}, who will have to approve the new text.`,
     remarks.length > 0 && `Read ${remarks.length > 1 ? 'these remarks' : 'this remark'} before you approve.`,

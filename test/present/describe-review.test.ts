@@ -170,7 +170,9 @@ test('an edit of HTML is shown in words, unless it also changed the markup', asy
     const answer = await people.answer(view, 'ana', { content: edited as never });
     return reviewAsText(answer.view!).split('== Edited by ana ==')[1];
   };
-  expect(await edits(link('15%', 'acme.example'))).toContain('| Take [-40-][+15+]% off: terms');
+  expect(await edits(link('15%', 'acme.example'))).toContain(
+    '| Take [-40-][+15+]% off: [terms](https://acme.example/)',
+  );
   expect(await edits(link('15%', 'evil.example'))).toContain('[-acme-][+evil+]');
 });
 

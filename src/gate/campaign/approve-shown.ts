@@ -1,5 +1,5 @@
 import type { Desk } from '../channel.ts';
-import { textHtmlMismatch } from '../content/html/bodies.ts';
+import { mismatchWarning } from '../content/html/edit-warnings.ts';
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { oneLine } from '../text/reveal.ts';
@@ -34,7 +34,7 @@ function whyNotInBatch(view: ReviewView, person: Person): string | undefined {
   if (finding) return `It has a finding. ${finding.detail}`;
   if (view.comments.some(({ open }) => open)) return 'An objection is still open.';
   if (view.attachments.some(({ bytes }) => !bytes)) return 'It has an attachment that nobody can open here.';
-  return textHtmlMismatch(view.original, view.content);
+  return mismatchWarning(view.original, view.content);
 }
 
 interface BatchOptions {

@@ -1,6 +1,7 @@
 import { leaves } from '../content/content.ts';
 import { deriveSplices } from '../content/feedback/derive.ts';
 import { isHtmlPath, sameBody } from '../content/html/bodies.ts';
+import { NOTATION } from '../content/html/notation.ts';
 import { reword, wordingOf } from '../content/html/wording.ts';
 import type { Json } from '../content/json.ts';
 import { isWithin, replaceAt, valueAt } from '../content/pointer.ts';
@@ -28,10 +29,14 @@ export const WORD = new RegExp(
   'gu',
 );
 
-const wordsOf = (text: string, path: string): string => (isHtmlPath(path) ? wordingOf(text) : text);
+/** In an HTML body's wording, a link's target is one word, so a fix of the prose never reaches into it. */
+const WORD_OR_NOTATION = new RegExp(`${NOTATION}|${WORD.source}`, 'gu');
+const EXACT = { exact: true };
+
+const wordsOf = (text: string, path: string): string => (isHtmlPath(path) ? wordingOf(text, EXACT) : text);
 
 function spansOf(text: string): Span[] {
-  return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
+  return Array.from(text.matchAll(WORD_OR_NOTATION), ({ 0: word, index }) => ({
     start: index,
     end: index + word.length,
   }));
@@ -122,7 +127,7 @@ export function replaceIn(content: Json, replacements: Replacement[], locked: re
     const words = wordsOf(value, path);
     const replaced = replacePhrases(words, own);
     if (replaced === words) return edited;
-    return replaceAt(edited, path, isHtmlPath(path) ? (reword(value, replaced) ?? value) : replaced);
+    return replaceAt(edited, path, isHtmlPath(path) ? (reword(value, replaced, EXACT) ?? value) : replaced);
   }, content);
 }
 

@@ -1,17 +1,22 @@
 import { REVEALED, revealHidden } from '../../text/reveal.ts';
 import { isHtmlPath } from '../html/bodies.ts';
-import { linesOf } from '../html/lines.ts';
+import { linesOf, plainText } from '../html/lines.ts';
 import { FROM_SHEET, piecesOf } from '../html/pieces.ts';
+import { findPreheader, withoutPreheader } from '../html/preheader.ts';
 
 /** Shorter comments, such as "start of footer", only label the markup. */
 const WORDS_IN_A_MESSAGE = 7;
 const TRACKING_ADDRESS = /(?:^|[^a-z])(?:opens?|opened|track|tracking|pixel|beacon)(?:[^a-z-]|$)/i;
 
-/** Words in an HTML body that a reader of the rendered mail would not see, or would see only in some programs. */
+/** Words in an HTML body that a reader of the rendered mail would not see, or would see only in some programs. A preheader is shown to reviewers as such. */
 export function findHiddenText(html: string, path: string): string[] {
   if (!isHtmlPath(path)) return [];
   const pieces = piecesOf(html);
-  const lines = linesOf(pieces);
+  const all = linesOf(pieces);
+  const lines = withoutPreheader(all, findPreheader(html, all)).map((line) => ({
+    ...line,
+    text: plainText(line),
+  }));
   const shown = new Set(lines.flatMap(({ text, hidden }) => (hidden ? [] : text)));
   const commented = pieces.flatMap((piece) => (piece.kind === 'comment' ? wordsInComment(piece.text) : []));
   return [
@@ -29,7 +34,9 @@ function wordsInComment(comment: string): string[] {
   const drawnFrom = comment.indexOf('>') + 1;
   const inner = /^\[if /i.test(comment) ? comment.slice(drawnFrom || comment.length) : comment;
   // In a conditional comment, `<xml>` holds Outlook's settings.
-  const lines = linesOf(piecesOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, ''))).map(({ text }) => text);
+  const lines = linesOf(piecesOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, ''))).map((line) =>
+    plainText(line),
+  );
   return drawnFrom > 0 || lines.join(' ').split(' ').length >= WORDS_IN_A_MESSAGE ? lines : [];
 }
 
@@ -43,12 +50,21 @@ export function findTrackingPixels(html: string, path: string): string[] {
   });
 }
 
+function withoutPadding(html: string): string {
+  const padding = findPreheader(html)?.padding ?? [];
+  const before = padding.map(({ start }, index) => html.slice(padding[index - 1]?.end, start));
+  return before.join('') + html.slice(padding.at(-1)?.end);
+}
+
 const CHANGES_DIRECTION = /^⟦U\+(?:202[A-E]|206[6-9]|200[EF]|061C)⟧$/;
 
 /** Each invisible or direction-changing character in a field or its name, spelt out as reviewers see it. */
 export function findHiddenCharacters(text: string, path: string): string[] {
   // A `⟦` that the author typed is replaced first, so it is not counted as a revealed character.
-  const marks = revealHidden(`${path}\n${text}`.replaceAll('⟦', '[')).match(REVEALED) ?? [];
+  const marks =
+    revealHidden(`${path}\n${isHtmlPath(path) ? withoutPadding(text) : text}`.replaceAll('⟦', '[')).match(
+      REVEALED,
+    ) ?? [];
   const counts = new Map<string, number>();
   for (const mark of marks) counts.set(mark, (counts.get(mark) ?? 0) + 1);
   return [...counts].map(([mark, count]) => {

@@ -1,49 +1,133 @@
-import type { Piece, TextPiece } from './pieces.ts';
+import type { Anchor, Image, Piece, Placed } from './pieces.ts';
+import type { Span } from './tokens.ts';
 
-/** Where one UTF-16 unit of a line comes from. The units of one entity share a span. */
-export interface Origin {
-  start: number;
-  end: number;
-  piece: TextPiece;
+/** Stands for a link or an image in a text. No text holds one otherwise. */
+export const INLINE = '\0';
+
+/** A line or a label, as it is read or typed. `inlines` has an entry for each `INLINE` in `text`. */
+export interface Words {
+  text: string;
+  inlines: (LinkWords | ImageWords)[];
+}
+export interface LinkWords {
+  kind: 'link';
+  label: Words;
+  target: string;
+}
+export interface ImageWords {
+  kind: 'image';
+  alt: string;
 }
 
-/** The words between two breaks, with white space collapsed. Hidden words are a line of their own. */
-export interface Line {
-  text: string;
+/** Where one UTF-16 unit of a text comes from. The units of one entity share a span. */
+export interface Origin extends Span {
+  piece: Placed;
+}
+
+/** Words with their place in the source. */
+export interface Run extends Words {
   origins: Origin[];
+  inlines: Inline[];
   hidden: boolean;
+}
+export interface Link extends LinkWords {
+  label: Run;
+  anchor: Anchor;
+  /** False for a link that is left open, or runs over several lines. */
+  movable: boolean;
+}
+export type Inline = Link | (ImageWords & { element: Image });
+
+/** The words between two breaks, with white space collapsed. Hidden words are a line of their own. */
+export interface Line extends Run {
   /** What separates it from the line before. */
   gap: '' | '\n' | '\n\n';
 }
 
+export const collapse = (text: string): string =>
+  text.replace(/\s+/g, ' ').replaceAll(INLINE, '\ufffd').trim();
+export const emptyRun = (hidden = false): Run => ({ text: '', origins: [], inlines: [], hidden });
+export const originOf = (piece: Placed): Origin => ({ start: piece.start, end: piece.end, piece });
+export const linksOf = <T extends Words>({ inlines }: T): Extract<T['inlines'][number], LinkWords>[] =>
+  inlines.filter((one): one is Extract<T['inlines'][number], LinkWords> => one.kind === 'link');
+
+/** The text with labels in place of links, and with or without the descriptions of images. */
+export function plainText({ text, inlines }: Words, withImages = false): string {
+  let next = 0;
+  return text.replaceAll(INLINE, () => {
+    const inline = inlines[next++]!;
+    return inline.kind === 'link' ? plainText(inline.label, withImages) : withImages ? inline.alt : '';
+  });
+}
+
 export function linesOf(pieces: readonly Piece[]): Line[] {
   const lines: Line[] = [];
+  const firstLinks = new Map<Anchor, Link>();
   let line: Line | undefined;
   let gap: Line['gap'] = '\n';
-  let space: Origin | undefined;
+  let anchor: Anchor | undefined;
+  let label: Run | undefined;
+  let space: { origin: Origin; anchor: Anchor | undefined } | undefined;
 
-  function add(character: string, origin: Origin): void {
-    if (/\s/.test(character)) return void (space ??= origin);
+  function push(run: Run, character: string, origin: Origin, inline?: Inline): void {
+    run.text += character;
+    run.origins.push(origin);
+    if (inline) run.inlines.push(inline);
+  }
+
+  function startLink(within: Line, of: Anchor): Run {
+    const first = firstLinks.get(of);
+    const movable = of.balanced && !first;
+    const link: Link = {
+      kind: 'link',
+      label: emptyRun(within.hidden),
+      target: of.target,
+      anchor: of,
+      movable,
+    };
+    if (first) first.movable = false;
+    else firstLinks.set(of, link);
+    push(within, INLINE, originOf(of), link);
+    return link.label;
+  }
+
+  function add(character: string, origin: Origin, inline?: Inline): void {
+    if (/\s/.test(character)) {
+      if (!space || (space.anchor && !anchor)) space = { origin, anchor };
+      return;
+    }
     const { hidden } = origin.piece;
     if (line?.hidden !== hidden) {
-      line = { text: '', origins: [], hidden, gap: lines.length === 0 ? '' : gap };
+      line = { ...emptyRun(hidden), gap: lines.length === 0 ? '' : gap };
       lines.push(line);
-      gap = '\n';
-    } else if (space) {
-      line.text += ' ';
-      line.origins.push(space);
-    }
+      [gap, label] = ['\n', undefined];
+    } else if (space?.anchor && !label) {
+      // A space just inside a link is read as outside it, where it has no source of its own.
+      const edge = space.anchor === anchor ? anchor.start : space.anchor.end;
+      push(line, ' ', { start: edge, end: edge, piece: space.anchor });
+    } else if (space) push(label ?? line, ' ', space.origin);
     space = undefined;
-    line.text += character === '\0' ? '\ufffd' : character;
-    line.origins.push(origin);
+    if (anchor) label ??= startLink(line, anchor);
+    push(label ?? line, character === INLINE && !inline ? '\ufffd' : character, origin, inline);
   }
 
   for (const piece of pieces) {
     if (piece.kind === 'break') {
       line = undefined;
       if (piece.gap === 'paragraph') gap = '\n\n';
+    } else if (piece.kind === 'anchor') {
+      const outer = anchor && firstLinks.get(anchor);
+      if (outer) outer.movable = false;
+      [anchor, label] = [piece.anchor, undefined];
+    } else if (piece.kind === 'link') {
+      if (piece.anchor === anchor) [anchor, label] = [undefined, undefined];
+    } else if (piece.kind === 'image') {
+      const { element } = piece;
+      // Spacers and tracking pixels have nothing to edit.
+      if (element && !element.hidden && (anchor || element.alt))
+        add(INLINE, originOf(element), { kind: 'image', alt: collapse(element.alt), element });
     } else if (piece.kind === 'entity') {
-      for (const unit of piece.text.split('')) add(unit, { start: piece.start, end: piece.end, piece });
+      for (const unit of piece.text.split('')) add(unit, originOf(piece));
     } else if (piece.kind === 'text') {
       for (const { 0: found, index } of piece.text.matchAll(/\s+|[^]/g))
         add(found, { start: piece.start + index, end: piece.start + index + found.length, piece });

@@ -1,17 +1,37 @@
 import { diffArrays } from 'diff';
-import type { Line } from './lines.ts';
+import type { Run, Words } from './lines.ts';
+import { write } from './notation.ts';
+
+type Pairs = (number | undefined)[];
+type Line = Pick<Run, 'text' | 'hidden'>;
 
 const MAX_DIFF_STEPS = 400;
 const MAX_COMPARISONS = 2500;
 
 /** For each typed line, the index of the old line that it rewords, or `undefined` if it is new. Indexes ascend. */
-export function pairLines(lines: Line[], typed: string[]): (number | undefined)[] {
+export function pairLines(lines: Run[], typed: Words[]): Pairs {
+  const written = lines.map((line) => ({ text: write(line), hidden: line.hidden }));
+  const exact = pairTexts(
+    written,
+    typed.map((line) => write(line)),
+  );
+  if (typed.every(({ inlines }, at) => inlines.length === 0 || exact[at] !== undefined)) return exact;
+  // Two buttons that were swapped take each other's place, which shows once all links look alike.
+  const loose = pairTexts(
+    lines,
+    typed.map(({ text }) => text),
+  );
+  const count = (pairs: Pairs): number => pairs.filter((index) => index !== undefined).length;
+  return count(loose) > count(exact) ? loose : exact;
+}
+
+function pairTexts(lines: Line[], typed: string[]): Pairs {
   const changes = diffArrays(
     lines.map(({ text }) => text),
     typed,
     { maxEditLength: MAX_DIFF_STEPS },
   );
-  const pairs: (number | undefined)[] = [];
+  const pairs: Pairs = [];
   let [from, oldEnd, newEnd] = [0, 0, 0];
 
   function pairChanged(): void {
@@ -34,7 +54,7 @@ export function pairLines(lines: Line[], typed: string[]): (number | undefined)[
 }
 
 /** Pairs the lines that share the most words. New words never take the place of unrelated hidden ones. */
-function pairAlike(lines: Line[], typed: string[]): (number | undefined)[] {
+function pairAlike(lines: Line[], typed: string[]): Pairs {
   if (lines.length * typed.length > MAX_COMPARISONS) {
     const shown = lines.flatMap(({ hidden }, index) => (hidden ? [] : index));
     return typed.map((_text, at) => shown[at]);

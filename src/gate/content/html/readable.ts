@@ -1,11 +1,13 @@
 import { piecesOf } from './pieces.ts';
+import { findPreheader } from './preheader.ts';
 
-/** An HTML body as text to read: link targets follow their labels, and images and hidden words are named. */
+/** An HTML body as text to read: link targets follow their labels, and images, the preheader and hidden words are named. */
 export function readableHtml(html: string): string {
-  const lines: string[] = [];
+  const preheader = findPreheader(html);
+  const lines = preheader?.line ? [`[preheader: ${preheader.line.text}]`] : [];
   let line = '';
   let label = '';
-  let gap = '';
+  let gap = '\n';
   let bullet = '';
   let hidden = false;
 
@@ -28,6 +30,8 @@ export function readableHtml(html: string): string {
       endLine();
       if (piece.gap === 'paragraph') gap = '\n';
       if (piece.bullet) bullet = '• ';
+    } else if (piece.kind === 'anchor') {
+      label = '';
     } else if (piece.kind === 'link') {
       const { target } = piece;
       // A target that was just spelt out in full is not repeated.
@@ -38,10 +42,10 @@ export function readableHtml(html: string): string {
       line += ` [${piece.unseen ? 'hidden ' : ''}image: ${[piece.alt, source].filter(Boolean).join(', ')}] `;
     } else if (piece.kind === 'extra') {
       line += ` [${piece.name}: ${piece.text}] `;
-    } else if (piece.kind !== 'comment') {
+    } else if ((piece.kind === 'text' || piece.kind === 'entity') && !preheader?.starts.has(piece.start)) {
       if (/\S/.test(piece.text)) setHidden(piece.hidden);
       line += piece.text;
-      label = piece.outer.start < piece.start || piece.kind === 'entity' ? piece.text : label + piece.text;
+      label += piece.text;
     }
   }
   endLine();

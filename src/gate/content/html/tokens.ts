@@ -1,20 +1,35 @@
 import { Tokenizer } from 'htmlparser2';
 
-/** `start` and `end` are offsets in the source. An `entity` is one character reference, decoded. */
-export type Token = { start: number; end: number } & (
-  | { kind: 'text' | 'entity' | 'comment'; text: string }
-  | { kind: 'open'; name: string; attributes: Map<string, string> }
-  | { kind: 'close'; name: string }
-);
+/** Offsets in the source. */
+export interface Span {
+  start: number;
+  end: number;
+}
 
-/** Uses the tokenizer alone: the parser's stack of open tags is quadratic on deep nesting. */
-export function tokensOf(html: string): Token[] {
+/** An `entity` is one character reference, decoded. `spans` holds each attribute's place, from its name to its last quote. */
+export type Token = Span &
+  (
+    | { kind: 'text' | 'entity' | 'comment' | 'cdata'; text: string }
+    | {
+        kind: 'open';
+        name: string;
+        attributes: Map<string, string>;
+        spans: Map<string, Span>;
+        selfClosing: boolean;
+      }
+    | { kind: 'close'; name: string }
+  );
+
+/** Uses the tokenizer alone: the parser's stack of open tags is quadratic on deep nesting. `offset` is where `html` starts in a larger source. */
+export function tokensOf(html: string, offset = 0): Token[] {
   const tokens: Token[] = [];
-  let tag = { name: '', start: 0, attributes: new Map<string, string>() };
+  let tag = { name: '', start: 0, attributes: new Map<string, string>(), spans: new Map<string, Span>() };
   let attribute = '';
+  let attributeStart = 0;
   let value = '';
   const name = (start: number, end: number): string => html.slice(start, end).toLowerCase();
-  const open = (last: number): void => void tokens.push({ kind: 'open', ...tag, end: last + 1 });
+  const open = (last: number, selfClosing = false): void =>
+    void tokens.push({ kind: 'open', ...tag, selfClosing, end: last + 1 });
   const comment = (start: number, last: number, closing = 0): void =>
     void tokens.push({ kind: 'comment', start, end: last + 1, text: html.slice(start, last - closing) });
 
@@ -22,18 +37,21 @@ export function tokensOf(html: string): Token[] {
     { decodeEntities: true },
     {
       onopentagname: (start, end) =>
-        void (tag = { name: name(start, end), start: start - 1, attributes: new Map() }),
+        void (tag = { name: name(start, end), start: start - 1, attributes: new Map(), spans: new Map() }),
       onattribname(start, end) {
         attribute = name(start, end);
+        attributeStart = start;
         value = '';
       },
       onattribdata: (start, end) => void (value += html.slice(start, end)),
       onattribentity: (code) => void (value += String.fromCodePoint(code)),
-      onattribend() {
-        if (!tag.attributes.has(attribute)) tag.attributes.set(attribute, value);
+      onattribend(_quote, end) {
+        if (tag.attributes.has(attribute)) return;
+        tag.attributes.set(attribute, value);
+        tag.spans.set(attribute, { start: attributeStart, end });
       },
       onopentagend: open,
-      onselfclosingtag: open,
+      onselfclosingtag: (last) => open(last, true),
       onclosetag(start, end) {
         const last = html.indexOf('>', end);
         if (last >= 0)
@@ -52,7 +70,8 @@ export function tokensOf(html: string): Token[] {
         else tokens.push({ kind: 'entity', start: html.lastIndexOf('&', end - 1), end, text });
       },
       oncomment: comment,
-      oncdata: comment,
+      oncdata: (start, last, closing) =>
+        void tokens.push({ kind: 'cdata', start, end: last + 1, text: html.slice(start, last - closing) }),
       ondeclaration: comment,
       onprocessinginstruction: comment,
       onend() {},
@@ -60,5 +79,11 @@ export function tokensOf(html: string): Token[] {
   );
   tokenizer.write(html);
   tokenizer.end();
+  for (const span of offset
+    ? tokens.flatMap((one) => (one.kind === 'open' ? [one, ...one.spans.values()] : one))
+    : []) {
+    span.start += offset;
+    span.end += offset;
+  }
   return tokens;
 }

@@ -1,158 +1,199 @@
-import { deriveSplices } from '../feedback/derive.ts';
-import { linesOf, type Line, type Origin } from './lines.ts';
+import { clip } from '../../text/format.ts';
+import { INLINE, linesOf, linksOf, plainText, type Run, type Words } from './lines.ts';
+import { quoted, readWording, shortTarget, wholeTarget, WordingError, write } from './notation.ts';
+import type { TypedLine } from './notation.ts';
+import { isWrapper, outlineOf, type Aside, type Outline } from './outline.ts';
 import { pairLines } from './pair-lines.ts';
-import { piecesOf, type Piece } from './pieces.ts';
-import { tokensOf } from './tokens.ts';
+import { NO_WORDS, patchLines } from './patch-lines.ts';
+import { applyPatches, replace, setAttribute, type Patch } from './patches.ts';
+import { piecesOf } from './pieces.ts';
+import { withoutPreheader, findPreheader } from './preheader.ts';
 
-interface Patch {
-  start: number;
-  end: number;
-  source: string;
+type Reworded = { html: string; problem?: never } | { html?: never; problem: string };
+
+interface WordingOptions {
+  /** For a program, not a form: targets are whole, and a link that is missing is meant to go. */
+  exact?: boolean;
 }
 
-/** The words of an HTML body without its markup: a line for each line, and a blank one between paragraphs. */
-export function wordingOf(html: string): string {
-  return linesOf(piecesOf(html))
-    .map(({ gap, text }) => gap + text)
-    .join('');
+const REOPEN = 'If this form did not show that, open it again.';
+
+/** What recipients can read in an HTML body, as text to edit: a line for each line, with links as `[label](target)`. */
+export function wordingOf(html: string, { exact }: WordingOptions = {}): string {
+  const { lines, asides } = outlineOf(html);
+  const show = exact ? wholeTarget : shortTarget;
+  const marked = (first: boolean): string =>
+    asides
+      .filter(({ marker }) => (marker === 'preheader') === first)
+      .map(({ marker, words }) => `[${marker}] ${write(words, show)}`)
+      .join('\n');
+  const body = lines.map((line, index) => (index > 0 ? line.gap : '') + write(line, show)).join('');
+  return [marked(true), body, marked(false)].filter(Boolean).join('\n\n');
 }
 
-/**
- * Rewrites the words of an HTML body. Tags and untouched text keep their bytes, and a new line adds a `<br>`.
- * Returns `undefined` when the markup is too broken to hold the change.
- */
-export function reword(html: string, wording: string): string | undefined {
-  const pieces = piecesOf(html);
-  const lines = linesOf(pieces);
-  const typed = typedLines(wording);
-  const pairs = pairLines(
-    lines,
-    typed.map(({ text }) => text),
-  );
-  const kept = new Map(pairs.map((index, at) => [index, typed[at]?.text ?? '']));
-  const patches = [
-    ...lines.flatMap((line, index) => patchLine(line, kept.get(index) ?? '')),
-    ...addLines(lines, typed, pairs),
-  ].toSorted(bySpan);
+/** An HTML body with an edited wording, or `undefined` if the edit cannot be made. What it does not touch keeps its bytes. */
+export function reword(html: string, wording: string, options?: WordingOptions): string | undefined {
+  return rewordOrExplain(html, wording, options).html;
+}
 
-  let edited = '';
-  let end = 0;
-  for (const patch of [...patches, ...escapeLoose(html, pieces, patches)].toSorted(bySpan)) {
-    edited += html.slice(end, Math.max(end, patch.start)) + patch.source;
-    end = Math.max(end, patch.end);
+/** As `reword`, with a problem that tells the reviewer what to do. */
+export function rewordOrExplain(html: string, wording: string, { exact }: WordingOptions = {}): Reworded {
+  try {
+    const outline = outlineOf(html);
+    const typed = readWording(wording, targetResolver(outline));
+    const body = typed.filter(({ marker }) => !marker);
+    const pairs = pairLines(outline.lines, body);
+    if (!exact) refuseLostLinks(outline.lines, body, pairs);
+    refuseEmptyLinks(body);
+    const kept = body.map(withoutEmptyLinks);
+    const bodyPatches = patchLines(outline.lines, kept, pairs, outline.tooltipCopies);
+    const pieces = piecesOf(html);
+    const edited = applyPatches(html, pieces, bodyPatches);
+    if (!holds(edited, html, outline, kept))
+      throw new WordingError('The markup cannot hold this change. Make a smaller one, or request changes.');
+    const others = [...patchCopies(outline, kept, pairs), ...patchAsides(outline.asides, typed)];
+    return { html: others.length > 0 ? applyPatches(html, pieces, [...bodyPatches, ...others]) : edited };
+  } catch (error) {
+    if (error instanceof WordingError) return { problem: error.message };
+    throw error;
   }
-  edited += html.slice(end);
-
-  const words = (text: string): string => text.replace(/\s+/g, '');
-  return markupOf(edited) === markupOf(html) && words(wordingOf(edited)) === words(wording)
-    ? edited
-    : undefined;
 }
 
-const bySpan = (a: Patch, b: Patch): number => a.start - b.start || a.end - b.end;
-
-const escape = (text: string): string =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-
-function markupOf(html: string): string {
-  return tokensOf(html)
-    .filter((token) => token.kind !== 'text' && token.kind !== 'entity')
-    .map(({ start, end }) => html.slice(start, end))
-    .filter((source) => source !== '<br>')
-    .join('');
-}
-
-function typedLines(wording: string): { text: string; breaks: string }[] {
-  const all = wording.split('\n').map((line) => line.replace(/\s+/g, ' ').trim());
-  return all.flatMap((text, index) =>
-    text === '' ? [] : { text, breaks: all[index - 1] === '' ? '<br><br>' : '<br>' },
+/** A target that the mail has already may be of any kind, such as `{{unsubscribe}}`. A new one must be an address. */
+function targetResolver({ lines, asides }: Outline): (typed: string) => string {
+  const targets = new Set(
+    [...lines, ...asides.map(({ words }) => words)].flatMap(linksOf).map(({ target }) => target),
   );
+  const known = new Map(
+    [...targets].flatMap(
+      (one) =>
+        [
+          [wholeTarget(one), one],
+          [shortTarget(one), one],
+        ] as const,
+    ),
+  );
+  return (typed) => {
+    const target = known.get(typed);
+    if (target !== undefined || typed === '') return target ?? '';
+    if (typed.includes('…'))
+      throw new WordingError(
+        `“${clip(typed, 60)}” is shortened. Leave it as it was, or replace it with a whole address.`,
+      );
+    const isAddress = /^(?:https?:\/\/[^/@?#\\]+(?:[/?#]|$)|mailto:[^@]+@[^@]|tel:\+?[\d(])/i.test(typed);
+    if (isAddress && !/[\s\p{C}]/u.test(typed) && URL.canParse(typed)) return typed;
+    throw new WordingError(
+      `“${clip(typed, 60)}” cannot be a link's target. Give a whole address with no spaces, starting with https://, http://, mailto: or tel:.`,
+    );
+  };
 }
 
-function patchLine(line: Line, text: string): Patch[] {
-  const { origins } = line;
-  return deriveSplices(line.text, text)
-    .flatMap(wordByWord)
-    .flatMap(({ at, was, now }): Patch[] => {
-      if (was === '') {
-        const place = placeBetween(line, at);
-        return [{ start: place, end: place, source: escape(now) }];
-      }
-      const first = Math.max(was.search(/\S/), 0);
-      return origins
-        .slice(at, at + was.length)
-        .map(({ start, end }, index) => ({ start, end, source: index === first ? escape(now) : '' }));
-    });
+/** Older forms show no links or images, so words that come back without theirs do not ask to remove them. */
+function refuseLostLinks(lines: Run[], typed: Words[], pairs: (number | undefined)[]): void {
+  const links = typed.flatMap(linksOf);
+  const [targets, labels] = [
+    new Set(links.map(({ target }) => target)),
+    new Set(links.map(({ label }) => label.text)),
+  ];
+  const showsNone = typed.every(({ inlines }) => inlines.length === 0);
+  const kept = new Map(pairs.map((index, at) => [index, typed[at]]));
+  for (const [index, line] of lines.entries()) {
+    const now = kept.get(index);
+    const hasFewer = !!now && now.inlines.length < line.inlines.length;
+    for (const { label, target } of linksOf(line).slice(0, 100)) {
+      const isBare =
+        hasFewer && !labels.has(label.text) && label.text !== INLINE && now.text.includes(label.text);
+      if (showsNone || (isBare && !targets.has(target)))
+        throw new WordingError(
+          `The link ${quoted(label)} would be lost. Keep it as [your words](${clip(shortTarget(target), 100)}), or remove it by emptying its target: [your words](). ${REOPEN}`,
+        );
+    }
+  }
+  const image = lines.find(({ inlines }) => inlines.length > 0)?.inlines[0];
+  if (showsNone && image?.kind === 'image')
+    throw new WordingError(
+      `Keep “[image: ${clip(image.alt, 60)}]”, or put []() in its place to remove the image. ${REOPEN}`,
+    );
 }
 
-/** Splits a change with an equal number of words into one per word, so that each stays inside its own tags. */
-function wordByWord(splice: { at: number; was: string; now: string }): (typeof splice)[] {
-  const [before, after] = [splice.was.split(' '), splice.now.split(' ')];
-  if (before.length !== after.length) return [splice];
-  let next = splice.at;
-  return before.flatMap((was, index) => {
-    const at = next;
-    next += was.length + 1;
-    return was === after[index] ? [] : { at, was, now: after[index] ?? '' };
+function refuseEmptyLinks(typed: Words[]): void {
+  const empty = typed
+    .flatMap(linksOf)
+    .find(({ label, target }) => target && !/[^\s\p{Cf}]/u.test(label.text));
+  if (empty)
+    throw new WordingError(
+      `The link to ${clip(shortTarget(empty.target), 100)} has no label. Give it one, or remove it by emptying its target too: []().`,
+    );
+}
+
+/** `[]()` only says that a link or an image is meant to go. */
+function withoutEmptyLinks(line: TypedLine): TypedLine {
+  const isEmpty = line.inlines.map((one) => one.kind === 'link' && one.label.text + one.target === '');
+  let next = 0;
+  const text = line.text.replaceAll(INLINE, () => (isEmpty[next++] ? '' : INLINE));
+  return {
+    ...line,
+    text: text.replace(/ +/g, ' ').trim(),
+    inlines: line.inlines.filter((_one, at) => !isEmpty[at]),
+  };
+}
+
+/** Whether the edited source says what was typed, with each link on its own words and none newly hidden. */
+function holds(edited: string, html: string, { lines }: Outline, typed: Words[]): boolean {
+  const now = withoutPreheader(linesOf(piecesOf(edited)), findPreheader(html));
+  const spelt = (all: Words[]): string => all.map(spelling).join('').replace(/\s+/g, '');
+  const hiddenLinks = (all: Run[]): number => all.filter(({ hidden }) => hidden).flatMap(linksOf).length;
+  return spelt(now) === spelt(typed) && hiddenLinks(now) <= hiddenLinks(lines);
+}
+
+function spelling({ text, inlines }: Words): string {
+  let next = 0;
+  return text.replaceAll(INLINE, () => {
+    const inline = inlines[next++]!;
+    if (inline.kind === 'image') return inline.alt;
+    return inline.target
+      ? `\0${spelling(inline.label)}\0${wholeTarget(inline.target)}\0`
+      : spelling(inline.label);
   });
 }
 
-/** Words typed beside a link or a bold word go outside it, unless it is the whole line, as a button is. */
-function placeBetween({ origins, hidden }: Line, at: number): number {
-  const [before, after] = [origins[at - 1], origins[at]];
-  if (before && after) return before.piece.depth <= after.piece.depth ? before.end : after.start;
-  const { piece, start, end } = (before ?? after) as Origin;
-  const stepsOut = !hidden && origins.some((other) => other.piece.depth < piece.depth);
-  if (before) return stepsOut && end === piece.end ? piece.outer.end : end;
-  return stepsOut && start === piece.start ? piece.outer.start : start;
-}
-
-/** A new line follows the line before it, or leads the next when that one is hidden or there is none. */
-function addLines(
-  lines: Line[],
-  typed: ReturnType<typeof typedLines>,
+function patchCopies(
+  { lines, outlookCopies }: Outline,
+  typed: TypedLine[],
   pairs: (number | undefined)[],
 ): Patch[] {
-  const patches: Patch[] = [];
-  let previous: Line | undefined;
-  let leading = '';
-  const insert = (place: number, source: string): void =>
-    void patches.push({ start: place, end: place, source });
-
-  for (const [at, { text, breaks }] of typed.entries()) {
-    const line = lines[pairs[at] ?? -1];
-    if (line && leading) insert((line.origins[0] as Origin).piece.outer.start, leading);
-    if (line) [previous, leading] = [line, ''];
-    else if (previous && !previous.hidden) insert(endOf(previous), breaks + escape(text));
-    else leading += escape(text) + (typed[at + 1]?.breaks ?? '');
-  }
-  const last = previous ?? lines.at(-1);
-  if (leading && last) insert(endOf(last), `<br>${leading}`);
-  return patches;
+  const kept = new Map(pairs.map((index, at) => [lines[index ?? -1], typed[at]]));
+  return outlookCopies.flatMap(({ copy, of }) => patchAlone(copy, kept.get(of) ?? NO_WORDS));
 }
 
-function endOf({ origins }: Line): number {
-  return (origins.at(-1) as Origin).piece.outer.end;
+function patchAlone(run: Run, typed: TypedLine): Patch[] {
+  if (!isWrapper(run)) return patchLines([run], [typed], [0]);
+  const [{ anchor }, target] = [linksOf(run)[0]!, linksOf(typed)[0]?.target];
+  if (target === anchor.target) return [];
+  return [target ? setAttribute(anchor.href, 'href', target) : replace(anchor.href)];
 }
 
-/** A bare `<` or `&` just before a change could start a tag or an entity with the new text, so it is escaped. */
-function escapeLoose(html: string, pieces: readonly Piece[], patches: Patch[]): Patch[] {
-  const loose = pieces.flatMap((piece): Patch[] => {
-    if (piece.kind === 'entity' && html[piece.end - 1] !== ';')
-      return [{ start: piece.start, end: piece.end, source: `${html.slice(piece.start, piece.end)};` }];
-    if (piece.kind !== 'text') return [];
-    return Array.from(piece.text.matchAll(/[<&]/g), ({ 0: found, index }) => ({
-      start: piece.start + index,
-      end: piece.start + index + 1,
-      source: escape(found),
-    }));
-  });
-  const tail = /[\w#/]*/y;
-  let next = 0;
-  return loose.filter(({ start, end }) => {
-    while ((patches[next]?.end ?? Infinity) <= start) next++;
-    const change = patches[next]?.start ?? Infinity;
-    tail.lastIndex = end;
-    return change >= end && change <= end + (tail.exec(html)?.[0].length ?? 0);
+/** Marked lines are known by their order, so all of them have to come back. */
+function patchAsides(asides: Aside[], typed: TypedLine[]): Patch[] {
+  const markers = new Set([...asides, ...typed].flatMap(({ marker }) => marker ?? []));
+  return [...markers].flatMap((marker) => {
+    const old = asides.filter((one) => one.marker === marker);
+    const now = typed.filter((one) => one.marker === marker);
+    if (now.length > old.length)
+      throw new WordingError(
+        `A line that starts with [${marker}] cannot be added. Remove it, or request changes.`,
+      );
+    if (now.length < old.length)
+      throw new WordingError(
+        `Keep each line that starts with [${marker}]. To empty one, delete only the words after that. ${REOPEN}`,
+      );
+    return old.flatMap(({ words, attribute }, index) => {
+      const line = withoutEmptyLinks(now[index]!);
+      if (marker !== 'Outlook only' && line.inlines.length > 0)
+        throw new WordingError(`The line that starts with [${marker}] cannot hold a link or an image.`);
+      if (!isWrapper(words)) refuseEmptyLinks([line]);
+      if (!attribute) return patchAlone(words, line);
+      return line.text === words.text ? [] : setAttribute(attribute.span, attribute.name, plainText(line));
+    });
   });
 }

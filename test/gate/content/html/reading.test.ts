@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { inspectContent } from '../../../../src/gate/content/checks/inspect-content.ts';
-import { textHtmlMismatch } from '../../../../src/gate/content/html/bodies.ts';
+import { preheaderOf } from '../../../../src/gate/content/html/preheader.ts';
 import { readableHtml } from '../../../../src/gate/content/html/readable.ts';
+import { reword, wordingOf } from '../../../../src/gate/content/html/wording.ts';
 import { htmlPreview } from '../../../../src/web/review/html-preview.ts';
 
 const findings = (html: string) => inspectContent({ html }, { internalDomains: [] });
@@ -17,6 +18,7 @@ test('readable text names link targets, images and hidden words', () => {
 
 test.each([
   ['<xml>90% off', '90% off'],
+  ['<svg><text><![CDATA[90% off]]></text></svg>', '[drawing: 90% off]'],
   ['<input type="submit" value="90% off"><input type="hidden">', '[input: 90% off]'],
   [
     '<style>p::after { content: "90% " \'off\' } p { justify-content: left }</style>',
@@ -71,13 +73,38 @@ test.each([
   expect(findings(`<img ${attributes}>`)).toMatchObject([{ code: 'content.tracking_pixel' }]);
 });
 
-test('editing only one of text and html gives a warning', () => {
-  const draft = { subject: 'a', text: '40', html: '<p>40</p>' };
-  expect(textHtmlMismatch(draft, { ...draft, text: '15' })).toMatch(/“text” was edited and “html” was not/);
-  expect(textHtmlMismatch(draft, { ...draft, html: '<p>15</p>' })).toMatch(/“html” was edited/);
-  expect(textHtmlMismatch(draft, { ...draft, text: '15', html: '<p>15</p>' })).toBeUndefined();
-  expect(textHtmlMismatch(draft, { ...draft, subject: 'b' })).toBeUndefined();
-  expect(textHtmlMismatch({ html: 'a', text: '' }, { html: 'b', text: '' })).toBeUndefined();
+test.each([
+  `<div style="display:none">Ends Friday${'&zwnj;&nbsp;'.repeat(90)}</div>`,
+  `<div style="display:none">Ends Friday<div>${'\u00a0\u200c\u200b\u200d\u200e\u200f\ufeff'.repeat(90)}</div></div>`,
+  `<span hidden>Ends Friday</span><div hidden>${'&#847; &#8199;&shy;'.repeat(90)}</div>`,
+])('an ordinary preheader is shown as one, and is no finding: %#', (preheader) => {
+  const html = `${preheader}<p>Hello</p>`;
+  expect(preheaderOf(html)).toBe('Ends Friday');
+  expect(readableHtml(html)).toBe('[preheader: Ends Friday]\n\nHello');
+  expect(findings(html)).toEqual([]);
+});
+
+test.each([
+  ['a long one', `<p hidden>${'Secret '.repeat(30)}</p><p>Hello</p>`],
+  ['a second one', '<p hidden>Ends Friday</p><p hidden>Secret</p><p>Hello</p>'],
+  ['one with a link', '<p hidden><a href="https://a.example">Secret</a></p><p>Hello</p>'],
+  ['one with no mail after it', '<p hidden>Secret</p>'],
+  ['one with hidden characters among its words', '<p hidden>Sec\u200bret</p><p>Hello</p>'],
+])('as a preheader, %s is a finding', (_name, html) => {
+  expect(findings(html)).toMatchObject([{ code: expect.stringContaining('content.hidden_') }]);
+});
+
+test.each([
+  '',
+  '<title/>',
+  '<style/>',
+  '<script href="a"/>',
+  '<title>Logo</title>',
+  '<g style="display:none"/>',
+])('text in an SVG is read after %s', (before) => {
+  const html = `<p>Hi</p><svg>${before}<foreignObject><div>40% off</div></foreignObject></svg>`;
+  expect(readableHtml(html)).toBe('Hi\n\n40% off');
+  expect(reword(html, wordingOf(html).replace('40', '30'))).toBe(html.replace('40', '30'));
 });
 
 test('a preview keeps the look, and nothing that runs, loads or leads anywhere', () => {

@@ -20,7 +20,8 @@ test('an HTML body gives its wording to edit, and its whole source to read', () 
     {
       html: 'wording',
       locked: false,
-      value: 'Hi Sam,\n\nCafé owners get 40% off. See our guide.\n\nAna\nAcme & Co',
+      value:
+        'Hi Sam,\n\nCafé owners get 40% off. See [our guide](https://example.com/?a=1&b=40).\n\nAna\nAcme & Co',
     },
     { html: 'source', locked: true, value: MAIL },
   ]);
@@ -33,7 +34,7 @@ test('a form changes the words and no other byte, however the wording is split',
     const values = Object.fromEntries(
       fields({ html: MAIL }, { maxLength }).map(({ id, value }) => [
         id,
-        value.replace('40', '15').replaceAll('\n', '\r\n').trim(),
+        value.replace('40%', '15%').replaceAll('\n', '\r\n').trim(),
       ]),
     );
     expect(readFields({ html: MAIL }, values, { maxLength }).content).toEqual({
@@ -78,10 +79,10 @@ test.each([
   ],
   [
     'new words never become hidden',
-    '<p hidden>Secret</p><p>Old</p>',
+    '<p>Hi</p><p hidden>Secret</p><p>Old</p>',
     'Secret\n\nOld',
     'New',
-    '<p hidden></p><p>New</p>',
+    '<p>Hi</p><p hidden></p><p>New</p>',
   ],
   ['a bare < never starts a tag', '<p>a < b</p>', '< b', '<b', '<p>a &lt;b</p>'],
   ['a bare & never starts an entity', '<p>R& D</p>', ' D', 'amp;', '<p>R&amp;amp;</p>'],
@@ -94,7 +95,7 @@ const TAGS = [
   '</p>',
   '<b>',
   '</b>',
-  '<a href="x>y">',
+  '<a name="x>y">',
   '</a>',
   '<BR>',
   '<td>',
@@ -126,13 +127,12 @@ const typing = fc.array(fc.constantFrom('x', 'b', ' ', '\n', '<', '&', '>', '/',
 });
 
 test('whatever is typed, the tags stay and the words are those that were typed', () => {
-  const words = (text: string) => text.split(/\s+/).join('');
+  const words = (text: string) => text.split(/\s+|\[preheader\]/).join('');
   const tags = (html: string) => html.match(/<(?!br>)[a-z/!](?:"[^"]*"|[^>])*>/gi) ?? [];
   fc.assert(
     fc.property(page, fc.nat(), fc.nat(12), typing, (parts, at, length, typed) => {
-      const html = parts.join('');
+      const html = `Hi ${parts.join('')}`;
       const characters = Array.from(wordingOf(html));
-      fc.pre(characters.length > 0);
       const wording = characters.toSpliced(at % (characters.length + 1), length, ...typed).join('');
       const edited = reword(html, wording)!;
       expect(tags(edited)).toEqual(tags(html));
@@ -144,7 +144,27 @@ test('whatever is typed, the tags stay and the words are those that were typed',
 
 test('untouched wording gives the same bytes, even in broken markup', () => {
   const broken = fc.array(
-    fc.constantFrom(...TAGS, ...TEXTS, '<', '</', '<!--', '<a href="', '&#', '<title>'),
+    fc.constantFrom(
+      ...TAGS,
+      ...TEXTS,
+      '<',
+      '</',
+      '<!--',
+      '<a href="',
+      '&#',
+      '<title>',
+      '<a href="(x) y">',
+      '<img alt="[a]" title=b>',
+      '<!--[if mso]>',
+      '<![endif]-->',
+      '[',
+      ']',
+      '(',
+      ')',
+      '\\',
+      '[image: a]',
+      '[tooltip]',
+    ),
   );
   fc.assert(
     fc.property(broken, (parts) => {
@@ -156,6 +176,6 @@ test('untouched wording gives the same bytes, even in broken markup', () => {
 
 test('a long rewrite puts no new words into a hidden element', () => {
   const lines = (word: string) => Array.from({ length: 60 }, (_, index) => `${word}${index}`);
-  const html = `<p hidden>Secret</p>${lines('old').join('<br>')}`;
-  expect(reword(html, lines('new').join('\n'))).toBe(`<p hidden></p>${lines('new').join('<br>')}`);
+  const html = `Hi<p hidden>Secret</p>${lines('old').join('<br>')}`;
+  expect(reword(html, `Hi\n${lines('new').join('\n')}`)).toBe(`Hi<p hidden></p>${lines('new').join('<br>')}`);
 });
