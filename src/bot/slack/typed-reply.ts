@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withEmoji } from '../../channels/slack/forms/restore-text.ts';
 import { unescapeMarkup } from '../../channels/slack/text.ts';
 import { isObjection } from '../../gate/review/state.ts';
 import { interpretReply, type ReplyMeaning } from '../../present/interpret-reply.ts';
@@ -30,7 +31,7 @@ function asTyped(text: string, botId: string): string {
         return `${target.startsWith('#') ? '#' : '@'}${(label || target.slice(1)).replace(/^@/, '')}`;
       return label === undefined || target.endsWith(label) ? (label ?? target) : `${label} (${target})`;
     });
-  return unescapeMarkup(unmarked);
+  return withEmoji(unescapeMarkup(unmarked));
 }
 
 /** Without a `view`, "override:" is taken for the approval that it may turn out to be. */

@@ -11,7 +11,7 @@ const NO = emoji(
   '-1|thumbsdown|x|heavy_multiplication_x|negative_squared_cross_mark|octagonal_sign|stop_sign|no_entry(?:_sign)?|(?:raised_)?hand|no_good|(?:wo)?man-gesturing-no',
 );
 const GLAD = emoji(
-  '🙏👏🙌🙂😊😀😃🎉🚀',
+  '🙏👏🙌🙂😊😄😀😃🎉🚀',
   'pray|clap|raised_hands|slightly_smiling_face|blush|smile|smiley|grinning|tada|rocket',
 );
 const SAD = emoji(

@@ -10,6 +10,10 @@ const FIRST_SKIN_TONE = 0x1f3fb;
 const emojiIn = (text: string): string[] => text.match(new RegExp(EMOJI, 'gu')) ?? [];
 const bare = (emoji: string): string => emoji.replaceAll('\ufe0f', '');
 
+/** A message's text as its readers see it. Within a word or a number, as in `1:100:2`, a shortcode stays. */
+export const withEmoji = (text: string): string =>
+  text.replace(new RegExp(String.raw`(?<!\w)${SHORTCODE}`, 'g'), (code) => emojiOf(code) ?? code);
+
 function emojiOf(code: string): string | undefined {
   const name = code.slice(1, -1);
   const tone = /^skin-tone-([2-6])$/.exec(name)?.[1];
