@@ -29,7 +29,7 @@ async function listReviews({ call }: World, query = ''): Promise<Review[]> {
 export async function settle(world: World): Promise<void> {
   const settled = async (): Promise<boolean> =>
     (await listReviews(world, '&status=pending')).length === 0 &&
-    world.slack.messages({ button: /./ }).length === 0;
+    world.slack.messages({ button: /./, thread: false }).length === 0;
   await until(settled, SETTLING_LIMIT, 500);
 }
 
@@ -54,6 +54,7 @@ export async function gather(world: World, requests: Map<string, Request>): Prom
   const { slack, arrivals, call, witnessed } = world;
   const finals = new Map((await listReviews(world)).map((review) => [review.id, review]));
   const credits = creditsByCard(slack);
+  const reads = slack.calls('conversations.replies');
   const ids = [...new Set([...witnessed.keys(), ...finals.keys()])];
   const records: ReviewRecord[] = [];
 
@@ -70,6 +71,9 @@ export async function gather(world: World, requests: Map<string, Request>): Prom
       id,
       request: requests.get((final ?? seen.sightings[0]?.review)?.title ?? '')!,
       credited: cards.flatMap(({ ts }) => credits.get(ts) ?? []),
+      threadReads: reads
+        .filter(({ args }) => cards.some(({ ts }) => ts === args.ts))
+        .map(({ at, error }) => ({ at, error })),
       messages: cards.length + links.length,
       liveControls,
       final,

@@ -9,6 +9,7 @@ import { gather, settle } from './gather.ts';
 import { inParallel } from './in-parallel.ts';
 import { startFaults } from './rig/faults.ts';
 import { startRig, type Rig, type RigOptions } from './rig/rig.ts';
+import { troublesOf } from './rig/troubles.ts';
 import { createTally, type Counts } from './tally.ts';
 
 /** How many more reviews than asked a run may open while something that it expects has yet to happen. */
@@ -56,6 +57,8 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
   const tally = createTally();
   const world: World = {
     slack: rig.sandbox.slack,
+    mail: rig.sandbox.mail,
+    troubles: troublesOf(rig),
     arrivals: watchArrivals(rig.sandbox),
     call: serviceAt(rig.url, signal),
     tally,

@@ -11,7 +11,17 @@ const EXPECTED = {
     'reviewer-timeout',
     'channel-unreachable',
   ],
-  answers: ['button', 'reply', 'form acknowledged', 'form refused', 'page acknowledged', 'page refused'],
+  answers: [
+    'button',
+    'reply',
+    'form acknowledged',
+    'form refused',
+    'page acknowledged',
+    'page refused',
+    'mail',
+    'remark in a thread',
+    'remark by mail',
+  ],
   contests: [
     'approved with edits',
     'several approvers',
@@ -21,6 +31,10 @@ const EXPECTED = {
     'race with the deadline',
     'repeated key',
     'racing claims',
+    'remark under a rate limit',
+    'remark with every gate down',
+    'remark confirmed',
+    'approval held',
   ],
 };
 

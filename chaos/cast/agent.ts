@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AuditEvent, Draft, Review, Witnessed } from '../check/record.ts';
 import { until } from '../until.ts';
-import type { Plan } from './plan.ts';
-import { playReviewer } from './reviewer.ts';
+import type { Move, Plan } from './plan.ts';
+import { playRemark } from './remarker.ts';
+import { playColleague, playReviewer } from './reviewer.ts';
 import type { Scene, World } from './world.ts';
 
 /** How long after its deadline a review is still waited for. */
@@ -10,7 +11,15 @@ const OVERTIME = 90_000;
 
 export function witnessedOf({ witnessed }: World, id: string): Witnessed {
   if (!witnessed.has(id))
-    witnessed.set(id, { acts: [], sightings: [], claims: [], withdrawalAsked: false, earlyEvents: [] });
+    witnessed.set(id, {
+      acts: [],
+      written: [],
+      confirmations: [],
+      sightings: [],
+      claims: [],
+      withdrawalAsked: false,
+      earlyEvents: [],
+    });
   return witnessed.get(id)!;
 }
 
@@ -30,7 +39,16 @@ export async function playReview(world: World, plan: Plan): Promise<void> {
   if (plan.opensTwice) tally.add('contests', 'repeated key');
   const path = `/reviews/${id}`;
   const witnessed = witnessedOf(world, id);
-  const scene: Scene = { id, deadline: Date.parse(deadline), acts: witnessed.acts, over: false };
+  const { acts, written, confirmations } = witnessed;
+  const scene: Scene = {
+    id,
+    body: plan.request.draft.body,
+    deadline: Date.parse(deadline),
+    acts,
+    written,
+    confirmations,
+    over: false,
+  };
 
   async function withdraw(after: number): Promise<void> {
     await delay(after);
@@ -54,6 +72,8 @@ export async function playReview(world: World, plan: Plan): Promise<void> {
     if (!review) return;
     tally.add('outcomes', review.status);
     witnessed.earlyEvents = (await call<{ items: AuditEvent[] }>(`${path}/events`)).value.items;
+    if (witnessed.earlyEvents.some(({ type }) => type === 'approval-held'))
+      tally.add('contests', 'approval held');
 
     // Whatever the outcome, the first claimant tries the draft as it was, edited or not.
     const content = review.result?.content ?? plan.request.draft;
@@ -68,9 +88,18 @@ export async function playReview(world: World, plan: Plan): Promise<void> {
       tally.add('contests', 'several approvers');
   }
 
+  const remarks = plan.remarks.map((remark) => ({ ...remark, typed: playRemark(world, scene, remark) }));
+  async function answer(move: Move): Promise<void> {
+    const first = remarks.filter(({ stage, after }) => stage === move.stage && after === 0);
+    await Promise.all(first.map(({ typed }) => typed));
+    await playReviewer(world, scene, move, plan.request);
+  }
+
   await Promise.all([
     wait(),
+    ...remarks.map(({ typed }) => typed),
+    plan.request.stages.length > 1 && playColleague(world, scene),
     plan.withdrawsAfter !== undefined && withdraw(plan.withdrawsAfter),
-    ...plan.moves.map((move) => playReviewer(world, scene, move, plan.request)),
+    ...plan.moves.map(answer),
   ]);
 }

@@ -1,6 +1,6 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { afterTyping, BODY } from './plan.ts';
-import type { Read } from './world.ts';
+import type { Read, Screen } from './world.ts';
 
 const CHOICES = { approved: 'approve', rejected: 'reject', 'changes-requested': 'request-changes' };
 const REFUSALS = [403, 409, 422];
@@ -14,13 +14,25 @@ function textIn(area: Parameters<typeof DomUtils.textContent>[0]): string {
 /** The fields of a page's form as a browser would post them, or nothing if the page takes no decision. */
 export async function formAt(link: string): Promise<URLSearchParams | undefined> {
   const response = await fetch(link, { signal: AbortSignal.timeout(LIMIT) });
-  const { children } = parseDocument(await response.text());
+  const page = parseDocument(await response.text());
   if (!response.ok) throw new Error(`The review page answered ${response.status}.`);
-  const controls = DomUtils.findAll(({ name }) => name === 'input' || name === 'textarea', children);
-  if (!controls.some(({ attribs }) => attribs.value === CHOICES.approved)) return undefined;
+  const decides = DomUtils.existsOne(
+    ({ name, attribs }) => name === 'input' && attribs.value === CHOICES.approved,
+    page,
+  );
+  return decides ? fieldsIn(page) : undefined;
+}
+
+/** With a space between elements, where a browser would show a break. */
+function textOf(element: Parameters<typeof DomUtils.getOuterHTML>[0]): string {
+  return DomUtils.textContent(parseDocument(DomUtils.getOuterHTML(element).replaceAll('<', ' <')));
+}
+
+function fieldsIn(page: ReturnType<typeof parseDocument>): URLSearchParams {
+  const controls = DomUtils.findAll(({ name }) => name === 'input' || name === 'textarea', page);
   return new URLSearchParams(
     controls
-      .filter(({ attribs }) => attribs.name && attribs.type !== 'radio')
+      .filter(({ attribs }) => attribs.name && attribs.type !== 'radio' && attribs.type !== 'checkbox')
       .map((control) => [control.attribs.name!, control.attribs.value ?? textIn(control)]),
   );
 }
@@ -34,26 +46,34 @@ export const readPage: Read = async ({ arrivals }, { id }, move) => {
 
   const meant = afterTyping(saw, move);
   const reason = move.verdict === 'approved' ? '' : 'Not now';
-  const typed = {
-    ...Object.fromEntries(form),
-    [field]: meant,
-    choice: CHOICES[move.verdict],
-    reason,
-    step: 'send',
-  };
-  const body = new URLSearchParams(
-    Object.entries(typed).map(([name, value]) => [name, value.replace(/\r?\n/g, '\r\n')]),
-  );
-  return {
-    personId: move.person,
-    saw,
-    meant,
-    async send() {
-      const signal = AbortSignal.timeout(LIMIT);
-      const response = await fetch(link, { method: 'POST', body, redirect: 'manual', signal });
-      await response.body?.cancel();
-      if (response.status === 303) return { answer: 'acknowledged' };
-      return { answer: REFUSALS.includes(response.status) ? 'refused' : 'unknown' };
-    },
-  };
+
+  function screenOf(fields: URLSearchParams): Screen {
+    const typed = {
+      ...Object.fromEntries(fields),
+      [field!]: meant,
+      choice: CHOICES[move.verdict],
+      reason,
+      step: 'send',
+    };
+    const body = new URLSearchParams(
+      Object.entries(typed).map(([name, value]) => [name, value.replace(/\r?\n/g, '\r\n')]),
+    );
+    let next: Screen | undefined;
+    return {
+      personId: move.person,
+      saw: saw!,
+      meant,
+      async send() {
+        const signal = AbortSignal.timeout(LIMIT);
+        const response = await fetch(link!, { method: 'POST', body, redirect: 'manual', signal });
+        const page = parseDocument(await response.text());
+        const question = DomUtils.getElementById('confirm', page);
+        if (question) next = { ...screenOf(fieldsIn(page)), question: textOf(question) };
+        if (response.status === 303) return { answer: 'acknowledged' };
+        return { answer: question || REFUSALS.includes(response.status) ? 'refused' : 'unknown' };
+      },
+      followUp: () => next,
+    };
+  }
+  return screenOf(form);
 };

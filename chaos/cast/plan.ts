@@ -6,10 +6,18 @@ const STRANGERS = ['gus', 'olga', 'deploybot'];
 const CLIENTS = ['kim@client.example', 'lee@client.example'];
 const CHANNEL = '#outreach-review';
 const ARCHIVED = '#old-reviews';
+const REMARKS = ['no, wrong price', 'wait', '👎', 'who signed this off?', 'hmm, not sure about the seats'];
 const PATIENT = 30_000;
 
 /** Finds the body wherever a card, a form or a page shows it. */
 export const BODY = /Dear Sam[^]*?Regards, Ada/;
+export const DISCOUNT = /offer\W+([\d.]+%)\W+off/g;
+export const ANYWAY = 'Approve anyway';
+export const REPLIES = {
+  approved: 'approve',
+  rejected: 'reject: not now',
+  'changes-requested': 'blocker: too much',
+};
 
 /** What one person sets out to do. */
 export interface Move {
@@ -28,6 +36,18 @@ export interface Move {
   insists: boolean;
 }
 
+/** Words that decide nothing, typed in the thread or by mail. */
+export interface PlannedRemark {
+  person: string;
+  stage: number;
+  words: string;
+  /** Reacts to the card with the emoji, and types nothing. */
+  reacts: boolean;
+  /** With 0, the stage's answers wait until it is written. Any other races them, and may come after the ending. */
+  after: number;
+  hardship: 'event lost' | 'rate limit' | 'gates down' | undefined;
+}
+
 export interface Plan {
   request: Request;
   /** The body of `POST /v1/reviews`. */
@@ -36,6 +56,7 @@ export interface Plan {
   withdrawsAfter: number | undefined;
   claimants: number;
   moves: Move[];
+  remarks: PlannedRemark[];
 }
 
 interface Route {
@@ -79,7 +100,9 @@ function routeOf(random: Random): Route {
 }
 
 function moveOf(random: Random, person: string, stage: number): Move {
-  const via = person.includes('@') ? 'page' : random.pick(['button', 'form', 'form', 'reply'] as const);
+  const via = person.includes('@')
+    ? random.pick(['page', 'page', 'mail'] as const)
+    : random.pick(['button', 'form', 'form', 'reply'] as const);
   const refuses = via !== 'button' && random.chance(0.25);
   const verdict = refuses ? random.pick(['rejected', 'changes-requested'] as const) : 'approved';
   const edits = (via === 'form' || via === 'page') && verdict !== 'rejected' && random.chance(0.6);
@@ -115,6 +138,32 @@ function movesOf(random: Random, { stages, requester }: Route, story: string): M
   });
 }
 
+/** No two remarks on a review have the same words, so a screen that quotes one cannot pass for another. */
+function remarksOf(random: Random, { stages }: Route, moves: Move[]): PlannedRemark[] {
+  const people = stages.flatMap(({ eligible }, stage) => eligible.map((person) => ({ person, stage })));
+  const words = random.shuffle(REMARKS);
+  return random
+    .shuffle(people)
+    .slice(0, random.pick([0, 0, 1, 1, 2]))
+    .map(({ person, stage }, index) => {
+      const answersToo = moves.some((move) => move.person === person);
+      const after = answersToo || random.chance(0.6) ? 0 : random.between(1, 3000);
+      const others = moves.filter((move) => move.stage === stage && move.person !== person);
+      // The costly hardships are rationed, so they go to remarks that an approval is about to run into.
+      const isInTheWay =
+        after === 0 && others.length > 0 && others.every(({ verdict }) => verdict === 'approved');
+      const costly = isInTheWay ? (['rate limit', 'gates down'] as const) : [];
+      return {
+        person,
+        stage,
+        words: words[index]!,
+        reacts: words[index] === '👎' && random.chance(0.5),
+        after,
+        hardship: random.pick([undefined, 'event lost', ...costly] as const),
+      };
+    });
+}
+
 /** The same seed and number give the same plan. */
 export function planOf(seed: number, number: number): Plan {
   const random = randomStream(seed, `review ${number}`);
@@ -131,6 +180,7 @@ export function planOf(seed: number, number: number): Plan {
     note: ' Two lines,\r\nwith spaces around ',
     seats: random.between(1, 500),
   };
+  const moves = movesOf(random, route, story);
   return {
     request: { title, draft, stages: route.stages, requester: route.requester },
     opening: {
@@ -144,7 +194,8 @@ export function planOf(seed: number, number: number): Plan {
     opensTwice: random.chance(0.25),
     withdrawsAfter: story === 'withdrawal' ? random.between(0, 800) : undefined,
     claimants: random.between(1, 3),
-    moves: movesOf(random, route, story),
+    moves,
+    remarks: timeout === PATIENT ? remarksOf(random, route, moves) : [],
   };
 }
 

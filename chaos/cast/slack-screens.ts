@@ -1,13 +1,9 @@
-import type { Modal } from '../../src/sandbox/index.ts';
+import type { Message, Modal } from '../../src/sandbox/index.ts';
 import type { Act } from '../check/record.ts';
-import { afterTyping, BODY } from './plan.ts';
-import type { Read } from './world.ts';
+import { afterTyping, ANYWAY, BODY, REPLIES } from './plan.ts';
+import type { Read, Screen } from './world.ts';
 
-const REPLIES = {
-  approved: 'approve',
-  rejected: 'reject: not now',
-  'changes-requested': 'blocker: too much',
-};
+const WARNING = /Nothing is saved yet[^]*/;
 const APOLOGY = /could not take that/;
 
 export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
@@ -20,10 +16,26 @@ export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
   const person = slack.person(move.person);
   const unedited = { personId: person.id, saw: onCard, meant: onCard };
 
-  if (move.via === 'button')
-    return { ...unedited, send: () => person.click(card, 'Approve').then(() => ({ answer: 'unknown' })) };
+  /** A question names no text, so it is taken to be about the one that they last answered. */
+  function askedAbout(text: string): Screen | undefined {
+    const question = move.verdict === 'approved' ? arrivals.takeSlackQuestion(id, move.person) : undefined;
+    return question && { ...pressing(question, ANYWAY, text), question: question.text };
+  }
+  function pressing(on: Message, label: string, text: string): Screen {
+    return {
+      personId: person.id,
+      saw: text,
+      meant: text,
+      send: () => person.click(on, label).then(() => ({ answer: 'unknown' })),
+      followUp: () => askedAbout(text),
+    };
+  }
+
+  if (move.via === 'button') return pressing(card, 'Approve', onCard);
   if (move.via === 'reply') {
+    let answered = onCard;
     const send = async (): Promise<{ answer: 'unknown'; at: number }> => {
+      answered = now();
       const { ts } = await person.reply(card, REPLIES[move.verdict]);
       return { answer: 'unknown', at: Number(ts) * 1000 };
     };
@@ -42,6 +54,7 @@ export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
         return now();
       },
       send,
+      followUp: () => askedAbout(answered),
     };
   }
 
@@ -57,14 +70,24 @@ export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
   modal.fill('body', meant);
   if (move.verdict !== 'approved') modal.fill('Comment', 'Too much');
   await modal.select('Decision', move.verdict === 'approved' ? 'Approve' : 'Request changes');
-  return { personId: person.id, saw, meant, send: () => submit(modal) };
+  const form: Screen = {
+    personId: person.id,
+    saw,
+    meant,
+    send: () => submit(modal),
+    followUp() {
+      const question = modal.isOpen ? WARNING.exec(modal.text)?.[0] : undefined;
+      return question && modal.value('body') === meant ? { ...form, question } : undefined;
+    },
+  };
+  return form;
 };
 
 async function submit(modal: Modal): Promise<{ answer: Act['answer'] }> {
   const refusal = Object.values((await modal.submit()).errors).join(' ');
   if (refusal) return { answer: APOLOGY.test(refusal) ? 'unknown' : 'refused' };
   if (!modal.isOpen) return { answer: 'acknowledged' };
-  if (modal.title === 'Saving') await modal.waitFor({ title: /saved$/i });
-  if (modal.title === 'Saved') return { answer: 'acknowledged' };
+  if (modal.title === 'Saving') await modal.waitFor({ title: /(saved|pending)$/i });
+  if (modal.title === 'Saved' || modal.title === 'Approval pending') return { answer: 'acknowledged' };
   return { answer: APOLOGY.test(modal.text) ? 'unknown' : 'refused' };
 }

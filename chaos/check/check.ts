@@ -1,12 +1,14 @@
 import { claimedOnce, endsOnce, noLiveControls, wholeChain } from './endings.ts';
-import { decidedByPeople, noRefusalOvertaken, nothingAcknowledgedLost, rightText } from './people.ts';
+import { decidedByPeople, nothingAcknowledgedLost, rightText } from './people.ts';
 import type { ReviewRecord, Rule } from './record.ts';
+import { noRefusalOvertaken, noRemarkUnseen } from './remarks.ts';
 
 const RULES = {
   'decided-by-people': decidedByPeople,
   'right-text': rightText,
   'nothing-acknowledged-lost': nothingAcknowledgedLost,
   'no-refusal-overtaken': noRefusalOvertaken,
+  'no-remark-unseen': noRemarkUnseen,
   'ends-once': endsOnce,
   'claimed-once': claimedOnce,
   'no-live-buttons': noLiveControls,

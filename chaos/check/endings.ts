@@ -27,13 +27,22 @@ export function* endsOnce(record: ReviewRecord): Iterable<string> {
   if (record.messages === 0) yield 'it timed out, but nobody had been asked';
 }
 
-export function* claimedOnce({ claims, final, events }: ReviewRecord): Iterable<string> {
+export function* claimedOnce({ claims, final, events, acts }: ReviewRecord): Iterable<string> {
   const isDue = ({ content }: (typeof claims)[number]): boolean =>
     final?.status === 'approved' && same(content, final.result?.content);
   const granted = claims.filter((claim) => claim.granted);
   if (granted.length > 1) yield `${granted.length} claims were granted`;
   if (!granted.every(isDue)) yield 'a claim was granted for a text that is not approved';
-  if (granted.length === 0 && claims.some(isDue)) yield 'every claim of the approved text was refused';
+  // A refusal that comes after the approval stops a claim that has yet to be made.
+  const stopped = events.some(
+    ({ data, actor }) =>
+      data.late === 'refusal' && acts.some((act) => act.personId === actor.id && act.verdict !== 'approved'),
+  );
+  if (granted.length === 0 && claims.some(isDue) && !stopped)
+    yield 'every claim of the approved text was refused';
+  const stoppedAt = events.findIndex(({ data }) => data.late === 'refusal');
+  if (stoppedAt !== -1 && events.slice(stoppedAt).some(({ type }) => type === 'claimed'))
+    yield 'a claim was granted after a late refusal';
   const recorded = events.filter(({ type }) => type === 'claimed').length;
   if (recorded !== granted.length) yield `${granted.length} claim(s) granted, but ${recorded} in the audit`;
 }

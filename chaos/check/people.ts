@@ -2,22 +2,32 @@ import type { Act, AuditEvent, ReviewRecord } from './record.ts';
 import { digest, same, withEdits } from './texts.ts';
 
 /** The acts that the gate was free to count: by someone with a say, in time, and not refused to their face. */
-function countable({ acts, request, final }: ReviewRecord): Act[] {
+export function countable({ acts, request, final }: ReviewRecord): Act[] {
   return acts.filter(
-    ({ person, stage, verdict, at, answer }) =>
+    ({ person, stage, via, verdict, at, answer }) =>
       request.stages[stage]?.eligible.includes(person) &&
       !(verdict === 'approved' && person === request.requester) &&
-      at < Date.parse(final?.deadline ?? '') &&
+      // IMAP gives a mail's time in whole seconds.
+      (via === 'mail' ? at - (at % 1000) : at) < Date.parse(final?.deadline ?? '') &&
       answer !== 'refused',
   );
 }
 
-function records(event: AuditEvent, act: Act, { request }: ReviewRecord): boolean {
+export function records(event: AuditEvent, act: Act, { request }: ReviewRecord): boolean {
   return (
     event.type === 'decided' &&
     event.actor.id === act.personId &&
     event.data.verdict === act.verdict &&
     event.data.stage === act.stage + 1 &&
+    event.contentHash === digest({ ...request.draft, body: act.meant })
+  );
+}
+
+function holds(event: AuditEvent, act: Act, { request }: ReviewRecord): boolean {
+  return (
+    event.type === 'approval-held' &&
+    act.verdict === 'approved' &&
+    event.actor.id === act.personId &&
     event.contentHash === digest({ ...request.draft, body: act.meant })
   );
 }
@@ -84,7 +94,10 @@ export function* nothingAcknowledgedLost(record: ReviewRecord): Iterable<string>
 
   for (const act of acts.filter(({ answer }) => answer === 'acknowledged')) {
     const told = `${act.person} was told that “${act.verdict}” was saved`;
-    if (!events.some((event) => records(event, act, record))) yield `${told}, but the audit lacks it`;
+    const counted = events.some((event) => records(event, act, record));
+    // A pending approval is stored, but a remark, an edit or an ending can still come first.
+    if (!counted && events.some((event) => holds(event, act, record))) continue;
+    if (!counted) yield `${told}, but the audit lacks it`;
     if (endsIt(act) && (final?.status !== act.verdict || final.result?.content.body !== act.meant))
       yield `${told}, but the agent got ${final?.status} or another text`;
   }
@@ -95,29 +108,16 @@ export function* nothingAcknowledgedLost(record: ReviewRecord): Iterable<string>
       yield `a card showed “${verdict}” by ${personId}, but the agent got ${final?.status}`;
   }
 
-  // Slack keeps a reply, so the gate must read it before it says that nobody answered.
+  // Slack and the mailbox keep a reply, so the gate must read it before it says that nobody answered.
   const untouched = final?.status === 'reviewer-timeout' && !events.some(({ type }) => type === 'edited');
-  const reply = countable(record).find((act) => act.via === 'reply' && endsIt(act));
+  const isHeldUp = ({ verdict, person }: Act): boolean =>
+    verdict === 'approved' && record.written.some((remark) => remark.person !== person);
+  const reply = countable(record).find(
+    (act) =>
+      (act.via === 'reply' || act.via === 'mail') &&
+      act.at < Date.parse(final?.deadline ?? '') &&
+      endsIt(act) &&
+      !isHeldUp(act),
+  );
   if (untouched && reply) yield `it timed out although ${reply.person} replied in time`;
-}
-
-/** How long the gate tries to read a thread, less the second of a rate limit that it need not sit out. */
-const readsFor = (timeLeft: number): number => Math.min(5000, timeLeft / 2) - 1000;
-
-export function* noRefusalOvertaken(record: ReviewRecord): Iterable<string> {
-  const { events, final } = record;
-  // After an edit a reply may be about another text.
-  if (events.some(({ type }) => type === 'edited')) return;
-  const acts = countable(record);
-  for (const event of events.filter(({ type, data }) => type === 'decided' && data.verdict === 'approved')) {
-    const sentAt = Math.min(...acts.filter((act) => records(event, act, record)).map(({ at }) => at));
-    const takenAt = Date.parse(event.at);
-    const refusal = acts.find(
-      ({ via, verdict, stage, at }) =>
-        via === 'reply' && verdict !== 'approved' && stage + 1 === event.data.stage && at < sentAt,
-    );
-    const gaveUpReading = takenAt - sentAt >= readsFor(Date.parse(final?.deadline ?? '') - takenAt);
-    if (refusal && !gaveUpReading)
-      yield `event ${event.seq} takes an approval that was sent after ${refusal.person} had refused in the thread`;
-  }
 }

@@ -22,15 +22,32 @@ export interface Act {
   person: string;
   personId: string;
   stage: number;
-  via: 'button' | 'form' | 'reply' | 'page';
+  via: 'button' | 'form' | 'reply' | 'page' | 'mail';
   verdict: Verdict;
   /** The body on their screen, and the same after their own edit. */
   saw: string;
   meant: string;
-  /** Just before it left, or for a reply Slack's stamp. */
+  /** Just before it left, or for a reply the server's stamp. */
   at: number;
   /** `unknown` is no answer, an apology, or a click or reply, which only the card confirms. */
   answer: 'acknowledged' | 'refused' | 'unknown';
+}
+
+/** Words in a thread or a mail that do not approve: a remark, or the reason of a refusal. */
+export interface Written {
+  person: string;
+  stage: number;
+  via: 'reply' | 'mail';
+  words: string;
+  /** When the sandbox had it. */
+  at: number;
+}
+
+/** One more press, such as "Approve anyway", with all the text that the gate had put around it. */
+export interface Confirmation {
+  person: string;
+  screen: string;
+  at: number;
 }
 
 export interface Edit {
@@ -62,7 +79,7 @@ export interface AuditEvent {
   type: string;
   actor: { id: string };
   contentHash: string;
-  data: { verdict?: Verdict; stage?: number; status?: string; edits?: Edit[] };
+  data: { verdict?: Verdict; stage?: number; status?: string; edits?: Edit[]; late?: string };
   prev: string;
   hash: string;
 }
@@ -70,6 +87,8 @@ export interface AuditEvent {
 /** What reviewers did and what agents saw while the faults went on. */
 export interface Witnessed {
   acts: Act[];
+  written: Written[];
+  confirmations: Confirmation[];
   sightings: { askedAt: number; answeredAt: number; review: Review }[];
   /** One entry for each claimant, however often it had to retry. */
   claims: { content: Draft; granted: boolean }[];
@@ -83,6 +102,8 @@ export interface ReviewRecord extends Witnessed {
   request: Request;
   /** Every verdict that any version of a card credited to someone. */
   credited: { personId: string; verdict: Verdict }[];
+  /** Each request for a card's thread, from Slack's log. */
+  threadReads: { at: number; error?: string | undefined }[];
   /** Cards and mails that arrived. */
   messages: number;
   /** Cards with buttons and pages with a form, once all is over. */

@@ -19,6 +19,12 @@ export const BUGS = {
   'conflict-ignored': ['src/gate/service/commit.js', "result === 'written'", 'true'],
   'replies-not-caught-up': ['src/gate/delivery/send.js', 'channel.catchUp !== undefined', 'false'],
   'refusals-not-heard': ['src/gate/service/submit.js', "verdict === 'approve'", 'false'],
+  'remarks-hold-nothing': [APPROVALS, 'unconfirmed.length > 0', 'false'],
+  'rate-limit-is-outage': [
+    'src/gate/delivery/unread-replies.js',
+    'permanent && retryAfter === undefined',
+    'true',
+  ],
   'withdrawal-after-the-end': ['src/gate/review/decide.js', /(?<=case 'withdraw':\s+if \()!pending/, 'false'],
   'second-claim': ['src/gate/review/decide.js', 'state.claimedAt !== undefined', 'false'],
   'key-ignored': ['src/gate/service/open.js', 'options.key === undefined', 'true'],

@@ -19,7 +19,7 @@ const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
 type Fault = (happened: () => void) => unknown;
 
 function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, Fault> {
-  const { sandbox, gates, balancer, smtp, redis } = rig;
+  const { sandbox, gates, balancer, smtp, imap, redis } = rig;
   const { slack, mail } = sandbox;
   const times = (): number => random.between(1, 5);
   const awhile = (): Promise<void> => delay(random.between(100, 900));
@@ -107,6 +107,7 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
       mail.faults[random.pick(['refuseSender', 'refuseBody'] as const)](refusal);
     },
     'SMTP reply lost': losing(smtp, /^250 OK: message queued/),
+    'IMAP connections cut': cutting(imap),
   };
 }
 

@@ -29,6 +29,7 @@ export interface Rig {
   freezes: boolean;
   balancer: Proxy;
   smtp: Proxy;
+  imap: Proxy;
   redis: { server: Awaited<ReturnType<typeof startRedis>>; proxy: Proxy } | undefined;
   /** Makes the store answer nobody for a time. False if something else got there first. */
   stallStore(milliseconds: number): Promise<boolean>;
@@ -58,10 +59,13 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
     requestUrl: `${url}/slack/events`,
     timing: { ackMs: 10_000, triggerMs: 10_000, rateLimitSpeed: Infinity, eventRetryMs: [0, 2000, 10_000] },
     quirks: { inputCrlf: true, inputTrimmed: true },
+    imapPort: 0,
     waitMs: 4000,
   });
   onClose(sandbox.close);
   const smtp = await proxyTo(() => [sandbox.mail.port]);
+  const mailbox = new URL(sandbox.mail.imapUrl!);
+  const imap = await proxyTo(() => [Number(mailbox.port)]);
 
   const server = options.store === 'redis' ? await startRedis() : undefined;
   if (server) onClose(server.stop);
@@ -76,6 +80,7 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
     ...(redis && { REDIS_URL: `redis://127.0.0.1:${redis.proxy.port}` }),
     HUMAN_GATE_DATA_DIR: dataDir,
     SMTP_URL: `smtp://127.0.0.1:${smtp.port}`,
+    IMAP_URL: `imap://${mailbox.username}:${mailbox.password}@127.0.0.1:${imap.port}`,
     SLACK_POSTS_PER_SECOND: '1000',
     HUMAN_GATE_PUBLIC_URL: url,
     HUMAN_GATE_API_KEYS: `agent:${API_KEY}`,
@@ -96,5 +101,17 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   }
 
   await allUp();
-  return { url, sandbox, gates, freezes: options.freeze, balancer, smtp, redis, stallStore, crashes, allUp };
+  return {
+    url,
+    sandbox,
+    gates,
+    freezes: options.freeze,
+    balancer,
+    smtp,
+    imap,
+    redis,
+    stallStore,
+    crashes,
+    allUp,
+  };
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import canonicalize from 'canonicalize';
 import { expect, test } from 'vitest';
 import { check, type Violation } from '../../chaos/check/check.ts';
-import type { Act, AuditEvent, Review, ReviewRecord } from '../../chaos/check/record.ts';
+import type { Act, AuditEvent, Review, ReviewRecord, Written } from '../../chaos/check/record.ts';
 
 const DEADLINE = Date.parse('2030-01-01T12:00:00Z');
 const DRAFT = { to: 'sam@example.com', body: 'We offer 40% off.' };
@@ -78,6 +78,9 @@ function approved() {
     id: 'r1',
     request: { title: 'Offer', draft: DRAFT, stages: [{ quorum: 2, eligible: ['ana', 'ben'] }] },
     acts: [actBy('ana', { via: 'form', saw: DRAFT.body, answer: 'acknowledged' }), actBy('ben')],
+    written: [],
+    confirmations: [],
+    threadReads: [],
     sightings: [
       { askedAt: 1, answeredAt: 2, review: reviewWith('pending') },
       { askedAt: 3, answeredAt: 4, review: final },
@@ -251,30 +254,101 @@ test('a timeout needs a message, a deadline that has passed, and no reply in tim
   expect(found({ ...timedOut, acts: [{ ...reply, at: DEADLINE }] })).toBe('');
 });
 
-test('an approval may follow a refusal in the thread only if the gate gave up reading', () => {
-  const clickAt = DEADLINE - 20_000;
-  const unedited = { saw: DRAFT.body, meant: DRAFT.body };
-  const overtaken = (refusedAt: number, takenAt: number) =>
-    found({
-      ...unanswered('approved'),
-      request: { title: 'Offer', draft: DRAFT, stages: [{ quorum: 1, eligible: ['ana', 'ben'] }] },
-      acts: [
-        actBy('ana', { ...unedited, via: 'reply', verdict: 'rejected', at: refusedAt }),
-        actBy('ben', { ...unedited, at: clickAt }),
+const CLICKED = DEADLINE - 20_000;
+const UNEDITED = { saw: DRAFT.body, meant: DRAFT.body };
+const WAIT: Written = { person: 'ana', stage: 0, via: 'reply', words: 'wait', at: CLICKED - 500 };
+const UNREAD: Step = ['replies-unread', 'gate', DRAFT];
+
+/** One person approves at `CLICKED`, and the gate takes it a second later. */
+function approvedBy(person: string, changes: Partial<ReviewRecord>, before: Step[] = []) {
+  const id = `U-${person}`;
+  return found({
+    ...unanswered('approved'),
+    request: {
+      title: 'Offer',
+      draft: DRAFT,
+      stages: [{ quorum: 1, eligible: ['ana', 'ben', 'kim@client'] }],
+    },
+    ...changes,
+    acts: [...(changes.acts ?? []), actBy(person, { ...UNEDITED, at: CLICKED })],
+    events: chain(
+      [
+        STEPS[0]!,
+        ...before,
+        ['decided', id, DRAFT, { verdict: 'approved', stage: 1 }],
+        ['ended', id, DRAFT, { status: 'approved' }],
       ],
-      events: chain(
-        [
-          STEPS[0]!,
-          ['decided', 'U-ben', DRAFT, { verdict: 'approved', stage: 1 }],
-          ['ended', 'U-ben', DRAFT, { status: 'approved' }],
-        ],
-        takenAt,
-      ),
+      CLICKED + 1000,
+    ),
+  });
+}
+
+const shownTo = (person: string, screen = 'Ana Silva: wait', at = CLICKED) => ({
+  written: [WAIT],
+  confirmations: [{ person, screen, at }],
+});
+const reads = (...errors: (string | undefined)[]) => ({
+  written: [WAIT],
+  threadReads: errors.map((error) => ({ at: CLICKED + 100, error })),
+});
+
+test.each<[string, ...Parameters<typeof approvedBy>]>([
+  ['nobody was shown it', 'ben', { written: [WAIT] }],
+  ['it came by mail', 'ben', { written: [{ ...WAIT, via: 'mail' }] }],
+  ['the question quoted something else', 'ben', shownTo('ben', 'Ana is waiting. Ana Silva: hmm')],
+  ['only someone else was shown it', 'ben', shownTo('dev')],
+  ['it was shown after the approval', 'ben', shownTo('ben', 'wait', CLICKED + 2000)],
+  ['only another client was shown it', 'kim@client', shownTo('lee@client')],
+  ['the audit blames an outage that Slack did not have', 'ben', reads(), [UNREAD]],
+  ['the audit blames a rate limit', 'ben', reads('http_503', 'ratelimited'), [UNREAD]],
+  ['one read got through', 'ben', reads(undefined, 'http_503'), [UNREAD]],
+  ['the audit is silent about the outage', 'ben', reads('http_503')],
+])('no-remark-unseen catches an approval over a remark when %s', (_when, ...story) => {
+  expect(approvedBy(...story)).toMatch(/^no-remark-unseen: .*not shown “wait” by ana$/);
+});
+
+test.each<[string, ...Parameters<typeof approvedBy>]>([
+  ['the approver confirmed it', 'ben', shownTo('ben')],
+  ["a colleague let a client's approval through", 'kim@client', shownTo('ben')],
+  ['it is their own', 'ana', { written: [WAIT] }],
+  ['it came after the click', 'ben', { written: [{ ...WAIT, at: CLICKED + 1 }] }],
+  ['its writer has no say', 'ben', { written: [{ ...WAIT, person: 'gus' }] }],
+  ['Slack was down, and the audit says so', 'ben', reads('ratelimited', 'http_503'), [UNREAD]],
+])('an approval may pass a remark when %s', (_when, ...story) => {
+  expect(approvedBy(...story)).toBe('');
+});
+
+test.each(['reply', 'mail'] as const)('no approval may follow a refusal by %s', (via) => {
+  const refusedAt = (at: number) => ({ acts: [actBy('ana', { ...UNEDITED, via, verdict: 'rejected', at })] });
+
+  expect(approvedBy('ben', refusedAt(CLICKED - 1))).toMatch(/^no-refusal-overtaken: .*ana had refused/);
+  expect(approvedBy('ben', refusedAt(CLICKED + 1))).toBe('');
+});
+
+test('an acknowledged approval may stay pending, but not vanish', () => {
+  const withdrawn = (...steps: Step[]) =>
+    found({
+      ...unanswered('withdrawn'),
+      withdrawalAsked: true,
+      acts: [actBy('ana', { ...UNEDITED, via: 'form', answer: 'acknowledged' })],
+      events: chain([STEPS[0]!, ...steps, ['ended', 'agent', DRAFT, { status: 'withdrawn' }]]),
     });
 
-  expect(overtaken(clickAt - 1, clickAt + 100)).toMatch(/^no-refusal-overtaken: .*ana had refused/);
-  expect(overtaken(clickAt + 1, clickAt + 100)).toBe('');
-  expect(overtaken(clickAt - 1, clickAt + 5000)).toBe('');
+  expect(withdrawn(['approval-held', 'U-ana', DRAFT])).toBe('');
+  expect(withdrawn()).toContain('the audit lacks it');
+});
+
+test('a late refusal stops a claim, if somebody did refuse', () => {
+  const late: Step = ['commented', 'U-ben', EDITED, { late: 'refusal' }];
+  const { record } = approved();
+  const stopped = { ...record, claims: record.claims.slice(1), events: chain(STEPS.with(5, late)) };
+  const acts = [...record.acts, actBy('ben', { verdict: 'rejected', answer: 'refused' })];
+
+  expect(found({ ...stopped, acts })).toBe('');
+  expect(found(stopped)).toMatch(/^claimed-once: every claim/);
+  expect(found({ ...record, acts, events: chain(STEPS.toSpliced(5, 0, late)) })).toMatch(
+    /after a late refusal$/,
+  );
 });
 
 test('a withdrawal needs an agent that asked for it', () => {
