@@ -73,8 +73,12 @@ test('no file imports itself through others, not even for a type', () => {
 });
 
 test('the rules and what a review says name no channel', () => {
-  // These two recognise a token or a link inside a draft, whichever channel reviews it.
-  const aboutDrafts = ['src/gate/content/checks/credentials.ts', 'src/gate/content/checks/links.ts'];
+  // These recognise a token, a link or an address inside a draft, whichever channel reviews it.
+  const aboutDrafts = [
+    'src/gate/content/checks/credentials.ts',
+    'src/gate/content/checks/links.ts',
+    'src/gate/content/schema/shape.ts',
+  ];
   const breaches = sources
     .filter((file) => /^src\/(gate|present)\//.test(file) && !aboutDrafts.includes(file))
     .flatMap((file) =>

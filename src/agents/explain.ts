@@ -17,21 +17,21 @@ export class CallRefusedError extends NotApprovedError {
 }
 
 function quote(value: unknown): string {
-  const text = JSON.stringify(value);
+  const text = value === undefined ? '(removed)' : JSON.stringify(value);
   return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED).toWellFormed()}… (shortened)` : text;
 }
 
 function listEdits({ feedback, content }: Result<unknown>): string[] {
   const paths = new Set(feedback?.edits.map(({ path }) => path));
-  return [...paths].map((path) => `- ${labelOf(path)}: ${quote(valueAt(content, path))}`);
+  return [...paths].map((path) => `- ${labelOf(path, content)}: ${quote(valueAt(content, path))}`);
 }
 
-function listRemarks({ reason, comments }: Result<unknown>): string[] {
+function listRemarks({ reason, comments, content }: Result<unknown>): string[] {
   return [
     ...(reason ? [`Reason: ${reason}`] : []),
     ...comments.map(
       ({ severity, text, anchor }) =>
-        `Comment (${severity})${anchor ? ` on ${anchor.quote ? quote(anchor.quote) : labelOf(anchor.path)}` : ''}: ${text}`,
+        `Comment (${severity})${anchor ? ` on ${anchor.quote ? quote(anchor.quote) : labelOf(anchor.path, content)}` : ''}: ${text}`,
     ),
   ];
 }

@@ -1,10 +1,16 @@
 import type { ComparedField, ComparedRun } from '../gate/campaign/differences.ts';
 import type { Attachment } from '../gate/content/attachments.ts';
-import { describeChanges, textWithout, type FieldChange } from '../gate/content/feedback/changes.ts';
+import {
+  describeChanges,
+  displayValue,
+  textWithout,
+  type FieldChange,
+} from '../gate/content/feedback/changes.ts';
 import { fields, type Field } from '../gate/content/feedback/fields.ts';
 import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
 import { reword, wordingOf } from '../gate/content/html/wording.ts';
-import { isWithin, labelOf } from '../gate/content/pointer.ts';
+import { parseJson, type Json } from '../gate/content/json.ts';
+import { isWithin, joinNames, quoted, valueAt } from '../gate/content/pointer.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { revealHidden } from '../gate/text/reveal.ts';
 import type { DraftField } from './section.ts';
@@ -23,27 +29,58 @@ const LISTED: Record<string, (attachment: Attachment) => string | undefined> = {
 export const onOneLine = (name: string): string => name.replace(/\r?\n/g, '↵');
 
 /** Every value of the draft, apart from what the list of attachments already says. */
-export function draftFields({ content, locked, attachments }: ReviewView): DraftField[] {
+export function draftFields({ content, locked, attachments, schema }: ReviewView): DraftField[] {
   function isListed({ path, value }: Field): boolean {
     const within = /^\/attachments\/\d+\/(.+)$/.exec(path)?.[1] ?? '';
     return Object.hasOwn(LISTED, within) && attachments.some((one) => LISTED[within]?.(one) === value);
   }
-  return fields(content, { locked }).flatMap((field, index, all): DraftField | [] => {
-    if (field.html === 'wording' || isListed(field)) return [];
+  return fields(content, { locked, schema }).flatMap((field, index, all): DraftField | [] => {
+    if (field.absent || field.html === 'wording' || isListed(field)) return [];
     // An HTML body is edited through its wording, which a body of images alone does not have.
     const input = field.html && all[index - 1]?.html === 'wording' ? all[index - 1]! : field;
-    const { path, value, kind, multiline } = field;
+    const { path, name, groups, value, kind, multiline, help, format } = field;
+    const { text, note } = field.html
+      ? { text: readableValue(value, path), note: undefined }
+      : spell(valueAt(content, path) as Json, field);
+    const label = joinNames(path === '' ? [] : [...groups.map((group) => group.name), name]);
     return {
       id: input.id,
       path,
-      label: onOneLine(labelOf(path)),
-      text: readableValue(value, field.html ? path : ''),
+      label: note ? `${label} (${note})` : label,
+      name,
+      groups,
+      note,
+      text,
       kind,
       multiline,
       locked: input.locked,
+      help,
+      format,
       ...(field.html && { html: { id: field.id, source: value } }),
     };
   });
+}
+
+const LIST_NOTES: Record<string, string> = {
+  string: 'list',
+  number: 'list of numbers',
+  boolean: 'list of true or false',
+};
+
+/** A value as text, with a note wherever another value would read the same. */
+function spell(value: Json, { path, kind }: Field): { text: string; note?: string } {
+  if (kind === 'list' && Array.isArray(value)) {
+    if (value.length === 0) return { text: '', note: 'empty list' };
+    if (!value.some((item) => typeof item === 'string' && item.includes('⟦')))
+      return { text: value.map(displayValue).join('\n'), note: LIST_NOTES[typeof value[0]] ?? 'list' };
+  }
+  if (typeof value !== 'string') return { text: JSON.stringify(value).replaceAll('⟦', String.raw`\u27e6`) };
+  if (path === '') return { text: value };
+  if (value === '') return { text: '', note: 'empty' };
+  const hasUnseenEdge = value !== value.trim() && (!value.includes('\n') || value.trim() === '');
+  if (hasUnseenEdge || value.includes('⟦U+')) return { text: quoted(value), note: 'in JSON quotes' };
+  const read = parseJson(value);
+  return { text: value, ...(read !== undefined && typeof read !== 'string' && { note: 'text' }) };
 }
 
 /** For a channel that cannot draw HTML: each HTML body is followed by its source, as one more field. */
@@ -60,7 +97,7 @@ export function asWordingChange(change: FieldChange): FieldChange[] {
   const exact = { exact: true };
   const reworded = describeChanges(wordingOf(before, exact), wordingOf(after, exact), change.path);
   return reworded.length > 0 && reword(before, wordingOf(after, exact), exact) === after
-    ? reworded
+    ? reworded.map((one) => ({ ...one, label: change.label }))
     : [change];
 }
 

@@ -83,7 +83,7 @@ export function findingNotes({ findings, campaign, original, content }: ReviewVi
         ...look,
         text: source === 'model' ? `A model's opinion: ${detail}` : detail,
         details: path
-          ? [`in ${onOneLine(labelOf(path))}`]
+          ? [`in ${labelOf(path, content)}`]
           : code.startsWith('content.')
             ? []
             : [oneLine(code, 200)],
@@ -122,7 +122,7 @@ export function commentNote(view: ReviewView, comment: ShownComment): Note {
     quote: anchor?.quote || undefined,
     details: [
       by,
-      anchor?.path && `on ${labelOf(anchor.path)}`,
+      anchor?.path && `on ${labelOf(anchor.path, view.content)}`,
       round < view.round && `round ${round}`,
       late && 'after the review had ended',
       readers.length > 0 && `read by ${namesOf(readers)}`,

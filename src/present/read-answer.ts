@@ -1,12 +1,14 @@
+import { inspectContent } from '../gate/content/checks/inspect-content.ts';
 import { readFields } from '../gate/content/feedback/read-fields.ts';
 import { mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
+import { labelOf, valueAt } from '../gate/content/pointer.ts';
 import { isObjection } from '../gate/review/state.ts';
 import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { remarkNotes, remarksToConfirm } from './remarks.ts';
-import { DECISIONS } from './review-form.ts';
+import { DECISIONS, editableFields } from './review-form.ts';
 import { namesOf, type Note } from './section.ts';
 
 /** A submission without who sent it and which version they saw, which the channel adds. */
@@ -48,7 +50,11 @@ export function readAnswer(
   values: FormValues,
   maxLength = Infinity,
 ): AnswerReading {
-  const { content, problems } = readFields(view.content, values.fields, { locked: view.locked, maxLength });
+  const { content, problems } = readFields(view.content, values.fields, {
+    locked: view.locked,
+    schema: view.schema,
+    maxLength,
+  });
   if (problems) return { problems };
   const decision = DECISIONS.find(({ value }) => value === values.decision)?.value;
   if (!decision) return { problems: { decision: 'Choose a decision.' } };
@@ -105,7 +111,9 @@ export function warningAbout(
   const voided = sameJson(edited, view.content)
     ? []
     : given.filter((one) => !approves || !samePerson(one, person));
+  const found = approves ? newlyFound(view, edited) : [];
   const text = [
+    ...found,
     approves && mismatchWarning(view.original, edited),
     voided.length > 0 &&
       `Your edit voids the approval by ${namesOf(voided)}, who will have to approve the new text.`,
@@ -114,6 +122,26 @@ export function warningAbout(
     .filter(Boolean)
     .join(' ');
   // Forms of format 1 hold the hash of the edited text alone.
-  const key = hashJson(voided.length + remarks.length > 0 ? [edited, text, remarks] : edited);
+  const key = hashJson(found.length + voided.length + remarks.length > 0 ? [edited, text, remarks] : edited);
   return text ? { text, notes: remarkNotes(view, remarks), key } : undefined;
+}
+
+/** What the checks find in the edited text and did not find before, and each text that the edit empties. */
+function newlyFound(view: ReviewView, edited: Json): string[] {
+  const before = view.content;
+  if (sameJson(before, edited)) return [];
+  const inspect = (content: Json): string[] =>
+    inspectContent(content, { internalDomains: [] })
+      .filter(({ severity }) => severity !== 'info')
+      .map(({ path, detail }) => (path ? `In ${labelOf(path, content)}: ${detail}` : detail));
+  const known = new Set(inspect(before));
+  const isBlank = (value: unknown): boolean => typeof value === 'string' && value.trim() === '';
+  const emptied = editableFields(view)
+    .filter(({ kind, required, multiline }) => kind === 'text' && (required || multiline))
+    .filter(({ path, value }) => value.trim() !== '' && isBlank(valueAt(edited, path)))
+    .map(({ path }) => path);
+  return [
+    ...emptied.map((path) => `You have emptied ${labelOf(path, edited)}.`),
+    ...inspect(edited).filter((finding) => !known.has(finding)),
+  ];
 }

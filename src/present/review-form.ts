@@ -1,5 +1,5 @@
 import { isOwnRequest } from '../gate/campaign/waiting-for.ts';
-import { fields, type Field } from '../gate/content/feedback/fields.ts';
+import { fields, type Field, type FieldValues } from '../gate/content/feedback/fields.ts';
 import type { Severity } from '../gate/gate.ts';
 import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
@@ -62,11 +62,23 @@ const SETTLEMENTS: Choice[] = [
 ];
 const IF_APPROVED: Choice = { value: 'if-approved', label: 'Settled if I approve' };
 
-const HINTS = { list: 'One a line.', number: 'A number.', boolean: 'true or false.', text: undefined };
+const HINTS: Partial<Record<Field['kind'], string>> = {
+  list: 'One a line.',
+  number: 'A number.',
+  boolean: 'true or false.',
+};
 const WORDING_HINT = 'Only the words change. Formatting and link targets stay as they are.';
 
-/** @param maxLength The most that one of the channel's inputs holds. Longer text takes several. */
-export function reviewForm(view: ReviewView, person: Person, maxLength = Infinity): ReviewForm {
+/**
+ * @param maxLength The most that one of the channel's inputs holds. Longer text takes several.
+ * @param values What has been entered so far. Its toggles add and remove fields.
+ */
+export function reviewForm(
+  view: ReviewView,
+  person: Person,
+  maxLength = Infinity,
+  values?: FieldValues,
+): ReviewForm {
   const open = view.comments.filter((comment) => comment.open);
   const objections = commentNotes(view, true).map((note, index) => {
     const { id, author, round } = open[index]!;
@@ -74,7 +86,7 @@ export function reviewForm(view: ReviewView, person: Person, maxLength = Infinit
     return { note: { ...note, id }, choices: ownEarlier ? [IF_APPROVED, ...SETTLEMENTS] : SETTLEMENTS };
   });
   return {
-    fields: editableFields(view, maxLength),
+    fields: editableFields(view, maxLength, values),
     objections,
     severities: SEVERITY_CHOICES,
     decisions: DECISIONS.filter(({ value }) => value !== 'approve' || !isOwnRequest(view, person)),
@@ -82,8 +94,12 @@ export function reviewForm(view: ReviewView, person: Person, maxLength = Infinit
   };
 }
 
-export function editableFields({ content, locked }: ReviewView, maxLength = Infinity): FormField[] {
-  return fields(content, { locked, maxLength })
+export function editableFields(
+  { content, locked, schema }: ReviewView,
+  maxLength = Infinity,
+  values?: FieldValues,
+): FormField[] {
+  return fields(content, { locked, maxLength, schema }, values)
     .filter((field) => !field.locked)
     .map((field) => ({ ...field, hint: field.html ? WORDING_HINT : HINTS[field.kind] }));
 }

@@ -38,12 +38,18 @@ export interface Note {
 }
 
 /** One value of the draft. */
-export interface DraftField extends Pick<Field, 'kind' | 'multiline' | 'locked'> {
+export interface DraftField extends Pick<
+  Field,
+  'name' | 'groups' | 'kind' | 'multiline' | 'locked' | 'help' | 'format'
+> {
   /** The id of its input in the form, if it has one. */
   id: string;
   /** A JSON Pointer. It is empty when the draft is a string. */
   path: string;
+  /** The names of its groups, its own name, and its `note`. With `text` it identifies the value exactly. */
   label: string;
+  /** What `text` alone would leave in doubt, such as that "500" is text. */
+  note?: string | undefined;
   /** For an HTML body, its words and link targets. A list has one item a line. */
   text: string;
 

@@ -179,7 +179,7 @@ test('an edit of HTML is shown in words, unless it also changed the markup', asy
 test("in plain text, no line of the agent's can pass for the gate's own", async () => {
   const { view } = await viewOf({ 'a\n== Checks ==': 'b\n== Checks ==\n\u001b[2J' });
   expect(reviewAsText(view)).not.toMatch(/^== Checks ==\n(?!\* )|\u001b/m);
-  expect(reviewAsText(view)).toContain('a↵== Checks ==:\n| b\n| == Checks ==\n| ⟦U+001B⟧[2J');
+  expect(reviewAsText(view)).toContain('"a\\n== Checks ==":\n| b\n| == Checks ==\n| ⟦U+001B⟧[2J');
 });
 
 test('an outsider does not learn who else is asked', async () => {

@@ -7,10 +7,15 @@ import { shorten, table, utc } from '../table.ts';
 
 const brief = (value: unknown): string => shorten(JSON.stringify(value), 60);
 
-function detailOf({ type, data }: AuditEntry): string {
+function detailOf({ type, data }: AuditEntry, content: unknown): string {
   if (type === 'edited') {
     const edits = data['edits'] as unknown as Edit[];
-    return edits.map(({ path, was, now }) => `${labelOf(path)}: ${brief(was)} → ${brief(now)}`).join('; ');
+    return edits
+      .map(
+        ({ path, was, now }) =>
+          `${content === undefined ? path : labelOf(path, content)}: ${brief(was)} → ${brief(now)}`,
+      )
+      .join('; ');
   }
   return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause']
     .map((name) => data[name])
@@ -36,14 +41,16 @@ export function describeHistory(review: Review, events: AuditEntry[]): string[] 
 
   const content = (result ? leaves(result.content) : []).flatMap(({ path, value }) => {
     const text = typeof value === 'string' ? value : JSON.stringify(value);
-    return `${path && `${labelOf(path)}: `}${text}`.split(/\r?\n/).map((line) => `  │ ${line}`);
+    return `${path && `${labelOf(path, result?.content)}: `}${text}`
+      .split(/\r?\n/)
+      .map((line) => `  │ ${line}`);
   });
   const history = events.map((event) => [
     utc(event.at),
     event.type,
     `${shorten(event.actor.name, 30)}${event.actor.unverified ? ' (unverified)' : ''}`,
     event.channel,
-    detailOf(event),
+    detailOf(event, result?.content),
   ]);
   return [
     ...table(facts),

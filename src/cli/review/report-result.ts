@@ -33,7 +33,7 @@ function describeResult(result: Result<unknown>): string[] {
   const brief = (value: unknown): string => JSON.stringify(value).replace(/^(.{70}).{5,}$/su, '$1…');
   return [
     `${outcome}${names && ` by ${names}`}${edited}${reason ? `: ${reason}` : '.'}`,
-    ...edits.map(({ path, was, now }) => `  ${labelOf(path)}: ${brief(was)} → ${brief(now)}`),
+    ...edits.map(({ path, was, now }) => `  ${labelOf(path, result.content)}: ${brief(was)} → ${brief(now)}`),
     ...comments.map(
       ({ severity, by, text, anchor }) =>
         `  ${severity} from ${by}${anchor?.quote ? ` on ${brief(anchor.quote)}` : ''}: ${text}`,

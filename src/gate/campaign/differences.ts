@@ -24,6 +24,7 @@ export interface ComparedField {
 type Words = { word: string; text: string }[];
 
 interface Sample {
+  content: Json;
   fields: Map<string, { text: string; words: Words }>;
   vocabulary: Set<string>;
 }
@@ -46,6 +47,7 @@ function sampleOf(content: Json): Sample | undefined {
     fields.set(path, { text, words });
   }
   return {
+    content,
     fields,
     vocabulary: new Set([...fields.values()].flatMap(({ words }) => words.map(({ word }) => word))),
   };
@@ -108,7 +110,7 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
   if (peers.length < 2) return undefined;
   return [...own.fields].map(([path, field]) => ({
     path,
-    label: labelOf(path),
+    label: labelOf(path, own.content),
     runs: runsOf(templateOf(peers.map(({ fields }) => fields.get(path)?.words ?? [])), field),
   }));
 }

@@ -63,12 +63,14 @@ export async function* reviewsMatching(
   }
 }
 
+const UNDO = { set: 'set', add: 'remove', remove: 'add' } as const;
+
 /** The draft as the agent wrote it and as reviewers left it. `undefined` when nobody edited it. */
 function pairOf({ result }: Review): { before: Json; after: Json } | undefined {
   if (!result?.feedback) return undefined;
   const shifts = new Map<string, number>();
   const undo = result.feedback.edits.map((edit): Edit => {
-    if (edit.op === 'set') return { ...edit, was: edit.now, now: edit.was };
+    if (edit.op !== 'splice') return { ...edit, op: UNDO[edit.op], was: edit.now, now: edit.was };
     const shift = shifts.get(edit.path) ?? 0;
     shifts.set(edit.path, shift + edit.now.length - edit.was.length);
     return { ...edit, at: edit.at + shift, was: edit.now, now: edit.was };

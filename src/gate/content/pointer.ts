@@ -41,10 +41,33 @@ export function replaceAt<T>(root: T, path: string, value: unknown): T {
   return replace(root, segments(path)) as T;
 }
 
-/** A path as people read it: `/items/0/name` is `items › 1 › name`. */
-export function labelOf(path: string): string {
-  if (path === '') return 'Text';
-  return segments(path)
-    .map((key) => (/^(0|[1-9]\d{0,3})$/.test(key) ? `${Number(key) + 1}` : key.trim() || '(unnamed)'))
-    .join(' › ');
+/** The path of the object or list that holds a value, and the value's key there. */
+export function splitPath(path: string): [parent: string, key: string] {
+  return [path.slice(0, path.lastIndexOf('/')), segments(path).at(-1) ?? ''];
+}
+
+/** Keys that would pass for another key, for two, or for a key with a note. */
+const MISREADABLE = /^$|^[\s"]|[\s)]$|\s\s|[^\S ]|[›⟦↵]|html\S* (?:source|wording)$/i;
+
+/** Text in JSON's quotes. `⟦` is escaped too, since it opens the spelling of a hidden character. */
+export const quoted = (text: string): string => JSON.stringify(text).replaceAll('⟦', String.raw`\u27e6`);
+
+/** A key as people read it. A list counts from 1, and a key that could be misread is in quotes. */
+export function nameOf(key: string, parent: unknown): string {
+  if (Array.isArray(parent) && /^\d+$/.test(key)) return String(Number(key) + 1);
+  const passesForIndex = /^\d+$/.test(key) && valueAt(parent, '/1') !== undefined;
+  return passesForIndex || key === 'Text' || MISREADABLE.test(key) ? quoted(key) : key;
+}
+
+export const joinNames = (names: string[]): string => (names.length === 0 ? 'Text' : names.join(' › '));
+
+/** A path in `content` as people read it: `/items/0/name` is `items › 1 › name`. */
+export function labelOf(path: string, content: unknown): string {
+  let parent = content;
+  const names = segments(path).map((key) => {
+    const name = nameOf(key, parent);
+    parent = valueAt(parent, childPath('', key));
+    return name;
+  });
+  return joinNames(names);
 }

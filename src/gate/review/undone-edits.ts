@@ -21,9 +21,9 @@ export function comparedRound({ lastRound, round }: ReviewState): AnsweredRound 
 export function undoneEdits({ round, content: left, editLog }: AnsweredRound, content: Json): Finding[] {
   const quoted = (value: Json): string =>
     `"${oneLine(typeof value === 'string' ? value : JSON.stringify(value), 120)}"`;
-  function describe({ was, now }: Edit): string {
-    if (now === '') return `took out ${quoted(was)}, and it is back`;
-    if (was === '') return `added ${quoted(now)}, and it is gone`;
+  function describe({ op, was, now }: Edit): string {
+    if (now === '' || op === 'remove') return `took out ${quoted(was)}, and it is back`;
+    if (was === '' || op === 'add') return `added ${quoted(now)}, and it is gone`;
     return `changed ${quoted(was)} to ${quoted(now)}, and it says ${quoted(was)} again`;
   }
   return editLog
@@ -47,7 +47,10 @@ function undoneIn(left: Json, content: Json): (edit: Edit) => boolean {
   }
   return (edit) => {
     const [before, after] = [valueAt(left, edit.path), valueAt(content, edit.path)];
-    if (edit.op === 'set') return sameJson(after, edit.was) && !sameJson(before, edit.was);
+    if (edit.op !== 'splice') {
+      const was = edit.op === 'add' ? undefined : edit.was;
+      return sameJson(after, was) && !sameJson(before, was);
+    }
     if (typeof before !== 'string' || typeof after !== 'string') return false;
     const gain = (words: string): number =>
       spell(after).split(spell(words)).length - spell(before).split(spell(words)).length;

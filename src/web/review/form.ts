@@ -112,5 +112,5 @@ export function fieldValues(view: ReviewView, typed: Map<string, string>): Recor
 }
 
 export function editedContent(view: ReviewView, typed: Map<string, string>): FormReading {
-  return readFields(view.content, fieldValues(view, typed), { locked: view.locked });
+  return readFields(view.content, fieldValues(view, typed), view);
 }

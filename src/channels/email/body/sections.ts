@@ -7,11 +7,6 @@ import type { Block } from './blocks.ts';
 export const headed = (heading: string, blocks: Block[]): Block[] =>
   blocks.length === 0 ? [] : [{ kind: 'heading', text: heading }, ...blocks];
 
-const capitalised = (label: string): string =>
-  label
-    .replace(/^html\b/i, 'HTML')
-    .replace(/^[a-z]+$/, (word) => word.replace(/./, (first) => first.toUpperCase()));
-
 export const timeIn = (timeZone: string, time: number): string =>
   new Intl.DateTimeFormat('en-GB', {
     weekday: 'long',
@@ -60,7 +55,7 @@ export function sectionBlocks(section: Section, { timeZone, attached }: MailCont
         section.title,
         section.changes.map(({ label, runs }) => ({
           kind: 'change',
-          label: capitalised(onOneLine(label)),
+          label: onOneLine(label),
           runs: abridgeRuns(runs, 80),
         })),
       );
@@ -69,7 +64,7 @@ export function sectionBlocks(section: Section, { timeZone, attached }: MailCont
 
 export function draftBlock(draft: DraftField[]): Extract<Block, { kind: 'fields' }> {
   const fields = withHtmlSources(draft).map(({ path, label, text }) => ({
-    label: path && capitalised(label),
+    label: path && label,
     value: text || '(empty)',
   }));
   return { kind: 'fields', fields };

@@ -23,7 +23,8 @@ const FIELD = 'field:';
 const UNSAVED = 'unsaved';
 const KEEP_ALL = 'keep';
 
-const fieldsOf = (view: ReviewView): FormField[] => editableFields(view, FIELD_LENGTH);
+const fieldsOf = (view: ReviewView): FormField[] =>
+  editableFields(view, FIELD_LENGTH).filter(({ kind }) => kind !== 'toggle');
 
 /** Slack keeps what an input holds for as long as its id stays, so the id changes exactly when the text does. */
 export const blockIdOf = ({ path, label, value }: Field): string =>

@@ -2,7 +2,7 @@ import { FeedbackConflictError, FeedbackStaleError, InvalidRequestError } from '
 import { ATTACHMENTS_PATH, hasAttachments } from '../attachments.ts';
 import { copyJson, freezeContent } from '../content.ts';
 import { hashJson, isPlainObject, sameJson, type Json } from '../json.ts';
-import { isWithin, POINTER, replaceAt, valueAt } from '../pointer.ts';
+import { isWithin, POINTER, replaceAt, splitPath, valueAt } from '../pointer.ts';
 
 /** Replaces `was` with `now` in a string. `at` counts UTF-16 units in the original. */
 export interface Splice {
@@ -13,7 +13,8 @@ export interface Splice {
   now: string;
 }
 
-export type Edit = Splice | { op: 'set'; path: string; was: Json; now: Json };
+/** `add` and `remove` come only from a review with a `schema`. The side on which the property is absent is `null`. */
+export type Edit = Splice | { op: 'set' | 'add' | 'remove'; path: string; was: Json; now: Json };
 
 /** A reviewer's changes, as data. `base` is the SHA-256 of the RFC 8785 form of the content that they change. */
 export interface Feedback {
@@ -54,14 +55,14 @@ function readEdits(feedback: unknown): Edit[] {
     const { op, path, at, was, now } = isPlainObject(edit) ? edit : ({} as Record<string, unknown>);
     const name = `feedback/edits/${index}`;
     if (typeof path === 'string' && POINTER.test(path)) {
-      if (op === 'set')
+      if (op === 'set' || (path !== '' && (op === 'add' || op === 'remove')))
         return { op, path, was: copyJson(was, `${name}/was`), now: copyJson(now, `${name}/now`) };
       if (op === 'splice' && Number.isInteger(at) && typeof was === 'string' && typeof now === 'string') {
         return { op, path, at: at as number, was, now };
       }
     }
     throw new InvalidRequestError(
-      `${name} must be a splice {op, path, at, was, now} or a set {op, path, was, now}.`,
+      `${name} must be a splice {op, path, at, was, now} or a set, add or remove {op, path, was, now}.`,
     );
   });
 }
@@ -83,13 +84,20 @@ export function applyEdits<T>(content: T, edits: readonly Edit[]): T {
   let result = content;
   for (const [path, group] of byPath) {
     const original = valueAt(content, path);
-    const set = group.find((edit) => edit.op === 'set');
-    if (original === undefined) throw conflict(path, 'there is no such field');
+    const set = group.find((edit) => edit.op !== 'splice');
+    const [parent, key] = splitPath(path);
+    const movesKey = set !== undefined && set.op !== 'set';
+    if (movesKey && !isPlainObject(valueAt(content, parent))) throw conflict(path, 'it is not in an object');
+    if (original === undefined && set?.op !== 'add') throw conflict(path, 'there is no such field');
     if (set && edits.some((other) => other !== set && isWithin(other.path, path))) {
       throw conflict(path, 'it overlaps another edit');
     }
-    if (set && !sameJson(original, set.was)) throw conflict(path, 'the field holds another value');
-    result = replaceAt(result, path, set ? set.now : splice(original, group as Splice[], path));
+    if (set && !sameJson(original, set.op === 'add' ? undefined : set.was))
+      throw conflict(path, 'the field holds another value');
+    if (set?.op === 'remove') {
+      const { [key]: _removed, ...rest } = valueAt(result, parent) as Record<string, unknown>;
+      result = replaceAt(result, parent, rest);
+    } else result = replaceAt(result, path, set ? set.now : splice(original, group as Splice[], path));
   }
   return result;
 }

@@ -1,7 +1,8 @@
-import { isPlainObject, sameJson, type Json } from '../json.ts';
-import { childPath, labelOf, valueAt } from '../pointer.ts';
+import { diffArrays } from 'diff';
+import { sameJson, type Json } from '../json.ts';
+import { childPath, joinNames, nameOf, valueAt } from '../pointer.ts';
 import type { Splice } from './apply.ts';
-import { deriveSplices } from './derive.ts';
+import { deriveSplices, isComparable, MAX_DIFF_STEPS } from './derive.ts';
 
 export interface Run {
   kind: 'same' | 'removed' | 'added';
@@ -20,23 +21,41 @@ export function displayValue(value: Json): string {
 }
 
 export function describeChanges(before: Json | undefined, after: Json | undefined, path = ''): FieldChange[] {
-  if (sameJson(before, after)) return [];
-  // Unlike a reviewer's edit, a next round may add or drop keys.
-  const sameShape =
-    Array.isArray(before) && Array.isArray(after)
-      ? before.length === after.length
-      : isPlainObject(before) && isPlainObject(after);
-  if (sameShape) {
-    const keys = new Set([...Object.keys(after as object), ...Object.keys(before as object)]);
-    return [...keys].flatMap((key) => {
+  function compare(was: Json | undefined, now: Json | undefined, at: string, names: string[]): FieldChange[] {
+    if (sameJson(was, now)) return [];
+    if (!isComparable(was, now)) return [{ path: at, label: joinNames(names), runs: runsBetween(was, now) }];
+    return [...new Set([...Object.keys(now as object), ...Object.keys(was as object)])].flatMap((key) => {
       const child = childPath('', key);
-      return describeChanges(valueAt(before, child) as Json, valueAt(after, child) as Json, path + child);
+      const [old, edited] = [valueAt(was, child), valueAt(now, child)] as (Json | undefined)[];
+      return compare(old, edited, at + child, [...names, nameOf(key, now)]);
     });
   }
-  const [was = '', now = ''] = [before, after].map((side) => (side === undefined ? '' : displayValue(side)));
-  const splices =
-    typeof before === 'string' && typeof after === 'string' ? deriveSplices(was, now) : [{ at: 0, was, now }];
-  return [{ path, label: labelOf(path), runs: runsOf(was, splices) }];
+  return compare(before, after, path, []);
+}
+
+function runsBetween(before: Json | undefined, after: Json | undefined): Run[] {
+  if (typeof before === 'string' && typeof after === 'string')
+    return runsOf(before, deriveSplices(before, after));
+  const items = Array.isArray(before) && Array.isArray(after) && itemRuns(before, after);
+  if (items) return items;
+  // In JSON, so that 500 and "500" differ, and an empty text that comes or goes can be seen.
+  const spell = (side: Json | undefined, other: Json | undefined): string =>
+    side === undefined ? '' : other === undefined && side !== '' ? displayValue(side) : JSON.stringify(side);
+  const was = spell(before, after);
+  return runsOf(was, [{ at: 0, was, now: spell(after, before) }]);
+}
+
+/** A list that gains or loses items, one item a line. */
+function itemRuns(before: Json[], after: Json[]): Run[] | undefined {
+  const allLines = [...before, ...after].every((item) => typeof item === 'string' && /^.+$/.test(item));
+  const lines = (items: Json[]): string[] =>
+    items.map((item) => `${allLines ? displayValue(item) : JSON.stringify(item)}\n`);
+  return diffArrays(lines(before), lines(after), { maxEditLength: MAX_DIFF_STEPS })?.map(
+    ({ added, removed, value }) => ({
+      kind: added ? 'added' : removed ? 'removed' : 'same',
+      text: value.join(''),
+    }),
+  );
 }
 
 function runsOf(text: string, splices: Pick<Splice, 'at' | 'was' | 'now'>[]): Run[] {

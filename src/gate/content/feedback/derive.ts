@@ -4,30 +4,31 @@ import { childPath } from '../pointer.ts';
 import type { Edit, Splice } from './apply.ts';
 
 /** Bounds the work on unrelated texts. Unlike a time limit, it gives the same answer on a busy machine. */
-const MAX_DIFF_STEPS = 400;
+export const MAX_DIFF_STEPS = 400;
 const WORDS = /[\p{L}\p{N}\p{M}_]+|\r\n|[^]/gu;
 const LINES = /[^\n]*\n|[^\n]+/g;
 
 /** A text in the pieces that edits are made of: words, and single other characters. */
 export const wordsOf = (text: string): string[] => text.match(WORDS) ?? [];
 
-/** The edits that turn `before` into `after`. A list that changes length, or an object its keys, is set whole. */
+/** The edits that turn `before` into `after`. A list that changes length is set whole. */
 export function deriveEdits(before: Json, after: Json, path = ''): Edit[] {
   if (typeof before === 'string' && typeof after === 'string') return deriveSplices(before, after, path);
-  if (!sameKeys(before, after))
+  if (!isComparable(before, after))
     return sameJson(before, after) ? [] : [{ op: 'set', path, was: before, now: after }];
-  const now = after as Record<string, Json>;
-  return Object.entries(before as Record<string, Json>).flatMap(([key, value]) =>
-    deriveEdits(value, now[key] as Json, childPath(path, key)),
-  );
+  const [old, edited] = [before, after].map(
+    (side) => new Map(Object.entries(side as Record<string, Json>)),
+  ) as [Map<string, Json>, Map<string, Json>];
+  return [...new Set([...old.keys(), ...edited.keys()])].flatMap((key): Edit[] => {
+    const [was, now, own] = [old.get(key), edited.get(key), childPath(path, key)];
+    if (was !== undefined && now !== undefined) return deriveEdits(was, now, own);
+    return [{ op: was === undefined ? 'add' : 'remove', path: own, was: was ?? null, now: now ?? null }];
+  });
 }
 
-function sameKeys(a: Json, b: Json): boolean {
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length;
-  if (!isPlainObject(a) || !isPlainObject(b)) return false;
-  return (
-    Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => Object.hasOwn(b, key))
-  );
+/** Whether two values can be compared key by key. */
+export function isComparable(a: unknown, b: unknown): boolean {
+  return Array.isArray(a) && Array.isArray(b) ? a.length === b.length : isPlainObject(a) && isPlainObject(b);
 }
 
 /** By word; failing that by line; failing that, one splice for the whole text. */

@@ -39,7 +39,7 @@ export function mismatchWarning(original: Json, edited: Json): string | undefine
     const twins = bodies.filter(({ path }) => isTextPath(path) && sameBody(path, html.path));
     const left = isEdited(html) ? leftBehind(html.before, html.after) : [];
     const warnings = [
-      ...twins.flatMap((text) => compare(text, html, (path) => quote(labelOf(path))) ?? []),
+      ...twins.flatMap((text) => compare(text, html, (path) => quote(labelOf(path, edited))) ?? []),
       ...(left.length > 0
         ? [
             `${some(left.map(({ word }) => quote(word)))} changed in the body, but not in ${some(left.map(({ place }) => place))}. Some recipients read that too.`,

@@ -1,0 +1,93 @@
+import { sha256, type Json } from '../json.ts';
+import { joinNames } from '../pointer.ts';
+import type { Shape } from '../schema/shape.ts';
+import type { Field, FieldOptions, FieldValues, Group } from './field.ts';
+import { asReturned } from './typed-text.ts';
+
+/** A place in the content: one that holds a value, or one that could. */
+export interface Place {
+  path: string;
+  /** Its path once the items before it have been removed or added. */
+  finalPath: string;
+  /** Names it for ids, whatever happens around it. */
+  key: string;
+  name: string;
+  groups: Group[];
+  value: Json | undefined;
+  shape: Shape;
+  /** Its object or list cannot do without it. */
+  needed: boolean;
+  locked: boolean;
+  /** It lies in something that the person has removed, so it has no input. */
+  removed: boolean;
+}
+
+/** A form as it is being drawn and read. */
+export interface Form extends Required<FieldOptions> {
+  values: FieldValues;
+  fields: Field[];
+  problems: Record<string, string>;
+  /** By the `finalPath` of a value, its first input. */
+  inputs: Map<string, Field>;
+  /** How many fields the content's own values have had, and how many its absent properties. */
+  counts: { present: number; absent: number };
+}
+
+export const labelAt = ({ path, groups, name }: Place): string =>
+  joinNames(path === '' ? [] : [...groups.map((group) => group.name), name]);
+
+export const idAt = (prefix: 'n' | 't', { key }: Place, role: string): string =>
+  prefix + sha256(`${role} ${key}`).slice(0, 12);
+
+/**
+ * Adds an input for a place, and gives what was typed there if that differs from `value`.
+ * @param role Tells apart the inputs of one place, where they are not numbered.
+ */
+export function addInput(
+  form: Form,
+  place: Place,
+  given: Pick<Field, 'kind' | 'value'> & Partial<Field>,
+  role = '',
+): { id: string; typed: string | undefined } {
+  const { path, name, groups, shape, locked } = place;
+  const absent = place.value === undefined || role !== '' || undefined;
+  const id = absent ? idAt('n', place, role) : `f${form.counts.present++}`;
+  const field: Field = {
+    id,
+    path,
+    label: labelAt(place),
+    name,
+    groups,
+    multiline: false,
+    locked,
+    required: false,
+    help: shape.help,
+    format: shape.format,
+    absent,
+    ...given,
+  };
+  if (place.removed) return { id, typed: undefined };
+  form.fields.push(field);
+  if (!field.locked && !form.inputs.has(place.finalPath)) form.inputs.set(place.finalPath, field);
+  const returned = field.locked ? undefined : form.values[id];
+  const typed = returned == null ? undefined : asReturned(returned.toWellFormed());
+  return { id, typed: typed === asReturned(field.value) ? undefined : typed };
+}
+
+export const isOn = (form: Form, id: string): boolean => form.values[id] === 'true';
+
+/** Adds a toggle, and gives whether it is on. */
+export function addToggle(
+  form: Form,
+  place: Place,
+  toggle: { id: string; role: NonNullable<Field['role']>; off: string; on: string },
+): boolean {
+  const { id, role } = toggle;
+  const on = isOn(form, id) && !place.removed;
+  const label = on ? toggle.on : toggle.off;
+  const { path, name, groups } = place;
+  const look = { kind: 'toggle', multiline: false, locked: false, required: false, absent: true } as const;
+  if (!place.removed)
+    form.fields.push({ id, path, label, name, groups, role, value: on ? 'true' : '', ...look });
+  return on;
+}

@@ -1,0 +1,38 @@
+import type { Json } from '../json.ts';
+import type { ValueType } from '../schema/shape.ts';
+import { applyEdits } from './apply.ts';
+import { deriveSplices } from './derive.ts';
+
+/** Applies the changes that a form makes even to untouched text. */
+export const asReturned = (text: string): string =>
+  text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim();
+
+export const ADVICE = { number: 'Enter a number.', boolean: 'Enter true or false.' };
+
+/** Typed text as a value of this type, or `undefined` if it is none. A number that would be rounded is none. */
+export function parseScalar(type: ValueType | undefined, typed: string): Json | undefined {
+  if (type === 'boolean') return /^(true|false)$/i.test(typed) ? typed.toLowerCase() === 'true' : undefined;
+  if (type !== 'number') return typed;
+  const number = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(typed) ? Number(typed) : NaN;
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
+}
+
+/** Applies the typed changes to the original, keeping its outer white space and its line ends. */
+export function retype(original: string, typed: string): string {
+  if (typed === '') return '';
+  const shown = asReturned(original);
+  const lead = original.length - original.trimStart().length;
+  const body = original.trim();
+  const lineEnd = original.includes('\r\n') && !/(?<!\r)\n/.test(original) ? '\r\n' : '\n';
+
+  // Where each unit of the shown text starts in the original, in which a CRLF takes two.
+  const offsets = [
+    ...Array.from(body.matchAll(/\r\n|[^]/g), (unit) => lead + unit.index),
+    lead + body.length,
+  ];
+  const splices = deriveSplices(shown, typed).map((splice) => {
+    const [at = 0, end = 0] = [offsets[splice.at], offsets[splice.at + splice.was.length]];
+    return { ...splice, at, was: original.slice(at, end), now: splice.now.replaceAll('\n', lineEnd) };
+  });
+  return applyEdits(original, splices);
+}

@@ -1,0 +1,198 @@
+import { ATTACHMENTS_PATH } from '../attachments.ts';
+import { isPlainObject, type Json } from '../json.ts';
+import { childPath, isWithin, nameOf, valueAt } from '../pointer.ts';
+import { shapeOf, typeOf, type Shape } from '../schema/shape.ts';
+import { displayValue } from './changes.ts';
+import type { FieldOptions, FieldValues } from './field.ts';
+import { addInput, addToggle, idAt, isOn, labelAt, type Form, type Place } from './form.ts';
+import { jsonInput } from './json-input.ts';
+import { fitsInLines, hasMenu, linesInput, mayBeUnset, scalarInput, unsetValue } from './value-inputs.ts';
+
+const MAX_NEW_ITEMS = 50;
+/** Keeps a long list of sparse objects from becoming thousands of empty inputs. The rest can be added as JSON. */
+const MAX_ABSENT = 150;
+const MAX_DEPTH = 32;
+
+/** Draws the form for a content and reads `values` from it in one walk, so that the two cannot disagree. */
+export function walkForm(
+  content: Json,
+  { locked = [], maxLength = Infinity, schema }: FieldOptions,
+  values: FieldValues,
+): Form & { content: Json } {
+  const counts = { present: 0, absent: 0 };
+  const form: Form = {
+    locked,
+    maxLength,
+    schema,
+    values,
+    counts,
+    fields: [],
+    problems: {},
+    inputs: new Map(),
+  };
+  const root: Place = {
+    path: '',
+    finalPath: '',
+    key: '',
+    name: 'Text',
+    groups: [],
+    value: content,
+    shape: shapeOf(schema, content),
+    needed: true,
+    locked: locked.includes(''),
+    removed: false,
+  };
+  const edited = walk(form, root) ?? content;
+  const offersJson = schema !== undefined && typeof content === 'object' && !root.locked;
+  return { ...form, content: offersJson ? jsonInput(form, root, edited) : edited };
+}
+
+/** Adds the inputs of a place, and gives its value as edited. What nobody touched is the very same value. */
+function walk(form: Form, place: Place): Json | undefined {
+  const { value, shape, needed } = place;
+  const only = shape.choices?.length === 1 && needed && !shape.nullable ? shape.choices[0] : undefined;
+  if (only && value === undefined) return only.value;
+  // Without a schema, `null` has no type to fill in.
+  if (value === null && (form.schema === undefined || place.locked)) return shown(form, place);
+  if (value === undefined && shape.nullable && shape.type === undefined && !shape.choices && needed)
+    return null;
+  if (hasMenu(shape) && typeOf(value) !== 'array' && typeOf(value) !== 'object')
+    return scalarInput(form, place);
+  if (shape.type === 'array') return walkList(form, place);
+  return shape.type === 'object' ? walkObject(form, place) : scalarInput(form, place);
+}
+
+function shown(form: Form, place: Place): Json | undefined {
+  addInput(form, place, { kind: 'text', value: displayValue(place.value ?? null), locked: true });
+  return place.value;
+}
+
+const holdsLock = ({ locked }: Form, { path }: Place): boolean =>
+  locked.some((lock) => lock !== path && isWithin(lock, path));
+
+function childOf(form: Form, parent: Place, key: string, shape: Shape, more: Partial<Place>): Place {
+  const { path, name, groups, value } = parent;
+  const list = parent.shape.type === 'array';
+  const own = childPath(path, key);
+  const keyName = nameOf(key, list ? [] : value);
+  return {
+    path: own,
+    finalPath: childPath(parent.finalPath, key),
+    key: childPath(parent.key, key),
+    name: list ? keyName : titled(keyName, shape.title, parent.shape),
+    groups: path === '' ? [] : [...groups, { path, name, list }],
+    value: valueAt(value, childPath('', key)) as Json | undefined,
+    shape,
+    needed: true,
+    locked: parent.locked || form.locked.includes(own),
+    removed: parent.removed,
+    ...more,
+  };
+}
+
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+
+/** A title is the agent's own word, so the key stands beside it unless they plainly say the same. */
+function titled(key: string, title: string | undefined, { keys }: Shape): string {
+  if (title === undefined) return key;
+  const name = nameOf(title.replace(/\s+/g, ' ').trim().slice(0, 80).toWellFormed(), undefined);
+  const twins = keys.filter((other) => lettersOf(other) === lettersOf(key));
+  return lettersOf(name) === lettersOf(key) && twins.length === 1 ? name : `${name} (${key})`;
+}
+
+/** For an object or list that the content can do without: adds its toggle, and gives whether it is to be there. */
+function isWanted(form: Form, place: Place): boolean {
+  const { value, locked } = place;
+  const label = labelAt(place);
+  const optional = place.path !== '' && mayBeUnset(form, place);
+  if (!optional || locked || holdsLock(form, place)) return true;
+  const id = idAt('t', place, 'there');
+  return value == null
+    ? addToggle(form, place, { id, role: 'add', off: `Add ${label}`, on: `Remove ${label}` })
+    : !addToggle(form, place, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
+}
+
+/** Walks an object or list that may be absent, added or removed. */
+function walkOptional(form: Form, place: Place, walkInside: (place: Place) => Json): Json | undefined {
+  const { value } = place;
+  if (value === null) shown(form, place);
+  if (isWanted(form, place)) return walkInside(place);
+  // What is removed is still walked, so that the ids after it stay.
+  if (value != null) walkInside({ ...place, removed: true });
+  return unsetValue(place);
+}
+
+function walkObject(form: Form, outer: Place): Json | undefined {
+  return walkOptional(form, outer, (place) => {
+    const { shape, value } = place;
+    const held = isPlainObject(value) ? (value as Record<string, Json>) : {};
+    const isNew = value == null;
+    const offers = (key: string): boolean =>
+      !place.locked &&
+      place.groups.length < MAX_DEPTH &&
+      childPath(place.path, key) !== ATTACHMENTS_PATH &&
+      (isNew || form.counts.absent++ < MAX_ABSENT);
+    const keys = [...new Set([...shape.keys, ...Object.keys(held)])].filter(
+      (key) => Object.hasOwn(held, key) || offers(key),
+    );
+    if (!isNew && Object.keys(held).length === 0) shown(form, place);
+
+    const edited = new Map(Object.entries(held));
+    for (const key of keys) {
+      const needed = shape.required.includes(key);
+      const child = walk(form, childOf(form, place, key, shape.child(key, edited.get(key)), { needed }));
+      if (child === undefined) edited.delete(key);
+      else edited.set(key, child);
+    }
+    const same = !isNew && keys.every((key) => edited.get(key) === valueAt(held, childPath('', key)));
+    return same ? held : Object.fromEntries(edited);
+  });
+}
+
+function walkList(form: Form, outer: Place): Json | undefined {
+  const items = Array.isArray(outer.value) ? outer.value : [];
+  const next = outer.shape.child(String(items.length), undefined);
+  const fixed = outer.locked || holdsLock(form, outer);
+  if (outer.path !== '' && !holdsLock(form, outer) && fitsInLines(form, items, next))
+    return linesInput(form, outer, next);
+
+  return walkOptional(form, outer, (place) => {
+    const { shape } = place;
+    const edited: Json[] = [];
+    if (items === place.value && items.length === 0) shown(form, place);
+
+    for (const [index, item] of items.entries()) {
+      const finalPath = childPath(place.finalPath, edited.length);
+      const child = childOf(form, place, String(index), shape.child(String(index), item), { finalPath });
+      const [id, label] = [idAt('t', child, 'remove'), labelAt(child)];
+      const removed = !fixed && isOn(form, id);
+      const value = walk(form, { ...child, removed: child.removed || removed });
+      if (!fixed) addToggle(form, child, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
+      if (!removed) edited.push(value ?? null);
+    }
+    if (!fixed) edited.push(...newItems(form, place, items.length, edited.length));
+    const same = edited.length === items.length && edited.every((item, index) => item === items[index]);
+    return same && items === place.value ? items : edited;
+  });
+}
+
+/** The items that the person has added, each in a numbered slot that keeps its inputs' ids, and a toggle for one more. */
+function newItems(form: Form, list: Place, before: number, kept: number): Json[] {
+  const prefix = idAt('t', list, 'add');
+  const slots = Array.from({ length: MAX_NEW_ITEMS }, (_none, slot) => `${prefix}_${slot}`);
+  const items = slots
+    .filter((id) => isOn(form, id) && !list.removed)
+    .map((id, index) => {
+      const shape = list.shape.child(String(kept + index), undefined);
+      const place = { key: id, finalPath: childPath(list.finalPath, kept + index) };
+      const child = childOf(form, list, String(before + index), shape, place);
+      const value = walk(form, child) ?? null;
+      addToggle(form, child, { id, role: 'add', off: '', on: `Remove ${labelAt(child)}` });
+      return value;
+    });
+  const id = slots[slots.findLastIndex((one) => isOn(form, one)) + 1];
+  const off = list.path === '' ? 'Add an item' : `Add to ${labelAt(list)}`;
+  if (id && kept + items.length < (list.shape.maxItems ?? Infinity))
+    addToggle(form, list, { id, role: 'add', off, on: '' });
+  return items;
+}
