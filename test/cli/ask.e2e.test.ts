@@ -66,6 +66,7 @@ test.each([
   [['--level', 'some'], 'Hi', 'none, external, all'],
   [['missing.md'], '', 'no such file'],
   [[], '{"to": "sam', 'cannot be read as JSON'],
+  [[], '[{"to": "sam", "to": "kim"}]', '/0/to is given twice'],
   [[], '{"order": 12345678901234567890}', '12345678901234567890'],
   [['--timeout', '30'], 'Hi', 'timeout'],
 ])('ask %j with %j exits 1 and says %j', async (flags, input, cause) => {

@@ -42,6 +42,18 @@ print(Gate().claim(result.review_id, result.content)["requestedBy"], len(Gate().
     expect(await lines).toEqual(['True', String.raw`{'filename': 'a', 'content': b'\x00\xff'}`, 'bot 1']);
   });
 
+  test('a number that would be rounded, or keys that JSON makes equal, are refused', async () => {
+    const { env } = await startApi();
+    const script = `
+for draft in ({"order": 2**53 + 1}, {1: "a", "1": "b"}):
+    try: human_gate(draft, "all", "desk:a")
+    except GateError as error: print(error)`;
+    expect(await linesOf(script, env)).toEqual([
+      expect.stringContaining('9007199254740993 at /content/order'),
+      expect.stringContaining('/content/1 is given twice'),
+    ]);
+  });
+
   test("a function's type hints become the schema, and an edit comes back in their types", async () => {
     const { env, people } = await startApi();
     const lines = linesOf(
