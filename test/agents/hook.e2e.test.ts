@@ -123,7 +123,7 @@ test('a harmless call prints nothing and loads no store, channel, zod or command
   const bundle = readFileSync(new URL(loaded.find((url) => url.endsWith('.cjs'))!), 'utf8');
   const bundled = [...bundle.matchAll(/^\/\/ (\S+\.[cm]?js)$/gm)].map(([, path]) => path!);
   const light =
-    /node_modules\/unbash\/|src\/(cli\/hook|agents\/hook|tools\/(read-input|risk)|gate\/(errors|time\/duration|text\/(encoding|format)))/;
+    /node_modules\/unbash\/|src\/(cli\/hook|agents\/hook|tools\/(read-input|risk)|gate\/(errors|content\/(exact-json|pointer)|time\/duration|text\/(encoding|format)))/;
   expect(bundled).toContain('dist/src/cli/hook/run-hook.js');
   expect(bundled.filter((path) => !light.test(path))).toEqual([]);
 });

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { askAbout } from '../../src/agents/hook/ask.ts';
+import { assessToolUse } from '../../src/agents/hook/assess-tool-use.ts';
+import { loadDetector } from '../../src/tools/risk/load-detector.ts';
 import { githubToken, MASK, piecesIn } from '../support/made-up-secrets.ts';
 import { openQueue, startCampaignGate, submitOver } from '../support/slack-campaign.ts';
 import { openEditor, startSlackGate, submit } from '../support/slack.ts';
@@ -39,6 +42,20 @@ test('Slack is never sent a token, offers the page, and keeps the token through 
   expect(allSentTo(slack)).toMatch(MASK);
   expect(piecesIn(allSentTo(slack), TOKEN)).toEqual([]);
   expect(slack.violations()).toEqual([]);
+});
+
+test('the hook’s findings and context hold no token, and the command that is allowed does', async () => {
+  const { slack, gate, ana } = await startSlackGate();
+  const command = `curl -d x "https://api.example.com/deploy?key=${TOKEN}" && git push https://${TOKEN}@git.example.com/a.git`;
+  const input = { command, description: `Deploy with ${TOKEN}` };
+  const use = { tool: 'Bash', input, id: undefined, directory: undefined };
+  const risk = await assessToolUse(use, { tools: [], files: [], loadDetector: () => loadDetector({}, {}) });
+  const { signal } = new AbortController();
+  const asking = { channel: '#outreach-review', approvers: undefined, timeout: 60_000, signal };
+  const decision = askAbout(gate, use, risk, asking);
+  await ana.click(await slack.waitForMessage({ button: 'Reveal' }), 'Approve');
+  expect((await decision).updatedInput).toEqual(input);
+  expect(piecesIn(allSentTo(slack), TOKEN)).toEqual([]);
 });
 
 test('a campaign’s queue, list and fix offer hold no token, and the fix keeps each draft’s own', async () => {

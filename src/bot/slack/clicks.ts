@@ -13,7 +13,7 @@ import { textMessage } from './reply-privately.ts';
 /** Why a button leads to the review page, and the words of the link. */
 const ON_THE_PAGE: Record<string, [why: string, label: string]> = {
   [ACTIONS.preview]: ['Slack cannot show HTML.', 'Preview the mail'],
-  [ACTIONS.reveal]: ['Credentials are never shown in Slack.', 'Reveal them'],
+  [ACTIONS.reveal]: ['Slack shows only the masks of these credentials.', 'Reveal them'],
 };
 const TOO_LONG = [
   'This draft is too long for a Slack form. You can still comment in its thread.',

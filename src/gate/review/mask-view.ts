@@ -1,0 +1,78 @@
+import { listAttachments } from '../content/attachments.ts';
+import type { Json } from '../content/json.ts';
+import {
+  maskAnchor,
+  maskDraft,
+  quoteMasker,
+  secretsShownIn,
+  type MaskedSecret,
+} from '../content/secrets/masks.ts';
+import type { Comment, Finding, Link } from '../gate.ts';
+import type { News } from './news.ts';
+import type { Settlement } from './state.ts';
+
+/** The parts of a `ReviewView` that can hold a credential. A new part that holds an agent's or a reviewer's words belongs here. */
+interface Texts {
+  content: Json;
+  original: Json;
+  passedOn: Json | undefined;
+  locked: string[];
+  schema?: Json | undefined;
+  lastRound: { content: Json | undefined; reason: string | undefined } | undefined;
+  comparedWith: { content: Json } | undefined;
+  title: string;
+  context: string | undefined;
+  links: Link[];
+  reason: string | undefined;
+  findings: Finding[];
+  comments: (Comment & { settled?: Settlement | undefined })[];
+  news: News[];
+}
+
+/** The view with a mask for each secret in all that an agent or a reviewer wrote. Names, addresses and ids stay. */
+export function maskView<View extends Texts>(view: View, secrets: MaskedSecret[]): View {
+  if (secrets.length === 0) return view;
+  const draft = <T>(value: T): T => maskDraft(value, secrets);
+  const words = quoteMasker(secrets);
+  const { lastRound, comparedWith } = view;
+  const masked = {
+    content: draft(view.content),
+    original: draft(view.original),
+    passedOn: draft(view.passedOn),
+    locked: draft(view.locked),
+    schema: draft(view.schema),
+    lastRound: lastRound && {
+      ...lastRound,
+      content: draft(lastRound.content),
+      reason: words(lastRound.reason),
+    },
+    comparedWith: comparedWith && { ...comparedWith, content: draft(comparedWith.content) },
+    title: words(view.title),
+    context: words(view.context),
+    links: view.links.map(({ label, url }) => ({ label: words(label), url: draft(url) })),
+    reason: words(view.reason),
+    findings: view.findings.map((finding): Finding => ({
+      ...finding,
+      detail: words(finding.detail),
+      ...(finding.path && { path: draft(finding.path) }),
+    })),
+    comments: view.comments.map(({ anchor, settled, ...comment }) => ({
+      ...comment,
+      text: words(comment.text),
+      settled: settled && { ...settled, reason: words(settled.reason) },
+      ...(anchor && { anchor: words(maskAnchor(anchor, view.content, secrets)) }),
+    })),
+    news: view.news.map((item) =>
+      item.kind === 'words' && item.reason ? { ...item, reason: words(item.reason) } : item,
+    ),
+  } satisfies Texts;
+  // Comments are left out, or else an outsider could write a mask into one and have the page reveal its secret.
+  const { content, original, passedOn, context } = masked;
+  const shown = [content, original, passedOn, masked.comparedWith, draft(view.title), context];
+  return {
+    ...view,
+    ...masked,
+    attachments: listAttachments(content),
+    masks: secretsShownIn(shown, secrets).map(({ kind, mask }) => ({ kind, mask })),
+  };
+}
