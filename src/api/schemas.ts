@@ -89,6 +89,7 @@ const Review = z.object({
   requestedBy: z.string().optional(),
   campaign: z.string().optional(),
   revises: z.string().optional(),
+  key: z.string().optional(),
   claimedAt: Time.optional(),
   attempts: z.array(z.object({ channel: z.string(), cause: z.string() })).optional(),
   warnings: z

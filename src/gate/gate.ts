@@ -130,6 +130,8 @@ export interface Review<T = Json> {
   channel?: string;
   requestedBy?: string;
   campaign?: string;
+  /** The `key` that it was opened with. */
+  key?: string;
   revises?: string;
   claimedAt?: string;
   /** Each channel that failed, and why. */

@@ -1,13 +1,15 @@
 import { parse } from 'node:path';
 import { prepareDrafts } from '../../gate/campaign/prepare-drafts.ts';
 import { encodeBytes } from '../../gate/content/attachments.ts';
-import type { Content, DraftOutcome, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
+import type { Content, DraftOutcome, Gate, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
 import { counted } from '../../gate/text/format.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
 import { clearLine, EXIT, exitCodeOfError, tell, type OutputFlags } from '../output.ts';
 import { exitCodeOf } from '../review/report-result.ts';
 import { abortOnStop } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
+import { endingAdvice, leftOverAdvice } from './advice.ts';
+import { readEarlierRuns } from './earlier-runs.ts';
 import { showProgress } from './progress.ts';
 import { readBatch } from './read-batch.ts';
 
@@ -15,6 +17,8 @@ interface Request extends OutputFlags {
   level: GateLevel;
   channel: string | undefined;
   wait: boolean;
+  askAgain: boolean;
+  withdrawOld: boolean;
   options: ReviewOptions;
 }
 
@@ -31,14 +35,15 @@ const WORST_FIRST: number[] = [
 
 export async function askBatch(
   path: string,
-  { level, channel, wait, output, ...request }: Request,
+  { level, channel, wait, output, askAgain, withdrawOld, ...request }: Request,
 ): Promise<void> {
   const { rows, notes } = await readBatch(path);
   const drafts = rows.map(({ draft }) => draft);
   const campaign = request.options.campaign ?? (path === '-' ? 'batch' : parse(path).name);
   const options = { ...request.options, campaign };
   // The gate validates them too, but its errors cannot give row numbers.
-  prepareDrafts(drafts, options, (index) => `Row ${rows[index]?.row}`);
+  const prepared = prepareDrafts(drafts, options, (index) => `Row ${rows[index]?.row}`);
+  const firstKeys = prepared.map((draft) => draft.options.key as string);
   tell(notes);
   tell(`${counted(rows.length, 'draft')} in campaign ${JSON.stringify(campaign)}.`);
 
@@ -48,6 +53,7 @@ export async function askBatch(
   const unsettled = new Set(rows.keys());
   const exitCodes = new Set<number>();
   const told = new Set<string>();
+  let unanswered = 0;
 
   function stopOnceAllOpen(): void {
     if (!wait && pending.size === unsettled.size) stop.abort();
@@ -77,6 +83,7 @@ export async function askBatch(
       exitCodes.add(exitCodeOfError(code));
       if (!told.has(code)) tell(`Row ${rows[index]?.row}: ${code}: ${message}`);
       told.add(code);
+      if (code === 'reviewer-timeout' || code === 'channel-unreachable') unanswered++;
     }
     pending.delete(index);
     unsettled.delete(index);
@@ -84,9 +91,29 @@ export async function askBatch(
     stopOnceAllOpen();
   }
 
+  /** Deals with what earlier runs left waiting, and gives each draft's key. Level `none` stores nothing. */
+  async function carryOn(gate: Gate): Promise<string[]> {
+    if (level === 'none') return firstKeys;
+    const { keys, leftOver } = await readEarlierRuns(gate, campaign, firstKeys, askAgain);
+    if (!withdrawOld && leftOver.length > 0) tell(leftOverAdvice(leftOver));
+    for (const { id } of withdrawOld ? leftOver : []) {
+      const { status } = await gate.withdraw(id as string);
+      tell(`Old draft ${id} ${status === 'withdrawn' ? 'is withdrawn' : `had already ended as ${status}`}.`);
+    }
+    return keys;
+  }
+
   await withGate(async (gate) => {
     try {
-      const outcomes = gate.reviewAll(drafts, level, channel, { ...options, onOpen, signal: stop.signal });
+      const keys = await carryOn(gate);
+      const isRetried = keys.some((key, index) => key !== firstKeys[index]);
+      const each = isRetried ? (_draft: Content, index: number) => ({ key: keys[index] }) : undefined;
+      const outcomes = gate.reviewAll(drafts, level, channel, {
+        ...options,
+        each,
+        onOpen,
+        signal: stop.signal,
+      });
       for await (const outcome of outcomes) report(outcome);
     } catch (error) {
       if (!stop.signal.aborted) throw error;
@@ -95,11 +122,12 @@ export async function askBatch(
     }
   });
 
-  for (const index of unsettled)
-    printLine(index, { approved: false, status: 'pending', reviewId: pending.get(index) });
+  for (const index of unsettled) {
+    const status = pending.has(index) ? 'pending' : 'unopened';
+    printLine(index, { approved: false, status, reviewId: pending.get(index) });
+  }
   if (unsettled.size > 0) exitCodes.add(EXIT.waiting);
-  const waiting =
-    unsettled.size > 0 ? `${unsettled.size} waiting. Run the same command again to carry on` : '';
-  tell(`${[progress.summary(), waiting].filter(Boolean).join(', ')}.`);
+  const unopened = unsettled.size - pending.size;
+  tell(endingAdvice({ summary: progress.summary(), waiting: pending.size, unopened, unanswered }));
   process.exitCode = WORST_FIRST.find((code) => exitCodes.has(code)) ?? EXIT.passed;
 }

@@ -13,6 +13,8 @@ interface Flags extends OptionFlags, OutputFlags {
   channel?: string;
   format?: DraftFormat;
   batch?: string;
+  askAgain?: boolean;
+  withdrawOld?: boolean;
   wait: boolean;
 }
 
@@ -30,16 +32,41 @@ export function define(command: Command): void {
         'revises',
       ]),
     )
+    .option('--ask-again', 'with --batch: ask again about drafts that timed out or were not delivered')
+    .option(
+      '--withdraw-old',
+      "with --batch: withdraw the campaign's waiting drafts that the file no longer has",
+    )
     .option('--no-wait', "print the review's id and exit 4")
     .addOption(outputOption());
 
   addOptionFlags(command).action(async (file: string | undefined, flags: Flags) => {
-    const { level, channel, format, batch, wait, output, ...optionFlags } = flags;
+    const {
+      level,
+      channel,
+      format,
+      batch,
+      wait,
+      output,
+      askAgain = false,
+      withdrawOld = false,
+      ...optionFlags
+    } = flags;
     if (batch !== undefined) {
       if (file !== undefined) throw new InvalidRequestError('Give either a file or --batch, not both.');
       const { askBatch } = await import('../batch/ask-batch.ts');
-      return askBatch(batch, { level, channel, wait, output, options: optionsFrom(optionFlags) });
+      return askBatch(batch, {
+        level,
+        channel,
+        wait,
+        output,
+        askAgain,
+        withdrawOld,
+        options: optionsFrom(optionFlags),
+      });
     }
+    if (askAgain || withdrawOld)
+      throw new InvalidRequestError('--ask-again and --withdraw-old need --batch.');
     const draft = await readDraft(file, format, 'review');
     let pending = '';
     await withGate(async (gate) => {

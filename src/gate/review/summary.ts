@@ -54,6 +54,7 @@ export function summarise(state: ReviewState): Review & { id: string } {
     ...(channel !== undefined && { channel }),
     ...(requestedBy !== undefined && { requestedBy }),
     ...(campaign !== undefined && { campaign }),
+    ...(state.request.key && { key: state.request.key.name }),
     ...(lastRound && { revises: lastRound.id }),
     ...(claimedAt !== undefined && { claimedAt: iso(claimedAt) }),
     ...(warnings && { warnings }),

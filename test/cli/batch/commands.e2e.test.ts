@@ -65,6 +65,25 @@ test('a spreadsheet is reviewed over two runs without duplicates, and stats says
   expect(none.stdout).toBe('No reviews match.\n');
 });
 
+test('a corrected row names its old version, and only unanswered drafts are asked again', async () => {
+  const people = deskChannel();
+  const { env } = await startService({ channels: [people.channel] });
+  const cwd = scratchFolder();
+  function ask(body: string, ...flags: string[]) {
+    writeFileSync(join(cwd, 'spring.csv'), `to,body\nsam@client.example,${body}`);
+    return runCommand(['ask', '--batch', 'spring.csv', '--channel', 'desk:sales', ...flags], { cwd, env });
+  }
+  const idOf = ({ stdout }: { stdout: string }): string => linesOf(stdout)[0].reviewId;
+
+  const old = idOf(await ask('Helo', '--no-wait'));
+  const expired = await ask('Hello', '--timeout', '300ms');
+  expect(expired.stderr).toMatch(new RegExp(`Still waiting[^]*${old}[^]*--withdraw-old[^]*--ask-again`));
+  const again = await ask('Hello', '--ask-again', '--withdraw-old', '--no-wait');
+  expect([expired.code, again.code]).toEqual([6, 4]);
+  expect(again.stderr).toContain(`Old draft ${old} is withdrawn.`);
+  expect(idOf(await ask('Hello', '--no-wait'))).toBe(idOf(again));
+});
+
 test('a bad row is named by its number, and nothing is printed as a result', async () => {
   const input = '{"body":"Hi"}\n\n{}\n';
   const ran = await runCommand(['ask', '--batch', '-', '--level', 'none'], { cwd: scratchFolder(), input });
