@@ -21,6 +21,7 @@ export interface GateConfig {
   fallback?: List;
   timeout?: Duration | undefined;
   deliveryWindow?: Duration | undefined;
+  doublePress?: Duration | undefined;
   internalDomains?: List;
   workingHours?: Text;
   timeZone?: Text;

@@ -56,6 +56,7 @@ const SHAPE = {
   HUMAN_GATE_PLUGINS: ListSetting.default([]),
   HUMAN_GATE_TIMEOUT: DurationSetting.prefault('24h'),
   HUMAN_GATE_DELIVERY_WINDOW: DurationSetting.prefault('2m'),
+  HUMAN_GATE_DOUBLE_PRESS: DurationSetting.prefault('1s'),
   HUMAN_GATE_INTERNAL_DOMAINS: ListSetting.refine(
     (domains) => domains.every((domain) => DOMAIN.test(domain)),
     'must list domains such as example.com,*.example.com',

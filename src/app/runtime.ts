@@ -56,6 +56,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     unavailable: [],
     policy: {
       deliveryWindow: coreSettings.HUMAN_GATE_DELIVERY_WINDOW,
+      doublePress: coreSettings.HUMAN_GATE_DOUBLE_PRESS,
       internalDomains,
       addressRules: [],
       inspect: (content, recipients) => inspectContent(content, { internalDomains, recipients }),

@@ -106,5 +106,7 @@ export interface Desk {
   storeId(): Promise<string>;
   watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;
   records: Records;
+  /** For this many milliseconds after a press has brought up another draft, a second press must approve nothing. */
+  doublePress: number;
   lease(name: string, holder: string, ttl: number): Promise<boolean>;
 }

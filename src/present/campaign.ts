@@ -8,14 +8,25 @@ import {
   pendingApprovalOf,
   type ReviewerScope,
 } from '../gate/campaign/waiting-for.ts';
+import type { FieldChange } from '../gate/content/feedback/changes.ts';
 import { distinctPeople, type Person } from '../gate/review/person.ts';
+import type { ReviewView } from '../gate/review/view.ts';
 import { counted } from '../gate/text/format.ts';
 import { oneLine } from '../gate/text/reveal.ts';
+import { asWordingChange } from './draft.ts';
 import { namesOf } from './section.ts';
 
 export const draftCount = (count: number): string => counted(count, 'draft');
 
 export const LEFT_OUT = { ofAction: 'Left out', ofList: 'To answer one at a time' };
+export const SET_ASIDE_EARLIER = 'You set this draft aside earlier.';
+export const DOUBLE_PRESS =
+  'A double press counts once, so nothing was done to what is shown here. Read it, then press again.';
+export const TABLE = {
+  whole: 'Unlike the others',
+  title: (rows: number): string => `${draftCount(rows)} from one template`,
+  text: 'Each draft is this text, with the words of its row in the numbered places.',
+};
 
 const VERDICTS: Record<string, string> = {
   approved: 'Approved',
@@ -26,6 +37,7 @@ const VERDICTS: Record<string, string> = {
 /** What this person's last action did. For one draft, its title follows. */
 export function outcomeText(outcome: StepOutcome, person: Person): string {
   if (outcome.kind === 'refused') return outcome.reason;
+  if (outcome.kind === 'gone') return goneText(outcome.view);
   if (outcome.kind !== 'answered') {
     const { kind, count, pending } = outcome;
     const done = `${kind === 'fixed' ? 'Changed' : 'Approved'} ${draftCount(count)}.`;
@@ -36,12 +48,28 @@ export function outcomeText(outcome: StepOutcome, person: Person): string {
   const { view } = outcome;
   if (pendingApprovalOf(view, person)) return 'Your approval is pending, and needs nothing more from you:';
   const own = awaitsVerdict(view, person) ? undefined : view.reviewers.findLast(({ id }) => id === person.id);
-  return `${VERDICTS[own?.verdict ?? ''] ?? 'Saved'}:`;
+  const verdict = VERDICTS[own?.verdict ?? ''];
+  if (verdict) return `${verdict}:`;
+  return view.open ? 'Saved, not decided:' : `${oneLine(view.statusText, 200).replace(/\.$/, '')}:`;
+}
+
+function goneText(view: ReviewView | undefined): string {
+  const what = view
+    ? `“${oneLine(view.title, 60)}” no longer waits for you. ${oneLine(view.statusText, 200)}`
+    : 'That draft no longer waits for you.';
+  return `${what} This is what comes next.`;
 }
 
 interface Wording {
   title: string;
   text: string;
+}
+
+export interface FixChoice {
+  index: number;
+  was: string;
+  now: string;
+  drafts: { view: ReviewView; changes: FieldChange[] }[];
 }
 
 const moreToFollow = (more: number): string => (more > 0 ? ` ${more} more will follow.` : '');
@@ -65,6 +93,20 @@ export function describeFix({ drafts, more }: FixOffer): Wording {
     title: `Make the same change in ${counted(drafts.length, 'other draft')}?`,
     text: `${voids}The changes are saved as your edits, and approve nothing.${moreToFollow(more)}`,
   };
+}
+
+/** Each change that can be declined, by its index, with its preview in the drafts that it fits. */
+export function fixChoices({ replacements, drafts }: Pick<FixOffer, 'replacements' | 'drafts'>): FixChoice[] {
+  return replacements
+    .map(({ was, now }, index) => ({
+      index,
+      was,
+      now,
+      drafts: drafts
+        .map(({ view, changes }) => ({ view, changes: (changes[index] ?? []).flatMap(asWordingChange) }))
+        .filter(({ changes }) => changes.length > 0),
+    }))
+    .filter((choice) => choice.drafts.length > 0);
 }
 
 export function describeEnd({ answered, left }: Progress, { campaign }: ReviewerScope): Wording {

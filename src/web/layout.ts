@@ -10,7 +10,7 @@ import { REVIEW } from './style/review.ts';
 import { STATS } from './style/stats.ts';
 
 /** A file in `browser/`. Each stands alone and goes into the page, so a page is one request. */
-type Script = 'compose' | 'live-list' | 'local-times' | 'shortcuts' | 'watch-review';
+type Script = 'compose' | 'live-list' | 'local-times' | 'set-aside' | 'shortcuts' | 'watch-review';
 
 export interface WebPage {
   title: string;

@@ -32,7 +32,7 @@ onBothStores((freshStore) => {
     tab = await tab.press('Change the ticked drafts');
     for (let count = 0; count < 8; count++) tab = await tab.press('Approve');
     tab = await tab.follow('Approve from a list');
-    for (let count = 0; count < 10; count++) tab = await tab.press('Approve the ticked drafts');
+    tab = await tab.press('Approve the ticked drafts');
 
     expect(tab.text).toContain('You answered 200 drafts');
     expect((await results).map(({ outcome, content }) => [outcome, content])).toEqual(
@@ -45,6 +45,32 @@ onBothStores((freshStore) => {
 });
 
 describe.skipIf(lacks('chromium'))('in Chromium', () => {
+  test('200 similar drafts take about ten screens, and an unticked one stays aside after Back', async () => {
+    const { deliver, walk, statuses } = await startCampaignGate();
+    const ids = await deliver(Array.from({ length: 200 }, (_, index) => `Sam${index}`));
+    const first = await walk();
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    await page.goto(first.url);
+    await page.getByRole('link', { name: 'Approve from a list' }).click();
+    await page.getByText('200 drafts from one template').waitFor();
+    expect((await page.locator('body').boundingBox())!.height).toBeLessThan(10 * 800);
+
+    const box = (name: string) => page.getByRole('checkbox', { name: `${name}@` });
+    const stored = page.waitForResponse(/aside$/);
+    await box('sam1').uncheck();
+    await stored;
+    await page.goto(first.url);
+    await page.goBack();
+    await page.getByText('You set it aside.').waitFor();
+    await box('sam2').uncheck();
+    await box('sam2').check();
+    await page.getByRole('button', { name: 'Approve the ticked drafts' }).click();
+    await page.getByText('Approved 199 drafts').waitFor();
+    expect(await statuses(ids.slice(0, 3))).toEqual(['approved', 'pending', 'approved']);
+  }, 120_000);
+
   test('an HTML draft with a PDF is edited, and is sent on with its markup and bytes intact', async () => {
     const { deliver, mail, gate } = await startCampaignGate();
     const pdf = Buffer.concat([

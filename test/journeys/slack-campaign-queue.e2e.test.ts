@@ -72,8 +72,10 @@ test('a list approves only the unchanged drafts that it showed, and names what i
   const { parent, statuses } = await openCampaign([drafts[20]!, ...drafts.slice(0, 20)]);
   const list = await openQueue(ana, parent, 'Review as a list');
   expect(list.title).toBe('Review 20 drafts');
-  expect(list.text).toMatch(/one at a time\s+• Spring pricing for Firm20: It has a finding/);
-  await list.select('Draft 3', 'Leave this one out');
+  expect(list.text).toMatch(
+    /one at a time\s+• buyer20@client.example · Spring pricing for Firm20: It has a finding/,
+  );
+  await list.select('Leave out any of drafts 1 to 20', /^3\. buyer2@/);
 
   const bens = await openQueue(ben, parent);
   await bens.click('Skip');
@@ -97,6 +99,63 @@ test('a list approves only the unchanged drafts that it showed, and names what i
   expect((await press(reopened)).title).toBe('Nothing to list');
   expect((await press(reopened)).submitLabel).toBe('Approve');
   expect(slack.violations()).toEqual([]);
+});
+
+test('a list shows the template once, and what is left out of it stays out until it is put back', async () => {
+  const { slack, ana, openCampaign, press } = await startCampaignGate();
+  const drafts = letters(12);
+  drafts[5]!.body += ' Success is guaranteed.';
+  const { parent, statuses } = await openCampaign([...drafts, letter(11)]);
+  const open = () => openQueue(ana, parent, 'Review as a list');
+  const list = await open();
+  expect(list.text).toMatch(/Duplicate recipient[^]*guaranteed[^]*10 drafts from one template[^]*Hi \[3\],/);
+  expect(list.text).toContain('2. [1] buyer0@client.example [2] Firm0 [3] Buyer0');
+  await list.select('Draft 1', 'Leave this one out');
+  await list.select('Leave out any of drafts 2 to 11', /buyer0@/, /buyer1@/);
+  await list.select('Open one whole', /buyer3@/);
+  await (await list.waitFor({ text: 'Hi Buyer3' })).cancel();
+
+  await expect
+    .poll(async () => {
+      const again = await open();
+      const { title } = again;
+      await again.cancel();
+      return title;
+    })
+    .toBe('Review 8 drafts');
+  const reopened = await open();
+  await reopened.select('Put a draft back on the list', /buyer1@/);
+  await press(await reopened.waitFor({ title: 'Review 9 drafts' }));
+  expect((await statuses()).flatMap((status, index) => (status === 'pending' ? index : []))).toEqual([
+    0, 5, 11, 12,
+  ]);
+  expect(slack.violations()).toEqual([]);
+});
+
+test('one change of a fix can be left out', async () => {
+  const { slack, ana, openCampaign, press } = await startCampaignGate();
+  const modal = await openQueue(ana, (await openCampaign(letters(2))).parent);
+  await modal.click('Edit');
+  await modal.waitFor({ field: 'Decision' });
+  modal.fill('body', letter(0).body.replace('40%', '15%').replace('Thursday', 'Friday'));
+  await modal.select('Decision', 'Approve');
+  await submitOver(modal, /Fix it/);
+  expect(modal.text).toContain('✓ Approved');
+  await modal.select('Change 1: 40% → 15%', 'Leave this change out');
+  expect((await press(modal)).text).toMatch(/Buyer1[^]*40% off the first year. Would Friday/);
+  expect(slack.violations()).toEqual([]);
+});
+
+test('Review on a row that has been decided since says so', async () => {
+  const { ana, ben, ask } = await startCampaignGate();
+  const refund = await ask({ ...DRAFT, subject: 'Refund' });
+  const home = await ana.openHome();
+  await ask({ ...DRAFT, subject: 'Another' });
+  await ben.click(refund.card, 'Approve');
+  await refund.result();
+  expect((await openQueue(ana, home, 'Review')).text).toMatch(
+    /“Refund” no longer waits for you. Approved by Ben[^]*Another/,
+  );
 });
 
 test('a blocked draft takes a reason, which the next draft does not inherit', async () => {

@@ -61,7 +61,8 @@ test("two reviewers decide 200 drafts inside Slack's rate limits, through one me
   let tab = await (
     await startWalk((await mail.waitForMessage(DANA)).links[0]!, DANA)
   ).follow('Approve from a list');
-  for (let screen = 0; screen < 10; screen++) tab = await tab.press('Approve the ticked drafts');
+  for (let screen = 0; screen < 2 && tab.ticked.length > 0; screen++)
+    tab = await tab.press('Approve the ticked drafts');
   expect((await results).map(({ outcome, content, approved }) => (approved ? content : outcome))).toEqual(
     drafts.map((draft, index) =>
       unwanted.includes(index) ? 'rejected' : { ...draft, body: draft.body.replace('40%', '15%') },

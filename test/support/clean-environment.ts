@@ -7,3 +7,6 @@ for (const name of Object.keys(process.env)) {
 
 // Tests reach only loopback, and reading extra certificates would slow the start of every child process.
 delete process.env.NODE_EXTRA_CA_CERTS;
+
+// Tests press faster than people. Those of the guard itself set `doublePress`.
+process.env.HUMAN_GATE_DOUBLE_PRESS = '0';

@@ -39,7 +39,10 @@ export async function startCampaignGate(config: GateConfig = {}, options: Sandbo
   const { pass, freeze } = movableClocks();
   const { channel: onlooker, desk } = deskChannel();
   // Over HTTP, because a socket takes a jump of the clock for a missed ping.
-  const started = await startSlackGate({ channels: [onlooker], ...config }, { mode: 'http', ...options });
+  const started = await startSlackGate(
+    { channels: [onlooker], doublePress: '1s', ...config },
+    { mode: 'http', ...options },
+  );
   const { gate, slack } = started;
 
   /** Opens the drafts in order, and waits until the campaign's message counts them all. */

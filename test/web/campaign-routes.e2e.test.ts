@@ -1,5 +1,5 @@
 import { DomUtils } from 'htmlparser2';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startCampaignGate } from '../channels/email/campaign-gate.ts';
 import { DANA } from '../channels/email/mail-gate.ts';
 import { draftFor } from '../gate/campaign/outreach.ts';
@@ -95,7 +95,7 @@ test('approving the 20 shown, while a 21st arrives and one changes, passes the 1
   const { deliver, walk, statuses, runtime } = await startCampaignGate();
   const ids = await deliver(names(20));
   const list = await (await walk()).follow('Approve from a list');
-  expect(list.ticked).toEqual(ids);
+  expect(list.ticked.toSorted()).toEqual(ids);
 
   const [late] = await deliver(['Late']);
   const changed = (await runtime.desk.view({ id: ids[7]!, delivery: 0 }))!;
@@ -131,6 +131,59 @@ test('a list leaves out what is unticked or has a finding, and an unknown one ap
   expect(await statuses(ids)).toEqual(['pending', 'approved', 'pending']);
 });
 
+test('without scripts, an unticked draft stays aside through opening another and an old page, until it is put back', async () => {
+  const { deliver, walk, statuses } = await startCampaignGate();
+  const ids = await deliver(['Sam', 'Kim', 'Ola']);
+  const list = await (await walk()).follow('Approve from a list');
+  expect((await list.press('Edit or reject', { draft: [ids[0]!, ids[2]!] })).text).toContain('Hi Sam');
+  expect((await browse(list.url)).ticked).toEqual([ids[0], ids[2]]);
+  expect((await browse(list.url.replace(/list$/, `reviews/${ids[1]}`))).text).toContain(
+    'You set this draft aside',
+  );
+
+  const after = await list.press('Approve the ticked drafts');
+  expect(await statuses(ids)).toEqual(['approved', 'pending', 'approved']);
+  await (await after.press('Put it back on the list')).press('Approve the ticked drafts');
+  expect(await statuses([ids[1]!])).toEqual(['approved']);
+});
+
+test('a press just after a draft, a fix or a list came up does nothing, and says so', async () => {
+  const { deliver, open, walk, statuses, gate } = await startCampaignGate({ doublePress: '1s' });
+  const ids = await deliver(['Sam', 'Kim', 'Ola', 'Ben']);
+  const sam = await walk();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const after = (milliseconds: number, tab: Tab) => (vi.setSystemTime(Date.now() + milliseconds), tab);
+  async function refused(tab: Tab, button: string) {
+    const again = await after(600, tab).press(button);
+    expect(again.text).toContain('A double press counts once');
+    return again;
+  }
+
+  const kim = await refused(await refused(await sam.press('Approve'), 'Approve'), 'Approve');
+  expect(await statuses(ids)).toEqual(['approved', 'pending', 'pending', 'pending']);
+  const offer = await after(1000, kim).press('Approve', { body: (text) => text.replace('40%', '15%') });
+  const ola = await after(1000, await refused(offer, 'Change the ticked drafts')).press(
+    'Change the ticked drafts',
+  );
+
+  const list = await ola.follow('Approve from a list');
+  const late = await open(draftFor('Late', '15%'));
+  const next = await refused(await list.press('Approve the ticked drafts'), 'Approve the ticked drafts');
+  expect(await statuses([late])).toEqual(['pending']);
+  expect((await after(1000, next).press('Approve the ticked drafts')).text).toContain('All done');
+  expect((await gate.wait(ids[3]!)).content).toEqual(draftFor('Ben', '15%'));
+});
+
+test('one change of a fix can be unticked, and a duplicate is named on its page', async () => {
+  const { deliver, walk } = await startCampaignGate();
+  await deliver(['Sam', 'Kim', 'Kim']);
+  const body = (text: string) => text.replace('40%', '15%').replace('STOP', 'END');
+  const offer = await (await walk()).press('Approve', { body });
+  const kim = await offer.press('Change the ticked drafts', { change: ['1'] });
+  expect(kim.text).toMatch(/Duplicate recipient: kim@client.example[^]*40% off for 40 seats. Reply END/);
+});
+
 test('an edit is offered in the other drafts, with a preview, and accepting it approves none', async () => {
   const { deliver, walk, statuses, gate } = await startCampaignGate();
   const ids = await deliver(['Sam', 'Kim', 'Ola', draftFor('Ben', '5%')]);
@@ -139,8 +192,10 @@ test('an edit is offered in the other drafts, with a preview, and accepting it a
   expect(offer.ticked).toEqual(ids.slice(1, 3));
   expect(offer.html).toMatch(/Hi Kim[^<]*<del>40<\/del><ins>15<\/ins>/);
 
-  const kim = await offer.press('Change the ticked drafts', { draft: [ids[1]!] });
-  expect(kim.text).toContain('Changed 1 draft.');
+  const told = await offer.press('Change the ticked drafts', { draft: [ids[1]!] });
+  expect(told.text).toMatch(/Changed 1 draft[^]*ola@client.example[^]*It still says “40%”/);
+  const kim = await told.follow('Go on');
+  expect(marked(kim)).not.toContain('15%');
   expect(await statuses(ids)).toEqual(['approved', 'pending', 'pending', 'pending']);
   await (await kim.press('Approve')).press('Approve');
   expect((await gate.wait(ids[1]!)).content).toEqual(draftFor('Kim', '15%'));
@@ -180,7 +235,7 @@ test('the inbox lists a campaign as one row, and two reviewers who walk it get d
   const list = await (await hers.press('Approve')).follow('Approve from a list');
   await his.press('Reject');
   expect([await statusOf(ids[0]!), await statusOf(ids[1]!)]).toEqual(['approved', 'rejected']);
-  expect((await list.press('Approve the ticked drafts')).text).toContain('Approved 19 drafts');
+  expect((await list.press('Approve the ticked drafts')).text).toContain('Approved 53 drafts');
 });
 
 test('the statistics count every channel, and quote and export only what came to the inbox', async () => {

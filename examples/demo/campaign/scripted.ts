@@ -9,7 +9,7 @@ type Person = ReturnType<Sandbox['slack']['person']>;
 type Modal = Awaited<ReturnType<Person['openModal']>>;
 
 /** The gate takes a quicker press for the second half of a double click. */
-const READING_TIME = 900;
+const READING_TIME = 1100;
 const SETTLED = /^(Review[ :]|Fix it|Nothing to list|All done|Nearly done)/;
 
 /** A script plays two reviewers, through the same message and modals that people use. */

@@ -3,7 +3,11 @@ import { mismatchWarning } from '../content/html/edit-warnings.ts';
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { oneLine } from '../text/reveal.ts';
+import { peerFindings } from './peer-findings.ts';
+import { loadPeers } from './peers.ts';
+import { readSetAside } from './set-aside.ts';
 import {
+  leaveOut,
   loadShownVersions,
   saveShownVersions,
   submitEach,
@@ -12,9 +16,12 @@ import {
 } from './shown-versions.ts';
 import { remarksToConfirm, waitingFor, type ReviewerScope } from './waiting-for.ts';
 
+export const MAX_LISTED = 200;
+const SET_ASIDE = 'You set it aside.';
+
 export interface BatchOffer {
   token: string;
-  /** Show each of these whole. The token approves them and no others. */
+  /** Show every word of these. The token approves them and no others. */
   drafts: ReviewView[];
   /** Waiting drafts that have to be answered one at a time. */
   leftOut: LeftOut[];
@@ -37,29 +44,28 @@ function whyNotInBatch(view: ReviewView, person: Person): string | undefined {
   return mismatchWarning(view.original, view.content);
 }
 
-interface BatchOptions {
-  limit?: number;
-  /** Called for each draft in order. Says whether there is room to show it whole. */
-  fits?: ((view: ReviewView) => boolean) | undefined;
-  /** The ids of the drafts that the person took off earlier lists. */
-  setAside?: string[];
-}
+/** Given the drafts that could be listed, gives those that the channel has room to show in full. */
+export type PickListed = (views: ReviewView[]) => ReviewView[];
 
 /** One list of drafts to approve together. */
 export async function offerBatch(
   desk: Desk,
   scope: ReviewerScope,
-  { limit = 20, fits = () => true, setAside = [] }: BatchOptions = {},
+  pick: PickListed = (views) => views,
 ): Promise<BatchOffer> {
-  const waiting = await waitingFor(desk, scope);
-  const drafts: ReviewView[] = [];
+  const [waiting, peers] = await Promise.all([waitingFor(desk, scope), loadPeers(desk, scope)]);
+  const aside = await readSetAside(desk, scope, waiting);
+  const withFindings = peerFindings(peers);
+  const listable: ReviewView[] = [];
   const leftOut: LeftOut[] = [];
   for (const view of waiting) {
-    if (drafts.length === limit) break;
-    const reason = setAside.includes(view.id) ? 'You set it aside.' : whyNotInBatch(view, scope.person);
-    if (reason) leftOut.push({ id: view.id, title: view.title, reason });
-    else if (fits(view)) drafts.push(view);
+    if (listable.length === MAX_LISTED) break;
+    const reason = whyNotInBatch(withFindings(view), scope.person);
+    if (reason) leftOut.push(leaveOut(view, reason));
+    else if (aside.has(view.id)) leftOut.push({ ...leaveOut(view, SET_ASIDE), setAside: true });
+    else listable.push(view);
   }
+  const drafts = pick(listable);
   const known = waiting.map(({ id }) => id);
   const token = await saveShownVersions(desk, 'approve', scope.person, drafts, known);
   return { token, drafts, leftOut, more: waiting.length - drafts.length - leftOut.length };
@@ -74,16 +80,23 @@ export async function approveShown(
 ): Promise<BatchOutcome | undefined> {
   const shown = await loadShownVersions<string[]>(desk, 'approve', scope.person, token);
   if (!shown) return undefined;
+  // An old page may still have a draft ticked that was set aside since, or whose duplicate has just arrived.
+  const aside = await readSetAside(desk, scope, shown.versions);
+  const withFindings = peerFindings(await loadPeers(desk, scope));
   const { done, leftOut } = await submitEach(
     desk,
     scope.person,
     shown,
     only,
-    (view) => whyNotInBatch(view, scope.person) ?? { verdict: 'approve', confirms: [] },
+    (view) =>
+      (aside.has(view.id) ? SET_ASIDE : whyNotInBatch(withFindings(view), scope.person)) ?? {
+        verdict: 'approve',
+        confirms: [],
+      },
   );
   const known = new Set(shown.extra);
   const arrived = (await waitingFor(desk, scope))
     .filter(({ id }) => !known.has(id))
-    .map(({ id, title }) => ({ id, title, reason: 'It arrived after this list was shown.' }));
+    .map((view) => leaveOut(view, 'It arrived after this list was shown.'));
   return { done, leftOut: [...leftOut, ...arrived] };
 }

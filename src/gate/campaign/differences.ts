@@ -1,12 +1,11 @@
 import { diffArrays } from 'diff';
-import type { Desk } from '../channel.ts';
 import { leaves } from '../content/content.ts';
 import { readableValue } from '../content/html/bodies.ts';
 import type { Json } from '../content/json.ts';
 import { labelOf } from '../content/pointer.ts';
 import type { ReviewView } from '../review/view.ts';
-import { WORD } from './replacements.ts';
-import { deliveryFinder, type ReviewerScope } from './waiting-for.ts';
+import { mayBeSent, type Peers } from './peers.ts';
+import { replaceIn, WORD } from './replacements.ts';
 
 /** `missing` is what the template has here and this draft lacks. The other runs spell the draft's whole text. */
 export interface ComparedRun {
@@ -116,18 +115,15 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
 }
 
 /**
- * Reads a sample of the campaign once, and gives a function that marks where a draft departs from its template, field
- * by field. It gives `undefined` when there is no template. Only drafts that this person can see shape the template.
+ * Gives a function that marks where a draft departs from its template, field by field, or gives `undefined` when there
+ * is none. The template has the words of every fix, even if most drafts were approved before it or left out of it.
  */
-export async function loadDifferences(
-  desk: Desk,
-  scope: ReviewerScope,
-): Promise<(view: ReviewView) => ComparedField[] | undefined> {
-  const { person, campaign } = scope;
-  if (!campaign) return () => undefined;
-  const { items } = await desk.list({ channel: person.channel, campaign, limit: SAMPLE_SIZE });
-  const views = await Promise.all(items.map(deliveryFinder(desk, scope, () => true)));
-  const samples = views.flatMap((view) => (view ? { id: view.id, sample: sampleOf(view.original) } : []));
+export function differencesFrom({ drafts, fixes }: Peers): (view: ReviewView) => ComparedField[] | undefined {
+  const fixed = (content: Json): Json => fixes.reduce((text, fix) => replaceIn(text, fix, []), content);
+  const samples = drafts
+    .toSorted((a, b) => Number(mayBeSent(b)) - Number(mayBeSent(a)))
+    .slice(0, SAMPLE_SIZE)
+    .map(({ id, content }) => ({ id, sample: sampleOf(fixed(content)) }));
   return (view) =>
     highlight(
       sampleOf(view.content),

@@ -3,17 +3,28 @@ import { describeChanges, type FieldChange } from '../content/feedback/changes.t
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { oneLine } from '../text/reveal.ts';
+import { campaignOf } from './campaign.ts';
+import { oldWordsFinder, stillSays } from './old-words.ts';
+import { recordFix } from './peers.ts';
 import { replaceIn, type Replacement } from './replacements.ts';
-import { loadShownVersions, saveShownVersions, submitEach, type BatchOutcome } from './shown-versions.ts';
+import {
+  leaveOut,
+  loadShownVersions,
+  saveShownVersions,
+  submitEach,
+  type BatchOutcome,
+  type LeftOut,
+} from './shown-versions.ts';
 import { waitingFor, type ReviewerScope } from './waiting-for.ts';
 
 const MAX_PREVIEWS = 200;
 
 export interface FixOffer {
   token: string;
+  /** Each can be declined by its index. One that fits none of `drafts` may still fit those that follow. */
   replacements: Replacement[];
-  /** Show each one's `changes`. The token edits these and no others. */
-  drafts: { view: ReviewView; changes: FieldChange[] }[];
+  /** Show each one's `changes`, which are by replacement. The token edits these drafts and no others. */
+  drafts: { view: ReviewView; changes: FieldChange[][] }[];
   /** How many more drafts hold the same words. */
   more: number;
 }
@@ -26,15 +37,22 @@ export async function offerFix(
   {
     except = [],
     fits = () => true,
-  }: { except?: string[]; fits?: ((drafts: FixOffer['drafts']) => boolean) | undefined } = {},
+  }: {
+    except?: string[];
+    fits?: ((offer: Pick<FixOffer, 'replacements' | 'drafts'>) => boolean) | undefined;
+  } = {},
 ): Promise<FixOffer | undefined> {
   const fixable = (await waitingFor(desk, scope))
     .map((view) => ({ view, content: replaceIn(view.content, replacements, view.locked) }))
     .filter(({ view, content }) => !except.includes(view.id) && content !== view.content);
-  let drafts = fixable
-    .slice(0, MAX_PREVIEWS)
-    .map(({ view, content }) => ({ view, changes: describeChanges(view.content, content) }));
-  while (drafts.length > 0 && !fits(drafts)) drafts = drafts.slice(0, Math.floor(drafts.length / 2));
+  let drafts = fixable.slice(0, MAX_PREVIEWS).map(({ view }) => ({
+    view,
+    changes: replacements.map((one) =>
+      describeChanges(view.content, replaceIn(view.content, [one], view.locked)),
+    ),
+  }));
+  while (drafts.length > 0 && !fits({ replacements, drafts }))
+    drafts = drafts.slice(0, Math.floor(drafts.length / 2));
   if (drafts.length === 0) return undefined;
   const views = drafts.map(({ view }) => view);
   const token = await saveShownVersions(desk, 'fix', scope.person, views, replacements, except);
@@ -49,21 +67,50 @@ interface FixOutcome extends BatchOutcome {
   member: ReviewView | undefined;
 }
 
-/** Saves the previewed changes, or `only` some, as this person's edits. `undefined` for an old or foreign token. */
+/**
+ * Saves the previewed changes as this person's edits, in `only` some drafts and without the `declined` replacements.
+ * `undefined` for an old or foreign token.
+ */
 export async function acceptFix(
   desk: Desk,
   person: Person,
   token: string,
   only?: readonly string[],
+  declined: readonly number[] = [],
 ): Promise<FixOutcome | undefined> {
   const shown = await loadShownVersions<Replacement[]>(desk, 'fix', person, token);
   if (!shown) return undefined;
-  const outcome = await submitEach(desk, person, shown, only, ({ content, locked }, [approver]) =>
+  const { extra, versions, except = [] } = shown;
+  const replacements = extra.filter((_replacement, index) => !declined.includes(index));
+  const previewed = await Promise.all(versions.map((version) => desk.view(version)));
+  // A draft that has moved on is submitted all the same, so that the person hears why it was not changed.
+  const affected = versions.filter(({ id, seen }, at) => {
+    const view = previewed[at];
+    const isSpared =
+      view?.seen.hash === seen.hash && replaceIn(view.content, replacements, view.locked) === view.content;
+    return !isSpared && (only?.includes(id) ?? true);
+  });
+  const ids = affected.map(({ id }) => id);
+  const outcome = await submitEach(desk, person, shown, ids, ({ content, locked }, [approver]) =>
     approver
       ? `${oneLine(approver.name, 80)} has approved it meanwhile, and this change would void that.`
-      : { content: replaceIn(content, shown.extra, locked) },
+      : { content: replaceIn(content, replacements, locked) },
   );
-  const { extra: replacements, versions, except = [] } = shown;
-  const member = versions[0] && (await desk.view(versions[0]));
+  const [member] = previewed;
+  const campaign = member && campaignOf(member);
+  if (campaign) await recordFix(desk, campaign, replacements, outcome.done);
   return { ...outcome, replacements, member, offered: [...except, ...versions.map(({ id }) => id)] };
+}
+
+/** The waiting drafts that still hold the words which a fix replaced. */
+export async function stillUnfixed(
+  desk: Desk,
+  scope: ReviewerScope,
+  replacements: Replacement[],
+): Promise<LeftOut[]> {
+  const findOldWords = oldWordsFinder([replacements]);
+  return (await waitingFor(desk, scope)).flatMap((view) => {
+    const [words] = findOldWords(view.content);
+    return words ? leaveOut(view, stillSays(words)) : [];
+  });
 }

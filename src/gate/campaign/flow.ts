@@ -1,12 +1,13 @@
 import type { Desk } from '../channel.ts';
 import type { Json } from '../content/json.ts';
-import type { ReviewView } from '../review/view.ts';
-import { approveShown, offerBatch, type BatchOffer } from './approve-shown.ts';
+import type { DeliveryRef, ReviewView } from '../review/view.ts';
+import { approveShown, offerBatch, type BatchOffer, type PickListed } from './approve-shown.ts';
 import { campaignOf } from './campaign.ts';
-import { acceptFix, offerFix, type FixOffer } from './fix-once.ts';
+import { acceptFix, offerFix, stillUnfixed, type FixOffer } from './fix-once.ts';
 import { trackProgress, type Progress } from './progress.ts';
 import { nextDraft, type Move } from './queue.ts';
 import { replacementsIn, type Replacement } from './replacements.ts';
+import { setAside } from './set-aside.ts';
 import { loadShownVersions, saveShownVersions, type LeftOut } from './shown-versions.ts';
 import { awaitsVerdict, pendingApprovalOf, type ReviewerScope } from './waiting-for.ts';
 
@@ -15,12 +16,15 @@ export interface Flow {
   desk: Desk;
   scope: ReviewerScope;
   /** Whether the channel has room to preview all these changes at once. */
-  fitsFix?(drafts: FixOffer['drafts']): boolean;
+  fitsFix?(offer: Pick<FixOffer, 'replacements' | 'drafts'>): boolean;
+  pickListed?: PickListed;
 }
 
 /** What came of the person's last action. */
 export type StepOutcome =
   | { kind: 'answered'; view: ReviewView }
+  // The person asked for a draft that no longer waits for them.
+  | { kind: 'gone'; view: ReviewView | undefined }
   // `pending` approvals are stored, but are not in `count`.
   | { kind: 'approved' | 'fixed'; count: number; pending?: number; leftOut: LeftOut[] }
   | { kind: 'refused'; reason: string };
@@ -39,6 +43,8 @@ export interface Ticks {
   /** Every draft that was shown, by default. */
   ticked?: string[];
   unticked?: string[];
+  /** Of a fix: the indexes of the replacements not to make. */
+  declined?: number[];
 }
 
 const EXPIRED: StepOutcome = {
@@ -52,6 +58,15 @@ export async function draftStep({ desk, scope }: Flow, outcome?: StepOutcome, mo
   return view
     ? { kind: 'draft', view, skippedBefore: again, progress, outcome }
     : { kind: 'end', progress, outcome };
+}
+
+/** The draft that the person picked. If it no longer waits for them, the next one, with an outcome that says so. */
+export async function openDraft(flow: Flow, picked: DeliveryRef): Promise<Step> {
+  const step = await draftStep(flow, undefined, { prefer: picked.id });
+  if (step.kind === 'draft' && step.view.id === picked.id) return step;
+  const view = await flow.desk.view(picked);
+  const isVisible = view && (await flow.scope.sees(view.address));
+  return { ...step, outcome: { kind: 'gone', view: isVisible ? view : undefined } };
 }
 
 /** Records an accepted answer. If it replaced words in the text `before`, gives a token for `afterAnswer`. */
@@ -88,41 +103,46 @@ async function fixStep(
   return offer && { kind: 'fix', offer, outcome };
 }
 
-/** Makes the ticked changes, then offers the fix in any drafts that have not been previewed. */
-export async function applyFix(flow: Flow, { token, ticked }: Ticks): Promise<Step> {
-  const fixed = await acceptFix(flow.desk, flow.scope.person, token, ticked);
-  if (!fixed) return draftStep(flow, EXPIRED);
-  const outcome: StepOutcome = { kind: 'fixed', count: fixed.done.length, leftOut: fixed.leftOut };
-  return (
-    (await fixStep(flow, fixed.member, fixed.replacements, fixed.offered, outcome)) ??
-    draftStep(flow, outcome)
-  );
+/** Offers a fix again without making it, after a press that did not count. */
+export async function repeatFix(flow: Flow, token: string, outcome: StepOutcome): Promise<Step> {
+  const shown = await loadShownVersions<Replacement[]>(flow.desk, 'fix', flow.scope.person, token);
+  const member = shown?.versions[0] && (await flow.desk.view(shown.versions[0]));
+  const fix = shown && (await fixStep(flow, member, shown.extra, [...(shown.except ?? [])], outcome));
+  return fix ?? draftStep(flow, outcome);
 }
 
-type Fits = (view: ReviewView) => boolean;
+/** Makes the ticked changes, then offers the fix in any drafts that have not been previewed, or names those it missed. */
+export async function applyFix(flow: Flow, { token, ticked, declined }: Ticks): Promise<Step> {
+  const fixed = await acceptFix(flow.desk, flow.scope.person, token, ticked, declined);
+  if (!fixed) return draftStep(flow, EXPIRED);
+  const { done, leftOut, member, replacements, offered } = fixed;
+  const outcome: StepOutcome = { kind: 'fixed', count: done.length, leftOut };
+  const more = await fixStep(flow, member, replacements, offered, outcome);
+  if (more) return more;
+  const scope = { ...flow.scope, campaign: member && campaignOf(member) };
+  const unfixed = done.length > 0 ? await stillUnfixed(flow.desk, scope, replacements) : [];
+  const others = unfixed.filter(({ id }) => !leftOut.some((one) => one.id === id));
+  return draftStep(flow, { ...outcome, leftOut: [...leftOut, ...others] });
+}
 
 /** A list is empty when every waiting draft has to be answered by itself. Its `leftOut` then says why. */
-export async function listStep({ desk, scope }: Flow, fits?: Fits, outcome?: StepOutcome): Promise<Step> {
-  const { unticked: setAside } = await trackProgress(desk, scope);
-  const offer = await offerBatch(desk, scope, { fits, setAside });
+export async function listStep({ desk, scope, pickListed }: Flow, outcome?: StepOutcome): Promise<Step> {
+  const offer = await offerBatch(desk, scope, pickListed);
   const left = offer.drafts.length + offer.leftOut.length + offer.more;
   const progress = await trackProgress(desk, scope, { left });
   return left > 0 ? { kind: 'list', offer, progress, outcome } : { kind: 'end', progress, outcome };
 }
 
 /** Approves the ticked drafts of a list, sets the unticked ones aside, and gives the next list. */
-export async function approveList(
-  flow: Flow,
-  { token, ticked, unticked = [] }: Ticks,
-  fits?: Fits,
-): Promise<Step> {
+export async function approveList(flow: Flow, { token, ticked, unticked = [] }: Ticks): Promise<Step> {
   const { desk, scope } = flow;
+  await setAside(desk, scope, { aside: unticked });
   const approved = await approveShown(desk, scope, token, ticked);
-  await trackProgress(desk, scope, { answered: approved?.done.map(({ id }) => id) ?? [], unticked });
-  if (!approved) return listStep(flow, fits, EXPIRED);
+  await trackProgress(desk, scope, { answered: approved?.done.map(({ id }) => id) ?? [] });
+  if (!approved) return listStep(flow, EXPIRED);
   const { done, leftOut } = approved;
   const pending = done.filter((view) => pendingApprovalOf(view, scope.person)).length;
-  return listStep(flow, fits, {
+  return listStep(flow, {
     kind: 'approved',
     count: done.length - pending,
     leftOut,

@@ -12,7 +12,7 @@ const MAX_IDS = 10_000;
 export interface Progress {
   /** The ids of the drafts that they have decided. */
   answered: string[];
-  /** The ids of the drafts that they set aside. Later lists leave these out. */
+  /** The ids of the drafts that they set aside under an earlier release. */
   unticked: string[];
   /** How many drafts waited for them at their last step. */
   left: number;
@@ -22,14 +22,13 @@ export interface Progress {
 export async function trackProgress(
   desk: Desk,
   { person, campaign }: ReviewerScope,
-  update?: Partial<Progress>,
+  update?: Partial<Omit<Progress, 'unticked'>>,
 ): Promise<Progress> {
   const key = `walk:${hashJson([personKey(person), campaign ? campaignKey(campaign) : null]).slice(0, 32)}`;
   const known = (await readRecord<Partial<Progress>>(desk.records, key)) ?? {};
-  const merged = (name: 'answered' | 'unticked'): string[] =>
-    [...new Set([...(known[name] ?? []), ...(update?.[name] ?? [])])].slice(-MAX_IDS);
+  const answered = [...new Set([...(known.answered ?? []), ...(update?.answered ?? [])])].slice(-MAX_IDS);
   const left = update?.left ?? known.left ?? 1;
-  const progress = { answered: merged('answered'), unticked: merged('unticked'), left };
+  const progress = { answered, unticked: known.unticked ?? [], left };
   if (update) await writeRecord(desk.records, key, progress, KEPT_FOR);
   return progress;
 }

@@ -18,7 +18,7 @@ interface Span {
   end: number;
 }
 
-const MAX_REPLACEMENTS = 20;
+export const MAX_REPLACEMENTS = 20;
 const MAX_WIDENINGS = 6;
 /** Scripts that are written without spaces, in which any character may start a word. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;

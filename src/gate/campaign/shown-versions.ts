@@ -4,6 +4,7 @@ import { readRecord, writeRecord } from '../records.ts';
 import { personKey, type Person } from '../review/person.ts';
 import type { Submission } from '../review/submission.ts';
 import type { DeliveryRef, ReviewView } from '../review/view.ts';
+import { draftName } from './peer-findings.ts';
 import { approversOf } from './waiting-for.ts';
 
 const TOKEN_TTL = 12 * 3_600_000;
@@ -13,7 +14,15 @@ export interface LeftOut {
   title: string;
   /** A sentence for the reviewer. */
   reason: string;
+  /** The person did this themselves, and can put it back. */
+  setAside?: boolean;
 }
+
+export const leaveOut = (view: ReviewView, reason: string): LeftOut => ({
+  id: view.id,
+  title: draftName(view),
+  reason,
+});
 
 export interface BatchOutcome {
   done: ReviewView[];
@@ -41,8 +50,8 @@ export async function saveShownVersions(
 ): Promise<string> {
   const token = randomBytes(12).toString('hex');
   const versions = views.map((view) => {
-    const { id, delivery, seen, title } = view;
-    return { id, delivery, seen, title, approvers: approversOf(view).map(personKey) };
+    const { id, delivery, seen } = view;
+    return { id, delivery, seen, title: draftName(view), approvers: approversOf(view).map(personKey) };
   });
   const shown: ShownVersions<unknown> = { token, person: personKey(person), versions, extra, except };
   await writeRecord(desk.records, `screen:${purpose}:${token}`, shown, TOKEN_TTL);

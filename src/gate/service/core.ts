@@ -16,7 +16,7 @@ export interface Core {
   channels: Channel[];
   /** The channels that lack their settings. */
   unavailable: UnavailableChannel[];
-  policy: DecisionSettings & ViewPolicy;
+  policy: DecisionSettings & ViewPolicy & { doublePress: number };
   defaults: { channel: string | undefined; fallback: string[]; timeout: number };
   log: Log;
   now(): number;

@@ -167,6 +167,7 @@ export function createDesk(
     storeId: () => cachedRandom('store-id', 8),
     watch: (listener) => store.watch(listener),
     records: store.records,
+    doublePress: core.policy.doublePress,
     lease: (name, holder, ttl) => store.lease(name, holder, ttl),
   };
 }

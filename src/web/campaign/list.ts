@@ -1,13 +1,15 @@
 import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { Step } from '../../gate/campaign/flow.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { describeList, LEFT_OUT } from '../../present/campaign.ts';
+import { layOutList } from '../../present/campaign-table.ts';
+import { describeList, LEFT_OUT, TABLE } from '../../present/campaign.ts';
 import { describeReview } from '../../present/describe-review.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 import { LEGEND } from '../review/draft.ts';
 import { sectionHtml } from '../review/sections.ts';
-import { campaignPage, leftOutList, progressBar, tick, type CampaignNav } from './pages.ts';
+import { campaignPage, leftOutList, openButton, progressBar, tick, type CampaignNav } from './pages.ts';
+import { draftTable } from './table.ts';
 
 function entry({ home }: CampaignNav, view: ReviewView, compared: ComparedField[] | undefined): Child {
   const url = `${home}/reviews/${view.id}`;
@@ -18,10 +20,10 @@ function entry({ home }: CampaignNav, view: ReviewView, compared: ComparedField[
       : drawn;
   });
   return markup`<li class="card entry"><div class="top">
-${tick(view, markup`<b dir="auto">${view.title}</b>`)}<a href="${url}">Edit or reject</a></div>${sections}</li>`;
+${tick(view, markup`<b dir="auto">${view.title}</b>`)}${openButton(view.id, 'Edit or reject')}</div>${sections}</li>`;
 }
 
-/** Each draft whole, and the one button, below them all, that approves these versions. */
+/** Every word of each draft, and the one button, below them all, that approves these versions. */
 export function listPage(
   nav: CampaignNav,
   { offer, progress }: Extract<Step, { kind: 'list' }>,
@@ -30,19 +32,18 @@ export function listPage(
 ): WebPage {
   const { token, drafts: shown, leftOut } = offer;
   const { title, text } = describeList(offer);
-  const compared = shown.map(compare);
+  const { whole, tables } = layOutList(shown);
+  const compared = whole.map(compare);
+  const drafts = markup`<p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
+${whole.length > 0 && tables.length > 0 && markup`<h2>${TABLE.whole}</h2>`}
+<ul class="entries">${whole.map((view, index) => entry(nav, view, compared[index]))}</ul>
+${tables.map(draftTable)}
+<button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>`;
   // Enter in a box presses a form's first button, so that one does nothing.
-  const form = markup`<form method="post" action="${nav.home}/list" autocomplete="off">${hiddenInput('screen', token)}${hiddenInput('csrf', nav.csrf)}
-<button disabled hidden></button>
-<p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
-<ul class="entries">${shown.map((view, index) => entry(nav, view, compared[index]))}</ul>
-<button class="primary approves" name="act" value="approve">Approve the ticked drafts</button>
-<p class="soft">${text}</p></form>`;
-  return campaignPage(nav, title, [
-    progressBar(progress, markup`<a href="${nav.home}/next">One at a time</a>`),
-    message,
-    markup`<h1>${title}</h1>`,
-    shown.length > 0 ? form : markup`<p>${text}</p>`,
-    leftOutList(nav, LEFT_OUT.ofList, leftOut),
-  ]);
+  const form = markup`<form id="list" method="post" action="${nav.home}/list" data-aside="${nav.home}/aside" autocomplete="off">
+<button disabled hidden></button>${hiddenInput('screen', token)}${hiddenInput('csrf', nav.csrf)}
+${progressBar(progress, openButton('next', 'One at a time'))}${message}<h1>${title}</h1>
+${shown.length > 0 && drafts}<p class="soft">${text}</p>
+${leftOutList(nav, LEFT_OUT.ofList, leftOut)}</form>`;
+  return campaignPage(nav, title, form, ['set-aside']);
 }

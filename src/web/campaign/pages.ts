@@ -32,7 +32,7 @@ export function outcomeMessage(session: CampaignSession, outcome: StepOutcome | 
   const quiet = (words: Child): Child => markup`<p class="last soft" role="status">${words}</p>`;
   if (!outcome) return quiet('');
   const text = outcomeText(outcome, session.scope.person);
-  if (outcome.kind === 'refused') return notice('bad', text);
+  if (outcome.kind === 'refused' || outcome.kind === 'gone') return notice('bad', text);
   if (outcome.kind === 'answered')
     return quiet(
       markup`${text} <a href="${session.home}/reviews/${outcome.view.id}">${outcome.view.title}</a>`,
@@ -47,19 +47,28 @@ export function tick({ id }: ReviewView, label: Child): Child {
   return markup`<label class="tick"><input type="checkbox" name="draft" value="${id}" checked>${label}</label>${hiddenInput('shown', id)}`;
 }
 
-export function campaignPage({ bar }: CampaignNav, title: string, main: Child): WebPage {
+/** Leaves a list for a draft's page. As a button it takes the list's ticks along, which a link would lose. */
+export const openButton = (id: string, label: string): Child =>
+  markup`<button class="quiet" name="open" value="${id}">${label}</button>`;
+
+export function campaignPage(
+  { bar }: CampaignNav,
+  title: string,
+  main: Child,
+  scripts: WebPage['scripts'] = [],
+): WebPage {
   return {
     title,
     bar,
     main: markup`<div class="listing">${main}</div>`,
-    scripts: ['local-times', 'shortcuts'],
+    scripts: ['local-times', 'shortcuts', ...scripts],
   };
 }
 
 export function leftOutList({ home }: CampaignNav, title: string, leftOut: LeftOut[]): Child {
   const rows = leftOut.map(
-    ({ id, title: name, reason }) =>
-      markup`<li><a href="${home}/reviews/${id}" dir="auto">${name}</a><p class="soft">${prose(reason)}</p></li>`,
+    ({ id, title: name, reason, setAside }) =>
+      markup`<li><a href="${home}/reviews/${id}" dir="auto">${name}</a><p class="soft">${prose(reason)} ${setAside && markup`<button class="quiet" name="back" value="${id}">Put it back on the list</button>`}</p></li>`,
   );
   return (
     rows.length > 0 &&

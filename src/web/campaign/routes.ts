@@ -1,6 +1,7 @@
 import { Hono, type Context, type Handler } from 'hono';
 import { campaignKey, campaignOf } from '../../gate/campaign/campaign.ts';
-import { loadDifferences } from '../../gate/campaign/differences.ts';
+import { differencesFrom } from '../../gate/campaign/differences.ts';
+import { recordDrawn, wasJustDrawn } from '../../gate/campaign/double-press.ts';
 import {
   afterAnswer,
   applyFix,
@@ -8,26 +9,30 @@ import {
   draftStep,
   listStep,
   recordAnswer,
+  repeatFix,
   type Step,
   type StepOutcome,
-  type Ticks,
 } from '../../gate/campaign/flow.ts';
+import { peerFindings } from '../../gate/campaign/peer-findings.ts';
+import { loadPeers, type Peers } from '../../gate/campaign/peers.ts';
 import { trackProgress } from '../../gate/campaign/progress.ts';
+import { readSetAside, setAside } from '../../gate/campaign/set-aside.ts';
+import { awaitsVerdict } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
-import { isReviewId } from '../../gate/review/id.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { pickForList } from '../../present/campaign-table.ts';
+import { DOUBLE_PRESS, SET_ASIDE_EARLIER } from '../../present/campaign.ts';
 import { findDelivery, reviewId } from '../inbox/find-reviews.ts';
-import type { WebPage } from '../layout.ts';
+import { notice } from '../layout.ts';
 import { markup } from '../markup/markup.ts';
-import { behind, postedBy, show, showNotFound } from '../respond.ts';
+import { behind, postedBy, showNotFound } from '../respond.ts';
+import { readForm } from '../review/form.ts';
 import { reviewRoutes, type Visit } from '../review/routes.ts';
-import { fixOfferPage } from './fix.ts';
-import { listPage } from './list.ts';
-import { campaignPage, endPage, outcomeMessage, progressBar, type CampaignSession } from './pages.ts';
+import { drawStep } from './draw-step.ts';
+import { outcomeMessage, progressBar, type CampaignSession } from './pages.ts';
+import { idsIn, ticksIn } from './ticks.ts';
 
-const MAX_SHOWN = 200;
-
-type GetStep = (context: Context, session: CampaignSession) => Promise<Step>;
+const TOO_QUICK: StepOutcome = { kind: 'refused', reason: DOUBLE_PRESS };
 
 /** One person's drafts in one campaign: one at a time, as a list, and the same fix in many. Only a POST changes one. */
 export function campaignRoutes(
@@ -54,6 +59,7 @@ export function campaignRoutes(
 
   /** The outcome that a redirect carried here in its query string. */
   async function outcomeIn(context: Context, session: CampaignSession): Promise<StepOutcome | undefined> {
+    if (context.req.query('quick') !== undefined) return TOO_QUICK;
     const view = await ownDraft(session, context.req.query('decided'));
     if (view) return { kind: 'answered', view };
     const count = Number(/^\d{1,5}$/.exec(context.req.query('fixed') ?? '')?.[0] ?? 0);
@@ -67,30 +73,42 @@ export function campaignRoutes(
       const advice = markup`None of your drafts has this address. <a href="${home}/next">Go to the next one.</a>`;
       return showNotFound(context, advice);
     }
+    const { person } = scope;
+    const url = `${home}/reviews/${view.id}`;
+    const { step, choice } = readForm(await postedBy(context));
+    if (
+      step === 'send' &&
+      choice === 'approve' &&
+      (await wasJustDrawn(desk, person, view.id)) &&
+      awaitsVerdict(view, person)
+    )
+      return context.redirect(`${url}?quick`, 303);
+
+    let loading: Promise<Peers> | undefined;
+    const peers = (): Promise<Peers> => (loading ??= loadPeers(desk, scope));
     return {
       view,
-      person: scope.person,
+      person,
       current: true,
-      url: `${home}/reviews/${view.id}`,
+      url,
+      annotate: async (shown) => peerFindings(await peers())(shown),
       async onward(after) {
         const edit = await recordAnswer(session, after, view.content);
         return edit ? `${home}/fix?decided=${view.id}&edit=${edit}` : `${home}/next?decided=${view.id}`;
       },
-      surround: async (shown) => ({
-        csrf,
-        bar,
-        above: [
-          progressBar(
-            await trackProgress(desk, scope),
-            markup`<a href="${home}/list" data-key="l">Approve from a list</a>`,
-          ),
-          outcomeMessage(session, await outcomeIn(context, session)),
-        ],
-        campaign: {
-          skip: `${home}/next?skip=${view.id}`,
-          compared: (await loadDifferences(desk, scope))(shown),
-        },
-      }),
+      async surround(shown) {
+        const outcome = await outcomeIn(context, session);
+        const isAside = awaitsVerdict(shown, person) && (await readSetAside(desk, scope, [shown])).size > 0;
+        const toList = markup`<a href="${home}/list" data-key="l">Approve from a list</a>`;
+        const above = [
+          progressBar(await trackProgress(desk, scope), toList),
+          outcomeMessage(session, outcome),
+          isAside && notice('warning', SET_ASIDE_EARLIER),
+        ];
+        const compared = differencesFrom(await peers())(shown);
+        if (outcome) await recordDrawn(desk, person, view.id);
+        return { csrf, bar, above, campaign: { skip: `${home}/next?skip=${view.id}`, compared } };
+      },
     };
   }
 
@@ -100,47 +118,50 @@ export function campaignRoutes(
     return draftStep(session, outcome, { skip: reviewId(context.req.query('skip')) });
   }
 
-  const fix: GetStep = async (context, session) => applyFix(session, await tickedIn(context, 'fix'));
-  const list: GetStep = (_context, session) => listStep(session);
-  const approve: GetStep = async (context, session) =>
-    approveList(session, await tickedIn(context, 'approve'));
-  const drawing = (getStep: GetStep): Handler =>
+  async function fix(context: Context, session: CampaignSession): Promise<Step> {
+    const posted = await postedBy(context);
+    const ticks = ticksIn(posted);
+    if (await wasJustDrawn(desk, session.scope.person, ticks.token))
+      return repeatFix(session, ticks.token, TOO_QUICK);
+    return applyFix(session, posted.get('act') === 'fix' ? ticks : { ...ticks, ticked: [] });
+  }
+
+  /** Whichever button sends a list, its unticked drafts are set aside. */
+  async function postList(context: Context, session: CampaignSession): Promise<Response> {
+    const { scope, home } = session;
+    const posted = await postedBy(context);
+    const ticks = ticksIn(posted);
+    const approves = posted.get('act') === 'approve';
+    if (approves && !(await wasJustDrawn(desk, scope.person, ticks.token)))
+      return drawStep(context, session, await approveList(withTables(session), ticks));
+    await setAside(desk, scope, { aside: ticks.unticked, back: idsIn(posted, 'back') });
+    if (approves) return drawStep(context, session, await listStep(withTables(session), TOO_QUICK));
+    const [opened] = idsIn(posted, 'open');
+    return context.redirect(
+      `${home}/${opened ? `reviews/${opened}` : posted.has('open') ? 'next' : 'list'}`,
+      303,
+    );
+  }
+
+  async function postTick(context: Context, { scope }: CampaignSession): Promise<Response> {
+    const posted = await postedBy(context);
+    await setAside(desk, scope, { aside: idsIn(posted, 'aside'), back: idsIn(posted, 'back') });
+    return context.body(null, 204);
+  }
+
+  const drawing = (getStep: (context: Context, session: CampaignSession) => Promise<Step>): Handler =>
     inSession(async (context, session) => drawStep(context, session, await getStep(context, session)));
 
   return new Hono()
     .route('/reviews/:id', reviewRoutes(desk, inSession(visit)))
     .on('GET', ['/next', '/fix'], drawing(next))
     .post('/fix', drawing(fix))
-    .get('/list', drawing(list))
-    .post('/list', drawing(approve));
+    .get(
+      '/list',
+      drawing((_context, session) => listStep(withTables(session))),
+    )
+    .post('/list', inSession(postList))
+    .post('/aside', inSession(postTick));
 }
 
-async function drawStep(context: Context, session: CampaignSession, step: Step): Promise<Response> {
-  const { desk, scope, home } = session;
-  const { outcome } = step;
-  const message = outcome && outcomeMessage(session, outcome);
-  const draw = (page: WebPage): Response | Promise<Response> =>
-    show(context, page, outcome?.kind === 'refused' ? 409 : 200);
-  if (step.kind === 'end') return draw(endPage(session, step.progress, message));
-  if (step.kind === 'fix') return draw(fixOfferPage(session, step.offer, message));
-  if (step.kind === 'list') return draw(listPage(session, step, message, await loadDifferences(desk, scope)));
-  const url = `${home}/reviews/${step.view.id}`;
-  if (!outcome) return context.redirect(url, 303);
-  if (outcome.kind === 'answered') return context.redirect(`${url}?decided=${outcome.view.id}`, 303);
-  if (outcome.kind === 'fixed' && outcome.leftOut.length === 0)
-    return context.redirect(`${url}?fixed=${outcome.count}`, 303);
-  // The reasons do not fit in a redirect, so they get a page of their own.
-  const title = 'Some drafts were not changed';
-  const goOn = markup`<p><a class="button" href="${home}/next" data-key="n">Go on</a></p>`;
-  return draw(campaignPage(session, title, [markup`<h1>${title}</h1>`, message, goOn]));
-}
-
-/** A form that was sent without its button has nothing ticked. */
-async function tickedIn(context: Context, act: string): Promise<Ticks> {
-  const posted = await postedBy(context);
-  const ids = (name: string): string[] =>
-    posted.get('act') === act ? posted.getAll(name).slice(0, MAX_SHOWN).filter(isReviewId) : [];
-  const ticked = ids('draft');
-  const unticked = ids('shown').filter((id) => !ticked.includes(id));
-  return { token: posted.get('screen') ?? '', ticked, unticked };
-}
+const withTables = (session: CampaignSession): CampaignSession => ({ ...session, pickListed: pickForList });

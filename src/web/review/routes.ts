@@ -31,6 +31,8 @@ const NO_PREVIEW =
 export interface Visit extends FollowedLink {
   /** The page's own path. */
   url: string;
+  /** Adds what only a campaign knows of the draft, for the page to show. */
+  annotate?(view: ReviewView): Promise<ReviewView>;
   surround?(view: ReviewView): Promise<PageContext>;
   /** Where to go after an answer, if not back to the page. `undecided` is for one that was only saved. */
   onward?(answered: ReviewView, undecided: boolean): Promise<string | undefined>;
@@ -57,7 +59,7 @@ export function reviewRoutes(
     const mayLetThrough = !refusal || refusal.code === 'moved-on';
     const secrets = view.masks?.length ? await desk.reveal(view) : [];
     return {
-      view,
+      view: (await visit.annotate?.(view)) ?? view,
       person,
       url,
       closed,

@@ -1,10 +1,18 @@
+import { MAX_REPLACEMENTS } from '../../gate/campaign/replacements.ts';
+
+/** The previews of each change that is unticked. */
+const DECLINED = Array.from(
+  { length: MAX_REPLACEMENTS },
+  (_none, index) => `form:has([name='change'][value='${index}']:not(:checked)) [data-change='${index}']`,
+).join(', ');
+
 export const CAMPAIGN = `
 .progress { display: flex; gap: .3rem 1rem; align-items: center; margin: -.4rem 0 .9rem; white-space: nowrap; }
 .progress progress { flex: 1; min-width: 2rem; height: .45rem; overflow: hidden; border: 0; border-radius: 1rem; background: var(--line); appearance: none; }
 progress::-webkit-progress-bar { background: var(--line); }
 progress::-webkit-progress-value { background: var(--accent); }
 progress::-moz-progress-bar { background: var(--accent); }
-.progress a { padding: .3rem 0; font-size: .875rem; }
+.progress :is(a, button) { padding: .3rem 0; font-size: .875rem; }
 .last { min-height: 1.55em; margin: -.7rem 0 .5rem; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .listing > .last:first-child { margin-top: 0; }
 .last a { color: inherit; }
@@ -15,13 +23,27 @@ progress::-moz-progress-bar { background: var(--accent); }
 .lacks::before { content: attr(data-words); margin-right: .3em; color: var(--soft); text-decoration: line-through; }
 .tick { display: flex; gap: .6rem; align-items: center; min-width: 0; min-height: 2.25rem; cursor: pointer; }
 .entry > .top { margin-top: -.4rem; }
-.entry > .top a { font-size: .875rem; white-space: nowrap; }
 .entry:not(:has(.tick :checked)) { border-style: dashed; background: none; }
 .entry .card { margin: 0; padding: .6rem 0 0; border: 0; background: none; }
 .listing .card h2, .listing .context h2 { margin-top: 0; }
 .changed { margin-left: 1.7rem; font-size: .925rem; }
 .changed li { display: grid; grid-template-columns: 4.5rem minmax(0, 1fr); gap: .5rem; align-items: baseline; }
 .changed .text { white-space: normal; }
+${DECLINED} { display: none; }
+.template { margin: .75rem 0; padding: .6rem .9rem; border-radius: 8px; background: var(--wash); }
+.template .part { display: grid; grid-template-columns: 8rem minmax(0, 1fr); gap: .75rem; align-items: baseline; padding: .15rem 0; }
+.template details .text { font: .8rem/1.5 var(--mono); }
+.place { display: inline-block; min-width: 1.5em; border-radius: .75em; background: var(--accent); color: var(--on-accent); font-size: .8rem; font-weight: 700; line-height: 1.5; text-align: center; }
+.similar table { width: 100%; border-collapse: collapse; font-size: .9rem; line-height: 1.3; }
+.similar th { position: sticky; top: 0; z-index: 1; padding: .45rem .5rem; background: var(--paper); box-shadow: 0 1px var(--line); color: var(--soft); font-weight: 500; text-align: start; }
+.similar td { position: relative; padding: 0 .5rem; border-top: 1px solid var(--line); }
+.similar td.text { padding-block: .2rem; }
+.similar :is(th, td):is(:first-child, :last-child) { width: 1px; padding: 0; }
+.similar :is(.tick, button) { min-height: 2rem; }
+.similar .tick { padding-inline: .3rem; }
+.similar tbody tr:hover { background: var(--wash); }
+.similar tbody tr:not(:has(:checked)) .text { color: var(--soft); text-decoration: line-through; }
+.left-out { margin-top: 1.25rem; }
 a.button { display: flex; align-items: center; justify-content: center; padding: .3rem .9rem; border: 1px solid var(--edge); border-radius: 6px; background: var(--paper); color: var(--ink); font-size: .9rem; font-weight: 500; text-decoration: none; white-space: nowrap; }
 .actions { position: sticky; bottom: 0; display: flex; gap: .5rem; padding: .6rem 0; background: var(--back); }
 .actions button.primary { flex: 1; width: auto; margin: 0; }
@@ -44,6 +66,10 @@ button.approves { background: var(--green); }
   .editing #quick { position: static; }
 }
 @media (max-width: 40rem) {
+  .template .part { display: block; }
+  .similar table { width: calc(100% + 1.2rem); margin-inline: -.6rem; font-size: .8rem; }
+  .similar :is(th, td) { padding-inline: .25rem; }
+  .similar button { font-size: .8rem; }
   .progress { flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
   .progress + .last { margin-top: -.5rem; }
   .last + .heading { margin-bottom: .6rem; }

@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { approveShown, offerBatch } from '../../../src/gate/campaign/approve-shown.ts';
-import { loadDifferences } from '../../../src/gate/campaign/differences.ts';
+import { differencesFrom } from '../../../src/gate/campaign/differences.ts';
 import { acceptFix, offerFix } from '../../../src/gate/campaign/fix-once.ts';
+import { loadPeers } from '../../../src/gate/campaign/peers.ts';
 import { leaveQueue, nextDraft } from '../../../src/gate/campaign/queue.ts';
 import { replacementsIn } from '../../../src/gate/campaign/replacements.ts';
 import { waitingFor } from '../../../src/gate/campaign/waiting-for.ts';
@@ -60,7 +61,7 @@ test('a batch takes drafts that only go outside, and no other with a finding, an
   const [plain, unticked] = [await open(draftFor('Sam')), await open(draftFor('Max'))];
   await open(draftFor('Unshown'));
 
-  const offer = await offerBatch(desk(), scope('ana'), { limit: 2 });
+  const offer = await offerBatch(desk(), scope('ana'), (views) => views.slice(0, 2));
   expect(offer.leftOut.map(({ reason }) => reason).join()).toMatch(/placeholder.*attachment.*objection/);
   expect([ids(offer.drafts), offer.more]).toEqual([ids([plain, unticked]), 1]);
   const outcome = await approveShown(desk(), scope('ana'), offer.token, [plain.id, offer.leftOut[0]!.id]);
@@ -88,7 +89,7 @@ test("a fix is the reviewer's edit of the previewed versions, and approves nothi
   const replacements = replacementsIn(draftFor('Sam'), draftFor('Sam', '15%'));
   const offer = (await offerFix(desk(), scope('ana'), replacements))!;
   expect(offer.drafts.map(({ view }) => view.id)).toEqual(ids([plain, moved]));
-  expect(offer.drafts[0]!.changes[0]!.runs).toContainEqual({ kind: 'added', text: '15' });
+  expect(offer.drafts[0]!.changes[0]![0]!.runs).toContainEqual({ kind: 'added', text: '15' });
 
   await people.answer(moved, 'ben', { content: draftFor('Leigh') });
   expect(await approveShown(desk(), scope('ana'), offer.token)).toBeUndefined();
@@ -107,7 +108,7 @@ test('differences mark what a draft adds to its template and what it lacks, and 
   const body = draftFor('Sam', '90%').body.replace(' Reply STOP to opt out.', '');
   const odd = await open({ ...draftFor('Sam'), body });
 
-  const compare = await loadDifferences(desk(), scope('ana'));
+  const compare = differencesFrom(await loadPeers(desk(), scope('ana')));
   const { runs } = compare(odd)!.find(({ path }) => path === '/body')!;
   const texts = (...kinds: string[]) =>
     runs.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => text);
@@ -115,5 +116,7 @@ test('differences mark what a draft adds to its template and what it lacks, and 
   expect(texts('missing').join(' ')).toMatch(/^40% .*Reply STOP to opt out/);
   expect(texts('same', 'differs').join('')).toBe(body);
   expect(compare(other)).toBeUndefined();
-  expect((await loadDifferences(desk(), { ...scope('ana'), sees: () => false }))(odd)).toBeUndefined();
+  expect(
+    differencesFrom(await loadPeers(desk(), { ...scope('ana'), sees: () => false }))(odd),
+  ).toBeUndefined();
 });

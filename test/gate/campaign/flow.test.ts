@@ -55,7 +55,13 @@ test('a draft that is saved without a verdict is shown again, and does not count
   const { views, answer, told } = await start(['Sam', 'Kim']);
   const step = await answer(views[1]!, { content: draftFor('Kimberly') });
   expect(step).toMatchObject({ kind: 'draft', view: { id: views[1]!.id }, progress: { answered: [] } });
-  expect(told(step)).toBe('Saved:');
+  expect(told(step)).toBe('Saved, not decided:');
+});
+
+test('a draft that a colleague approved meanwhile is not called saved', async () => {
+  const { views, flow, people, told } = await start(['Sam', 'Kim']);
+  const { view } = await people.answer(views[0]!, 'bo', { verdict: 'approve' });
+  expect(told(await afterAnswer(flow, view!))).toBe('Approved by bo:');
 });
 
 test('a draft that a colleague has open keeps the end from being "All done", and opens when asked for', async () => {
@@ -68,7 +74,7 @@ test('a draft that a colleague has open keeps the end from being "All done", and
 });
 
 test('a fix is offered in as many drafts as fit, and continues without those that were unticked', async () => {
-  const fitsFix = (drafts: unknown[]) => drafts.length <= 2;
+  const fitsFix = ({ drafts }: { drafts: unknown[] }) => drafts.length <= 2;
   const { views, flow, answer, told, desk } = await start(['Sam', 'Kim', 'Ola', 'Lee', 'Max'], { fitsFix });
   const first = await answer(views[0]!, { verdict: 'approve', content: draftFor('Sam', '15%') });
   expect(previewed(first)).toEqual(ids(views.slice(1, 3)));

@@ -6,9 +6,25 @@ const codesOf = (content: unknown) =>
   inspectContent(content, { internalDomains: [] }).map(({ code }) => code);
 
 test.each([
-  ...['Hi ,', 'Hello  !', 'Dear,', 'Dear Mr. ,', 'Hi\u00a0,', 'Hallo Frau ,', 'Bonjour ,'],
-  ...['Hi #N/A,', 'Hi #N/A', 'Hi nan', 'Hi NaN,', 'Hi None,', 'Hey null!', 'Hi undefined.', 'Dear Sam nan,'],
-  ...['You owe #REF! by May', 'Only €NaN a seat', 'Pricing for nan', 'Hi [object Object],'],
+  'Hi ,',
+  'Hello  !',
+  'Dear,',
+  'Dear Mr. ,',
+  'Hi\u00a0,',
+  'Hallo Frau ,',
+  'Bonjour ,',
+  'Hi #N/A,',
+  'Hi #N/A',
+  'Hi nan',
+  'Hi NaN,',
+  'Hi None,',
+  'Hey null!',
+  'Hi undefined.',
+  'Dear Sam nan,',
+  'You owe #REF! by May',
+  'Only €NaN a seat',
+  'Pricing for nan',
+  'Hi [object Object],',
 ])('a missing value is found in %j', (line) => {
   expect(codesOf({ ...MAIL, body: `${line}\n\nOur offer.` })).toEqual(['content.placeholder']);
 });
@@ -18,25 +34,21 @@ test('a missing name is found between tags', () => {
 });
 
 test.each([
-  ...[
-    'Hi Nan,',
-    'Dear Mr Null,',
-    'Hi Null,',
-    'Hi Nancy,',
-    'Hi Nil,',
-    'Hi team,',
-    'Hi there!',
-    'Hi,',
-    'Hello',
-  ],
-  ...[
-    'Bonjour !',
-    'Hi Total,',
-    'High time, I say',
-    'It returns null.',
-    'The cell shows `#N/A`.',
-    'Hi `sam`,',
-  ],
+  'Hi Nan,',
+  'Dear Mr Null,',
+  'Hi Null,',
+  'Hi Nancy,',
+  'Hi Nil,',
+  'Hi team,',
+  'Hi there!',
+  'Hi,',
+  'Hello',
+  'Bonjour !',
+  'Hi Total,',
+  'High time, I say',
+  'It returns null.',
+  'The cell shows `#N/A`.',
+  'Hi `sam`,',
 ])('%j is left alone', (line) => {
   expect(codesOf({ ...MAIL, body: `${line}\n\nOur offer.` })).toEqual([]);
 });

@@ -1,20 +1,19 @@
 import type { ModalView } from '@slack/types';
-import { readList } from '../../../channels/slack/campaign/list-modal.ts';
+import { readDeclined } from '../../../channels/slack/campaign/fix-modal.ts';
+import { readList } from '../../../channels/slack/campaign/leave-out.ts';
 import { QUEUE_MODALS, withRemarks, withWarning } from '../../../channels/slack/campaign/modal.ts';
 import { noteParagraph } from '../../../channels/slack/card/sections.ts';
 import type { SubmittedView } from '../../../channels/slack/forms/form.ts';
 import { typedTexts } from '../../../channels/slack/forms/restore-text.ts';
+import { isDoublePress } from '../../../gate/campaign/double-press.ts';
 import { afterAnswer, applyFix, approveList, draftStep, recordAnswer } from '../../../gate/campaign/flow.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
+import { DOUBLE_PRESS } from '../../../present/campaign.ts';
 import { remarkNotes } from '../../../present/remarks.ts';
 import { readFirst } from '../questions.ts';
 import { holdForThread } from './hold-for-thread.ts';
 import type { QueueSession } from './session.ts';
 import { drawList, drawStep } from './steps.ts';
-
-/** A press this soon after a modal was drawn is the second half of a double click, meant for the modal before. */
-const DOUBLE_PRESS = 800;
-const TOO_QUICK = 'A double press counts once, so nothing was done to what is shown here.';
 
 async function approveDraft(session: QueueSession, form: SubmittedView): Promise<ModalView> {
   const { desk, scope, state, version } = session;
@@ -52,13 +51,12 @@ export async function press(
   const { token = '', aside = [], at = 0 } = session.state;
   if (form.callback_id === QUEUE_MODALS.onward)
     return drawStep(session, await draftStep(session, undefined, { skip: session.version?.id }));
-  if (Math.abs(pressedAt - at) < DOUBLE_PRESS) return withWarning(form, TOO_QUICK);
-  if (form.callback_id === QUEUE_MODALS.fix) return drawStep(session, await applyFix(session, { token }));
+  if (isDoublePress(session.desk, at, pressedAt)) return withWarning(form, DOUBLE_PRESS);
+  if (form.callback_id === QUEUE_MODALS.fix)
+    return drawStep(session, await applyFix(session, { token, declined: readDeclined(form) }));
   const held = await holdForThread(session, form);
   if (held) return held;
   if (form.callback_id === QUEUE_MODALS.draft) return approveDraft(session, form);
   const { kept: ticked, out } = readList(form);
-  return drawList(session, (fits) =>
-    approveList(session, { token, ticked, unticked: [...aside, ...out] }, fits),
-  );
+  return drawList(session, (flow) => approveList(flow, { token, ticked, unticked: [...aside, ...out] }));
 }

@@ -1,6 +1,6 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import { QUEUE_MODALS, withWarning } from '../../../channels/slack/campaign/modal.ts';
+import { QUEUE_MODALS } from '../../../channels/slack/campaign/modal.ts';
 import {
   QUEUE_ACTIONS,
   readQueueState,
@@ -9,17 +9,18 @@ import {
 import type { SubmittedView } from '../../../channels/slack/forms/form.ts';
 import { button } from '../../../channels/slack/text.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
-import { draftStep, listStep } from '../../../gate/campaign/flow.ts';
+import { draftStep, listStep, openDraft } from '../../../gate/campaign/flow.ts';
 import { leaveQueue, type Move } from '../../../gate/campaign/queue.ts';
 import { TIMED_OUT, withTimeout } from '../../../gate/time/timeout.ts';
 import { publishHome } from '../home.ts';
-import { ACK_WITHIN, reportError } from '../interaction.ts';
+import { ACK_WITHIN } from '../interaction.ts';
 import { openModal, placeholder, replaceModal } from '../modals.ts';
 import { textMessage } from '../reply-privately.ts';
 import { openForm } from './forms.ts';
 import { holdForThread } from './hold-for-thread.ts';
+import { handleListMenus } from './list-menus.ts';
 import { press } from './presses.ts';
-import { loadSession, type QueueSession } from './session.ts';
+import { attempt, loadSession, type QueueSession } from './session.ts';
 import { drawList, drawStep } from './steps.ts';
 
 const showNext = async (session: QueueSession, move: Move): Promise<ModalView> =>
@@ -27,8 +28,9 @@ const showNext = async (session: QueueSession, move: Move): Promise<ModalView> =
 
 export function handleQueue(app: App, workspace: Workspace): void {
   const first: Record<string, (session: QueueSession) => Promise<ModalView>> = {
-    [QUEUE_ACTIONS.next]: (session) => showNext(session, { prefer: session.version?.id }),
-    [QUEUE_ACTIONS.list]: (session) => drawList(session, (fits) => listStep(session, fits)),
+    [QUEUE_ACTIONS.next]: async (session) =>
+      session.version ? drawStep(session, await openDraft(session, session.version)) : showNext(session, {}),
+    [QUEUE_ACTIONS.list]: (session) => drawList(session, listStep),
   };
   for (const [actionId, draw] of Object.entries(first)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
@@ -40,22 +42,8 @@ export function handleQueue(app: App, workspace: Workspace): void {
     });
   }
   handleModalButtons(app, workspace);
+  handleListMenus(app, workspace);
   for (const callbackId of Object.values(QUEUE_MODALS)) handleModalSubmit(app, workspace, callbackId);
-}
-
-/** Runs `act` in the modal's session. After a refusal or an error the modal stays, with a warning. */
-async function attempt<T>(
-  workspace: Workspace,
-  form: SubmittedView,
-  user: string,
-  act: (session: QueueSession) => Promise<T>,
-): Promise<T | ModalView> {
-  try {
-    const session = await loadSession(workspace, form.private_metadata, user);
-    return typeof session === 'string' ? withWarning(form, session) : await act(session);
-  } catch (error) {
-    return withWarning(form, reportError(workspace, error));
-  }
 }
 
 function handleModalButtons(app: App, workspace: Workspace): void {

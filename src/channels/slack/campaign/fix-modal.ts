@@ -1,15 +1,19 @@
+import type { KnownBlock } from '@slack/types';
 import type { FixOffer } from '../../../gate/campaign/fix-once.ts';
 import { listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { describeFix, draftCount } from '../../../present/campaign.ts';
+import { describeFix, draftCount, fixChoices, type FixChoice } from '../../../present/campaign.ts';
 import { changeParagraph } from '../card/sections.ts';
+import { VALUE, type SubmittedView } from '../forms/form.ts';
 import { heading, line, span, textBlocks, type Paragraph } from '../rich-text.ts';
-import { button } from '../text.ts';
+import { button, option, plain } from '../text.ts';
 import { hasRoomFor, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
-/** Every change, with the drafts that get the very same one named together. */
-function previews(drafts: FixOffer['drafts']): Paragraph[] {
+const BOX = 'decline:';
+
+/** One change in each draft, with the drafts in which it reads the same named together. */
+function previews(drafts: FixChoice['drafts']): Paragraph[] {
   const groups = new Map<string, { titles: string[]; paragraphs: Paragraph[] }>();
   for (const { view, changes } of drafts) {
     const paragraphs = changes.map(changeParagraph);
@@ -24,7 +28,32 @@ function previews(drafts: FixOffer['drafts']): Paragraph[] {
   ]);
 }
 
-export const fitsFixModal = (drafts: FixOffer['drafts']): boolean => hasRoomFor(textBlocks(previews(drafts)));
+type Changes = Pick<FixOffer, 'replacements' | 'drafts'>;
+
+/** `fresh` tells this offer's boxes from those of the one before, whose ticks Slack would otherwise keep. */
+function changeBlocks(offer: Changes, fresh = ''): KnownBlock[] {
+  const choices = fixChoices(offer);
+  const box = ({ index, was, now }: FixChoice, at: number): KnownBlock => ({
+    type: 'input',
+    block_id: `${BOX}${fresh}:${index}`,
+    label: plain(`Change ${at + 1}: ${oneLine(was, 60)} → ${oneLine(now, 60)}`),
+    optional: true,
+    element: { type: 'checkboxes', action_id: VALUE, options: [option('Leave this change out', 'out')] },
+  });
+  return choices.flatMap((choice, at) => [
+    ...(choices.length > 1 ? [box(choice, at)] : []),
+    ...textBlocks(previews(choice.drafts)),
+  ]);
+}
+
+export const fitsFixModal = (offer: Changes): boolean => hasRoomFor(changeBlocks(offer));
+
+/** The indexes of the replacements that the person left out. */
+export function readDeclined({ state }: SubmittedView): number[] {
+  return Object.entries(state.values).flatMap(([block, inputs]) =>
+    block.startsWith(BOX) && inputs?.[VALUE]?.selected_options?.length ? Number(block.split(':').at(-1)) : [],
+  );
+}
 
 export function fixModal(offer: FixOffer, notice: Paragraph[]): QueueModal {
   const { drafts } = offer;
@@ -37,7 +66,7 @@ export function fixModal(offer: FixOffer, notice: Paragraph[]): QueueModal {
     blocks: [
       ...textBlocks([heading(title), line(text)]),
       { type: 'actions', elements: [button('No, go on', QUEUE_ACTIONS.skip, 'fix')] },
-      ...textBlocks(previews(drafts)),
+      ...changeBlocks(offer, offer.token),
     ],
   };
 }

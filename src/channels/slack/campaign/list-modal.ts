@@ -1,77 +1,70 @@
 import type { KnownBlock } from '@slack/types';
 import type { BatchOffer } from '../../../gate/campaign/approve-shown.ts';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
+import type { LeftOut } from '../../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
+import { layOutList, pickForList } from '../../../present/campaign-table.ts';
 import { describeList, LEFT_OUT } from '../../../present/campaign.ts';
-import { VALUE, type SubmittedView } from '../forms/form.ts';
 import { heading, line, richText, textBlocks, type Paragraph } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
-import { awaitsFiles, LEGEND, wholeDraft } from './draft-modal.ts';
+import { awaitsFiles, fitsQueueModal, LEGEND, wholeDraft } from './draft-modal.ts';
+import { leaveOutBox, MAX_OPTIONS } from './leave-out.ts';
 import { hasRoomFor, leftOutParagraphs, type QueueModal } from './modal.ts';
+import { QUEUE_ACTIONS } from './queue-state.ts';
+import { tableBlocks } from './table-blocks.ts';
 
-const BOX = 'leave-out:';
+type Compare = (view: ReviewView) => ComparedField[] | undefined;
 
-export interface List {
-  /** Adds a draft if all of it fits in the modal. */
-  add: (view: ReviewView) => boolean;
-  modal(offer: BatchOffer, notice: Paragraph[]): QueueModal;
+/** The drafts that fit no template, whole, and then the tables. They are numbered through. */
+function draftBlocks(views: ReviewView[], compare: Compare, fresh: string): KnownBlock[] {
+  const { whole, tables } = layOutList(views);
+  const compared = whole.map(compare);
+  const blocks: KnownBlock[] = whole.flatMap((view, at) => [
+    { type: 'divider' },
+    ...textBlocks([heading(`${at + 1}. ${oneLine(view.title, 200)}`), ...wholeDraft(view, compared[at])]),
+    leaveOutBox(view, at + 1, fresh),
+  ]);
+  let first = whole.length + 1;
+  for (const table of tables) {
+    blocks.push({ type: 'divider' }, ...tableBlocks(table, first, fresh));
+    first += table.rows.length;
+  }
+  return compared.some(Boolean) ? [LEGEND, ...blocks] : blocks;
 }
 
-/** `fresh` tells this list's boxes from those of the list before, whose ticks Slack would otherwise keep. */
-export function startList(compare: (view: ReviewView) => ComparedField[] | undefined, fresh: string): List {
-  const rows: KnownBlock[] = [];
-  let count = 0;
-  let marked = false;
-  let full = false;
+/** The first of these drafts that one modal has room for. */
+export function pickForModal(views: ReviewView[], compare: Compare): ReviewView[] {
+  const fits = (some: ReviewView[]): boolean => hasRoomFor(draftBlocks(some, compare, ''));
+  const ready = views.filter((view) => !awaitsFiles(view) && fitsQueueModal(view));
+  let picked = pickForList(ready.slice(0, MAX_OPTIONS));
+  while (picked.length > 1 && !fits(picked)) picked = picked.slice(0, Math.floor(picked.length * 0.7));
+  return picked;
+}
+
+function putBackMenu(leftOut: LeftOut[], fresh: string): KnownBlock[] {
+  const aside = leftOut.filter(({ setAside }) => setAside).slice(0, MAX_OPTIONS);
+  if (aside.length === 0) return [];
+  const options = aside.map(({ id, title }) => option(title, id));
+  const placeholder = plain('Put a draft back on the list');
+  const menu = { type: 'static_select', action_id: QUEUE_ACTIONS.putBack, placeholder, options } as const;
+  return [{ type: 'actions', block_id: `put-back:${fresh}`, elements: [menu] }];
+}
+
+export function listModal(offer: BatchOffer, notice: Paragraph[], compare: Compare): QueueModal {
+  const { drafts, leftOut, token } = offer;
+  const { title, text } = describeList(offer);
+  // Slack keeps what an input holds for as long as its id stays, so each list has ids of its own.
+  const fresh = token.slice(0, 12);
   return {
-    add(view) {
-      if (full || awaitsFiles(view)) return false;
-      const compared = compare(view);
-      const row: KnownBlock[] = [
-        { type: 'divider' },
-        ...textBlocks([heading(`${count + 1}. ${oneLine(view.title, 200)}`), ...wholeDraft(view, compared)]),
-        {
-          type: 'input',
-          block_id: `${BOX}${fresh}:${view.id}`,
-          label: plain(`Draft ${count + 1}`),
-          optional: true,
-          element: { type: 'checkboxes', action_id: VALUE, options: [option('Leave this one out', 'out')] },
-        },
-      ];
-      if (!hasRoomFor([...rows, ...row])) {
-        full = hasRoomFor(row);
-        return false;
-      }
-      rows.push(...row);
-      count++;
-      marked ||= compared !== undefined;
-      return true;
-    },
-
-    modal(offer, notice) {
-      const { title, text } = describeList(offer);
-      return {
-        kind: count > 0 ? 'list' : 'onward',
-        title,
-        submit: count > 0 ? 'Approve those shown' : 'Review next',
-        notice,
-        blocks: [
-          ...richText([line(text), ...leftOutParagraphs(LEFT_OUT.ofList, offer.leftOut)]),
-          ...(marked ? [LEGEND] : []),
-          ...rows,
-        ],
-      };
-    },
+    kind: drafts.length > 0 ? 'list' : 'onward',
+    title,
+    submit: drafts.length > 0 ? 'Approve those shown' : 'Review next',
+    notice,
+    blocks: [
+      ...richText([line(text), ...leftOutParagraphs(LEFT_OUT.ofList, leftOut)]),
+      ...putBackMenu(leftOut, fresh),
+      ...draftBlocks(drafts, compare, fresh),
+    ],
   };
-}
-
-/** The ids of the drafts on a list, by whether the person left them out. */
-export function readList({ blocks, state }: SubmittedView): { kept: string[]; out: string[] } {
-  const boxes = blocks.flatMap(({ block_id: id }) => (id?.startsWith(BOX) ? id : []));
-  const ids = (ticked: boolean): string[] =>
-    boxes
-      .filter((box) => (state.values[box]?.[VALUE]?.selected_options ?? []).length > 0 === ticked)
-      .map((box) => box.split(':').slice(2).join(':'));
-  return { kept: ids(false), out: ids(true) };
 }

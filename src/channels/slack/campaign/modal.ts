@@ -39,14 +39,14 @@ export function leftOutParagraphs(title: string, leftOut: LeftOut[]): Paragraph[
     line(span(title, 'label')),
     ...leftOut
       .slice(0, MAX_NAMED)
-      .map((draft) => line(`• ${oneLine(draft.title, 80)}: `, span(clip(draft.reason, 200), 'aside'))),
+      .map((draft) => line(`• ${oneLine(draft.title, 120)}: `, span(clip(draft.reason, 200), 'aside'))),
     ...(rest > 0 ? [remark(`and ${rest} more`)] : []),
   ];
 }
 
 export function outcomeParagraphs(outcome: StepOutcome, person: Person): Paragraph[] {
   const text = outcomeText(outcome, person);
-  if (outcome.kind === 'refused') return [warningLine(text)];
+  if (outcome.kind === 'refused' || outcome.kind === 'gone') return [warningLine(text)];
   if (outcome.kind === 'answered') return [remark(`✓ ${text} ${oneLine(outcome.view.title, 60)}`)];
   return [heading(`✓ ${text}`), ...leftOutParagraphs(LEFT_OUT.ofAction, outcome.leftOut)];
 }

@@ -31,6 +31,9 @@ export const QUEUE_ACTIONS = {
   skip: 'queue.skip',
   edit: 'queue.edit',
   reject: 'queue.reject',
+  open: 'queue.open',
+  leaveOut: 'queue.leave-out',
+  putBack: 'queue.put-back',
 } as const;
 
 export const writeQueueState = (queue: QueueState): string => JSON.stringify(queue);

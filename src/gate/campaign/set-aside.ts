@@ -1,0 +1,41 @@
+import type { Desk } from '../channel.ts';
+import { sha256 } from '../content/json.ts';
+import { ttlAfter } from '../records.ts';
+import { personKey, type Person } from '../review/person.ts';
+import type { ReviewView } from '../review/view.ts';
+import { trackProgress } from './progress.ts';
+import { waitingFor, type ReviewerScope } from './waiting-for.ts';
+
+/** The ids of drafts that a person has unticked, or ticked again. */
+export interface AsideChange {
+  aside?: readonly string[];
+  back?: readonly string[];
+}
+
+// One record for each draft, so that two quick changes cannot overwrite each other.
+const keyOf = (person: Person, id: string): string => `aside:${sha256(personKey(person)).slice(0, 32)}:${id}`;
+
+/** Keeps drafts off this person's lists for as long as they wait, or puts them back. */
+export async function setAside(
+  desk: Desk,
+  scope: ReviewerScope,
+  { aside = [], back = [] }: AsideChange,
+): Promise<void> {
+  if (aside.length + back.length === 0) return;
+  for (const { id, deadline } of await waitingFor(desk, scope)) {
+    const choice = aside.includes(id) ? 'aside' : back.includes(id) && 'back';
+    if (choice) await desk.records.put(keyOf(scope.person, id), choice, { ttl: ttlAfter(deadline) });
+  }
+}
+
+/** The ids of those of `views` that this person has set aside. */
+export async function readSetAside(
+  desk: Desk,
+  scope: ReviewerScope,
+  views: Pick<ReviewView, 'id'>[],
+): Promise<Set<string>> {
+  const { unticked } = await trackProgress(desk, scope);
+  const choices = await Promise.all(views.map(({ id }) => desk.records.get(keyOf(scope.person, id))));
+  const ids = views.map(({ id }) => id);
+  return new Set(ids.filter((id, at) => (choices[at] ? choices[at] === 'aside' : unticked.includes(id))));
+}

@@ -1,0 +1,36 @@
+import { draftName } from '../../gate/campaign/peer-findings.ts';
+import type { DraftTable, TableRow } from '../../present/campaign-table.ts';
+import { TABLE } from '../../present/campaign.ts';
+import { markup, prose, type Child } from '../markup/markup.ts';
+import { openButton, tick } from './pages.ts';
+
+const place = (column: number): Child => markup`<span class="place">${column + 1}</span>`;
+
+function templatePart({ label, role, pieces }: DraftTable['parts'][number]): Child {
+  const words = pieces.map((piece) => (typeof piece === 'string' ? prose(piece) : place(piece)));
+  const text = markup`<div class="text">${words}</div>`;
+  return role === 'source'
+    ? markup`<details><summary class="soft">${label}</summary>${text}</details>`
+    : markup`<div class="part${role === 'aside' && ' soft'}"><div class="soft">${label}</div>${text}</div>`;
+}
+
+function cell({ text, odd }: TableRow['cells'][number]): Child {
+  const words = text.trim() === '' ? markup`<i class="soft">empty</i>` : prose(text);
+  return markup`<td class="text">${odd ? markup`<mark class="differs">${words}</mark>` : words}</td>`;
+}
+
+function row({ view, cells }: TableRow): Child {
+  const name = markup`<span class="unseen">${draftName(view)}</span>`;
+  return markup`<tr><td>${tick(view, name)}</td>${cells.map(cell)}<td>${openButton(view.id, 'Open')}</td></tr>`;
+}
+
+/** The template once, and below it a row of each draft's own words. */
+export function draftTable({ parts, columns, rows }: DraftTable): Child {
+  const heads = columns.map((label, column) => markup`<th scope="col">${place(column)} ${label}</th>`);
+  const hasOdd = rows.some(({ cells }) => cells.some(({ odd }) => odd));
+  return markup`<section class="card similar"><h2>${TABLE.title(rows.length)}</h2>
+<p class="soft">${TABLE.text} ${hasOdd && markup`Rows with <mark class="differs">something unusual</mark> come first.`}</p>
+<div class="template">${parts.map(templatePart)}</div>
+<table><thead><tr><th><span class="unseen">Approve</span></th>${heads}<th><span class="unseen">Whole draft</span></th></tr></thead>
+<tbody>${rows.map(row)}</tbody></table></section>`;
+}
