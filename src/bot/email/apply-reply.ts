@@ -1,4 +1,6 @@
 import { personAt } from '../../channels/email/addressee.ts';
+import { digestSubject } from '../../channels/email/digest/digest-mails.ts';
+import { remarkOnDigest } from '../../channels/email/digest/send-digest.ts';
 import type { Mailer } from '../../channels/email/mailer.ts';
 import { closingMail } from '../../channels/email/notice-mails.ts';
 import { sentTexts, type ReplyKey } from '../../channels/email/reply-keys.ts';
@@ -41,25 +43,26 @@ export async function applyReply(
   const seen = seenRecord(replyKey, reply);
   if ((await desk.records.get(seen)) !== undefined) return DUPLICATE;
 
-  if (replyKey.digest) {
-    if (!(await isFirst(desk.records, seen))) return DUPLICATE;
-    await queueDigestAnswer(mailer, reply, replyKey);
-    return { outcome: 'undecided', detail: 'A reply to a digest decides nothing.' };
-  }
-
   const person = personAt(before.address);
   const meaning = intentOf(reply, {
-    subject: threadOf(before).subject,
+    subject: replyKey.digest ? digestSubject(before) : threadOf(before).subject,
     sent: await sentTexts(desk, replyKey),
     said: before.comments.flatMap(({ author, text }) => (author.id === person.id ? text : [])).join('\n'),
     shortened: replyKey.shortened,
     needsReason: before.needsReason,
   });
+  // The audit trail shows a submission's id, so the reply key in it is hashed.
+  const id = `mail:${sha256(seen).slice(0, 32)}`;
+  if (replyKey.digest) {
+    const words = meaning.submission?.reply;
+    if (words) await remarkOnDigest(desk, replyKey.digest, words, { id, person, stampedAt });
+    if (!(await isFirst(desk.records, seen))) return DUPLICATE;
+    await queueDigestAnswer(mailer, reply, replyKey);
+    return { outcome: words ? 'commented' : 'undecided', detail: 'A reply to a digest decides nothing.' };
+  }
   if (skipApprovals && approves(meaning)) return { outcome: 'ignored', detail: 'It is left for later.' };
 
   const act = meaning.submission;
-  // The audit trail shows a submission's id, so the reply key in it is hashed.
-  const id = `mail:${sha256(seen).slice(0, 32)}`;
   const confirms = act?.confirms ?? (act?.verdict === 'approve' ? [] : undefined);
   const answer = act
     ? await desk.submit(replyKey, { ...act, confirms, id, person, seen: replyKey.seen, stampedAt })

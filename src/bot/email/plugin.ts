@@ -4,6 +4,9 @@ import { EMAIL_ADDRESSES, personAt } from '../../channels/email/addressee.ts';
 import type { ChannelPlugin } from '../../gate/plugin.ts';
 import { readMailSettings } from './settings.ts';
 
+/** A list approves hundreds of a digest's drafts in a row, and one read of the mailbox serves those within this time. */
+const DIGEST_READ_LASTS = 1000;
+
 export const emailPlugin: ChannelPlugin = (context) => {
   const mail = readMailSettings(context);
   if (!mail) return { ...EMAIL_ADDRESSES, unavailable: 'Email is not set up. Set SMTP_URL and MAIL_FROM.' };
@@ -20,6 +23,8 @@ export const emailPlugin: ChannelPlugin = (context) => {
         createMailboxReader(await mailer(), imap),
       )));
 
+  let lastRead = 0;
+
   return {
     ...EMAIL_ADDRESSES,
     addressee: async (address) => personAt(address),
@@ -30,9 +35,11 @@ export const emailPlugin: ChannelPlugin = (context) => {
     ...(reader && {
       catchUp: async (view) => (await reader()).readUpTo(view.deadline ?? Date.now()),
       async hearRefusals(view) {
-        // A reply to a digest decides nothing, so approving a campaign's drafts costs no read.
         const { digestReceiptOf } = await import('../../channels/email/digest/digest.ts');
-        if (!digestReceiptOf(view)) await (await reader()).hearRefusals();
+        const startedAt = Date.now();
+        if (digestReceiptOf(view) && startedAt - lastRead < DIGEST_READ_LASTS) return;
+        await (await reader()).hearRefusals();
+        lastRead = startedAt;
       },
     }),
     start: async () => (await reader?.())?.start(),

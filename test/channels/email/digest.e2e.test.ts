@@ -117,6 +117,23 @@ test('a reply to a digest decides nothing, and is answered once with the link', 
   expect(await statuses(ids)).toEqual(['pending', 'pending']);
 });
 
+test("a no in reply to a digest holds a colleague's approval of each draft", async () => {
+  const { deliver, delivered, runtime, mail, pipe } = await startCampaignGate({
+    publicUrl: 'http://127.0.0.1:1',
+  });
+  const ids = await deliver(['Sam', 'Kim'], { approvers: [DANA, LEE] });
+  const { desk } = runtime;
+  await pipe(await (await mail.waitForMessage(DANA)).reply('Stop, these prices are wrong'));
+  for (const id of ids) {
+    await delivered(id, 1);
+    const view = (await desk.view({ id, delivery: 1 }))!;
+    const approval = { id: 'yes', person: personAt(LEE), seen: view.seen, verdict: 'approve', confirms: [] };
+    expect((await desk.submit(view, approval as never)).refusal?.message).toContain(
+      '> Stop, these prices are wrong',
+    );
+  }
+});
+
 test('a bounce fails every copy that the mail stood for, and those that follow it', async () => {
   const { deliver, open, delivered, mail, pipe, statuses } = await startCampaignGate();
   const [other] = await deliver(['Ian'], { campaign: 'autumn' });

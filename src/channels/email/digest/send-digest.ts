@@ -2,6 +2,7 @@ import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk, Sending } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
 import { RECORD_TTL } from '../../../gate/records.ts';
+import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { addresseeApproved } from '../addressee.ts';
 import { composeMail, type Mailer } from '../mailer.ts';
@@ -166,6 +167,18 @@ export async function bounceDigest(
     const stoodFor = view.receipt === undefined ? isLatest : digestReceiptOf(view)?.number === number;
     if (stoodFor) await desk.bounce(view, cause);
   }
+}
+
+/** A reply to a digest is about no one draft, so it becomes a remark on each that waits for its writer. */
+export async function remarkOnDigest(
+  desk: Desk,
+  { list }: DigestReceipt,
+  text: string,
+  sender: Pick<Submission, 'id' | 'person' | 'stampedAt'>,
+): Promise<void> {
+  const remark = { comments: [{ severity: 'minor' as const, text }], reply: text };
+  for (const view of await draftsOn(desk, list))
+    await desk.submit(view, { ...sender, ...remark, seen: view.seen });
 }
 
 export async function digestAnswer(

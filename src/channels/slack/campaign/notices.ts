@@ -23,12 +23,27 @@ export async function postCampaignNotices(
   view: ReviewView,
 ): Promise<void> {
   for (const notice of noticesOf(view)) {
+    if (await repeatsAnother(workspace, thread, view, notice)) continue;
     const more = IN_BULK[notice.kind];
     const place = more ? await placeInHour(workspace, thread, view, notice) : 0;
     if (place > MOST_AN_HOUR) continue;
     const last = `${notice.text} ${more} They are not posted one by one for the next hour.`;
     await postNotices(workspace, thread, view, [place === MOST_AN_HOUR ? { ...notice, text: last } : notice]);
   }
+}
+
+/** A reply to a digest is a remark on every draft, and the thread needs it once. */
+async function repeatsAnother(
+  { desk: { records } }: Workspace,
+  { channel, thread }: Thread,
+  view: ReviewView,
+  notice: Notice,
+): Promise<boolean> {
+  if (notice.kind !== 'words' || notice.notes[0]?.label !== 'remark') return false;
+  const words = sha256(JSON.stringify([notice.text, notice.notes.map(({ text }) => text)]));
+  const [slot, key] = [`slack:campaign-words:${channel}:${thread}:${words}`, noticeKey(view, notice)];
+  await records.put(slot, key, { ifAbsent: true, ttl: RECORD_TTL });
+  return (await records.get(slot)) !== key;
 }
 
 /** How many notices of this kind, for these people, came before it within the hour. A retry gets the same answer. */
