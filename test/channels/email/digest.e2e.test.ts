@@ -128,9 +128,10 @@ test("a no in reply to a digest holds a colleague's approval of each draft", asy
     await delivered(id, 1);
     const view = (await desk.view({ id, delivery: 1 }))!;
     const approval = { id: 'yes', person: personAt(LEE), seen: view.seen, verdict: 'approve', confirms: [] };
-    expect((await desk.submit(view, approval as never)).refusal?.message).toContain(
-      '> Stop, these prices are wrong',
-    );
+    expect(await desk.submit(view, approval as never)).toMatchObject({ view: { status: 'pending' } });
+    expect((await desk.view({ id, delivery: 0 }))?.comments).toMatchObject([
+      { text: 'Stop, these prices are wrong' },
+    ]);
   }
 });
 
@@ -208,8 +209,8 @@ test('a single mail shows an HTML draft as text with its link targets and as sou
     campaign: undefined,
   });
   const sent = await mail.waitForMessage(DANA);
-  expect(sent.text).toMatch(/HTML:\n\| See our offer.*https:\/\/shop\.example\/offer/);
-  expect(sent.text).toContain(`HTML source:\n| ${html}`);
+  expect(sent.text).toMatch(/html:\n\| See our offer.*https:\/\/shop\.example\/offer/);
+  expect(sent.text).toContain(`html source:\n| ${html}`);
   expect(sent.html).not.toMatch(/<img|href="https:\/\/shop/);
   expect(sent.attachments[0]?.content).toEqual(attachments[0]!.content);
 
