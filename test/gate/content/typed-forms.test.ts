@@ -145,6 +145,17 @@ describe('with a schema', () => {
   });
 });
 
+test('a schema that refers to itself without end still gives a form', () => {
+  const self = (name: string) => ({ $ref: `#/$defs/${name}` });
+  const $defs = {
+    either: { anyOf: Array.from({ length: 20 }, () => self('either')) },
+    tree: { type: 'object', required: ['a', 'b'], properties: { a: self('tree'), b: self('tree') } },
+  };
+  const schema = { $defs, properties: { either: self('either'), tree: self('tree') } };
+  const add = fields({ n: 1 }, { schema }).find(({ label }) => label === 'Add tree')!;
+  expect(fields({ n: 1 }, { schema }, { [add.id]: 'true' }).map(({ label }) => label)).toContain('either');
+});
+
 describe('without a schema', () => {
   test('a key that is a number is shown as it is', async () => {
     const { view } = await openForm({ amountByAccount: { 1001: 500 }, ids: [{ n: 1 }] });
@@ -202,6 +213,7 @@ describe('without a schema', () => {
   });
 
   test.each([
+    ['to', 'sam@@example', 'sam@@example'],
     ['body', '', 'emptied body'],
     ['body', 'Hi {{name}}', '{{name}}'],
   ])('an edit of %s to %j is approved only after a warning', async (label, text, warning) => {

@@ -29,8 +29,8 @@ export interface Form extends Required<FieldOptions> {
   problems: Record<string, string>;
   /** By the `finalPath` of a value, its first input. */
   inputs: Map<string, Field>;
-  /** How many fields the content's own values have had, and how many its absent properties. */
-  counts: { present: number; absent: number };
+  /** How many fields the content's own values have had, how many its absent properties, and how many what was added. */
+  counts: { present: number; absent: number; added: number };
 }
 
 export const labelAt = ({ path, groups, name }: Place): string =>

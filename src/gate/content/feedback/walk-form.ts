@@ -11,6 +11,8 @@ import { fitsInLines, hasMenu, linesInput, mayBeUnset, scalarInput, unsetValue }
 const MAX_NEW_ITEMS = 50;
 /** Keeps a long list of sparse objects from becoming thousands of empty inputs. The rest can be added as JSON. */
 const MAX_ABSENT = 150;
+/** As many as a draft can hold. It ends an object that requires others like itself. */
+const MAX_ADDED = 1000;
 const MAX_DEPTH = 32;
 
 /** Draws the form for a content and reads `values` from it in one walk, so that the two cannot disagree. */
@@ -19,7 +21,7 @@ export function walkForm(
   { locked = [], maxLength = Infinity, schema }: FieldOptions,
   values: FieldValues,
 ): Form & { content: Json } {
-  const counts = { present: 0, absent: 0 };
+  const counts = { present: 0, absent: 0, added: 0 };
   const form: Form = {
     locked,
     maxLength,
@@ -131,7 +133,7 @@ function walkObject(form: Form, outer: Place): Json | undefined {
       !place.locked &&
       place.groups.length < MAX_DEPTH &&
       childPath(place.path, key) !== ATTACHMENTS_PATH &&
-      (isNew || form.counts.absent++ < MAX_ABSENT);
+      (isNew ? form.counts.added++ < MAX_ADDED : form.counts.absent++ < MAX_ABSENT);
     const keys = [...new Set([...shape.keys, ...Object.keys(held)])].filter(
       (key) => Object.hasOwn(held, key) || offers(key),
     );

@@ -28,8 +28,8 @@ export interface Shape {
 
 type Keywords = Record<string, Json>;
 
-/** Ends a chain of references that leads back to itself. */
-const MAX_HOPS = 12;
+/** How many subschemas are read for one value. It ends references that lead back to themselves, or multiply. */
+const MAX_SUBSCHEMAS = 300;
 
 const objectAt = (value: unknown): Keywords => (isPlainObject(value) ? (value as Keywords) : {});
 const listAt = (value: Json | undefined): Json[] =>
@@ -61,14 +61,15 @@ function merge(base: Keywords, over: Keywords): Keywords {
 /** The shape of `value` under a JSON Schema. Without one, the values that are there give the shapes. */
 export function shapeOf(schema: Json | undefined, value: Json): Shape {
   /** One schema with its `$ref` and `allOf` folded in, and of its alternatives the one that `held` fits. */
-  function flatten(given: unknown, held: Json | undefined, hops = 0): Keywords {
+  function flatten(given: unknown, held: Json | undefined, budget = { left: MAX_SUBSCHEMAS }): Keywords {
     const { $ref, allOf, anyOf, oneOf, ...own } = objectAt(given);
-    if (hops > MAX_HOPS) return own;
-    const next = (node: unknown): Keywords => flatten(node, held, hops + 1);
+    if (budget.left-- <= 0) return own;
+    const affordable = (nodes: Json | undefined): Json[] => listAt(nodes).slice(0, Math.max(budget.left, 0));
+    const next = (node: unknown): Keywords => flatten(node, held, budget);
     const target =
       typeof $ref === 'string' && /^#(?:\/|$)/.test($ref) ? [valueAt(schema, unescape($ref.slice(1)))] : [];
-    const branches = listAt(anyOf ?? oneOf).map(next);
-    return [...[...target, ...listAt(allOf)].map(next), choose(branches, held), own].reduce(merge);
+    const branches = affordable(anyOf ?? oneOf).map(next);
+    return [...[...target, ...affordable(allOf)].map(next), choose(branches, held), own].reduce(merge);
   }
 
   function choose(branches: Keywords[], held: Json | undefined): Keywords {
