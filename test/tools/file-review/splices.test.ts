@@ -36,6 +36,28 @@ test.each([
   expect(edited('a.md', source, sidecar)).toBe(expected);
 });
 
+const TABLE = '| Plan | Price |\n|---|---|\n| Basic | 10 |\n| Pro | 20 |\n';
+test.each([
+  ['a pipe in a cell is escaped', '10', '10 | 12', '10 \\| 12'],
+  ['a pipe in the header is escaped', 'Price', 'Net|Gross', 'Net\\|Gross'],
+  ['an escaped pipe stays', '10', '10 \\| 12', '10 \\| 12'],
+  ['a line break in a cell is a <br>', 'Basic', 'Basic\n  (new)', 'Basic<br>(new)'],
+  ['both at once stay in the cell', '10', '10\n  a | b', '10<br>a \\| b'],
+  ['an edit that spans cells keeps their borders', 'Basic | 10', 'A|B | 12', 'A\\|B | 12'],
+  ['a whole row can be added', '10 |', '10 |\n  | Team | 15 |', '10 |\n| Team | 15 |'],
+  ['a paragraph can follow', '20 |', '20 |\n  \n  Ask us.', '20 |\n\nAsk us.'],
+])('in a table, %s', (_name, before, after, written) => {
+  expect(edited('a.md', TABLE, edit('b1', before, after))).toBe(TABLE.replace(before, written));
+});
+
+test('a quoted table is kept whole too, a column can be added, and other text keeps its pipes', () => {
+  const quoted = TABLE.replace(/^\|/gm, '> |').replaceAll('\n', '\r\n');
+  expect(edited('a.md', quoted, edit('b1', '10', '1|\n  2'))).toBe(quoted.replace('10', '1\\|<br>2'));
+  const column = edit('b1', 'Price', 'Price | Tax') + edit('b1', '|---|---|', '|---|---|---|');
+  expect(edited('a.md', TABLE, column)).toContain('| Price | Tax |\n|---|---|---|\n');
+  expect(edited('a.md', `${TABLE}\nRun ls`, edit('b2', 'ls', 'ls | wc'))).toBe(`${TABLE}\nRun ls | wc`);
+});
+
 test('words copied from an HTML preview are written back as text', () => {
   expect(edited('a.html', '<p><b>Our</b> plan</p>', edit('b1', 'Our plan', 'Our Q&A'))).toBe(
     '<p><b>Our</b> Q&amp;A</p>',

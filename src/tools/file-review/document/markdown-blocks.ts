@@ -104,7 +104,8 @@ export function splitMarkdown(source: string): SplitDocument {
       number += items.length;
     }
   }
-  return { blocks, renderGap: asWritten };
+  const tables = tokens.flatMap(({ type, map }) => (type === 'table_open' && map ? spanOf(...map) : []));
+  return { blocks, tables, renderGap: asWritten };
 }
 
 /** Groups tokens from each opening token to its closing one. */

@@ -11,6 +11,8 @@ export interface Part extends Span {
 
 export interface SplitDocument {
   blocks: Part[];
+  /** Markdown's tables, in order. */
+  tables?: Span[];
   renderGap: (source: string) => string;
 }
 

@@ -1,7 +1,15 @@
 import { InvalidRequestError } from '../../../gate/errors.ts';
 import { splitHtml } from './html-blocks.ts';
 import { splitMarkdown } from './markdown-blocks.ts';
-import { MAX_BLOCKS, part, TooComplexError, trimmed, type Part, type SplitDocument } from './part.ts';
+import {
+  MAX_BLOCKS,
+  part,
+  TooComplexError,
+  trimmed,
+  type Part,
+  type Span,
+  type SplitDocument,
+} from './part.ts';
 import { splitPlainText } from './text-blocks.ts';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -18,6 +26,7 @@ export interface ReviewedDocument {
   blocks: Map<string, Part>;
   /** The blocks and what lies between them. Only white space is in no part. */
   parts: (Part & { id?: string })[];
+  tables: Span[];
 }
 
 const SPLITTERS = { markdown: splitMarkdown, html: splitHtml, text: splitPlainText };
@@ -42,7 +51,7 @@ function formatOf(name: string): Format {
 }
 
 function toDocument(
-  file: Omit<ReviewedDocument, 'blocks' | 'parts'>,
+  file: Omit<ReviewedDocument, 'blocks' | 'parts' | 'tables'>,
   split: SplitDocument,
 ): ReviewedDocument {
   const { name, source } = file;
@@ -62,5 +71,5 @@ function toDocument(
     parts.push({ ...block, id });
   }
   addGapUpTo(source.length);
-  return { ...file, blocks, parts };
+  return { ...file, blocks, parts, tables: split.tables ?? [] };
 }

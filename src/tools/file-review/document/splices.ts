@@ -6,6 +6,7 @@ import { excerpt, type SidecarProblem } from '../sidecar/problem.ts';
 import { renderedText, textFinder } from './find-text.ts';
 import type { Part, Span } from './part.ts';
 import { blockAt, type ReviewedDocument } from './read-document.ts';
+import { keepCellsWhole } from './table-cells.ts';
 
 /** Turns a sidecar's edits into splices on the source. An edit that fits no place, or two, is a problem. */
 export function toSplices(
@@ -32,7 +33,8 @@ export function toSplices(
       problems.push({ line, message: `This EDIT overlaps the one at line ${previous.line}. Join the two.` });
     }
   }
-  return { splices: placed.map(({ line: _line, ...splice }) => splice), problems };
+  const splices = placed.map(({ line: _line, ...splice }) => splice);
+  return { splices: keepCellsWhole(document.source, document.tables, splices), problems };
 }
 
 function locator(
