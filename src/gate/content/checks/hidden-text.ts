@@ -12,8 +12,7 @@ const TRACKING_ADDRESS = /(?:^|[^a-z])(?:opens?|opened|track|tracking|pixel|beac
 export function findHiddenText(html: string, path: string): string[] {
   if (!isHtmlPath(path)) return [];
   const pieces = piecesOf(html);
-  const all = linesOf(pieces);
-  const lines = withoutPreheader(all, findPreheader(html, all)).map((line) => ({
+  const lines = withoutPreheader(linesOf(pieces), findPreheader(html)).map((line) => ({
     ...line,
     text: plainText(line),
   }));

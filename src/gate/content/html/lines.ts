@@ -60,10 +60,14 @@ export function plainText({ text, inlines }: Words, withImages = false): string 
   });
 }
 
+/** A link around several lines is written on each. Beyond this many characters of repeated targets, only on its first. */
+const MAX_REPEATED = 100_000;
+
 export function linesOf(pieces: readonly Piece[]): Line[] {
   const lines: Line[] = [];
   const firstLinks = new Map<Anchor, Link>();
   let line: Line | undefined;
+  let repeated = 0;
   let gap: Line['gap'] = '\n';
   let anchor: Anchor | undefined;
   let label: Run | undefined;
@@ -77,6 +81,8 @@ export function linesOf(pieces: readonly Piece[]): Line[] {
 
   function startLink(within: Line, of: Anchor): Run {
     const first = firstLinks.get(of);
+    if (first) first.movable = false;
+    if (first && (repeated += of.target.length) > MAX_REPEATED) return within;
     const movable = of.balanced && !first;
     const link: Link = {
       kind: 'link',
@@ -85,8 +91,7 @@ export function linesOf(pieces: readonly Piece[]): Line[] {
       anchor: of,
       movable,
     };
-    if (first) first.movable = false;
-    else firstLinks.set(of, link);
+    if (!first) firstLinks.set(of, link);
     push(within, INLINE, originOf(of), link);
     return link.label;
   }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { collapse, emptyRun, INLINE, linesOf, linksOf, originOf, plainText } from './lines.ts';
 import type { Inline, Line, Link, Run } from './lines.ts';
 import { write, type Marker } from './notation.ts';
@@ -39,10 +40,17 @@ export const inlinesOf = (runs: Run[]): Inline[] =>
 export const textOf = (inline: Inline): string =>
   inline.kind === 'link' ? plainText(inline.label, true) : inline.alt;
 
+const recent = new LRUCache<string, Outline>({ max: 2, memoMethod: readOutline });
+
+/** Cached like `piecesOf`: the warnings about one edit read its two sources several times. */
 export function outlineOf(html: string): Outline {
+  return html.length < 10_000 ? readOutline(html) : recent.memo(html);
+}
+
+function readOutline(html: string): Outline {
   const pieces = piecesOf(html);
   const all = linesOf(pieces);
-  const preheader = findPreheader(html, all);
+  const preheader = findPreheader(html);
   const lines = withoutPreheader(all, preheader);
   const outline: Outline = { lines, asides: [], outlookCopies: [], tooltipCopies: new Map() };
   const { asides, tooltipCopies } = outline;

@@ -1,4 +1,4 @@
-import { linesOf, plainText, type Line } from './lines.ts';
+import { linesOf, type Line } from './lines.ts';
 import { piecesOf } from './pieces.ts';
 import type { Span } from './tokens.ts';
 
@@ -28,11 +28,15 @@ export function preheaderOf(html: string): string | undefined {
 }
 
 /** One short hidden line with no link, before any other text, and the padding around it. */
-export function findPreheader(html: string, lines = linesOf(piecesOf(html))): Preheader | undefined {
-  const firstShown = lines.findIndex((line) => !line.hidden && unpaddedLength(plainText(line)) > 0);
-  if (lines.every(({ hidden }) => hidden)) return undefined;
+export function findPreheader(html: string): Preheader | undefined {
+  const pieces = piecesOf(html);
+  const firstShown = pieces.findIndex(
+    (piece) => 'outer' in piece && !piece.hidden && unpaddedLength(piece.text) > 0,
+  );
+  const lines = linesOf(firstShown < 0 ? pieces : pieces.slice(0, firstShown));
+  if (firstShown < 0 && lines.every(({ hidden }) => hidden)) return undefined;
   const found: Preheader = { line: undefined, padding: [], lineCount: 0, starts: new Set() };
-  for (const line of lines.slice(0, firstShown < 0 ? undefined : firstShown).filter(({ hidden }) => hidden)) {
+  for (const line of lines.filter(({ hidden }) => hidden)) {
     const end = unpaddedLength(line.text);
     const padding = line.origins.slice(end);
     if (line.inlines.length > 0 || end > (found.line ? 0 : MAX_LENGTH)) break;

@@ -243,3 +243,11 @@ test('however words and links are shuffled, each link has the typed label and ta
   );
   expect(made.edits).toBeGreaterThan(800);
 });
+
+test('a long target around many lines is not repeated without end', () => {
+  const html = `<a href="https://a.example/${'x'.repeat(60_000)}">${'<p>40</p>'.repeat(500)}</a>`;
+  expect(wordingOf(html, { exact: true }).length).toBeLessThan(3 * html.length);
+  expect(rewordOrExplain(html, wordingOf(html).replace(/40$/, '30')).html).toBe(
+    html.replace('40</p></a>', '30</p></a>'),
+  );
+});
