@@ -1,6 +1,6 @@
 import { inspectContent } from '../gate/content/checks/inspect-content.ts';
 import { readFields } from '../gate/content/feedback/read-fields.ts';
-import { mismatchWarning } from '../gate/content/html/edit-warnings.ts';
+import { linkWarning, mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
 import { labelOf, valueAt } from '../gate/content/pointer.ts';
 import { isObjection } from '../gate/review/state.ts';
@@ -111,7 +111,8 @@ export function warningAbout(
   const voided = sameJson(edited, view.content)
     ? []
     : given.filter((one) => !approves || !samePerson(one, person));
-  const found = approves ? newlyFound(view, edited) : [];
+  const links = linkWarning(view.content, edited);
+  const found = [...(links ? [links] : []), ...(approves ? newlyFound(view, edited) : [])];
   const text = [
     ...found,
     approves && mismatchWarning(view.original, edited),

@@ -67,7 +67,7 @@ const HINTS: Partial<Record<Field['kind'], string>> = {
   number: 'A number.',
   boolean: 'true or false.',
 };
-const WORDING_HINT = 'Only the words change. Formatting and link targets stay as they are.';
+const WORDING_HINT = 'A link is [label](target): change either part, or move it whole. The formatting stays.';
 
 /**
  * @param maxLength The most that one of the channel's inputs holds. Longer text takes several.

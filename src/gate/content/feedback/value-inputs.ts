@@ -1,5 +1,5 @@
 import { isHtmlPath } from '../html/bodies.ts';
-import { reword, wordingOf } from '../html/wording.ts';
+import { rewordOrExplain, wordingOf } from '../html/wording.ts';
 import { sameJson, type Json } from '../json.ts';
 import type { Shape, ValueType } from '../schema/shape.ts';
 import { displayValue } from './changes.ts';
@@ -108,10 +108,8 @@ function textInput(form: Form, place: Place, isKept: boolean): string {
     : undefined;
   textInputs(form, place, text, { label: `${label} source`, html: 'source', multiline: true, locked: true });
   if (!words?.touched) return text;
-  const html = reword(text, words.text);
-  if (html === undefined)
-    form.problems[words.touched] =
-      'The markup cannot hold this change. Make a smaller one, or request changes.';
+  const { html, problem } = rewordOrExplain(text, words.text);
+  if (problem) form.problems[words.touched] = problem;
   return html ?? text;
 }
 
