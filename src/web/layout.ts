@@ -5,12 +5,22 @@ import { hashSource, markup, type Child } from './markup/markup.ts';
 import { PALETTE } from './markup/palette.ts';
 import { BASE } from './style/base.ts';
 import { CAMPAIGN } from './style/campaign.ts';
+import { DRAFT } from './style/draft.ts';
 import { INBOX } from './style/inbox.ts';
 import { REVIEW } from './style/review.ts';
 import { STATS } from './style/stats.ts';
 
 /** A file in `browser/`. Each stands alone and goes into the page, so a page is one request. */
-type Script = 'compose' | 'live-list' | 'local-times' | 'set-aside' | 'shortcuts' | 'watch-review';
+type Script =
+  | 'compose'
+  | 'fit-previews'
+  | 'keep-typing'
+  | 'live-list'
+  | 'local-times'
+  | 'select-words'
+  | 'set-aside'
+  | 'shortcuts'
+  | 'watch-review';
 
 export interface WebPage {
   title: string;
@@ -20,7 +30,7 @@ export interface WebPage {
   scripts?: Script[];
 }
 
-const STYLES = PALETTE + BASE + REVIEW + INBOX + CAMPAIGN + STATS;
+const STYLES = PALETTE + BASE + REVIEW + DRAFT + INBOX + CAMPAIGN + STATS;
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#2450c7"/><path d="M4 8.5l2.7 2.7L12 5.5" fill="none" stroke="#fff" stroke-width="2"/></svg>',
 )}`;

@@ -106,8 +106,8 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     await page.getByLabel(`I am ${DANA}`).check();
     await press('Start reviewing');
     await sees('3 left');
-    await page.getByText('Preview without').click();
-    expect(await page.frameLocator('iframe').locator('b').textContent()).toBe('40%');
+    await page.locator('.reading').getByText('Preview without').click();
+    expect(await page.frameLocator('.reading iframe').locator('b').textContent()).toBe('40%');
     const [download] = await Promise.all([
       page.waitForEvent('download'),
       page.getByText('prices.pdf').click(),
@@ -121,7 +121,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect((await gate.get(ids[0]!)).status).toBe('pending');
 
     await press('Edit');
-    await reword('HTML');
+    await reword('html wording');
     await page.getByText('“html” was edited and “text” was not').waitFor();
     await reword('text');
     await press('Approve with edits');

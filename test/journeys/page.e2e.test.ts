@@ -1,40 +1,15 @@
 import fc from 'fast-check';
-import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import type { Page } from 'playwright-core';
+import { describe, expect, test } from 'vitest';
 import { DRAFT, startSite } from '../web/setup.ts';
 import { faultsOf } from '../support/accessibility.ts';
-import { launchChromium } from '../support/chromium.ts';
 import { addReviewer, answerLink } from '../support/inbox.ts';
 import { lacks } from '../support/programs.ts';
+import { press, send, useChromium } from '../support/review-page.ts';
 
 describe.skipIf(lacks('chromium'))('in Chromium', () => {
-  let browser: Browser;
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser.close());
-
-  /** The test fails on a script error, or on anything that the page's own policy blocks. */
-  async function visit(url: string, options: BrowserContextOptions = {}) {
-    const page = await browser.newPage(options);
-    const faults: string[] = [];
-    page.on('pageerror', ({ message }) => faults.push(message));
-    page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
-    });
-    await page.goto(url);
-    return page;
-  }
-
-  const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+  const visit = useChromium();
   const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
-  async function send(page: Page, choice: string) {
-    await page.getByRole('radio', { name: choice }).check();
-    await page.locator('#send').click();
-    await page.locator('#outcome').waitFor();
-  }
 
   test('a reviewer comments on selected words, sees their edit as a diff, and loses nothing to a reload', async () => {
     const { ask, gate } = await startSite(undefined, '/tools/gate');
@@ -73,6 +48,49 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     await page.reload();
     await send(page, 'Request changes');
     expect(await page.locator('.quoted').evaluate((mark) => mark.nextSibling?.textContent)).toBe(' later.');
+  });
+
+  test('Edit leaves the selected sentence where it is in the window, and selected', async () => {
+    const { ask } = await startSite();
+    const lines = Array.from(
+      { length: 80 },
+      (_none, line) => `Sentence ${line}. ${'More words. '.repeat(12)}`,
+    );
+    const page = await visit((await ask({ ...DRAFT, body: lines.join('\n') })).link);
+    const top = await page.locator('.long .words').evaluate(({ firstChild }) => {
+      const at = firstChild!.textContent!.indexOf('Sentence 60.');
+      getSelection()!.setBaseAndExtent(firstChild!, at, firstChild!, at + 'Sentence 60.'.length);
+      const range = getSelection()!.getRangeAt(0);
+      scrollBy(0, range.getBoundingClientRect().top - 300);
+      return range.getBoundingClientRect().top;
+    });
+    await page.locator('#edit-here').click();
+    await page.keyboard.type('Changed.');
+    const body = field(page, 'body');
+    expect(await body.inputValue()).toBe(lines.join('\n').replace('Sentence 60.', 'Changed.'));
+    const { y, height } = (await body.boundingBox())!;
+    expect(Math.abs(y + (height * 60) / 80 - top)).toBeLessThan(20);
+  });
+
+  test('unsent typing survives a reload after a colleague has edited, and after they have decided', async () => {
+    const { askInbox, reviewer } = await startSite();
+    const [ana, ben] = [await reviewer('Ana'), await reviewer('Ben')];
+    const id = await askInbox();
+    const page = await visit(`${ana.home}/reviews/${id}`, { extraHTTPHeaders: { cookie: ana.cookie } });
+    await press(page, 'Edit');
+    await field(page, 'subject').fill('By Ana');
+    await field(page, 'body').fill('My words.');
+    await field(page, 'Reason').fill('My reason.');
+
+    await ben.decide(id, { choice: 'comment', edits: { subject: 'By Ben' } });
+    await page.reload();
+    expect(await page.locator('#unsent').innerText()).toContain('By Ana');
+    const values = ['subject', 'body', 'Reason'].map((name) => field(page, name).inputValue());
+    expect(await Promise.all(values)).toEqual(['By Ben', 'My words.', 'My reason.']);
+
+    await ben.decide(id, { choice: 'approve' });
+    await page.reload();
+    expect(await page.locator('#unsent').innerText()).toMatch(/My words\.[^]*My reason\./);
   });
 
   test('a repeated Ctrl+Enter does not confirm a remark, the keyboard alone can, and Back shows the outcome', async () => {
@@ -119,8 +137,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
   test('left alone, or with every button pressed, the page decides nothing, and it tells of a colleague’s answer', async () => {
     const { ask, statusOf, linkTo } = await startSite();
     const { id, link, view } = await ask(DRAFT, { quorum: 2 });
-    const page = await browser.newPage();
-    onTestFinished(() => page.close());
+    const page = await visit('about:blank');
     const posts: string[] = [];
     page.on('request', (request) => request.method() === 'POST' && posts.push(request.url()));
     await page.goto(link);
@@ -181,6 +198,9 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
 
     await press(page, 'Edit');
     await field(page, 'note').fill((await field(page, 'note').inputValue()).replace('⟦U+202E⟧', ''));
+    await page.getByRole('radio', { name: 'Approve' }).check();
+    await page.locator('#send').click();
+    await page.getByText(/In note: .*U\+200B.* If that is what you mean/).waitFor();
     await send(page, 'Approve');
     expect((await gate.wait(id)).content).toEqual({ ...content, note: 'Pay now\u200b.' });
   });

@@ -212,7 +212,7 @@ test('an edit of only one of text and html is approved at the second press, and 
   expect(preview.html).toMatch(/<p>Save <b>40%<\/b><\/p>$/);
   expect(preview.headers.get('content-security-policy')).toMatch(/default-src 'none'.*sandbox/);
 
-  const warned = await draft.press('Approve', { HTML: 'Save 15%' });
+  const warned = await draft.press('Approve', { 'html wording': 'Save 15%' });
   expect([warned.status, (await gate.get(id!)).status]).toEqual([422, 'pending']);
   await warned.press('Approve');
   expect((await gate.wait(id!)).content).toMatchObject({ text: 'Save 40%', html: html.replace('40', '15') });

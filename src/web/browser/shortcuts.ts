@@ -31,7 +31,12 @@ document.addEventListener('keydown', (event) => {
   } else if (useKeys.checked && !ctrlKey && !metaKey && !altKey && press(key)) event.preventDefault();
 });
 
-for (const hint of document.querySelectorAll<HTMLElement>('.keys')) hint.hidden = false;
+function showHints(): void {
+  for (const hint of document.querySelectorAll<HTMLElement>('.keys')) hint.hidden = false;
+}
+
+document.addEventListener('redrawn', showHints);
+showHints();
 useKeys.checked = localStorage.getItem('human-gate:shortcuts') !== 'false';
 useKeys.addEventListener('change', () =>
   localStorage.setItem('human-gate:shortcuts', String(useKeys.checked)),

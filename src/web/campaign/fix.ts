@@ -6,7 +6,7 @@ import { describeFix, draftCount, fixChoices, type FixChoice } from '../../prese
 import { namesOf } from '../../present/section.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
-import { changeRows } from '../review/sections.ts';
+import { changeRows } from '../review/changes.ts';
 import { campaignPage, tick, type CampaignNav } from './pages.ts';
 
 const CONTEXT_LENGTH = 50;

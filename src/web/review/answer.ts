@@ -13,8 +13,9 @@ import {
   type SubmissionBody,
 } from '../../present/read-answer.ts';
 import { DECISIONS } from '../../present/review-form.ts';
-import { fieldValues, fittingEdits, restoreHidden, type PostedForm } from './form.ts';
+import type { PostedForm } from './form.ts';
 import { offsetInText } from './quotes.ts';
+import { restoreHidden, typingOf } from './typing.ts';
 
 /** Matches no version, so the gate takes the submission only as the repeat of one that it has. */
 const OUTDATED = { stage: -1, hash: '' };
@@ -50,12 +51,12 @@ function commentsOf(view: ReviewView, form: PostedForm): FormValues['comments'] 
 
 /** The submission in a form that was drawn for the current text, or why there is none. */
 function readPosted({ view, person }: FollowedLink, form: PostedForm): SubmissionBody | Answered {
-  const typed = fittingEdits(view, form);
-  if (typed.size < form.edits.length)
+  const { values, unfit } = typingOf(view, form);
+  if (unfit.length > 0)
     return invalid(view, 'A field that you changed is locked, or is not part of this draft.');
   const reading = readAnswer(view, person, {
     ...form,
-    fields: fieldValues(view, typed),
+    fields: values,
     comments: commentsOf(view, form),
     decision: form.choice,
   });
@@ -68,7 +69,7 @@ function readPosted({ view, person }: FollowedLink, form: PostedForm): Submissio
   const { decision, comments, waiveReason } = reading.problems;
   return invalid(
     view,
-    decision ?? comments ?? waiveReason ?? 'A field cannot be read. Fix it, then send again.',
+    decision ?? comments ?? waiveReason ?? 'Fix what is marked in the draft, then send again.',
   );
 }
 

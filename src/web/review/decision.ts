@@ -13,10 +13,11 @@ const SHORTCUT_KEYS: Record<string, string> = {
   comment: 'm',
 };
 
-function toSettle({ objections: { length } }: ReviewForm): Child {
+function toSettle({ objections }: ReviewForm, { waiveReason }: PostedForm): Child {
   return (
-    length > 0 &&
-    markup`<p class="soft"><a href="#objections">${counted(length, 'open objection')}</a> to settle before approving.</p>`
+    objections[0] &&
+    markup`<p class="soft"><a href="#objection-${objections[0].note.id}">${counted(objections.length, 'open objection')}</a> to settle before approving.</p>
+<label class="labelled waiver">Why waive it?<input name="waive-reason" value="${verbatim(waiveReason)}"></label>`
   );
 }
 
@@ -37,7 +38,7 @@ export function quickDecision(
   const others = form.decisions
     .filter(({ value }) => value !== 'approve')
     .map(({ value, label }) => markup`<button name="act" value="${value}">${label}</button>`);
-  return markup`<section class="card" id="quick" aria-label="Your decision">${toSettle(form)}
+  return markup`<section class="card" id="quick" aria-label="Your decision">${toSettle(form, posted)}
 <div class="actions"><button id="send" class="primary approves" name="act" value="approve">Approve</button><a class="button" href="${skip}" data-key="n">Skip</a></div>
 ${needsReason && reason}
 <details${declining && ' open'}><summary data-key="x r m">Reject or send back, or decide later</summary>${!needsReason && reason}
@@ -53,9 +54,9 @@ export function decisionCard(form: ReviewForm, posted: PostedForm, showsKeys: bo
       markup`<label class="choice" title="${help}"><input type="radio" name="choice" value="${value}" data-key="${SHORTCUT_KEYS[value]}" required${value === posted.choice && ' checked'}><span>${label}</span>${showsKeys && markup`<kbd class="keys" aria-hidden="true" hidden>${SHORTCUT_KEYS[value]}</kbd>`}</label>`,
   );
   return markup`<section class="card" id="decision">
-<fieldset><legend><h2>Your decision</h2></legend>${choices}</fieldset>
-${toSettle(form)}${reasonInput(form, posted)}
-<button id="send" class="primary" name="step" value="send">Send decision</button>
+<fieldset><legend><h2>Your decision</h2></legend><div class="choices">${choices}</div></fieldset>
+<div class="sending">${toSettle(form, posted)}${reasonInput(form, posted)}
+<button id="send" class="primary" name="step" value="send">Send decision</button></div>
 ${showsKeys && markup`<p class="keys soft" hidden><kbd>Ctrl</kbd> <kbd>Enter</kbd> sends</p>`}
 </section>`;
 }
@@ -71,7 +72,7 @@ export function confirmationCard(
   return markup`<section class="card asks" id="confirm" tabindex="-1" autofocus aria-labelledby="confirm-title">
 <h2 id="confirm-title">${approves ? 'Not approved yet' : 'Not saved yet'}</h2><p role="alert">${prose(text)}</p>
 ${notes.length > 0 && markup`<ul class="rows">${notes.map((note) => noteRow(note, url))}</ul>`}
-${hiddenInput('warned', key)}${hiddenInput('choice', posted.choice)}${reasonInput(form, posted)}
+${hiddenInput('warned', key)}${hiddenInput('choice', posted.choice)}${toSettle(form, posted)}${reasonInput(form, posted)}
 <div class="buttons"><button class="primary" name="step" value="send">${approves ? 'Approve anyway' : 'Save anyway'}</button>
 <button name="step" value="reconsider" formnovalidate>Change my answer</button></div></section>`;
 }

@@ -1,14 +1,20 @@
-import type { Field } from '../../gate/content/feedback/fields.ts';
-import { asReturned, readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
+import { asReturned } from '../../gate/content/feedback/read-fields.ts';
 import { sha256 } from '../../gate/content/json.ts';
-import type { ReviewView } from '../../gate/review/view.ts';
-import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
-import { DEFAULT_SEVERITY, editableFields } from '../../present/review-form.ts';
+import { DEFAULT_SEVERITY } from '../../present/review-form.ts';
+import { hiddenInput, type Child } from '../markup/markup.ts';
 
-/** Bounds how much spelling out hidden characters may add to a form. */
-const MAX_SPELT_GROWTH = 4000;
-/** As many as a draft can have fields. Anyone can post a form, so it also bounds the work of reading one. */
-const MAX_INPUTS = 1000;
+/** More than a draft has inputs. Anyone can post a form, so it bounds the work of reading one. */
+const MAX_INPUTS = 5000;
+const MAX_COMMENTS = 1000;
+/** Starts the input names of edits that were discarded, and that Undo brings back. */
+export const DISCARDED = 'discarded-';
+
+/** What was typed into a field, and the `startedFrom` of its input. */
+export interface Edit {
+  id: string;
+  value: string;
+  was: string;
+}
 
 export interface NewComment {
   severity: string;
@@ -24,8 +30,11 @@ export interface NewComment {
 export interface PostedForm {
   /** The version that the page showed. */
   version: string;
-  /** The fields that the person changed, each with a digest of what it was prefilled with. */
-  edits: { id: string; value: string; was: string }[];
+  /** The fields that the person changed. */
+  edits: Edit[];
+  discarded: Edit[];
+  /** The id of the toggle that was pressed. `edits` has it flipped. */
+  toggled: string;
   comments: NewComment[];
   /** `resolve`, `waive` or `repeat`, by objection. */
   objections: Record<string, string>;
@@ -40,41 +49,25 @@ export interface PostedForm {
   confirms: string[];
 }
 
-/** An input spells out hidden characters too, so that they can be deleted, unless that could not be undone exactly. */
-export function inputValue({ value }: Pick<Field, 'value'>): string {
-  const spelt = revealHidden(value);
-  return value.includes('⟦U+') || spelt.length > value.length + MAX_SPELT_GROWTH ? value : spelt;
-}
-
-/** Turns the characters that `inputValue` spelt out back into themselves. */
-export function restoreHidden(field: Pick<Field, 'value'>, typed: string): string {
-  const shown = inputValue(field);
-  if (shown === field.value) return typed;
-  const spelt = new Set(shown.match(REVEALED));
-  return typed.replace(REVEALED, (all, code: string) =>
-    spelt.has(all) ? String.fromCodePoint(Number.parseInt(code, 16)) : all,
-  );
-}
-
 /** A digest that ignores what a browser changes in an untouched input, such as line ends. */
 export const digestOf = (text: string): string => sha256(asReturned(text)).slice(0, 20);
 
 export function readForm(posted: URLSearchParams): PostedForm {
   const values = new Map(posted);
   const one = (name: string): string => values.get(name) ?? '';
+  const toggled = one('toggle');
+  if (values.has(`was-${toggled}`)) values.set(toggled, one(toggled) === '' ? 'true' : '');
   const [severities, anchors, quotes, offsets] = ['severity', 'field', 'quote', 'at'].map((part) =>
     posted.getAll(`comment-${part}`),
   );
   return {
     version: one('version'),
-    edits: [...values]
-      .filter(([name]) => /^f\d{1,4}$/.test(name))
-      .slice(0, MAX_INPUTS)
-      .map(([id, value]) => ({ id, value, was: one(`was-${id}`) }))
-      .filter(({ value, was }) => digestOf(value) !== was),
+    edits: editsIn(values, ''),
+    discarded: editsIn(values, DISCARDED),
+    toggled,
     comments: posted
       .getAll('comment-text')
-      .slice(0, MAX_INPUTS)
+      .slice(0, MAX_COMMENTS)
       .map((text, index) => ({
         text,
         severity: severities?.[index] ?? DEFAULT_SEVERITY,
@@ -91,26 +84,26 @@ export function readForm(posted: URLSearchParams): PostedForm {
     reason: one('reason'),
     // In a campaign, one button both chooses and sends.
     choice: one('act') || one('choice'),
-    step: one('act') ? 'send' : one('step'),
+    step: toggled ? 'edit' : one('act') ? 'send' : one('step'),
     warned: one('warned'),
     confirms: one('confirms').split(' ').filter(Boolean),
   };
 }
 
-/** The edits whose fields still hold what the person started from. The others would undo somebody else's work. */
-export function fittingEdits(view: ReviewView, form: PostedForm): Map<string, string> {
-  const digests = new Map(editableFields(view).map((field) => [field.id, digestOf(inputValue(field))]));
-  return new Map(
-    form.edits.filter(({ id, was }) => was === digests.get(id)).map(({ id, value }) => [id, value]),
-  );
+function editsIn(values: Map<string, string>, prefix: string): Edit[] {
+  return [...values]
+    .filter(([name]) => name.startsWith(prefix))
+    .map(([name, value]) => ({ id: name.slice(prefix.length), value }))
+    .filter(({ id }) => /^f\d{1,4}$/.test(id) || (/^\w{1,20}$/.test(id) && values.has(`${prefix}was-${id}`)))
+    .slice(0, MAX_INPUTS)
+    .map(({ id, value }) => ({ id, value, was: values.get(`${prefix}was-${id}`) ?? '' }))
+    .filter(({ value, was }) => digestOf(value) !== was.split('.')[0]);
 }
 
-/** What was typed, by field id, with the characters that were spelt out turned back. */
-export function fieldValues(view: ReviewView, typed: Map<string, string>): Record<string, string> {
-  const edited = editableFields(view).filter(({ id }) => typed.has(id));
-  return Object.fromEntries(edited.map((field) => [field.id, restoreHidden(field, typed.get(field.id)!)]));
-}
-
-export function editedContent(view: ReviewView, typed: Map<string, string>): FormReading {
-  return readFields(view.content, fieldValues(view, typed), view);
+/** Carries edits that have no input on the page into the next post. */
+export function carried(edits: Edit[], prefix = ''): Child {
+  return edits.map(({ id, value, was }) => [
+    hiddenInput(prefix + id, value),
+    hiddenInput(`${prefix}was-${id}`, was),
+  ]);
 }

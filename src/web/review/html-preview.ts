@@ -1,5 +1,7 @@
 import sanitizeHtml, { type IOptions, type Tag } from 'sanitize-html';
+import { preheaderOf } from '../../gate/content/html/preheader.ts';
 import { declarationsOf } from '../../gate/content/html/style.ts';
+import { markup } from '../markup/markup.ts';
 
 /** The sanitiser's work grows with the square of the number of open tags. */
 const MAX_TAGS = 6000;
@@ -15,6 +17,7 @@ const HEAD =
   `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">` +
   '<style>body{margin:16px;font:15px/1.5 system-ui,sans-serif;color:#000;background:#fff;overflow-wrap:anywhere}' +
   'a{color:#0b57d0;text-decoration:underline}img,table{max-width:100%}' +
+  '#preheader{margin:-16px -16px 16px;padding:6px 16px;background:#f2f3f5;color:#5b636e;font-size:13px}' +
   'span[title^="Image"]{display:inline-block;padding:2px 6px;border:1px dashed #767676;color:#555;background:#fff;font:12px system-ui}</style>';
 
 const OPTIONS: IOptions = {
@@ -32,7 +35,11 @@ const OPTIONS: IOptions = {
  */
 export function htmlPreview(html: string): string | undefined {
   if (html.split('<', MAX_TAGS + 1).length > MAX_TAGS) return undefined;
-  return HEAD + sanitizeHtml(html, OPTIONS).replace(/<img title="Image not loaded[^>]*>/g, placeholder);
+  const preheader = preheaderOf(html);
+  const above = markup`${preheader && markup`<p id="preheader"><b>Preheader</b> ${preheader}</p>`}`.html;
+  return (
+    HEAD + above + sanitizeHtml(html, OPTIONS).replace(/<img title="Image not loaded[^>]*>/g, placeholder)
+  );
 }
 
 /** `tag` is the sanitiser's own output, so its values are escaped already. */

@@ -3,15 +3,18 @@ import type { FormReading } from '../../gate/content/feedback/read-fields.ts';
 import type { Json } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { asWordingChange, draftFields } from '../../present/draft.ts';
+import { asWordingChange } from '../../present/draft.ts';
 import { warningAbout, type Warning } from '../../present/read-answer.ts';
 import { editableFields, reviewForm } from '../../present/review-form.ts';
+import type { Note } from '../../present/section.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
-import { commentsCard, objectionsCard } from './comments.ts';
+import { changeRows } from './changes.ts';
+import { commentInputs, settlementChoices, type CommentInputs } from './comments.ts';
 import { confirmationCard, decisionCard, quickDecision } from './decision.ts';
-import type { Editing } from './draft.ts';
-import { editedContent, fittingEdits, readForm, type PostedForm } from './form.ts';
-import { card, changeRows } from './sections.ts';
+import { firstInputOf, type Editing } from './draft/editor.ts';
+import { carried, DISCARDED, readForm, type PostedForm } from './form.ts';
+import { card } from './sections.ts';
+import { editedContent, typingOf, type Typing } from './typing.ts';
 import { unsent } from './unsent.ts';
 
 /** The parts that make the review page a form. */
@@ -22,7 +25,9 @@ export interface FormInputs {
   confirmation: Child;
   notices: Child;
   preview: Child;
-  comments: Child;
+  comments: CommentInputs;
+  /** The controls under an open objection. */
+  settlement(note: Note): Child;
   decision: Child;
 }
 
@@ -39,28 +44,35 @@ export function formInputs(
   confirming = false,
 ): FormInputs {
   const form = reviewForm(view, person);
-  const typed = fittingEdits(view, posted);
-  const edited = editedContent(view, typed);
+  const typing = typingOf(view, posted);
+  const { typed, fields, dormant, unfit } = typing;
+  const edited = editedContent(view, typing);
+  // A field that has just been added is not wrong yet.
+  const wasSent = posted.step === 'send';
+  const problems = Object.fromEntries(
+    Object.entries(edited.problems ?? {}).filter(([id]) => wasSent || typed.has(id)),
+  );
+  const focus = wasSent ? fields.find(({ id }) => id in problems)?.id : firstInputOf(posted.toggled, typing);
   const warning = edited.problems ? undefined : editWarning(view, person, edited.content);
   const toConfirm =
     confirming && !edited.problems && warningAbout(view, person, edited.content, posted.choice);
   // A warning about earlier edits is among the review's findings.
   const isNews = typed.size > 0 && !toConfirm && warning;
   return {
-    editing: { fields: form.fields, typed, problems: edited.problems ?? {} },
+    editing: { ...typing, problems, focus },
     isEditing: posted.step === 'edit' || typed.size > 0,
     confirmation: toConfirm && confirmationCard(toConfirm, form, posted, url),
     notices: [
-      unsent({ edits: posted.edits.filter(({ id }) => !typed.has(id)) }, draftFields(view)),
+      unsent({ edits: unfit }, editableFields(view)),
+      carried(dormant),
+      posted.step !== 'send' && undoNotice(posted),
       isNews &&
         markup`<p class="notice warning" role="status">${warning.text} If that is what you mean, approve it as it is.</p>`,
       !toConfirm && hiddenInput('warned', warning?.key),
     ],
-    preview: markup`<div id="changes">${ownEdits(view, person, edited)}</div>`,
-    comments: [
-      form.objections.length > 0 && objectionsCard(form, posted, url),
-      commentsCard(view, form, posted, url),
-    ],
+    preview: markup`<div id="changes">${ownEdits(view, person, typing, edited)}</div>`,
+    comments: commentInputs(view, form, posted, url),
+    settlement: (note) => settlementChoices(form, posted, note),
     decision:
       !toConfirm &&
       (nav?.skip
@@ -69,19 +81,31 @@ export function formInputs(
   };
 }
 
+function undoNotice({ discarded, step }: PostedForm): Child {
+  return (
+    discarded.length > 0 &&
+    markup`<p class="notice top" role="status">Your edits are discarded. <button name="step" value="undo-discard" formnovalidate${step === 'discard' && ' autofocus'}>Undo</button>${carried(discarded, DISCARDED)}</p>`
+  );
+}
+
 /** The warning about edits alone. Its key never confirms a remark, which takes a press of its own. */
 function editWarning(view: ReviewView, person: Person, edited: Json): Warning | undefined {
   return warningAbout({ ...view, comments: [] }, person, edited);
 }
 
 /** The person's edits that are not sent yet, or why they cannot be read. */
-export function ownEdits(view: ReviewView, person: Person, { content, problems }: FormReading): Child {
+export function ownEdits(
+  view: ReviewView,
+  person: Person,
+  { fields, typed }: Typing,
+  { content, problems }: FormReading,
+): Child {
   if (problems) {
-    const faulty = editableFields(view).filter(({ id }) => problems[id]);
-    return card(
-      'Your edits',
-      faulty.map(({ id, label }) => markup`<li class="problem">${label}: ${problems[id]}</li>`),
-    );
+    const rows = Object.entries(problems).map(([id, problem]) => {
+      const label = fields.find((field) => field.id === id)?.label;
+      return markup`<li class="problem">${label && `${label}: `}<span data-problem="${id}"${typed.has(id) && ' data-typed'}>${problem}</span></li>`;
+    });
+    return card('Your edits', rows);
   }
   const changes = describeChanges(view.content, content).flatMap(asWordingChange);
   const warning = editWarning(view, person, content);

@@ -1,22 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { ComparedField } from '../../gate/campaign/differences.ts';
-import { awaitsVerdict } from '../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import type { MaskedSecret } from '../../gate/content/secrets/masks.ts';
-import { samePerson, type Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { describeReview } from '../../present/describe-review.ts';
-import { draftFields } from '../../present/draft.ts';
-import type { Section } from '../../present/section.ts';
+import { editableFields } from '../../present/review-form.ts';
+import type { Note, Section } from '../../present/section.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { draftCard } from './draft.ts';
+import { takeThreads } from './draft/threads.ts';
 import type { PostedForm } from './form.ts';
 import { formInputs, type FormInputs } from './inputs.ts';
 import { personalNotices, type Reader } from './notices.ts';
 import { revealCard } from './reveal.ts';
-import { card, factRow, sectionHtml } from './sections.ts';
+import { card, factRow, noteRow, sectionHtml } from './sections.ts';
 import { unsent } from './unsent.ts';
 
 /** More than this goes below the draft, so that the draft stays on the first screen. */
@@ -63,22 +62,26 @@ export function reviewPage(page: ReviewPage): WebPage {
     surround?.campaign &&
     markup`<p><a class="button" href="${surround.campaign.skip}" data-key="n">Next draft</a></p>`;
   const columns = markup`<div class="columns"><div>
-${inputs ? inputs.notices : page.form && unsent(page.form, draftFields(view))}${slots.above}${slots.draft}${inputs?.preview}${slots.below}${inputs?.comments}
+${inputs ? inputs.notices : page.form && unsent(page.form, editableFields(view))}${slots.above}${slots.draft}${inputs?.preview}${slots.below}
 </div><div class="side">${inputs ? inputs.decision : next}${slots.side}${surround?.beside}</div></div>`;
   // Enter in a field presses a form's first button, so that one only previews.
-  const form = markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${inputs?.isEditing && 'editing'}" data-typing="${typingKey(view, person)}" data-standing="${changeMarker(view)}"${page.form && ' data-posted'}>
+  const form = markup`<form id="review" method="post" action="${url}" autocomplete="off" class="${inputs?.isEditing && 'editing'}">
 <button name="step" value="preview" class="unseen" tabindex="-1" aria-hidden="true" formnovalidate>Preview</button>
 ${hiddenInput('version', versionOf(view))}${hiddenInput('nonce', randomUUID())}${hiddenInput('csrf', surround?.csrf)}
 <p id="moved" class="notice warning top" role="status" hidden>This review has changed since you opened it. <button name="step" value="preview" formnovalidate>Show it</button></p>
 ${inputs?.confirmation}${columns}
 <div id="tools" hidden><button type="button" id="comment-on">Comment</button><button type="button" id="edit-here">Edit</button></div>
 </form>`;
+  // What the page's scripts need, also once the form is gone.
+  const state = markup`<div id="typing" hidden data-key="${view.id}:${person.id}" data-url="${url}" data-csrf="${surround?.csrf}" data-standing="${changeMarker(view)}"${page.form && ' data-posted'}></div>
+<p id="trouble" class="notice warning" role="alert" hidden></p>`;
   return {
     title: view.title,
     bar: surround?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
     main: [
       surround?.above,
       markup`<div class="heading"><h1 dir="auto">${prose(view.title)}</h1>${slots.heading}</div>`,
+      state,
       page.message,
       slots.top,
       personalNotices(page, surround?.csrf),
@@ -86,7 +89,9 @@ ${inputs?.confirmation}${columns}
     ],
     scripts: [
       'local-times',
-      ...(inputs ? (['compose', 'watch-review'] as const) : []),
+      'fit-previews',
+      ...(inputs ? (['compose', 'select-words', 'watch-review'] as const) : []),
+      'keep-typing',
       ...(surround ? (['shortcuts'] as const) : []),
     ],
   };
@@ -97,20 +102,37 @@ function placeSections(
   inputs: FormInputs | undefined,
 ): Slots {
   const slots: Slots = { heading: [], top: [], above: [], draft: [], below: [], side: [] };
+  const drawNote = (note: Note): Child => noteRow(note, url, inputs?.settlement(note));
+  const { threads, rest } = takeThreads(view, describeReview(view), drawNote);
   const options = {
-    editing: inputs?.editing,
+    url,
+    threads: [...threads, ...(inputs?.comments.threads ?? [])],
     compared: surround?.campaign?.compared,
     brief: surround?.campaign !== undefined,
   };
-  const draw = (section: Section): Child => sectionHtml(section, view, url, options);
-  for (const section of describeReview(view)) {
+  const draw = (section: Section): Child => sectionHtml(section, view, url);
+  const rowsOf = (wanted: string): Child[] =>
+    rest.flatMap((section) =>
+      section.id === wanted && section.layout === 'notes' ? section.notes.map(drawNote) : [],
+    );
+  const files = rowsOf('attachments');
+  const attachments =
+    files.length > 0 &&
+    markup`<div class="attachments"><h3 class="name">Attachments</h3><ul>${files}</ul></div>`;
+
+  for (const section of rest) {
     const { id, title } = section;
     const inOrder = slots.draft.length === 0 ? slots.above : slots.below;
     if (id === 'request') slots.heading.push(draw(section));
     else if (id === 'masks') slots.above.push(revealCard(secrets));
+    else if (id === 'links')
+      slots.above.push(
+        markup`<div class="context"><h2 class="soft">${title}</h2><ul>${rowsOf(id)}</ul></div>`,
+      );
     else if (id === 'outcome') slots.top.push(draw(section));
     else if (section.layout === 'facts') slots.side.push(card(title, section.facts.map(factRow)));
-    else if (section.layout === 'fields') slots.draft.push(draftCard(draw(section), url, options));
+    else if (section.layout === 'fields')
+      slots.draft.push(draftCard(view, section.fields, options, inputs, attachments));
     else if (section.layout === 'text' && section.text.length > SHORT_TEXT) slots.below.push(draw(section));
     else if (section.layout === 'notes' && id === 'findings') {
       const few = section.notes.filter(({ tone }) => tone !== 'plain').length <= FEW_FINDINGS;
@@ -121,10 +143,10 @@ function placeSections(
         slots.below.push(
           draw({ ...section, notes: others, title: urgent.length > 0 ? 'Other checks' : title }),
         );
-    }
-    // The form draws these two itself, with their inputs.
-    else if (!inputs || (id !== 'objections' && id !== 'comments')) inOrder.push(draw(section));
+    } else if (id === 'objections') inOrder.push(card(title, rowsOf(id)));
+    else if (id !== 'attachments' && !(inputs && id === 'comments')) inOrder.push(draw(section));
   }
+  slots.below.push(inputs?.comments.card(rowsOf('comments')));
   return slots;
 }
 
@@ -138,10 +160,4 @@ export function changeMarker({
   pendingApprovals,
 }: ReviewView): string {
   return sha256(JSON.stringify([status, open, seen, reviewers, comments, pendingApprovals])).slice(0, 16);
-}
-
-/** The browser's storage key for unsent typing. It changes once that is sent, so nothing is restored twice. */
-function typingKey(view: ReviewView, person: Person): string {
-  const said = view.comments.filter(({ author }) => samePerson(author, person)).length;
-  return [view.id, versionOf(view), person.id, said, !awaitsVerdict(view, person)].join(':');
 }

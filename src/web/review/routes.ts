@@ -2,6 +2,7 @@ import { create as contentDisposition } from 'content-disposition';
 import { Hono, type Context } from 'hono';
 import type { Desk, FollowedLink } from '../../gate/channel.ts';
 import { sha256 } from '../../gate/content/json.ts';
+import { valueAt } from '../../gate/content/pointer.ts';
 import type { Refusal } from '../../gate/review/events.ts';
 import { personKey } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -12,18 +13,21 @@ import { notice } from '../layout.ts';
 import { markup } from '../markup/markup.ts';
 import { behind, postedBy, show, showMessage } from '../respond.ts';
 import { answer, letThrough, type Answered } from './answer.ts';
-import { editedContent, fittingEdits, readForm, type PostedForm } from './form.ts';
+import { readForm, type PostedForm } from './form.ts';
 import { htmlPreview } from './html-preview.ts';
 import { ownEdits } from './inputs.ts';
 import { changeMarker, reviewPage, type PageContext, type ReviewPage } from './page.ts';
+import { editedContent, typingOf } from './typing.ts';
 
 const OLD_LINK =
   'The text has changed since this link was made, so it only reads. This is the current text. To answer, use the newest link in your mail, or get a new one from the card in Slack.';
 
 /** Refusals that the person can fix in the form. */
 const FIXABLE = /^(invalid|locked|reason-needed|objection-open|remark-unconfirmed)$/;
+/** The steps that change nothing but the page. */
+const REDRAWS = /^(preview|edit|add-comment|discard|undo-discard|reconsider)$/;
 const PREVIEW_POLICY =
-  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox";
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox allow-same-origin";
 const NO_PREVIEW =
   '<!doctype html><title>No preview</title><p>There is no preview of this. Read its text and its source.';
 
@@ -82,9 +86,8 @@ export function reviewRoutes(
   async function post(context: Context, visit: Visit): Promise<Response> {
     const posted = await postedBy(context);
     const form = readForm(posted);
-    if (/^(preview|edit|add-comment|discard|reconsider)$/.test(form.step)) {
-      const undone = { discard: { edits: [] }, reconsider: { choice: '' } }[form.step];
-      const drawn = await pageOf(visit, { ...form, ...undone });
+    if (REDRAWS.test(form.step)) {
+      const drawn = await pageOf(visit, afterStep(form));
       return show(context, reviewPage(forVersionShown(drawn)));
     }
 
@@ -121,15 +124,25 @@ export function reviewRoutes(
     });
   }
 
-  function preview(context: Context, { view }: Visit): Response {
-    const field = draftFields(view).find(({ html }) => html?.id === context.req.param('field'))?.html;
-    const html = (field && htmlPreview(field.source)) ?? NO_PREVIEW;
+  /** An HTML body, with the edits that are posted. While another field cannot be read, those to the body still show. */
+  async function preview(context: Context, { view }: Visit): Promise<Response> {
+    const field = draftFields(view).find(({ html }) => html?.id === context.req.param('field'));
+    const typing = typingOf(view, readForm(await postedBy(context)));
+    const own = typing.fields.filter(({ path }) => path === field?.path);
+    const values = Object.fromEntries(
+      Object.entries(typing.values).filter(([id]) => own.some((one) => one.id === id)),
+    );
+    const { content } =
+      [typing, { ...typing, values }].map((one) => editedContent(view, one)).find((one) => !one.problems) ??
+      {};
+    const source = field && valueAt(content, field.path);
+    const html = (typeof source === 'string' && htmlPreview(source)) || NO_PREVIEW;
     return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
   }
 
   async function changes(context: Context, { view, person }: Visit): Promise<Response> {
-    const typed = fittingEdits(view, readForm(await postedBy(context)));
-    return context.html(markup`${ownEdits(view, person, editedContent(view, typed))}`.html);
+    const typing = typingOf(view, readForm(await postedBy(context)));
+    return context.html(markup`${ownEdits(view, person, typing, editedContent(view, typing))}`.html);
   }
 
   return new Hono()
@@ -140,8 +153,17 @@ export function reviewRoutes(
       '/standing',
       visited((context, { view }) => context.text(changeMarker(view))),
     )
-    .get('/preview/:field', visited(preview))
+    .on(['GET', 'POST'], '/preview/:field', visited(preview))
     .get('/attachments/:index', visited(download));
+}
+
+function afterStep(form: PostedForm): PostedForm {
+  const { step, edits, discarded } = form;
+  if (step === 'reconsider') return { ...form, choice: '' };
+  if (step === 'discard') return { ...form, edits: [], discarded: edits.length > 0 ? edits : discarded };
+  if (step !== 'undo-discard') return form;
+  const restored = discarded.filter(({ id }) => !edits.some((newer) => newer.id === id));
+  return { ...form, edits: [...restored, ...edits], discarded: [] };
 }
 
 const statusOf = ({ code }: Refusal): 403 | 409 | 422 =>

@@ -1,11 +1,10 @@
-import { abridgeRuns, type FieldChange, type Run } from '../../gate/content/feedback/changes.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { factText, type Fact, type Note, type Section } from '../../present/section.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
 import { fromNow, timeElement } from '../markup/time.ts';
-import { fieldRow, type DraftOptions } from './draft.ts';
-
-const CONTEXT_LENGTH = 120;
+import { changeRows } from './changes.ts';
+import { draftHtml } from './draft/reading.ts';
+import type { DraftOptions } from './draft/value.ts';
 
 export function card(title: Child, rows: Child): Child {
   return markup`<section class="card"><h2>${title}</h2><ul class="rows">${rows}</ul></section>`;
@@ -16,7 +15,7 @@ export function sectionHtml(
   section: Section,
   view: ReviewView,
   url: string,
-  draft: DraftOptions = {},
+  draft: Omit<DraftOptions, 'url'> = {},
 ): Child {
   const { id, title } = section;
   switch (section.layout) {
@@ -32,7 +31,7 @@ export function sectionHtml(
             section.notes.map((note) => noteRow(note, url)),
           );
     case 'fields':
-      return section.fields.map((field) => fieldRow(field, view, url, draft));
+      return draftHtml(view, section.fields, { ...draft, url });
     case 'changes':
       return card(title, changeRows(section.changes));
   }
@@ -59,19 +58,5 @@ export function noteRow(
   if (target)
     return markup`<li><a href="${target}" target="_blank" rel="noopener noreferrer">${prose(label)}</a> ${about}</li>`;
   if (!id) return markup`<li>${name} <span class="text">${prose(text)}</span> ${about}</li>`;
-  return markup`<li>${name} ${about}${quote && markup`<blockquote class="text">${prose(quote)}</blockquote>`}<p class="text">${prose(text)}</p>${controls}</li>`;
-}
-
-export function changeRows(changes: FieldChange[], context = CONTEXT_LENGTH): Child[] {
-  return changes.map(
-    ({ label, runs }) =>
-      markup`<li><div class="name">${label}</div><div class="text">${abridgeRuns(runs, context).map(runHtml)}</div></li>`,
-  );
-}
-
-function runHtml({ kind, text }: Run): Child {
-  if (kind === 'same') return prose(text);
-  // A changed line break has nothing to colour.
-  const shown = prose(text.trim() === '' ? text.replaceAll('\n', '↵\n') : text);
-  return kind === 'added' ? markup`<ins>${shown}</ins>` : markup`<del>${shown}</del>`;
+  return markup`<li${controls !== undefined && markup` id="objection-${id}"`}>${name} ${about}${quote && markup`<blockquote class="text">${prose(quote)}</blockquote>`}<p class="text">${prose(text)}</p>${controls}</li>`;
 }

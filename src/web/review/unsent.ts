@@ -1,14 +1,16 @@
+import type { Field } from '../../gate/content/feedback/fields.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
 import type { PostedForm } from './form.ts';
 
 /** Shows typing whose input is gone, so that the person can copy it. */
-export function unsent(typed: Partial<PostedForm>, fields: { id: string; label: string }[] = []): Child {
+export function unsent(typed: Partial<PostedForm>, fields: Field[] = []): Child {
   const { edits = [], comments = [], reason = '', waiveReason = '' } = typed;
   const entries: [label: string, text: string][] = [
-    ...edits.map(({ id, value }): [string, string] => [
-      fields.find((field) => field.id === id)?.label ?? 'Your edit',
-      value,
-    ]),
+    ...edits.map(({ id, value }): [string, string] => {
+      const { label = 'Your edit', kind, choices } = fields.find((field) => field.id === id) ?? {};
+      const chosen = choices?.find((choice) => choice.value === value)?.label;
+      return kind === 'toggle' ? ['Your edit', label] : [label, chosen ?? value];
+    }),
     ...comments.map(({ severity, quote, text }): [string, string] => [
       `Comment (${severity})${quote && ` on “${quote}”`}`,
       text.trim() === '' && quote !== '' ? '(no text)' : text,

@@ -7,22 +7,10 @@ export const REVIEW = `
 .context h2 { margin: 0; }
 .top { display: flex; gap: .5rem; align-items: center; justify-content: space-between; }
 .top h2 { margin: 0 auto 0 0; }
-.field { display: grid; grid-template-columns: 6.5rem minmax(0, 1fr); gap: .15rem .75rem; align-items: baseline; padding: .55rem 0; border-top: 1px solid var(--line); }
-.top + .field { margin-top: .6rem; }
-.field > :not(.name) { grid-column: -2; }
-.field.long { grid-template-columns: minmax(0, 1fr); }
-.field.long .text, .field.long textarea { line-height: 1.65; }
-.field.code :is(.text, .input > *) { font: .9rem/1.6 var(--mono); }
-.html-body details { padding: .45rem 0; border-top: 1px solid var(--line); font-size: .9rem; }
-.html-body details:last-child { padding-bottom: 0; }
-.html-body iframe { display: block; width: 100%; height: 22rem; margin-top: .5rem; border: 1px solid var(--line); border-radius: 6px; background: #fff; resize: vertical; }
-.source .text { margin-top: .5rem; font: .85rem/1.6 var(--mono); }
 .name { color: var(--soft); font-size: .875rem; }
-.name::first-letter { text-transform: uppercase; }
 del + ins { margin-left: .15em; }
 .name .tag { font-weight: 400; }
-.field .text:empty::before { content: 'Empty'; color: var(--soft); font-style: italic; }
-form:not(.editing) :is(.field .input, #discard, #preview), .editing :is(.replaced, #edit) { display: none; }
+form:not(.editing) :is(.editor, #discard), .editing :is(.reading, #edit) { display: none; }
 .problem { margin: 0; color: var(--red); font-size: .875rem; }
 del, ins { border-radius: 3px; }
 del { background: var(--red-wash); color: var(--red); }
@@ -35,11 +23,11 @@ ins { background: var(--green-wash); color: var(--green); }
 blockquote { margin: .3rem 0; padding-left: .7rem; border-left: 3px solid var(--marker); color: var(--soft); font-size: .925rem; }
 .inline { display: flex; flex-wrap: wrap; gap: 0 1.1rem; font-size: .9rem; }
 .inline label { display: flex; gap: .4rem; align-items: center; min-height: 2.25rem; }
-#objections:not(:has([value='waive']:checked)) .waiver { display: none; }
+#review:not(:has([value='waive']:checked)) .waiver { display: none; }
 .new-comment { display: grid; grid-template-columns: 1fr 1fr; gap: 0 .75rem; margin-top: .75rem; padding: 0 .9rem .4rem; border-radius: 8px; background: var(--wash); }
 .new-comment > * { min-width: 0; }
-.new-comment .whole { grid-column: 1 / -1; }
-.new-comment .whole textarea[name='comment-quote'] { min-height: 2.5rem; max-height: 9rem; }
+.new-comment :is(.whole, .quote) { grid-column: 1 / -1; }
+.new-comment .quote textarea { min-height: 2.5rem; max-height: 9rem; }
 .new-comment button { justify-self: end; }
 .choice { display: flex; gap: .6rem; align-items: center; min-height: 2.6rem; margin-top: .4rem; padding: 0 .75rem; border: 1px solid var(--line); border-radius: 8px; font-weight: 500; cursor: pointer; }
 .choice:hover { border-color: var(--edge); }
@@ -55,15 +43,30 @@ legend h2 { margin: 0; }
 .buttons > *, .buttons > button.primary { flex: 1 1 11rem; width: auto; max-width: 20rem; min-height: 2.75rem; margin: 0; }
 /* The second half of a double click must not confirm what nobody has read. */
 #confirm .primary { animation: settle .6s; }
-#moved { position: sticky; top: .5rem; z-index: 2; }
+#moved, #trouble { position: sticky; top: .5rem; z-index: 2; }
 #tools { position: absolute; z-index: 1; display: flex; padding: 2px; border-radius: 8px; background: var(--ink); user-select: none; }
 #tools button { border: 0; background: none; color: var(--paper); }
 @media (max-width: 56rem) {
+  html:has(#decision) { scroll-padding-bottom: 0; }
+  .columns > :first-child :is(input, textarea, select, button, a, summary) { scroll-margin-bottom: 16rem; }
   .columns { display: block; }
   .side { position: static; max-height: none; }
+  /* The decision is a bar at the foot of the window, which opens once a choice is made. */
+  .side:has(#decision) { display: contents; }
+  #decision { position: sticky; bottom: 0; z-index: 1; max-height: 80dvh; margin-inline: -.75rem; padding: .5rem .75rem; overflow-y: auto; border-radius: 0; border-inline: 0; box-shadow: 0 -4px 12px #0002; }
+  #decision legend { position: absolute; clip-path: inset(50%); }
+  .choices { display: grid; grid-template-columns: none; grid-auto-columns: 1fr; grid-auto-flow: column; gap: .4rem; }
+  .choices .choice { position: relative; justify-content: center; min-height: 2.75rem; margin: 0; padding: 0 .2rem; border-color: var(--edge); font-size: .875rem; line-height: 1.15; text-align: center; overflow-wrap: normal; }
+  .choices input { position: absolute; inset: 0; width: 100%; height: 100%; border-radius: 8px; appearance: none; cursor: pointer; }
+  .choices .choice:has(:checked) { border-color: var(--accent); color: var(--accent); font-weight: 700; }
+  .choices kbd, #decision:not(:has(.choices :checked)) .sending { display: none; }
+  #decision .labelled { margin-top: .4rem; }
+  #decision textarea { min-height: 2.5rem; max-height: 6rem; }
+  #decision p { margin: .25rem 0; }
+  /* The button appears under the finger that chose, so a double tap must not press it. */
+  #decision #send { margin-top: .25rem; animation: settle .6s; }
 }
 @media (max-width: 40rem) {
-  .field { grid-template-columns: 5rem minmax(0, 1fr); }
-  .editing .field, .new-comment { grid-template-columns: minmax(0, 1fr); }
+  .new-comment { grid-template-columns: minmax(0, 1fr); }
 }
 `;

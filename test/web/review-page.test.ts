@@ -1,0 +1,107 @@
+import { DomUtils, parseDocument } from 'htmlparser2';
+import { expect, test } from 'vitest';
+import type { Json, ReviewOptions, ReviewView } from '../../src/index.ts';
+import { editableFields } from '../../src/present/review-form.ts';
+import { markup } from '../../src/web/markup/markup.ts';
+import { renderMarkdown } from '../../src/web/review/draft/markdown.ts';
+import { digestOf, readForm } from '../../src/web/review/form.ts';
+import { reviewPage } from '../../src/web/review/page.ts';
+import { editedContent, startedFrom, typingOf } from '../../src/web/review/typing.ts';
+import { deskChannel, startGate } from '../support/gate.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+async function opened(content: Json, options: ReviewOptions = {}) {
+  const people = deskChannel();
+  await startGate({ dataDir: scratchFolder(), channels: [people.channel] }).open(
+    content,
+    'all',
+    'desk:a',
+    options,
+  );
+  return { people, view: await people.next() };
+}
+
+function textOf(view: ReviewView, className: string) {
+  const person = { id: 'ana', name: 'Ana', channel: 'desk' };
+  const { html } = markup`${reviewPage({ view, person, url: '/r/x', closed: undefined }).main}`;
+  const found = DomUtils.findOne(
+    ({ attribs }) => attribs['class'] === className,
+    parseDocument(html).children,
+  );
+  return DomUtils.textContent(found ?? []);
+}
+
+const typing = (view: ReviewView, posted: Record<string, string>) =>
+  typingOf(view, readForm(new URLSearchParams(posted)));
+
+test('a mail has its header in the usual order, and its HTML body first', async () => {
+  const { view } = await opened({
+    text: 'Plain.',
+    html: '<p>Rich.</p>',
+    subject: 'Offer',
+    to: 'sam@example.com',
+  });
+  expect(textOf(view, 'headers')).toMatch(/sam@example\.com[^]*Offer/);
+  expect(textOf(view, 'bodies')).toMatch(/Preview[^]*Rich\.[^]*Plain\./);
+});
+
+test('a comment and a change each follow their own line', async () => {
+  const { view, people } = await opened({ body: 'One.\nTwo.\nThree.\nFour.' });
+  const { view: after } = await people.answer(view, 'Ben', {
+    content: { body: 'One.\nTwo.\nThirty.\nFour.' },
+    comments: [{ severity: 'nit', text: 'Why one?', anchor: { path: '/body', quote: 'One' } }],
+  });
+  expect(textOf(after!, 'reading')).toMatch(
+    /One\.\n.*Why one\?Two\.\nThirty\.\nEdited by BenThreeThirty\.\nFour\./,
+  );
+});
+
+test('a table tells an absent value from any text, and a number from its digits', async () => {
+  const { view } = await opened({ rows: [{ a: 1 }, { a: '1', b: 'absent' }] });
+  expect(textOf(view, 'items')).toBe('Itemab11absent21 textabsent');
+  expect(textOf(view, 'type')).toBe('list of 2');
+});
+
+test('an edit from a released page fits, unless its fields were numbered otherwise', async () => {
+  const posted = { f2: '5', 'was-f2': digestOf('1') };
+  const { view } = await opened({ a: 1, b: 1, c: 1, d: 1 });
+  expect(editedContent(view, typing(view, posted)).content).toEqual({ a: 1, b: 1, c: 5, d: 1 });
+  const renumbered = await opened({ ids: [1, 1], c: 1, d: 1 });
+  expect(typing(renumbered.view, posted).unfit).toHaveLength(1);
+});
+
+test("after a colleague's removal, an edit or a removal does not land on the next item", async () => {
+  const items = ['a', 'b', 'c'].map((sku) => ({ sku, quantity: 1 }));
+  const { view, people } = await opened({ items });
+  const mine = editableFields(view).filter(({ path }) => path === '/items/1' || path === '/items/1/quantity');
+  const posted = mine.flatMap((field) => [
+    [field.id, field.kind === 'toggle' ? 'true' : '9'],
+    [`was-${field.id}`, startedFrom(view, field)],
+  ]);
+  const { view: after } = await people.answer(view, 'Ben', { content: { items: items.slice(1) } });
+  const late = typing(after!, Object.fromEntries(posted));
+  expect([late.unfit.length, late.values]).toEqual([2, {}]);
+});
+
+test('rendered Markdown runs, loads and links to nothing, and names each host', () => {
+  const source =
+    '# Hi\n\n<img src=x onerror=y> [bank](https://bank.example@evil.example/a) ![logo](https://cdn.example/t.gif) &#x202e;\n\n|a|\n|-:|\n|1|';
+  const { html } = renderMarkdown(source)!;
+  expect(html).not.toMatch(/<(img|a|h1)\b|style=/);
+  expect(html).toMatch(/data-host="evil\.example"[^]*data-host="cdn\.example"[^]*⟦U\+202E⟧/);
+});
+
+test.each([
+  ['1. **One**\n2. [two](https://a.example/b)\n\n```js\nthree\n```', true],
+  ['[//]: # (a note)', true],
+  ['[a](https://a.example "a title")', false],
+  ['|a|\n|-|\n|b|surplus|', false],
+  ['```js more words\ncode\n```', false],
+])('Markdown says whether its rendering has every word: %j', (source, complete) => {
+  expect(renderMarkdown(source)?.complete).toBe(complete);
+});
+
+test('Markdown that is too long, or would grow too large, is left as text', () => {
+  expect(renderMarkdown('a'.repeat(40_000))).toBeUndefined();
+  expect(renderMarkdown(`${'|a'.repeat(200)}\n${'|-'.repeat(200)}\n${'|b\n'.repeat(200)}`)).toBeUndefined();
+});
