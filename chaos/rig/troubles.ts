@@ -5,6 +5,8 @@ const RETRY_AFTER_SECONDS = 6;
 /** Each slows every review under way, so the run gets time to recover. */
 const BETWEEN_LIMITS = 15_000;
 const BETWEEN_KILLS = 90_000;
+/** On a slow machine a kill at the start would time out the whole first wave of reviews. */
+const FIRST_KILL = 15_000;
 
 /** Faults that a reviewer brings on just before typing. Each is false if its turn has not come. */
 export interface Troubles {
@@ -13,8 +15,8 @@ export interface Troubles {
   limitReads(ts: string): boolean;
 }
 
-function atMostEvery(interval: number): () => boolean {
-  let due = 0;
+function atMostEvery(interval: number, firstAfter = 0): () => boolean {
+  let due = performance.now() + firstAfter;
   return () => {
     if (performance.now() < due) return false;
     due = performance.now() + interval;
@@ -23,7 +25,7 @@ function atMostEvery(interval: number): () => boolean {
 }
 
 export function troublesOf({ gates, sandbox }: Rig): Troubles {
-  const [mayKill, mayLimit] = [atMostEvery(BETWEEN_KILLS), atMostEvery(BETWEEN_LIMITS)];
+  const [mayKill, mayLimit] = [atMostEvery(BETWEEN_KILLS, FIRST_KILL), atMostEvery(BETWEEN_LIMITS)];
   return {
     async killGates() {
       if (!gates.every((gate) => gate.isUp()) || !mayKill()) return false;
