@@ -55,6 +55,8 @@ const Feedback = z.object({
         now: z.string(),
       }),
       z.object({ op: z.literal('set'), path: z.string(), was: z.unknown(), now: z.unknown() }),
+      z.object({ op: z.literal('add'), path: z.string(), was: z.null(), now: z.unknown() }),
+      z.object({ op: z.literal('remove'), path: z.string(), was: z.unknown(), now: z.null() }),
     ]),
   ),
 });

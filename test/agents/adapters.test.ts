@@ -70,12 +70,36 @@ describe.each(Object.entries(FRAMEWORKS))('%s', (_, framework) => {
   test.each([
     ['zod', Draft],
     ['JSON', { ...z.toJSONSchema(Draft) }],
-  ])("an edit that breaks the tool's %s schema does not run", async (kind, given) => {
+  ])("an edit that breaks the tool's %s schema can be corrected before the approval", async (kind, given) => {
+    const { run, desk, sent } = start();
+    const running = run({ schema: kind === 'zod' ? given : JSON.parse(JSON.stringify(given)) });
+    const view = await desk.next();
+    const approveWith = (discount: number) =>
+      desk.answer(view, 'Ana', { verdict: 'approve', content: { ...(view.content as object), discount } });
+    expect((await approveWith(90)).refusal?.message).toBe('discount: Must be at most 50.');
+    await approveWith(30);
+    await running;
+    expect(sent).toEqual([{ ...DRAFT, discount: 30 }]);
+  });
+
+  test('an edit that breaks a schema that the gate dropped does not run', async () => {
     const { run, approve, sent } = start();
-    const schema = kind === 'zod' ? given : JSON.parse(JSON.stringify(given));
+    const schema = Draft.describe('x'.repeat(70_000));
     const [[told]] = await Promise.all([run({ schema }), approve({ discount: 90 })]);
     expect(told).toMatch(/did not run.*does not accept.*discount/);
     expect(sent).toEqual([]);
+  });
+
+  test('an optional argument can be added or removed, and the model is told', async () => {
+    const { run, desk, sent } = start();
+    const schema = JSON.parse(JSON.stringify(z.toJSONSchema(Draft.extend({ cc: z.string() }).partial())));
+    const running = run({ schema });
+    const edited = { to: DRAFT.to, subject: DRAFT.subject, cc: 'bo@client.example' };
+    await desk.answer(await desk.next(), 'Ana', { verdict: 'approve', content: { tool: 'send', ...edited } });
+    const [told] = await running;
+    expect(told).toContain('discount: (removed)');
+    expect(told).toMatch(/cc: .*bo@client/);
+    expect(sent).toEqual([edited]);
   });
 
   test('a schema transforms an edited call once', async () => {

@@ -36,6 +36,19 @@ describe.each(Object.entries(FRAMEWORKS))('%s', (_, framework) => {
   });
 });
 
+test('an argument that the Vercel AI SDK has filled with its default cannot be removed', async () => {
+  const { options, approve } = startDesk();
+  const schema = Draft.extend({ currency: z.string().default('EUR') });
+  const run = FRAMEWORKS['the Vercel AI SDK']!({
+    schema,
+    execute: () => 'Sent',
+    options,
+    script: [['a', DRAFT]],
+  });
+  const [, view] = await Promise.all([run, approve()]);
+  expect(schemaProblems(view.schema, { tool: 'send', ...DRAFT })).toMatchObject([{ path: '/currency' }]);
+});
+
 async function guarded(schema: z.ZodType, input: unknown) {
   const { options, approve } = startDesk();
   const tool = z.function({ input: [schema] }).implement(() => 'Done');

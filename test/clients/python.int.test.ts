@@ -79,9 +79,24 @@ refund([], "late", "n")`,
       note: {},
       tone: { anyOf: [{ enum: ['warm', 'cool'] }, { type: 'null' }] },
     });
-    const content = { ...(view.content as object), why: 'broken' };
+    const content = { ...(view.content as object), line_items: [{ unit_price: 5 }], tone: 'cool' };
     expect((await people.answer(view, 'ana', { verdict: 'approve', content })).refusal).toBeUndefined();
-    expect(await lines).toEqual(['[] broken None']);
+    expect(await lines).toEqual(["[{'unit_price': 5.0}] late <Tone.COOL: 'cool'>"]);
+  });
+
+  test('a schema goes out as it is written, and a key can then be added or removed', async () => {
+    const { env, people } = await startApi();
+    const lines = linesOf(
+      `
+schema = {"properties": {"reply_to": {"type": "string", "default": None}}}
+result = human_gate({"body": "Hi", "cc": "a"}, "all", "desk:a", schema=schema)
+print(result.content, sorted(edit["op"] for edit in result.feedback["edits"]))`,
+      env,
+    );
+    const view = await people.next();
+    expect(view.schema).toEqual({ properties: { reply_to: { type: 'string', default: null } } });
+    await people.answer(view, 'ana', { verdict: 'approve', content: { body: 'Hi', reply_to: 'b' } });
+    expect(await lines).toEqual(["{'body': 'Hi', 'reply_to': 'b'} ['add', 'remove']"]);
   });
 
   test('type hints are dropped where the call breaks them or the service is older', async () => {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asSchema, type InferToolInput, type Tool } from 'ai';
+import { everySubschema, type Subschema } from '../../gate/content/schema/subschemas.ts';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
 import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
@@ -31,7 +32,7 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   async function start(input: InferToolInput<T>, execution: Execution): Promise<unknown> {
     const { toolCallId: id, abortSignal: signal } = execution;
     const check = (edited: unknown): Promise<string | undefined> => problemWith(tool, input, edited);
-    const schema = (): unknown => asSchema(tool.inputSchema).jsonSchema;
+    const schema = (): unknown => schemaOfParsedInput(tool);
     const call = { tool: options.name, input, id, signal, check, schema };
     const approval = await approveOrRefuse(gate, { ...call, args: [input, execution] }, options);
     // The SDK hands a thrown error's message to the model, and the tool's output keeps its type.
@@ -63,6 +64,19 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   };
   const streams = execute.constructor.name === 'AsyncGeneratorFunction';
   return { ...tool, execute: streams ? stream : last, toModelOutput: tellModel };
+}
+
+/** The input is parsed before the review and not again, so a property that has a default must stay. */
+async function schemaOfParsedInput(tool: Tool): Promise<unknown> {
+  const given = asSchema(tool.inputSchema);
+  const schema = JSON.parse(JSON.stringify(await given.jsonSchema)) as Subschema;
+  if (!given.validate) return schema;
+  for (const one of everySubschema(schema)) {
+    const filled = Object.entries(one['properties'] ?? {}).filter(([, held]) => 'default' in Object(held));
+    const required = new Set([...((one['required'] ?? []) as string[]), ...filled.map(([key]) => key)]);
+    if (filled.length > 0) one['required'] = [...required];
+  }
+  return schema;
 }
 
 /** Only validates. Using the schema's output would transform the approved input a second time. */
