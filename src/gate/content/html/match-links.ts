@@ -7,14 +7,16 @@ export interface LinkOnLine<T> {
   line: number | undefined;
 }
 
-type Key = (link: LinkWords, line: number | undefined) => unknown[];
+/** What two links must share. */
+type Sign = (link: LinkWords & { movable?: boolean }, line: number | undefined) => unknown[];
 
-/** From the surest sign that two links are the same to the weakest. A link leaves its line only unchanged. */
-const SIGNS: Key[] = [
+/** From the surest sign that two links are the same to the weakest. */
+const SIGNS: Sign[] = [
   ({ label, target }, line) => [line, write(label), target],
   ({ label, target }) => [write(label), target],
   ({ label }, line) => [line, write(label)],
   ({ target }, line) => [line, target],
+  ({ label, target, movable = true }) => [target, movable, label.inlines.length],
   (_link, line) => [line],
 ];
 

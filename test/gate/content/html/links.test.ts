@@ -69,6 +69,7 @@ test.each([
 ])('a link keeps its target and gets its label in: %s', (sentence, label) => {
   const { html = '', warning } = edit(SENTENCE, sentence.replace(/(?<=\( ?)T(?= ?\))/, TERMS));
   expect(linksIn(html).filter(({ target }) => target === TERMS)).toEqual([{ label, target: TERMS }]);
+  expect(html).toContain('<a class="terms" href="https://acme.example/terms?v=2&amp;l=en">');
   expect(html.split('<tr>').toSpliced(4, 1)).toEqual(MAIL.split('<tr>').toSpliced(4, 1));
   expect(warning).toBeUndefined();
 });
