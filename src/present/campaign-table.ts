@@ -125,12 +125,16 @@ function tableOf(drafts: Described[]): DraftTable | undefined {
   return { parts, columns, rows: rows.toSorted((a, b) => rank(a) - rank(b)) };
 }
 
+/** Measuring a list and drawing it lay out the same views, and describing an HTML draft is slow. */
+const described = new WeakMap<ReviewView, Part[]>();
+
 /** Puts every draft either in a table or among those to be shown whole. */
 export function layOutList(views: ReviewView[]): ListLayout {
   const byLabels = new Map<string, Described[]>();
   for (const view of views) {
     if (JSON.stringify(view.content).length > MAX_CHARACTERS) continue;
-    const parts = partsOf(view);
+    const parts = described.get(view) ?? partsOf(view);
+    described.set(view, parts);
     const labels = JSON.stringify(parts.map(({ label, role }) => [label, role]));
     if (!byLabels.get(labels)?.push({ view, parts })) byLabels.set(labels, [{ view, parts }]);
   }

@@ -23,7 +23,7 @@ export const SET_ASIDE_EARLIER = 'You set this draft aside earlier.';
 export const DOUBLE_PRESS =
   'A double press counts once, so nothing was done to what is shown here. Read it, then press again.';
 export const TABLE = {
-  whole: 'Unlike the others',
+  whole: 'These do not fit the template',
   title: (rows: number): string => `${draftCount(rows)} from one template`,
   text: 'Each draft is this text, with the words of its row in the numbered places.',
 };
@@ -73,6 +73,11 @@ export interface FixChoice {
 }
 
 const moreToFollow = (more: number): string => (more > 0 ? ` ${more} more will follow.` : '');
+
+export const heldBack = ({ leftOut }: BatchOffer): string | undefined =>
+  leftOut.length > 0
+    ? `${counted(leftOut.length, 'other draft')} must be answered one at a time.`
+    : undefined;
 
 export function describeList({ drafts, more }: BatchOffer): Wording {
   return drafts.length === 0

@@ -113,7 +113,8 @@ test('a list shows the template once, and what is left out of it stays out until
   await list.select('Draft 1', 'Leave this one out');
   await list.select('Leave out any of drafts 2 to 11', /buyer0@/, /buyer1@/);
   await list.select('Open one whole', /buyer3@/);
-  await (await list.waitFor({ text: 'Hi Buyer3' })).cancel();
+  await (await list.waitFor({ text: 'Hi Buyer3' })).click('Back to the list');
+  await (await list.waitFor({ text: 'from one template' })).cancel();
 
   await expect
     .poll(async () => {

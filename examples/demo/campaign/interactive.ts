@@ -10,7 +10,7 @@ export async function playCampaign(gate: Gate, { url }: Sandbox, stopped: AbortS
     [
       'They make one message in #outreach-review. Press Review next; Ctrl-Enter approves and shows the next.',
       `Every draft says "${SLIP.was}" for "${SLIP.now}". Edit one, and you are offered the same fix in the rest.`,
-      `${FAULTS.size} drafts should not go out. Review as a list shows 20 at a time.`,
+      `${FAULTS.size} drafts should not go out. Review as a list shows the template once, and the odd ones first.`,
       `For a second reviewer, open ${new URL('/?as=ben', url).href} beside it. Ctrl-C ends the demo.`,
     ].join('\n'),
   );

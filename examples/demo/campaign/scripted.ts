@@ -75,7 +75,7 @@ export async function playScriptedCampaign(gate: Gate, { slack }: Sandbox): Prom
     }
     await parent.waitFor({ button: false });
     narrate(
-      '4. Lists: Ana reads the rest 20 at a time, and leaves out the faulty ones to reject them.',
+      '4. Lists: Ana reads the template once and a line for each draft, and leaves out the faulty ones to reject them.',
       `${parent.text}\n${presses} presses in all. Messages in the channel: ${slack.messages({ from: 'human-gate' }).length}.`,
     );
   }

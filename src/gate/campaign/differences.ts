@@ -1,11 +1,11 @@
 import { diffArrays } from 'diff';
 import { leaves } from '../content/content.ts';
-import { readableValue } from '../content/html/bodies.ts';
+import { readableValue, sameBody } from '../content/html/bodies.ts';
 import type { Json } from '../content/json.ts';
 import { labelOf } from '../content/pointer.ts';
 import type { ReviewView } from '../review/view.ts';
 import { mayBeSent, type Peers } from './peers.ts';
-import { replaceIn, WORD } from './replacements.ts';
+import { replacePhrases, WORD } from './replacements.ts';
 
 /** `missing` is what the template has here and this draft lacks. The other runs spell the draft's whole text. */
 export interface ComparedRun {
@@ -33,11 +33,18 @@ const MAX_PEERS = 11;
 const MAX_DIFF_STEPS = 200;
 const MAX_CHARACTERS = 60_000;
 
-function sampleOf(content: Json): Sample | undefined {
+function sampleOf(content: Json, fixes: Peers['fixes'] = []): Sample | undefined {
   if (JSON.stringify(content).length > MAX_CHARACTERS) return undefined;
   const fields: Sample['fields'] = new Map();
   for (const { path, value } of leaves(content)) {
-    const text = readableValue(value, path);
+    const text = fixes.reduce(
+      (words, fix) =>
+        replacePhrases(
+          words,
+          fix.filter((one) => sameBody(one.path, path)),
+        ),
+      readableValue(value, path),
+    );
     const found = [...text.matchAll(WORD)];
     const words = found.map(({ 0: word, index }, at) => ({
       word,
@@ -119,11 +126,10 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
  * is none. The template has the words of every fix, even if most drafts were approved before it or left out of it.
  */
 export function differencesFrom({ drafts, fixes }: Peers): (view: ReviewView) => ComparedField[] | undefined {
-  const fixed = (content: Json): Json => fixes.reduce((text, fix) => replaceIn(text, fix, []), content);
   const samples = drafts
     .toSorted((a, b) => Number(mayBeSent(b)) - Number(mayBeSent(a)))
     .slice(0, SAMPLE_SIZE)
-    .map(({ id, content }) => ({ id, sample: sampleOf(fixed(content)) }));
+    .map(({ id, content }) => ({ id, sample: sampleOf(content, fixes) }));
   return (view) =>
     highlight(
       sampleOf(view.content),

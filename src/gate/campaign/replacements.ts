@@ -132,7 +132,7 @@ export function replaceIn(content: Json, replacements: Replacement[], locked: re
 }
 
 /** All at once, so that one replacement never feeds another. */
-function replacePhrases(text: string, replacements: Replacement[]): string {
+export function replacePhrases(text: string, replacements: Replacement[]): string {
   const find = phraseFinder(text);
   const places = replacements.flatMap(({ was, now }) => {
     // Where "call" became "quick call", a draft that says "quick call" is right already.

@@ -10,7 +10,12 @@ import { waitingFor, type ReviewerScope } from './waiting-for.ts';
 export interface AsideChange {
   aside?: readonly string[];
   back?: readonly string[];
+  /** The token of a list that reports all its ticks at once. It puts back only what was set aside on that list. */
+  list?: string | undefined;
 }
+
+/** Stored rather than deleted, so that it overrides what an earlier release set aside. */
+const BACK = 'back';
 
 // One record for each draft, so that two quick changes cannot overwrite each other.
 const keyOf = (person: Person, id: string): string => `aside:${sha256(personKey(person)).slice(0, 32)}:${id}`;
@@ -19,12 +24,16 @@ const keyOf = (person: Person, id: string): string => `aside:${sha256(personKey(
 export async function setAside(
   desk: Desk,
   scope: ReviewerScope,
-  { aside = [], back = [] }: AsideChange,
+  { aside = [], back = [], list = '' }: AsideChange,
 ): Promise<void> {
   if (aside.length + back.length === 0) return;
   for (const { id, deadline } of await waitingFor(desk, scope)) {
-    const choice = aside.includes(id) ? 'aside' : back.includes(id) && 'back';
-    if (choice) await desk.records.put(keyOf(scope.person, id), choice, { ttl: ttlAfter(deadline) });
+    const key = keyOf(scope.person, id);
+    const put = (value: string): Promise<boolean> =>
+      desk.records.put(key, value, { ttl: ttlAfter(deadline) });
+    if (aside.includes(id)) await put(`aside:${list}`);
+    else if (back.includes(id) && (list === '' || (await desk.records.get(key)) === `aside:${list}`))
+      await put(BACK);
   }
 }
 
@@ -37,5 +46,5 @@ export async function readSetAside(
   const { unticked } = await trackProgress(desk, scope);
   const choices = await Promise.all(views.map(({ id }) => desk.records.get(keyOf(scope.person, id))));
   const ids = views.map(({ id }) => id);
-  return new Set(ids.filter((id, at) => (choices[at] ? choices[at] === 'aside' : unticked.includes(id))));
+  return new Set(ids.filter((id, at) => (choices[at] ? choices[at] !== BACK : unticked.includes(id))));
 }

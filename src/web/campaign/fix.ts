@@ -9,7 +9,7 @@ import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
 import { changeRows } from '../review/changes.ts';
 import { campaignPage, tick, type CampaignNav } from './pages.ts';
 
-const CONTEXT_LENGTH = 50;
+const CONTEXT_LENGTH = 30;
 
 function voidedTag(view: ReviewView): Child {
   const approvers = approversOf(view);

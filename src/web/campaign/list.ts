@@ -2,7 +2,7 @@ import type { ComparedField } from '../../gate/campaign/differences.ts';
 import type { Step } from '../../gate/campaign/flow.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { layOutList } from '../../present/campaign-table.ts';
-import { describeList, LEFT_OUT, TABLE } from '../../present/campaign.ts';
+import { describeList, heldBack, LEFT_OUT, TABLE } from '../../present/campaign.ts';
 import { describeReview } from '../../present/describe-review.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
@@ -34,7 +34,7 @@ export function listPage(
   const { title, text } = describeList(offer);
   const { whole, tables } = layOutList(shown);
   const compared = whole.map(compare);
-  const drafts = markup`<p class="soft">Untick any that should wait. ${compared.some(Boolean) && LEGEND}</p>
+  const drafts = markup`<p class="soft">Untick any that should wait. ${heldBack(offer)} ${compared.some(Boolean) && LEGEND}</p>
 ${whole.length > 0 && tables.length > 0 && markup`<h2>${TABLE.whole}</h2>`}
 <ul class="entries">${whole.map((view, index) => entry(nav, view, compared[index]))}</ul>
 ${tables.map(draftTable)}

@@ -35,7 +35,7 @@ ${DECLINED} { display: none; }
 .template details .text { font: .8rem/1.5 var(--mono); }
 .place { display: inline-block; min-width: 1.5em; border-radius: .75em; background: var(--accent); color: var(--on-accent); font-size: .8rem; font-weight: 700; line-height: 1.5; text-align: center; }
 .similar table { width: 100%; border-collapse: collapse; font-size: .9rem; line-height: 1.3; }
-.similar th { position: sticky; top: 0; z-index: 1; padding: .45rem .5rem; background: var(--paper); box-shadow: 0 1px var(--line); color: var(--soft); font-weight: 500; text-align: start; }
+.similar th { position: sticky; top: 0; z-index: 1; padding: .45rem .5rem; background: var(--paper); box-shadow: inset 0 -1px var(--line); color: var(--soft); font-weight: 500; text-align: start; }
 .similar td { position: relative; padding: 0 .5rem; border-top: 1px solid var(--line); }
 .similar td.text { padding-block: .2rem; }
 .similar :is(th, td):is(:first-child, :last-child) { width: 1px; padding: 0; }
@@ -43,6 +43,7 @@ ${DECLINED} { display: none; }
 .similar .tick { padding-inline: .3rem; }
 .similar tbody tr:hover { background: var(--wash); }
 .similar tbody tr:not(:has(:checked)) .text { color: var(--soft); text-decoration: line-through; }
+.entry > .facts { margin-bottom: .5rem; }
 .left-out { margin-top: 1.25rem; }
 a.button { display: flex; align-items: center; justify-content: center; padding: .3rem .9rem; border: 1px solid var(--edge); border-radius: 6px; background: var(--paper); color: var(--ink); font-size: .9rem; font-weight: 500; text-decoration: none; white-space: nowrap; }
 .actions { position: sticky; bottom: 0; display: flex; gap: .5rem; padding: .6rem 0; background: var(--back); }
@@ -66,7 +67,9 @@ button.approves { background: var(--green); }
   .editing #quick { position: static; }
 }
 @media (max-width: 40rem) {
-  .template .part { display: block; }
+  .changed li { display: block; }
+  .template .part { grid-template-columns: 3.6rem minmax(0, 1fr); gap: .5rem; }
+  .template .part.soft { display: block; }
   .similar table { width: calc(100% + 1.2rem); margin-inline: -.6rem; font-size: .8rem; }
   .similar :is(th, td) { padding-inline: .25rem; }
   .similar button { font-size: .8rem; }

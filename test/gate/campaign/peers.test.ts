@@ -104,6 +104,8 @@ test("setting aside is one person's, and outlives a restart", async () => {
   const { open, reasons, desk, scope } = start(dataDir);
   await open(draftFor('Kim'));
   expect([await reasons(), await reasons('ben')]).toEqual([['You set it aside.'], []]);
+  await setAside(desk(), scope('ana'), { back: [id], list: 'an older list, still open elsewhere' });
+  expect(await reasons()).toHaveLength(1);
   await setAside(desk(), scope('ana'), { back: [id] });
   expect(await reasons()).toEqual([]);
 });

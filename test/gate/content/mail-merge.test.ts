@@ -31,6 +31,10 @@ test.each([
 
 test('a missing name is found between tags', () => {
   expect(codesOf({ html: '<p>Hi <b></b>,</p><p>Our offer.</p>' })).toEqual(['content.placeholder']);
+  expect(codesOf({ html: '<h1>News</h1><td>\n  Dear&nbsp;<span>nan</span>,<br>Our offer.' })).toEqual([
+    'content.placeholder',
+  ]);
+  expect(codesOf({ html: '<p>Dear <b>Sam</b>,</p><p>Our offer.</p>' })).toEqual([]);
 });
 
 test.each([

@@ -32,6 +32,7 @@ export const QUEUE_ACTIONS = {
   edit: 'queue.edit',
   reject: 'queue.reject',
   open: 'queue.open',
+  backToList: 'queue.back-to-list',
   leaveOut: 'queue.leave-out',
   putBack: 'queue.put-back',
 } as const;

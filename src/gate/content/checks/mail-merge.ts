@@ -9,6 +9,7 @@ const GREETING = new RegExp(
   String.raw`^[ \t]{0,8}(${HELLO})(?![^\s,!:])((?: ${TITLE}(?![^\s,]))?)([^,!:\n]{0,60})([,!:]|$)`,
   'imu',
 );
+const HTML_GREETING = new RegExp(String.raw`(?<=^|>)\s{0,200}(?:${HELLO})(?![^\s,!:<&])[^]{0,2000}`, 'iu');
 /** What a spreadsheet, pandas or a script writes for a missing value. Case counts: Nan and Null are people's names. */
 const NO_VALUE = /(?:^|\s)(?:nan|NaN|NaT|None|null|NULL|nil|undefined|<NA>|N\/A|n\/a)(?=$|\s|\.$)/;
 const FAILED_CELL =
@@ -26,7 +27,8 @@ export interface Greeting {
 
 /** The first line of a text, or of an HTML body's words, that greets someone. */
 export function greetingIn(text: string, path: string): Greeting | undefined {
-  const found = GREETING.exec(isHtmlPath(path) ? readableHtml(text) : text);
+  // Only the greeting's own markup is parsed, since a campaign's screens ask this of every draft.
+  const found = GREETING.exec(isHtmlPath(path) ? readableHtml(HTML_GREETING.exec(text)?.[0] ?? '') : text);
   if (!found) return undefined;
   const [line, hello = '', title = '', rest = '', end = ''] = found;
   // French puts a space before "!" and ":".
