@@ -3,7 +3,7 @@ import type { Act } from '../check/record.ts';
 import { afterTyping, ANYWAY, BODY, REPLIES } from './plan.ts';
 import type { Read, Screen } from './world.ts';
 
-const WARNING = /Nothing is saved yet[^]*/;
+const WARNING = /Nothing is saved yet[^]*?(?=^Decision)/m;
 const APOLOGY = /could not take that/;
 
 export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {

@@ -26,6 +26,8 @@ export interface FormValues {
   reason: string;
   /** The `key` of the warning that the form showed, if it showed one. */
   warned: string | undefined;
+  /** The paths of the fields that the person has already confirmed they meant to empty. */
+  emptied?: string[];
 }
 
 export interface Warning {
@@ -78,7 +80,7 @@ export function readAnswer(
   const warning =
     decision === 'comment' && comments.some(isObjection)
       ? undefined
-      : warningAbout(view, person, content, decision);
+      : warningAbout(view, person, content, decision, values.emptied);
   if (warning && warning.key !== values.warned) return { warning };
   return {
     submission: {
@@ -103,6 +105,7 @@ export function warningAbout(
   person: Person,
   edited: Json,
   decision = 'approve',
+  emptiedOnPurpose: string[] = [],
 ): Warning | undefined {
   const approves = decision === 'approve';
   if (!view.open || (!approves && decision !== 'comment')) return undefined;
@@ -112,7 +115,7 @@ export function warningAbout(
     ? []
     : given.filter((one) => !approves || !samePerson(one, person));
   const links = linkWarning(view.content, edited);
-  const found = [...(links ? [links] : []), ...(approves ? newlyFound(view, edited) : [])];
+  const found = [...(links ? [links] : []), ...(approves ? newlyFound(view, edited, emptiedOnPurpose) : [])];
   const text = [
     ...found,
     approves && mismatchWarning(view.original, edited),
@@ -128,7 +131,7 @@ export function warningAbout(
 }
 
 /** What the checks find in the edited text and did not find before, and each text that the edit empties. */
-function newlyFound(view: ReviewView, edited: Json): string[] {
+function newlyFound(view: ReviewView, edited: Json, emptiedOnPurpose: string[]): string[] {
   const before = view.content;
   if (sameJson(before, edited)) return [];
   const inspect = (content: Json): string[] =>
@@ -140,7 +143,8 @@ function newlyFound(view: ReviewView, edited: Json): string[] {
   const emptied = editableFields(view)
     .filter(({ kind, required, multiline }) => kind === 'text' && (required || multiline))
     .filter(({ path, value }) => value.trim() !== '' && isBlank(valueAt(edited, path)))
-    .map(({ path }) => path);
+    .map(({ path }) => path)
+    .filter((path) => !emptiedOnPurpose.includes(path));
   return [
     ...emptied.map((path) => `You have emptied ${labelOf(path, edited)}.`),
     ...inspect(edited).filter((finding) => !known.has(finding)),

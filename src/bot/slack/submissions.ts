@@ -1,24 +1,14 @@
-import type { App, BlockAction } from '@slack/bolt';
+import type { App } from '@slack/bolt';
 import type { KnownBlock, ModalView } from '@slack/types';
-import { COMMENT_ACTIONS } from '../../channels/slack/forms/comment-inputs.ts';
-import {
-  commentsKeptView,
-  editForm,
-  errorBlockOf,
-  readEditForm,
-  readLateWords,
-  type Redrawing,
-} from '../../channels/slack/forms/edit-form.ts';
-import { fitsEditForm } from '../../channels/slack/forms/field-inputs.ts';
+import { commentsKeptView, errorBlockOf } from '../../channels/slack/forms/edit-form.ts';
 import { FORMS, messagesView, noticeView, type SubmittedView } from '../../channels/slack/forms/form.ts';
+import { readEditForm, readLateWords } from '../../channels/slack/forms/read-edit-form.ts';
 import { REASON } from '../../channels/slack/forms/reason-form.ts';
 import { typedTexts } from '../../channels/slack/forms/restore-text.ts';
 import { plain } from '../../channels/slack/text.ts';
-import { writeVersionRef, type VersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import type { Answer } from '../../gate/channel.ts';
 import { sha256 } from '../../gate/content/json.ts';
-import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
@@ -27,6 +17,7 @@ import { afterForm } from './campaign/forms.ts';
 import { ACK_WITHIN, identifyClick, reportError } from './interaction.ts';
 import { placeholder, replaceModal } from './modals.ts';
 import { explainAnswer } from './questions.ts';
+import { handleFormButtons, redrawForm } from './redraw-form.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
 
 /** An empty answer closes the form. The others leave it open, with all that was typed. */
@@ -52,34 +43,11 @@ export function handleSubmissions(app: App, workspace: Workspace): void {
       await reportLate(workspace, { form, id: saving.external_id, user: body.user.id }, await responding);
     });
   }
-
-  app.action<BlockAction>(COMMENT_ACTIONS.add, async ({ ack, body }) => {
-    await ack();
-    const form = body.view as SubmittedView;
-    const click = await identifyClick(workspace, form.private_metadata, body.user.id);
-    if (click.refusal !== undefined) return;
-    const current = await workspace.desk.view(click.version);
-    const response = current && redraw(current, click, { form, addComment: true });
-    if (response?.response_action === 'update')
-      await replaceModal(workspace, { view_id: form.id, hash: form.hash }, response.view);
-  });
-  // Their choices are read when the form is submitted.
-  for (const menu of [COMMENT_ACTIONS.severity, COMMENT_ACTIONS.anchor]) app.action(menu, ({ ack }) => ack());
+  handleFormButtons(app, workspace);
 }
 
 function refuse(form: SubmittedView, words: string): Response {
   return { response_action: 'errors', errors: { [errorBlockOf(form)]: oneLine(words, 300) } };
-}
-
-function redraw(
-  view: ReviewView,
-  { version, person }: { version: VersionRef; person: Person },
-  again: Redrawing,
-): Response {
-  const tooLong = 'The text has changed and no longer fits here. Copy what you typed, then press Edit again.';
-  if (!fitsEditForm(view)) return refuse(again.form, tooLong);
-  const form = editForm(view, person, writeVersionRef(version.store, view), again);
-  return { response_action: 'update', view: form };
 }
 
 async function respondTo(workspace: Workspace, form: SubmittedView, user: string): Promise<Response> {
@@ -116,8 +84,10 @@ async function respondTo(workspace: Workspace, form: SubmittedView, user: string
   }
 
   async function answerOn(view: ReviewView, mayRetry: boolean): Promise<Response> {
-    const again = (question?: KnownBlock[]): Response =>
-      redraw(view, { version, person }, { form, ...(question && { question }) });
+    const again = async (question?: KnownBlock[]): Promise<Response> => ({
+      response_action: 'update',
+      view: await redrawForm(workspace, view, { version, person }, { form, ...(question && { question }) }),
+    });
     if (view.seen.hash !== version.seen.hash) return again();
     const reading = readEditForm(view, person, form);
     if ('errors' in reading) return { response_action: 'errors', errors: reading.errors };

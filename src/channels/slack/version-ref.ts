@@ -9,7 +9,7 @@ export interface VersionRef extends DeliveryRef {
 }
 
 const Written = z
-  .tuple([z.string(), z.string().max(100), z.int().min(0), z.int().min(0), z.string()])
+  .tuple([z.string(), z.string().max(100), z.int().min(0), z.int().min(0), z.string()], z.string())
   .transform(([store, id, delivery, stage, hash]) => ({ store, id, delivery, seen: { stage, hash } }));
 
 export function writeVersionRef(store: string, { id, delivery, seen }: ReviewView): string {
@@ -18,3 +18,9 @@ export function writeVersionRef(store: string, { id, delivery, seen }: ReviewVie
 
 export const readVersionRef = (text: string | undefined): VersionRef | undefined =>
   Written.safeParse(parseJson(text)).data;
+
+/** An edit form carries the ids of the toggles that are on after its version. */
+export const withToggles = (version: string, on: string[]): string =>
+  JSON.stringify([...(JSON.parse(version) as unknown[]), ...on]);
+
+export const togglesIn = (version: string): string[] => (JSON.parse(version) as string[]).slice(5);

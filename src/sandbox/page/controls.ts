@@ -48,6 +48,7 @@ export function renderControl(control: Control, container: Container): Child {
 
   const entry = entryOf(control, container.view?.entries);
   if (typeof entry === 'string') {
+    if (element.type === 'datepicker') return el('input.box', { ...common, type: 'date', value: entry });
     // A parser drops the first line break in a text area.
     return 'multiline' in element && element.multiline
       ? el('textarea.box', { ...common, placeholder }, `\n${entry}`)

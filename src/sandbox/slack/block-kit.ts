@@ -111,6 +111,7 @@ const TYPED_INPUTS = [
     max_length: z.int().min(1).max(3000).optional(),
   }),
   z.strictObject({ ...typed, type: z.enum(['email_text_input', 'url_text_input']) }),
+  z.strictObject({ ...box, type: z.literal('datepicker'), initial_date: z.iso.date().optional() }),
   z.strictObject({
     ...typed,
     type: z.literal('number_input'),
@@ -206,6 +207,13 @@ export function maxChoicesOf(element: Element): number {
   return element.type === 'checkboxes' ? Infinity : 1;
 }
 
-export function isTyped(element: Element): element is Extract<Element, { type: `${string}_input` }> {
-  return element.type.endsWith('_input');
+type Typed = z.infer<(typeof TYPED_INPUTS)[number]>;
+
+/** Whether it holds text, where the others hold options. A date picker's text is `YYYY-MM-DD`. */
+export function isTyped(element: Element): element is Typed {
+  return element.type.endsWith('_input') || element.type === 'datepicker';
+}
+
+export function initialTextOf(element: Typed): string {
+  return (element.type === 'datepicker' ? element.initial_date : element.initial_value) ?? '';
 }

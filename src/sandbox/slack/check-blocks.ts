@@ -10,6 +10,7 @@ import {
   type Block,
   type Element,
 } from './block-kit.ts';
+import { textError } from './entry-error.ts';
 import { refuse } from './refusal.ts';
 import type { Quirks } from './settings.ts';
 
@@ -81,6 +82,10 @@ function elementProblems(element: Element, quirks: Quirks): string[] {
     const over = quirks.initialValueCapped && (element.initial_value?.length ?? 0) > max;
     return over ? [`initial_value must be less than ${max + 1} characters`] : [];
   }
+  if ('initial_value' in element && element.initial_value !== undefined)
+    return textError(element, element.initial_value, quirks)
+      ? [`initial_value is not valid for ${element.type}`]
+      : [];
   if ('option_groups' in element && element.option_groups && element.options)
     return ['must define only one of `options` and `option_groups`'];
   const choices = choicesOf(element);

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Element } from './block-kit.ts';
 import type { Quirks } from './settings.ts';
 import { entryOf, type Control } from './views.ts';
@@ -13,12 +14,14 @@ export function entryError(control: Control, view: View, quirks: Quirks): string
   return typeof entry === 'string' ? textError(element, entry, quirks) : undefined;
 }
 
-function textError(element: Element, text: string, quirks: Quirks): string | undefined {
+export function textError(element: Element, text: string, quirks: Quirks): string | undefined {
   switch (element.type) {
     case 'number_input':
       return numberError(element, text.trim());
     case 'email_text_input':
       return /^[^\s@]+@[^\s@]+$/.test(text.trim()) ? undefined : 'Please enter an email address.';
+    case 'datepicker':
+      return z.iso.date().safeParse(text).success ? undefined : 'Please enter a date.';
     case 'url_text_input':
       return URL.canParse(text) ? undefined : 'Please enter a URL.';
     case 'plain_text_input': {

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   elementsOf,
   initialChoicesOf,
+  initialTextOf,
   isTyped,
   type Block,
   type Choice,
@@ -46,7 +47,7 @@ export function isSentAtOnce({ block }: Control): boolean {
 export function entryOf({ element, key }: Control, entries?: Entries): string | Choice[] {
   return (
     entries?.get(key) ??
-    (isTyped(element) ? asTyped(element, element.initial_value ?? '') : initialChoicesOf(element))
+    (isTyped(element) ? asTyped(element, initialTextOf(element)) : initialChoicesOf(element))
   );
 }
 
@@ -89,6 +90,8 @@ export function replaceView(workspace: Workspace, view: View, definition: ViewDe
 }
 
 export function enter(view: View, control: Control, entry: string | Choice[]): void {
+  // Slack offers no way to clear a date picker.
+  if (control.element.type === 'datepicker' && entry === '') return;
   const entered = typeof entry === 'string' ? asTyped(control.element, entry) : entry;
   if (!isDeepStrictEqual(entered, view.entries.get(control.key))) view.untouchedUpdates.delete(control.key);
   view.entries.set(control.key, entered);
@@ -132,6 +135,7 @@ export function rawEntry(
   entry: string | Choice[],
   quirks: Quirks,
 ): Record<string, unknown> {
+  if (type === 'datepicker') return { type, selected_date: entry || null };
   if (typeof entry === 'string') return { type, value: returnedText(entry, quirks) };
   if (type === 'checkboxes' || type === 'multi_static_select') return { type, selected_options: entry };
   return { type, selected_option: entry[0] ?? null };

@@ -69,6 +69,18 @@ test('a field is emptied only when the person says that they meant it', async ()
   }
 });
 
+test('an emptied body is asked about once', async () => {
+  const { ask, ana } = await startSlackGate();
+  const { card, result } = await ask({ subject: 'Pricing', notes: 'Call first.' });
+  const modal = await openEditor(ana, card);
+  modal.fill('notes', '');
+  await submit(modal, 'Approve');
+  await modal.select(/came back empty/, 'Empty notes');
+  await submit(modal);
+  expect(modal.isOpen).toBe(false);
+  expect((await result()).content).toEqual({ subject: 'Pricing', notes: '' });
+});
+
 test('a locked field has no input, and a wrong number or a missing decision is refused in place', async () => {
   const { ask, ana } = await startSlackGate();
   const { card, status } = await ask({ ...DRAFT, seats: 3 }, { locked: ['/to'] });
@@ -77,7 +89,7 @@ test('a locked field has no input, and a wrong number or a missing decision is r
   expect(modal.fields.map(({ label }) => label)).not.toContain('to');
   expect(await submit(modal)).toContain('required');
   modal.fill('seats', 'three');
-  expect(await submit(modal, 'Approve')).toContain('Enter a number.');
+  expect(await submit(modal, 'Approve')).toContain('enter a number.');
   expect(await status()).toBe('pending');
 });
 
@@ -96,7 +108,7 @@ test('editing the first line of a long draft keeps its tail', async () => {
 
 test('for what no modal can hold, the clicker alone gets a link that works', async () => {
   const { slack, ask, ana } = await startSlackGate();
-  const content = Object.fromEntries(Array.from({ length: 80 }, (_none, index) => [`key${index}`, 'value']));
+  const content = Object.fromEntries(Array.from({ length: 90 }, (_none, index) => [`key${index}`, 'value']));
   const { card, result } = await ask(content);
   await ana.click(card, 'Edit');
   const [link] = (await ana.waitForEphemeral({ text: 'too long for a Slack form' })).links;

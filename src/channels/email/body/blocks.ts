@@ -1,4 +1,5 @@
 import { textWithout, type Run } from '../../../gate/content/feedback/changes.ts';
+import type { StyledRun } from '../../../present/markdown.ts';
 import type { Tone } from '../../../present/section.ts';
 
 /** One of the links that stand side by side. */
@@ -6,6 +7,13 @@ export interface Choice {
   label: string;
   url: string;
   tone: 'good' | 'bad' | 'plain';
+}
+
+export interface MailField {
+  label: string;
+  value: string;
+  /** The same words as `value`, with their styles. */
+  styled?: StyledRun[];
 }
 
 /**
@@ -17,7 +25,7 @@ export type Block =
   | { kind: 'button'; label: string; url: string }
   | { kind: 'choices'; choices: Choice[] }
   | { kind: 'notice'; tone: Tone; label: string; text: string; url?: string | undefined }
-  | { kind: 'fields'; fields: { label: string; value: string }[] }
+  | { kind: 'fields'; fields: MailField[] }
   | { kind: 'change'; label: string; runs: Run[] };
 
 export type MailBody = Block[];

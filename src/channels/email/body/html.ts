@@ -1,5 +1,6 @@
 import type { Run } from '../../../gate/content/feedback/changes.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
+import type { StyledRun } from '../../../present/markdown.ts';
 import type { Tone } from '../../../present/section.ts';
 import { sidesOf, type Block, type Choice, type MailBody } from './blocks.ts';
 
@@ -25,6 +26,7 @@ const RUNS = {
   removed: 'background:#ffe2df;color:#a40e26;font-weight:600',
   added: 'background:#d5f5dd;color:#116329;font-weight:600',
 };
+const STYLE_TAGS = { bold: 'b', italic: 'i', code: 'code' };
 
 const escape = (text: string): string =>
   revealHidden(text)
@@ -63,6 +65,9 @@ function runHtml({ kind, text }: Run): string {
   return `<span style="${RUNS[kind]}">${escape(text)}</span>`;
 }
 
+const styledHtml = ({ text, style }: StyledRun): string =>
+  style ? `<${STYLE_TAGS[style]}>${escape(text)}</${STYLE_TAGS[style]}>` : escape(text);
+
 function blockHtml(block: Block): string {
   switch (block.kind) {
     case 'title':
@@ -83,7 +88,12 @@ function blockHtml(block: Block): string {
         `<div style="font-weight:600;${LITERAL}">${escape(block.label)}</div>${literal(linked(block.text, block.url))}</div>`
       );
     case 'fields':
-      return box(block.fields.map(({ label, value }) => ({ label, value: escape(value) })));
+      return box(
+        block.fields.map(({ label, value, styled }) => ({
+          label,
+          value: styled?.map(styledHtml).join('') ?? escape(value),
+        })),
+      );
     case 'change':
       return box(sidesOf(block.label, block.runs, runHtml));
   }

@@ -1,8 +1,9 @@
 import { abridgeRuns } from '../../../gate/content/feedback/changes.ts';
 import { onOneLine, withHtmlSources } from '../../../present/draft.ts';
+import { renderedMarkdown } from '../../../present/markdown.ts';
 import { noteBody, noteHeading } from '../../../present/plain-text.ts';
 import { factText, type DraftField, type Note, type Section } from '../../../present/section.ts';
-import type { Block } from './blocks.ts';
+import type { Block, MailField } from './blocks.ts';
 
 export const headed = (heading: string, blocks: Block[]): Block[] =>
   blocks.length === 0 ? [] : [{ kind: 'heading', text: heading }, ...blocks];
@@ -63,9 +64,14 @@ export function sectionBlocks(section: Section, { timeZone, attached }: MailCont
 }
 
 export function draftBlock(draft: DraftField[]): Extract<Block, { kind: 'fields' }> {
-  const fields = withHtmlSources(draft).map(({ path, label, text }) => ({
-    label: path && label,
-    value: text || '(empty)',
-  }));
+  const fields = withHtmlSources(draft).flatMap((field): MailField[] => {
+    const { path, label, text } = field;
+    const styled = renderedMarkdown(field);
+    if (!styled) return [{ label: path && label, value: text || '(empty)' }];
+    return [
+      { label: `${label} (rendered)`, value: styled.map((run) => run.text).join(''), styled },
+      { label: `${label} (source)`, value: text },
+    ];
+  });
   return { kind: 'fields', fields };
 }

@@ -5,6 +5,7 @@ import type { Person } from '../../../gate/review/person.ts';
 import { clip, listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { markedRuns, withHtmlSources } from '../../../present/draft.ts';
+import { renderedMarkdown } from '../../../present/markdown.ts';
 import {
   factText,
   namesOf,
@@ -18,6 +19,7 @@ import { heading, line, paragraph, span, type Paragraph, type Span } from '../ri
 import { escapeMarkup, localTime, markup, plain, smallPrint } from '../text.ts';
 
 const LAID_OUT = /^[ \t]|\t| {3}/m;
+const LOOKS = { bold: 'label', italic: 'aside', code: 'code' } as const;
 
 export function headed(title: string, paragraphs: Paragraph[]): Paragraph[] {
   return paragraphs.length === 0 ? [] : [heading(title), ...paragraphs];
@@ -95,6 +97,15 @@ function fieldParagraphs(field: DraftField, compared: ComparedField[] | undefine
   const text =
     kind === 'list' && !marked && !field.text.includes(',') ? field.text.replaceAll('\n', ', ') : field.text;
   const spans = marked ?? [span(text)];
+  const rendered = renderedMarkdown(field);
+  if (rendered) {
+    return [
+      heading(`${label} (rendered)`),
+      paragraph('quote', ...rendered.map((run) => span(run.text, run.style && LOOKS[run.style]))),
+      heading(`${label} (source)`),
+      paragraph('preformatted', ...spans),
+    ];
+  }
   if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text))
     return [line(span(`${label}: `, 'label'), span(text === '' ? 'empty ' : '', 'aside'), ...spans)];
   return [

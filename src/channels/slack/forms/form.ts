@@ -1,4 +1,4 @@
-import type { KnownBlock, ModalView, PlainTextInput, PlainTextOption } from '@slack/types';
+import type { InputBlock, KnownBlock, ModalView, PlainTextInput, PlainTextOption } from '@slack/types';
 import { clip } from '../../../gate/text/format.ts';
 import type { Choice } from '../../../present/review-form.ts';
 import type { Message } from '../post-once.ts';
@@ -11,7 +11,8 @@ export const VALUE = 'value';
 
 interface Entry {
   value?: string | null | undefined;
-  selected_option?: { value: string } | null | undefined;
+  selected_date?: string | null | undefined;
+  selected_option?: { value: string; text?: { text: string } } | null | undefined;
   selected_options?: { value: string }[] | undefined;
 }
 
@@ -27,23 +28,28 @@ export interface SubmittedView {
   state: { values: Record<string, Record<string, Entry | undefined> | undefined> };
 }
 
+/** What was picked in a menu, among radio buttons or in a calendar. */
 export function chosenIn({ state }: SubmittedView, block: string, action = VALUE): string | undefined {
-  return state.values[block]?.[action]?.selected_option?.value;
+  const entry = state.values[block]?.[action];
+  return entry?.selected_option?.value ?? entry?.selected_date ?? undefined;
 }
+
+export const inputIn = ({ blocks }: SubmittedView, id: string): InputBlock | undefined =>
+  blocks.find((block): block is InputBlock => block.type === 'input' && block.block_id === id);
 
 export function textBox(more: Partial<PlainTextInput> = {}): PlainTextInput {
   return { type: 'plain_text_input', action_id: VALUE, ...more };
 }
 
-/** Each text input of a modal: what it was filled with, and what it came back with. */
-export function boxesOf(
-  form: SubmittedView,
-): { id: string; label: string; initial: string; returned: string }[] {
+const TYPED = ['plain_text_input', 'number_input', 'email_text_input', 'url_text_input'];
+
+/** Each input of a modal that is typed in: what it was filled with, and what it came back with. */
+export function boxesOf(form: SubmittedView): { id: string; initial: string; returned: string }[] {
   return form.blocks.flatMap((block) => {
-    if (block.type !== 'input' || block.element.type !== 'plain_text_input') return [];
+    if (block.type !== 'input' || !TYPED.includes(block.element.type)) return [];
     const id = block.block_id ?? '';
     const returned = form.state.values[id]?.[VALUE]?.value ?? '';
-    return [{ id, label: block.label.text, initial: block.element.initial_value ?? '', returned }];
+    return [{ id, initial: (block.element as PlainTextInput).initial_value ?? '', returned }];
   });
 }
 
@@ -66,12 +72,13 @@ export function warning(words: string): KnownBlock[] {
   return richText([heading(`⚠️ ${words}`)]);
 }
 
-/** All of a form but its blocks. `version` names the text that it was drawn for. */
+/** All of a form but its blocks. `version` names the text that it was drawn for, and `before` is the form that it replaces. */
 export function formFrame(
   callbackId: string,
   version: string,
   title: string,
   submit: string,
+  before?: SubmittedView,
 ): Omit<ModalView, 'blocks'> {
   return {
     type: 'modal',
@@ -79,7 +86,7 @@ export function formFrame(
     private_metadata: version,
     title: plain(title),
     submit: plain(submit),
-    close: plain('Cancel'),
+    close: plain(before?.previous_view_id ? 'Back' : 'Cancel'),
   };
 }
 
