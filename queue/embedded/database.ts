@@ -22,6 +22,9 @@ const SCHEMA = `
 const READ_LOCK = 'BEGIN; PRAGMA schema_version';
 const WRITE_LOCK = 'BEGIN IMMEDIATE';
 
+export const FULL_ADVICE =
+  'Free some space on its disk or raise its quota, and set HUMAN_GATE_RETENTION_AGE to delete old reviews.';
+
 type Value = string | number | null;
 
 export interface Database {
@@ -66,7 +69,9 @@ export function openDatabase(folder: string): Database {
       return act();
     } catch (error) {
       if (error instanceof GateError) throw error;
-      throw new StoreUnavailableError(`The store ${path} cannot be used: ${messageOf(error)}.`, {
+      // SQLite reports a quota or a limit on file size as an I/O error.
+      const advice = /disk is full|disk I\/O/.test(messageOf(error)) ? ` ${FULL_ADVICE}` : '';
+      throw new StoreUnavailableError(`The store ${path} cannot be used: ${messageOf(error)}.${advice}`, {
         cause: error,
       });
     }

@@ -6,6 +6,7 @@ import type { Change, Store, WriteResult } from '../../src/gate/store.ts';
 import { parseState, planWrite, type WritePlan } from '../plan-write.ts';
 import { openDatabase, type Database } from './database.ts';
 import { groupCommit } from './group-commit.ts';
+import { checkDatabase, checkWritable } from './health.ts';
 import { embeddedRecords, takeLease } from './records.ts';
 import { startTimer } from './timer.ts';
 
@@ -100,12 +101,8 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       return stop;
     },
 
-    async check() {
-      const verdict = database.column<string>('PRAGMA quick_check(1)')[0];
-      if (verdict === 'ok') return [{ name: 'store', status: 'ok', detail: `${database.path} is sound.` }];
-      const detail = `${database.path} is damaged (${verdict}). Restore it with human-gate import.`;
-      return [{ name: 'store', status: 'fail', detail }];
-    },
+    check: async () => checkDatabase(database),
+    checkWritable: async () => checkWritable(database),
 
     async close() {
       await Promise.all([...stops].map((stop) => stop()));

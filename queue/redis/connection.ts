@@ -1,11 +1,15 @@
 import { once } from 'node:events';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
-import { GateError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
+import { GateError, InvalidConfigError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
+import { readAddress } from './address.ts';
+import { explainFailure } from './advice.ts';
 import { SCRIPTS } from './scripts.ts';
 import { batchCommands } from './together.ts';
 
 const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
+/** What a primary says once a failover has made it a replica. The command had no effect. */
+const DEMOTED = /READONLY|UNBLOCKED/;
 
 export type Client = Redis | Cluster;
 
@@ -14,36 +18,72 @@ export interface Connection {
   where: string;
   /** The start of every key. It holds the hash tag. */
   prefix: string;
+  /** How many replicas must hold a write before it is acknowledged. */
+  waitReplicas: number;
+  /** Whether the user may run INFO. */
+  hasInfo: boolean;
   /** Fails within seconds when Redis is down. */
   use<T>(act: (client: Client) => Promise<T>): Promise<T>;
   script<T>(name: keyof typeof SCRIPTS, ...args: (string | number | Buffer)[]): Promise<T>;
   client: Client;
   /** Another client, which waits for Redis for as long as it takes. It is closed with the connection. */
   waitingClient(): Client;
+  /** Connects every client afresh, since the address may now lead to another server. */
+  reconnect(): void;
   close(): void;
 }
 
-export async function connect(url: string, namespace: string): Promise<Connection> {
-  const { host } = new URL(url);
+/** A client that has been told to reconnect stays `ready` until its socket has closed. */
+const isOpen = (client: Redis): boolean => client.status === 'ready' && client.stream.writable;
+
+/** A server that accepts a connection and then goes silent would hold a waiting client for ever. */
+function limitHandshake(client: Redis): void {
+  client.on('connect', () => {
+    const { stream } = client;
+    setTimeout(() => client.status === 'connect' && stream.destroy(), COMMAND_TIMEOUT).unref();
+  });
+}
+
+/** Tells a command that Redis refused from one that never reached it. */
+function ifRefused(error: Error): undefined {
+  if (error.name !== 'ReplyError') throw error;
+}
+
+export async function connect(redisUrl: string, namespace: string): Promise<Connection> {
+  const { where, url, options: given, waitReplicas } = readAddress(redisUrl);
+  const prefix = `{${namespace}}:`;
   const clients = new Set<Client>();
   const retry = (attempt: number): number | null => (closed ? null : Math.min(attempt * 100, 1000));
   let lastError: unknown;
   let clustered: RedisOptions | undefined;
+  let hasInfo = false;
   let closed = false;
 
   function create(waits: boolean): Client {
-    const options = waits ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT };
+    const options = {
+      ...(waits ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT }),
+      // The ready check is an INFO.
+      enableReadyCheck: hasInfo,
+    };
     const { host: seed, port, username, password, tls } = clustered ?? {};
     const client = clustered
       ? new Cluster([{ host: seed, port }], {
           enableOfflineQueue: waits,
           clusterRetryStrategy: retry,
+          // The host name is kept, for the certificate to be checked against.
+          dnsLookup: (hostname, resolved) => resolved(null, hostname),
           redisOptions: { ...options, username, password, ...(tls && { tls }) },
         })
       : new Redis(url, {
+          ...given,
           ...options,
           enableOfflineQueue: waits,
           retryStrategy: retry,
+          sentinelRetryStrategy: retry,
+          reconnectOnError({ message }) {
+            if (DEMOTED.test(message)) reconnectAll();
+            return false;
+          },
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
         });
@@ -55,6 +95,7 @@ export async function connect(url: string, namespace: string): Promise<Connectio
   function track(client: Client): Client {
     const duplicate = client.duplicate.bind(client) as (...args: unknown[]) => Client;
     clients.add(client);
+    if (client instanceof Redis) limitHandshake(client);
     const report = (error: unknown): unknown => (lastError = error);
     return Object.assign(client.on('error', report), {
       duplicate: (...args: unknown[]) => track(duplicate(...args)),
@@ -64,27 +105,31 @@ export async function connect(url: string, namespace: string): Promise<Connectio
   let client = create(false);
   let becomingReady: Promise<unknown> | undefined;
 
+  const isReady = (): boolean => (client instanceof Redis ? isOpen(client) : client.status === 'ready');
+
   async function ready(): Promise<void> {
     const signal = AbortSignal.timeout(CONNECT_TIMEOUT);
     // `once` rejects on each failed connection attempt. Keep waiting, since Redis may just be restarting.
-    while (client.status !== 'ready' && !signal.aborted && !closed)
-      await once(client, 'ready', { signal }).catch(() => {});
-    if (client.status !== 'ready') throw lastError ?? new Error('it did not answer');
+    while (!isReady() && !signal.aborted && !closed) await once(client, 'ready', { signal }).catch(() => {});
+    if (!isReady()) throw lastError ?? new Error('it did not answer');
   }
 
-  async function use<T>(act: (client: Client) => Promise<T>): Promise<T> {
+  // All of them, because a subscriber sends nothing and so never learns of a failover by itself.
+  function reconnectAll(): void {
+    for (const each of clients) if (each instanceof Redis && isOpen(each)) each.disconnect(true);
+  }
+
+  async function use<T>(act: (client: Client) => Promise<T>, mayRetry = true): Promise<T> {
     if (closed) throw new StoreUnavailableError('The gate has been closed.');
     try {
-      if (client.status !== 'ready')
-        await (becomingReady ??= ready().finally(() => (becomingReady = undefined)));
+      if (!isReady()) await (becomingReady ??= ready().finally(() => (becomingReady = undefined)));
       return await act(client);
     } catch (error) {
       if (error instanceof GateError) throw error;
-      const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error).replace(/\.$/, '');
+      if (/Command timed out/.test(messageOf(error))) reconnectAll();
+      if (mayRetry && DEMOTED.test(messageOf(error))) return use(act, false);
       // No `cause`: ioredis attaches the command's arguments to its error, and they hold review content.
-      throw new StoreUnavailableError(
-        `Redis at ${host} cannot be used: ${cause}. Check that it runs, and REDIS_URL.`,
-      );
+      throw new StoreUnavailableError(explainFailure({ where, prefix }, error));
     }
   }
 
@@ -94,12 +139,17 @@ export async function connect(url: string, namespace: string): Promise<Connectio
   }
 
   try {
-    const info = await use((first) => first.info('cluster').catch(() => ''));
-    if (info.includes('cluster_enabled:1')) {
-      clustered = (client as Redis).options;
-      client.disconnect();
-      client = create(false);
-    }
+    const info = await use((first) => first.info().catch(ifRefused));
+    if (info?.includes('redis_mode:sentinel'))
+      throw new InvalidConfigError(
+        `REDIS_URL: ${where} is a Sentinel. Name its primary as the host: redis://mymaster?sentinels=${where}`,
+      );
+    hasInfo = info !== undefined;
+    const cluster = info ?? (await use((first) => first.cluster('INFO').catch(ifRefused)));
+    if (/cluster_enabled:1|cluster_state:/.test(cluster ?? '')) clustered = (client as Redis).options;
+    client.disconnect();
+    clients.delete(client);
+    client = create(false);
   } catch (error) {
     close();
     throw error;
@@ -107,19 +157,21 @@ export async function connect(url: string, namespace: string): Promise<Connectio
 
   for (const [name, lua] of Object.entries(SCRIPTS))
     client.defineCommand(`gate_${name}`, { lua, numberOfKeys: 1 });
-  const prefix = `{${namespace}}:`;
   const scripts = client as unknown as Record<
     `gate_${keyof typeof SCRIPTS}`,
     (...args: unknown[]) => Promise<unknown>
   >;
   return {
-    where: host,
+    where,
     prefix,
+    waitReplicas,
+    hasInfo,
     use,
     script: <T>(name: keyof typeof SCRIPTS, ...args: unknown[]) =>
       use(() => scripts[`gate_${name}`](prefix, ...args) as Promise<T>),
     client,
     waitingClient: () => create(true),
+    reconnect: reconnectAll,
     close,
   };
 }

@@ -19,6 +19,8 @@ interface Lane {
 
 interface LaneSetting {
   prefix: string;
+  /** BullMQ's version check is an INFO, which it would retry without a pause. */
+  skipVersionCheck: boolean;
   /** Adding fails at once when Redis is down. Working waits for it. */
   clients: { adding: Client; working: Client };
   /** Resolves to a time when the job wants to be run again. */
@@ -31,10 +33,14 @@ interface LaneSetting {
 // The id stops a job from running twice at once. Removing the finished job frees the id.
 const optionsOf = (jobId: string): JobsOptions => ({ jobId, removeOnComplete: true, removeOnFail: true });
 
-export function openLane(name: string, { prefix, clients, run, onFinished, onError }: LaneSetting): Lane {
+export function openLane(
+  name: string,
+  { prefix, skipVersionCheck, clients, run, onFinished, onError }: LaneSetting,
+): Lane {
   const queue = new Queue(name, {
     connection: clients.adding,
     prefix,
+    skipVersionCheck,
     skipWaitingForReady: true,
     streams: { events: { maxLen: 100 } },
   }).on('error', onError);
@@ -42,6 +48,7 @@ export function openLane(name: string, { prefix, clients, run, onFinished, onErr
   const worker = new Worker<object, number | undefined>(name, perform, {
     connection: clients.working,
     prefix,
+    skipVersionCheck,
     concurrency: CONCURRENCY,
     lockDuration: LOCK_DURATION,
     stalledInterval: 1000,

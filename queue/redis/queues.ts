@@ -87,6 +87,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
   const lanes = names.map((name) =>
     openLane(name, {
       prefix: `${connection.prefix}bull`,
+      skipVersionCheck: !connection.hasInfo,
       clients: { adding: connection.client, working },
       run: runJob,
       onFinished: (job, again) => release(name, job, again),

@@ -11,7 +11,7 @@ export function redisRecords(connection: Connection): Records {
       return (await connection.script<number>('putRecord', key, value, expiry, ifAbsent ? 'NX' : '')) === 1;
     },
     async delete(key) {
-      await connection.use((client) => client.multi().del(keyOf(key)).zrem(`${prefix}records`, key).exec());
+      await connection.script('deleteRecord', key);
     },
     list: (start) =>
       connection.use(async (client) => {

@@ -9,9 +9,17 @@ export const handedOverAt = (now: number): string => `${now + REQUEUE_AFTER}.5`;
 const NOW = `local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
+/** A full Redis refuses a script at its first write, unless that is a deletion. For small writes that do not pile up. */
+const EVEN_WHEN_FULL = `redis.call('DEL', KEYS[1] .. 'mark')`;
+
+/** A write that changes nothing, for WAIT to follow. */
+export const MARK = `${EVEN_WHEN_FULL}
+redis.call('SET', KEYS[1] .. 'mark', '')`;
+
 /**
  * ARGV[1] is a JSON list of changes. Each change's state, entries and blobs follow in order.
  * Everything is checked before the first write, because a script that fails halfway is not undone.
+ * For the same reason a refused PUBLISH is ignored: waiters also poll.
  */
 const write = `
 local prefix, changes = KEYS[1], cjson.decode(ARGV[1])
@@ -34,7 +42,7 @@ for _, change in ipairs(changes) do
     redis.call('SET', prefix .. 'r:' .. id, argument())
     for _ = 1, change.entries do redis.call('RPUSH', prefix .. 'a:' .. id, argument()) end
     for _, digest in ipairs(change.blobs) do redis.call('HSET', prefix .. 'b:' .. id, digest, argument()) end
-    redis.call('PUBLISH', prefix .. 'changes', change.notice)
+    redis.pcall('PUBLISH', prefix .. 'changes', change.notice)
   end
   for _, index in ipairs(change.addTo) do redis.call('ZADD', prefix .. 'i:' .. index, 0, id) end
   for _, index in ipairs(change.removeFrom) do redis.call('ZREM', prefix .. 'i:' .. index, id) end
@@ -71,6 +79,7 @@ local key = KEYS[1] .. 'lease:' .. ARGV[1]
 local holder = redis.call('GET', key)
 if holder and holder ~= ARGV[2] then return 0 end
 if ARGV[3] == '0' then return redis.call('DEL', key) end
+${EVEN_WHEN_FULL}
 redis.call('SET', key, ARGV[2], 'PX', ARGV[3])
 return 1`;
 
@@ -94,4 +103,37 @@ else
 end
 return 1`;
 
-export const SCRIPTS = { write, take, lease, putRecord };
+/** ARGV: key. A full Redis would refuse a MULTI. */
+const deleteRecord = `
+redis.call('DEL', KEYS[1] .. 'record:' .. ARGV[1])
+redis.call('ZREM', KEYS[1] .. 'records', ARGV[1])`;
+
+/** ARGV: a format. Returns the store's, which a newer release may have raised further. */
+const raiseFormat = `
+local key = KEYS[1] .. 'format'
+local stored = tonumber(redis.call('GET', key)) or 0
+if stored >= tonumber(ARGV[1]) then return stored end
+redis.call('SET', key, ARGV[1])
+return tonumber(ARGV[1])`;
+
+const info = `return redis.call('INFO')`;
+
+/** What the gate and BullMQ run, with the number of arguments that each takes. */
+const NEEDED = `get 1 set 2 setnx 2 mget 1 getrange 3 del 1 exists 1 incr 1 type 1 pexpire 2 pttl 1 time 0 publish 2 subscribe 1
+hget 2 hset 3 hmget 2 hmset 3 hdel 2 hexists 2 hgetall 1 hincrby 3 lpush 2 rpush 2 lrange 3 lrem 3 llen 1 rpoplpush 2
+sadd 2 srem 2 smembers 1 xadd 4 xtrim 3 zadd 3 zrem 2 zcard 1 zscore 2 zrange 3 zrangebylex 3 zrevrangebylex 3
+zrangebyscore 3 zpopmin 1 bzpopmin 2 eval 2 evalsha 2`;
+
+/** Only Redis 7 and later can be asked. */
+const deniedCommands = `
+local denied = {}
+if not redis.acl_check_cmd then return denied end
+for command, count in string.gmatch([[${NEEDED}]], '(%a+) (%d)') do
+  local key = KEYS[1] .. 'changes'
+  local arguments = { key, command == 'rpoplpush' and key or '0', '0', '0' }
+  local allowed = redis.acl_check_cmd(command, unpack(arguments, 1, tonumber(count)))
+  if not allowed then denied[#denied + 1] = command end
+end
+return denied`;
+
+export const SCRIPTS = { write, take, lease, putRecord, deleteRecord, raiseFormat, info, deniedCommands };

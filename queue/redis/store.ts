@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { InvalidConfigError } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import type { AuditEntry } from '../../src/gate/review/audit.ts';
@@ -5,23 +6,24 @@ import { checkFormat, FORMAT, type ReviewState } from '../../src/gate/review/sta
 import type { Store } from '../../src/gate/store.ts';
 import { parseState } from '../plan-write.ts';
 import { connect, type Connection } from './connection.ts';
-import { checkRedis } from './health.ts';
+import { checkRedis, checkSetUp, checkWritable } from './health.ts';
 import type { Queues } from './queues.ts';
 import { redisRecords } from './records.ts';
+import { waitForReplicas } from './replicas.ts';
 import { batchReads } from './together.ts';
 import { removeReview, writeChanges } from './write.ts';
 
 type ChangeListener = Parameters<Store['watch']>[0];
 
 async function readFormat(connection: Connection, log: Log): Promise<number> {
-  for (const { status, detail } of await checkRedis(connection)) {
+  for (const { status, detail } of await checkSetUp(connection)) {
     if (status === 'fail') throw new InvalidConfigError(`REDIS_URL: ${detail}`);
     if (status === 'warn') log.warn({}, detail);
   }
   const key = `${connection.prefix}format`;
-  const [, format] = await connection.use((client) =>
-    Promise.all([client.setnx(key, FORMAT), client.get(key)]),
-  );
+  // Only read, so that a store that is full or a replica still opens. The first write of a review sets it.
+  const format = await connection.use((client) => client.get(key));
+  if (format === null) return 0;
   checkFormat(Number(format), `The store in Redis at ${connection.where}`);
   return Number(format);
 }
@@ -34,6 +36,9 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     connection.close();
     throw error;
   });
+
+  // Redis may have come back empty.
+  (connection.client as EventEmitter).on('close', () => (format = 0));
 
   const listeners = new Set<ChangeListener>();
   const running = new Set<Queues>();
@@ -70,12 +75,16 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     if (running.delete(queues)) await queues.stop();
   }
 
-  return {
+  const store: Store = {
     description: `Redis at ${connection.where} with BullMQ, namespace ${namespace}`,
 
     async write(changes) {
       // Raised only now, so that the release before can still open a store that was merely read.
-      if (format < FORMAT) await connection.use((client) => client.set(`${prefix}format`, FORMAT));
+      if (format < FORMAT)
+        checkFormat(
+          await connection.script<number>('raiseFormat', FORMAT),
+          `The store in Redis at ${connection.where}`,
+        );
       format = FORMAT;
       return writeChanges(connection, changes, [...running][0]);
     },
@@ -127,10 +136,12 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     },
 
     check: () => checkRedis(connection),
+    checkWritable: () => checkWritable(connection),
 
     async close() {
       await Promise.all([...running].map(stop));
       connection.close();
     },
   };
+  return connection.waitReplicas > 0 ? waitForReplicas(store, connection) : store;
 }

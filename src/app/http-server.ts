@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
+import { watchReadiness } from '../operations/readiness.ts';
 import { serverUrl } from './core-settings.ts';
 import type { Feature, FeatureContext } from './feature.ts';
 import { watchSiblingProcess } from './sibling-process.ts';
@@ -27,11 +28,11 @@ async function createApp({ core, desk }: FeatureContext, features: Feature[]): P
   const storeId = await desk.storeId();
   const app = new Hono();
   app.get('/healthz', (context) => context.json({ status: 'ok', store: storeId }));
-  app.get('/readyz', (context) =>
-    core.store.records.get('store-id').then(
-      () => context.json({ status: 'ready' }),
-      () => context.json({ status: 'store-unavailable' }, 503),
-    ),
+  const isReady = watchReadiness(core);
+  app.get('/readyz', async (context) =>
+    (await isReady())
+      ? context.json({ status: 'ready' })
+      : context.json({ status: 'store-unavailable' }, 503),
   );
   for (const feature of features) if (feature.routes) app.route('/', await feature.routes());
   return app.onError((error, context) => {

@@ -67,5 +67,7 @@ export interface Store {
   /** Runs the due work of these lanes until the returned function is called. No job runs twice at the same time. */
   work(lanes: string[], run: RunWork): Promise<() => Promise<void>>;
   check(): Promise<Check[]>;
+  /** Tries a write, and rejects with the cause and its fix when the store could not take a review. */
+  checkWritable(): Promise<void>;
   close(): Promise<void>;
 }

@@ -26,6 +26,7 @@ interface RunningGate {
 export async function checkGate({ core, desk, explicitUrl, checks }: RunningGate): Promise<Check[]> {
   const results = await Promise.all([
     guarded('store', () => core.store.check()),
+    guarded('store writes', async () => [await checkWrites(core)]),
     ...checks.map(({ name, run }) => guarded(name, run)),
     guarded('public URL', async () => [await checkPublicUrl(desk, explicitUrl)]),
   ]);
@@ -54,6 +55,11 @@ async function guarded(name: string, check: () => Promise<Check[]>): Promise<Che
   } catch (error) {
     return [failed(name, error)];
   }
+}
+
+async function checkWrites({ store }: Core): Promise<Check> {
+  await store.checkWritable();
+  return { name: 'store writes', status: 'ok', detail: 'The store has room, and takes writes.' };
 }
 
 function checkChannels({ channels, defaults }: Core): Check {

@@ -1,22 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { diagnose } from '../../src/app/diagnose.ts';
 import type { Check } from '../../src/gate/store.ts';
 import type { GateConfig } from '../../src/index.ts';
 import { sendTestReviews } from '../../src/operations/test-reviews.ts';
 import { startApi } from '../api/described-api.ts';
-import { freePort } from '../support/free-port.ts';
+import { findings } from '../support/findings.ts';
 import { lacks } from '../support/programs.ts';
 import { startRedis } from '../support/redis.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
-
-async function findings(config: GateConfig) {
-  const checks = await diagnose({
-    config: { dataDir: scratchFolder(), port: await freePort(), ...config },
-    environment: {},
-  });
-  return checks.map(({ status, name, detail }) => `${status} ${name}: ${detail}`).join('\n');
-}
 
 test('each fault is named with how to mend it', async () => {
   const dataDir = scratchFolder();

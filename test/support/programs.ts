@@ -28,6 +28,10 @@ export const PROGRAMS = {
   curl: { commands: ['curl'], packages: { 'apt-get': 'curl', dnf: 'curl', apk: 'curl', brew: 'curl' } },
   jq: { commands: ['jq'], packages: { 'apt-get': 'jq', dnf: 'jq', apk: 'jq', brew: 'jq' } },
   git: { commands: ['git'], packages: { 'apt-get': 'git', dnf: 'git', apk: 'git', brew: 'git' } },
+  openssl: {
+    commands: ['openssl'],
+    packages: { 'apt-get': 'openssl', dnf: 'openssl', apk: 'openssl', brew: 'openssl' },
+  },
   'ssh-keygen': {
     commands: ['ssh-keygen'],
     packages: { 'apt-get': 'openssh-client', dnf: 'openssh', apk: 'openssh-keygen', brew: 'openssh' },

@@ -40,6 +40,8 @@ export async function spawnService(
   return { ...program, url, cwd, port, ...agentOf(url) };
 }
 
+export const readiness = async ({ url }: { url: string }) => (await fetch(`${url}/readyz`)).status;
+
 /** All that an agent holds: a URL and a key. */
 function agentOf(url: string) {
   return {

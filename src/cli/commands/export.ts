@@ -25,7 +25,8 @@ export function define(command: Command): void {
       checkTarget(file, force);
       const tally = await withStore(async ({ core, desk }) => {
         // Creates the store's id if it has none yet. `import` uses it to recognise the same gate.
-        await desk.storeId();
+        // A full store cannot take one, and must still be saved.
+        await desk.storeId().catch(() => {});
         return exportStore(core.store, file);
       });
       if (output === 'json') return printJson({ file, ...tally });

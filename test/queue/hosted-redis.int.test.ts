@@ -1,0 +1,141 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { exportStore } from '../../src/operations/backup.ts';
+import { prune } from '../../src/operations/retention.ts';
+import { startHistory } from '../operations/history.ts';
+import { findings } from '../support/findings.ts';
+import { freePort } from '../support/free-port.ts';
+import { startGate } from '../support/gate.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { readiness, startService } from '../support/service.ts';
+
+async function privateRedis(settings: string[] = []) {
+  const redis = await startRedis(settings);
+  onTestFinished(redis.stop);
+  return redis;
+}
+
+/** The URL of a new user with these ACL rules. */
+async function userOf(redis: Awaited<ReturnType<typeof startRedis>>, rules: string) {
+  await redis.call('ACL', 'SETUSER', 'gate', 'reset', 'on', '>hunter2', ...rules.split(' '));
+  return `redis://gate:hunter2@127.0.0.1:${redis.port}`;
+}
+
+test.each([
+  ['redis://127.0.0.1:1?waitReplicas=yes', 'waitReplicas must be a number'],
+  ['redis://gates?sentinels=', 'sentinels must list hosts'],
+  ['redis://127.0.0.1:1?caFile=ca.pem', 'needs a rediss://'],
+  ['rediss://127.0.0.1:1?caFile=absent.pem', 'caFile cannot be read'],
+])('%s is refused', async (redisUrl, cause) => {
+  expect(await findings({ redisUrl })).toMatch(new RegExp(`^fail settings: REDIS_URL: .*${cause}`));
+});
+
+describe.skipIf(lacks('redis'))('a Redis user', () => {
+  const MANUAL = '~{human-gate}:* &{human-gate}:* +@all -@dangerous +info';
+
+  test("with the manual's rules can do everything", async () => {
+    const redisUrl = await userOf(await privateRedis(), MANUAL);
+    const { review, logs } = await startHistory({ redisUrl });
+    await review({ verdict: 'approve' });
+    expect(logs.filter(({ cause }) => cause)).toEqual([]);
+    expect(await findings({ redisUrl })).not.toMatch(/^fail/m);
+  });
+
+  test('without INFO can run the gate, and doctor says what it cannot check', async () => {
+    const redisUrl = await userOf(await privateRedis(), '~* &* +@all -@dangerous');
+    const { review, logs, runtime } = await startHistory({ redisUrl });
+    await review({ verdict: 'approve' });
+    await runtime.close();
+    expect(logs.filter(({ cause }) => cause)).toEqual([]);
+    expect(await findings({ redisUrl })).toMatch(/^fail store permissions: .*ACL SETUSER <user> \+info/m);
+  });
+
+  test('who lacks what the gate needs is refused before any write, with the rule to add', async () => {
+    const redis = await privateRedis();
+    for (const [rules, advice] of [
+      ['~* +@all', '&{human-gate}:*'],
+      [`${MANUAL} -@stream`, '+xadd +xtrim'],
+      [`${MANUAL} -@scripting`, MANUAL],
+      ['~other:* &* +@all', MANUAL],
+    ] as const) {
+      const redisUrl = await userOf(redis, rules);
+      await expect(startGate({ redisUrl }).open('Draft', 'all', 'inbox')).rejects.toThrow(advice);
+      expect(await findings({ redisUrl })).toMatch(/^fail/);
+    }
+    expect(await redis.call('DBSIZE')).toBe(0);
+  });
+
+  test('who loses the pub/sub channel later leaves no review half-written', async () => {
+    const redis = await privateRedis();
+    const { gate, review } = await startHistory({ redisUrl: await userOf(redis, MANUAL) });
+    await redis.call('ACL', 'SETUSER', 'gate', 'resetchannels');
+    const id = await review({ verdict: 'approve' });
+    expect((await gate.list()).items).toMatchObject([{ id, status: 'approved' }]);
+  });
+});
+
+test.skipIf(lacks('redis', 'openssl'))('a Cluster with TLS and a host-name certificate works', async () => {
+  const [key, certificate] = ['key.pem', 'ca.pem'].map((name) => join(scratchFolder(), name)) as [
+    string,
+    string,
+  ];
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost';
+  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], { stdio: 'pipe' });
+  const [port, busPort] = [await freePort(), await freePort()];
+  const settings = `--cluster-enabled yes --cluster-port ${busPort} --cluster-announce-ip 127.0.0.1 --tls-cluster yes --tls-port ${port} --tls-auth-clients no`;
+  const files = { '--tls-key-file': key, '--tls-cert-file': certificate, '--tls-ca-cert-file': certificate };
+  const redis = await privateRedis([...settings.split(' '), ...Object.entries(files).flat()]);
+  await redis.call('CLUSTER', 'ADDSLOTSRANGE', 0, 16_383);
+  await expect.poll(() => redis.call('CLUSTER', 'INFO')).toContain('cluster_state:ok');
+
+  const redisUrl = `rediss://localhost:${port}?caFile=${certificate}`;
+  await (await startHistory({ redisUrl })).review({ verdict: 'approve' });
+  expect(
+    await Promise.all(
+      [redisUrl, redisUrl.replace('localhost', '127.0.0.1'), `rediss://localhost:${port}`].map((url) =>
+        findings({ redisUrl: url }),
+      ),
+    ),
+  ).toEqual([
+    expect.not.stringMatching(/^fail/m),
+    expect.stringMatching(/^fail store: .*host name of its certificate/),
+    expect.stringMatching(/^fail store: .*caFile=/),
+  ]);
+});
+
+test.skipIf(lacks('redis'))('a full Redis says so, and can be listed, saved and pruned', async () => {
+  const redis = await privateRedis();
+  const redisUrl = redis.url;
+  const service = await startHistory({ redisUrl });
+  const id = await service.review({ verdict: 'approve' });
+  await service.store.records.put('sign-in', '');
+  await redis.call('CONFIG', 'SET', 'maxmemory', 1);
+
+  expect(await readiness(service)).toBe(503);
+  expect(service.logs).toContainEqual({
+    msg: 'not ready',
+    cause: expect.stringContaining('Raise maxmemory'),
+  });
+  expect(await findings({ redisUrl })).toMatch(/^fail store writes: .*It is full. Raise maxmemory/m);
+  expect(await service.open()).toMatchObject({ status: 503 });
+
+  const { store } = (await startService({ redisUrl })).runtime.core;
+  expect((await startGate({ redisUrl }).list()).items).toMatchObject([{ id }]);
+  expect(await exportStore(store, join(scratchFolder(), 'backup.jsonl'))).toMatchObject({ reviews: 1 });
+  await store.records.delete('sign-in');
+  expect(await store.lease('retention', 'test', 1000)).toBe(true);
+  expect(await prune(store, { age: 0 }, Date.now() + 1)).toEqual({ pruned: 1, kept: 0 });
+  expect(await redis.call('KEYS', '{human-gate}:[rai]:*')).toEqual([]);
+
+  // There is room for a small write, and none for a review.
+  const used = Number(/used_memory:(\d+)/.exec(String(await redis.call('INFO', 'memory')))![1]);
+  await redis.call('CONFIG', 'SET', 'maxmemory', used + 300_000);
+  expect(await findings({ redisUrl })).toMatch(/^warn store memory[^]*^fail store writes: .*is full/m);
+
+  await redis.call('CONFIG', 'SET', 'maxmemory', 0);
+  await expect.poll(() => readiness(service)).toBe(200);
+  await service.review({ verdict: 'approve' });
+});
