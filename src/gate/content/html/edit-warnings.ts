@@ -17,6 +17,8 @@ interface Body {
 }
 
 const MAX_NAMED = 5;
+/** Each reworded label is compared with every other, so their number is bounded. */
+const MAX_REWORDED = 200;
 const some = (items: string[]): string => listOf([...new Set(items)], MAX_NAMED);
 const quote = (word: string): string => `“${clip(word, 60)}”`;
 
@@ -112,7 +114,10 @@ function linkChanges(body: Body): string[] {
   const isAddress = ({ label, target }: LinkWords): boolean =>
     target.replace(/^(?:mailto|tel):/i, '') === plainText(label);
   const lost = before.links.filter((link) => !kept.has(link));
+  const reworded = [...matches].filter(([now, old]) => plainText(now.label) !== plainText(old.label));
+  const borrowed = withAnothersWords(reworded, before.links);
   const crossed = [...matches].flatMap(([now, old]) =>
+    borrowed.has(now) ||
     (now.target !== old.target && targets.has(now.target)) ||
     (isAddress(old) && !isAddress(now) && /[@./\d]/.test(plainText(now.label)))
       ? now
@@ -126,4 +131,21 @@ function linkChanges(body: Body): string[] {
     crossed.length > 0 &&
       `Check that each label fits its target: ${some(crossed.map(({ label, target }) => `${quoted(label)} leads to ${clip(shortTarget(target), 100)}`))}.`,
   ].filter((sentence) => sentence !== false);
+}
+
+/** The links whose new label has half the words of a link to somewhere else, and more of those than of its own old label. */
+function withAnothersWords(reworded: [now: LinkWords, old: Link][], before: Link[]): Set<LinkWords> {
+  if (reworded.length === 0) return new Set();
+  const wordsOf = ({ label }: LinkWords): string[] => wordsIn(plainText(label).toLowerCase());
+  const others = before.map((link) => ({ target: link.target, words: wordsOf(link) }));
+  const borrowing = reworded.slice(0, MAX_REWORDED).filter(([now, old]) => {
+    const has = new Set(wordsOf(now));
+    const shared = (words: string[]): number => words.filter((word) => has.has(word)).length;
+    const own = shared(wordsOf(old));
+    return others.some(
+      ({ target, words }) =>
+        target !== now.target && shared(words) > own && shared(words) * 2 >= words.length,
+    );
+  });
+  return new Set(borrowing.map(([now]) => now));
 }

@@ -124,6 +124,7 @@ test.each([
     'example/home)',
     '<a href="https://acme.example/home" target="_blank">\n      <img alt="Acme" src',
   ],
+  ['a label that shares a word with another', '[Preferences]', '[Get less mail]', '<u>Get less mail</u>'],
   ['one line of a card', '[What is new]', '[News]', '"><h2>News</h2><p>Our year'],
   ['the preheader', 'until Friday', 'until Monday!', 'Save 40% until Monday!&zwnj;&nbsp;'],
 ])('%s can be edited', (_name, was, now, source) => {
@@ -141,6 +142,12 @@ test.each([
     `${UNSUBSCRIBE} | ${PREFERENCES}`,
     '[Preferences]({{ unsubscribe_url }}) | [Unsubscribe](https://acme.example/prefs)',
     /“Unsubscribe” leads to https:\/\/acme.example\/prefs/,
+  ],
+  [
+    'labels swapped and reworded',
+    `${UNSUBSCRIBE} | ${PREFERENCES}`,
+    '[Your preferences]({{ unsubscribe_url }}) | [UNSUBSCRIBE](https://acme.example/prefs)',
+    /“Your preferences” leads to \{\{ unsubscribe_url }} and “UNSUBSCRIBE” leads to https:/,
   ],
   [
     'an address changed in the label alone',
