@@ -3,6 +3,7 @@ import { readFields } from '../gate/content/feedback/read-fields.ts';
 import { linkWarning, mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
 import { labelOf, valueAt } from '../gate/content/pointer.ts';
+import { damagedMask } from '../gate/content/secrets/masks.ts';
 import { isObjection } from '../gate/review/state.ts';
 import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
@@ -58,6 +59,12 @@ export function readAnswer(
     maxLength,
   });
   if (problems) return { problems };
+  const damaged = view.masks && damagedMask(content, view.content, view.masks);
+  if (damaged) {
+    const holds = (typed: string | null): boolean => typed?.split(/\W+/).includes(damaged.word) ?? false;
+    const [input = 'decision'] = Object.entries(values.fields).find(([, typed]) => holds(typed)) ?? [];
+    return { problems: { [input]: damaged.problem } };
+  }
   const decision = DECISIONS.find(({ value }) => value === values.decision)?.value;
   if (!decision) return { problems: { decision: 'Choose a decision.' } };
 

@@ -31,7 +31,8 @@ test('Slack is never sent a token, offers the page, and keeps the token through 
   const modal = await openEditor(ana, card);
   const shown = modal.value('command');
   modal.fill('command', shown.replace('MASKED_', 'MASKE_'));
-  expect(await submit(modal, 'Approve')).toContain('Leave a mask exactly as it was');
+  await modal.select('Decision', 'Approve');
+  expect((await modal.submit()).errors).toEqual({ command: expect.stringContaining('Leave a mask exactly') });
   modal.fill('command', shown.replace('staging', 'test'));
   expect(await submit(modal, 'Approve')).toBe('');
   expect((await result()).content).toEqual({ ...draft, command: draft.command.replace('staging', 'test') });

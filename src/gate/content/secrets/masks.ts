@@ -96,18 +96,26 @@ export function secretsShownIn(masked: unknown, secrets: MaskedSecret[]): Masked
  */
 export function unmaskEdit(edited: Json, current: Json, secrets: MaskedSecret[]): Json {
   const masked = maskDraft(current, secrets);
-  const endings = new Set(secrets.map(({ mask }) => mask.slice(-8)));
+  const damaged = damagedMask(edited, masked, secrets);
+  if (damaged) throw new InvalidRequestError(damaged.problem);
+  return swapIn(edited, unmasking(secretsShownIn(masked, secrets)));
+}
+
+/** The first word of an edit that looks like a mask, but is none of those in the draft as it was shown. */
+export function damagedMask(
+  edited: Json,
+  masked: Json,
+  masks: { mask: string }[],
+): { word: string; problem: string } | undefined {
+  const endings = new Set(masks.map(({ mask }) => mask.slice(-8)));
   const isMaskLike = (word: string): boolean =>
     WHOLE_MASK.test(word) ||
-    (secrets.length > 0 && (word.includes('MASKED_') || word.split('_').some((part) => endings.has(part))));
+    (masks.length > 0 && (word.includes('MASKED_') || word.split('_').some((part) => endings.has(part))));
   const intact = new Set(wordsIn(masked).filter(isMaskLike));
-  const damaged = wordsIn(edited).find((word) => isMaskLike(word) && !intact.has(word));
-  if (damaged !== undefined) {
-    throw new InvalidRequestError(
-      `${damaged.slice(0, 60)} is not a whole mask of this draft. Leave a mask exactly as it was, or replace all of it.`,
-    );
-  }
-  return swapIn(edited, unmasking(secretsShownIn(masked, secrets)));
+  const word = wordsIn(edited).find((one) => isMaskLike(one) && !intact.has(one));
+  if (word === undefined) return undefined;
+  const advice = 'Leave a mask exactly as it was, or replace all of it.';
+  return { word, problem: `${word.slice(0, 60)} is not a whole mask of this draft. ${advice}` };
 }
 
 function wordsIn(content: Json): string[] {
