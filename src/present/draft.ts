@@ -71,8 +71,11 @@ const LIST_NOTES: Record<string, string> = {
 function spell(value: Json, { path, kind }: Field): { text: string; note?: string } {
   if (kind === 'list' && Array.isArray(value)) {
     if (value.length === 0) return { text: '', note: 'empty list' };
-    if (!value.some((item) => typeof item === 'string' && item.includes('⟦')))
-      return { text: value.map(displayValue).join('\n'), note: LIST_NOTES[typeof value[0]] ?? 'list' };
+    const text = value.map(displayValue).join('\n');
+    // A channel may put a short list on one line, with commas between its items.
+    const passesForSeveral = value.length === 1 && text.includes(',');
+    if (!text.includes('⟦'))
+      return { text, note: passesForSeveral ? 'list of one' : (LIST_NOTES[typeof value[0]] ?? 'list') };
   }
   if (typeof value !== 'string') return { text: JSON.stringify(value).replaceAll('⟦', String.raw`\u27e6`) };
   if (path === '') return { text: value };
@@ -83,12 +86,18 @@ function spell(value: Json, { path, kind }: Field): { text: string; note?: strin
   return { text: value, ...(read !== undefined && typeof read !== 'string' && { note: 'text' }) };
 }
 
-/** For a channel that cannot draw HTML: each HTML body is followed by its source, as one more field. */
-export function withHtmlSources(draft: DraftField[]): DraftField[] {
-  return draft.flatMap(({ html, ...field }) =>
-    html ? [field, { ...field, id: html.id, label: `${field.label} source`, text: html.source }] : field,
+/** For a channel that cannot draw HTML: the source of each HTML body is one more field, after all that is there to read. */
+export function withHtmlSources(draft: DraftField[]): (DraftField & { isSource?: true })[] {
+  const sources = draft.flatMap(({ html, ...field }) =>
+    html
+      ? { ...field, id: html.id, label: `${field.label} source`, text: html.source, isSource: true as const }
+      : [],
   );
+  return [...withoutHtmlSources(draft), ...sources];
 }
+
+export const withoutHtmlSources = (draft: DraftField[]): DraftField[] =>
+  draft.map(({ html: _html, ...field }) => field);
 
 /** An edit of an HTML body reads best without the tags, unless it changed more than the words. */
 export function asWordingChange(change: FieldChange): FieldChange[] {

@@ -13,6 +13,7 @@ import { markup } from '../../src/web/markup/markup.ts';
 import { reviewPage } from '../../src/web/review/page.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { contentOf, htmlRows, slackRows, textRows, type Row } from './read-back.ts';
 
 /** The words of some HTML and the tags around them. Attributes are left out, since nobody sees them. */
 const htmlAsSeen = (html: string) => {
@@ -63,6 +64,8 @@ const KEYS = [
   'a (list)',
   'a\nb',
   'a↵b',
+  'a: x',
+  '| a',
   'Text',
   'to',
   'To',
@@ -87,6 +90,9 @@ const SCALARS = [
   ' x',
   '" x"',
   'x\ny',
+  'x, y',
+  '1, 2',
+  'a:\nx',
   'y',
   '[]',
   '{}',
@@ -128,26 +134,86 @@ const contents: Json[] = [
     .filter((one) => Object.keys(Object(one)).length > 0 && typeof one === 'object'),
 ];
 
-test.each(Object.entries(SURFACES))(
-  'for any JSON, what %s draws identifies the content exactly',
-  async (_name, draw) => {
-    const people = deskChannel();
-    await startGate({ dataDir: scratchFolder(), channels: [people.channel] }).open('Draft', 'all', 'desk:a');
-    const view = { ...(await people.next()) };
+/** Gives the view of a real review with any content in it. */
+async function startViewing() {
+  const people = deskChannel();
+  await startGate({ dataDir: scratchFolder(), channels: [people.channel] }).open('Draft', 'all', 'desk:a');
+  const view = { ...(await people.next()) };
+  return (content: Json): ReviewView => ({
+    ...view,
+    content,
+    original: content,
+    findings: inspectContent(content, { internalDomains: [] }),
+  });
+}
 
-    const drawn = new Map<string, Json>();
-    const alike = contents.flatMap((content) => {
-      const drawing = draw({
-        ...view,
-        content,
-        original: content,
-        findings: inspectContent(content, { internalDomains: [] }),
-      });
-      const other = drawn.get(drawing) ?? content;
-      drawn.set(drawing, content);
-      return hashJson(other) === hashJson(content) ? [] : [JSON.stringify([other, content])];
-    });
-    expect(alike).toEqual([]);
-    expect(drawn.size).toBeGreaterThan(800);
+test.each(Object.entries(SURFACES))('no two contents are drawn alike by %s', async (_name, draw) => {
+  const viewOf = await startViewing();
+  const drawn = new Map<string, Json>();
+  const alike = contents.flatMap((content) => {
+    const drawing = draw(viewOf(content));
+    const other = drawn.get(drawing) ?? content;
+    drawn.set(drawing, content);
+    return hashJson(other) === hashJson(content) ? [] : [JSON.stringify([other, content])];
+  });
+  expect(alike).toEqual([]);
+  expect(drawn.size).toBeGreaterThan(800);
+});
+
+const ROWS: Record<string, (view: ReviewView) => Row[]> = {
+  Slack: (view) => slackRows(cardOf(view, 'version').blocks),
+  'the mail as text': (view) => textRows(bodyText(mailOf(view)), 'For your review'),
+  'the mail as HTML': (view) => htmlRows(bodyHtml(mailOf(view)), 'For your review'),
+  'the terminal': (view) => textRows(reviewAsText(view), 'Draft'),
+};
+
+const MARKS = [
+  ...Array.from(' \n\t"\\,:|›()<>&*`⟦\u202e\u00a0'),
+  ', ',
+  ' › ',
+  '&amp;',
+  '1',
+  'x',
+  ' (text)',
+  '⟦U+202E⟧',
+];
+const anyText = fc.oneof(
+  fc.string({ unit: fc.constantFrom(...MARKS), maxLength: 5 }),
+  fc.string({ unit: 'binary', maxLength: 4 }),
+  fc.string(),
+);
+const { nested: anyContent } = fc.letrec<{ any: Json; nested: Json }>((tie) => ({
+  any: fc.oneof(
+    { maxDepth: 2 },
+    fc.oneof(anyText, fc.jsonValue({ maxDepth: 1 })) as fc.Arbitrary<Json>,
+    fc.array(anyText, { maxLength: 3 }),
+    tie('nested'),
+  ),
+  nested: fc.oneof(
+    fc.array(tie('any'), { minLength: 1, maxLength: 3 }),
+    fc.dictionary(anyText, tie('any'), { minKeys: 1, maxKeys: 3 }),
+  ),
+}));
+
+/** Without what no drawing shows: the order of keys, and white space at the ends of a text's several lines. */
+const asShown = (content: Json) =>
+  JSON.parse(JSON.stringify(content), (_key, one) =>
+    typeof one === 'string' && one.includes('\n') && one.trim() !== ''
+      ? one.replace(/[^\S\n]+$/gm, '').trim()
+      : one,
+  );
+
+test.each(Object.entries(ROWS))(
+  'any JSON can be read back from the labels and values that %s draws',
+  async (_name, rowsOf) => {
+    const viewOf = await startViewing();
+    const examples = contents.filter((one) => typeof one === 'object').map((one): [Json] => [one]);
+    fc.assert(
+      fc.property(anyContent, (given) => {
+        const content = JSON.parse(JSON.stringify(given));
+        expect(asShown(contentOf(rowsOf(viewOf(content))))).toEqual(asShown(content));
+      }),
+      { seed: 20261231, examples, numRuns: examples.length + 600 },
+    );
   },
 );

@@ -54,12 +54,17 @@ function endOfString(text: string, start: number): number {
 function isKeptExactly(token: string): boolean {
   const written = String(Number(token));
   if (written === token || token === '-0') return true;
-  return /[.eE]/.test(token) && !written.endsWith('Infinity') && decimalOf(written) === decimalOf(token);
+  return /[.eE]/.test(token) && !written.endsWith('Infinity') && keepsItsDigits(token);
 }
+
+/** Whether a decimal number is read without rounding. */
+export const keepsItsDigits = (number: string): boolean =>
+  decimalOf(String(Number(number))) === decimalOf(number);
 
 /** One spelling for each magnitude: the significant digits, and where the point stands. */
 function decimalOf(number: string): string {
-  const [, whole = '', fraction = '', exponent = '0'] = /(\d+)(?:\.(\d+))?(?:e(.+))?/i.exec(number) ?? [];
+  const [, whole = '', fraction = '', exponent = '0'] =
+    /^[+-]?(\d*)(?:\.(\d*))?(?:e(.+))?/i.exec(number) ?? [];
   const digits = whole + fraction;
   const first = digits.search(/[1-9]/);
   let end = digits.length;

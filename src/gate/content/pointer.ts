@@ -46,8 +46,8 @@ export function splitPath(path: string): [parent: string, key: string] {
   return [path.slice(0, path.lastIndexOf('/')), segments(path).at(-1) ?? ''];
 }
 
-/** Keys that would pass for another key, for two, or for a key with a note. */
-const MISREADABLE = /^$|^[\s"]|[\s)]$|\s\s|[^\S ]|[›⟦↵]|html\S* (?:source|wording)$/i;
+/** Keys that would pass for another key, for two, for a key with a note, or for a line of a value in plain text. */
+const MISREADABLE = /^$|^[\s"|]|[\s)]$|\s\s|[^\S ]|[›⟦↵]|html\S* (?:source|wording)$/i;
 
 /** Text in JSON's quotes. `⟦` is escaped too, since it opens the spelling of a hidden character. */
 export const quoted = (text: string): string => JSON.stringify(text).replaceAll('⟦', String.raw`\u27e6`);

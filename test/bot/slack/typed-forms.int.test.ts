@@ -1,6 +1,10 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { sha256 } from '../../../src/gate/content/json.ts';
+import { fields } from '../../../src/gate/content/feedback/fields.ts';
+import { sha256, type Json } from '../../../src/gate/content/json.ts';
+import { MARKETING_MAIL } from '../../gate/content/html/marketing-mail.ts';
+import { fillIn, kinds, ODD_KINDS } from '../../support/random-edits.ts';
 import { approveWithEdits, openEditor, startSlackGate, submit } from '../../support/slack.ts';
 
 const SUBJECTS = ['today', 'within a week'].map(
@@ -88,6 +92,52 @@ test('a refund with nested lists is edited in its own controls, and comes back w
   expect(slack.violations()).toEqual([]);
 });
 
+/** Presses, picks and types in Slack what turns `draft` into `wanted`, finding each control by its label. */
+async function useControls(modal: Modal, schema: Json, draft: Json, wanted: Json) {
+  const values: Record<string, string> = {};
+  for (const [id, value] of Object.entries(fillIn(schema, draft, wanted))) {
+    const form = () => fields(draft, { schema }, values).find((one) => one.id === id)!;
+    const { label, kind, choices, value: shown } = form();
+    values[id] = value;
+    if (kind === 'toggle') await press(modal, label, { button: new RegExp(`^${form().label}$`) });
+    else if (value === shown) continue;
+    else if (kind !== 'choice' && kind !== 'boolean') modal.fill(label, value);
+    else
+      await modal.select(label, choices?.find((one) => one.value === value)?.label ?? (value || '(not set)'));
+  }
+}
+
+async function useJson(modal: Modal, _schema: Json, _draft: Json, wanted: Json) {
+  await press(modal, 'Edit as JSON', { field: 'JSON' });
+  modal.fill('JSON', JSON.stringify(wanted));
+}
+
+test.each([
+  ['its controls', useControls, kinds(fc.constantFrom('word', 'R&D <b>', '42', 'true', '🎉'))],
+  ['the JSON', useJson, kinds(fc.constantFrom('', ' x ', 'a\r\nb', '&amp; <', '1'), ODD_KINDS)],
+])(
+  "any edit that a schema allows is made in Slack's form with %s, and keeps its types",
+  async (_how, edit, cases) => {
+    const { slack, ask, ana } = await startSlackGate();
+    const drafts = cases.filter(([, draft]) => Object.keys(draft as object).length > 0);
+    for (const [schema, draft, wanted] of fc.sample(drafts, { seed: 20261231, numRuns: 25 })) {
+      const { card, result } = await ask(draft as object, { schema });
+      const modal = await openEditor(ana, card);
+      await edit(modal, schema, draft, wanted);
+      expect(await submit(modal, 'Approve')).toBe('');
+      const emptied = modal.isOpen && modal.fields.find(({ label }) => label.includes('came back empty'));
+      if (emptied) {
+        await modal.select(emptied.label, ...emptied.options.filter((one) => one.startsWith('Empty')));
+        await submit(modal);
+      }
+      if (modal.isOpen && modal.submitLabel === 'Submit anyway') await submit(modal);
+      expect(modal.isOpen && modal.text).toBe(false);
+      expect((await result()).content).toEqual(wanted);
+    }
+    expect(slack.violations()).toEqual([]);
+  },
+);
+
 const NEWSLETTER = `<h1>Spring sale</h1><p>Take <b>40%</b> off. Read the <a href="https://shop.example/terms">full terms</a>.</p>
 <!--[if mso]><v:roundrect href="https://shop.example/sale"><center>Get 40% off</center></v:roundrect><![endif]-->
 <!--[if !mso]><!--><a class="button" href="https://shop.example/sale">Get 40% off</a><!--<![endif]-->
@@ -99,16 +149,29 @@ test("a marketing mail's words, button and link are edited, and half a link is r
   const modal = await openEditor(ana, card);
   const edit = (text: string) =>
     text.replaceAll('40%', '30%').replace('full terms', 'conditions').replaceAll('/sale', '/spring');
+  expect(modal.fields).toContainEqual(expect.objectContaining({ label: 'html wording', optional: false }));
   const wording = modal.value('html wording');
   modal.fill('html wording', wording.replace('[full terms]', 'conditions]'));
   await modal.select('Decision', 'Approve');
   expect((await modal.submit()).errors).toEqual({ 'html wording': expect.stringContaining('link') });
 
   modal.fill('html wording', edit(wording));
+  await submit(modal);
+  expect(modal.text).toContain('Your edit replaces the link “Get 40% off”');
   expect(await submit(modal)).toBe('');
   expect(modal.isOpen && modal.text).toBe(false);
   expect((await result()).content).toEqual({ subject: 'Spring sale', html: edit(NEWSLETTER) });
   expect(slack.violations()).toEqual([]);
+});
+
+test("a card holds all of a long HTML mail's words, and leaves its source whole for the thread", async () => {
+  const { ask } = await startSlackGate();
+  const { card } = await ask({ html: MARKETING_MAIL, footer: 'Sent by Acme' });
+  expect(card.text).toMatch(
+    /Our year in review \(https:[^]*Sent by Acme\n.*The HTML source is in the thread/,
+  );
+  expect(card.text).not.toContain('<html');
+  expect(card.replies[0]?.text).toContain(MARKETING_MAIL);
 });
 
 test('nothing typed is lost when items come, go and come back, or the JSON is opened', async () => {

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { fields, type Field } from '../../../src/gate/content/feedback/fields.ts';
+import { fields } from '../../../src/gate/content/feedback/fields.ts';
 import { readFields } from '../../../src/gate/content/feedback/read-fields.ts';
-import { valueAt } from '../../../src/gate/content/pointer.ts';
-import { apply, type Content, type Json, type ReviewOptions } from '../../../src/index.ts';
+import { apply, type Content, type ReviewOptions } from '../../../src/index.ts';
 import { reviewAsText } from '../../../src/present/index.ts';
 import { readAnswer } from '../../../src/present/read-answer.ts';
 import { editableFields } from '../../../src/present/review-form.ts';
 import { deskChannel, startGate } from '../../support/gate.ts';
+import { fillIn, kinds, ODD_KINDS } from '../../support/random-edits.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 /** A review's form, filled in by its labels as a person would. */
@@ -145,6 +145,12 @@ describe('with a schema', () => {
   });
 });
 
+test('no two choices of a menu read alike', () => {
+  const schema = { properties: { v: { enum: [1, '1', 'true', '', '(empty)'] } } };
+  const labels = fields({ v: 1 }, { schema })[0]!.choices!.map(({ label }) => label);
+  expect(labels).toEqual(['1', '"1"', 'true', '""', '"(empty)"']);
+});
+
 test('a schema that refers to itself without end still gives a form', () => {
   const self = (name: string) => ({ $ref: `#/$defs/${name}` });
   const $defs = {
@@ -194,6 +200,19 @@ describe('without a schema', () => {
     expect((await approve()).content).toEqual({ ids: [1042, 1043], cc: ['kim@example.com'] });
   });
 
+  test('a typed number is kept exactly or refused', async () => {
+    const { type, problems, approve } = await openForm({ rate: 1.5, ids: [1] });
+    type('rate', '9007199254740991.4');
+    type('ids', '1\n0.12345678901234567890');
+    expect(problems()).toEqual({
+      rate: expect.stringContaining('cannot be kept exactly'),
+      ids: expect.stringMatching(/^Line 2: .*cannot be kept exactly/),
+    });
+    type('rate', '+.50');
+    type('ids', '007\n2.\n1e3');
+    expect((await approve()).content).toEqual({ rate: 0.5, ids: [7, 2, 1000] });
+  });
+
   test('a list that holds a lock keeps its items, and null stays null', async () => {
     const { all } = await openForm(
       { items: [{ sku: 'A', qty: 1 }], note: null },
@@ -225,94 +244,6 @@ describe('without a schema', () => {
   });
 });
 
-interface Kind {
-  schema: any;
-  value: fc.Arbitrary<Json>;
-}
-
-/** Random schemas, each with the values that it allows. */
-function kinds(text: fc.Arbitrary<string>, more: Kind[] = []) {
-  const scalar = fc.constantFrom<Kind>(
-    { schema: { type: 'string' }, value: text },
-    { schema: { type: 'integer' }, value: fc.integer() },
-    { schema: { type: 'number' }, value: fc.integer().map((n) => n / 8) },
-    { schema: { type: 'boolean' }, value: fc.boolean() },
-    { schema: { enum: ['low', 'high', 3] }, value: fc.constantFrom<Json>('low', 'high', 3) },
-    { schema: { $ref: '#/$defs/day' }, value: fc.constantFrom('2027-01-31', '2027-02-01') },
-    ...more,
-  );
-  const { object } = fc.letrec<{ any: Kind; object: Kind }>((tie) => ({
-    any: fc.oneof(
-      { maxDepth: 3 },
-      scalar,
-      tie('object'),
-      tie('any').map(({ schema, value }) => ({
-        schema: { type: 'array', items: schema },
-        value: fc.array(value, { minLength: more.length > 0 ? 0 : 1, maxLength: 3 }),
-      })),
-    ),
-    object: fc
-      .uniqueArray(
-        fc.tuple(
-          fc.constantFrom('a', 'b', 'c/d', '1'),
-          tie('any'),
-          fc.constantFrom('required', 'optional', 'nullable'),
-        ),
-        {
-          selector: ([key]) => key,
-          minLength: 1,
-          maxLength: 3,
-        },
-      )
-      .map((properties) => {
-        const required = properties.filter(([, , need]) => need !== 'optional').map(([key]) => key);
-        const each = (make: (kind: Kind, nullable: boolean) => unknown) =>
-          Object.fromEntries(properties.map(([key, kind, need]) => [key, make(kind, need === 'nullable')]));
-        return {
-          schema: {
-            type: 'object',
-            required,
-            properties: each(({ schema }, nullable) =>
-              nullable ? { anyOf: [schema, { type: 'null' }] } : schema,
-            ),
-          },
-          value: fc.record(each(({ value }, nullable) => (nullable ? fc.option(value) : value)) as any, {
-            requiredKeys: required,
-            noNullPrototype: true,
-          }) as any,
-        };
-      }),
-  }));
-  const $defs = { day: { type: 'string', format: 'date' } };
-  return object.chain(({ schema, value }) => fc.tuple(fc.constant({ ...schema, $defs }), value, value));
-}
-
-/** Presses the toggles and fills in the inputs that turn `draft` into `wanted`. */
-function fillIn(schema: Json, draft: Json, wanted: Json) {
-  const values: Record<string, string> = {};
-  const form = () => fields(draft, { schema }, values).filter(({ locked }) => !locked);
-  function needsPress({ role, value, path, label }: Field) {
-    if (value || !role || role === 'json') return false;
-    const there = valueAt(wanted, path);
-    if (!label.startsWith('Add to')) return (role === 'add') === (there != null);
-    const items = form().filter(
-      (one) => one.role && one.path.startsWith(`${path}/`) && /^\d+$/.test(one.path.slice(path.length + 1)),
-    );
-    return new Set(items.map((one) => one.path)).size < ((there as Json[] | undefined)?.length ?? 0);
-  }
-  for (let toggle; (toggle = form().find(needsPress));) values[toggle.id] = 'true';
-  for (const { id, path, kind, choices } of form().filter(({ role }) => !role)) {
-    const value = (valueAt(wanted, path) ?? '') as any;
-    values[id] =
-      kind === 'list'
-        ? [value].flat().join('\n')
-        : choices
-          ? (choices.find(({ label }) => label === String(value))?.value ?? '')
-          : String(value);
-  }
-  return values;
-}
-
 describe('any edit that a schema allows', () => {
   const seeded = { seed: 20261226, numRuns: 400 };
 
@@ -329,19 +260,11 @@ describe('any edit that a schema allows', () => {
   });
 
   test('can be made in the form, however odd, and reaches the agent through the feedback', async () => {
-    const odd: Kind[] = [
-      { schema: {}, value: fc.jsonValue({ maxDepth: 2 }).map((one) => JSON.parse(JSON.stringify(one))) },
-      { schema: { type: ['string', 'number'] }, value: fc.constantFrom<Json>(1, '1') },
-      {
-        schema: { type: 'object', additionalProperties: { type: 'integer' } },
-        value: fc.dictionary(fc.string(), fc.integer(), { maxKeys: 2, noNullPrototype: true }),
-      },
-    ];
     const people = deskChannel();
     const gate = startGate({ dataDir: scratchFolder(), channels: [people.channel] });
     await fc.assert(
       fc.asyncProperty(
-        kinds(fc.constantFrom('', ' x ', 'a\r\nb', '\0', '1'), odd),
+        kinds(fc.constantFrom('', ' x ', 'a\r\nb', '\0', '1'), ODD_KINDS),
         async ([schema, draft, wanted]) => {
           fc.pre(Object.keys(draft as object).length > 0);
           const { id } = await gate.open(draft as object, 'all', 'desk:a', { schema });

@@ -14,6 +14,8 @@ export interface MailField {
   value: string;
   /** The same words as `value`, with their styles. */
   styled?: StyledRun[];
+  /** HTML or Markdown as it is written, which is set smaller than what there is to read. */
+  isSource?: boolean | undefined;
 }
 
 /**

@@ -2,11 +2,15 @@ import type { Run } from '../../../gate/content/feedback/changes.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
 import type { StyledRun } from '../../../present/markdown.ts';
 import type { Tone } from '../../../present/section.ts';
-import { sidesOf, type Block, type Choice, type MailBody } from './blocks.ts';
+import { sidesOf, type Block, type Choice, type MailBody, type MailField } from './blocks.ts';
 
 const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
 const LITERAL = 'white-space:pre-wrap;overflow-wrap:anywhere;word-break:break-word';
 const MUTED = 'color:#59636e;font-size:13px';
+const SOURCE = 'font:12px/1.5 Menlo,Consolas,monospace;color:#59636e';
+const BESIDE = 'display:inline-block;max-width:100%;vertical-align:baseline';
+/** The most characters of a value that stands beside its label. */
+const SHORT_VALUE = 40;
 const BOX = 'margin:0 0 14px;border:1px solid #d8dee4;border-radius:8px';
 
 const TONES: Record<Tone, string> = {
@@ -33,17 +37,23 @@ const escape = (text: string): string =>
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/\r?\n/g, '<br>');
 
-const literal = (html: string): string => `<div dir="auto" style="${LITERAL}">${html}</div>`;
+const literal = (html: string, style = ''): string =>
+  `<div dir="auto" style="${LITERAL}${style}">${html}</div>`;
 
 const linked = (text: string, url: string | undefined): string =>
   url ? `<a href="${escape(url)}">${escape(text)}</a>` : escape(text);
 
-function box(rows: { label: string; value: string }[]): string {
-  const cells = rows.map(
-    ({ label, value }, index) =>
-      `<div style="padding:12px 16px${index > 0 ? ';border-top:1px solid #e6eaee' : ''}">` +
-      `${label && `<div style="${MUTED}">${escape(label)}</div>`}${literal(value)}</div>`,
-  );
+/** `value` is HTML. A short one stands beside its label where there is room, and below it in Outlook. */
+function box(rows: (Pick<MailField, 'label' | 'value' | 'isSource'> & { isShort?: boolean })[]): string {
+  const cells = rows.map(({ label, value, isSource, isShort }, index) => {
+    const [ofLabel, ofValue] = isShort
+      ? [`;${BESIDE};min-width:30%;margin-right:12px`, `;${BESIDE}`]
+      : ['', isSource ? `;${SOURCE}` : ''];
+    return (
+      `<div style="padding:${isShort ? 8 : 12}px 16px${index > 0 ? ';border-top:1px solid #e6eaee' : ''}">` +
+      `${label && `<div style="${MUTED};${LITERAL}${ofLabel}">${escape(label)}</div>`}${literal(value, ofValue)}</div>`
+    );
+  });
   return `<div style="${BOX}">${cells.join('\n')}</div>`;
 }
 
@@ -89,8 +99,10 @@ function blockHtml(block: Block): string {
       );
     case 'fields':
       return box(
-        block.fields.map(({ label, value, styled }) => ({
+        block.fields.map(({ label, value, styled, isSource }) => ({
           label,
+          isSource,
+          isShort: label !== '' && !isSource && value.length <= SHORT_VALUE && !value.includes('\n'),
           value: styled?.map(styledHtml).join('') ?? escape(value),
         })),
       );

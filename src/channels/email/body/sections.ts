@@ -65,12 +65,12 @@ export function sectionBlocks(section: Section, { timeZone, attached }: MailCont
 
 export function draftBlock(draft: DraftField[]): Extract<Block, { kind: 'fields' }> {
   const fields = withHtmlSources(draft).flatMap((field): MailField[] => {
-    const { path, label, text } = field;
+    const { path, label, text, isSource } = field;
     const styled = renderedMarkdown(field);
-    if (!styled) return [{ label: path && label, value: text || '(empty)' }];
+    if (!styled) return [{ label: path && label, value: text || '(empty)', isSource }];
     return [
       { label: `${label} (rendered)`, value: styled.map((run) => run.text).join(''), styled },
-      { label: `${label} (source)`, value: text },
+      { label: `${label} (source)`, value: text, isSource: true },
     ];
   });
   return { kind: 'fields', fields };

@@ -3,7 +3,7 @@ import type { ReviewView } from '../../../gate/review/view.ts';
 import { counted } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { describeOutcome, describeReview } from '../../../present/describe-review.ts';
-import { hasHtml } from '../../../present/draft.ts';
+import { hasHtml, withoutHtmlSources } from '../../../present/draft.ts';
 import { outcomeNote } from '../../../present/notes.ts';
 import { editableFields } from '../../../present/review-form.ts';
 import type { Note, Section } from '../../../present/section.ts';
@@ -76,10 +76,20 @@ function decisionButtons(view: ReviewView, version: string): ActionsBlock {
 function fitSection(section: Section, budget: number, overflows: Overflow[]): KnownBlock[] {
   const whole = sectionParagraphs(section);
   if (sizeOf(whole) <= budget) return richText(whole);
-  const [head, rest] = take(whole, section.layout === 'fields' ? DRAFT_START : budget);
+  const words = section.layout === 'fields' && wordsWithin(section, budget);
+  const [head, rest] = words
+    ? [words, whole.slice(words.length)]
+    : take(whole, section.layout === 'fields' ? DRAFT_START : budget);
   const title = oneLine(section.title, 80);
   overflows.push({ title, whole, rest });
-  return [...richText(head), smallPrint(plain(`🧵 ${title}: continued in the thread`, 120))];
+  const note = words ? 'The HTML source is in the thread' : `${title}: continued in the thread`;
+  return [...richText(head), smallPrint(plain(`🧵 ${note}`, 120))];
+}
+
+/** A draft without its HTML sources, if that fits. The card then holds every word, and no scrap of markup. */
+function wordsWithin(draft: Section & { layout: 'fields' }, budget: number): Paragraph[] | undefined {
+  const words = sectionParagraphs({ ...draft, fields: withoutHtmlSources(draft.fields) });
+  return sizeOf(words) <= budget ? words : undefined;
 }
 
 /** Without a `version` an open card has no buttons yet, because part of it is still on its way. */

@@ -91,11 +91,12 @@ export function noteParagraph(
 }
 
 /** Text of several lines is set apart, so that it cannot pass for another field or for the card's own words. */
-function fieldParagraphs(field: DraftField, compared: ComparedField[] | undefined): Paragraph[] {
-  const { path, label, kind } = field;
+function fieldParagraphs(
+  field: DraftField & { isSource?: true },
+  compared: ComparedField[] | undefined,
+): Paragraph[] {
+  const { path, label, kind, text, isSource } = field;
   const marked = markedRuns(field, compared)?.flatMap(comparedSpans);
-  const text =
-    kind === 'list' && !marked && !field.text.includes(',') ? field.text.replaceAll('\n', ', ') : field.text;
   const spans = marked ?? [span(text)];
   const rendered = renderedMarkdown(field);
   if (rendered) {
@@ -106,11 +107,20 @@ function fieldParagraphs(field: DraftField, compared: ComparedField[] | undefine
       paragraph('preformatted', ...spans),
     ];
   }
-  if (path !== '' && text.length <= 150 && !/[\r\n]/.test(text))
-    return [line(span(`${label}: `, 'label'), span(text === '' ? 'empty ' : '', 'aside'), ...spans)];
+  // The label of an empty value says so.
+  if (path !== '' && text === '' && field.note && !marked) return [heading(label)];
+  const short = kind === 'list' && !marked && !text.includes(',') ? text.replaceAll('\n', ', ') : text;
+  if (path !== '' && short.length <= 150 && !/[\r\n]/.test(short))
+    return [
+      line(
+        span(`${label}: `, 'label'),
+        span(text === '' ? 'empty ' : '', 'aside'),
+        ...(marked ?? [span(short)]),
+      ),
+    ];
   return [
     ...(path === '' ? [] : [heading(label)]),
-    paragraph(LAID_OUT.test(text) ? 'preformatted' : 'quote', ...spans),
+    paragraph(isSource || LAID_OUT.test(text) ? 'preformatted' : 'quote', ...spans),
   ];
 }
 

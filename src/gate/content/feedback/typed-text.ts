@@ -1,3 +1,4 @@
+import { keepsItsDigits } from '../exact-json.ts';
 import type { Json } from '../json.ts';
 import type { ValueType } from '../schema/shape.ts';
 import { applyEdits } from './apply.ts';
@@ -7,14 +8,22 @@ import { deriveSplices } from './derive.ts';
 export const asReturned = (text: string): string =>
   text.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd').trim();
 
-export const ADVICE = { number: 'Enter a number.', boolean: 'Enter true or false.' };
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** What to tell a person whose text `parseScalar` refused. */
+export function adviceOn(type: ValueType | undefined, typed: string): string {
+  if (type === 'boolean') return 'Enter true or false.';
+  return NUMBER.test(typed)
+    ? 'This number cannot be kept exactly. Enter one with fewer digits.'
+    : 'Enter a number.';
+}
 
 /** Typed text as a value of this type, or `undefined` if it is none. A number that would be rounded is none. */
 export function parseScalar(type: ValueType | undefined, typed: string): Json | undefined {
   if (type === 'boolean') return /^(true|false)$/i.test(typed) ? typed.toLowerCase() === 'true' : undefined;
   if (type !== 'number') return typed;
-  const number = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(typed) ? Number(typed) : NaN;
-  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
+  const number = NUMBER.test(typed) ? Number(typed) : NaN;
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER && keepsItsDigits(typed) ? number : undefined;
 }
 
 /** Applies the typed changes to the original, keeping its outer white space and its line ends. */

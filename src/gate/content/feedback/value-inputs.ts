@@ -6,14 +6,14 @@ import { displayValue } from './changes.ts';
 import type { Field } from './field.ts';
 import { addInput, labelAt, type Form, type Place } from './form.ts';
 import { splitText } from './split-text.ts';
-import { ADVICE, parseScalar, retype } from './typed-text.ts';
+import { adviceOn, parseScalar, retype } from './typed-text.ts';
 
 /** The most that a menu holds in every channel. A longer `enum` is typed, and checked all the same. */
 const MAX_CHOICES = 99;
 const PROSE_KEY =
   /(?:body|text|message|content|description|comment|notes?|summary|reply|prompt|markdown|command|script|sql|query)$/i;
 const ONE_LINE_KEY = /(?:subject|title|name|label|to|cc|from|address)$/i;
-const ESSENTIAL_KEY = /^\/(?:to|subject|body|text)$/i;
+const ESSENTIAL_KEY = /^\/(?:to|subject|title|body|text|html|markdown|command)$/i;
 
 const TYPE_CHOICES = [
   { value: 'string', label: 'Text' },
@@ -47,7 +47,7 @@ export function scalarInput(form: Form, place: Place): Json | undefined {
     kind: choices ? 'choice' : shape.type === 'number' || shape.type === 'boolean' ? shape.type : 'text',
     value: value == null ? '' : choices ? String(chosen) : displayValue(value),
     required: !optional,
-    choices: choices?.map((one, index) => ({ value: String(index), label: choiceLabel(one) })),
+    choices: choices?.map((one, index) => ({ value: String(index), label: choiceLabel(one, choices) })),
   });
   const type = choices ? undefined : typeFor(form, place, shape, typed);
   if (typed === undefined && value !== undefined) return value;
@@ -56,13 +56,17 @@ export function scalarInput(form: Form, place: Place): Json | undefined {
     ? choices.find((_one, index) => String(index) === typed)?.value
     : parseScalar(type, typed ?? '');
   if (read === undefined && !place.removed)
-    form.problems[id] = choices ? 'Choose one.' : ADVICE[type as keyof typeof ADVICE];
+    form.problems[id] = choices ? 'Choose one.' : adviceOn(type, typed ?? '');
   return read ?? value;
 }
 
-/** The value is always named, because a title is the agent's own word for it. */
-function choiceLabel({ value, title }: NonNullable<Shape['choices']>[number]): string {
-  const text = value === '' ? '(empty)' : displayValue(value);
+type Choice = NonNullable<Shape['choices']>[number];
+
+/** The value is always named, because a title is the agent's own word for it. Text that reads like another choice is in quotes. */
+function choiceLabel({ value, title }: Choice, all: Choice[]): string {
+  const spelt = (one: Json): string => (one === '' ? '(empty)' : displayValue(one));
+  const hasTwin = all.some((other) => other.value !== value && spelt(other.value) === spelt(value));
+  const text = hasTwin && typeof value === 'string' ? JSON.stringify(value) : spelt(value);
   return title && title.toLowerCase() !== text.toLowerCase() ? `${title} (${text})` : text;
 }
 
@@ -175,6 +179,6 @@ export function linesInput(form: Form, place: Place, item: Shape): Json | undefi
   );
   const bad = items.indexOf(undefined);
   if (bad < 0) return items as Json[];
-  form.problems[id] = `Line ${bad + 1}: ${ADVICE[type as keyof typeof ADVICE]}`;
+  form.problems[id] = `Line ${bad + 1}: ${adviceOn(type, lines[bad] ?? '')}`;
   return value;
 }

@@ -10,6 +10,7 @@ export function readableHtml(html: string): string {
   let gap = '\n';
   let bullet = '';
   let hidden = false;
+  let linesBeforeLink = Infinity;
 
   function setHidden(now: boolean): void {
     if (now !== hidden) line += now ? '[hidden: ' : ']';
@@ -32,10 +33,15 @@ export function readableHtml(html: string): string {
       if (piece.bullet) bullet = '• ';
     } else if (piece.kind === 'anchor') {
       label = '';
+      linesBeforeLink = lines.length;
     } else if (piece.kind === 'link') {
       const { target } = piece;
       // A target that was just spelt out in full is not repeated.
-      if (target !== '' && label.trim() !== target.replace(/^mailto:/i, '')) line += ` (${target})`;
+      const isNews = target !== '' && label.trim() !== target.replace(/^mailto:/i, '');
+      // A link around whole paragraphs ends after their last line, where its target would pass for the next one's.
+      if (isNews && line.trim() === '' && lines.length > linesBeforeLink)
+        lines.push(`${lines.pop()} (${target.replace(/\s+/g, ' ')})`);
+      else if (isNews) line += ` (${target})`;
       label = '';
     } else if (piece.kind === 'image') {
       const source = /^data:/i.test(piece.source) ? 'embedded' : piece.source;
