@@ -6,6 +6,7 @@ import { PALETTE } from './markup/palette.ts';
 import { BASE } from './style/base.ts';
 import { CAMPAIGN } from './style/campaign.ts';
 import { DRAFT } from './style/draft.ts';
+import { ICONS } from './style/icons.ts';
 import { INBOX } from './style/inbox.ts';
 import { REVIEW } from './style/review.ts';
 import { STATS } from './style/stats.ts';
@@ -30,7 +31,7 @@ export interface WebPage {
   scripts?: Script[];
 }
 
-const STYLES = PALETTE + BASE + REVIEW + DRAFT + INBOX + CAMPAIGN + STATS;
+const STYLES = PALETTE + ICONS + BASE + REVIEW + DRAFT + INBOX + CAMPAIGN + STATS;
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#2450c7"/><path d="M4 8.5l2.7 2.7L12 5.5" fill="none" stroke="#fff" stroke-width="2"/></svg>',
 )}`;
@@ -57,7 +58,7 @@ export function renderPage({ title, main, bar, scripts = [] }: WebPage): { html:
 <style>${{ html: STYLES }}</style>
 </head>
 <body>
-<header class="bar"><div><span class="brand">human-gate</span>${bar}</div></header>
+<header class="bar"><div><span class="brand"><img src="${ICON}" alt="" width="22" height="22">human-gate</span>${bar}</div></header>
 <main>${main}</main>
 ${code.map((source) => markup`<script type="module">${{ html: source }}</script>`)}
 </body>
@@ -74,6 +75,11 @@ ${code.map((source) => markup`<script type="module">${{ html: source }}</script>
     "frame-ancestors 'none'",
   ];
   return { html, policy: policy.join('; ') };
+}
+
+/** A person's initial, drawn by the style sheet so that it is not read or copied as text. */
+export function avatar(name: string): Child {
+  return markup`<span class="avatar" data-initial="${/[\p{L}\p{N}]/u.exec(name)?.[0]}" aria-hidden="true"></span>`;
 }
 
 export function notice(tone: Tone, ...message: Child[]): Child {

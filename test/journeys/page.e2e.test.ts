@@ -72,6 +72,28 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect(Math.abs(y + (height * 60) / 80 - top)).toBeLessThan(20);
   });
 
+  test('on a phone the decision is at the foot of the window, and never covers a new comment', async () => {
+    const { ask } = await startSite();
+    const viewport = { width: 390, height: 700 };
+    const page = await visit((await ask('Short.')).link, { viewport });
+    const bar = async () => (await page.locator('#decision').boundingBox())!;
+    const foot = async () => bar().then(({ y, height }) => Math.round(y + height));
+    expect(await foot()).toBe(viewport.height);
+
+    await page.goto((await ask('A line.\n'.repeat(80))).link);
+    expect(await foot()).toBe(viewport.height);
+    await page.locator('.words').evaluate(
+      ({ firstChild }, barTop) => {
+        getSelection()!.setBaseAndExtent(firstChild!, 320, firstChild!, 326);
+        scrollBy(0, getSelection()!.getRangeAt(0).getBoundingClientRect().bottom - barTop + 70);
+      },
+      (await bar()).y,
+    );
+    await press(page, 'Comment');
+    const { y, height } = (await field(page, 'Comment').boundingBox())!;
+    expect(y + height).toBeLessThan((await bar()).y);
+  });
+
   test('unsent typing survives a reload after a colleague has edited, and after they have decided', async () => {
     const { askInbox, reviewer } = await startSite();
     const [ana, ben] = [await reviewer('Ana'), await reviewer('Ben')];

@@ -1,6 +1,9 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
+import { startCampaignGate } from '../channels/email/campaign-gate.ts';
+import { DANA } from '../channels/email/mail-gate.ts';
 import { faultsOf } from '../support/accessibility.ts';
+import { githubToken } from '../support/made-up-secrets.ts';
 import { lacks } from '../support/programs.ts';
 import { press, send, useChromium } from '../support/review-page.ts';
 import { NEWSLETTER, NEWSLETTER_SCHEMA, REFUND, REFUND_SCHEMA, SUBJECTS } from '../web/drafts.ts';
@@ -100,6 +103,62 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
         .replace('Shop now', 'See the plans')
         .replace('/demo', '/call'),
     });
+  });
+
+  test('without a schema, lists grow and shrink with their types, and a doubtful edit takes a second press', async () => {
+    const { ask, gate, statusOf } = await startSite();
+    const links = [{ label: 'Ticket 4821', url: 'https://help.example.com/4821' }];
+    const lines = [
+      { sku: 'A', count: 1 },
+      { sku: 'B', count: 2 },
+    ];
+    const content = { body: 'Thanks.', byAccount: { 1001: 500 }, orders: [1042, 1043], ids: [], lines };
+    const { id, link } = await ask(content, { links });
+    const page = await visit(link);
+    const ticket = page.getByRole('link', { name: 'Ticket 4821' });
+    expect(await ticket.getAttribute('href')).toBe(links[0]!.url);
+    expect(await page.locator('li', { has: ticket }).innerText()).toContain('help.example.com');
+
+    await press(page, 'Edit');
+    await page.keyboard.press('Control+End');
+    await page.keyboard.type('\n\nBye, {{name}}');
+    await page.getByLabel('byAccount › 1001').fill('450');
+    await page.getByRole('textbox', { name: /^orders/ }).fill('1043\n1044');
+    await page.getByRole('textbox', { name: /^ids/ }).fill('7');
+    await page.getByRole('combobox', { name: /ids/ }).selectOption('number');
+    await expect.poll(() => page.locator('.edited > .name').allInnerTexts()).toHaveLength(5);
+    await press(page, 'Remove lines › 1');
+    await press(page, 'Add to lines');
+    await page.getByLabel('lines › 3 › sku').fill('9');
+    await page.getByLabel('lines › 3 › count').fill('9');
+    await page.getByRole('radio', { name: 'Approve' }).check();
+    await page.locator('#send').click();
+    await page.getByText(/\{\{name\}\}.* If that is what you mean/).waitFor();
+    expect(await statusOf(id)).toBe('pending');
+    await send(page, 'Approve');
+    expect((await gate.wait(id)).content).toEqual({
+      body: 'Thanks.\n\nBye, {{name}}',
+      byAccount: { 1001: 450 },
+      orders: [1043, 1044],
+      ids: [7],
+      lines: [lines[1], { sku: '9', count: 9 }],
+    });
+  });
+
+  test('a masked credential is shown on request, and comes back whole through an edit', async () => {
+    const { gate, mail } = await startCampaignGate();
+    const token = githubToken();
+    const { id } = await gate.open({ command: `deploy --token ${token} --env live` }, 'all', DANA);
+    const page = await visit((await mail.waitForMessage(DANA)).links.find((url) => url.includes('/r/'))!);
+    expect(await page.locator('main').innerText()).not.toContain(token);
+    await page.getByText(/^Reveal/).click();
+    expect(await page.locator('#masks').innerText()).toContain(token);
+
+    await press(page, 'Edit');
+    const command = page.getByRole('textbox', { name: 'command' });
+    await command.fill((await command.inputValue()).replace('--env live', '--env test'));
+    await send(page, 'Approve');
+    expect((await gate.wait(id!)).content).toEqual({ command: `deploy --token ${token} --env test` });
   });
 
   test('values that a date, number or address input would rewrite come back untouched, and JSON makes the rest', async () => {

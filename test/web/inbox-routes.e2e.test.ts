@@ -243,3 +243,17 @@ test('a reviewer needs a name and an address that nobody else has', async () => 
     await expect(addToRecords(records, name!, email)).rejects.toThrow(why);
   }
 });
+
+test('an approver of a later stage, and one who has signed off, are told where they stand', async () => {
+  const { askInbox, reviewer } = await startSite();
+  const [ana, ben, cy] = [await reviewer('Ana'), await reviewer('Ben'), await reviewer('Cy')];
+  const id = await askInbox('Offer', {
+    approvers: ['Ana'],
+    stages: [{ channel: 'inbox', approvers: ['Ben'] }],
+  });
+  const told = async (who: typeof ana) => (await who.get(`/reviews/${id}`)).text;
+  expect(await told(ben)).toContain('You are an approver for sign-off 2 of 2');
+  await ana.decide(id, { choice: 'approve' });
+  await expect.poll(() => told(ana)).toContain('You have signed off.');
+  expect(await told(cy)).toContain('You are not one of the approvers');
+});

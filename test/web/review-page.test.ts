@@ -1,5 +1,6 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
+import { DEFAULT_KEY_NAME } from '../../src/gate/service/caller.ts';
 import type { Json, ReviewOptions, ReviewView } from '../../src/index.ts';
 import { editableFields } from '../../src/present/review-form.ts';
 import { markup } from '../../src/web/markup/markup.ts';
@@ -54,6 +55,34 @@ test('a comment and a change each follow their own line', async () => {
   expect(textOf(after!, 'reading')).toMatch(
     /One\.\n.*Why one\?Two\.\nThirty\.\nEdited by BenThreeThirty\.\nFour\./,
   );
+});
+
+test('a comment on words that have since been changed follows the line that replaced them', async () => {
+  const { view, people } = await opened({ body: 'One.\nTake 40% off.\nThree.' });
+  const comments = [
+    { severity: 'nit', text: 'Too much.', anchor: { path: '/body', quote: '40% off' } },
+  ] as const;
+  await people.answer(view, 'Ben', { comments: [...comments] });
+  const { view: after } = await people.answer(view, 'Cy', {
+    content: { body: 'One.\nTake 15% off.\nThree.' },
+  });
+  expect(textOf(after!, 'reading')).toMatch(/Take 15% off\.\nEdited by Cy[^]*40% offToo much\.Three\./);
+});
+
+test('a remark stands above the draft, and the heading says where the review stands', async () => {
+  const { view, people } = await opened('We can offer 40% off.');
+  const { view: remarked } = await people.answer(view, 'Ben', {
+    comments: [{ severity: 'minor', text: 'Wrong price.' }],
+  });
+  expect(textOf(remarked!, 'columns')).toMatch(/Wrong price\.[^]*We can offer/);
+  expect(textOf(remarked!, 'standing')).toMatch(/^WaitingAsked by an agent/);
+  const { view: rejected } = await people.answer(view, 'Ben', { verdict: 'reject' });
+  expect(textOf(rejected!, 'standing')).toMatch(/^Rejected/);
+});
+
+test("a review that was opened with the generated key reads as an agent's", async () => {
+  const { view } = await opened('Hello.');
+  expect(textOf({ ...view, owner: DEFAULT_KEY_NAME }, 'standing')).toContain('Asked by an agent');
 });
 
 test('a table tells an absent value from any text, and a number from its digits', async () => {

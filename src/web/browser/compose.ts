@@ -20,6 +20,12 @@ function sayBesideField(place: Element, changes: Element): void {
     control.ariaInvalid = problem ? 'true' : null;
 }
 
+function markEditedFields(changes: Element): void {
+  const edited = changes.querySelector<HTMLElement>('[data-edited]')?.dataset['edited']?.split(' ') ?? [];
+  for (const row of document.querySelectorAll<HTMLElement>('.editor .field'))
+    row.classList.toggle('edited', edited.includes(row.dataset['field'] ?? ''));
+}
+
 /** The server draws the diff and the mail with the same code that reads the edits, so they cannot differ. It stores nothing. */
 async function preview(): Promise<void> {
   const [form, changes] = [byId('review') as HTMLFormElement | null, byId('changes')];
@@ -35,6 +41,7 @@ async function preview(): Promise<void> {
   try {
     changes.innerHTML = await drawn(`${form.action}/changes`);
     for (const place of form.querySelectorAll('.input .problem')) sayBesideField(place, changes);
+    markEditedFields(changes);
     for (const frame of form.querySelectorAll<HTMLIFrameElement>('.editor iframe')) {
       const html = await drawn(frame.src);
       if (frame.contentDocument) frame.contentDocument.documentElement.innerHTML = html;

@@ -126,6 +126,8 @@ function addComment(): void {
     thread.append(row);
     placeBeside(thread, selected);
   } else find('#new-comments').append(row);
+  // Focus alone would leave it behind a phone's decision bar.
+  find('textarea', row).scrollIntoView({ block: 'nearest' });
   find('textarea', row).focus();
   noteSelection();
 }

@@ -1,26 +1,15 @@
 import type { WaitingReviews } from '../../gate/campaign/waiting-for.ts';
 import type { Page } from '../../gate/gate.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { toneOf } from '../../present/notes.ts';
 import { NOTHING_WAITS, reviewRow, waitingRows, type ReviewRow } from '../../present/waiting.ts';
 import type { WebPage } from '../layout.ts';
 import { markup, options, verbatim, type Child, type Markup } from '../markup/markup.ts';
 import { fromNow } from '../markup/time.ts';
+import { STATUS_LABELS, statusLabel, statusLook } from '../status.ts';
 import { inboxBar, type SignedIn } from './top-bar.ts';
 
 const MAX_ROWS = 50;
 const SOON = 3_600_000;
-const STATUS_LABELS = {
-  pending: 'Waiting',
-  approved: 'Approved',
-  'changes-requested': 'Changes requested',
-  rejected: 'Rejected',
-  'reviewer-timeout': 'Expired',
-  withdrawn: 'Withdrawn',
-  superseded: 'Replaced',
-  escalated: 'Escalated',
-  'channel-unreachable': 'Not delivered',
-};
 
 export interface Listing extends WaitingReviews {
   /** Those in which someone's approval waits for this person to read a remark. */
@@ -37,10 +26,10 @@ export interface Search {
 
 function badge({ status, deadline }: ReviewView): Child {
   if (status !== 'pending')
-    return markup`<span class="tag ${toneOf(status)}">${(STATUS_LABELS as Record<string, string>)[status] ?? status}</span>`;
+    return markup`<span class="tag ${statusLook(status)}">${statusLabel(status)}</span>`;
   return (
     deadline !== null &&
-    markup`<span class="tag${deadline - Date.now() < SOON && ' warning'}">Due ${fromNow(deadline)}</span>`
+    markup`<span class="tag ${deadline - Date.now() < SOON ? 'warning' : 'due'}">Due ${fromNow(deadline)}</span>`
   );
 }
 
@@ -49,7 +38,7 @@ function row(
   home: string,
 ): Child {
   const url = group ? `${home}/campaigns/${view.id}/next` : `${home}/reviews/${view.id}`;
-  return markup`<li><a href="${url}"><span class="top"><strong dir="auto">${title}${group && markup` <span class="tag">${group.size}</span>`}</strong> ${badge(view)}</span>
+  return markup`<li><a href="${url}"><span class="icon ${statusLook(view.status)}"></span><span class="top"><strong dir="auto">${title}${group && markup` <span class="tag">${group.size}</span>`}</strong> ${badge(view)}</span>
 ${excerpt !== '' && markup`<span class="excerpt" dir="auto">${excerpt}</span>`}
 ${remark !== undefined && markup`<span class="excerpt remark" dir="auto">Remark by ${remark}</span>`}
 <span class="facts">${[`${asked} ${fromNow(view.createdAt)}`, ...facts].map((fact) => markup`<span>${fact}</span> `)}</span></a></li>`;
@@ -78,7 +67,7 @@ const tabTitle = (waiting: WaitingReviews): string =>
 /** The part of the inbox that its script keeps up to date. */
 export function waitingList(waiting: Listing, { home }: SignedIn): Markup {
   const { mine, held, others, next } = waiting;
-  return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="soft">${countOf(waiting)}</span>`}</h1>
+  return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="tag count">${countOf(waiting)}</span>`}</h1>
 ${groupedRows(mine, waiting, home) || (!next && held.length === 0 && empty(NOTHING_WAITS, 'Drafts that agents send to the inbox appear here.'))}
 ${held.length > 0 && markup`<h2>Approvals to let through</h2>${rowList(held.map(reviewRow), home)}`}
 ${others.length > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, waiting, home)}`}

@@ -1,3 +1,4 @@
+import type { Status } from '../../gate/gate.ts';
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -7,6 +8,7 @@ import { describeOwnApproval } from '../../present/standing.ts';
 import { notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { timeElement } from '../markup/time.ts';
+import { statusLabel } from '../status.ts';
 
 function describe({ type, actor, data }: AuditEntry, home: string): Child {
   const field = (name: string): string =>
@@ -47,7 +49,7 @@ function describe({ type, actor, data }: AuditEntry, home: string): Child {
     case 'stage-passed':
       return `Sign-off ${field('stage')} passed`;
     case 'ended':
-      return `Ended: ${field('status').replace('-', ' ')}`;
+      return `Ended: ${statusLabel(field('status') as Status).toLowerCase()}`;
     case 'claimed':
       return 'The agent used the approval';
     default:

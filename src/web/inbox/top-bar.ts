@@ -1,4 +1,5 @@
 import type { Person } from '../../gate/review/person.ts';
+import { avatar } from '../layout.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 
 export interface SignedIn {
@@ -53,6 +54,6 @@ export function inboxBar(
 ): Child {
   const current = markup` aria-current="page"`;
   return markup`<nav aria-label="Sections"><a href="${home}" data-key="i"${at === 'inbox' && current}>Inbox</a><a href="${home}/history" data-key="h"${at === 'history' && current}>History</a><a href="${home}/stats"${at === 'stats' && current}>Stats</a></nav>
-<span class="who">${person.name}</span>${shortcuts(at === 'campaign' ? CAMPAIGN_SHORTCUTS : SHORTCUTS)}
+<span class="who">${avatar(person.name)}${person.name}</span>${shortcuts(at === 'campaign' ? CAMPAIGN_SHORTCUTS : SHORTCUTS)}
 <form method="post" action="${home}/sign-out">${hiddenInput('csrf', csrf)}<button class="quiet">Sign out</button></form>`;
 }

@@ -51,7 +51,7 @@ ${needsReason && reason}
 export function decisionCard(form: ReviewForm, posted: PostedForm, showsKeys: boolean): Child {
   const choices = form.decisions.map(
     ({ value, label, help }) =>
-      markup`<label class="choice" title="${help}"><input type="radio" name="choice" value="${value}" data-key="${SHORTCUT_KEYS[value]}" required${value === posted.choice && ' checked'}><span>${label}</span>${showsKeys && markup`<kbd class="keys" aria-hidden="true" hidden>${SHORTCUT_KEYS[value]}</kbd>`}</label>`,
+      markup`<label class="choice"><input type="radio" name="choice" value="${value}" aria-label="${label}" aria-describedby="help-${value}" data-key="${SHORTCUT_KEYS[value]}" required${value === posted.choice && ' checked'}><span>${label}</span>${showsKeys && markup`<kbd class="keys" aria-hidden="true" hidden>${SHORTCUT_KEYS[value]}</kbd>`}<small id="help-${value}">${help}</small></label>`,
   );
   return markup`<section class="card" id="decision">
 <fieldset><legend><h2>Your decision</h2></legend><div class="choices">${choices}</div></fieldset>

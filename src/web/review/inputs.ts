@@ -100,18 +100,20 @@ export function ownEdits(
   { fields, typed }: Typing,
   { content, problems }: FormReading,
 ): Child {
+  const editedIds = markup`<span data-edited="${[...typed.keys()].join(' ')}" hidden></span>`;
   if (problems) {
     const rows = Object.entries(problems).map(([id, problem]) => {
       const label = fields.find((field) => field.id === id)?.label;
       return markup`<li class="problem">${label && `${label}: `}<span data-problem="${id}"${typed.has(id) && ' data-typed'}>${problem}</span></li>`;
     });
-    return card('Your edits', rows);
+    return [card('Your edits', rows), editedIds];
   }
   const changes = describeChanges(view.content, content).flatMap(asWordingChange);
   const warning = editWarning(view, person, content);
   return (
     changes.length > 0 && [
       card('Your edits', changeRows(changes)),
+      editedIds,
       warning && markup`<p class="notice warning">${warning.text}</p>`,
     ]
   );

@@ -9,6 +9,7 @@ import { editableFields } from '../../present/review-form.ts';
 import type { Note, Section } from '../../present/section.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
+import { statusBadge } from '../status.ts';
 import { draftCard } from './draft.ts';
 import { takeThreads } from './draft/threads.ts';
 import type { PostedForm } from './form.ts';
@@ -80,7 +81,7 @@ ${inputs?.confirmation}${columns}
     bar: surround?.bar ?? markup`<span class="who">Reviewing as ${person.name}</span>`,
     main: [
       surround?.above,
-      markup`<div class="heading"><h1 dir="auto">${prose(view.title)}</h1>${slots.heading}</div>`,
+      markup`<div class="heading"><h1 dir="auto">${prose(view.title)}</h1><div class="standing">${!(surround?.campaign && view.open) && statusBadge(view.status)}${slots.heading}</div></div>`,
       state,
       page.message,
       slots.top,
@@ -127,8 +128,10 @@ function placeSections(
     else if (id === 'masks') slots.above.push(revealCard(secrets));
     else if (id === 'links')
       slots.above.push(
-        markup`<div class="context"><h2 class="soft">${title}</h2><ul>${rowsOf(id)}</ul></div>`,
+        markup`<div class="context links"><h2 class="soft">${title}</h2><ul>${rowsOf(id)}</ul></div>`,
       );
+    else if (id === 'remarks' && view.open && !inputs?.confirmation)
+      slots.above.push(card(title, rowsOf(id), 'remarks'));
     else if (id === 'outcome') slots.top.push(draw(section));
     else if (section.layout === 'facts') slots.side.push(card(title, section.facts.map(factRow)));
     else if (section.layout === 'fields')

@@ -1,13 +1,17 @@
 import type { ReviewView } from '../../gate/review/view.ts';
 import { factText, type Fact, type Note, type Section } from '../../present/section.ts';
+import { avatar } from '../layout.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
 import { fromNow, timeElement } from '../markup/time.ts';
 import { changeRows } from './changes.ts';
 import { draftHtml } from './draft/reading.ts';
 import type { DraftOptions } from './draft/value.ts';
 
-export function card(title: Child, rows: Child): Child {
-  return markup`<section class="card"><h2>${title}</h2><ul class="rows">${rows}</ul></section>`;
+/** The icons that stand for the marks of an approval's facts. */
+const MARK_ICONS: Record<string, string> = { '✅': 'good', '☑️': 'good', '⏳': 'waiting' };
+
+export function card(title: Child, rows: Child, look?: string): Child {
+  return markup`<section class="card${look && ` ${look}`}"><h2>${title}</h2><ul class="rows">${rows}</ul></section>`;
 }
 
 /** Draws a section, to be read. `url` is the review page's own path. */
@@ -29,6 +33,7 @@ export function sectionHtml(
         : card(
             title,
             section.notes.map((note) => noteRow(note, url)),
+            id === 'findings' ? 'checks' : undefined,
           );
     case 'fields':
       return draftHtml(view, section.fields, { ...draft, url });
@@ -38,7 +43,8 @@ export function sectionHtml(
 }
 
 export function factRow({ time, ...fact }: Fact): Child {
-  return markup`<li>${factText(fact)}${time !== undefined && markup` ${timeElement(time)} (<b>${fromNow(time)}</b>)`}</li>`;
+  const icon = MARK_ICONS[fact.mark ?? ''];
+  return markup`<li>${icon && markup`<span class="icon ${icon}"></span>`}${factText(fact)}${time !== undefined && markup` ${timeElement(time)} (<b>${fromNow(time)}</b>)`}</li>`;
 }
 
 function outcomeNotice({ tone, label, text }: Note, index: number): Child {
@@ -53,10 +59,12 @@ export function noteRow(
   const name =
     attachment === undefined
       ? markup`<span class="tag ${tone}">${prose(label)}</span>`
-      : markup`<a href="${url}/attachments/${attachment}" download>${prose(label)}</a>`;
-  const about = markup`<span class="soft">${[...details, ...(id ? [id] : [])].join(' · ')}</span>`;
+      : markup`<a class="icon file" href="${url}/attachments/${attachment}" download>${prose(label)}</a>`;
+  const about = markup`<span class="soft">${details.join(' · ')}</span>`;
   if (target)
-    return markup`<li><a href="${target}" target="_blank" rel="noopener noreferrer">${prose(label)}</a> ${about}</li>`;
+    return markup`<li><a class="icon link" href="${target}" target="_blank" rel="noopener noreferrer">${prose(label)}</a> ${about}</li>`;
   if (!id) return markup`<li>${name} <span class="text">${prose(text)}</span> ${about}</li>`;
-  return markup`<li${controls !== undefined && markup` id="objection-${id}"`}>${name} ${about}${quote && markup`<blockquote class="text">${prose(quote)}</blockquote>`}<p class="text">${prose(text)}</p>${controls}</li>`;
+  const [author = '', ...more] = details;
+  const byline = markup`<div class="byline">${avatar(author)}<b>${author}</b> ${name} <span class="soft">${[...more, id].join(' · ')}</span></div>`;
+  return markup`<li class="comment"${controls !== undefined && markup` id="objection-${id}"`}>${byline}${quote && markup`<blockquote class="text">${prose(quote)}</blockquote>`}<p class="text">${prose(text)}</p>${controls}</li>`;
 }

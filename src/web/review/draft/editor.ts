@@ -134,7 +134,7 @@ function inputRow(
     html &&
     markup`<button class="unscripted" formnovalidate formaction="${options.url}/preview/${html.id}" formtarget="preview-${html.id}">Show my edits in the preview</button>`;
   const threads = read && options.threads?.filter((thread) => thread.field.path === path);
-  return markup`${html && previewFrame(html, options, update)}<div class="${rowClass(field, multiline && kind === 'text')}" data-field="${id}">
+  return markup`${html && previewFrame(html, options, update)}<div class="${rowClass(field, multiline && kind === 'text')}${typed.has(id) && ' edited'}" data-field="${id}">
 <div class="name${path === '' && !absent && ' unseen'}"><span id="name-${id}">${withoutGroups(field)}</span>${absent && !required && path !== '' && markup` <small class="type">optional</small>`}</div>
 <div class="value">${spelt}<div class="input">${control(field, value, state)}${hiddenInput(`was-${id}`, startedFrom(view, field))}
 <p id="problem-${id}" class="problem">${problems[id]}</p>${hint && markup`<p id="hint-${id}" class="soft">${hint}</p>`}</div>${buttons}${threads?.map(threadHtml)}${html && htmlSource(html, 'before your edits')}</div></div>`;

@@ -37,7 +37,9 @@ export function rowClass(
   long: boolean,
 ): string {
   const isCode = CODE.test(path) || format === 'json';
-  return ['field', (long || name.length > 40) && 'long', isCode && 'code'].filter(Boolean).join(' ');
+  return ['field', (long || name.length > 40) && 'long', isCode && 'code', path === '/tool' && 'tool']
+    .filter(Boolean)
+    .join(' ');
 }
 
 const noteOn = ({ note }: DraftField): Child =>

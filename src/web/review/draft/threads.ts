@@ -8,6 +8,8 @@ import { offsetOnPage } from '../quotes.ts';
 
 /** A text that changed in more lines than this has its changes in one box, below it. */
 const MAX_CHANGED_LINES = 4;
+/** The whole line stands just above its change, so little of it is repeated. */
+const LINE_CONTEXT = 30;
 
 /** A comment or a change, drawn beside the field that it is about. */
 export interface Thread {
@@ -22,8 +24,8 @@ export function wordsIn({ text }: DraftField, quote = '', near?: number): Thread
   return at === undefined ? undefined : { at, length: revealHidden(quote).length };
 }
 
-export function threadHtml({ field, body }: Thread): Child {
-  return markup`<div class="thread" data-about="${field.id}">${body}</div>`;
+export function threadHtml({ field, words, body }: Thread): Child {
+  return markup`<div class="thread${Boolean(words?.length) && ' marked'}" data-about="${field.id}">${body}</div>`;
 }
 
 /** Takes what is about one field of the draft out of the sections, to go beside that field. */
@@ -35,6 +37,7 @@ export function takeThreads(
   const fields = sections.flatMap((section) => (section.layout === 'fields' ? section.fields : []));
   const fieldAt = (path: string | undefined): DraftField | undefined =>
     fields.find((one) => one.path === path);
+  const changes = sections.flatMap((section) => (section.layout === 'changes' ? section.changes : []));
   const threads: Thread[] = [];
 
   function takeNote(note: Note): boolean {
@@ -42,7 +45,8 @@ export function takeThreads(
     const field = settled ? undefined : fieldAt(anchor?.path);
     if (field) {
       const body = markup`<ul class="rows">${drawNote(note)}</ul>`;
-      threads.push({ field, words: wordsIn(field, anchor?.quote, anchor?.at), body });
+      const words = wordsIn(field, anchor?.quote, anchor?.at) ?? lineThatHeld(anchor?.quote, field, changes);
+      threads.push({ field, words, body });
     }
     return field !== undefined;
   }
@@ -59,23 +63,38 @@ export function takeThreads(
       return notes.length > 0 ? [{ ...section, notes }] : [];
     }
     if (section.layout !== 'changes') return [section];
-    const changes = section.changes.filter((change) => !takeChange(section.title, change));
-    return changes.length > 0 ? [{ ...section, changes }] : [];
+    const left = section.changes.filter((change) => !takeChange(section.title, change));
+    return left.length > 0 ? [{ ...section, changes: left }] : [];
   });
   return { threads, rest };
 }
 
 function changeThreads(field: DraftField, title: string, runs: Run[]): Thread[] {
-  const box = (shown: Run[]): Child =>
-    markup`<div class="change"><div class="soft">${title}</div>${changedText(shown)}</div>`;
+  const box = (shown: Run[], context?: number): Child =>
+    markup`<div class="change"><div class="soft">${title}</div>${changedText(shown, context)}</div>`;
+  const lines = changedLines(field, runs);
+  return lines.length > 0 && lines.length <= MAX_CHANGED_LINES
+    ? lines.map(({ line, words }) => ({ field, words, body: box(line, LINE_CONTEXT) }))
+    : [{ field, body: box(runs) }];
+}
+
+/** Where words stood that have since been changed, so that a comment on them follows what replaced them. */
+function lineThatHeld(quote: string | undefined, field: DraftField, changes: FieldChange[]): Thread['words'] {
+  if (!quote) return undefined;
+  return changes
+    .flatMap(({ path, runs }) => (path === field.path ? changedLines(field, runs) : []))
+    .find(({ line }) => textWithout('added', line).includes(quote))?.words;
+}
+
+/** Each changed line, and where it ends in the field. There are none if the runs lead to another text than the field's. */
+function changedLines(field: DraftField, runs: Run[]): { line: Run[]; words: Thread['words'] }[] {
+  if (textWithout('removed', runs) !== field.text) return [];
   let at = 0;
-  const threads = linesOf(runs).flatMap((line): Thread[] => {
+  return linesOf(runs).flatMap((line) => {
     at += revealHidden(textWithout('removed', line)).length;
     const words = { at: Math.max(0, at - 1), length: 0 };
-    return line.some(({ kind }) => kind !== 'same') ? [{ field, words, body: box(line) }] : [];
+    return line.some(({ kind }) => kind !== 'same') ? [{ line, words }] : [];
   });
-  const fits = threads.length <= MAX_CHANGED_LINES && textWithout('removed', runs) === field.text;
-  return fits ? threads : [{ field, body: box(runs) }];
 }
 
 /** Cuts runs after each line break that did not change. */
