@@ -79,7 +79,9 @@ export const FRAMEWORKS: Record<string, (scene: Scene) => Promise<string[]>> = {
     return runAi(ai.guardTool(send, { ...options, name: 'send' }), script);
   },
   'OpenAI Agents'({ schema, execute, options, script }) {
-    const send = openAiTool({ name: 'send', description: 'Sends', parameters: schema, execute });
+    // Strict mode has no optional arguments: it makes each one required and nullable.
+    const strict = '~standard' in schema || 'required' in schema;
+    const send = openAiTool({ name: 'send', description: 'Sends', parameters: schema, strict, execute });
     return runOpenAi(openAi.guardTool(send, options), script);
   },
   async LangChain({ schema, execute, options, script }) {

@@ -87,7 +87,7 @@ test('"override:" in a Slack thread approves over a block, and the card says so'
   );
   const card = await slack.waitForMessage({ text: 'override: why' });
   await ana.reply(card, 'approve');
-  await ana.waitForEphemeral({ text: /give a reason.*override: why/ });
+  await ana.waitForEphemeral({ text: /give a reason/, button: 'Approve…' });
 
   await ana.reply(card, 'override: the test is flaky');
   expect((await agent.ended(id)).result).toMatchObject({ approved: true, reason: 'the test is flaky' });
