@@ -1,11 +1,11 @@
 import type { Review } from '../../gate/gate.ts';
-import { counted } from '../../gate/text/format.ts';
+import { counted, listOf } from '../../gate/text/format.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 
 const MAX_NAMED = 10;
 
-/** The pending reviews of rows that have been corrected or removed since. */
-export function leftOverAdvice(leftOver: Review[]): string[] {
+/** The pending reviews of rows that have been corrected or removed since. A review holds no draft, so the new rows say which. */
+export function leftOverAdvice(leftOver: Review[], newRows: number[]): string[] {
   const named = leftOver
     .slice(0, MAX_NAMED)
     .map(({ id, title = '' }) => `  ${id}  ${oneLine(title, 60)}`.trimEnd());
@@ -13,6 +13,11 @@ export function leftOverAdvice(leftOver: Review[]): string[] {
     `Still waiting from an earlier run, and not in this file as it is now: ${counted(leftOver.length, 'draft')}.`,
     ...named,
     ...(leftOver.length > MAX_NAMED ? [`  And ${leftOver.length - MAX_NAMED} more.`] : []),
+    ...(newRows.length > 0
+      ? [
+          `New or changed since: ${newRows.length > 1 ? 'rows' : 'row'} ${listOf(newRows.map(String), MAX_NAMED)}.`,
+        ]
+      : []),
     'If you corrected or removed those rows, run this again with --withdraw-old, or reviewers will see both versions.',
   ];
 }
@@ -22,7 +27,7 @@ interface Ending {
   summary: string;
   waiting: number;
   unopened: number;
-  /** How many timed out or could not be delivered. */
+  /** How many timed out, could not be delivered or were withdrawn. */
   unanswered: number;
 }
 

@@ -9,7 +9,7 @@ import { exitCodeOf } from '../review/report-result.ts';
 import { abortOnStop } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
 import { endingAdvice, leftOverAdvice } from './advice.ts';
-import { readEarlierRuns } from './earlier-runs.ts';
+import { readEarlierRuns, UNANSWERED } from './earlier-runs.ts';
 import { showProgress } from './progress.ts';
 import { readBatch } from './read-batch.ts';
 
@@ -83,19 +83,21 @@ export async function askBatch(
       exitCodes.add(exitCodeOfError(code));
       if (!told.has(code)) tell(`Row ${rows[index]?.row}: ${code}: ${message}`);
       told.add(code);
-      if (code === 'reviewer-timeout' || code === 'channel-unreachable') unanswered++;
     }
     pending.delete(index);
     unsettled.delete(index);
-    progress.ended(result?.outcome ?? error?.code ?? '');
+    const ending = result?.outcome ?? error?.code ?? '';
+    if (UNANSWERED.includes(ending)) unanswered++;
+    progress.ended(ending);
     stopOnceAllOpen();
   }
 
   /** Deals with what earlier runs left waiting, and gives each draft's key. Level `none` stores nothing. */
   async function carryOn(gate: Gate): Promise<string[]> {
     if (level === 'none') return firstKeys;
-    const { keys, leftOver } = await readEarlierRuns(gate, campaign, firstKeys, askAgain);
-    if (!withdrawOld && leftOver.length > 0) tell(leftOverAdvice(leftOver));
+    const { keys, leftOver, isNew } = await readEarlierRuns(gate, campaign, firstKeys, askAgain);
+    const newRows = rows.flatMap(({ row }, index) => (isNew[index] ? row : []));
+    if (!withdrawOld && leftOver.length > 0) tell(leftOverAdvice(leftOver, newRows));
     for (const { id } of withdrawOld ? leftOver : []) {
       const { status } = await gate.withdraw(id as string);
       tell(`Old draft ${id} ${status === 'withdrawn' ? 'is withdrawn' : `had already ended as ${status}`}.`);

@@ -1,6 +1,7 @@
 import type { Gate, Review } from '../../gate/gate.ts';
 
-const UNANSWERED: Review['status'][] = ['reviewer-timeout', 'channel-unreachable'];
+/** A row is `withdrawn` when it was corrected with `--withdraw-old`, and then changed back. */
+export const UNANSWERED: string[] = ['reviewer-timeout', 'channel-unreachable', 'withdrawn'];
 /** How the keys that are made from a draft's content begin. */
 const CONTENT_KEY = 'all:';
 
@@ -9,6 +10,8 @@ export interface EarlierRuns {
   keys: string[];
   /** Reviews that still wait, of drafts that are not in the file as it is now. */
   leftOver: Review[];
+  /** For each draft, whether no earlier run has opened it. */
+  isNew: boolean[];
 }
 
 async function reviewsByKey(gate: Gate, campaign: string): Promise<Map<string, Review>> {
@@ -41,5 +44,5 @@ export async function readEarlierRuns(
   const leftOver = [...reviews].flatMap(([key, review]) =>
     review.status === 'pending' && key.startsWith(CONTENT_KEY) && !current.has(key) ? review : [],
   );
-  return { keys, leftOver };
+  return { keys, leftOver, isNew: firstKeys.map((key) => !reviews.has(key)) };
 }

@@ -32,7 +32,7 @@ export function define(command: Command): void {
         'revises',
       ]),
     )
-    .option('--ask-again', 'with --batch: ask again about drafts that timed out or were not delivered')
+    .option('--ask-again', 'with --batch: ask again about drafts that ended without an answer')
     .option(
       '--withdraw-old',
       "with --batch: withdraw the campaign's waiting drafts that the file no longer has",

@@ -77,11 +77,15 @@ test('a corrected row names its old version, and only unanswered drafts are aske
 
   const old = idOf(await ask('Helo', '--no-wait'));
   const expired = await ask('Hello', '--timeout', '300ms');
-  expect(expired.stderr).toMatch(new RegExp(`Still waiting[^]*${old}[^]*--withdraw-old[^]*--ask-again`));
+  expect(expired.stderr).toMatch(
+    new RegExp(`Still waiting[^]*${old}[^]*changed since: row 2[^]*--withdraw-old[^]*--ask-again`),
+  );
   const again = await ask('Hello', '--ask-again', '--withdraw-old', '--no-wait');
   expect([expired.code, again.code]).toEqual([6, 4]);
   expect(again.stderr).toContain(`Old draft ${old} is withdrawn.`);
   expect(idOf(await ask('Hello', '--no-wait'))).toBe(idOf(again));
+  const changedBack = await ask('Helo', '--ask-again', '--no-wait');
+  expect(linesOf(changedBack.stdout)).toMatchObject([{ status: 'pending' }]);
 });
 
 test('a bad row is named by its number, and nothing is printed as a result', async () => {
