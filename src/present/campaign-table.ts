@@ -26,8 +26,8 @@ export interface TableRow {
 export interface DraftTable {
   /** A number in `pieces` stands for the cell of that column. */
   parts: (Omit<Part, 'text'> & { pieces: Template[number] })[];
-  /** Where each column's words go, such as "subject, body". */
-  columns: string[];
+  /** Each column's heading: the words on both sides of its place, or the name of the field that it fills. */
+  columns: { before: string; after: string }[];
   /** Those with an odd cell come first. */
   rows: TableRow[];
 }
@@ -79,6 +79,9 @@ const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[
 const amountIn = (text: string): number =>
   /^\P{L}*\d\P{L}*$/u.test(text) ? Number(text.replace(/[.,]\d{1,2}\D*$|\D/g, '')) : NaN;
 
+/** Empty, an address, several words or lines, a link, lower case, all capitals, a stray mark. */
+const FORMS = [/\S/, /@/, /\s/, /\n/, /:\/\//, /^\p{Ll}+(?:\s|$)/u, /^\p{Lu}{2,}$/u, /[?([{<]/];
+
 /** Tells a cell that is rare among repeated values, far longer or larger than the rest, or of another form. */
 function oddnessIn(column: string[]): (cell: string) => boolean {
   const tally = (of: (cell: string) => unknown): ((cell: string) => number) => {
@@ -87,9 +90,7 @@ function oddnessIn(column: string[]): (cell: string) => boolean {
     return (cell) => counts.get(of(cell)) ?? 0;
   };
   const copies = tally((cell) => cell);
-  const ofSameForm = tally((cell) =>
-    [/\S/, /@/, /\n/, /:\/\//, /^\p{Ll}/u].map((form) => form.test(cell)).join(),
-  );
+  const ofSameForm = tally((cell) => FORMS.map((form) => form.test(cell)).join());
   const few = Math.max(1, column.length / 50);
   const repeats = median(column.map(copies)) >= Math.max(3, column.length / 4);
   const length = median(column.map((cell) => cell.length));
@@ -106,16 +107,31 @@ interface Described {
   parts: Part[];
 }
 
+const WORD_BEFORE = /(?:[^\s/?&]{1,12}|\/[^\s/]{1,12}\/)\s*$/;
+const WORD_AFTER = /^ ?[\p{L}%]{1,12}(?!\p{L})/u;
+
+function headingOf(column: number, parts: DraftTable['parts']): DraftTable['columns'][number] {
+  const places = parts.flatMap(({ label, role, pieces }) =>
+    pieces.flatMap((piece, at) => {
+      if (piece !== column) return [];
+      const [left = '', right = ''] = [pieces[at - 1], pieces[at + 1]].map((one) => String(one ?? ''));
+      const before = WORD_BEFORE.exec(left.slice(-40))?.[0].trim();
+      const after = WORD_AFTER.exec(right)?.[0].trim() ?? '';
+      // A field's own name says most, and then a place in a sentence.
+      const rank = role !== 'draft' ? 3 : pieces.length === 1 ? 0 : /^\p{L}+,?$/u.test(before ?? '') ? 1 : 2;
+      return { rank, before: before ?? label, after };
+    }),
+  );
+  const { before, after } = places.toSorted((a, b) => a.rank - b.rank)[0]!;
+  return { before, after };
+}
+
 function tableOf(drafts: Described[]): DraftTable | undefined {
   const found = tabulate(drafts, ({ parts }) => parts.map(({ text }) => text));
   if (!found || found.rows.length < MIN_ROWS) return undefined;
   const parts = drafts[0]!.parts.map(({ label, role }, at) => ({ label, role, pieces: found.template[at]! }));
   const numbers = [...found.rows[0]!.cells.keys()];
-  const columns = numbers.map((column) => {
-    const users = parts.filter(({ pieces }) => pieces.includes(column));
-    const inDraft = users.filter(({ role }) => role === 'draft');
-    return (inDraft.length > 0 ? inDraft : users).map(({ label }) => label).join(', ');
-  });
+  const columns = numbers.map((column) => headingOf(column, parts));
   const isOdd = numbers.map((column) => oddnessIn(found.rows.map(({ cells }) => cells[column]!)));
   const rows = found.rows.map(({ draft, cells }) => ({
     view: draft.view,

@@ -1,6 +1,7 @@
 import type { BatchOffer } from '../gate/campaign/approve-shown.ts';
 import type { FixOffer } from '../gate/campaign/fix-once.ts';
 import type { StepOutcome } from '../gate/campaign/flow.ts';
+import { draftName } from '../gate/campaign/peer-findings.ts';
 import type { Progress } from '../gate/campaign/progress.ts';
 import {
   approversOf,
@@ -8,7 +9,7 @@ import {
   pendingApprovalOf,
   type ReviewerScope,
 } from '../gate/campaign/waiting-for.ts';
-import type { FieldChange } from '../gate/content/feedback/changes.ts';
+import type { FieldChange, Run } from '../gate/content/feedback/changes.ts';
 import { distinctPeople, type Person } from '../gate/review/person.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { counted } from '../gate/text/format.ts';
@@ -72,6 +73,12 @@ export interface FixChoice {
   drafts: { view: ReviewView; changes: FieldChange[] }[];
 }
 
+/** The drafts in which a change falls between the same words, with how it reads in the first of them. */
+export interface FixPlace {
+  views: ReviewView[];
+  changes: FieldChange[];
+}
+
 const moreToFollow = (more: number): string => (more > 0 ? ` ${more} more will follow.` : '');
 
 export const heldBack = ({ leftOut }: BatchOffer): string | undefined =>
@@ -113,6 +120,25 @@ export function fixChoices({ replacements, drafts }: Pick<FixOffer, 'replacement
     }))
     .filter((choice) => choice.drafts.length > 0);
 }
+
+/** Each different place of a change, rarest first: that is where it may not be meant. */
+export function fixPlaces({ drafts }: FixChoice): FixPlace[] {
+  const neighbours = ({ kind, text }: Run, at: number, { length }: Run[]): unknown => {
+    if (kind !== 'same') return [kind, text];
+    const words = text.trim().split(/\s+/);
+    return [at > 0 && words[0], at < length - 1 && words.at(-1)];
+  };
+  const places = new Map<string, FixPlace>();
+  for (const { view, changes } of drafts) {
+    const key = JSON.stringify(changes.map(({ path, runs }) => [path, runs.map(neighbours)]));
+    if (!places.get(key)?.views.push(view)) places.set(key, { views: [view], changes });
+  }
+  return [...places.values()].toSorted((a, b) => a.views.length - b.views.length);
+}
+
+/** Whom a place's preview stands for. */
+export const placeCaption = ({ views }: FixPlace): string =>
+  `${views.length > 1 ? `${draftCount(views.length)}, such as` : 'Only'} ${oneLine(draftName(views[0]!), 100)}`;
 
 export function describeEnd({ answered, left }: Progress, { campaign }: ReviewerScope): Wording {
   if (left > 0) {

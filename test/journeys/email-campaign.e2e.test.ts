@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { apply } from '../../src/index.ts';
 import { startCampaignGate } from '../channels/email/campaign-gate.ts';
 import { DANA, startMailSandbox } from '../channels/email/mail-gate.ts';
-import { draftFor } from '../gate/campaign/outreach.ts';
+import { draftFor, renewal } from '../gate/campaign/outreach.ts';
 import { faultsOf } from '../support/accessibility.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { onBothStores, startGate } from '../support/gate.ts';
@@ -47,7 +47,7 @@ onBothStores((freshStore) => {
 describe.skipIf(lacks('chromium'))('in Chromium', () => {
   test('200 similar drafts take about ten screens, and an unticked one stays aside after Back', async () => {
     const { deliver, walk, statuses } = await startCampaignGate();
-    const ids = await deliver(Array.from({ length: 200 }, (_, index) => `Sam${index}`));
+    const ids = await deliver(Array.from({ length: 200 }, (_, index) => renewal(index)));
     const first = await walk();
     const browser = await launchChromium();
     onTestFinished(() => browser.close());
@@ -59,13 +59,13 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
 
     const box = (name: string) => page.getByRole('checkbox', { name: `${name}@` });
     const stored = page.waitForResponse(/aside$/);
-    await box('sam1').uncheck();
+    await box('kim1').uncheck();
     await stored;
     await page.goto(first.url);
     await page.goBack();
     await page.getByText('You set it aside.').waitFor();
-    await box('sam2').uncheck();
-    await box('sam2').check();
+    await box('priya2').uncheck();
+    await box('priya2').check();
     await page.getByRole('button', { name: 'Approve the ticked drafts' }).click();
     await page.getByText('Approved 199 drafts').waitFor();
     expect(await statuses(ids.slice(0, 3))).toEqual(['approved', 'pending', 'approved']);

@@ -57,7 +57,7 @@ test('a draft that changed under its reader is shown again, not approved', async
   (await bens.waitFor({ field: 'Decision' })).fill('body', letter(1).body.replace('40%', '15%'));
   await bens.select('Decision', 'Decide later');
   await submitOver(bens, /Fix it/);
-  expect(bens.text).toMatch(/1 draft: Spring pricing for Firm0[^]*40.* → 15/);
+  expect(bens.text).toMatch(/Only buyer0@client.example · Spring pricing for Firm0[^]*40.* → 15/);
   await press(bens);
 
   await press(anas);
@@ -73,7 +73,7 @@ test('a list approves only the unchanged drafts that it showed, and names what i
   const list = await openQueue(ana, parent, 'Review as a list');
   expect(list.title).toBe('Review 20 drafts');
   expect(list.text).toMatch(
-    /one at a time\s+• buyer20@client.example · Spring pricing for Firm20: It has a finding/,
+    /one at a time\s+• buyer20@client.example · Spring pricing for Firm20: Unfilled placeholder/,
   );
   await list.select('Leave out any of drafts 1 to 20', /^3\. buyer2@/);
 
@@ -108,8 +108,8 @@ test('a list shows the template once, and what is left out of it stays out until
   const { parent, statuses } = await openCampaign([...drafts, letter(11)]);
   const open = () => openQueue(ana, parent, 'Review as a list');
   const list = await open();
-  expect(list.text).toMatch(/Duplicate recipient[^]*guaranteed[^]*10 drafts from one template[^]*Hi \[3\],/);
-  expect(list.text).toContain('2. [1] buyer0@client.example [2] Firm0 [3] Buyer0');
+  expect(list.text).toMatch(/guaranteed[^]*10 drafts from one template[^]*Hi \[3\],[^]*Duplicate recipient/);
+  expect(list.text).toContain('2. buyer0@client.example │ Firm0 │ Buyer0');
   await list.select('Draft 1', 'Leave this one out');
   await list.select('Leave out any of drafts 2 to 11', /buyer0@/, /buyer1@/);
   await list.select('Open one whole', /buyer3@/);

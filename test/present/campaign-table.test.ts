@@ -3,11 +3,14 @@ import { expect, test } from 'vitest';
 import { fillIn } from '../../src/gate/campaign/template.ts';
 import type { Json } from '../../src/gate/content/json.ts';
 import type { ReviewView } from '../../src/index.ts';
-import { layOutList, partsOf, pickForList } from '../../src/present/campaign-table.ts';
-import { draftFor, startCampaign } from '../gate/campaign/outreach.ts';
+import { layOutList, partsOf, pickForList, type DraftTable } from '../../src/present/campaign-table.ts';
+import { draftFor, renewal, startCampaign } from '../gate/campaign/outreach.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const names = (count: number) => Array.from({ length: count }, (_none, index) => `Sam${index}`);
+
+const headings = ({ columns }: DraftTable) =>
+  columns.map(({ before, after }) => `${before} _ ${after}`.trim());
 
 async function start() {
   const view = await startCampaign({ dataDir: scratchFolder() }).open(draftFor('Sam'));
@@ -44,7 +47,9 @@ test('every draft is shown once: whole, or as a row that turns the template into
           expect(parts.map(({ label, role }, at) => ({ label, role, text: texts[at] }))).toEqual(
             partsOf(view),
           );
-          expect(texts.slice(-3)).toEqual(Object.values(view.content as object));
+          // A value with white space at its edge is shown in quotes.
+          for (const [at, value] of Object.values(view.content as object).entries())
+            expect([value, JSON.stringify(value)]).toContain(texts.at(at - 3));
           rowsSeen++;
         }
       }
@@ -61,7 +66,7 @@ test('a draft that departs from the template is shown whole, and a row with a ra
   drafts[50]!.body = drafts[50]!.body.replace(' Reply STOP to opt out.', '');
   const { whole, tables } = layOutList((await start())(drafts));
   expect(whole.map(({ id }) => id)).toEqual(['40', '50']);
-  expect(tables).toMatchObject([{ columns: ['to', 'body', 'body'] }]);
+  expect(tables.map(headings)).toEqual([['to _', 'Hi _', 'offer _ off']]);
   expect(tables[0]!.rows[0]!.cells).toEqual([
     { text: 'sam30@client.example', odd: false },
     { text: 'Sam30', odd: false },
@@ -83,7 +88,7 @@ test("an HTML draft's source counts too, and each template gets its own table", 
   ];
   const { whole, tables } = layOutList((await start())(drafts));
   expect([whole.map(({ id }) => id), tables.map(({ rows }) => rows.length)]).toEqual([['0'], [10, 10, 10]]);
-  expect(tables[0]!.columns).toEqual(['html']);
+  expect(headings(tables[0]!)).toEqual(['Hi _']);
 });
 
 test('drafts that share no template are listed twenty at a time', async () => {
@@ -92,4 +97,26 @@ test('drafts that share no template are listed twenty at a time', async () => {
   );
   const views = (await start())(drafts);
   expect(pickForList(views)).toEqual(views.slice(0, 20));
+});
+
+test.each([96, 192, 200])(
+  '%i drafts with eight merge fields, one of them alternating, make one table',
+  async (count) => {
+    const drafts = names(count).map((_name, index) => renewal(index));
+    drafts[50]!.body = drafts[50]!.body.replace('acme.example', 'acrne.example');
+    drafts[70]!.body = drafts[70]!.body.replace(/(?<=Hi )\w+/, 'SAM');
+    const { whole, tables } = layOutList((await start())(drafts));
+    expect(whole.map(({ id }) => id)).toEqual(['50']);
+    expect(tables.map(headings)).toEqual([
+      ['to _', 'for _ renews', 'on _', 'Hi _', 'have _ seats', 'in _ next', 'Best, _', '/u/ _'],
+    ]);
+    expect(tables[0]!.rows[0]!.cells[3]).toEqual({ text: 'SAM', odd: true });
+  },
+);
+
+test('many short fields in a row become one cell, when a column each would be too many', async () => {
+  const drafts = names(10).map((name) => ({
+    body: `Here are the meter readings that we hold for your account, month by month. ${Array.from({ length: 15 }, (_none, month) => `${name}x${month}`).join('; ')}. Tell us by Friday if any of them is wrong, and we will send someone round to read the meter again before your next bill.`,
+  }));
+  expect(layOutList((await start())(drafts))).toMatchObject({ whole: [], tables: [{ columns: [{}] }] });
 });

@@ -10,7 +10,9 @@ import { DRAFT, startSite } from './setup.ts';
 const LEE = 'lee@client.example';
 const names = (count: number) => Array.from({ length: count }, (_, index) => `Sam${index}`);
 const marked = (tab: Tab) =>
-  tab.all('mark').flatMap((mark) => (mark.attribs.class === 'differs' ? DomUtils.textContent(mark) : []));
+  tab
+    .all('mark')
+    .flatMap((mark) => (mark.attribs.class?.startsWith('differs') ? DomUtils.textContent(mark) : []));
 
 test('a scanner that follows every link and presses every button gets no further than the first page', async () => {
   const { deliver, mail, statuses } = await startCampaignGate();
@@ -31,7 +33,7 @@ test('each draft takes one press, a skipped one comes back last, and a GET decid
   const { deliver, walk, gate, statuses } = await startCampaignGate();
   const ids = await deliver(['Sam', 'Kim', 'Ola', 'Ben']);
   const sam = await walk();
-  expect(marked(sam)).toEqual(['new', 'sam@client.example', 'Sam']);
+  expect(marked(sam)).toEqual(['filled in', 'new', 'sam@client.example', 'Sam']);
   for (const url of [`${sam.url}?act=approve`, sam.url.replace(/reviews.*/, 'list?act=approve')])
     await browse(url);
   expect(await statuses(ids)).toEqual(ids.map(() => 'pending'));
@@ -124,7 +126,7 @@ test('a list leaves out what is unticked or has a finding, and an unknown one ap
   const { deliver, walk, statuses } = await startCampaignGate();
   const ids = await deliver(['Sam', 'Kim', '{{name}}']);
   const list = await (await walk()).follow('Approve from a list');
-  expect(list.text).toMatch(/To answer one at a time: 1 draft[^]*It has a finding/);
+  expect(list.text).toMatch(/To answer one at a time: 1 draft[^]*Unfilled placeholder/);
   expect((await list.press('Approve the ticked drafts', { screen: '0'.repeat(24) })).status).toBe(409);
   const after = await list.press('Approve the ticked drafts', { draft: [ids[1]!] });
   expect([after.ticked, after.text]).toEqual([[], expect.stringContaining('You set it aside')]);

@@ -38,7 +38,7 @@ function whyNotInBatch(view: ReviewView, person: Person): string | undefined {
   const finding = view.findings.find(
     ({ code, severity }) => code !== 'content.outside_recipient' || severity === 'block',
   );
-  if (finding) return `It has a finding. ${finding.detail}`;
+  if (finding) return finding.detail;
   if (view.comments.some(({ open }) => open)) return 'An objection is still open.';
   if (view.attachments.some(({ bytes }) => !bytes)) return 'It has an attachment that nobody can open here.';
   return mismatchWarning(view.original, view.content);

@@ -6,11 +6,14 @@ import { labelOf } from '../content/pointer.ts';
 import type { ReviewView } from '../review/view.ts';
 import { mayBeSent, type Peers } from './peers.ts';
 import { replacePhrases, WORD } from './replacements.ts';
+import { sampleFrom } from './sample.ts';
 
 /** `missing` is what the template has here and this draft lacks. The other runs spell the draft's whole text. */
 export interface ComparedRun {
   kind: 'same' | 'differs' | 'missing';
   text: string;
+  /** It differs where the other drafts agree, so it is no name or date that each draft fills in. */
+  rare?: true;
 }
 
 export interface ComparedField {
@@ -21,6 +24,13 @@ export interface ComparedField {
 
 /** Each word with the white space after it. */
 type Words = { word: string; text: string }[];
+
+interface Template {
+  /** A word that `varies`, such as one of two months, is lacking in many drafts and so is missed in none. */
+  words: (Words[number] & { varies: boolean })[];
+  /** Whether many drafts have words of their own before the template's word of this index. */
+  isSlot: (at: number) => boolean;
+}
 
 interface Sample {
   content: Json;
@@ -64,7 +74,7 @@ function compare(a: Words, b: Words): ReturnType<typeof diffArrays<Words[number]
 }
 
 /** The words that most of these texts share, in the order of the most typical one. */
-function templateOf(texts: Words[]): Words {
+function templateOf(texts: Words[]): Template {
   const sets = texts.map((words) => new Set(words.map(({ word }) => word)));
   const uses = new Map<string, number>();
   for (const set of sets) for (const word of set) uses.set(word, (uses.get(word) ?? 0) + 1);
@@ -81,10 +91,24 @@ function templateOf(texts: Words[]): Words {
       if (!added) at += count;
     }
   }
-  return typical.filter((_word, at) => votes[at]! > texts.length / 2);
+  const isMany = (count: number): boolean => count > Math.max(1, texts.length / 4);
+  const words = typical.flatMap((word, at) =>
+    votes[at]! > texts.length / 2 ? { ...word, varies: isMany(texts.length - votes[at]!) } : [],
+  );
+  const filled = texts.flatMap((own) => {
+    let at = 0;
+    return (compare(words, own) ?? []).flatMap(({ added, count }) => {
+      if (!added) at += count;
+      return added ? at : [];
+    });
+  });
+  return { words, isSlot: (at) => isMany(filled.filter((place) => place === at).length) };
 }
 
-function runsOf(template: Words, { text, words }: { text: string; words: Words }): ComparedRun[] {
+function runsOf(
+  { words: template, isSlot }: Template,
+  { text, words }: { text: string; words: Words },
+): ComparedRun[] {
   const changes = words.length > 0 ? compare(template, words) : undefined;
   const spell = (some: Words): string => some.map((one) => one.text).join('');
   if (!changes) {
@@ -93,13 +117,25 @@ function runsOf(template: Words, { text, words }: { text: string; words: Words }
     return [...lacking, { kind: 'differs' as const, text }].filter((run) => run.text !== '');
   }
   let at = 0;
+  let place = 0;
+  let start = 0;
   return changes
-    .flatMap(({ added, removed, count, value }): ComparedRun[] => {
-      if (removed) return [{ kind: 'missing', text: spell(value).trim() }];
+    .flatMap(({ added, removed, count }): ComparedRun[] => {
+      if (!added) place += count;
+      if (!added && !removed) start = place;
+      if (removed)
+        return [
+          {
+            kind: 'missing',
+            text: spell(template.slice(place - count, place).filter(({ varies }) => !varies)).trim(),
+          },
+        ];
       const own = spell(words.slice(at, (at += count)));
       const marked = added ? own.trimEnd() : '';
+      const isUsual =
+        isSlot(start) || isSlot(place) || template[place - 1]?.varies || template[place]?.varies;
       return [
-        { kind: 'differs', text: marked },
+        { kind: 'differs', text: marked, ...(!isUsual && { rare: true }) },
         { kind: 'same', text: own.slice(marked.length) },
       ];
     })
@@ -111,8 +147,7 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
   // A campaign may use several templates, so only the drafts that resemble this one count.
   const resembles = ({ vocabulary }: Sample): boolean =>
     [...vocabulary].filter((word) => own.vocabulary.has(word)).length >= vocabulary.size / 2;
-  const alike = others.filter(resembles);
-  const peers = alike.filter((_peer, index) => index % Math.ceil(alike.length / MAX_PEERS) === 0);
+  const peers = sampleFrom(others.filter(resembles), MAX_PEERS);
   if (peers.length < 2) return undefined;
   return [...own.fields].map(([path, field]) => ({
     path,

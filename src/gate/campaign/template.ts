@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { WORD } from './replacements.ts';
+import { sampleFrom } from './sample.ts';
 
 /** Each text of a draft, as fixed words and the numbers of the cells that stand between them. */
 export type Template = (string | number)[][];
@@ -12,14 +13,18 @@ export interface Tabulation<Draft> {
 
 const SAMPLE_SIZE = 24;
 const MAX_DIFF_STEPS = 300;
-const MAX_COLUMNS = 6;
+const MAX_COLUMNS = 12;
+/** Gaps with at most this many characters between them are one. The next is tried while there are too many columns. */
+const JOINS = [0, 12, 40];
 /** The share of drafts that may depart from fixed words. Any more, and those words become a cell. */
 const ODD_SHARE = 0.15;
 /** Below this share of fixed words, drafts are easier to read whole. */
 const MIN_FIXED_SHARE = 0.3;
 const TOKEN = new RegExp(String.raw`${WORD.source}|\s+`, 'gu');
 
-const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
+/** A link is split at its slashes, so that its site goes in the template and only its own end in a cell. */
+const tokensOf = (text: string): string[] =>
+  (text.match(TOKEN) ?? []).flatMap((token) => (token.includes('://') ? token.split(/(?<=\w\/)/) : token));
 const isRare = (count: number, among: number): boolean => count <= among * ODD_SHARE;
 
 export const fillIn = (template: Template, cells: string[]): string[] =>
@@ -29,11 +34,10 @@ export const fillIn = (template: Template, cells: string[]): string[] =>
 
 /** The sampled drafts that resemble the most typical one, which comes first. */
 function alikeSample(drafts: string[][]): string[][] {
-  const step = Math.max(1, drafts.length / SAMPLE_SIZE);
-  const sample = Array.from({ length: Math.min(drafts.length, SAMPLE_SIZE) }, (_none, at) => {
-    const texts = drafts[Math.floor(at * step)]!;
-    return { texts, words: new Set(texts.join('\n').match(WORD)) };
-  });
+  const sample = sampleFrom(drafts, SAMPLE_SIZE).map((texts) => ({
+    texts,
+    words: new Set(texts.join('\n').match(WORD)),
+  }));
   const likeness = (a: Set<string>, b: Set<string>): number =>
     [...a].filter((word) => b.has(word)).length / Math.max(a.size, b.size, 1);
   const scores = sample.map((one) => sample.reduce((sum, { words }) => sum + likeness(one.words, words), 0));
@@ -92,7 +96,23 @@ export function tabulate<Draft>(
   textsOf: (draft: Draft) => string[],
 ): Tabulation<Draft> | undefined {
   const sample = alikeSample(drafts.map(textsOf));
-  const fixed = sample[0]!.map((_text, field) => fixedWords(sample.map((texts) => texts[field]!)));
+  const shared = sample[0]!.map((_text, field) => fixedWords(sample.map((texts) => texts[field]!)));
+  for (const join of JOINS) {
+    const fixed = shared.map((pieces) =>
+      pieces.filter((words, at) => at === 0 || at === pieces.length - 1 || words.length > join),
+    );
+    const table = fitTo(fixed, drafts, textsOf);
+    if (table) return table;
+  }
+  return undefined;
+}
+
+/** The drafts that have these fixed words in each text. `undefined` when their gaps need too many columns. */
+function fitTo<Draft>(
+  fixed: string[][],
+  drafts: Draft[],
+  textsOf: (draft: Draft) => string[],
+): Tabulation<Draft> | undefined {
   const fixedLength = fixed.flat().join('').length;
   const fitting = drafts.flatMap((draft) => {
     const texts = textsOf(draft);

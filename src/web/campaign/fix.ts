@@ -2,7 +2,14 @@ import type { FixOffer } from '../../gate/campaign/fix-once.ts';
 import { draftName } from '../../gate/campaign/peer-findings.ts';
 import { approversOf } from '../../gate/campaign/waiting-for.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { describeFix, draftCount, fixChoices, type FixChoice } from '../../present/campaign.ts';
+import {
+  describeFix,
+  draftCount,
+  fixChoices,
+  fixPlaces,
+  placeCaption,
+  type FixChoice,
+} from '../../present/campaign.ts';
 import { namesOf } from '../../present/section.ts';
 import type { WebPage } from '../layout.ts';
 import { hiddenInput, markup, prose, type Child } from '../markup/markup.ts';
@@ -10,6 +17,7 @@ import { changeRows } from '../review/changes.ts';
 import { campaignPage, tick, type CampaignNav } from './pages.ts';
 
 const CONTEXT_LENGTH = 30;
+const MAX_UNFOLDED = 5;
 
 function voidedTag(view: ReviewView): Child {
   const approvers = approversOf(view);
@@ -19,9 +27,15 @@ function voidedTag(view: ReviewView): Child {
   );
 }
 
-function choiceRow({ index, was, now, drafts }: FixChoice): Child {
+function choiceRow(choice: FixChoice): Child {
+  const { index, was, now, drafts } = choice;
+  const places = fixPlaces(choice).map(
+    (place) =>
+      markup`<p class="soft" dir="auto">${placeCaption(place)}</p><ul>${changeRows(place.changes, CONTEXT_LENGTH)}</ul>`,
+  );
   return markup`<li><label class="tick"><input type="checkbox" name="change" value="${index}" checked>
-<span class="text"><del>${prose(was)}</del> → <ins>${prose(now)}</ins> <span class="soft">in ${draftCount(drafts.length)}</span></span></label>${hiddenInput('offered', String(index))}</li>`;
+<span class="text"><del>${prose(was)}</del> → <ins>${prose(now)}</ins> <span class="soft">in ${draftCount(drafts.length)}</span></span></label>${hiddenInput('offered', String(index))}
+<div class="changed" data-change="${index}">${places}</div></li>`;
 }
 
 function preview(view: ReviewView, choices: FixChoice[]): Child {
@@ -44,8 +58,10 @@ export function fixOfferPage(nav: CampaignNav, offer: FixOffer, message: Child):
     markup`<h1>${title}</h1>
 <form method="post" action="${nav.home}/fix" autocomplete="off">${hiddenInput('screen', offer.token)}${hiddenInput('csrf', nav.csrf)}
 <button disabled hidden></button>
-<div class="card"><ul>${choices.map(choiceRow)}</ul><p class="soft">Untick a change that was meant for one draft only. ${text}</p></div>
-<div class="card"><ul class="rows previews">${offer.drafts.map(({ view }) => preview(view, choices))}</ul></div>
+<p class="soft">Untick a change that was meant for one draft only. ${text}</p>
+<div class="card"><ul class="rows previews">${choices.map(choiceRow)}</ul></div>
+<details class="card"${offer.drafts.length <= MAX_UNFOLDED && ' open'}><summary>See each draft, or leave some out</summary>
+<ul class="rows">${offer.drafts.map(({ view }) => preview(view, choices))}</ul></details>
 <div class="actions"><button id="send" class="primary" name="act" value="fix">Change the ticked drafts</button><a class="button" href="${nav.home}/next" data-key="n">No, go on</a></div></form>`,
   ]);
 }

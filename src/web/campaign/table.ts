@@ -4,6 +4,9 @@ import { TABLE } from '../../present/campaign.ts';
 import { markup, prose, type Child } from '../markup/markup.ts';
 import { openButton, tick } from './pages.ts';
 
+/** More columns than this do not fit side by side on a phone. */
+const MAX_NARROW = 3;
+
 const place = (column: number): Child => markup`<span class="place">${column + 1}</span>`;
 
 function templatePart({ label, role, pieces }: DraftTable['parts'][number]): Child {
@@ -16,7 +19,7 @@ function templatePart({ label, role, pieces }: DraftTable['parts'][number]): Chi
 
 function cell({ text, odd }: TableRow['cells'][number]): Child {
   const words = text.trim() === '' ? markup`<i class="soft">empty</i>` : prose(text);
-  return markup`<td class="text">${odd ? markup`<mark class="differs">${words}</mark>` : words}</td>`;
+  return markup`<td class="text">${odd ? markup`<mark class="differs rare">${words}</mark>` : words}</td>`;
 }
 
 function row({ view, cells }: TableRow): Child {
@@ -26,11 +29,14 @@ function row({ view, cells }: TableRow): Child {
 
 /** The template once, and below it a row of each draft's own words. */
 export function draftTable({ parts, columns, rows }: DraftTable): Child {
-  const heads = columns.map((label, column) => markup`<th scope="col">${place(column)} ${label}</th>`);
+  const heads = columns.map(
+    ({ before, after }, column) =>
+      markup`<th scope="col">${prose(before)} ${place(column)} ${prose(after)}</th>`,
+  );
   const hasOdd = rows.some(({ cells }) => cells.some(({ odd }) => odd));
   return markup`<section class="card similar"><h2>${TABLE.title(rows.length)}</h2>
-<p class="soft">${TABLE.text} ${hasOdd && markup`Rows with <mark class="differs">something unusual</mark> come first.`}</p>
+<p class="soft">${TABLE.text} ${hasOdd && markup`Rows with <mark class="differs rare">something unusual</mark> come first.`}</p>
 <div class="template">${parts.map(templatePart)}</div>
-<table><thead><tr><th><span class="unseen">Approve</span></th>${heads}<th><span class="unseen">Whole draft</span></th></tr></thead>
+<table${columns.length > MAX_NARROW && markup` class="many"`}><thead><tr><th><span class="unseen">Approve</span></th>${heads}<th><span class="unseen">Whole draft</span></th></tr></thead>
 <tbody>${rows.map(row)}</tbody></table></section>`;
 }

@@ -6,7 +6,7 @@ import { draftHtml } from './draft/reading.ts';
 import type { DraftOptions } from './draft/value.ts';
 import type { FormInputs } from './inputs.ts';
 
-export const LEGEND = markup`<span class="soft">Unlike the others: <mark class="differs">new</mark>, <s>missing</s></span>`;
+export const LEGEND = markup`<span class="soft">Unlike the others: <mark class="differs">filled in</mark>, <mark class="differs rare">new</mark>, <s>missing</s></span>`;
 
 /** The draft's card. Its inputs come with the page, so that Edit needs no request. Threads go with whichever is in sight. */
 export function draftCard(

@@ -19,7 +19,8 @@ progress::-moz-progress-bar { background: var(--accent); }
 .previews > li:first-child { padding-top: 0; border: 0; }
 .history { padding-top: .4rem; }
 .editing #draft h2 .soft, #quick:has(details[open]) .keys { display: none; }
-.differs { padding: 0 .1em; border-radius: 3px; background: var(--marker); color: var(--ink); font-weight: 600; }
+.differs { padding: 0 .1em; border-radius: 3px; background: color-mix(in srgb, var(--marker) 50%, transparent); color: var(--ink); }
+.differs.rare { background: var(--marker); box-shadow: 0 0 0 1.5px var(--amber); font-weight: 700; }
 .lacks::before { content: attr(data-words); margin-right: .3em; color: var(--soft); text-decoration: line-through; }
 .tick { display: flex; gap: .6rem; align-items: center; min-width: 0; min-height: 2.25rem; cursor: pointer; }
 .entry > .top { margin-top: -.4rem; }
@@ -28,6 +29,7 @@ progress::-moz-progress-bar { background: var(--accent); }
 .listing .card h2, .listing .context h2 { margin-top: 0; }
 .changed { margin-left: 1.7rem; font-size: .925rem; }
 .changed li { display: grid; grid-template-columns: 4.5rem minmax(0, 1fr); gap: .5rem; align-items: baseline; }
+.changed > p { margin: .3rem 0 0; overflow: hidden; font-size: .8rem; text-overflow: ellipsis; white-space: nowrap; }
 .changed .text { white-space: normal; }
 ${DECLINED} { display: none; }
 .template { margin: .75rem 0; padding: .6rem .9rem; border-radius: 8px; background: var(--wash); }
@@ -36,6 +38,11 @@ ${DECLINED} { display: none; }
 .place { display: inline-block; min-width: 1.5em; border-radius: .75em; background: var(--accent); color: var(--on-accent); font-size: .8rem; font-weight: 700; line-height: 1.5; text-align: center; }
 .similar table { width: 100%; border-collapse: collapse; font-size: .9rem; line-height: 1.3; }
 .similar th { position: sticky; top: 0; z-index: 1; padding: .45rem .5rem; background: var(--paper); box-shadow: inset 0 -1px var(--line); color: var(--soft); font-weight: 500; text-align: start; }
+body:has(table.many) :is(main, .bar > div), .listing:has(table.many) { max-width: 80rem; }
+.similar table.many { font-size: .8rem; }
+.many :is(th, td) { padding-inline: .35rem; }
+.many th { white-space: nowrap; }
+.similar .many :is(.tick, button) { min-height: 1.75rem; padding-block: 0; }
 .similar td { position: relative; padding: 0 .5rem; border-top: 1px solid var(--line); }
 .similar td.text { padding-block: .2rem; }
 .similar :is(th, td):is(:first-child, :last-child) { width: 1px; padding: 0; }
@@ -43,6 +50,7 @@ ${DECLINED} { display: none; }
 .similar .tick { padding-inline: .3rem; }
 .similar tbody tr:hover { background: var(--wash); }
 .similar tbody tr:not(:has(:checked)) .text { color: var(--soft); text-decoration: line-through; }
+.entry .card h2 { margin-bottom: 0; padding-bottom: .3rem; font-size: .875rem; }
 .entry > .facts { margin-bottom: .5rem; }
 .left-out { margin-top: 1.25rem; }
 a.button { display: flex; align-items: center; justify-content: center; padding: .3rem .9rem; border: 1px solid var(--edge); border-radius: 6px; background: var(--paper); color: var(--ink); font-size: .9rem; font-weight: 500; text-decoration: none; white-space: nowrap; }
@@ -66,10 +74,21 @@ button.approves { background: var(--green); }
   #quick details { margin-top: .2rem; }
   .editing #quick { position: static; }
 }
+/* A row of many cells becomes a paragraph, each cell after the number of its place. */
+@media (max-width: 64rem) {
+  .many, .many tbody { display: block; }
+  .many thead { display: none; }
+  .many tr { position: relative; display: flex; flex-wrap: wrap; gap: 0 .6rem; min-height: 2.2rem; padding: .3rem 3rem .3rem 2rem; border-top: 1px solid var(--line); counter-reset: place; }
+  .similar .many td.text { padding: 0; border: 0; }
+  .many td.text::before { content: counter(place); counter-increment: place; margin-right: .25em; color: var(--accent); font-size: .65rem; font-weight: 700; }
+  .similar .many td:not(.text) { position: absolute; top: 0; width: auto; border: 0; }
+  .similar .many :is(.tick, button) { min-height: 2.5rem; }
+  .many td:first-child { left: 0; }
+  .many td:last-child { right: 0; }
+}
 @media (max-width: 40rem) {
   .changed li { display: block; }
-  .template .part { grid-template-columns: 3.6rem minmax(0, 1fr); gap: .5rem; }
-  .template .part.soft { display: block; }
+  .template .part { display: block; }
   .similar table { width: calc(100% + 1.2rem); margin-inline: -.6rem; font-size: .8rem; }
   .similar :is(th, td) { padding-inline: .25rem; }
   .similar button { font-size: .8rem; }

@@ -15,16 +15,23 @@ import { hasRoomFor, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
 export const LEGEND = smallPrint(
-  markup('Beside the other drafts: `only in this one`, ~missing from this one~'),
+  markup('Beside the other drafts: `filled in`, *`only in this one`*, ~missing from this one~'),
 );
 
 /** Every section of a draft, none of them cut. */
-export function wholeDraft(view: ReviewView, compared?: ComparedField[]): Paragraph[] {
-  return describeReview(view).flatMap((section) => [
+function sectionsOf(view: ReviewView, compared?: ComparedField[]): Paragraph[][] {
+  return describeReview(view).map((section) => [
     ...(section.layout === 'fields' ? [heading(section.title)] : []),
     ...sectionParagraphs(section, compared),
   ]);
 }
+
+export const wholeDraft = (view: ReviewView, compared?: ComparedField[]): Paragraph[] =>
+  sectionsOf(view, compared).flat();
+
+/** A block a section, which sets them apart. */
+const draftBlocks = (view: ReviewView, compared?: ComparedField[]): KnownBlock[] =>
+  sectionsOf(view, compared).flatMap(textBlocks);
 
 /** A draft can be found before its files have reached the thread. */
 export function awaitsFiles({ attachments, receipt }: ReviewView): boolean {
@@ -42,7 +49,7 @@ interface Showing {
 }
 
 export function fitsQueueModal(view: ReviewView): boolean {
-  return hasRoomFor(textBlocks(wholeDraft(view)));
+  return hasRoomFor(draftBlocks(view));
 }
 
 /** What the review page offers for this draft that a modal does not. */
@@ -54,9 +61,9 @@ export function linkLabel(view: ReviewView): string | undefined {
 }
 
 function body({ view, compared }: Showing): KnownBlock[] | undefined {
-  const marked = compared && textBlocks(wholeDraft(view, compared));
+  const marked = compared && draftBlocks(view, compared);
   if (marked && hasRoomFor(marked)) return [...marked, LEGEND];
-  const unmarked = textBlocks(wholeDraft(view));
+  const unmarked = draftBlocks(view);
   return hasRoomFor(unmarked) ? unmarked : undefined;
 }
 

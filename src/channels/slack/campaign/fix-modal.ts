@@ -1,32 +1,25 @@
 import type { KnownBlock } from '@slack/types';
 import type { FixOffer } from '../../../gate/campaign/fix-once.ts';
-import { listOf } from '../../../gate/text/format.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
-import { describeFix, draftCount, fixChoices, type FixChoice } from '../../../present/campaign.ts';
+import {
+  describeFix,
+  draftCount,
+  fixChoices,
+  fixPlaces,
+  placeCaption,
+  type FixChoice,
+} from '../../../present/campaign.ts';
 import { changeParagraph } from '../card/sections.ts';
 import { VALUE, type SubmittedView } from '../forms/form.ts';
-import { heading, line, span, textBlocks, type Paragraph } from '../rich-text.ts';
+import { heading, line, textBlocks, type Paragraph } from '../rich-text.ts';
 import { button, option, plain } from '../text.ts';
-import { hasRoomFor, type QueueModal } from './modal.ts';
+import { hasRoomFor, remark, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
 const BOX = 'decline:';
 
-/** One change in each draft, with the drafts in which it reads the same named together. */
-function previews(drafts: FixChoice['drafts']): Paragraph[] {
-  const groups = new Map<string, { titles: string[]; paragraphs: Paragraph[] }>();
-  for (const { view, changes } of drafts) {
-    const paragraphs = changes.map(changeParagraph);
-    const key = JSON.stringify(paragraphs);
-    const group = groups.get(key) ?? { titles: [], paragraphs };
-    group.titles.push(oneLine(view.title, 60));
-    groups.set(key, group);
-  }
-  return [...groups.values()].flatMap(({ titles, paragraphs }) => [
-    line(span(`${draftCount(titles.length)}: `, 'label'), listOf(titles, 3)),
-    ...paragraphs,
-  ]);
-}
+const previews = (choice: FixChoice): Paragraph[] =>
+  fixPlaces(choice).flatMap((place) => [remark(placeCaption(place)), ...place.changes.map(changeParagraph)]);
 
 type Changes = Pick<FixOffer, 'replacements' | 'drafts'>;
 
@@ -42,7 +35,7 @@ function changeBlocks(offer: Changes, fresh = ''): KnownBlock[] {
   });
   return choices.flatMap((choice, at) => [
     ...(choices.length > 1 ? [box(choice, at)] : []),
-    ...textBlocks(previews(choice.drafts)),
+    ...textBlocks(previews(choice)),
   ]);
 }
 

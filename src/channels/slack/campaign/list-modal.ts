@@ -5,7 +5,7 @@ import type { LeftOut } from '../../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
 import { layOutList, pickForList } from '../../../present/campaign-table.ts';
-import { describeList, LEFT_OUT } from '../../../present/campaign.ts';
+import { describeList, heldBack, LEFT_OUT } from '../../../present/campaign.ts';
 import { heading, line, richText, textBlocks, type Paragraph } from '../rich-text.ts';
 import { option, plain } from '../text.ts';
 import { awaitsFiles, fitsQueueModal, LEGEND, wholeDraft } from './draft-modal.ts';
@@ -62,9 +62,11 @@ export function listModal(offer: BatchOffer, notice: Paragraph[], compare: Compa
     submit: drafts.length > 0 ? 'Approve those shown' : 'Review next',
     notice,
     blocks: [
-      ...richText([line(text), ...leftOutParagraphs(LEFT_OUT.ofList, leftOut)]),
-      ...putBackMenu(leftOut, fresh),
+      ...richText([line([text, drafts.length > 0 && heldBack(offer)].filter(Boolean).join(' '))]),
       ...draftBlocks(drafts, compare, fresh),
+      ...(leftOut.length > 0 ? [{ type: 'divider' } as const] : []),
+      ...richText(leftOutParagraphs(LEFT_OUT.ofList, leftOut)),
+      ...putBackMenu(leftOut, fresh),
     ],
   };
 }

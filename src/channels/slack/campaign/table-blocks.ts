@@ -18,29 +18,55 @@ function partParagraphs({ label, role, pieces }: DraftTable['parts'][number]): P
     : [line(span(`${label}: `, 'label'), ...words)];
 }
 
-/** A modal has no tables, so each cell follows the number of its place. A line break in one must not start a row. */
+/** A modal has no tables, so a bar parts the cells. */
+const BAR = ' │ ';
+const ROWS_IN_A_BLOCK = 10;
+
+function headings(columns: DraftTable['columns']): Paragraph {
+  return line(
+    ...columns.flatMap(({ before, after }, column) => [
+      span(`${column > 0 ? BAR : ''}${before} `, 'label'),
+      place(column),
+      span(after && ` ${after}`, 'label'),
+    ]),
+  );
+}
+
+/** A line break in a cell must not start a row, nor a bar in it a column. */
 function rowParagraph({ cells }: TableRow, number: number): Paragraph {
   const words = cells.flatMap(({ text, odd }, column) => [
-    span(' '),
-    place(column),
-    span(' '),
+    span(column > 0 ? BAR : ' '),
     text.trim() === ''
       ? span('empty', 'aside')
-      : span(text.replace(/\r?\n/g, '↵'), odd ? 'label' : undefined),
+      : span(text.replace(/\r?\n/g, '↵'), text.includes(BAR.trim()) ? 'code' : odd ? 'label' : undefined),
   ]);
   return line(span(`${number}.${cells.some(({ odd }) => odd) ? ' ⚠️' : ''}`, 'label'), ...words);
 }
 
+/** In tens, so that the eye has gaps to hold on to. */
+function rowBlocks(rows: TableRow[], first: number): KnownBlock[] {
+  const lines = rows.map((row, at) => rowParagraph(row, first + at));
+  return lines.flatMap((_line, at) =>
+    at % ROWS_IN_A_BLOCK === 0 ? textBlocks(lines.slice(at, at + ROWS_IN_A_BLOCK)) : [],
+  );
+}
+
 /** The template once, and a line of each draft's own words. The drafts are numbered from `first`. */
-export function tableBlocks({ parts, rows }: DraftTable, first: number, fresh: string): KnownBlock[] {
+export function tableBlocks(
+  { parts, columns, rows }: DraftTable,
+  first: number,
+  fresh: string,
+): KnownBlock[] {
   const views = rows.map(({ view }) => view);
   const options = views.map((view, at) =>
     option(`${first + at}. ${draftName(view)}`, `${view.delivery}:${view.id}`),
   );
   const placeholder = plain('Open one whole');
   return [
-    ...textBlocks([heading(TABLE.title(rows.length)), remark(TABLE.text), ...parts.flatMap(partParagraphs)]),
-    ...textBlocks(rows.map((row, at) => rowParagraph(row, first + at))),
+    ...textBlocks([heading(TABLE.title(rows.length)), remark(TABLE.text)]),
+    ...textBlocks(parts.flatMap(partParagraphs)),
+    ...textBlocks(columns.length > 0 ? [headings(columns)] : []),
+    ...rowBlocks(rows, first),
     leaveOutMenu(views, first, fresh),
     {
       type: 'actions',

@@ -73,9 +73,9 @@ export function textHtml(field: DraftField, options: DraftOptions, inside: Threa
   return markup`<div class="text words">${compared ? compared.map(comparedRun) : pieces}</div>${below.map(threadHtml)}`;
 }
 
-function comparedRun({ kind, text }: ComparedRun): Child {
+function comparedRun({ kind, text, rare }: ComparedRun): Child {
   if (kind === 'same') return prose(text);
-  if (kind === 'differs') return markup`<mark class="differs">${prose(text)}</mark>`;
+  if (kind === 'differs') return markup`<mark class="differs${rare && ' rare'}">${prose(text)}</mark>`;
   // What the draft lacks is drawn by the style sheet, so that it is never selected or quoted as part of the draft.
   return markup`<span class="lacks" role="img" aria-label="(Other drafts have: ${text})" title="Other drafts have this here. This one does not." data-words="${text}"></span>`;
 }
