@@ -47,7 +47,7 @@ export async function applyReply(
   const meaning = intentOf(reply, {
     subject: replyKey.digest ? digestSubject(before) : threadOf(before).subject,
     sent: await sentTexts(desk, replyKey),
-    said: before.comments.flatMap(({ author, text }) => (author.id === person.id ? text : [])).join('\n'),
+    said: before.comments.flatMap(({ author, text }) => (author.id === person.id ? text : [])),
     shortened: replyKey.shortened,
     needsReason: before.needsReason,
   });

@@ -54,7 +54,7 @@ const PERSONAL =
   /\?|\b(?:i|me|my|p\.?s|draft|paragraph|sentence|section|price|figures?|remove|change|replace|reword|add|fix|until|wait|hold|before sending|(?:do not|don't) send|not (?:\w+ ){1,3}to the (?:addressee|recipient|client|customer))\b|[%€$£]/i;
 
 /** Whether a paragraph has a legal footer's terms and says nothing about the draft. */
-export const soundsLegal = (text: string): boolean =>
+const soundsLegal = (text: string): boolean =>
   !PERSONAL.test(text) && LEGAL_TERMS.filter((term) => term.test(text)).length >= 2;
 
 /** A legal footer starts like one, is about the mail itself, and has only stock legal sentences. */

@@ -1,5 +1,7 @@
 import { clip } from '../../gate/text/format.ts';
 import { interpretReply, type ReplyMeaning } from '../../present/interpret-reply.ts';
+import { isHarmless } from '../../present/phrases/approval.ts';
+import { BELOW_LAST_LINE } from './composed-mail.ts';
 import type { Reply } from './read-message.ts';
 import { typedText, type Earlier } from './typed-text.ts';
 
@@ -13,6 +15,10 @@ interface Asked extends Earlier {
 const LONGEST_REMARK = 19_000;
 const QUOTE_CHANGED =
   'The quoted text in your reply differs from the text that was sent, so your reply is kept as a comment and not as an approval.';
+
+const TYPED_BELOW =
+  'Your mail has words below its last line that may not be a signature, so it is kept as a comment and not as an approval. ' +
+  'If they are only your signature, press the same link again: they are then left out. If you meant them, do not approve yet.';
 
 const SUBJECT_TAGS =
   /[[{](?:[^\]}]{0,20}\b(?:ext(?:ern\w*)?|spam|secure|encrypt\w*|caution|outside|unverified)\b[^\]}]{0,20}|[\w ]{0,10}[#-]\d+|sec=[\w:, =-]{1,40}|official(?:[:-] ?sensitive)?|unclassified|internal|confidential)[\]}]|\b(?:ext(?:ern\w*)?|spam)\b|(?<!\p{L})(?:re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|r|rif|ответ|отв|回复|回覆|答复|转发|返信) ?\d? ?[:：]/giu;
@@ -33,23 +39,36 @@ function typedInSubject(subject: string, ours: string): string {
 
 /** What a reviewer's reply means, without its quoted mail and signature. */
 export function intentOf(reply: Reply, asked: Asked): ReplyMeaning {
-  const { text, changedQuote, deleted } = typedText(reply.body, reply.sender, asked);
-  const meaning = interpretReply(asked, text, {
+  const { text: above, below, changedQuote, deleted } = typedText(reply.body, reply.sender, asked);
+  const context = {
     attachments: reply.attachments,
     subject: typedInSubject(reply.subject, asked.subject),
     shortened: asked.shortened,
-  });
+  };
+  const text = [above, ...below].join('\n').trim();
+  const meaning = interpretReply(asked, text, context);
+  // Those words must not pass for an override's reason either.
+  const doubtful = below.find((line) => !isHarmless(line));
+  if (doubtful && (approves(meaning) || approves(interpretReply(asked, above, context))))
+    return keptAsComment([above, '', BELOW_LAST_LINE, ...below].join('\n'), TYPED_BELOW, doubtful);
+
   // People trim the quote around an objection, so a deletion matters only beside a yes.
   const saysYes = approves(meaning) || meaning.submission?.comments?.some(({ agrees }) => agrees);
   if (!saysYes || !(changedQuote || deleted.length > 0)) return meaning;
 
   const deletion = `Deleted from the quoted text: ${deleted.join('\n')}`;
-  const words = clip(changedQuote ? text : `${text}\n\n${deletion}`, LONGEST_REMARK);
+  return changedQuote
+    ? keptAsComment(text, QUOTE_CHANGED)
+    : keptAsComment(`${text}\n\n${deletion}`, QUOTE_CHANGED, deletion);
+}
+
+function keptAsComment(text: string, message: string, unplaced?: string): ReplyMeaning {
+  const words = clip(text, LONGEST_REMARK);
   return {
     kind: 'unclear',
     submission: { comments: [{ severity: 'minor', text: words }], reply: words },
-    message: QUOTE_CHANGED,
-    ...(!changedQuote && { unplaced: deletion }),
+    message,
+    ...(unplaced && { unplaced }),
   };
 }
 

@@ -56,11 +56,13 @@ const QUIET_THOUGHTS = [
   '等法务确认',
 ];
 
-function approves(body: string, said = '') {
+function read(body: string, said: string[] = [], needsReason = false) {
   const reply = { sender: MARTA, subject: 'Re: Review', body, attachments: [] } as unknown as Reply;
-  const asked = { subject: 'Review', sent: [], said, shortened: false, needsReason: false };
-  return intentOf(reply, asked).submission?.verdict === 'approve';
+  const asked = { subject: 'Review', sent: [], said, shortened: false, needsReason };
+  return intentOf(reply, asked).submission;
 }
+
+const approves = (...reply: Parameters<typeof read>) => read(...reply)?.verdict === 'approve';
 
 const composed = (below: string) => `Approve\n\n${LAST_LINE}\n${below}`;
 
@@ -72,8 +74,13 @@ test('"Approved" counts above a signature, unless that ends in a sentence of its
   ]);
 });
 
-test('a mail that the Approve link composed counts under every signature', () => {
-  expect(SIGNATURES.filter((signature) => !approves(composed(`\n${signature}`)))).toEqual([]);
+test('a mail that the Approve link composed counts under a plain signature, and under any other at the second tap', () => {
+  const held = SIGNATURES.map((signature) => composed(`\n${signature}`)).filter((body) => !approves(body));
+  expect(held.map((body) => body.split('\n').at(-1))).toEqual([
+    'My working days are Monday to Thursday',
+    'Gear for the long way round',
+  ]);
+  expect(held.filter((body) => !approves(body, [read(body)!.reply!]))).toEqual([]);
   expect(approves(`Approve<BR><BR>${LAST_LINE}<BR>\n\nSent from my iPhone`)).toBe(true);
 });
 
@@ -90,13 +97,16 @@ test('a second thought above, inside or below a signature holds an approval back
   expect(bodies.filter((body) => approves(body))).toEqual([]);
 });
 
-test('any words above or below a signature hold a typed approval back, and above it a composed one', () => {
+test('any words above or below a signature hold an approval back, whether typed or composed', () => {
   const bodies = SIGNATURES.flatMap((signature) =>
     QUIET_THOUGHTS.flatMap((thought) => [
       `Approved\nMarta\n${thought}\n\n${signature}`,
       `Approved\n\n${signature}\n\n${thought}`,
       `Approve\n${thought}\n${LAST_LINE}\n\n${signature}`,
       composed(`${thought}\n\n${signature}`),
+      composed(`\nMarta\n${thought}\n\n${signature}`),
+      composed(`\n${signature}\n\n${thought}`),
+      composed(`\nSent from my iPhone\n${thought}`),
     ]),
   );
   expect(bodies.filter((body) => approves(body))).toEqual([]);
@@ -124,6 +134,22 @@ test.each([
 test('a signature that reads like a remark holds back only the first tap', () => {
   const slogan = 'Fernhill: why wait for lower prices?';
   expect(approves(composed(slogan))).toBe(false);
-  expect(approves(composed(slogan), `Approve\n${slogan}`)).toBe(true);
-  expect(approves(`Approve\n${slogan}\n${LAST_LINE}`, `Approve\n${slogan}`)).toBe(false);
+  const said = [read(composed(slogan))!.reply!];
+  expect(approves(composed(slogan), said)).toBe(true);
+  expect(approves(composed(`${slogan}\nwithout the attachment`), said)).toBe(false);
+  expect(approves(`Approve\n${slogan}\n${LAST_LINE}`, said)).toBe(false);
+});
+
+test('an earlier remark that is repeated below the last line is not taken for a signature', () => {
+  expect(approves(composed('make it 15%'), ['make it 15%'])).toBe(false);
+});
+
+test('words below the last line are no reason for an override, but are one for a rejection', () => {
+  const below = `\n\n${LAST_LINE}\nGear for the long way round`;
+  expect(approves(`Override: ${below}`, [], true)).toBe(false);
+  expect(approves(`Override: flaky tests${below}`, [], true)).toBe(false);
+  expect(read(`Reject: ${below}`)).toMatchObject({
+    verdict: 'reject',
+    reason: 'Gear for the long way round',
+  });
 });
