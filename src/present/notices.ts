@@ -14,6 +14,8 @@ export interface Notice {
   notes: Note[];
   /** Who must know. A room mentions them; a personal address gets only the notices for its owner. */
   to: Person[];
+  /** An outsider's words, or a bounce. Every colleague must know, also at a personal address. */
+  forColleagues: boolean;
   /** For `holding`: what a "Let it through" button submits. */
   confirms?: string[];
 }
@@ -22,8 +24,13 @@ const SAID = { rejected: 'rejected this', 'changes-requested': 'asked for change
 
 export function noticesOf(view: ReviewView): Notice[] {
   return [
-    ...view.news.map((news) => ({ id: news.id, kind: news.kind, ...wordingOf(view, news) })),
-    ...holding(view),
+    ...view.news.map((news) => ({
+      id: news.id,
+      kind: news.kind,
+      forColleagues: !view.outside && (news.kind === 'bounce' || (news.kind === 'words' && news.outsider)),
+      ...wordingOf(view, news),
+    })),
+    ...holdingNotices(view),
   ];
 }
 
@@ -62,7 +69,8 @@ function wordingOf(view: ReviewView, news: News): Pick<Notice, 'text' | 'notes' 
   }
 }
 
-function holding(view: ReviewView): Notice[] {
+/** Asks colleagues to let an outsider's approval through, if one waits on remarks that they can read. */
+export function holdingNotices(view: ReviewView): Notice[] {
   const confirms = remarksHoldingApproval(view);
   if (confirms.length === 0) return [];
   const approvers = view.pendingApprovals
@@ -72,6 +80,7 @@ function holding(view: ReviewView): Notice[] {
     {
       id: `holding-${view.stage}-${view.seen.hash.slice(0, 8)}-${confirms.at(-1)}`,
       kind: 'holding',
+      forColleagues: false,
       text: `${namesOf(approvers)} approved, but may not read the remarks below. The approval counts once one of you lets it through.`,
       notes: remarkNotes(view, confirms),
       to: distinctPeople(view.comments.filter(({ id }) => confirms.includes(id)).map(({ author }) => author)),

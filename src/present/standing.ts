@@ -5,6 +5,10 @@ import type { Tone } from './section.ts';
 
 export const APPROVAL_RECORDED = 'Your approval is recorded. Others have yet to answer.';
 
+/** Whether this person's approval, counted or pending, is part of a decision that is still open. */
+export const approvalStands = (view: ReviewView, person: Person): boolean =>
+  view.open && (hasApproved(view, person) || pendingApprovalOf(view, person) !== undefined);
+
 /** What has become of this person's approval, while the review goes on. */
 export function describeOwnApproval(
   view: ReviewView,

@@ -4,7 +4,9 @@ import { digestSubject } from '../../channels/email/digest/digest-mails.ts';
 import { digestAnswer } from '../../channels/email/digest/send-digest.ts';
 import { composeMail, pageLink, replyAddressOf, type Mailer } from '../../channels/email/mailer.ts';
 import { answerMail, wrongSenderMail, type Feedback } from '../../channels/email/notice-mails.ts';
+import { noticeBlocks } from '../../channels/email/notices.ts';
 import { keepSentText, type ReplyKey } from '../../channels/email/reply-keys.ts';
+import { replyLinks } from '../../channels/email/reply-links.ts';
 import { howToAnswer } from '../../channels/email/request-mail.ts';
 import type { OutgoingMail } from '../../channels/email/smtp.ts';
 import { threadOf, withMessage } from '../../channels/email/thread.ts';
@@ -14,6 +16,7 @@ import type { Log } from '../../gate/log.ts';
 import { isFirst, readRecord, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import type { ReplyMeaning } from '../../present/interpret-reply.ts';
+import { holdingNotices } from '../../present/notices.ts';
 import type { Reply } from './read-message.ts';
 
 const UNSENT = 'mail:unsent:';
@@ -59,7 +62,7 @@ export async function queueAnswer(
         (await mayAnswer(mailer, replyKey, 'words'));
   if (!allowed) return;
 
-  const nextSteps = view.open && !feedback.done ? await waysOn(mailer, view, replyKey, feedback) : [];
+  const nextSteps = feedback.done ? [] : await waysOn(mailer, view, replyKey, feedback);
   const mail = composeMail(mailer, answerMail(view, feedback, nextSteps), {
     to: view.address,
     thread: withMessage(threadOf(view), reply.messageId),
@@ -76,10 +79,14 @@ async function waysOn(
   replyKey: ReplyKey,
   { remarks }: Feedback,
 ): Promise<Block[]> {
-  const link = await pageLink(mailer, view);
   // The answer keeps the reply key of the version that they saw. A newer version was sent in its own mail.
   const replyAddress =
     replyKey.seen.hash === view.seen.hash ? replyAddressOf(mailer, replyKey.key) : undefined;
+  if (view.stoppable && replyAddress)
+    return [{ kind: 'choices', choices: [replyLinks(view, replyAddress).reject()] }];
+  // A colleague's own stage is done, but a client's approval may wait for them, and on a later version than they saw.
+  if (!view.open) return noticeBlocks(view, holdingNotices(view), replyAddressOf(mailer, replyKey.key));
+  const link = await pageLink(mailer, view);
   return howToAnswer(view, { link, replyAddress, shortened: replyKey.shortened, despite: remarks });
 }
 

@@ -29,6 +29,9 @@ export function whatHappened(
     return { tone: 'warning', label: 'Not approved yet', text, remarks: refusal.remarks };
   }
   const nextRound = roundWaits ? ` Round ${laterRound.round} is waiting for review: answer that one.` : '';
+  const repeats = submission?.verdict === 'approve' && view.status === 'approved' && addresseeApproved(view);
+  if (refusal && (repeats || refusal.code === 'already-approved'))
+    return { tone: 'good', label: 'You had already approved this', text: view.statusText };
   if (refusal) {
     // The gate names the later round itself when it refuses a submission.
     const closed = refusal.kept ? 'Your reply is kept, and decided nothing' : 'Your reply decided nothing';

@@ -61,6 +61,7 @@ async function submit(workspace: Workspace, user: string, action: Click): Promis
   const id = `slack:click:${user}:${action.action_ts}`;
   const answer = await workspace.desk.submit(version, { ...body, id, person, seen: version.seen });
   const messages = await explainAnswer(workspace, version, body, answer);
-  if (!answer.accepted) return { messages };
+  // More remarks have come since that button was drawn, so there is still something to press.
+  if (!answer.accepted || (messages.length > 0 && !answer.pending)) return { messages };
   return { done: messages[0] ?? textMessage(`Your answer counted. ${answer.view.statusText}`), messages };
 }

@@ -10,6 +10,7 @@ import { takeReaction } from './reactions.ts';
 import { readThread } from './read-thread.ts';
 import type { ReadTurns } from './read-turns.ts';
 import { takeReply } from './replies.ts';
+import { beginSweep } from './sweep.ts';
 import { clearsTheWay, meaningOf, type Reply } from './typed-reply.ts';
 
 const LONGEST_PAUSE = 5 * 60_000;
@@ -46,7 +47,7 @@ export async function catchUpOnDelivery(workspace: Workspace, view: ReviewView):
   if (receipt) await catchUpOn(workspace, receipt, 'first');
 }
 
-/** Reads the `missed` threads, then those of waiting reviews. False if some thread should be read again later. */
+/** Reads the `missed` threads, those of waiting reviews, then all others with new replies. False if some thread should be read again later. */
 async function catchUpOnAll(workspace: Workspace, missed: Map<string, Thread>): Promise<boolean> {
   const { desk, stopped } = workspace;
   const read = new Set<string>();
@@ -62,6 +63,7 @@ async function catchUpOnAll(workspace: Workspace, missed: Map<string, Thread>): 
     });
   }
 
+  const sweep = await beginSweep(workspace);
   for (const place of missed.values()) await catchUpOnce(place);
   let cursor: string | undefined;
   do {
@@ -72,10 +74,13 @@ async function catchUpOnAll(workspace: Workspace, missed: Map<string, Thread>): 
       );
     cursor = page.next ?? undefined;
   } while (cursor);
-  return missed.size === 0;
+  for await (const place of sweep.threads()) await catchUpOnce(place);
+  if (missed.size > 0) return false;
+  await sweep.finish();
+  return true;
 }
 
-/** Returns a function that reads every waiting review's thread in the background, and retries until it has read all. */
+/** Returns a function that reads the threads that may have unread replies in the background, and retries until it has read all. */
 export function createCatchUp(workspace: Workspace): (missed?: Thread) => void {
   const { stopped, log } = workspace;
   /** Threads that could not be read, or whose event could not be handled. Their reviews may have ended, and so be on no list. */

@@ -38,6 +38,9 @@ async function prepare(workspace: Workspace, user: string, action: Click): Promi
   if (click.refusal !== undefined) return { answer: textMessage(click.refusal) };
   const { version, person } = click;
   const checked = await workspace.desk.check(version, person);
+  // Someone else's approval came first, but a rejection is still kept, and can stop its use.
+  if (action.action_id === ACTIONS.reject && checked.view?.stoppable)
+    return { form: rejectForm(checked.view, action.value ?? '') };
   if (!checked.accepted) return { answer: textMessage(checked.refusal.message) };
 
   const { view } = checked;

@@ -1,5 +1,5 @@
 import type { App } from '@slack/bolt';
-import type { Thread } from '../../channels/slack/threads.ts';
+import { reviewOfThread, type Thread } from '../../channels/slack/threads.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import { takeReply } from './replies.ts';
 import { replyPrivately, textMessage } from './reply-privately.ts';
@@ -7,6 +7,27 @@ import { meaningOf, Reply } from './typed-reply.ts';
 
 const USE_THE_THREAD =
   "That did not decide anything, and is not kept with any review. Use the buttons on the card, or reply in the card's thread.";
+
+/** How many messages above an answer are searched for the card that it may be meant for. */
+const JUST_ABOVE = 3;
+
+/** Whether a message outside any thread reads like an answer to a review. In a channel, an open card must be just above. */
+async function isMeantForCard(
+  { web, desk }: Workspace,
+  channel: string,
+  reply: Reply,
+  isDirect: boolean,
+): Promise<boolean> {
+  const { kind, submission } = meaningOf(reply, '');
+  if (isDirect || kind === 'remark') return isDirect && submission !== undefined;
+  const { messages = [] } = await web.conversations.history({ channel, latest: reply.ts, limit: JUST_ABOVE });
+  for (const { ts = '' } of messages) {
+    const posted = await reviewOfThread(desk.records, { channel, thread: ts });
+    const view = posted && (await desk.view(posted));
+    if (view?.open) return true;
+  }
+  return false;
+}
 
 /** Events are acknowledged before they are handled, so `onMissed` must see to one that could not be. */
 export function handleMessages(app: App, workspace: Workspace, onMissed: (place: Thread) => void): void {
@@ -22,7 +43,7 @@ export function handleMessages(app: App, workspace: Workspace, onMissed: (place:
 
     const thread = reply.thread_ts;
     if (thread === undefined || thread === reply.ts) {
-      if (event.channel_type === 'im' && !changed && meaningOf(reply, '').submission)
+      if (!changed && (await isMeantForCard(workspace, channel, reply, event.channel_type === 'im')))
         await replyPrivately(workspace, { user: reply.user, channel }, textMessage(USE_THE_THREAD));
       return;
     }

@@ -1,13 +1,16 @@
 import { isCampaignThread } from '../../channels/slack/campaign/summary-message.ts';
+import { unescapeMarkup } from '../../channels/slack/text.ts';
 import { timeOf, type Thread } from '../../channels/slack/threads.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
 import type { Answer } from '../../gate/channel.ts';
 import { isFirst, RECORD_TTL } from '../../gate/records.ts';
+import { oneLine } from '../../gate/text/reveal.ts';
 import type { ReplyMeaning } from '../../present/interpret-reply.ts';
 import type { SubmissionBody } from '../../present/read-answer.ts';
+import { approvalStands } from '../../present/standing.ts';
 import { keepCampaignRemark } from './campaign/thread-remarks.ts';
 import { findReview, type FoundReview } from './find-review.ts';
-import { askToDecide, explainAnswer } from './questions.ts';
+import { askWriter, explainAnswer } from './questions.ts';
 import { textMessage } from './reply-privately.ts';
 import { tellWriter, type Feedback } from './tell-writer.ts';
 import { asRemark, clearsTheWay, isRefusal, meaningOf, type Reply } from './typed-reply.ts';
@@ -19,6 +22,8 @@ const TOO_SOON =
   'The draft changed just around your reply, so it did not decide anything. Read the current version first.';
 const TOO_EARLY =
   'You replied before all of the draft was there, so it did not decide anything. Please read it first.';
+const NOT_KEPT = 'What you write here is not kept with the review, and holds no approval back.';
+const KEPT = 'Your reply is kept as a remark.';
 const EDITED = 'Editing a reply does not decide anything or take anything back.';
 
 /** Acts on a reply and on each edit of it once, however often it is read. Its writer is told in the background. */
@@ -49,7 +54,9 @@ export async function takeReply(workspace: Workspace, place: Thread, reply: Repl
   // A refused reply is noted too: otherwise a later catch-up could count it once the obstacle has gone.
   const first = await isFirst(records, editId ?? replyId);
   if (editId && !amends) await isFirst(records, replyId);
-  if (first) tellWriter(workspace, { ...place, user: reply.user }, feedback, reply);
+  const about = `About your reply “${oneLine(unescapeMarkup(reply.text), 100)}”`;
+  const occasion = { about, at: reply.edited?.ts ?? reply.ts, reply: reply.ts };
+  if (first) tellWriter(workspace, { ...place, user: reply.user }, feedback, occasion);
 }
 
 function whyMistimed({ view: { open, shown }, posted }: FoundReview, at: number): string | undefined {
@@ -88,19 +95,30 @@ async function actOnReply(
   const question = obstacle || (meaning.kind === 'unclear' && meaning.message);
   const { refusal } = answer;
   if (refusal) {
-    // In a thread, people who are no reviewers also talk to each other.
+    // In a thread, people who are no reviewers also talk to each other, so each is told only once.
     const bystander = !decides && !question && !refusal.kept && refusal.code !== 'invalid';
-    if (bystander) return {};
+    if (bystander) {
+      const tells = await isFirst(
+        desk.records,
+        `slack:bystander:${place.channel}:${place.thread}:${reply.user}`,
+      );
+      return tells ? { messages: [textMessage(`${NOT_KEPT} ${refusal.message}`)] } : {};
+    }
     const messages = await explainAnswer(workspace, view, body, answer);
     return { messages, ...(refusal.kept && { mark: 'kept' }) };
   }
   if (answer.pending) return { messages: [textMessage(answer.pending)] };
-  if (counts) return { mark: 'counted' };
+  if (counts) return { mark: 'counted', messages: await explainAnswer(workspace, view, body, answer) };
   const kept: Feedback = body ? { mark: 'kept' } : {};
-  if (!question) return kept;
+  // Someone who has approved may believe that their second thoughts have undone it.
+  if (!question && !(body?.comments && approvalStands(answer.view, person))) return kept;
   if (!answer.view.open) return { ...kept, messages: [textMessage(answer.view.statusText)] };
-  const words = obstacle && body ? `${obstacle} Your words are kept as a remark.` : question;
-  return { ...kept, messages: [await askToDecide(workspace, view, words, rejectionReason(meaning))] };
+  const words = obstacle && body ? `${obstacle} Your words are kept as a remark.` : question || KEPT;
+  const asked = { words, mayRefuse: meaning.maybe !== 'approve' || amends, reason: rejectionReason(meaning) };
+  return {
+    ...kept,
+    messages: [await askWriter(workspace, { ...answer.view, seen: view.seen }, person, asked)],
+  };
 }
 
 function withConfirms(submission: SubmissionBody | undefined): SubmissionBody | undefined {

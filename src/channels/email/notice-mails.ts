@@ -6,8 +6,11 @@ import type { Tone } from '../../present/section.ts';
 import type { Block, MailBody } from './body/blocks.ts';
 import { noteBlocks, sectionBlocks } from './body/sections.ts';
 
-/** Tells a reviewer that their request is void, or that things did not go as they decided. Otherwise `undefined`. */
-export function closingMail(view: ReviewView, timeZone: string): MailBody | undefined {
+/**
+ * Tells a reviewer that their request is void, or that things did not go as they decided. Otherwise `undefined`.
+ * @param causes The words or the bounce that came with the ending.
+ */
+export function closingMail(view: ReviewView, timeZone: string, causes: Block[] = []): MailBody | undefined {
   const { status, passedOn } = view;
   const verdict = view.reviewers.findLast(({ id }) => id === view.address)?.verdict;
   const wentTheirWay = status === 'pending' || (status === verdict && passedOn === undefined);
@@ -24,6 +27,7 @@ export function closingMail(view: ReviewView, timeZone: string): MailBody | unde
     },
     { kind: 'title', text: view.title },
     ...sections.flatMap((section) => sectionBlocks(section, { timeZone })),
+    ...causes,
     { kind: 'paragraph', text: 'There is nothing more for you to do.' },
   ];
 }

@@ -29,7 +29,7 @@ export async function unsentNotices({ records }: Desk, view: ReviewView): Promis
   const own = view.news.filter((news) => news.kind === 'late' && isOwner(news.by)).map(({ id }) => id);
   const unsent: Notice[] = [];
   for (const notice of view.abandoned ? [] : noticesOf(view)) {
-    const isForOwner = notice.to.some(isOwner) && !own.includes(notice.id);
+    const isForOwner = (notice.forColleagues || notice.to.some(isOwner)) && !own.includes(notice.id);
     if (isForOwner && (await records.get(recordOf(view, notice))) === undefined) unsent.push(notice);
   }
   return unsent;

@@ -76,8 +76,7 @@ async function tell(
   bodyFor: (replyAddress: string | undefined) => MailBody,
 ): Promise<Thread> {
   const thread = threadOf(view);
-  const hears = mailer.replyTo !== undefined && view.role !== 'notice';
-  const replyKey = hears ? await issueKey(mailer.desk, 'reply', view, { shortened: false }) : undefined;
+  const replyKey = mailer.replyTo && (await issueKey(mailer.desk, 'reply', view, { shortened: false }));
   const body = bodyFor(replyAddressOf(mailer, replyKey));
   return withMessage(
     thread,
@@ -143,7 +142,14 @@ async function updateClosed(
   // Past the deadline, replies that were sent in time are still being read.
   const isClosing = view.status === 'pending' && view.copyStage === view.stage && !view.abandoned;
   if (!isClosing) await forgetSentTexts(mailer.desk, view);
-  const told = notices.length > 0 ? await tellNotices(mailer, view, notices) : undefined;
-  const ending = isClosing || threadOf(view).closed ? undefined : closingMail(view, mailer.timeZone);
+  // What a client said in ending it, or the bounce that did, goes in the one mail about the ending.
+  const causes = noticeBlocks(
+    view,
+    notices.filter(({ forColleagues }) => forColleagues),
+    undefined,
+  );
+  const ending = isClosing || threadOf(view).closed ? undefined : closingMail(view, mailer.timeZone, causes);
+  const others = notices.filter(({ forColleagues }) => !(ending && forColleagues));
+  const told = others.length > 0 ? await tellNotices(mailer, view, others) : undefined;
   return ending ? tellEnding(mailer, view, ending) : told;
 }

@@ -1,5 +1,4 @@
 import type { Sending } from '../../gate/channel.ts';
-import { ttlAfter, writeRecord } from '../../gate/records.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { cardOf, laterOutcomeOf, reminderOf, type Card } from './card/card.ts';
 import { BAD_MESSAGE, codeOf, ignoreCodes } from './faults.ts';
@@ -16,7 +15,7 @@ import {
   type Posting,
 } from './post-once.ts';
 import { heading, richText } from './rich-text.ts';
-import { readReceipt, threadKey, timeOf, type Receipt, type ThreadReview } from './threads.ts';
+import { noteCard, readReceipt, timeOf, type Receipt } from './threads.ts';
 import { writeVersionRef } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -64,20 +63,8 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   // A card that an earlier attempt posted may be stale: people may have answered it, or another delivery, since.
   const { editors, approvals, comments } = view;
   const behind = sending.retry && editors.length + approvals.length + comments.length > 0;
-  if (view.role !== 'notice') {
-    const { id, delivery, seen, deadline } = view;
-    const replaced = place.thread !== undefined;
-    const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
-    const posted: ThreadReview = { id, delivery, hash: seen.hash, since, replaced };
-    // A reaction names only the message that it is on, so a card inside a thread is noted under its own `ts` too.
-    for (const thread of new Set([receipt.thread, ts]))
-      await writeRecord(
-        workspace.desk.records,
-        threadKey({ ...receipt, thread }),
-        posted,
-        ttlAfter(deadline),
-      );
-  }
+  const since = whole && !(behind && editors.length > 0) ? timeOf(ts) : Date.now();
+  await noteCard(workspace.desk.records, receipt, view, since);
   if (behind || !whole) await replaceCard(workspace, view, receipt, card);
   await postNotices(workspace, receipt, view);
   return receipt;

@@ -48,7 +48,9 @@ export function whyIneligible(state: ReviewState, delivery: Delivery, person: Pe
   const approvers = state.request.stages[delivery.stage]?.approvers;
   if (approvers) {
     const named = approvers.some((name) => matchesApprover(state, name, person));
-    return named ? undefined : whyNotApprover(state, delivery, person);
+    if (named) return undefined;
+    // An escalation notice is for people who were not asked before. Its review has ended, so they can only leave words.
+    if (delivery.role !== 'notice') return whyNotApprover(state, delivery, person);
   }
   if (delivery.reach) {
     return delivery.reach.includes(personKey(person)) ? undefined : 'This review was sent to someone else.';

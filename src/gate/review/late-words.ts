@@ -4,7 +4,14 @@ import { describeStatus } from './describe-status.ts';
 import type { Refusal, ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { addComments, MAX_COMMENTS, type Writer } from './objections.ts';
-import { isApproved, isObjection, type ReviewState } from './state.ts';
+import { samePerson, type Person } from './person.ts';
+import {
+  isApproved,
+  isObjection,
+  type ReviewState,
+  type StoredComment,
+  type StoredVerdict,
+} from './state.ts';
 import { MAX_COMMENT_LENGTH, TypedText, type Submission } from './submission.ts';
 
 /** What someone said in a submission that came too late, or was about an older text. */
@@ -19,6 +26,9 @@ export interface LateWords {
 export const TOO_LATE = new Set<Refusal['code']>(['expired', 'ended', 'moved-on', 'stale']);
 const VERDICT_WORDS = { reject: 'Reject', 'request-changes': 'Request changes' };
 
+const verdictWords = (verdict: keyof typeof VERDICT_WORDS, reason: string | undefined): string =>
+  [VERDICT_WORDS[verdict], reason].filter(Boolean).join(': ');
+
 /** The words to keep of a refused submission, so that a "no" is not lost with it. */
 export function lateWordsOf(submission: Submission, writer: Writer, refusal: Refusal): LateWords | undefined {
   const { id, verdict, reason, reply, comments = [] } = submission;
@@ -26,7 +36,7 @@ export function lateWordsOf(submission: Submission, writer: Writer, refusal: Ref
   const refuses = verdict !== undefined || comments.some(isObjection);
   if (!refuses && reply === undefined) return undefined;
   const said = [
-    verdict && [VERDICT_WORDS[verdict], reason].filter(Boolean).join(': '),
+    verdict && verdictWords(verdict, reason),
     ...comments.map(({ severity, text }) => `${severity}: ${text}`),
   ];
   const text = TypedText.parse(clip(reply ?? said.filter(Boolean).join('\n'), MAX_COMMENT_LENGTH / 2));
@@ -42,16 +52,35 @@ export function keepLateWords(
 ): ReviewEvent[] {
   if (state.revisedBy || state.commands.includes(command) || state.comments.length >= MAX_COMMENTS) return [];
   const late = state.status === 'pending' ? undefined : refuses ? 'refusal' : 'remark';
+  const accepted: ReviewEvent = { type: 'accepted', command };
+  if (late && isOnRecord(state, writer.author, text, late)) return [accepted];
   const events: ReviewEvent[] = [
-    { type: 'accepted', command },
+    accepted,
     ...addComments(state, writer, [{ severity: 'minor', text, remark: { confirmedBy: [] }, late }], now),
   ];
   return [...events, ...settleHeld(evolveAll(state, events, now), internalDomains, now)];
 }
 
+/** Whether these words only repeat their writer's verdict or late words, as after a double tap. */
+function isOnRecord(state: ReviewState, author: Person, text: string, late: StoredComment['late']): boolean {
+  const isTheirVerdict = ({ person, verdict, reason }: StoredVerdict): boolean =>
+    verdict === 'rejected' && samePerson(person, author) && text === verdictWords('reject', reason);
+  return (
+    state.verdicts.some(isTheirVerdict) ||
+    state.comments.some(
+      (one) =>
+        one.round === state.round && one.late === late && one.text === text && samePerson(one.author, author),
+    )
+  );
+}
+
 /** Whether a refusal came after the approval. If the approval is not claimed by then, it never can be. */
 export const isRefusedLate = ({ comments }: ReviewState): boolean =>
   comments.some(({ late }) => late === 'refusal');
+
+/** Whether a rejection would still keep the agent from claiming the approval. */
+export const isStoppable = (state: ReviewState): boolean =>
+  isApproved(state.status) && state.claimedAt === undefined && !isRefusedLate(state);
 
 /** Says what became of late words, and after an approval whether it is too late. */
 export function describeLateWords(state: ReviewState): string {
@@ -64,9 +93,9 @@ export function describeLateWords(state: ReviewState): string {
 export function describeLateness(state: ReviewState): string {
   if (state.claimedAt !== undefined)
     return 'It is too late to stop it here: the agent has used the approval. Tell whoever runs the agent.';
-  return isRefusedLate(state)
-    ? 'It may be too late: the agent can already have sent it. If the agent checks with the gate first, it is now stopped. Tell whoever runs the agent, to be sure.'
-    : 'It may be too late: the agent can already have sent it. If it must not go out, reject it, and tell whoever runs the agent.';
+  return isStoppable(state)
+    ? 'It may be too late: the agent can already have sent it. If it must not go out, reject it, and tell whoever runs the agent.'
+    : 'It may be too late: the agent can already have sent it. If the agent checks with the gate first, it is now stopped. Tell whoever runs the agent, to be sure.';
 }
 
 /** Points someone who answers an earlier round to the newest. */

@@ -18,6 +18,8 @@ export type News = { id: string } & (
       comments: string[];
       verdict?: 'rejected' | 'changes-requested';
       reason?: string;
+      /** They wrote at an address outside the organisation. */
+      outsider: boolean;
     }
   /** Words after an approval. `outlook` says whether it can still be stopped. */
   | { kind: 'late'; by: Person; comments: string[]; outlook: string; approvers: Person[] }
@@ -53,12 +55,14 @@ function wordsFromElsewhere(
   const visible = visibleTo(delivery, internalDomains);
   const isNews = ({ address, at }: { address?: string | undefined; at: number }): boolean =>
     address !== undefined && address !== delivery.address && at > delivery.since;
+  const isOutsideAt = (address: string | undefined): boolean =>
+    state.deliveries.some((one) => one.address === address && isOutside(one, internalDomains));
   const approved = isApproved(state.status);
   const items = new Map<string, Extract<News, { kind: 'words' | 'late' }>>();
   const idOf = (at: number, by: Person): string => `words-${at}-${sha256(personKey(by)).slice(0, 8)}`;
 
   for (const comment of state.comments.filter(visible)) {
-    const { author: by, at, late } = comment;
+    const { author: by, at, late, address } = comment;
     // A refusal after the approval concerns everyone, even where it was written.
     if (!isNews(comment) && !(approved && late === 'refusal')) continue;
     const base = { id: idOf(at, by), by, comments: [] };
@@ -67,16 +71,24 @@ function wordsFromElsewhere(
       items.get(base.id) ??
       (approved && late
         ? { ...base, kind: 'late', outlook: describeLateness(state), approvers }
-        : { ...base, kind: 'words' });
+        : { ...base, kind: 'words', outsider: isOutsideAt(address) });
     item.comments.push(comment.id);
     items.set(item.id, item);
   }
   const last = state.verdicts.at(-1);
   if (last && last.verdict !== 'approved' && isNews(last) && visible({ ...last, author: last.person })) {
-    const { person: by, at, verdict, reason } = last;
+    const { person: by, at, verdict, reason, address } = last;
     const id = idOf(at, by);
     const comments = items.get(id)?.comments ?? [];
-    items.set(id, { id, kind: 'words', by, comments, verdict, ...(reason && { reason }) });
+    items.set(id, {
+      id,
+      kind: 'words',
+      by,
+      comments,
+      outsider: isOutsideAt(address),
+      verdict,
+      ...(reason && { reason }),
+    });
   }
   return [...items.values()];
 }

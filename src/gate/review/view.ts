@@ -7,6 +7,7 @@ import type { Comment, Finding, Link, Reviewer, Status } from '../gate.ts';
 import { describeHold } from './approvals.ts';
 import { describeStatus, isOfEarlierText } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
+import { isStoppable } from './late-words.ts';
 import { maskView } from './mask-view.ts';
 import { secretsKeptFrom } from './masking.ts';
 import { newsOf, type News } from './news.ts';
@@ -71,6 +72,8 @@ export interface ReviewView extends DeliveryRef {
   status: Status;
   /** Whether this delivery takes decisions. */
   open: boolean;
+  /** It is approved and not yet claimed, so a late rejection would still stop the claim. */
+  stoppable?: boolean | undefined;
   /** This delivery was given up for another channel. */
   abandoned: boolean;
   /** The status as a sentence, such as "Approved with edits by Ana." */
@@ -197,6 +200,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
       delivery.stage === state.stage &&
       delivery.status !== 'failed' &&
       !isOverdue(state, now),
+    stoppable: isStoppable(state),
     abandoned: delivery.status === 'failed',
     statusText: describeStatus(isOverdue(state, now) ? { ...state, status: 'reviewer-timeout' } : state),
     reason: !outside || (ending && visible({ ...ending, author: ending.person })) ? state.reason : undefined,

@@ -23,12 +23,12 @@ async function ask(to = DANA, options: ReviewOptions = {}, config: GateConfig = 
 }
 
 const signed = async (raw: Promise<Buffer>) =>
-  `${(await raw).toString()}\r\nDana Reviewer\r\nChief Gardener\r\nRoots and all, every season\r\n`;
+  `${(await raw).toString()}\r\nDana Reviewer\r\nHead of Gardening\r\n+44 20 7946 0101\r\n`;
 
 test.each([
   ['Approve', 'approved', 'Your approval counted'],
   ['Reject', 'rejected', 'Your rejection counted'],
-])('the %s link decides under any signature, and is acknowledged once', async (label, ending, said) => {
+])('the %s link decides above a signature, and is acknowledged once', async (label, ending, said) => {
   const { gate, sent, send, status, mail, pipe } = await ask();
   expect(sent.text).toContain(`${label}:\nmailto:${sent.replyTo}?subject=`);
   const answer = await send(signed(sent.replyByLink(label)));
@@ -179,4 +179,70 @@ test('over a blocking check, the link starts an override, which counts only with
       .then((raw) => raw.toString().replace('Override:', 'Override: flaky tests')),
   );
   expect(await status()).toBe('approved');
+});
+
+test('words below the last line of a composed mail hold it back, and its writer learns how to go on', async () => {
+  const { sent, send, status } = await ask();
+  const tap = async (mail: Mail) =>
+    `${(await mail.replyByLink('Approve')).toString()}\r\nDana\r\nRoots and all, every season\r\n`;
+  const answer = await send(tap(sent));
+  expect(answer.text).toMatch(/press the same link again[^]*\| Roots and all, every season/);
+  expect(await status()).toBe('pending');
+  await send(tap(answer));
+  expect(await status()).toBe('approved');
+  expect((await send(tap(sent))).text).toContain('You had already approved this');
+});
+
+test('the answer to late words has a Reject link for as long as that can stop the claim', async () => {
+  const { gate, id, sent, send } = await ask();
+  await send(sent.reply('Approved'));
+  const answer = await send(sent.reply('hang on'));
+  const stopped = await send(answer.replyByLink('Reject'));
+  expect([stopped.text, stopped.mailtos]).toEqual([expect.stringContaining('it is now stopped'), []]);
+  await expect(gate.claim(id, DRAFT)).rejects.toMatchObject({ code: 'not-approved' });
+});
+
+test('a colleague by mail gets a client’s question, and their objection in the one mail about the ending', async () => {
+  const { gate, sent, send, mail } = await ask(ANA, { stages: [{ channel: DANA }] });
+  await send(sent.reply('Approved'));
+  const request = await mail.waitForMessage(DANA);
+  await send(request.reply('Is that with VAT?'), DANA);
+  await mail.waitForMessage({ to: ANA, text: 'Is that with VAT?' });
+  await send(request.reply('blocker: we agreed on 45%'), DANA);
+  await mail.waitForMessage({ to: ANA, text: /Changes requested[^]*we agreed on 45%/ });
+  await gate.close();
+  expect(mail.messages(ANA)).toHaveLength(4);
+});
+
+test('a colleague by mail learns why a client’s mail bounced, and another client does not', async () => {
+  const [lee, max] = ['lee@client.example', 'max@client.example'];
+  const { gate, sent, send, mail, pipe } = await ask(ANA, {
+    stages: [{ channel: DANA, approvers: [DANA, lee, max] }],
+  });
+  await send(sent.reply('Approved'));
+  await pipe((await mail.waitForMessage(lee)).bounce());
+  await mail.waitForMessage({ to: ANA, text: /did not reach lee@client.example[^]*bounced/ });
+  await gate.close();
+  expect(mail.messages({ text: 'did not reach' })).toHaveLength(1);
+});
+
+test('a colleague who says yes while a client’s approval waits for them gets the link that lets it through', async () => {
+  const { sent, send, status, mail } = await ask(ANA, { stages: [{ channel: DANA }] });
+  await send(sent.reply('Approved'));
+  await send(sent.reply('our margin is thin here'));
+  await send((await mail.waitForMessage(DANA)).reply('Approved'), DANA);
+  const answer = await send(sent.reply('Go ahead'));
+  expect(answer.text).toContain('our margin is thin here');
+  await send(answer.replyByLink('Let it through'));
+  await expect.poll(status).toBe('approved');
+});
+
+test('a reply to an escalation notice is answered and kept, although its reader is no approver', async () => {
+  const options = { approvers: [ANA], maxRounds: 1, escalate: { after: '1h', to: BEN } };
+  const { gate, id, sent, send, mail } = await ask(ANA, options);
+  await send(sent.reply('blocker: too dear'));
+  await gate.open('Cheaper', 'all', undefined, { revises: id });
+  const notice = await mail.waitForMessage(BEN);
+  expect((await send(notice.reply('Approved'), BEN)).text).toMatch(/decided nothing[^]*Escalated/);
+  expect((await send(notice.reply('I will ring Sam'), BEN)).text).toContain('your words are on record');
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startGate } from '../../support/gate.ts';
-import { openEditor, skipTime, startSlackGate } from '../../support/slack.ts';
+import { DRAFT, openEditor, skipTime, startSlackGate } from '../../support/slack.ts';
 
 test('with 120 cards waiting, a rejection typed while the gate was down beats a click after the restart', async () => {
   const timing = { rateLimitSpeed: 1, postBurst: 1000 };
@@ -67,4 +67,29 @@ test('a reply under a closed card is taken although Slack fails at first', async
   slack.faults.fail('users.info', 503, { times: 2 });
   await ben.reply(card, 'reject: wrong price');
   await card.waitForReply({ from: 'human-gate', text: 'reject: wrong price' });
+});
+
+test('words and a 👎 under closed cards are found after a long stop, and quiet threads are not read', async () => {
+  const { slack, gate, gateConfig, ask, ana, ben, chloe } = await startSlackGate();
+  const [refused, frowned, quiet] = [await ask(), await ask(), await ask()];
+  for (const { card } of [refused, frowned, quiet]) {
+    await ana.click(card, 'Approve');
+    await card.waitFor({ button: false });
+  }
+  await gate.close();
+  slack.faults.dropEvents();
+  await ben.reply(refused.card, 'reject: wrong customer');
+  await chloe.react(frowned.card, '👎');
+  skipTime(3 * 86_400_000);
+  const readsOfQuiet = () =>
+    slack.calls('conversations.replies').filter(({ args }) => args.ts === quiet.card.ts);
+  const before = readsOfQuiet().length;
+
+  slack.faults.fail('conversations.history', 503);
+  const restarted = startGate(gateConfig);
+  await restarted.open('Another draft', 'all', '#escalations');
+  await ben.waitForDirectMessage({ text: /reject: wrong customer[^]*it is now stopped/ });
+  await chloe.waitForDirectMessage({ text: 'About your reaction 👎', button: 'Reject' });
+  await expect(restarted.claim(refused.id, DRAFT)).rejects.toMatchObject({ code: 'not-approved' });
+  expect(readsOfQuiet()).toHaveLength(before);
 });

@@ -2,20 +2,18 @@ import { expect, test } from 'vitest';
 import { deskChannel } from '../../support/gate.ts';
 import { approveWithEdits, DRAFT, skipTime, startSlackGate } from '../../support/slack.ts';
 
-test('only a plain answer decides; a hedged one is kept and asked about, and only thanks and bystanders get nothing', async () => {
+test('only a plain answer decides; a hedged one is kept and asked about, and only thanks gets nothing', async () => {
   const { slack, ask, ana, ben } = await startSlackGate();
   const { card, result } = await ask();
   const hedged = [
     'Approve?',
-    "don't approve",
+    "don't approve yet",
     'approve if legal & sam@example.com agree',
     '~approve~',
     '> approve',
   ];
   await ben.reply(card, 'Thanks!');
-  await slack.person('gus').reply(card, 'Lunch, anyone?');
   await slack.person('deploybot').reply(card, 'approve');
-  await ben.say('outreach-review', 'approve');
   for (const text of hedged) await ana.reply(card, text);
   await expect.poll(() => ana.ephemerals({ button: 'Approve' })).toHaveLength(hedged.length);
   const refusal = await ben.reply(card, '@human-gate reject: wrong price, see example.com/prices', {
@@ -26,8 +24,59 @@ test('only a plain answer decides; a hedged one is kept and asked about, and onl
   expect({ outcome, reason }).toEqual({ outcome: 'rejected', reason: 'wrong price, see example.com/prices' });
   expect(comments.map(({ text }) => text)).toEqual(hedged);
   await refusal.waitForReaction('✅');
-  expect([...ben.ephemerals(), ...slack.person('gus').ephemerals()]).toEqual([]);
+  expect(ben.ephemerals()).toEqual([]);
   expect(slack.messages({ from: 'human-gate' })).toHaveLength(1);
+});
+
+test('someone who is no reviewer is told once that their words hold nothing back', async () => {
+  const { ask, chloe } = await startSlackGate();
+  const { card } = await ask(DRAFT, { approvers: ['ana@acme.example'] });
+  for (const text of ['Sam left that firm', 'Lunch, anyone?', 'approve']) await chloe.reply(card, text);
+  await chloe.waitForEphemeral({ text: /^You are not one of the approvers/ });
+  await chloe.waitForEphemeral({ text: /holds no approval back. You are not one/ });
+  expect(chloe.ephemerals()).toHaveLength(2);
+});
+
+test('an answer that is typed in the channel, just below an open card, is pointed to the thread', async () => {
+  const { gate, ask, ana, ben, chloe, dev } = await startSlackGate();
+  const { status } = await ask();
+  await chloe.say('outreach-review', 'Lunch, anyone?');
+  await ana.say('outreach-review', 'no, wrong price');
+  await ben.say('outreach-review', 'approve');
+  await dev.say('outreach-review', 'no');
+  for (const person of [ana, ben]) await person.waitForEphemeral({ text: "reply in the card's thread" });
+  expect(await status()).toBe('pending');
+  await gate.close();
+  expect([...chloe.ephemerals(), ...dev.ephemerals()]).toEqual([]);
+});
+
+test('someone who has approved is not asked again, and learns that second thoughts do not undo it', async () => {
+  const { ask, ana } = await startSlackGate();
+  const { card, result } = await ask(DRAFT, { quorum: 2 });
+  await (await ana.reply(card, 'approve anyway')).waitForReaction('✅');
+  await ana.reply(card, 'ok');
+  await ana.waitForEphemeral({ text: 'Your approval is recorded', button: false });
+  await ana.reply(card, 'I was looking at another draft');
+  const question = await ana.waitForEphemeral({ text: 'Your approval still stands' });
+  expect(question.buttons).toEqual(['Reject']);
+  await ana.click(question, 'Reject');
+  expect(await result()).toMatchObject({ outcome: 'rejected', reason: 'I was looking at another draft' });
+});
+
+test('a reply under an escalation notice is answered and kept, although its writer is no approver', async () => {
+  const { channel, desk } = deskChannel();
+  const { slack, gate, ask, ana, ben } = await startSlackGate({ channels: [channel] });
+  const escalate = { after: '1h', to: '#escalations' };
+  const { id, card, result } = await ask(DRAFT, { approvers: ['ana@acme.example'], maxRounds: 1, escalate });
+  await ana.reply(card, 'blocker: too dear');
+  await result();
+  const last = await gate.open('Cheaper', 'all', undefined, { revises: id });
+  await expect.poll(async () => (await desk().view({ id: last.id!, delivery: 0 }))?.receipt).toBeDefined();
+  const notice = await slack.waitForMessage({ channel: 'escalations', text: 'Escalated' });
+  await ben.reply(notice, 'approve');
+  await ben.waitForEphemeral({ text: 'This review has ended. Escalated' });
+  await ben.reply(notice, 'I will ring Sam');
+  await ben.waitForEphemeral({ text: 'your words are on record' });
 });
 
 test('a reply that is delivered twice acts once', async () => {

@@ -218,3 +218,22 @@ test('a single mail shows an HTML draft as text with its link targets and as sou
   expect([warned.status, (await gate.get(id!)).status]).toEqual([422, 'pending']);
   expect(warned.text).toContain('“text” was edited and “html” was not');
 });
+
+test('a client’s reply to a digest, and its bounce, each reach a colleague’s mailbox once for the whole batch', async () => {
+  const ana = 'ana@acme.example';
+  const { deliver, delivered, mail, pipe, runtime } = await startCampaignGate();
+  const { desk } = runtime;
+  const ids = await deliver(['Sam', 'Kim', 'Ola'], { stages: [{ channel: DANA }] }, ana);
+  for (const id of ids) {
+    const view = (await desk.view({ id, delivery: 0 }))!;
+    await desk.submit(view, { id, person: personAt(ana), seen: view.seen, verdict: 'approve' });
+    await delivered(id, 1);
+  }
+  const digest = await mail.waitForMessage(DANA);
+  await pipe(await digest.reply('Are these with VAT?'));
+  await expect.poll(() => desk.records.list('mail:notice:')).toHaveLength(3);
+  await pipe(digest.bounce());
+  await expect.poll(() => desk.records.list('mail:notice:')).toHaveLength(6);
+  for (const text of ['Are these with VAT?', 'did not reach'])
+    expect(mail.messages({ to: ana, text })).toHaveLength(1);
+});

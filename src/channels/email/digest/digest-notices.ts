@@ -1,3 +1,4 @@
+import { hashJson } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import type { Notice } from '../../../present/notices.ts';
 import type { Block } from '../body/blocks.ts';
@@ -9,13 +10,18 @@ import { threadOf } from '../thread.ts';
 import { latestDigest, withDigestLock, type DigestReceipt } from './digest.ts';
 import { linkTo } from './mailing-list.ts';
 
-/** One fix can void hundreds of approvals. For this long, the mail about the first stands for the rest. */
-const LAPSES_SHARE_A_MAIL = 1_800_000;
+/** For this long, the mail about the first notice of a bulk stands for the rest. */
+const BULK_SHARES_A_MAIL = 1_800_000;
 
-const OTHERS_TOO: Block = {
-  kind: 'paragraph',
-  text: 'The same may happen to other drafts of this batch, without another mail. Each is back on your list.',
-};
+const OTHERS_TOO = 'The same may happen to other drafts of this batch, without another mail.';
+
+/** Names the notices that can come for hundreds of drafts at once: from one fix, one bounce or one reply to a digest. */
+function bulkOf({ comments }: ReviewView, { kind, text, notes }: Notice): string | undefined {
+  if (kind === 'lapsed' || kind === 'bounce') return kind;
+  const areRemarks =
+    notes.length > 0 && notes.every(({ id }) => comments.find((one) => one.id === id)?.remark);
+  return kind === 'words' && areRemarks ? hashJson([text, ...notes.map((note) => note.text)]) : undefined;
+}
 
 /** Mails the notices about one of a digest's drafts. As with the digest, only its link decides anything. */
 export async function sendDigestNotices(
@@ -38,17 +44,21 @@ export async function sendDigestNotices(
     );
   }
 
-  if (notices.some(({ kind }) => kind !== 'lapsed'))
+  const bulks = notices.map((notice) => bulkOf(view, notice));
+  if (bulks.includes(undefined))
     return send([{ kind: 'button', label: 'Open the review', url: await desk.link(view) }]);
 
-  const record = `mail:digest-lapsed:${digest.list}`;
-  if ((await desk.records.get(record)) !== undefined) return;
+  const records = bulks.map((bulk) => `mail:digest-${bulk}:${digest.list}`);
+  const isTold = async (): Promise<boolean> =>
+    !(await Promise.all(records.map((record) => desk.records.get(record)))).includes(undefined);
+  if (await isTold()) return;
   await withDigestLock(desk, digest.list, async () => {
-    if ((await desk.records.get(record)) !== undefined) return;
+    if (await isTold()) return;
+    const back = bulks.includes('lapsed') ? ' Each is back on your list.' : '';
     await send([
-      OTHERS_TOO,
+      { kind: 'paragraph', text: OTHERS_TOO + back },
       { kind: 'button', label: 'Review the drafts', url: await linkTo(desk, digest.list) },
     ]);
-    await desk.records.put(record, '', { ttl: LAPSES_SHARE_A_MAIL });
+    for (const record of records) await desk.records.put(record, '', { ttl: BULK_SHARES_A_MAIL });
   });
 }

@@ -52,7 +52,7 @@ export const english: Language = {
   ],
   approves: [
     `(?:(?:${IS}|all|consider ${DRAFT}|${THING}) )?(?:app?roved|authori[sz]ed|signed[- ]off|cleared(?= by))(?: by (?:me|us))?${FOR_SENDING}?${AS_IS}`,
-    `approve${AS_IS}|(?:(?:i|we)(?: do)? ${APPROVE}|(?:${I_AM} )?(?:(?:happy|glad|pleased) to ${APPROVE}|approving|signing off on))(?: ${DRAFT}| sending(?: ${IT})?)?${AS_IS}`,
+    `approved? anyway|approve${AS_IS}|(?:(?:i|we)(?: do)? ${APPROVE}|(?:${I_AM} )?(?:(?:happy|glad|pleased) to ${APPROVE}|approving|signing off on))(?: ${DRAFT}| sending(?: ${IT})?)?${AS_IS}`,
     `(?:you(?: have|'ve got| got)|${DRAFT} (?:has|gets)|here(?: is|'s)|i give(?: it| this| you)?|i confirm|confirming|consider this) (?:my|our|the) ${CONSENT}${FOR_SENDING}?`,
     `lgtm|looks good to me|(?:approval|permission) (?:is )?(?:granted|given|confirmed)|(?:${IS} a )?green light${FOR_SENDING}?|(?:i|we)(?:'ve| have) approved ${DRAFT}|(?:i|we) sign ${DRAFT} off|read and approved`,
     `(?:${IS} |${I_AM} |all |(?:${DRAFT} )?looks )?${CLEAR} (?:(?:for you )?to (?:${SEND_IT}|go out${AS_IS}|be sent(?: out)?)|for (?:sending|release|publication|distribution))`,
@@ -61,7 +61,7 @@ export const english: Language = {
     `(?:(?:you|we|i think (?:we|you)) (?:can|may) |feel free to |let'?s |do |(?:${I_AM} )?happy (?:for you )?to |you(?: are|'re) (?:free|welcome) to )?${ACT}`,
     `(?:${IS} |${I_AM} |all |(?:${DRAFT} )?looks )?${CLEAR} (?:for you )?to (?:${GO_OUT}|${GO_ON})|${DRAFT} (?:can|may) ${GO_OUT}|can go out${AS_IS}`,
     `(?:${I_AM} )?(?:happy|fine|ok|okay|good|comfortable) (?:for ${DRAFT} to ${GO_OUT}|with (?:${DRAFT} (?:going out|being sent)|(?:you )?sending(?: ${IT})?(?: out)?))`,
-    `go for it|fire away|let'?s (?:go|roll|do (?:it|this))|${IS} a (?:go|yes)|(?:let'?s )?(?:go|run) with (?:it|this)|off (?:it goes|you go)`,
+    `go for it|fire away|let it through|let'?s (?:go|roll|do (?:it|this))|${IS} a (?:go|yes)|(?:let'?s )?(?:go|run) with (?:it|this)|off (?:it goes|you go)`,
     `(?:(?:i|we) (?:have|see) )?no (?:objections?|problems?|issues?) (?:to|with) (?:${DRAFT} (?:being sent|going out)|(?:you )?sending(?: ${IT})?)|(?:i|we) (?:agree|consent) to (?:send(?:ing)?(?: ${IT})?|${DRAFT} being sent)`,
   ],
   praises: [
