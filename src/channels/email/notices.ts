@@ -50,3 +50,14 @@ export function noticeBlocks(view: ReviewView, notices: Notice[], replyAddress: 
       : []),
   ]);
 }
+
+/** The notices for colleagues, within a mail that already says who ended the review and gives their reason. */
+export function causeBlocks(view: ReviewView, notices: Notice[]): Block[] {
+  return notices
+    .filter(({ forColleagues }) => forColleagues)
+    .flatMap((notice) =>
+      notice.kind === 'words'
+        ? noteBlocks(notice.notes.filter(({ id }) => id !== undefined))
+        : noticeBlocks(view, [notice], undefined),
+    );
+}

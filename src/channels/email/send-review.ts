@@ -10,7 +10,7 @@ import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
 import { composeMail, pageLink, replyAddressOf, type Mailer } from './mailer.ts';
 import { closingMail, escalationMail, noticeMail } from './notice-mails.ts';
-import { markSent, noticeBlocks, noticesId, unsentNotices } from './notices.ts';
+import { causeBlocks, markSent, noticeBlocks, noticesId, unsentNotices } from './notices.ts';
 import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
 import { requestContent, requestMail, type Occasion } from './request-mail.ts';
 import { isTooLarge, type OutgoingMail } from './smtp.ts';
@@ -143,11 +143,7 @@ async function updateClosed(
   const isClosing = view.status === 'pending' && view.copyStage === view.stage && !view.abandoned;
   if (!isClosing) await forgetSentTexts(mailer.desk, view);
   // What a client said in ending it, or the bounce that did, goes in the one mail about the ending.
-  const causes = noticeBlocks(
-    view,
-    notices.filter(({ forColleagues }) => forColleagues),
-    undefined,
-  );
+  const causes = causeBlocks(view, notices);
   const ending = isClosing || threadOf(view).closed ? undefined : closingMail(view, mailer.timeZone, causes);
   const others = notices.filter(({ forColleagues }) => !(ending && forColleagues));
   const told = others.length > 0 ? await tellNotices(mailer, view, others) : undefined;
