@@ -1,13 +1,16 @@
 import { dueWork, type Work } from '../src/gate/review/due-work.ts';
 import { heldKey, indexesOf } from '../src/gate/review/indexes.ts';
 import { upgradeState, type ReviewState } from '../src/gate/review/state.ts';
+import { lineOf } from './lines.ts';
+
+type WorkInLine = Work & { line: string };
 
 /** What a store has to change, beside the state itself, to get from one version of a review to another. */
 export interface WritePlan {
   addTo: string[];
   removeFrom: string[];
-  putWork: Work[];
-  dropWork: Work[];
+  putWork: WorkInLine[];
+  dropWork: WorkInLine[];
   takeKey: string | undefined;
   freeKey: string | undefined;
 }
@@ -15,7 +18,9 @@ export interface WritePlan {
 export function planWrite(before: ReviewState | undefined, after: ReviewState | undefined): WritePlan {
   const indexes = (state?: ReviewState): Set<string> => (state ? indexesOf(state) : new Set());
   const [oldIndexes, newIndexes] = [indexes(before), indexes(after)];
-  const [oldWork = [], newWork = []] = [before, after].map((state) => (state ? dueWork(state) : []));
+  const [oldWork = [], newWork = []] = [before, after].map((state) =>
+    state ? dueWork(state).map((work) => ({ ...work, line: lineOf(work.lane, state) })) : [],
+  );
   const [oldKey, newKey] = [before, after].map((state) => state && heldKey(state));
   return {
     addTo: [...newIndexes].filter((index) => !oldIndexes.has(index)),

@@ -146,8 +146,8 @@ function applyPlan(database: Database, id: string, plan: WritePlan): void {
   for (const index of plan.addTo) database.run('INSERT OR IGNORE INTO indexes VALUES (?, ?)', index, id);
   for (const index of plan.removeFrom)
     database.run('DELETE FROM indexes WHERE name = ? AND id = ?', index, id);
-  for (const { name, lane, at } of plan.putWork)
-    database.run('INSERT OR REPLACE INTO outbox VALUES (?, ?, ?, ?)', id, name, lane, at);
+  for (const { name, line, at } of plan.putWork)
+    database.run('INSERT OR REPLACE INTO outbox VALUES (?, ?, ?, ?)', id, name, line, at);
   for (const { name } of plan.dropWork)
     database.run('DELETE FROM outbox WHERE id = ? AND name = ?', id, name);
   if (plan.freeKey) database.run('DELETE FROM keys WHERE key = ?', plan.freeKey);

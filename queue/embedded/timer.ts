@@ -1,25 +1,50 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
-import { LOCK_DURATION, RETRY_DELAY, type RunWork } from '../../src/gate/store.ts';
-import { CONCURRENCY, waitForRunningJobs } from '../workers.ts';
+import { LOCK_DURATION, type RunWork } from '../../src/gate/store.ts';
+import { laneOf, retryLineOf, SHARE } from '../lines.ts';
+import { createWorkers, SUSPECT_AFTER, type Job, type Leases } from '../workers.ts';
 import type { Database } from './database.ts';
 import type { Commit } from './group-commit.ts';
-import { takeLease } from './records.ts';
 
 const TICK = 100;
-const DUE = `SELECT id, name, at FROM outbox WHERE lane = ? AND at <= ?
-  AND NOT EXISTS (SELECT 1 FROM leases WHERE leases.name = outbox.name || ' ' || outbox.id AND expires > ?) ORDER BY at, id LIMIT ?`;
 
-const RESCHEDULE = 'UPDATE outbox SET at = ? WHERE id = ? AND name = ? AND at = ?';
+/** Only workers use this table, so they make it. A row outlives a crash, and with it the count of starts. */
+const CREATE_RUNNING = `CREATE TABLE IF NOT EXISTS running (id TEXT NOT NULL, name TEXT NOT NULL, holder TEXT NOT NULL,
+  expires INTEGER NOT NULL, starts INTEGER NOT NULL, PRIMARY KEY (id, name)) WITHOUT ROWID`;
+const FORGET_DONE = `DELETE FROM running WHERE expires <= ?
+  AND NOT EXISTS (SELECT 1 FROM outbox WHERE outbox.id = running.id AND outbox.name = running.name)`;
 
-interface Job {
-  id: string;
-  name: string;
+// The outbox's `lane` column holds the line. This hops from line to line in the index, whatever their lengths.
+const LINES_WITH_DUE_WORK = `WITH RECURSIVE lines (line) AS (
+    SELECT min(lane) FROM outbox
+    UNION ALL SELECT (SELECT min(lane) FROM outbox WHERE lane > line) FROM lines WHERE line IS NOT NULL)
+  SELECT line FROM lines WHERE (SELECT min(at) FROM outbox WHERE lane = line) <= ?`;
+const DUE = `SELECT id, name, lane AS line, at, coalesce(starts, 0) AS crashes FROM outbox LEFT JOIN running USING (id, name)
+  WHERE lane = ? AND at <= ? AND coalesce(expires, 0) <= ? ORDER BY at, id LIMIT ?`;
+const RENEW = 'UPDATE running SET expires = ? WHERE id = ? AND name = ? AND holder = ?';
+const RETRY = 'UPDATE outbox SET at = ?, lane = ? WHERE id = ? AND name = ? AND at = ?';
+
+interface DueJob extends Job {
   at: number;
 }
 
-const leaseOf = ({ id, name }: Job): string => `${name} ${id}`;
+function embeddedLeases(database: Database, commit: Commit, holder: string): Leases<DueJob> {
+  return {
+    renew: async (jobs) =>
+      database.transaction(() => {
+        for (const { id, name } of jobs) database.run(RENEW, Date.now() + LOCK_DURATION, id, name, holder);
+      }),
+    countStart: async ({ id, name }) =>
+      database.run('UPDATE running SET starts = starts + 1 WHERE id = ? AND name = ?', id, name),
+    release: ({ id, name, line, at }, again) =>
+      commit(() => {
+        if (database.run('DELETE FROM running WHERE id = ? AND name = ? AND holder = ?', id, name, holder))
+          database.run(RETRY, again, retryLineOf(line), id, name, at);
+        else database.run('UPDATE running SET starts = 0 WHERE id = ? AND name = ?', id, name);
+      }),
+  };
+}
 
 /** Runs the outbox in this process. A lease on each running job keeps other processes off it. */
 export function startTimer(
@@ -29,68 +54,61 @@ export function startTimer(
   run: RunWork,
   log: Log,
 ): { wake(): void; stop(): Promise<void> } {
+  database.run(CREATE_RUNNING);
+  database.run(FORGET_DONE, Date.now());
   const holder = randomUUID();
-  const running = new Map<string, { lane: string; finished: Promise<void> }>();
+  const workers = createWorkers(embeddedLeases(database, commit, holder), run, log);
   let woken: NodeJS.Immediate | undefined;
   let stopped = false;
 
-  const report = (error: unknown): void =>
-    log.error({ cause: messageOf(error) }, 'the outbox cannot be worked');
+  function dueJobs(): DueJob[] {
+    const [now, shares] = [Date.now(), workers.reducedShares()];
+    return database.column<string>(LINES_WITH_DUE_WORK, now).flatMap((line) => {
+      const room = lanes.includes(laneOf(line)) ? (shares.get(line) ?? SHARE) - workers.countIn(line) : 0;
+      const due = room > 0 ? database.all<DueJob>(DUE, line, now, now, room) : [];
+      return due.filter((job) => !workers.holds(job));
+    });
+  }
 
-  function logged(act: () => unknown): void {
-    try {
-      act();
-    } catch (error) {
-      report(error);
-    }
+  function takeLease({ id, name, crashes }: DueJob): boolean {
+    const sql = `INSERT INTO running VALUES (?, ?, ?, ?, ?) ON CONFLICT (id, name) DO UPDATE
+      SET holder = excluded.holder, expires = excluded.expires, starts = excluded.starts WHERE expires <= ?`;
+    const starts = crashes < SUSPECT_AFTER ? crashes + 1 : crashes;
+    return database.run(sql, id, name, holder, Date.now() + LOCK_DURATION, starts, Date.now()) > 0;
+  }
+
+  function startDueJobs(): void {
+    const due = dueJobs();
+    if (due.length === 0) return;
+    const taken = database.transaction(() => {
+      // The release before would not find a job that has moved to another line.
+      database.raiseFormat();
+      return due.filter(takeLease);
+    });
+    for (const job of taken) void workers.start(job).then(wake);
   }
 
   function tick(): void {
     woken = undefined;
-    for (const lane of stopped ? [] : lanes) {
-      const room = CONCURRENCY - [...running.values()].filter((job) => job.lane === lane).length;
-      const due = database
-        .all<Job>(DUE, lane, Date.now(), Date.now(), room)
-        .filter((job) => !running.has(leaseOf(job)));
-      if (due.length === 0) continue;
-      const taken = database.transaction(() =>
-        due.filter((job) => takeLease(database, leaseOf(job), holder, LOCK_DURATION)),
-      );
-      for (const job of taken) running.set(leaseOf(job), { lane, finished: perform(job) });
+    try {
+      if (!stopped) startDueJobs();
+    } catch (error) {
+      log.error({ cause: messageOf(error) }, 'the outbox cannot be worked');
     }
   }
 
-  async function perform(job: Job): Promise<void> {
-    const again = await run(job.id, job.name).catch((error: unknown) => {
-      log.error({ review: job.id, job: job.name, cause: messageOf(error) }, 'job failed');
-      return Date.now() + RETRY_DELAY;
-    });
-    await commit(() => {
-      // Reschedules only if no write has set a newer time meanwhile.
-      if (again) database.run(RESCHEDULE, again, job.id, job.name, job.at);
-      takeLease(database, leaseOf(job), holder, 0);
-    }).catch(report);
-    running.delete(leaseOf(job));
-    wake();
-  }
-
-  function renew(): void {
-    if (running.size > 0)
-      database.run('UPDATE leases SET expires = ? WHERE holder = ?', Date.now() + LOCK_DURATION, holder);
-  }
-
   function wake(): void {
-    if (!stopped) woken ??= setImmediate(() => logged(tick));
+    if (!stopped) woken ??= setImmediate(tick);
   }
 
-  const timers = [setInterval(wake, TICK), setInterval(() => logged(renew), LOCK_DURATION / 4)];
+  const timer = setInterval(wake, TICK);
   wake();
   return {
     wake,
-    async stop() {
+    stop() {
       stopped = true;
-      await waitForRunningJobs(Promise.all([...running.values()].map(({ finished }) => finished)));
-      for (const timer of timers) clearInterval(timer);
+      clearInterval(timer);
+      return workers.stop();
     },
   };
 }

@@ -4,7 +4,6 @@ import { GateError, InvalidConfigError, messageOf, StoreUnavailableError } from 
 import { readAddress } from './address.ts';
 import { explainFailure } from './advice.ts';
 import { SCRIPTS } from './scripts.ts';
-import { batchCommands } from './together.ts';
 
 const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
@@ -87,7 +86,6 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
         });
-    if (client instanceof Redis) batchCommands(client);
     return track(client);
   }
 

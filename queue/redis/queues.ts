@@ -1,54 +1,106 @@
+import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import { DEADLINE_LANE, type Work } from '../../src/gate/review/due-work.ts';
-import { RETRY_DELAY, type RunWork } from '../../src/gate/store.ts';
-import { waitForRunningJobs } from '../workers.ts';
+import type { RunWork } from '../../src/gate/store.ts';
+import { withTimeout } from '../../src/gate/time/timeout.ts';
+import { laneOf, retryLineOf } from '../lines.ts';
+import { REFILL } from '../retry-budget.ts';
+import { createWorkers, GRACE, jobKey, type Job } from '../workers.ts';
 import type { Connection } from './connection.ts';
-import { openLane } from './lane.ts';
-import { handedOverAt } from './scripts.ts';
+import { openLane, type Ticket } from './lane.ts';
 
 const SWEEP_INTERVAL = 1000;
-/** Finished jobs are collected for this long, then reported in one sweep. */
-const RELEASE_DELAY = 20;
-const BATCH = 500;
+/** Finished jobs are collected for this long, then released in one sweep. */
+const RELEASE_DELAY = 10;
 
 export interface Queues {
+  /** Names this process in its leases. */
+  holder: string;
   /** Sweeps now. */
   wake(): void;
-  /** Whether this work goes to BullMQ with its write, rather than at the next sweep. */
-  takesAtOnce(work: Work, now: number): boolean;
-  add(reviewId: string, work: Work): void;
+  /** Whether the write of this work should lease it to this process, which spares it the trip through BullMQ. */
+  wantsAtOnce(reviewId: string, work: Work, now: number): boolean;
+  /** Runs a job that a write has leased. */
+  start(job: Job): void;
   stop(): Promise<void>;
 }
 
-/** Moves due work from the outbox into one BullMQ queue per lane, and runs the workers. */
+interface Release {
+  job: Job;
+  again: number;
+  done(): void;
+}
+
+/** Runs the outbox: a sweep hands due work to one BullMQ queue per lane, and a worker of any process leases and runs it. */
 export function startQueues(connection: Connection, names: string[], run: RunWork, log: Log): Queues {
-  const report = (error: unknown): void => {
-    if (!stopped) log.warn({ cause: messageOf(error) }, 'queue fault');
-  };
+  const holder = randomUUID();
+  const releases: Release[] = [];
   let timer: NodeJS.Timeout | undefined;
   let releasing: NodeJS.Timeout | undefined;
-  const finished: { lane: string; job: string; again: string }[] = [];
   let sweeping = false;
   let wokenMeanwhile = false;
-  let stopped = false;
+  let phase: 'working' | 'stopping' | 'stopped' = 'working';
 
+  const report = (error: unknown): void => {
+    if (phase === 'working') log.warn({ cause: messageOf(error) }, 'queue fault');
+  };
+
+  const workers = createWorkers<Job>(
+    {
+      renew: (jobs) => connection.script('renew', holder, ...jobs.map(jobKey)),
+      countStart: (job) =>
+        connection.use((client) => client.hincrby(`${connection.prefix}starts`, jobKey(job), 1)),
+      release,
+    },
+    run,
+    log,
+  );
+
+  function release(job: Job, again: number): Promise<void> {
+    releasing ??= setTimeout(() => {
+      releasing = undefined;
+      if (releases.length > 0) wake();
+    }, RELEASE_DELAY);
+    return new Promise((done) => releases.push({ job, again, done }));
+  }
+
+  /** Resolves to the time until the next sweep. Releases that do not reach Redis go with that one. */
   async function sweep(): Promise<number> {
-    const now = Date.now();
-    const taken = await connection.script<[jobs: string[], next: string][]>(
-      'take',
-      now,
-      handedOverAt(now),
-      BATCH,
-      JSON.stringify(finished.splice(0)),
-      ...names,
+    const shares = workers.reducedShares();
+    const released = releases.map(({ job, again }) => ({
+      job: jobKey(job),
+      line: job.line,
+      lane: laneOf(job.line),
+      retryLine: retryLineOf(job.line),
+      again: String(again),
+    }));
+    const lists = [released, phase === 'working' ? names : [], Object.fromEntries(shares)];
+    const [wait, ...handed] = await connection.script<[number, ...string[]]>(
+      'sweep',
+      holder,
+      Date.now(),
+      ...lists.map((list) => JSON.stringify(list)),
     );
-    await Promise.all(taken.map(async ([jobs], index) => jobs.length > 0 && lanes[index]?.addAll(jobs)));
-    return Math.min(...taken.map(([, next]) => (next === '' ? Infinity : Number(next))));
+    for (const { done } of releases.splice(0, released.length)) done();
+    await handOver(handed);
+    return Math.min(wait < 0 ? Infinity : wait, shares.size > 0 ? REFILL : Infinity);
+  }
+
+  async function handOver(linesAndJobs: string[]): Promise<unknown> {
+    const tickets = linesAndJobs.flatMap((line, index) =>
+      index % 2 === 0 ? [{ line, job: linesAndJobs[index + 1] as string }] : [],
+    );
+    return Promise.all(
+      lanes.map(async (lane, index) => {
+        const own = tickets.filter(({ line }) => laneOf(line) === names[index]);
+        if (own.length > 0) await lane.add(own);
+      }),
+    );
   }
 
   function wake(): void {
-    if (stopped) return;
+    if (phase === 'stopped') return;
     wokenMeanwhile = sweeping;
     if (sweeping) return;
     sweeping = true;
@@ -58,29 +110,19 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
         report(error);
         return Infinity;
       })
-      .then((next) => {
+      .then((wait) => {
         sweeping = false;
         if (wokenMeanwhile) wake();
-        else if (!stopped) timer = setTimeout(wake, Math.max(Math.min(next - Date.now(), SWEEP_INTERVAL), 1));
+        else if (phase !== 'stopped') timer = setTimeout(wake, Math.min(wait, SWEEP_INTERVAL));
       });
   }
 
-  function runJob(jobId: string): Promise<number | undefined> {
-    const split = jobId.lastIndexOf('_');
-    const [name, review] = [jobId.slice(0, split), jobId.slice(split + 1)];
-    return run(review, name).catch((error: unknown) => {
-      log.error({ review, job: name, cause: messageOf(error) }, 'job failed');
-      return Date.now() + RETRY_DELAY;
-    });
-  }
-
-  /** Work that became due again while its job was finishing is picked up by the next sweep. */
-  function release(lane: string, job: string, again?: number): void {
-    finished.push({ lane, job, again: String(Math.ceil(again ?? 0)) });
-    releasing ??= setTimeout(() => {
-      releasing = undefined;
-      if (finished.length > 0) wake();
-    }, RELEASE_DELAY);
+  async function runTicket({ line, job: key }: Ticket): Promise<void> {
+    const split = key.lastIndexOf('_');
+    const job = { name: key.slice(0, split), id: key.slice(split + 1), line };
+    if (workers.holds(job)) return;
+    const crashes = await connection.script<number | null>('claim', holder, line, key);
+    if (crashes !== null) await workers.start({ ...job, crashes });
   }
 
   const working = connection.waitingClient();
@@ -89,38 +131,30 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
       prefix: `${connection.prefix}bull`,
       skipVersionCheck: !connection.hasInfo,
       clients: { adding: connection.client, working },
-      run: runJob,
-      onFinished: (job, again) => release(name, job, again),
+      run: runTicket,
       onError: report,
     }),
   );
   wake();
 
   return {
+    holder,
     wake,
-    // Deadlines always go through the sweep, which keeps a new time that was written while the job ran.
-    takesAtOnce: ({ lane, at }, now) =>
-      !stopped &&
-      connection.client.status === 'ready' &&
+    wantsAtOnce: (id, { name, lane, at }, now) =>
+      phase === 'working' &&
       at <= now &&
       lane !== DEADLINE_LANE &&
-      names.includes(lane),
-
-    add(reviewId, { lane, name }) {
-      const jobId = `${name}_${reviewId}`;
-      lanes[names.indexOf(lane)]?.add(jobId).catch((error: unknown) => {
-        report(error);
-        release(lane, jobId);
-      });
-    },
+      names.includes(lane) &&
+      !workers.holds({ id, name }),
+    start: (job) => void workers.start(job),
 
     async stop() {
-      stopped = true;
+      phase = 'stopping';
+      for (const lane of lanes) lane.pause().catch(report);
+      await workers.stop();
+      phase = 'stopped';
       clearTimeout(timer);
-      // A graceful pause waits for Redis, which may be down.
-      if (working.status === 'ready')
-        await waitForRunningJobs(Promise.all(lanes.map((lane) => lane.pause())));
-      await waitForRunningJobs(Promise.all(lanes.map((lane) => lane.close())));
+      await withTimeout(GRACE, Promise.all(lanes.map((lane) => lane.close())));
       working.disconnect();
     },
   };

@@ -1,10 +1,6 @@
+import { CLAIM, OUTBOX, RENEW, SWEEP } from './outbox-scripts.ts';
+
 // Every script gets the gate's key prefix as its one key. All keys carry that hash tag, so a Cluster accepts them.
-
-/** A job that BullMQ has lost is handed to it again after this long. */
-const REQUEUE_AFTER = 10_000;
-
-/** The outbox score of work that was handed to BullMQ: the time to hand it over again. The `.5` marks it. */
-export const handedOverAt = (now: number): string => `${now + REQUEUE_AFTER}.5`;
 
 const NOW = `local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
@@ -16,23 +12,23 @@ const EVEN_WHEN_FULL = `redis.call('DEL', KEYS[1] .. 'mark')`;
 export const MARK = `${EVEN_WHEN_FULL}
 redis.call('SET', KEYS[1] .. 'mark', '')`;
 
+const onOutbox = (script: string): string => `local prefix = KEYS[1]\n${NOW}${OUTBOX}${script}`;
+
 /**
  * ARGV[1] is a JSON list of changes. Each change's state, entries and blobs follow in order.
  * Everything is checked before the first write, because a script that fails halfway is not undone.
  * For the same reason a refused PUBLISH is ignored: waiters also poll.
+ * Returns the `WriteResult`, and then for each job that was asked for its crashes, or -1 if it was not leased.
  */
 const write = `
-local prefix, changes = KEYS[1], cjson.decode(ARGV[1])
+local changes = cjson.decode(ARGV[1])
 for _, change in ipairs(changes) do
   local version = string.match(redis.call('GETRANGE', prefix .. 'r:' .. change.id, 0, 15), '^%d+') or '0'
-  if version ~= change.replaces then return 'conflict' end
-  if change.notAfter then
-    ${NOW}
-    if now >= change.notAfter then return 'late' end
-  end
-  if change.takeKey and redis.call('HEXISTS', prefix .. 'keys', change.takeKey) == 1 then return 'key-taken' end
+  if version ~= change.replaces then return { 'conflict' } end
+  if change.notAfter and now >= change.notAfter then return { 'late' } end
+  if change.takeKey and redis.call('HEXISTS', prefix .. 'keys', change.takeKey) == 1 then return { 'key-taken' } end
 end
-local position = 1
+local result, position = { 'written' }, 1
 local function argument() position = position + 1 return ARGV[position] end
 for _, change in ipairs(changes) do
   local id = change.id
@@ -46,32 +42,16 @@ for _, change in ipairs(changes) do
   end
   for _, index in ipairs(change.addTo) do redis.call('ZADD', prefix .. 'i:' .. index, 0, id) end
   for _, index in ipairs(change.removeFrom) do redis.call('ZREM', prefix .. 'i:' .. index, id) end
-  for _, work in ipairs(change.putWork) do redis.call('ZADD', prefix .. 'outbox:' .. work.lane, work.at, work.name .. '_' .. id) end
-  for _, work in ipairs(change.dropWork) do redis.call('ZREM', prefix .. 'outbox:' .. work.lane, work.name .. '_' .. id) end
+  for _, work in ipairs(change.putWork) do
+    if change.replaces ~= '0' then unlist(work.name .. '_' .. id, work) end
+    local crashes = putWork(work.name .. '_' .. id, work, work.holder)
+    if work.holder then table.insert(result, crashes or -1) end
+  end
+  for _, work in ipairs(change.dropWork) do dropWork(work.name .. '_' .. id, work) end
   if change.freeKey then redis.call('HDEL', prefix .. 'keys', change.freeKey) end
   if change.takeKey then redis.call('HSET', prefix .. 'keys', change.takeKey, id) end
 end
-return 'written'`;
-
-/**
- * ARGV: now, `handedOverAt`, how many, a JSON list of finished jobs, then the lanes. Returns for each lane its due
- * jobs and its next time. A job stays in the outbox, marked as handed to BullMQ. A finished job that still has that
- * mark gets its own next time. One without it keeps the time that a write has set meanwhile.
- */
-const take = `
-for _, finished in ipairs(cjson.decode(ARGV[4])) do
-  local outbox = KEYS[1] .. 'outbox:' .. finished.lane
-  local score = redis.call('ZSCORE', outbox, finished.job)
-  if score and tonumber(score) % 1 ~= 0 then redis.call('ZADD', outbox, finished.again, finished.job) end
-end
-local lanes = {}
-for index = 5, #ARGV do
-  local outbox = KEYS[1] .. 'outbox:' .. ARGV[index]
-  local due = redis.call('ZRANGEBYSCORE', outbox, '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
-  for _, job in ipairs(due) do redis.call('ZADD', outbox, ARGV[2], job) end
-  lanes[index - 4] = { due, redis.call('ZRANGE', outbox, 0, 0, 'WITHSCORES')[2] or '' }
-end
-return lanes`;
+return result`;
 
 /** ARGV: name, holder, ttl. */
 const lease = `
@@ -121,7 +101,7 @@ const info = `return redis.call('INFO')`;
 /** What the gate and BullMQ run, with the number of arguments that each takes. */
 const NEEDED = `get 1 set 2 setnx 2 mget 1 getrange 3 del 1 exists 1 incr 1 type 1 pexpire 2 pttl 1 time 0 publish 2 subscribe 1
 hget 2 hset 3 hmget 2 hmset 3 hdel 2 hexists 2 hgetall 1 hincrby 3 lpush 2 rpush 2 lrange 3 lrem 3 llen 1 rpoplpush 2
-sadd 2 srem 2 smembers 1 xadd 4 xtrim 3 zadd 3 zrem 2 zcard 1 zscore 2 zrange 3 zrangebylex 3 zrevrangebylex 3
+sadd 2 srem 2 smembers 1 xadd 4 xtrim 3 zadd 3 zrem 2 zcard 1 zcount 3 zscore 2 zrange 3 zrangebylex 3 zrevrangebylex 3
 zrangebyscore 3 zpopmin 1 bzpopmin 2 eval 2 evalsha 2`;
 
 /** Only Redis 7 and later can be asked. */
@@ -136,4 +116,15 @@ for command, count in string.gmatch([[${NEEDED}]], '(%a+) (%d)') do
 end
 return denied`;
 
-export const SCRIPTS = { write, take, lease, putRecord, deleteRecord, raiseFormat, info, deniedCommands };
+export const SCRIPTS = {
+  write: onOutbox(write),
+  sweep: onOutbox(SWEEP),
+  claim: onOutbox(CLAIM),
+  renew: onOutbox(RENEW),
+  lease,
+  putRecord,
+  deleteRecord,
+  raiseFormat,
+  info,
+  deniedCommands,
+};

@@ -5,12 +5,12 @@ import type { AuditEntry } from '../../src/gate/review/audit.ts';
 import { checkFormat, FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
 import type { Store } from '../../src/gate/store.ts';
 import { parseState } from '../plan-write.ts';
+import { batchReads } from './batch-reads.ts';
 import { connect, type Connection } from './connection.ts';
 import { checkRedis, checkSetUp, checkWritable } from './health.ts';
 import type { Queues } from './queues.ts';
 import { redisRecords } from './records.ts';
 import { waitForReplicas } from './replicas.ts';
-import { batchReads } from './together.ts';
 import { removeReview, writeChanges } from './write.ts';
 
 type ChangeListener = Parameters<Store['watch']>[0];

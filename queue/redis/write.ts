@@ -1,33 +1,35 @@
-import type { Work } from '../../src/gate/review/due-work.ts';
 import type { ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, WriteResult } from '../../src/gate/store.ts';
 import { planWrite } from '../plan-write.ts';
+import type { Job } from '../workers.ts';
 import type { Connection } from './connection.ts';
 import type { Queues } from './queues.ts';
-import { handedOverAt } from './scripts.ts';
 
 /** Work that is due this soon wakes the sweepers. */
 const SOON = 1000;
 
+type Written = [result: WriteResult, ...crashes: number[]];
+
 /** `queues` are this process's own, if it runs any. */
-export function writeChanges(
+export async function writeChanges(
   connection: Connection,
   changes: Change[],
   queues: Queues | undefined,
 ): Promise<WriteResult> {
   const now = Date.now();
-  const atOnce: [reviewId: string, work: Work][] = [];
+  const atOnce: Omit<Job, 'crashes'>[] = [];
   const described = changes.map(({ before, after, entries, blobs, notAfter }) => {
     const plan = planWrite(before, after);
-    const handed = plan.putWork.filter((work) => queues?.takesAtOnce(work, now));
+    const handed = plan.putWork.filter((work) => queues?.wantsAtOnce(after.id, work, now));
     const soon = plan.putWork.some((work) => work.at < now + SOON && !handed.includes(work));
-    for (const work of handed) atOnce.push([after.id, work]);
+    for (const { name, line } of handed) atOnce.push({ id: after.id, name, line, known: after });
     return {
       ...plan,
       // Numbers go as text, because Lua would print a large one in scientific notation.
       putWork: plan.putWork.map((work) => ({
         ...work,
-        at: handed.includes(work) ? handedOverAt(now) : String(work.at),
+        at: String(work.at),
+        holder: handed.includes(work) ? queues?.holder : undefined,
       })),
       id: after.id,
       replaces: String(before?.version ?? 0),
@@ -43,10 +45,13 @@ export function writeChanges(
     ...[...(blobs?.values() ?? [])].map((bytes) => Buffer.from(bytes)),
   ]);
 
-  const written = connection.script<WriteResult>('write', JSON.stringify(described), ...values);
-  // Sent right after the write, so that both share an fsync. If the write is refused, the job is a no-op.
-  for (const [reviewId, work] of atOnce) queues?.add(reviewId, work);
-  return written;
+  const [result, ...leased] = await connection.script<Written>('write', JSON.stringify(described), ...values);
+  // A job that was not leased waits in its line, which is swept when the job that is in its way ends.
+  for (const [index, job] of atOnce.entries()) {
+    const crashes = leased[index] ?? -1;
+    if (crashes >= 0) queues?.start({ ...job, crashes });
+  }
+  return result;
 }
 
 export async function removeReview(connection: Connection, state: ReviewState): Promise<boolean> {
@@ -56,5 +61,5 @@ export async function removeReview(connection: Connection, state: ReviewState): 
     replaces: String(state.version),
     remove: true,
   };
-  return (await connection.script<WriteResult>('write', JSON.stringify([change]))) === 'written';
+  return (await connection.script<Written>('write', JSON.stringify([change])))[0] === 'written';
 }

@@ -6,6 +6,8 @@ import type { ReviewState } from './review/state.ts';
 export const LOCK_DURATION = 5000;
 /** How long a job that threw waits for its next run. */
 export const RETRY_DELAY = 1000;
+/** A job is set aside when its process has died this many times in a row while running it. */
+export const MAX_CRASHES = 5;
 
 export interface Change {
   /** The version that this replaces. Absent for a new review. */
@@ -32,7 +34,16 @@ export interface Records {
 }
 
 /** Does one piece of due work. It may run twice, and resolves to a time when it wants to be run again. */
-export type RunWork = (reviewId: string, name: string) => Promise<number | undefined>;
+export type RunWork = (
+  reviewId: string,
+  name: string,
+  options?: {
+    /** The review as just written, which saves the first read. */
+    known?: ReviewState | undefined;
+    /** The job has reached `MAX_CRASHES`, so its work is to be given up. */
+    setAside?: boolean;
+  },
+) => Promise<number | undefined>;
 
 export interface Check {
   name: string;

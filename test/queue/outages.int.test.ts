@@ -62,7 +62,7 @@ describe.skipIf(lacks('redis'))('Redis', () => {
     expect(await client.xlen('{human-gate}:bull:deadlines:events')).toBeGreaterThan(0);
   });
 
-  test('deliveries that start with their write keep their locks for as long as they run', async () => {
+  test('deliveries that start with their write skip BullMQ, and keep their leases for as long as they run', async () => {
     const { redis, client } = await privateRedis();
     const sending: (() => void)[] = [];
     const people = deskChannel({ present: () => new Promise<void>((resolve) => sending.push(resolve)) });
@@ -71,8 +71,10 @@ describe.skipIf(lacks('redis'))('Redis', () => {
     await Promise.all(Array.from({ length: 19 }, () => gate.open('Draft', 'all', 'desk:a')));
     await expect.poll(() => sending).toHaveLength(20);
 
-    const locks = await client.keys('*:deliveries-desk:*:lock');
+    const locks = await client.keys('*:running:deliver_*');
     expect(locks).toHaveLength(20);
+    // At most the first, which was written before the workers ran.
+    expect(await client.llen('{human-gate}:bull:deliveries-desk:active')).toBeLessThanOrEqual(1);
     // A renewal gives a lock its usual few seconds again.
     await Promise.all(locks.map((lock) => client.pexpire(lock, 3_600_000)));
     await expect

@@ -12,13 +12,28 @@ import type { StepResult } from './send.ts';
 interface FollowUp {
   /** Calls the channel, and returns the event to store. */
   act(): Promise<Bookkeeping>;
-  /** The event to store when the work is given up. */
-  skipped: Bookkeeping;
   dueSince: number;
   giveUpAt?: number | undefined;
 }
 
 type FollowUpStep = 'recover' | 'catch-up' | 'update' | 'remind';
+
+/** The event to store when a step is given up. */
+export function skipped(step: FollowUpStep, state: ReviewState, delivery: number): Bookkeeping {
+  switch (step) {
+    case 'recover':
+      return { type: 'recovered', delivery, receipt: undefined };
+    case 'update': {
+      // A delivery that could not be updated still shows the old text, and a reply under it must not approve the new.
+      const hash = state.deliveries[delivery]?.shown?.hash ?? '';
+      return { type: 'shown', delivery, revision: state.revision, hash };
+    }
+    case 'catch-up':
+      return { type: 'caught-up', delivery };
+    case 'remind':
+      return { type: 'reminded', delivery, sent: false };
+  }
+}
 
 function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, view: ReviewView): FollowUp {
   const { delivery } = view;
@@ -31,35 +46,32 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
     ),
   );
   switch (step) {
-    case 'recover': {
-      const skipped = { type: 'recovered', delivery, receipt: undefined } as const;
-      return { act: async () => ({ ...skipped, receipt: await channel.recover?.(view) }), skipped, dueSince };
-    }
+    case 'recover':
+      return {
+        act: async () => ({ type: 'recovered', delivery, receipt: await channel.recover?.(view) }),
+        dueSince,
+      };
     case 'update': {
-      // A delivery that could not be updated still shows the old text, and a reply under it must not approve the new.
       const shown = { type: 'shown', delivery, revision: state.revision, hash: state.hash } as const;
-      const act = async (): Promise<Bookkeeping> => ({
-        ...shown,
-        receipt: (await channel.update?.(view)) ?? undefined,
-      });
-      return { act, skipped: { ...shown, hash: view.shown?.hash ?? '' }, dueSince };
+      return {
+        act: async () => ({ ...shown, receipt: (await channel.update?.(view)) ?? undefined }),
+        dueSince,
+      };
     }
     case 'catch-up': {
-      const skipped = { type: 'caught-up', delivery } as const;
       const act = async (): Promise<Bookkeeping> => {
         await channel.catchUp?.(view);
-        return skipped;
+        return { type: 'caught-up', delivery };
       };
-      return { act, skipped, dueSince: state.deadline ?? dueSince, giveUpAt: state.closingUntil };
+      return { act, dueSince: state.deadline ?? dueSince, giveUpAt: state.closingUntil };
     }
     case 'remind': {
-      const skipped = { type: 'reminded', delivery, sent: false } as const;
       const act = async (): Promise<Bookkeeping> => {
         await channel.remind?.(view);
-        return { ...skipped, sent: channel.remind !== undefined };
+        return { type: 'reminded', delivery, sent: channel.remind !== undefined };
       };
       const remindAt = (state.deliveries[delivery]?.deliveredAt ?? 0) + (state.request.remindAfter ?? 0);
-      return { act, skipped, dueSince: remindAt, giveUpAt: state.deadline ?? undefined };
+      return { act, dueSince: remindAt, giveUpAt: state.deadline ?? undefined };
     }
   }
 }
@@ -74,7 +86,7 @@ export async function followUp(
 ): Promise<StepResult> {
   const view = viewOf(state, number, core.policy, core.now());
   const job = followUpOf(step, channel, state, view);
-  let done = job.skipped;
+  let done = skipped(step, state, number);
   try {
     done = await attemptWithin(core, () => job.act());
     if ('receipt' in done) done = { ...done, receipt: storableReceipt(done.receipt, core.log) };

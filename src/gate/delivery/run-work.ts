@@ -10,6 +10,7 @@ import { tellEarlierRounds } from './earlier-rounds.ts';
 import { followUp } from './follow-up.ts';
 import { repairAfterLostLock } from './lost-lock.ts';
 import { isRetryTime, send, type StepResult } from './send.ts';
+import { giveUp } from './set-aside.ts';
 import { readForHeldApproval } from './unread-replies.ts';
 
 type Announce = (state: ReviewState) => Promise<void>;
@@ -63,12 +64,15 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     return stateAfter(core, state, { type: 'announced' });
   }
 
-  return async (id, name) => {
-    let state = await core.store.read(id);
+  return async (id, name, { known, setAside = false } = {}) => {
+    if (setAside)
+      core.log.error({ review: id, job: name }, 'a job kept crashing its process and is set aside');
+    let state = known ?? (await core.store.read(id));
     while (state) {
       const work = dueWork(state).find((one) => one.name === name);
       if (!work) break;
-      const result = await step(state, name, work.at);
+      const result: StepResult = await ((setAside && giveUp(core, state, name)) ||
+        step(state, name, work.at));
       if (isRetryTime(result)) return result;
       if (result.version === state.version) return core.now() + RECHECK;
       state = result;

@@ -1,23 +1,5 @@
-import type { Redis } from 'ioredis';
-
 /** Bounds the size of one MGET, and how long it blocks Redis. */
 const MAX_KEYS = 200;
-
-/**
- * Sends the commands of a tick in one packet, so that Redis syncs once for all of them. ioredis's own pipelining
- * would also hold them back until the packet before has been answered.
- */
-export function batchCommands(client: Redis): void {
-  const send = client.sendCommand.bind(client);
-  client.sendCommand = (...command) => {
-    const { stream, status } = client;
-    if (status === 'ready' && stream.writableCorked === 0) {
-      stream.cork();
-      process.nextTick(() => stream.uncork());
-    }
-    return send(...command);
-  };
-}
 
 /** Joins the reads of a tick into one command. It is sent after that tick's writes, so it sees them. */
 export function batchReads(

@@ -1,0 +1,34 @@
+import { nextStep } from '../review/due-work.ts';
+import type { Delivery, ReviewState } from '../review/state.ts';
+import { stateAfter } from '../service/commit.ts';
+import type { Core } from '../service/core.ts';
+import { MAX_CRASHES } from '../store.ts';
+import { skipped } from './follow-up.ts';
+
+const CAUSE = `The gate's process died ${MAX_CRASHES} times in a row while working on it, so it was set aside. Look in the gate's log for why, such as too little memory for this content.`;
+
+/**
+ * Ends the next step of a job that keeps crashing its process, without drawing the review or calling anyone. A delivery
+ * that people still need fails, so the fallback runs or the review ends with the cause.
+ * `undefined` for a job that only keeps time, which has nothing to leave out.
+ */
+export function giveUp(core: Core, state: ReviewState, name: string): Promise<ReviewState> | undefined {
+  const [kind, suffix] = name.split('_');
+  if (kind === 'announce') return stateAfter(core, state, { type: 'announced' });
+  if (suffix === undefined) return undefined;
+
+  const number = Number(suffix);
+  if (kind === 'remind') return stateAfter(core, state, skipped(kind, state, number));
+  if (kind === 'hear') {
+    const command = state.unread?.command ?? '';
+    return stateAfter(core, state, { type: 'heard', delivery: number, command, outage: CAUSE });
+  }
+
+  const delivery = state.deliveries[number] as Delivery;
+  const step = nextStep(state, delivery);
+  const isAsking =
+    state.status === 'pending' && delivery.stage === state.stage && delivery.status !== 'failed';
+  if (step === 'present' || (step === 'update' && isAsking))
+    return stateAfter(core, state, { type: 'fail-delivery', delivery: number, cause: CAUSE });
+  return step && stateAfter(core, state, skipped(step, state, number));
+}

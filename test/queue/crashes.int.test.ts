@@ -1,0 +1,88 @@
+import { Redis } from 'ioredis';
+import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from '../../queue/embedded/database.ts';
+import { groupCommit } from '../../queue/embedded/group-commit.ts';
+import { startTimer } from '../../queue/embedded/timer.ts';
+import { connect } from '../../queue/redis/connection.ts';
+import { startQueues } from '../../queue/redis/queues.ts';
+import { openRuntime } from '../../src/app/runtime.ts';
+import { SILENT } from '../../src/gate/log.ts';
+import { MAX_CRASHES, type RunWork } from '../../src/gate/store.ts';
+import type { GateConfig } from '../../src/index.ts';
+import { deskChannel, onBothStores, startGate } from '../support/gate.ts';
+
+const LANES = ['deliveries-desk'];
+
+/** Workers whose `crash` cuts them off from the store, as a kill does, and lets their leases run out at once. */
+async function mortalWorkers({ dataDir, redisUrl, namespace }: GateConfig, run: RunWork) {
+  if (dataDir) {
+    const database = openDatabase(dataDir);
+    const timer = startTimer(database, groupCommit(database), LANES, run, SILENT);
+    return async function crash() {
+      void timer.stop();
+      database.run('UPDATE running SET expires = 0');
+      database.close();
+    };
+  }
+  const connection = await connect(redisUrl!, namespace!);
+  const queues = await connection.use(async () => startQueues(connection, LANES, run, SILENT));
+  return async function crash() {
+    void queues.stop();
+    connection.close();
+    const redis = new Redis(redisUrl!);
+    for (const lease of await redis.keys(`{${namespace}}:running:*`)) await redis.del(lease);
+    for (const taken of await redis.keys(`{${namespace}}:taken:*`))
+      await redis.zunionstore(taken, 1, taken, 'WEIGHTS', 0);
+    redis.disconnect();
+  };
+}
+
+/** Opens reviews that no worker has touched. */
+async function openIdle(config: GateConfig, contents: string[], options = {}) {
+  const runtime = await openRuntime({ config: { ...config, channels: [deskChannel().channel] } });
+  onTestFinished(() => runtime.close());
+  const reviews = runtime.reviewsFor({});
+  const opened = contents.map((content) =>
+    reviews.open({ content, level: 'all', channel: 'desk:a', options }),
+  );
+  return (await Promise.all(opened)).map(({ id }) => id);
+}
+
+/** Starts workers and crashes them once `count` jobs are under way. Gives the ids that ran. */
+async function crashWith(config: GateConfig, count: number) {
+  const started: string[] = [];
+  const crash = await mortalWorkers(config, (id) => new Promise(() => started.push(id)));
+  await expect.poll(() => started.length).toBeGreaterThanOrEqual(count);
+  await crash();
+  return started;
+}
+
+onBothStores((freshStore) => {
+  test('a delivery that keeps crashing its process is set aside, and its review fails with the cause', async () => {
+    const { config } = freshStore();
+    const [id] = await openIdle(config, ['Draft']);
+    for (let crashes = 0; crashes < MAX_CRASHES; crashes++) await crashWith(config, 1);
+
+    const people = deskChannel();
+    await expect(startGate({ ...config, channels: [people.channel] }).wait(id!)).rejects.toMatchObject({
+      code: 'channel-unreachable',
+      message: expect.stringContaining('died 5 times in a row'),
+    });
+    expect(people.presented).toEqual([]);
+  });
+
+  test('jobs that crashed together then run one at a time, so that a bystander is not set aside', async () => {
+    const { config } = freshStore();
+    const ids = await openIdle(config, ['One', 'Two', 'Three']);
+    await crashWith(config, 3);
+    await crashWith(config, 3);
+    const blamed: string[] = [];
+    for (let crashes = 2; crashes < MAX_CRASHES; crashes++) blamed.push(...(await crashWith(config, 1)));
+    expect(blamed).toHaveLength(MAX_CRASHES - 2);
+
+    const people = deskChannel();
+    await startGate({ ...config, channels: [people.channel] }).open('Starts the workers', 'all', 'desk:a');
+    const bystanders = ids.filter((id) => blamed.some((other) => other !== id));
+    await expect.poll(() => people.presented.map(({ id }) => id)).toEqual(expect.arrayContaining(bystanders));
+  });
+});
