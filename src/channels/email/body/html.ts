@@ -43,7 +43,10 @@ const literal = (html: string, style = ''): string =>
 const linked = (text: string, url: string | undefined): string =>
   url ? `<a href="${escape(url)}">${escape(text)}</a>` : escape(text);
 
-/** `value` is HTML. A short one stands beside its label where there is room, and below it in Outlook. */
+/**
+ * `value` is HTML. A short one stands beside its label where there is room, and below it in Outlook. The space after a
+ * label keeps the two apart when a reply quotes them as text.
+ */
 function box(rows: (Pick<MailField, 'label' | 'value' | 'isSource'> & { isShort?: boolean })[]): string {
   const cells = rows.map(({ label, value, isSource, isShort }, index) => {
     const [ofLabel, ofValue] = isShort
@@ -51,7 +54,7 @@ function box(rows: (Pick<MailField, 'label' | 'value' | 'isSource'> & { isShort?
       : ['', isSource ? `;${SOURCE}` : ''];
     return (
       `<div style="padding:${isShort ? 8 : 12}px 16px${index > 0 ? ';border-top:1px solid #e6eaee' : ''}">` +
-      `${label && `<div style="${MUTED};${LITERAL}${ofLabel}">${escape(label)}</div>`}${literal(value, ofValue)}</div>`
+      `${label && `<div style="${MUTED};${LITERAL}${ofLabel}">${escape(label)}</div> `}${literal(value, ofValue)}</div>`
     );
   });
   return `<div style="${BOX}">${cells.join('\n')}</div>`;
