@@ -275,3 +275,11 @@ test('a form of format 1 says which edits have no field any more, and keeps the 
   expect((await result()).content).toEqual({ ...content, ids: [1042, 2000], urgent: true });
   expect(slack.violations()).toEqual([]);
 });
+
+test('a guest who is asked directly gets no links, on the card or in the form', async () => {
+  const { slack, ask } = await startSlackGate();
+  const links = [{ label: 'Ticket 88', url: 'https://desk.example/88' }];
+  const { card } = await ask(REFUND, { links }, slack.user('gus').id);
+  await openEditor(slack.person('gus'), card);
+  expect(JSON.stringify(slack.calls())).not.toMatch(/Ticket 88|desk\.example/);
+});
