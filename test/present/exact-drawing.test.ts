@@ -114,13 +114,14 @@ const small: Json[] = [
   {},
   ...SCALARS.map((one) => [one]),
   ['x', 'y'],
+  ['x, y', 'y'],
   [1, 2],
   ['1', '2'],
   [[]],
   [{}],
   { b: 'x' },
 ];
-const contents: Json[] = [
+const lookAlikes: Json[] = [
   ...small.flatMap((one) => [{ a: one }, [one], { a: [one] }, { a: { 1: one } }, { a: { 0: one } }]),
   ...KEYS.flatMap((key) => [
     { [key]: 1 },
@@ -128,6 +129,9 @@ const contents: Json[] = [
     { a: { [key]: 1 } },
     { to: 'x', subject: 'x', body: 'x', [key]: 'y' },
   ]),
+];
+const contents: Json[] = [
+  ...lookAlikes,
   ...SCALARS.filter((one) => typeof one === 'string' && one.trim() !== ''),
   ...fc
     .sample(value, { seed: 20261226, numRuns: 1500 })
@@ -207,7 +211,7 @@ test.each(Object.entries(ROWS))(
   'any JSON can be read back from the labels and values that %s draws',
   async (_name, rowsOf) => {
     const viewOf = await startViewing();
-    const examples = contents.filter((one) => typeof one === 'object').map((one): [Json] => [one]);
+    const examples = lookAlikes.map((one): [Json] => [one]);
     fc.assert(
       fc.property(anyContent, (given) => {
         const content = JSON.parse(JSON.stringify(given));
