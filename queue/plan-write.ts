@@ -1,6 +1,6 @@
 import { dueWork, type Work } from '../src/gate/review/due-work.ts';
 import { heldKey, indexesOf } from '../src/gate/review/indexes.ts';
-import { upgradeState, type ReviewState } from '../src/gate/review/state.ts';
+import type { ReviewState } from '../src/gate/review/state.ts';
 import { lineOf } from './lines.ts';
 
 type WorkInLine = Work & { line: string };
@@ -31,5 +31,3 @@ export function planWrite(before: ReviewState | undefined, after: ReviewState | 
     freeKey: oldKey === newKey ? undefined : oldKey,
   };
 }
-
-export const parseState = (json: string): ReviewState => upgradeState(JSON.parse(json) as ReviewState);

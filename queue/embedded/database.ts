@@ -41,6 +41,9 @@ export interface Database {
   close(): void;
 }
 
+/** Stored text is selected as a BLOB, because the driver aborts the whole process on text that is not UTF-8. */
+export const textOf = (bytes: ArrayBuffer | null): string => (bytes ? Buffer.from(bytes).toString() : '');
+
 function createFile(folder: string): string {
   const path = join(folder, 'gate.db');
   try {

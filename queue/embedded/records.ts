@@ -1,21 +1,30 @@
+import { parseJson } from '../../src/gate/content/json.ts';
+import { damagedRecord } from '../../src/gate/damage.ts';
 import type { Records } from '../../src/gate/store.ts';
-import type { Database } from './database.ts';
+import { textOf, type Database } from './database.ts';
 
 const LIVE = '(expires IS NULL OR expires > ?)';
 
 // The driver cuts text at a NUL, so keys and values are stored as JSON.
 const encode = (text: string): string => JSON.stringify(text);
-const decode = (json: string): string => JSON.parse(json) as string;
+
+function decode(bytes: ArrayBuffer): string | undefined {
+  const text = parseJson(textOf(bytes));
+  return typeof text === 'string' ? text : undefined;
+}
 
 export function embeddedRecords(database: Database): Records {
   return {
     async get(key) {
-      const [value] = database.column<string>(
-        `SELECT value FROM records WHERE key = ? AND ${LIVE}`,
+      const [stored] = database.column<ArrayBuffer>(
+        `SELECT CAST(value AS BLOB) FROM records WHERE key = ? AND ${LIVE}`,
         encode(key),
         Date.now(),
       );
-      return value && decode(value);
+      if (stored === undefined) return undefined;
+      const value = decode(stored);
+      if (value === undefined) throw damagedRecord(key);
+      return value;
     },
     put: async (key, value, { ttl, ifAbsent } = {}) =>
       database.transaction(() => {
@@ -26,20 +35,23 @@ export function embeddedRecords(database: Database): Records {
     async delete(key) {
       database.run('DELETE FROM records WHERE key = ?', encode(key));
     },
-    async list(prefix) {
+    async list(prefix, onDamaged) {
       const from = encode(prefix).slice(0, -1);
       return database
-        .all<{ key: string; value: string; expires: number | null }>(
-          `SELECT key, value, expires FROM records WHERE key >= ? AND key < ? AND ${LIVE} ORDER BY key`,
+        .all<{ key: ArrayBuffer; value: ArrayBuffer; expires: number | null }>(
+          `SELECT CAST(key AS BLOB) AS key, CAST(value AS BLOB) AS value, expires FROM records
+            WHERE records.key >= ? AND records.key < ? AND ${LIVE} ORDER BY records.key`,
           from,
           `${from}\u{10ffff}`,
           Date.now(),
         )
-        .map(({ key, value, expires }) => ({
-          key: decode(key),
-          value: decode(value),
-          expiresAt: expires ?? undefined,
-        }));
+        .flatMap((row) => {
+          const [key = textOf(row.key), value] = [decode(row.key), decode(row.value)];
+          if (value !== undefined) return { key, value, expiresAt: row.expires ?? undefined };
+          if (!onDamaged) throw damagedRecord(key);
+          onDamaged(key);
+          return [];
+        });
     },
   };
 }

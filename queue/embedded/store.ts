@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Log } from '../../src/gate/log.ts';
-import type { AuditEntry } from '../../src/gate/review/audit.ts';
 import type { ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, Store, WriteResult } from '../../src/gate/store.ts';
-import { parseState, planWrite, type WritePlan } from '../plan-write.ts';
-import { openDatabase, type Database } from './database.ts';
+import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
+import { planWrite, type WritePlan } from '../plan-write.ts';
+import { openDatabase, textOf, type Database } from './database.ts';
 import { groupCommit } from './group-commit.ts';
 import { checkDatabase, checkWritable } from './health.ts';
 import { embeddedRecords, takeLease } from './records.ts';
@@ -18,8 +18,15 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
   const commit = groupCommit(database);
   const afterWrite = new Set<() => void>();
   const stops = new Set<() => unknown>();
-  const states = (sql: string, ...values: (string | number)[]): ReviewState[] =>
-    database.column<string>(sql, ...values).map(parseState);
+  const rows = (from: string, ...values: (string | number)[]): { id: string; json: string }[] =>
+    database
+      .all<{ id: string; state: ArrayBuffer }>(
+        `SELECT id, CAST(state AS BLOB) AS state FROM ${from}`,
+        ...values,
+      )
+      .map(({ id, state }) => ({ id, json: textOf(state) }));
+  const stateIn = (from: string, value: string): ReviewState | undefined =>
+    rows(from, value).map(({ id, json }) => parseState(id, json))[0];
 
   return {
     description: `embedded store in ${resolve(folder)}`,
@@ -30,31 +37,37 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       return result;
     },
 
-    read: async (id) => states('SELECT state FROM reviews WHERE id = ?', id)[0],
-    findByKey: async (key) => states('SELECT state FROM keys JOIN reviews USING (id) WHERE key = ?', key)[0],
+    read: async (id) => stateIn('reviews WHERE id = ?', id),
+    findByKey: async (key) => stateIn('keys JOIN reviews USING (id) WHERE key = ?', key),
 
-    page: async (index, { cursor, limit, ascending }) =>
-      states(
-        `SELECT state FROM indexes JOIN reviews USING (id) WHERE name = ? AND indexes.id ${ascending ? '>' : '<'} ?
+    page: pagesOf(
+      async (index, { cursor, limit, ascending }) =>
+        rows(
+          `indexes JOIN reviews USING (id) WHERE name = ? AND indexes.id ${ascending ? '>' : '<'} ?
           ORDER BY indexes.id ${ascending ? 'ASC' : 'DESC'} LIMIT ?`,
-        index,
-        cursor ?? (ascending ? '' : '~'),
-        limit,
-      ),
+          index,
+          cursor ?? (ascending ? '' : '~'),
+          limit,
+        ),
+      log,
+    ),
 
     count: async (index) =>
       database.column<number>('SELECT count(*) FROM indexes WHERE name = ?', index)[0] ?? 0,
 
     entries: async (id) =>
       database
-        .column<string>('SELECT entry FROM entries WHERE id = ? ORDER BY seq', id)
-        .map((entry) => JSON.parse(entry) as AuditEntry),
+        .column<ArrayBuffer>('SELECT CAST(entry AS BLOB) FROM entries WHERE id = ? ORDER BY seq', id)
+        .map((entry) => parseEntry(id, textOf(entry))),
 
     blobs: async (id) =>
       new Map(
         database
-          .all<{ sha256: string; base64: string }>('SELECT sha256, base64 FROM blobs WHERE id = ?', id)
-          .map(({ sha256, base64 }) => [sha256, Buffer.from(base64, 'base64')]),
+          .all<{ sha256: string; base64: ArrayBuffer }>(
+            'SELECT sha256, CAST(base64 AS BLOB) AS base64 FROM blobs WHERE id = ?',
+            id,
+          )
+          .map(({ sha256, base64 }) => [sha256, Buffer.from(textOf(base64), 'base64')]),
       ),
 
     remove: async (state) =>
@@ -64,6 +77,12 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
           database.run(`DELETE FROM ${table} WHERE id = ?`, state.id);
         applyPlan(database, state.id, planWrite(state, undefined));
         return true;
+      }),
+
+    purge: async (id) =>
+      database.transaction(() => {
+        for (const table of ['reviews', 'entries', 'blobs', 'indexes', 'keys', 'outbox'])
+          database.run(`DELETE FROM ${table} WHERE id = ?`, id);
       }),
 
     async watch(listener) {

@@ -96,6 +96,28 @@ if stored >= tonumber(ARGV[1]) then return stored end
 redis.call('SET', key, ARGV[1])
 return tonumber(ARGV[1])`;
 
+/** ARGV: a cursor. In a script, SCAN reaches the gate's own Cluster node. */
+const scan = `return redis.call('SCAN', ARGV[1], 'MATCH', KEYS[1] .. '*', 'COUNT', 1000)`;
+
+/** ARGV: a review's id, then keys. Takes the review, its jobs and its idempotency key out of each. */
+const unlist = `
+local id = ARGV[1]
+local function isOurs(name) return name == id or string.sub(name, -#id - 1) == '_' .. id end
+for index = 2, #ARGV do
+  local key = ARGV[index]
+  local kind = redis.call('TYPE', key).ok
+  if kind == 'zset' then
+    for _, member in ipairs(redis.call('ZRANGE', key, 0, -1)) do
+      if isOurs(member) then redis.call('ZREM', key, member) end
+    end
+  elseif kind == 'hash' then
+    local fields = redis.call('HGETALL', key)
+    for at = 1, #fields, 2 do
+      if isOurs(fields[at]) or fields[at + 1] == id then redis.call('HDEL', key, fields[at]) end
+    end
+  end
+end`;
+
 const info = `return redis.call('INFO')`;
 
 /** What the gate and BullMQ run, with the number of arguments that each takes. */
@@ -125,6 +147,8 @@ export const SCRIPTS = {
   putRecord,
   deleteRecord,
   raiseFormat,
+  scan,
+  unlist,
   info,
   deniedCommands,
 };

@@ -1,13 +1,13 @@
 import type { EventEmitter } from 'node:events';
 import { InvalidConfigError } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
-import type { AuditEntry } from '../../src/gate/review/audit.ts';
 import { checkFormat, FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
 import type { Store } from '../../src/gate/store.ts';
-import { parseState } from '../plan-write.ts';
+import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
 import { batchReads } from './batch-reads.ts';
 import { connect, type Connection } from './connection.ts';
 import { checkRedis, checkSetUp, checkWritable } from './health.ts';
+import { purgeReview } from './purge.ts';
 import type { Queues } from './queues.ts';
 import { redisRecords } from './records.ts';
 import { waitForReplicas } from './replicas.ts';
@@ -45,13 +45,13 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   let subscribed = false;
 
   // A state is stored as `version:json`, so that a script can check the version without parsing.
-  const decode = (stored: string): ReviewState => parseState(stored.slice(stored.indexOf(':') + 1));
+  const jsonOf = (stored: string): string => stored.slice(stored.indexOf(':') + 1);
 
   const get = batchReads((keys) => connection.use((client) => client.mget(keys)));
 
   async function read(id: string): Promise<ReviewState | undefined> {
     const stored = await get(`${prefix}r:${id}`);
-    return stored === null ? undefined : decode(stored);
+    return stored === null ? undefined : parseState(id, jsonOf(stored));
   }
 
   /** Not awaited: on each (re)subscription, listeners are told that they may have missed changes. */
@@ -95,27 +95,34 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
       return id === null ? undefined : read(id);
     },
 
-    page: (index, { cursor, limit, ascending }) =>
-      connection.use(async (client) => {
-        const key = `${prefix}i:${index}`;
-        const ids = await (ascending
-          ? client.zrangebylex(key, cursor ? `(${cursor}` : '-', '+', 'LIMIT', 0, limit)
-          : client.zrevrangebylex(key, cursor ? `(${cursor}` : '+', '-', 'LIMIT', 0, limit));
-        const stored = ids.length === 0 ? [] : await client.mget(ids.map((id) => `${prefix}r:${id}`));
-        return stored.flatMap((one) => (one === null ? [] : [decode(one)]));
-      }),
+    page: pagesOf(
+      (index, { cursor, limit, ascending }) =>
+        connection.use(async (client) => {
+          const key = `${prefix}i:${index}`;
+          const ids = await (ascending
+            ? client.zrangebylex(key, cursor ? `(${cursor}` : '-', '+', 'LIMIT', 0, limit)
+            : client.zrevrangebylex(key, cursor ? `(${cursor}` : '+', '-', 'LIMIT', 0, limit));
+          const stored = ids.length === 0 ? [] : await client.mget(ids.map((id) => `${prefix}r:${id}`));
+          return stored.map((one, place) => ({
+            id: ids[place] as string,
+            json: one === null ? undefined : jsonOf(one),
+          }));
+        }),
+      log,
+    ),
 
     count: (index) => connection.use((client) => client.zcard(`${prefix}i:${index}`)),
 
     entries: async (id) =>
-      (await connection.use((client) => client.lrange(`${prefix}a:${id}`, 0, -1))).map(
-        (entry) => JSON.parse(entry) as AuditEntry,
+      (await connection.use((client) => client.lrange(`${prefix}a:${id}`, 0, -1))).map((entry) =>
+        parseEntry(id, entry),
       ),
 
     blobs: async (id) =>
       new Map(Object.entries(await connection.use((client) => client.hgetallBuffer(`${prefix}b:${id}`)))),
 
     remove: (state) => removeReview(connection, state),
+    purge: (id) => purgeReview(connection, id),
 
     async watch(listener) {
       listeners.add(listener);

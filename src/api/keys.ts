@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { sharedRandom } from '../gate/records.ts';
 import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
+import { sharedValue } from '../gate/shared-values.ts';
 import type { Records } from '../gate/store.ts';
 
 export interface ApiKey {
@@ -21,5 +21,5 @@ export function findKey(keys: ApiKey[], authorization: string | undefined): ApiK
 
 /** The generated key of a service with none configured. Every process on the store shares it. */
 export async function storedKey(records: Records): Promise<ApiKey> {
-  return { name: DEFAULT_KEY_NAME, secret: await sharedRandom(records, 'api-key', 20, 'hg_') };
+  return { name: DEFAULT_KEY_NAME, secret: await sharedValue(records, 'api-key') };
 }

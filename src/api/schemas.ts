@@ -123,7 +123,14 @@ export const RESPONSES = {
   Result,
   Review,
   Event,
-  ReviewPage: z.object({ items: z.array(Review), next: z.string().nullable() }),
+  ReviewPage: z.object({
+    items: z.array(Review),
+    next: z.string().nullable(),
+    damaged: z
+      .array(z.string())
+      .optional()
+      .describe('The ids of reviews that were left out because they are damaged in the store.'),
+  }),
   Events: z.object({ items: z.array(Event) }),
   Announcement: z.object({
     type: z.literal('review.ended'),

@@ -21,6 +21,8 @@ export interface Feature extends Lifecycle {
   routes?(): Promise<Hono>;
   /** Sends an outcome to the operator. It is retried from the queue when it throws. */
   announce?(state: ReviewState): Promise<void>;
+  /** Called once, when the process first works or listens, in any role. */
+  join?(): Promise<void>;
   /** For `doctor`. */
   check?(): Promise<Check[]>;
 }

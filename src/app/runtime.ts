@@ -8,6 +8,7 @@ import type { Core } from '../gate/service/core.ts';
 import { createDesk } from '../gate/service/desk.ts';
 import { reviewsFor } from '../gate/service/reviews.ts';
 import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
+import { pauseOnDamage } from '../operations/damaged.ts';
 import { addChannels } from './channels.ts';
 import type { Environment, GateConfig } from './config.ts';
 import { loadWorkingTime, openStore, readCoreSettings, serverUrl } from './core-settings.ts';
@@ -16,6 +17,7 @@ import { api } from './features/api.ts';
 import { metrics } from './features/metrics.ts';
 import { pages } from './features/pages.ts';
 import { retention } from './features/retention.ts';
+import { sharedStore } from './features/shared-store.ts';
 import { webhook } from './features/webhook.ts';
 import type { HttpServer } from './http-server.ts';
 import { createSettings } from './settings.ts';
@@ -96,14 +98,16 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     return Object.assign(ensure, { settled: async () => running?.catch(() => undefined) });
   }
 
-  const workers = started(() => {
+  const joined = started(() => Promise.all(features.map(async (feature) => feature.join?.())));
+  const workers = started(async () => {
+    await joined();
     const announce = features.find((feature) => feature.announce)?.announce;
     const lanes = [
       DEADLINE_LANE,
       ...core.channels.flatMap(({ name }) => channelLanes(name)),
       ...(announce ? [ANNOUNCE_LANE] : []),
     ];
-    return store.work(lanes, createRunner(core, announce));
+    return store.work(lanes, pauseOnDamage(createRunner(core, announce), log));
   });
   const httpServer = started(async () =>
     (await import('./http-server.ts')).startHttpServer(context, features),
@@ -120,14 +124,15 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     return url;
   }
 
+  const hasMadeLinks = async (channel: string): Promise<boolean> =>
+    (await store.records.get(`makes-links:${channel}`)) !== undefined;
+
   /** Notes that the channel makes links, so that a process which resumes its reviews starts the listener for them. */
   function deskFor(channel: string): Desk {
-    let noted = false;
     return {
       ...desk,
       async link(view, person) {
-        if (!noted) await store.records.put(`makes-links:${channel}`, 'true');
-        noted = true;
+        if (!(await hasMadeLinks(channel))) await store.records.put(`makes-links:${channel}`, 'true');
         return desk.link(view, person);
       },
     };
@@ -135,7 +140,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   async function close(): Promise<void> {
     waiting.stop();
-    await Promise.all([workers.settled().then((stop) => stop?.()), bots.settled()]);
+    await Promise.all([workers.settled().then((stop) => stop?.()), bots.settled(), joined.settled()]);
     await Promise.allSettled([
       httpServer.settled().then((one) => one?.close()),
       ...features.map(async (feature) => feature.stop?.()),
@@ -145,7 +150,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   try {
     features.push(...(await addChannels(context, config?.channels)));
-    for (const create of [metrics, pages, api, webhook, retention])
+    for (const create of [metrics, pages, api, webhook, retention, sharedStore])
       features.push(...[create(context) ?? []].flat());
     const unknown = settings.unread().find((key) => !key.startsWith('log'));
     if (unknown)
@@ -164,8 +169,8 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     features,
     waiting,
     startWorkers: workers,
-    startListening: async () => (await Promise.all([httpServer(), bots()]))[0],
-    hasMadeLinks: async (channel) => (await store.records.get(`makes-links:${channel}`)) !== undefined,
+    startListening: async () => (await Promise.all([httpServer(), bots(), joined()]))[0],
+    hasMadeLinks,
     close: () => (closing ??= close()),
   };
 }

@@ -40,5 +40,6 @@ export const COMMANDS: Record<string, Record<string, string>> = {
     audit: 'export or verify the audit trail',
     export: 'back up every review',
     import: 'restore a backup into this store',
+    'remove-damaged': 'delete a review or a record that cannot be read',
   },
 };

@@ -154,6 +154,8 @@ export interface ListQuery {
 export interface Page<T> {
   items: T[];
   next: string | null;
+  /** The ids of reviews that were left out because they are damaged in the store. */
+  damaged?: string[];
 }
 
 export type Ask<T, Level = GateLevel> = [

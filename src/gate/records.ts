@@ -1,4 +1,5 @@
-import { randomBytes } from 'node:crypto';
+import { parseJson } from './content/json.ts';
+import { damagedRecord } from './damage.ts';
 import type { Records } from './store.ts';
 
 /** How long the records of sent messages and handled replies are kept, so that a late reply is still recognised. */
@@ -8,9 +9,15 @@ export const RECORD_TTL = 30 * 86_400_000;
 export const ttlAfter = (deadline: number | null): number | undefined =>
   deadline === null ? undefined : Math.max(deadline - Date.now(), 0) + RECORD_TTL;
 
+export function parseRecord<T>(key: string, stored: string): T {
+  const value = parseJson(stored);
+  if (value === undefined) throw damagedRecord(key);
+  return value as T;
+}
+
 export async function readRecord<T>(records: Records, key: string): Promise<T | undefined> {
   const stored = await records.get(key);
-  return stored === undefined ? undefined : (JSON.parse(stored) as T);
+  return stored === undefined ? undefined : parseRecord<T>(key, stored);
 }
 
 export const writeRecord = (records: Records, key: string, value: unknown, ttl?: number): Promise<boolean> =>
@@ -19,16 +26,3 @@ export const writeRecord = (records: Records, key: string, value: unknown, ttl?:
 /** True for only the first caller with this key, in any process. */
 export const isFirst = (records: Records, key: string): Promise<boolean> =>
   records.put(key, '', { ifAbsent: true, ttl: RECORD_TTL });
-
-/** A random value that is made once, and that every process on the store then shares. */
-export async function sharedRandom(
-  records: Records,
-  key: string,
-  bytes: number,
-  prefix = '',
-): Promise<string> {
-  const stored = await records.get(key);
-  if (stored !== undefined) return stored;
-  await records.put(key, prefix + randomBytes(bytes).toString('hex'), { ifAbsent: true });
-  return sharedRandom(records, key, bytes, prefix);
-}

@@ -30,7 +30,11 @@ export interface Records {
     options?: { ttl?: number | undefined; ifAbsent?: boolean },
   ): Promise<boolean>;
   delete(key: string): Promise<void>;
-  list(prefix: string): Promise<{ key: string; value: string; expiresAt: number | undefined }[]>;
+  /** With `onDamaged`, a damaged record is skipped rather than an error. */
+  list(
+    prefix: string,
+    onDamaged?: (key: string) => unknown,
+  ): Promise<{ key: string; value: string; expiresAt: number | undefined }[]>;
 }
 
 /** Does one piece of due work. It may run twice, and resolves to a time when it wants to be run again. */
@@ -52,7 +56,18 @@ export interface Check {
   detail: string;
 }
 
-/** Every method rejects with `StoreUnavailableError` within seconds when the store is down. */
+export interface PageQuery {
+  cursor?: string | undefined;
+  limit: number;
+  ascending?: boolean;
+  /** Told of each review that is skipped because it is damaged. */
+  onDamaged?: ((id: string) => unknown) | undefined;
+}
+
+/**
+ * Every method rejects with `StoreUnavailableError` within seconds when the store is down. Reading one review that
+ * is damaged rejects with `DamagedError`.
+ */
 export interface Store {
   /** Names the store for people, without its credentials. */
   description: string;
@@ -61,15 +76,14 @@ export interface Store {
   read(id: string): Promise<ReviewState | undefined>;
   findByKey(scopedKey: string): Promise<ReviewState | undefined>;
   /** Newest first, or oldest first with `ascending`, starting past the id in `cursor`. */
-  page(
-    index: string,
-    query: { cursor?: string | undefined; limit: number; ascending?: boolean },
-  ): Promise<ReviewState[]>;
+  page(index: string, query: PageQuery): Promise<ReviewState[]>;
   count(index: string): Promise<number>;
   entries(id: string): Promise<AuditEntry[]>;
   blobs(id: string): Promise<Blobs>;
   /** Deletes this version of a review with all that belongs to it. False if it has changed since. */
   remove(state: ReviewState): Promise<boolean>;
+  /** Deletes a review without reading it. It searches the whole store, so it is only for one that is damaged. */
+  purge(id: string): Promise<void>;
   /** Reports writes by any process. The listener gets `undefined` when some may have been missed. */
   watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;
   records: Records;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { damagedReview, unlessDamaged } from '../gate/damage.ts';
 import type { Status } from '../gate/gate.ts';
 import type { AuditEntry } from '../gate/review/audit.ts';
 import { INDEX } from '../gate/review/indexes.ts';
@@ -28,6 +29,8 @@ export interface ExportEnd {
   digest: string;
   /** A filter left events out, so the chains have gaps. */
   partial: boolean;
+  /** The reviews that were left out because they are damaged. */
+  damaged?: string[];
 }
 
 function matches({ type, actor, channel, at }: AuditEntry, filter: AuditFilter): boolean {
@@ -43,23 +46,38 @@ function matches({ type, actor, channel, at }: AuditEntry, filter: AuditFilter):
   );
 }
 
-/** Review by review, oldest first. */
-export async function* exportAudit(core: Core, filter: AuditFilter): AsyncGenerator<AuditEntry | ExportEnd> {
+/** Review by review, oldest first. A damaged review is left out, and the last line names it. */
+export async function* exportAudit(
+  core: Core,
+  filter: AuditFilter,
+  onSkipped?: (problem: string) => void,
+): AsyncGenerator<AuditEntry | ExportEnd> {
   const { store } = core;
+  const damaged: string[] = [];
+  const onDamaged = (id: string): void => {
+    damaged.push(id);
+    onSkipped?.(damagedReview(id).message);
+  };
   const states =
     filter.review === undefined
-      ? eachReview(store, { index: INDEX.reviews(filter), ascending: true })
+      ? eachReview(store, { index: INDEX.reviews(filter), ascending: true, onDamaged })
       : [await readOwn(core, {}, filter.review)];
   const digest = createHash('sha256');
   let events = 0;
   let partial = false;
   for await (const { id } of states) {
-    const entries = await store.entries(id);
+    const entries = (await unlessDamaged(store.entries(id), () => onDamaged(id))) ?? [];
     const wanted = entries.filter((entry) => matches(entry, filter));
     partial ||= wanted.length < entries.length;
     events += wanted.length;
     for (const { hash } of wanted) digest.update(hash);
     yield* wanted;
   }
-  yield { type: 'export-end', events, digest: digest.digest('hex'), partial };
+  yield {
+    type: 'export-end',
+    events,
+    digest: digest.digest('hex'),
+    partial,
+    ...(damaged.length > 0 && { damaged }),
+  };
 }

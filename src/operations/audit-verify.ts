@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { listAttachments } from '../gate/content/attachments.ts';
 import { hashJson, sha256 } from '../gate/content/json.ts';
+import { damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { hashEntry, type AuditEntry } from '../gate/review/audit.ts';
 import { currentContent, type ReviewState } from '../gate/review/state.ts';
 import { reviewerOf } from '../gate/review/summary.ts';
@@ -26,6 +27,12 @@ export interface AuditReport {
 
 /** What the chain check needs of an event, so that a large file need not stay in memory. */
 type Link = Pick<AuditEntry, 'seq' | 'prev' | 'hash'> & { intact: boolean };
+
+const unreadable = (review: string): AuditProblem => ({
+  kind: 'unreadable',
+  review,
+  detail: damagedReview(review).message,
+});
 
 /** A check that throws on damaged data counts as failed. */
 function holds(claim: () => boolean): boolean {
@@ -121,13 +128,8 @@ async function checkState(store: Store, state: ReviewState, entries: AuditEntry[
 }
 
 async function checkReview(store: Store, state: ReviewState): Promise<Omit<AuditReport, 'reviews'>> {
-  let entries: AuditEntry[];
-  try {
-    entries = await store.entries(state.id);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    return { events: 0, flaws: [{ kind: 'unreadable', review: state.id, detail: 'An event is not JSON.' }] };
-  }
+  const entries = await unlessDamaged(store.entries(state.id));
+  if (!entries) return { events: 0, flaws: [unreadable(state.id)] };
   const flaws = [
     ...checkChain(state.id, entries.map(linkOf), false),
     ...(await checkState(store, state, entries)),
@@ -141,20 +143,15 @@ async function checkReview(store: Store, state: ReviewState): Promise<Omit<Audit
 
 export async function verifyStore(store: Store): Promise<AuditReport> {
   const report: AuditReport = { reviews: 0, events: 0, flaws: [] };
-  try {
-    for await (const state of eachReview(store, { ascending: true })) {
-      const { events, flaws } = await checkReview(store, state);
-      report.reviews++;
-      report.events += events;
-      report.flaws.push(...flaws);
-    }
-  } catch (error) {
-    // The parser's message is not reported, because it would quote the draft.
-    if (!(error instanceof SyntaxError)) throw error;
-    report.flaws.push({
-      kind: 'unreadable',
-      detail: 'A stored review is not JSON. The check stopped there.',
-    });
+  const onDamaged = (id: string): void => {
+    report.reviews++;
+    report.flaws.push(unreadable(id));
+  };
+  for await (const state of eachReview(store, { ascending: true, onDamaged })) {
+    const { events, flaws } = await checkReview(store, state);
+    report.reviews++;
+    report.events += events;
+    report.flaws.push(...flaws);
   }
   return report;
 }
@@ -201,7 +198,9 @@ export async function verifyExport(lines: AsyncIterable<JsonLine>, store?: Store
 }
 
 async function compare(store: Store, review: string, links: Link[]): Promise<AuditProblem[]> {
-  const stored = new Map((await store.entries(review)).map((entry) => [entry.seq, linkOf(entry)]));
+  const entries = await unlessDamaged(store.entries(review));
+  if (!entries) return [unreadable(review)];
+  const stored = new Map(entries.map((entry) => [entry.seq, linkOf(entry)]));
   const lost = links.find(({ seq, hash }) => stored.get(seq)?.hash !== hash || !stored.get(seq)?.intact);
   if (!lost) return [];
   if (stored.has(lost.seq))

@@ -1,8 +1,11 @@
+import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
 import { heldKey, INDEX } from '../gate/review/indexes.ts';
+import { EMPTIED_AT } from '../gate/shared-values.ts';
 import type { Store } from '../gate/store.ts';
 import { readBackup, writeBackup, type Saved, type SavedRecord, type SavedReview } from './backup-file.ts';
 import { eachReview } from './each-review.ts';
+import { PROCESS_RECORDS } from './processes.ts';
 
 const STORE_ID = 'store-id';
 
@@ -12,14 +15,17 @@ interface Tally {
   records: number;
 }
 
-/** Safe while the gate runs: each review is saved as one of its versions. */
-export async function exportStore(store: Store, path: string): Promise<Tally> {
+/** Safe while the gate runs: each review is saved as one of its versions. `skipped` names what is damaged. */
+export async function exportStore(store: Store, path: string): Promise<Tally & { skipped?: string[] }> {
   const tally: Tally = { reviews: 0, pending: 0, records: 0 };
+  const skipped: string[] = [];
+  const skip = ({ message }: Error): unknown => skipped.push(message);
 
   async function* items(): AsyncGenerator<Saved> {
     // Newest first, so that a round revised during the export is never saved as pending beside its revision.
-    for await (const state of eachReview(store)) {
-      const entries = (await store.entries(state.id)).slice(0, state.audit.length);
+    for await (const state of eachReview(store, { onDamaged: (id) => skip(damagedReview(id)) })) {
+      const entries = (await unlessDamaged(store.entries(state.id), skip))?.slice(0, state.audit.length);
+      if (!entries) continue;
       const blobs: SavedReview['blobs'] = {};
       for (const [digest, bytes] of await store.blobs(state.id))
         blobs[digest] = Buffer.from(bytes).toString('base64');
@@ -28,14 +34,15 @@ export async function exportStore(store: Store, path: string): Promise<Tally> {
       if (state.status === 'pending') tally.pending++;
       yield { type: 'review', state, entries, blobs };
     }
-    for (const record of await store.records.list('')) {
+    for (const record of await store.records.list('', (key) => skip(damagedRecord(key)))) {
+      if (record.key.startsWith(PROCESS_RECORDS) || record.key === EMPTIED_AT) continue;
       tally.records++;
       yield { type: 'record', ...record };
     }
   }
 
   await writeBackup(path, items());
-  return tally;
+  return { ...tally, ...(skipped.length > 0 && { skipped }) };
 }
 
 /** Restores into an empty store, or adds what is missing to the gate that the backup is of. No review is changed. */
@@ -47,6 +54,7 @@ export async function importStore(store: Store, path: string): Promise<Tally & {
     const ttl = expiresAt === undefined ? undefined : expiresAt - Date.now();
     if ((ttl ?? 1) > 0 && (await store.records.put(key, value, { ttl }))) tally.records++;
   }
+  await store.records.delete(EMPTIED_AT);
   for await (const item of readBackup(path)) {
     if (item.type !== 'review') continue;
     if (await restore(store, item)) {
@@ -72,7 +80,12 @@ async function checkImportable(store: Store, path: string): Promise<SavedRecord[
 
   const storeId = records.find(({ key }) => key === STORE_ID);
   // Restoring into the same gate writes no records, or an old backup would bring back a revoked reviewer.
-  if (storeId && storeId.value === (await store.records.get(STORE_ID))) return [];
+  if (storeId && storeId.value === (await store.records.get(STORE_ID))) {
+    if ((await store.records.get(EMPTIED_AT)) === undefined) return [];
+    // The store was emptied, and a running gate wrote its id back. What it has written since is newer than the backup.
+    const held = new Set((await store.records.list('')).map(({ key }) => key));
+    return records.filter(({ key }) => !held.has(key));
+  }
   if ((await store.count(INDEX.reviews())) > 0)
     throw refusal("This store holds another gate's reviews, whose links and keys would stop working.");
   // The store id is written last, so that an interrupted import writes all the records again.

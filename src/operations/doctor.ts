@@ -4,6 +4,7 @@ import type { Core } from '../gate/service/core.ts';
 import type { Backend } from '../gate/service/reviews.ts';
 import type { Check } from '../gate/store.ts';
 import { TIMED_OUT, withTimeout } from '../gate/time/timeout.ts';
+import { checkForDamage } from './damaged.ts';
 
 const CHECK_LIMIT = 30_000;
 const URL_LIMIT = 5000;
@@ -27,6 +28,7 @@ export async function checkGate({ core, desk, explicitUrl, checks }: RunningGate
   const results = await Promise.all([
     guarded('store', () => core.store.check()),
     guarded('store writes', async () => [await checkWrites(core)]),
+    guarded('stored reviews', () => checkForDamage(core.store)),
     ...checks.map(({ name, run }) => guarded(name, run)),
     guarded('public URL', async () => [await checkPublicUrl(desk, explicitUrl)]),
   ]);

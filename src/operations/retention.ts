@@ -1,5 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { listAttachments } from '../gate/content/attachments.ts';
+import { unlessDamaged } from '../gate/damage.ts';
 import { dueWork } from '../gate/review/due-work.ts';
 import { heldKey, RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
 import { openObjections, type ReviewState } from '../gate/review/state.ts';
@@ -22,13 +23,13 @@ async function mustKeep(store: Store, state: ReviewState): Promise<boolean> {
   if (state.status === 'pending' || holdsKey || state.claimedAt !== undefined || dueWork(state).length > 0)
     return true;
   if (state.revisedBy === undefined) return openObjections(state).length > 0;
-  return (await store.read(state.revisedBy)) !== undefined;
+  return (await unlessDamaged(store.read(state.revisedBy).then(Boolean))) ?? true;
 }
 
 async function sizeOf(store: Store, state: ReviewState): Promise<number> {
   const attachments = listAttachments(state.request.content);
   const attached = attachments.reduce((total, { bytes }) => total + (bytes?.size ?? 0), 0);
-  return attached + Buffer.byteLength(JSON.stringify([state, await store.entries(state.id)]));
+  return attached + Buffer.byteLength(JSON.stringify([state, await unlessDamaged(store.entries(state.id))]));
 }
 
 /** Deletes ended reviews that are too old, or that fall outside the newest `maxReviews` or `maxBytes`. */

@@ -4,9 +4,9 @@ import { startRedis, type RedisServer } from './redis.ts';
 /** A replica is synced at once, and not after Redis's usual wait for others. */
 const SYNC_AT_ONCE = ['--repl-diskless-sync-delay', '0'];
 
-/** Makes one server the replica of the port, and resolves once the primary counts it. */
-export async function follow(replica: RedisServer, primary: RedisServer, port = primary.port) {
-  await replica.call('REPLICAOF', '127.0.0.1', port);
+/** Makes one server the replica of the other, and resolves once the primary counts it. */
+export async function follow(replica: RedisServer, primary: RedisServer) {
+  await replica.call('REPLICAOF', '127.0.0.1', primary.port);
   for (let tries = 0; tries < 1200; tries++) {
     const [own, other] = await Promise.all([replica, primary].map((one) => one.call('INFO', 'replication')));
     if (/master_link_status:up/.test(String(own)) && /state=online/.test(String(other))) return;

@@ -29,8 +29,8 @@ async function startServer(folder: string, settings: string[], login = '') {
   const url = `redis://${login}127.0.0.1:${port}`;
   let server: ChildProcess;
 
-  async function restart(more: string[] = []) {
-    const args = [...settings, ...more, '--bind', '127.0.0.1', '--port', `${port}`, '--dir', folder];
+  async function restart() {
+    const args = [...settings, '--bind', '127.0.0.1', '--port', `${port}`, '--dir', folder];
     server = spawn(findProgram('redis') ?? 'redis-server', args, { stdio: ['ignore', 'pipe', 'inherit'] });
     await new Promise<void>((resolve, reject) => {
       let log = '';

@@ -5,7 +5,16 @@ import { counted } from '../../gate/text/format.ts';
 import { exportAudit, type AuditFilter } from '../../operations/audit-export.ts';
 import { verifyExport, verifyStore, type AuditReport } from '../../operations/audit-verify.ts';
 import { readJsonLines } from '../../operations/json-lines.ts';
-import { choiceOption, EXIT, jsonText, outputOption, print, printJson, type OutputFlags } from '../output.ts';
+import {
+  choiceOption,
+  EXIT,
+  jsonText,
+  outputOption,
+  print,
+  printJson,
+  tell,
+  type OutputFlags,
+} from '../output.ts';
 import { table } from '../table.ts';
 import { timeFlag } from '../time-flags.ts';
 import { withStore } from '../with-store.ts';
@@ -27,7 +36,9 @@ export function define(command: Command): void {
     .option('--since <time>', 'events from this date, time or age on', timeFlag)
     .option('--until <time>', 'events before this date, time or age', timeFlag)
     .addOption(choiceOption('--output <format>', 'always JSON Lines', ['json']).hideHelp())
-    .action((filter: AuditFilter) => withStore(({ core }) => printLines(exportAudit(core, filter))));
+    .action((filter: AuditFilter) =>
+      withStore(({ core }) => printLines(exportAudit(core, filter, tellSkipped))),
+    );
 
   command
     .command('verify')
@@ -43,6 +54,11 @@ export function define(command: Command): void {
         else printReport(report);
       },
     );
+}
+
+function tellSkipped(problem: string): void {
+  tell(`Left out: ${problem}`);
+  process.exitCode = EXIT.refused;
 }
 
 async function printLines(values: AsyncIterable<object>): Promise<void> {

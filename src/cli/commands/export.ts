@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { counted } from '../../gate/text/format.ts';
 import { exportStore } from '../../operations/backup.ts';
-import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
+import { EXIT, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { withStore } from '../with-store.ts';
 
 function checkTarget(file: string, force: boolean): void {
@@ -29,6 +29,8 @@ export function define(command: Command): void {
         await desk.storeId().catch(() => {});
         return exportStore(core.store, file);
       });
+      for (const problem of tally.skipped ?? []) tell(`Not saved: ${problem}`);
+      if (tally.skipped) process.exitCode = EXIT.refused;
       if (output === 'json') return printJson({ file, ...tally });
       print(
         `Saved ${counted(tally.reviews, 'review')} (${tally.pending} pending) and ${counted(tally.records, 'record')} to ${file}.`,

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { damagedReview } from '../../gate/damage.ts';
 import { STATUSES, type ListQuery } from '../../gate/gate.ts';
 import { choiceOption, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { shorten, table, utc } from '../table.ts';
@@ -14,6 +15,7 @@ export function define(command: Command): void {
     .action(({ output, ...query }: ListQuery & OutputFlags) =>
       withGate(async (gate) => {
         const page = await gate.list(query);
+        for (const id of page.damaged ?? []) tell(damagedReview(id).message);
         if (output === 'json') return printJson(page);
         if (page.items.length === 0) return tell('No reviews.');
         const rows = page.items.map(({ id, status, createdAt, channel, title, campaign, result }) => [

@@ -4,7 +4,6 @@ import type { Answer, Desk } from '../channel.ts';
 import { sameJson } from '../content/json.ts';
 import { quoteMasker } from '../content/secrets/masks.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
-import { sharedRandom } from '../records.ts';
 import { describeHold } from '../review/approvals.ts';
 import { whyClosed } from '../review/decide-submission.ts';
 import type { Refusal } from '../review/events.ts';
@@ -13,6 +12,7 @@ import { secretsKeptFrom, secretsOf } from '../review/masking.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf, type DeliveryRef } from '../review/view.ts';
+import { restoreSharedValues, sharedValue } from '../shared-values.ts';
 import { commit, stateAfter } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
@@ -29,15 +29,9 @@ export function createDesk(
   links: { secret: string | undefined; publicUrl: () => Promise<string> },
 ): Desk {
   const { store } = core;
-  const made = new Map<string, string>();
-
-  async function cachedRandom(key: string, bytes: number): Promise<string> {
-    if (!made.has(key)) made.set(key, await sharedRandom(store.records, key, bytes));
-    return made.get(key) as string;
-  }
 
   const sign: Sign = async (purpose, text) => {
-    const key = createHmac('sha256', links.secret ?? (await cachedRandom('secret', 32)))
+    const key = createHmac('sha256', links.secret ?? (await sharedValue(store.records, 'secret')))
       .update(purpose)
       .digest();
     return createHmac('sha256', key).update(text).digest('hex');
@@ -144,7 +138,11 @@ export function createDesk(
       store.count(INDEX.reviews({ campaign, owner: owner ?? NO_OWNER, status })),
     history: (id) => store.entries(id),
     attachment: async (id, sha256) => (await store.blobs(id)).get(sha256),
-    link: async (view, person) => `${await links.publicUrl()}/r/${await makeToken(sign, view, person)}`,
+
+    async link(view, person) {
+      await restoreSharedValues(store.records, core.log);
+      return `${await links.publicUrl()}/r/${await makeToken(sign, view, person)}`;
+    },
 
     async reveal(ref) {
       const state = await find(ref);
@@ -164,7 +162,7 @@ export function createDesk(
 
     sign,
     publicUrl: links.publicUrl,
-    storeId: () => cachedRandom('store-id', 8),
+    storeId: () => sharedValue(store.records, 'store-id'),
     watch: (listener) => store.watch(listener),
     records: store.records,
     doublePress: core.policy.doublePress,

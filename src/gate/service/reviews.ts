@@ -60,9 +60,15 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
         return { items, next: null };
       }
       const index = INDEX.reviews({ owner: caller.owner, campaign, status });
-      const states = await core.store.page(index, { cursor: cursor ?? undefined, limit: limit + 1 });
+      const damaged: string[] = [];
+      const states = await core.store.page(index, {
+        cursor: cursor ?? undefined,
+        limit: limit + 1,
+        onDamaged: (id) => damaged.push(id),
+      });
       const items = states.slice(0, limit).map(summarise);
-      return { items, next: states.length > limit ? (items.at(-1)?.id ?? null) : null };
+      const next = states.length > limit ? (items.at(-1)?.id ?? null) : null;
+      return { items, next, ...(damaged.length > 0 && { damaged }) };
     },
 
     events: async (id) => core.store.entries((await readOwn(core, caller, id)).id),

@@ -1,3 +1,4 @@
+import { DamagedError } from '../damage.ts';
 import { StoreUnavailableError } from '../errors.ts';
 import type { ReviewState } from '../review/state.ts';
 import { notFound } from './commit.ts';
@@ -70,8 +71,8 @@ export function createWaiting(core: Core): Waiting {
         downSince = undefined;
       } catch (error) {
         downSince ??= core.now();
-        if (!(error instanceof StoreUnavailableError) || core.now() - downSince >= core.policy.deliveryWindow)
-          reject(error);
+        const mayPass = error instanceof StoreUnavailableError && !(error instanceof DamagedError);
+        if (!mayPass || core.now() - downSince >= core.policy.deliveryWindow) reject(error);
       }
       clearTimeout(timer);
       if (!finished)

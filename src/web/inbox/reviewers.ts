@@ -3,7 +3,7 @@ import { parseSlackAddress } from '../../channels/slack/address.ts';
 import { parseMailbox } from '../../gate/address.ts';
 import { sha256 } from '../../gate/content/json.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { readRecord, writeRecord } from '../../gate/records.ts';
+import { parseRecord, readRecord, writeRecord } from '../../gate/records.ts';
 import { hasIdOrEmail, type Person } from '../../gate/review/person.ts';
 import type { Records } from '../../gate/store.ts';
 
@@ -34,7 +34,7 @@ export function isReviewerName(name: string): boolean {
 export async function listReviewers(records: Records): Promise<InboxReviewer[]> {
   const stored = await records.list(PREFIX);
   return stored
-    .map(({ value }) => JSON.parse(value) as InboxReviewer)
+    .map(({ key, value }) => parseRecord<InboxReviewer>(key, value))
     .toSorted((a, b) => a.name.localeCompare(b.name));
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
 import { startHistory } from '../../operations/history.ts';
 import { draft } from '../../api/described-api.ts';
@@ -92,10 +93,26 @@ test('working on the store where there is none is a fault, not a clean result or
 });
 
 test('doctor exits 1 only when a check fails', async () => {
-  const { local, remote } = await startOperator();
-  expect(await local('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('0 failures') });
+  const { local, remote, runtime } = await startOperator();
   expect(await remote('doctor', '--send', 'no such place')).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/FAIL +click +Could not reach/),
   });
+  // The service has a channel that these settings lack.
+  expect(await local('doctor')).toMatchObject({ code: 1, stdout: expect.stringMatching(/FAIL +processes/) });
+  await runtime.close();
+  expect(await local('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('0 failures') });
+});
+
+test('list, export and audit name a damaged review, until remove-damaged deletes it', async () => {
+  const { approved, cwd, local } = await startOperator();
+  const sqlite = new Sqlite(join(cwd, '.human-gate/gate.db'));
+  sqlite.exec('UPDATE reviews SET state = substr(state, 2)');
+  sqlite.close();
+  const stderr = expect.stringContaining(`human-gate remove-damaged ${approved}`);
+  expect(await local('list')).toMatchObject({ code: 0, stderr });
+  expect(await local('export', 'backup.jsonl')).toMatchObject({ code: 2, stderr });
+  expect(await local('audit')).toMatchObject({ code: 2, stderr });
+  expect(await local('remove-damaged', approved)).toMatchObject({ code: 0 });
+  expect(await local('audit', 'verify')).toMatchObject({ code: 0 });
 });

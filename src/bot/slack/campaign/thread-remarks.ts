@@ -1,6 +1,6 @@
 import { threadKey, type Thread } from '../../../channels/slack/threads.ts';
 import type { Workspace } from '../../../channels/slack/workspace.ts';
-import { isFirst, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
+import { parseRecord, isFirst, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
 import type { ReplyMeaning } from '../../../present/interpret-reply.ts';
 import { textMessage } from '../reply-privately.ts';
 import type { Feedback } from '../tell-writer.ts';
@@ -47,7 +47,7 @@ export async function unconfirmedRemarks(
   user: string,
 ): Promise<ThreadRemark[]> {
   const stored = await records.list(remarksIn(place));
-  const remarks = stored.map(({ value }) => JSON.parse(value) as ThreadRemark);
+  const remarks = stored.map(({ key, value }) => parseRecord<ThreadRemark>(key, value));
   const confirmed = await Promise.all(remarks.map(({ id }) => records.get(confirmedBy(user, id))));
   return remarks.filter((remark, index) => remark.user !== user && confirmed[index] === undefined);
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { campaignKey, countCampaign, type Campaign } from '../../../gate/campaign/campaign.ts';
 import { deliveryFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/content/json.ts';
-import { readRecord, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
+import { parseRecord, readRecord, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
 import type { DeliveryRef } from '../../../gate/review/view.ts';
 import { campaignTitle } from '../../../present/campaign.ts';
 import { ignoreCodes } from '../faults.ts';
@@ -66,7 +66,7 @@ export async function summaryThreads({ desk }: Workspace, campaign: Campaign): P
   const prefix = locationKey({ campaign, channel: '' });
   return (await desk.records.list(prefix)).flatMap(({ key, value }) => {
     const channel = key.slice(prefix.length);
-    return channel.includes(':') ? [] : { channel, thread: (JSON.parse(value) as SummaryMessage).ts };
+    return channel.includes(':') ? [] : { channel, thread: parseRecord<SummaryMessage>(key, value).ts };
   });
 }
 

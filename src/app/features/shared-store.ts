@@ -1,0 +1,68 @@
+import { messageOf } from '../../gate/errors.ts';
+import { EMPTIED_AT, restoreSharedValues } from '../../gate/shared-values.ts';
+import type { Check } from '../../gate/store.ts';
+import { withTimeout } from '../../gate/time/timeout.ts';
+import { announceProcess, findMismatches, HEARTBEAT, profileOf } from '../../operations/processes.ts';
+import type { CreateFeature } from '../feature.ts';
+
+/** A store that is down must not hold up a shutdown. The process's record then expires. */
+const LEAVE_WITHIN = 1000;
+
+/** Keeps the processes on one store in agreement: on the values that they share, and on their settings. */
+export const sharedStore: CreateFeature = ({ core, coreSettings, serving }) => {
+  const { store, log } = core;
+  const { records } = store;
+  const own = profileOf(coreSettings.HUMAN_GATE_SECRET, core.channels);
+  let reported: string[] = [];
+  let beating = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+  let unwatch: (() => void) | undefined;
+
+  async function compare(): Promise<void> {
+    await restoreSharedValues(records, log);
+    if (serving) await announceProcess(records, own);
+    const mismatches = await findMismatches(records, own, { isAgent: !serving });
+    for (const cause of mismatches.filter((one) => !reported.includes(one))) {
+      if (serving) log.error({ cause }, 'settings differ');
+      else process.emitWarning(cause, 'HumanGateWarning');
+    }
+    reported = mismatches;
+  }
+
+  const beat = (): Promise<void> =>
+    (beating = beating
+      .then(compare)
+      .catch((error: unknown) => log.warn({ cause: messageOf(error) }, 'heartbeat failed')));
+
+  return {
+    async join() {
+      // After a reconnect, the store may have come back empty.
+      unwatch = await store.watch((change) => change ?? void beat());
+      timer = setInterval(() => void beat(), HEARTBEAT).unref();
+      await beat();
+    },
+
+    async stop() {
+      if (!timer) return;
+      clearInterval(timer);
+      unwatch?.();
+      if (serving)
+        await withTimeout(
+          LEAVE_WITHIN,
+          beating.then(() => records.delete(own.key)),
+        );
+    },
+
+    async check() {
+      const checks = (await findMismatches(records, own)).map((mismatch): Check => ({
+        name: 'processes',
+        status: 'fail',
+        detail: `${mismatch} One that was killed is forgotten within 3 minutes.`,
+      }));
+      const emptiedAt = await records.get(EMPTIED_AT);
+      if (emptiedAt === undefined) return checks;
+      const detail = `The store was found empty at ${emptiedAt}, and its earlier reviews are lost. Turn on its persistence, and restore a backup with human-gate import.`;
+      return [...checks, { name: 'store history', status: 'warn', detail }];
+    },
+  };
+};

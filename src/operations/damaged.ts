@@ -1,0 +1,74 @@
+import { parseJson } from '../gate/content/json.ts';
+import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
+import { InvalidRequestError } from '../gate/errors.ts';
+import type { Log } from '../gate/log.ts';
+import { isReviewId } from '../gate/review/id.ts';
+import { SHARED_VALUES } from '../gate/shared-values.ts';
+import type { Check, RunWork, Store } from '../gate/store.ts';
+import { counted } from '../gate/text/format.ts';
+import { eachReview } from './each-review.ts';
+
+const SEARCH_LIMIT = 15_000;
+const NAMED = 10;
+const PAUSE = 3_600_000;
+
+/** For `doctor`. A store that is too large to read in time is searched from its newest review. */
+export async function checkForDamage(store: Store): Promise<Check[]> {
+  const name = 'stored reviews';
+  const problems: string[] = [];
+  const onDamaged = (id: string): unknown => problems.push(damagedReview(id).message);
+  const onDamagedRecord = (key: string): unknown => problems.push(damagedRecord(key).message);
+  const until = performance.now() + SEARCH_LIMIT;
+  let read = 0;
+  let whole = true;
+  for await (const { id } of eachReview(store, { onDamaged })) {
+    await unlessDamaged(store.entries(id), () => onDamaged(id));
+    read++;
+    whole = performance.now() < until;
+    if (!whole) break;
+  }
+  for (const { key, value } of await store.records.list('', onDamagedRecord))
+    if (/^[{[]/.test(value) && parseJson(value) === undefined) onDamagedRecord(key);
+
+  if (problems.length > NAMED)
+    problems.splice(
+      NAMED,
+      Infinity,
+      `${problems.length - NAMED} more. human-gate audit verify names every review.`,
+    );
+  if (problems.length > 0) return problems.map((detail) => ({ name, status: 'fail', detail }));
+  const rest = whole ? '' : ' These are the newest: human-gate audit verify reads them all.';
+  return [{ name, status: 'ok', detail: `${counted(read, 'review')} can be read.${rest}` }];
+}
+
+/** Refuses a review that can be read, so that this is no way to delete history. */
+export async function removeDamagedReview(store: Store, id: string): Promise<void> {
+  const reading = isReviewId(id) ? Promise.all([store.read(id), store.entries(id)]) : Promise.resolve([]);
+  const found = await unlessDamaged<unknown[]>(reading);
+  if (found)
+    throw new InvalidRequestError(
+      `${found[0] ? `Review ${id} is not damaged` : `There is no review ${id}`}. Nothing was removed.`,
+    );
+  await store.purge(id);
+}
+
+export async function removeDamagedRecord(store: Store, key: string): Promise<void> {
+  const found = await unlessDamaged(store.records.get(key).then((value) => ({ value })));
+  const refusal = (why: string): Error => new InvalidRequestError(`${why}. Nothing was removed.`);
+  if (found && found.value === undefined) throw refusal(`There is no record ${key}`);
+  if (found && (key in SHARED_VALUES || parseJson(found.value ?? '') !== undefined))
+    throw refusal(`The record ${key} is not damaged`);
+  await store.records.delete(key);
+}
+
+/** A job of a damaged review would otherwise fail, and be logged, every second. */
+export function pauseOnDamage(run: RunWork, log: Log): RunWork {
+  return async (review, job, ...rest) => {
+    let pause: number | undefined;
+    const again = await unlessDamaged(run(review, job, ...rest), ({ message: cause }) => {
+      log.error({ review, job, cause }, 'job paused');
+      pause = Date.now() + PAUSE;
+    });
+    return pause ?? again;
+  };
+}

@@ -1,0 +1,51 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { parseRecord, writeRecord } from '../gate/records.ts';
+import type { Records } from '../gate/store.ts';
+
+export const PROCESS_RECORDS = 'process:';
+export const HEARTBEAT = 60_000;
+/** How long a process that was killed still counts as running. */
+const LIFETIME = 2.5 * HEARTBEAT;
+
+/** The settings of a process that all on its store must share, or one makes links that another cannot open. */
+export interface ProcessProfile {
+  key: string;
+  name: string;
+  /** Tells two secrets apart, and is too short to help in guessing one. Absent with the store's own secret. */
+  secret: string | undefined;
+  channels: string[];
+}
+
+export function profileOf(secret: string | undefined, channels: { name: string }[]): ProcessProfile {
+  return {
+    key: PROCESS_RECORDS + randomUUID(),
+    name: `${hostname()} (pid ${process.pid})`,
+    secret: secret && createHmac('sha256', secret).update('profile').digest('hex').slice(0, 8),
+    channels: channels.map(({ name }) => name),
+  };
+}
+
+export const announceProcess = (records: Records, own: ProcessProfile): Promise<boolean> =>
+  writeRecord(records, own.key, own, LIFETIME);
+
+/** How each running service differs from this process. An agent needs only the channels that it uses itself. */
+export async function findMismatches(
+  records: Records,
+  own: ProcessProfile,
+  { isAgent = false } = {},
+): Promise<string[]> {
+  const others = (await records.list(PROCESS_RECORDS)).filter(({ key }) => key !== own.key);
+  return others.flatMap(({ key, value }) => {
+    const other = parseRecord<ProcessProfile>(key, value);
+    const lacking = own.channels.filter((name) => !other.channels.includes(name));
+    const extra = isAgent ? [] : other.channels.filter((name) => !own.channels.includes(name));
+    const differences = [
+      ...(other.secret === own.secret ? [] : ['has another HUMAN_GATE_SECRET']),
+      ...lacking.map((name) => `lacks the channel ${name}`),
+      ...extra.map((name) => `also has the channel ${name}`),
+    ];
+    if (differences.length === 0) return [];
+    return `human-gate serve on ${other.name} shares this store and ${differences.join(' and ')}, so one makes links that the other cannot open. Give both the same settings.`;
+  });
+}
