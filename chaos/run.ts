@@ -93,8 +93,7 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
   await settle(world);
 
   // What is checked has to come from the disk.
-  await Promise.all([...rig.gates.map((gate) => gate.kill()), rig.redis?.server.kill()]);
-  await rig.redis?.server.restart();
+  await Promise.all([...rig.gates.map((gate) => gate.kill()), rig.redis?.restart(async () => {})]);
   await rig.allUp();
   const records = await gather(world, requests);
   tally.add('answers', 'shown on a card', records.filter(({ credited }) => credited.length > 0).length);

@@ -30,6 +30,7 @@ export const BUGS = {
   'key-ignored': ['src/gate/service/open.js', 'options.key === undefined', 'true'],
   'update-not-retried': ['src/gate/delivery/follow-up.js', '!fault?.permanent', 'false'],
   'chain-not-linked': ['src/gate/review/audit.js', 'prev: state.audit.head', "prev: ''"],
+  'replicas-not-awaited': ['queue/redis/store.js', 'connection.waitReplicas > 0', 'false'],
 } satisfies Record<string, [string, string | RegExp, string]>;
 
 export type Bug = keyof typeof BUGS;

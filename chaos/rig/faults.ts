@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { randomStream, type Random } from '../random.ts';
 import type { Tally } from '../tally.ts';
 import { until } from '../until.ts';
+import { keepFull } from './fill-store.ts';
 import type { Proxy } from './proxy.ts';
 import type { Rig } from './rig.ts';
 
@@ -13,13 +14,16 @@ const FREEZE = 7000;
 const AFTER_A_FREEZE = 25_000;
 /** Long enough for a gate that has thawed to send what it was about to, and too short for it to tidy up. */
 const LAST_BREATH = 200;
+/** Every gate stops while the store is out, so the reviews get time between one outage and the next of any kind, and of its own. */
+const BETWEEN_OUTAGES = 3000;
+const AFTER_AN_OUTAGE = 15_000;
 const SLACK_METHODS = ['chat.postMessage', 'chat.update', '*'];
 
 /** Calls `happened` each time that it really strikes. */
 type Fault = (happened: () => void) => unknown;
 
 function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, Fault> {
-  const { sandbox, gates, balancer, smtp, imap, redis } = rig;
+  const { sandbox, gates, balancer, smtp, imap, redis, fill } = rig;
   const { slack, mail } = sandbox;
   const times = (): number => random.between(1, 5);
   const awhile = (): Promise<void> => delay(random.between(100, 900));
@@ -44,6 +48,16 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
   let storeTurn: Promise<unknown> = Promise.resolve();
   /** One after the other, or a kill would cut most stalls short. */
   const onStore = (strike: () => Promise<unknown>): Promise<unknown> => (storeTurn = storeTurn.then(strike));
+  const storeOutage =
+    (strike: () => Promise<boolean | void>): Fault =>
+    async (happened) => {
+      await onStore(async () => {
+        if (over.aborted) return;
+        if ((await strike()) !== false) happened();
+        await rest(BETWEEN_OUTAGES);
+      });
+      await rest(AFTER_AN_OUTAGE);
+    };
   const cutting =
     (proxy: Proxy): Fault =>
     (happened) =>
@@ -70,16 +84,13 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
         await rest(AFTER_A_FREEZE);
       },
     }),
+    ...(fill && { 'store full': storeOutage(() => keepFull(fill, gates, random.between(500, 2000))) }),
     'HTTP connections cut': cutting(balancer),
     'HTTP reply lost': losing(balancer, /^HTTP\/1.1 (20[01]|303)/),
     ...(redis && {
-      'Redis killed': (happened) =>
-        onStore(async () => {
-          await redis.server.kill();
-          happened();
-          await awhile();
-          await redis.server.restart();
-        }),
+      'Redis killed': storeOutage(() => redis.restart(awhile)),
+      'Redis failover, old primary killed': storeOutage(() => redis.failOver('killed', awhile)),
+      'Redis failover, old primary demoted': storeOutage(() => redis.failOver('demoted', awhile)),
       'Redis connections cut': cutting(redis.proxy),
       'Redis reply to a write lost': losing(redis.proxy, /\bwritten\r\n/),
     }),

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { limitFiles } from '../../test/support/limit-files.ts';
 
 const RESTART_DELAY = 200;
 const STORE_DOWN = /(Redis at|The store) \S+ cannot be used/;
@@ -13,6 +14,10 @@ export interface GateProcess {
   kill(): Promise<void>;
   /** Stops it in mid-step and lets it go on later, as a long pause of its machine would. */
   freeze(milliseconds: number): Promise<void>;
+  /** Lets none of its files grow past this size, until it is started again. */
+  limitFiles(bytes: number | 'unlimited'): void;
+  /** Gives a function that says whether it has logged this since. */
+  listenFor(words: RegExp): () => boolean;
   lastWords(): string;
   stop(): Promise<void>;
 }
@@ -31,13 +36,17 @@ export function superviseGate({ command, cwd, port, env, onCrash }: Launch): Gat
   let restart: NodeJS.Timeout | undefined;
   let stopped = false;
   let lastWords = '';
+  let awaited: { words: RegExp; heard: boolean } | undefined;
 
   function start(): void {
     state = 'starting';
     lastWords = '';
     // Nothing is inherited, so no setting of this machine can point a gate at a real service.
     child = spawn(process.execPath, [command, 'serve'], { cwd, env: { ...env, HUMAN_GATE_PORT: `${port}` } });
-    child.stderr?.on('data', (text) => (lastWords = `${lastWords}${text}`.slice(-4000)));
+    child.stderr?.on('data', (text) => {
+      lastWords = `${lastWords}${text}`.slice(-4000);
+      if (awaited?.words.test(`${text}`)) awaited.heard = true;
+    });
     child.stdout?.on('data', (text) => {
       if (state === 'starting' && `${text}`.includes('human-gate is ready')) state = 'up';
     });
@@ -66,6 +75,13 @@ export function superviseGate({ command, cwd, port, env, onCrash }: Launch): Gat
       frozen.kill('SIGSTOP');
       await delay(milliseconds);
       if (frozen.kill('SIGCONT') && state === 'frozen') state = 'up';
+    },
+    limitFiles(bytes) {
+      if (child.pid && state !== 'down') limitFiles(child.pid, bytes);
+    },
+    listenFor(words) {
+      const listening = (awaited = { words, heard: false });
+      return () => listening.heard;
     },
     lastWords: () => lastWords,
     stop() {

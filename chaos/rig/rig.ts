@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startSandbox, type Sandbox } from '../../src/sandbox/index.ts';
 import { freePort } from '../../test/support/free-port.ts';
-import { startRedis } from '../../test/support/redis.ts';
+import { canLimitFiles } from '../../test/support/limit-files.ts';
 import { API_KEY } from '../cast/service.ts';
 import { until } from '../until.ts';
 import { copyBuild, type Bug } from './build.ts';
+import { diskFiller, fillRedis, type Fill } from './fill-store.ts';
 import { superviseGate, type GateProcess } from './gate-process.ts';
+import { startHostedRedis, type HostedRedis } from './hosted-redis.ts';
 import { lockStore } from './lock-store.ts';
 import { startProxy, type Proxy } from './proxy.ts';
 
@@ -30,7 +32,9 @@ export interface Rig {
   balancer: Proxy;
   smtp: Proxy;
   imap: Proxy;
-  redis: { server: Awaited<ReturnType<typeof startRedis>>; proxy: Proxy } | undefined;
+  redis: HostedRedis | undefined;
+  /** Absent where this system cannot fake a full disk. */
+  fill: Fill | undefined;
   /** Makes the store answer nobody for a time. False if something else got there first. */
   stallStore(milliseconds: number): Promise<boolean>;
   /** The last words of each gate that ended by itself. */
@@ -67,17 +71,14 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   const mailbox = new URL(sandbox.mail.imapUrl!);
   const imap = await proxyTo(() => [Number(mailbox.port)]);
 
-  const server = options.store === 'redis' ? await startRedis() : undefined;
-  if (server) onClose(server.stop);
-  const redis = server && { server, proxy: await proxyTo(() => [server.port]) };
-
+  const redis = options.store === 'redis' ? await startHostedRedis(onClose) : undefined;
   const dataDir = join(folder, 'store');
-  const stallStore: Rig['stallStore'] =
-    server?.freeze ?? ((time) => lockStore(join(dataDir, 'gate.db'), time));
+  const file = join(dataDir, 'gate.db');
+  const stallStore: Rig['stallStore'] = (time) => redis?.primary().freeze(time) ?? lockStore(file, time);
 
   const env = {
     ...sandbox.env,
-    ...(redis && { REDIS_URL: `redis://127.0.0.1:${redis.proxy.port}` }),
+    ...(redis && { REDIS_URL: `redis://127.0.0.1:${redis.proxy.port}?waitReplicas=1` }),
     HUMAN_GATE_DATA_DIR: dataDir,
     SMTP_URL: `smtp://127.0.0.1:${smtp.port}`,
     IMAP_URL: `imap://${mailbox.username}:${mailbox.password}@127.0.0.1:${imap.port}`,
@@ -110,6 +111,7 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
     smtp,
     imap,
     redis,
+    fill: redis ? () => fillRedis(redis.primary()) : canLimitFiles ? diskFiller(gates, file) : undefined,
     stallStore,
     crashes,
     allUp,
