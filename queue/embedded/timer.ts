@@ -59,6 +59,7 @@ export function startTimer(
   const holder = randomUUID();
   const workers = createWorkers(embeddedLeases(database, commit, holder), run, log);
   let woken: NodeJS.Immediate | undefined;
+  let lastCause: string | undefined;
   let stopped = false;
 
   function dueJobs(): DueJob[] {
@@ -92,8 +93,12 @@ export function startTimer(
     woken = undefined;
     try {
       if (!stopped) startDueJobs();
+      lastCause = undefined;
     } catch (error) {
-      log.error({ cause: messageOf(error) }, 'the outbox cannot be worked');
+      // Logged once, or a full disk would get ten lines a second.
+      const cause = messageOf(error);
+      if (cause !== lastCause) log.error({ cause }, 'the outbox cannot be worked');
+      lastCause = cause;
     }
   }
 

@@ -69,6 +69,9 @@ export function waitForReplicas(store: Store, connection: Connection): Store {
     findByKey: confirmed(store.findByKey),
     page: confirmed(store.page),
     entries: confirmed(store.entries),
+    // A job reads its review afresh, because the one just written is unconfirmed, and a card would show it.
+    work: (lanes, run) =>
+      store.work(lanes, (id, name, options) => run(id, name, { ...options, known: undefined })),
     checkWritable: confirmed(store.checkWritable),
     records: { ...records, put: confirmed(records.put), delete: confirmed(records.delete) },
   };

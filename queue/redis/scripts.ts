@@ -142,7 +142,7 @@ export const SCRIPTS = {
   write: onOutbox(write),
   sweep: onOutbox(SWEEP),
   claim: onOutbox(CLAIM),
-  renew: onOutbox(RENEW),
+  renew: onOutbox(`\n${EVEN_WHEN_FULL}${RENEW}`),
   lease,
   putRecord,
   deleteRecord,
