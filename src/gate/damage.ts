@@ -1,8 +1,14 @@
-import { StoreUnavailableError } from './errors.ts';
+import { GateError } from './errors.ts';
 import { shellWord } from './text/format.ts';
 
-/** Something stored cannot be parsed. The message names it and never quotes it, as a parser's own error would. */
-export class DamagedError extends StoreUnavailableError {}
+/**
+ * Something stored cannot be parsed. The message names it and never quotes it, as a parser's own error would.
+ * It is no `StoreUnavailableError`, because waiting those out would hold up a mailbox behind one review for ever.
+ */
+export class DamagedError extends GateError {
+  override readonly name = 'DamagedError';
+  readonly code = 'store-unavailable';
+}
 
 export const damagedReview = (id: string): DamagedError =>
   new DamagedError(`Review ${id} is damaged in the store. Remove it with: human-gate remove-damaged ${id}`);

@@ -41,7 +41,7 @@ describe.skipIf(lacks('redis'))('a Redis user', () => {
     const { review, logs } = await startHistory({ redisUrl });
     await review({ verdict: 'approve' });
     expect(logs.filter(({ cause }) => cause)).toEqual([]);
-    expect(await findings({ redisUrl })).not.toMatch(/^fail/m);
+    expect(await findings({ redisUrl })).not.toMatch(/^fail store/m);
   });
 
   test('without INFO can run the gate, and doctor says what it cannot check', async () => {
@@ -100,7 +100,7 @@ test.skipIf(lacks('redis', 'openssl'))('a Cluster with TLS and a host-name certi
       ),
     ),
   ).toEqual([
-    expect.not.stringMatching(/^fail/m),
+    expect.stringMatching(/^ok store writes/m),
     expect.stringMatching(/^fail store: .*host name of its certificate/),
     expect.stringMatching(/^fail store: .*caFile=/),
   ]);

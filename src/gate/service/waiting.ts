@@ -1,4 +1,3 @@
-import { DamagedError } from '../damage.ts';
 import { StoreUnavailableError } from '../errors.ts';
 import type { ReviewState } from '../review/state.ts';
 import { notFound } from './commit.ts';
@@ -71,8 +70,8 @@ export function createWaiting(core: Core): Waiting {
         downSince = undefined;
       } catch (error) {
         downSince ??= core.now();
-        const mayPass = error instanceof StoreUnavailableError && !(error instanceof DamagedError);
-        if (!mayPass || core.now() - downSince >= core.policy.deliveryWindow) reject(error);
+        if (!(error instanceof StoreUnavailableError) || core.now() - downSince >= core.policy.deliveryWindow)
+          reject(error);
       }
       clearTimeout(timer);
       if (!finished)
