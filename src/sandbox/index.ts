@@ -1,6 +1,7 @@
 export type { MailFaults } from './mail/faults.ts';
 export type { Inbox, MailFilter } from './mail/inbox.ts';
 export type { BounceOptions, Mail, ReplyOptions } from './mail/mail.ts';
+export type { MailProvider } from './mail/providers.ts';
 export type { SlackFaults } from './slack/faults.ts';
 export type { Message, MessageFilter } from './slack/message.ts';
 export type { Field, Modal, Submitted } from './slack/modal.ts';

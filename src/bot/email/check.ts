@@ -1,17 +1,28 @@
 import { NO_WAY_TO_ANSWER } from '../../channels/email/mailer.ts';
+import { limitRate } from '../../channels/email/send-rate.ts';
 import { createSmtp } from '../../channels/email/smtp.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { PluginContext } from '../../gate/plugin.ts';
 import type { Check } from '../../gate/store.ts';
+import { counted } from '../../gate/text/format.ts';
+import { MICROSOFT, serverName, writerOf } from './authentication.ts';
 import type { ImapFolder } from './imap.ts';
 import type { Receiver } from './receive.ts';
-import type { MailSettings } from './settings.ts';
+import { isMicrosoftHost, MICROSOFT_LIMITS, type MailSettings } from './settings.ts';
+
+const MAILS_SAMPLED = 20;
 
 export function createReceiver(
   { desk, log }: Pick<PluginContext, 'desk' | 'log'>,
-  { smtp, imap: _imap, ...mail }: MailSettings,
+  { smtp: server, limits, imap: _imap, ...mail }: MailSettings,
 ): Receiver {
-  return { ...mail, desk, log, smtp: createSmtp(smtp) };
+  const smtp = createSmtp(server, limits.connections);
+  return {
+    ...mail,
+    desk,
+    log,
+    smtp: limits.perMinute ? limitRate(smtp, desk.records, limits.perMinute) : smtp,
+  };
 }
 
 const probe = (name: string, attempt: Promise<unknown>, detail: string): Promise<Check> =>
@@ -20,9 +31,15 @@ const probe = (name: string, attempt: Promise<unknown>, detail: string): Promise
     (error: unknown) => ({ name, status: 'fail', detail: messageOf(error) }),
   );
 
-async function logIn(imap: ImapFolder): Promise<void> {
+/** For each of the newest mails, the servers that wrote its `Authentication-Results`, from the top down. */
+async function readWriters(imap: ImapFolder): Promise<string[][]> {
   const { openImap } = await import('./imap.ts');
-  (await openImap(imap)).close();
+  const session = await openImap(imap);
+  const heads = await session.latestHeaders(MAILS_SAMPLED).finally(() => session.close());
+  return heads.map((head) => {
+    const unfolded = head.toString('latin1').replace(/\r?\n[ \t]/g, ' ');
+    return (unfolded.match(/(?<=^Authentication-Results:).*/gim) ?? []).map(writerOf);
+  });
 }
 
 function checkWays({ linksWork, replyTo }: Receiver): Omit<Check, 'name'> {
@@ -36,33 +53,60 @@ function checkWays({ linksWork, replyTo }: Receiver): Omit<Check, 'name'> {
   return { status: 'ok', detail: linksWork ? `By link, or by reply to ${replyTo}.` : byReply };
 }
 
-function checkSenders(authservId: string | undefined): Check {
-  const name = 'Reply senders';
-  return authservId
-    ? { name, status: 'ok', detail: `${authservId} must authenticate each one.` }
-    : {
-        name,
-        status: 'warn',
-        detail: 'A From address can be forged by someone who has the reply key. Set MAIL_AUTHSERV_ID.',
-      };
+export function checkSenders({ authservId, imap }: MailSettings, writers: string[][]): Omit<Check, 'name'> {
+  // A sender may have written the name, so only a plain one is shown.
+  const seen = writers.map(([top = '']) => top).findLast((top) => /^[\w.-]{1,100}$/.test(top));
+  const hosted = imap && isMicrosoftHost(imap.host) ? MICROSOFT : undefined;
+  const likely = hosted ?? seen;
+  const advice = likely
+    ? `Set MAIL_AUTHSERV_ID to ${likely}${hosted ? '' : ', if that is your receiving server'}.`
+    : 'Set MAIL_AUTHSERV_ID.';
+  if (!authservId)
+    return {
+      status: 'warn',
+      detail: `A From address can be forged by someone who has the reply key. ${advice}`,
+    };
+  const name = serverName(authservId);
+  if (writers.flat().includes(name) || likely === name)
+    return { status: 'ok', detail: `${authservId} must authenticate each one.` };
+  if (likely)
+    return {
+      status: 'fail',
+      detail: `${authservId} does not check this mailbox's mail, so no reply would count. ${advice}`,
+    };
+  return {
+    status: 'warn',
+    detail: `${authservId} must authenticate each one, and no recent mail shows that it does. Test it with doctor --send.`,
+  };
 }
 
-/** Logs in to each server, and neither sends nor reads any mail. */
-export async function checkMail(
-  receiver: Receiver,
-  { smtp, imap, from, replyTo, authservId }: MailSettings,
-): Promise<Check[]> {
+export function checkLimits({ smtp, limits }: MailSettings): Omit<Check, 'name'> {
+  const { connections, perMinute = Infinity } = limits;
+  const most = MICROSOFT_LIMITS;
+  if (isMicrosoftHost(smtp.host) && (connections > most.connections || perMinute > most.perMinute)) {
+    const detail = `Microsoft 365 allows ${most.connections} connections and ${most.perMinute} mails a minute. Unset SMTP_MAX_CONNECTIONS and SMTP_MAILS_PER_MINUTE.`;
+    return { status: 'fail', detail };
+  }
+  const rate = limits.perMinute ? `${perMinute} mails a minute` : 'any number of mails';
+  return { status: 'ok', detail: `Up to ${counted(connections, 'connection')} a process, and ${rate}.` };
+}
+
+/** Logs in to each server. It sends no mail, and reads only headers. */
+export async function checkMail(receiver: Receiver, settings: MailSettings): Promise<Check[]> {
+  const { smtp, imap, from, replyTo } = settings;
+  const reading = imap ? readWriters(imap) : Promise.resolve([]);
   const servers = await Promise.all([
     probe(
       'SMTP',
       receiver.smtp.check(),
       `${smtp.host}:${smtp.port} answers. Mail is sent as ${from.address}.`,
     ),
-    ...(imap ? [probe('IMAP', logIn(imap), `${imap.folder} on ${imap.host}:${imap.port} opens.`)] : []),
+    ...(imap ? [probe('IMAP', reading, `${imap.folder} on ${imap.host}:${imap.port} opens.`)] : []),
   ]);
   return [
     ...servers,
+    { name: 'SMTP limits', ...checkLimits(settings) },
     { name: 'Email answers', ...checkWays(receiver) },
-    ...(replyTo ? [checkSenders(authservId)] : []),
+    ...(replyTo ? [{ name: 'Reply senders', ...checkSenders(settings, await reading.catch(() => [])) }] : []),
   ];
 }

@@ -1,5 +1,10 @@
 import { ImapFlow } from 'imapflow';
-import { withLogin, type Credentials, type MailServer } from '../../channels/email/mail-server.ts';
+import {
+  quoteServer,
+  withLogin,
+  type Credentials,
+  type MailServer,
+} from '../../channels/email/mail-server.ts';
 import { DeliveryFault, messageOf, permanentFault } from '../../gate/errors.ts';
 import { LARGEST_MESSAGE } from './read-message.ts';
 
@@ -24,6 +29,8 @@ export interface Arrival {
 export interface ImapSession {
   /** Every message after the cursor, oldest first, fetched one at a time. */
   arrivals(after: Cursor | undefined): AsyncGenerator<Arrival>;
+  /** The header blocks of the newest messages. None is marked as seen. */
+  latestHeaders(count: number): Promise<Buffer[]>;
   flag(cursor: Cursor, flag: '\\Seen' | '\\Flagged'): Promise<void>;
   isOpen(): boolean;
   close(): void;
@@ -35,22 +42,52 @@ const FIRST_LOOK_MS = 30 * 86_400_000;
 /** How long to leave a server that refused the login. Providers lock an account that keeps trying a wrong password. */
 export const AFTER_REFUSAL_MS = 300_000;
 
-const isLoginError = (error: unknown): boolean =>
-  (error as { authenticationFailed?: true }).authenticationFailed === true;
+/** What ImapFlow adds to an error. Its message for any refusal is "Command failed". */
+interface ImapError {
+  authenticationFailed?: true;
+  mailboxMissing?: true;
+  responseStatus?: string;
+  responseText?: string;
+  serverResponseCode?: string;
+  /** The words of a BYE. */
+  reason?: string;
+}
 
-function faultOf(cause: unknown, { host, port, folder }: ImapFolder): DeliveryFault {
+/** A NO that passes by itself: RFC 5530's codes, and the words of servers that use none. */
+const BUSY =
+  /\[(?:UNAVAILABLE|INUSE|LIMIT|SERVERBUG|OVERQUOTA)\]|too many|temporar|try again|throttl|server unavailable|bandwidth/i;
+
+function wordsOf(error: unknown): string {
+  const { serverResponseCode: code, responseText, reason } = error as ImapError;
+  return `${code ? `[${code}] ` : ''}${responseText ?? reason ?? messageOf(error)}`;
+}
+
+const isLoginError = (error: unknown): boolean =>
+  (error as ImapError).authenticationFailed === true && !BUSY.test(wordsOf(error));
+
+function faultOf(cause: unknown, imap: ImapFolder): DeliveryFault {
   if (cause instanceof DeliveryFault) return cause;
-  const server = `The IMAP server ${host}:${port}`;
-  if (isLoginError(cause))
-    return permanentFault(`${server} refused the login. Check the user and password in IMAP_URL.`);
-  if ((cause as { mailboxMissing?: true }).mailboxMissing)
-    return permanentFault(`${server} has no folder "${folder}". Check the path in IMAP_URL.`);
-  return new DeliveryFault(`${server} is not answering (${messageOf(cause)}). Check IMAP_URL.`);
+  const { mailboxMissing, responseStatus } = cause as ImapError;
+  const server = `The IMAP server ${imap.host}:${imap.port}`;
+  const said = quoteServer(wordsOf(cause), imap);
+  if (isLoginError(cause)) {
+    const secret =
+      imap.login && 'tokens' in imap.login
+        ? "user in IMAP_URL, and the app's access to that mailbox"
+        : 'user and password in IMAP_URL';
+    return permanentFault(`${server} refused the login (${said}). Check the ${secret}.`);
+  }
+  if (BUSY.test(said)) return new DeliveryFault(`${server} is busy (${said}).`);
+  if (mailboxMissing)
+    return permanentFault(`${server} has no folder "${imap.folder}" (${said}). Check the path in IMAP_URL.`);
+  const what = responseStatus ? 'refused a command' : 'is not answering';
+  return new DeliveryFault(`${server} ${what} (${said}). Check IMAP_URL.`);
 }
 
 async function connect(
   server: ImapFolder,
   auth: Credentials | undefined,
+  onWarning: (error: unknown) => void,
   signal?: AbortSignal,
 ): Promise<ImapFlow> {
   signal?.throwIfAborted();
@@ -60,7 +97,7 @@ async function connect(
     secure: server.tls === 'implicit',
     ...((server.tls === 'required' || server.tls === 'off') && { doSTARTTLS: server.tls === 'required' }),
     ...(auth && { auth }),
-    logger: false,
+    logger: { debug() {}, info() {}, error() {}, warn: ({ err }: { err?: unknown }) => onWarning(err) },
     connectionTimeout: 20_000,
     socketTimeout: 90_000,
     autoIdleDelay: 100,
@@ -87,25 +124,40 @@ export async function openImap(
   server: ImapFolder,
   { onMail, signal }: { onMail?: () => void; signal?: AbortSignal } = {},
 ): Promise<ImapSession> {
-  const client = await withLogin(server, (login) => connect(server, login, signal), isLoginError).catch(
-    (error: unknown) => {
-      throw faultOf(error, server);
-    },
-  );
+  // ImapFlow answers a refused search with `false`, and gives the server's words only to its logger.
+  let warning: unknown;
+  const onWarning = (error: unknown): void => void (warning = error);
+  const client = await withLogin(
+    server,
+    (login) => connect(server, login, onWarning, signal),
+    isLoginError,
+  ).catch((error: unknown) => {
+    throw faultOf(error, server);
+  });
   if (onMail) client.on('exists', onMail);
   const uidValidity = String(client.mailbox && client.mailbox.uidValidity);
+
+  async function search(afterUid: number | undefined): Promise<number[]> {
+    const query =
+      afterUid === undefined ? { since: new Date(Date.now() - FIRST_LOOK_MS) } : { uid: `${afterUid + 1}:*` };
+    warning = undefined;
+    const uids = await client.search(query, { uid: true });
+    if (!uids) throw warning ?? new Error('the search failed');
+    // The range "N:*" holds the last message even when that is below N.
+    return uids.filter((uid) => uid > (afterUid ?? 0)).sort((a, b) => a - b);
+  }
+
+  async function latestHeaders(count: number): Promise<Buffer[]> {
+    const uids = (await search(undefined)).slice(-count);
+    const found = uids.length > 0 ? await client.fetchAll(uids, { headers: true }, { uid: true }) : [];
+    return found.flatMap(({ headers }) => headers ?? []);
+  }
 
   async function* arrivals(after: Cursor | undefined): AsyncGenerator<Arrival> {
     const last = after?.uidValidity === uidValidity ? after.uid : undefined;
     // Without this, an open folder may not show what has just arrived.
     await client.noop();
-    const query =
-      last === undefined ? { since: new Date(Date.now() - FIRST_LOOK_MS) } : { uid: `${last + 1}:*` };
-    const uids = await client.search(query, { uid: true });
-    if (!uids) throw new Error('the search failed');
-
-    // The range "N:*" holds the last message even when that is below N.
-    for (const uid of uids.filter((found) => found > (last ?? 0)).sort((a, b) => a - b)) {
+    for (const uid of await search(last)) {
       const about = await client.fetchOne(`${uid}`, { size: true, internalDate: true }, { uid: true });
       const fits = about && (about.size ?? 0) <= LARGEST_MESSAGE;
       const whole = fits ? await client.fetchOne(`${uid}`, { source: true }, { uid: true }) : undefined;
@@ -127,6 +179,10 @@ export async function openImap(
         throw faultOf(error, server);
       }
     },
+    latestHeaders: (count) =>
+      latestHeaders(count).catch((error: unknown) => {
+        throw faultOf(error, server);
+      }),
     // Flags are only a courtesy to whoever looks at the mailbox, which may be read-only.
     async flag({ uid }, flag) {
       await client.messageFlagsAdd(`${uid}`, [flag], { uid: true }).catch(() => {});

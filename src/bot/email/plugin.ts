@@ -11,9 +11,11 @@ export const emailPlugin: ChannelPlugin = (context) => {
   const mail = readMailSettings(context);
   if (!mail) return { ...EMAIL_ADDRESSES, unavailable: 'Email is not set up. Set SMTP_URL and MAIL_FROM.' };
   const { smtp, imap, from, replyTo } = mail;
+  let connecting: Promise<Receiver> | undefined;
   let reading: Promise<MailboxReader> | undefined;
 
-  const mailer = async (): Promise<Receiver> => (await import('./check.ts')).createReceiver(context, mail);
+  const mailer = (): Promise<Receiver> =>
+    (connecting ??= import('./check.ts').then(({ createReceiver }) => createReceiver(context, mail)));
   const sender = (): Promise<typeof import('../../channels/email/send-review.ts')> =>
     import('../../channels/email/send-review.ts');
   const reader =

@@ -2,6 +2,7 @@ import { simpleParser, type Attachment, type ParsedMail } from 'mailparser';
 import { sha256 } from '../../gate/content/json.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { decodeText, encodingOf, startsWithUtf8Mark } from '../../gate/text/encoding.ts';
+import type { Stamps } from './authentication.ts';
 import { htmlText, STRUCK_OUT } from './html-text.ts';
 import { readMachineMail } from './machine-mail.ts';
 import type { Sender } from './signature-line.ts';
@@ -29,7 +30,7 @@ export interface Reply {
   body: string;
   /** Names of attached documents. Logos, cards and signatures are left out. */
   attachments: string[];
-  authenticationResults: string[];
+  stamps: Stamps;
 }
 
 export type Message =
@@ -121,7 +122,10 @@ async function parse(raw: Buffer): Promise<Message> {
     subject,
     body,
     attachments: documentsOf(mail),
-    authenticationResults: headers('authentication-results'),
+    stamps: {
+      results: headers('authentication-results'),
+      authAs: headers('x-ms-exchange-organization-authas'),
+    },
   };
 }
 

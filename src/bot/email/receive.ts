@@ -41,7 +41,7 @@ export async function receiveReply(
   if (!match) return { outcome: 'ignored', detail: 'It is not addressed to a reply key of this gate.' };
 
   const { replyKey, view } = match;
-  const authentic = !authservId || isAuthentic(from, reply.authenticationResults, authservId);
+  const authentic = !authservId || isAuthentic(from, reply.stamps, authservId);
   if (own && authentic)
     return { ...(await applyReply(receiver, reply, replyKey, view, receiving)), reviewId: view.id };
 

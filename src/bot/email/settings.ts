@@ -10,6 +10,8 @@ import { HttpUrlSetting, readSettings, type Settings, type SettingValues } from 
 
 export interface MailSettings {
   smtp: MailServer;
+  /** `connections` is for each process, and `perMinute` for all on the store. */
+  limits: { connections: number; perMinute: number | undefined };
   from: Mailbox;
   replyTo: string | undefined;
   imap: ImapFolder | undefined;
@@ -22,6 +24,12 @@ export interface MailSettings {
 const PORTS: Record<string, number> = { 'smtp:': 587, 'smtps:': 465, 'imap:': 143, 'imaps:': 993 };
 const URL_OPTIONS = ['secure', 'requireTLS', 'ignoreTLS'];
 const LONGEST_REPLY_NAME = 64 - '+'.length - KEY_LENGTH;
+
+/** What Microsoft 365 lets one mailbox submit over SMTP. */
+export const MICROSOFT_LIMITS = { connections: 3, perMinute: 30 };
+
+export const isMicrosoftHost = (host: string): boolean =>
+  /\.(?:office365\.(?:com|us)|office\.com)$|^(?:smtp|imap)-mail\.outlook\.com$/i.test(host);
 
 const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);
 
@@ -56,8 +64,18 @@ const MailboxSetting = z
   .transform((text) => ({ name: /^"?(.*?)"?\s*</.exec(text)?.[1] ?? '', address: parseMailbox(text) ?? '' }))
   .optional();
 
+const LIMIT_ADVICE = 'must be a whole number from 1 to 1000';
+const LimitSetting = z.coerce
+  .number(LIMIT_ADVICE)
+  .int(LIMIT_ADVICE)
+  .min(1, LIMIT_ADVICE)
+  .max(1000, LIMIT_ADVICE)
+  .optional();
+
 const SHAPE = {
   SMTP_URL: serverUrl('smtp'),
+  SMTP_MAX_CONNECTIONS: LimitSetting,
+  SMTP_MAILS_PER_MINUTE: LimitSetting,
   IMAP_URL: serverUrl('imap'),
   MAIL_FROM: MailboxSetting,
   MAIL_REPLY_TO: MailboxSetting,
@@ -145,6 +163,11 @@ export function readMailSettings(settings: Settings): MailSettings | undefined {
   }
   return {
     smtp,
+    limits: {
+      connections: values.SMTP_MAX_CONNECTIONS ?? MICROSOFT_LIMITS.connections,
+      perMinute:
+        values.SMTP_MAILS_PER_MINUTE ?? (isMicrosoftHost(smtp.host) ? MICROSOFT_LIMITS.perMinute : undefined),
+    },
     imap,
     replyTo,
     from: { name: MAIL_FROM?.name ?? '', address },

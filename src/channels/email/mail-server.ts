@@ -28,3 +28,14 @@ export async function withLogin<Result>(
     return attempt({ user: login.user, accessToken: await login.tokens.current() });
   }
 }
+
+/** A server's words, for an error that the agent sees: without the password, or a reply key or link that they repeat. */
+export function quoteServer(words: string, { login }: MailServer): string {
+  // A very short password would match ordinary words.
+  const password = login && 'password' in login && login.password.length > 5 ? login.password : undefined;
+  return (password ? words.replaceAll(password, '…') : words)
+    .replace(/[0-9a-f]{24,}/gi, '…')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, 300);
+}

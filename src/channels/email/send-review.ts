@@ -13,7 +13,8 @@ import { closingMail, escalationMail, noticeMail } from './notice-mails.ts';
 import { causeBlocks, markSent, noticeBlocks, noticesId, unsentNotices } from './notices.ts';
 import { addressWithKey, forgetSentTexts, issueKey, keepSentText } from './reply-keys.ts';
 import { requestContent, requestMail, type Occasion } from './request-mail.ts';
-import { isTooLarge, type OutgoingMail } from './smtp.ts';
+import { isTooLarge } from './smtp-faults.ts';
+import type { OutgoingMail } from './smtp.ts';
 import { threadOf, withMessage, type Thread } from './thread.ts';
 
 /** Attachment types that are safe to declare. A mail program may run or inline others: HTML, an invitation, a message. */

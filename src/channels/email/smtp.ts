@@ -1,6 +1,6 @@
 import { createTransport, type NodemailerError } from 'nodemailer';
-import { DeliveryFault } from '../../gate/errors.ts';
-import { withLogin, type MailServer } from './mail-server.ts';
+import { withLogin, type Credentials, type MailServer } from './mail-server.ts';
+import { faultOf, isSenderRefused } from './smtp-faults.ts';
 
 export interface Mailbox {
   name: string;
@@ -36,103 +36,101 @@ export interface Smtp {
 
 type Transport = ReturnType<typeof createTransport>;
 
-function faultOf(cause: unknown, { host, port }: MailServer): DeliveryFault {
-  if (cause instanceof DeliveryFault) return cause;
-  const error = cause as NodemailerError;
-  const server = `The mail server ${host}:${port}`;
-  // The agent sees this error, so reply keys and links that the server repeats are removed.
-  const said = (error.response ?? error.message)
-    .replace(/[0-9a-f]{24,}/gi, '…')
-    .replace(/\s+/g, ' ')
-    .trim()
-    .slice(0, 300);
-  const fault = (advice: string, permanent = error.permanent === true): DeliveryFault =>
-    new DeliveryFault(advice, { permanent, cause });
+const withoutTag = (address: string): string => address.toLowerCase().replace(/\+[^@]*/, '');
 
-  if (error.code === 'EAUTH' || error.code === 'ENOAUTH' || error.responseCode === 530) {
-    return fault(`${server} refused the login (${said}). Check the user and password in SMTP_URL.`);
-  }
-  if (/WRONG_VERSION/.test(error.originalCode ?? '')) {
-    return fault(`${server} does not start with TLS. Use smtp:// in SMTP_URL, not smtps://.`, true);
-  }
-  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(error.originalCode ?? '')) {
-    return fault(
-      `${server} has a bad certificate (${said}). For a private CA, set NODE_EXTRA_CA_CERTS.`,
-      true,
-    );
-  }
-  if (error.code === 'ETLS' && error.permanent) {
-    return fault(`${server} offers no TLS, so the login was not sent. Use its TLS port in SMTP_URL.`);
-  }
-  if (error.command === 'API') return fault(`The mail could not be written: ${said}.`, true);
-  if (error.command === 'MAIL FROM') return fault(`${server} refused the sender (${said}). Check MAIL_FROM.`);
-  if (error.command === 'RCPT TO')
-    return fault(`${server} refused the address (${said}). Check its spelling.`);
-  if (error.code === 'EMESSAGE') return fault(`${server} refused the message (${said}).`);
-  return fault(`${server} is not answering (${said}). Check SMTP_URL.`);
+/**
+ * The `To` header. Gmail answers a mail from yourself at its `To` and ignores `Reply-To`, so there it holds the reply
+ * key. Gmail also puts the login's address in place of a `From` that is no alias of it.
+ */
+function toHeader({ to, from, replyTo }: OutgoingMail, { login }: MailServer): Mailbox {
+  const isToSelf = [from.address, login?.user ?? ''].map(withoutTag).includes(withoutTag(to));
+  return (isToSelf && replyTo) || { name: '', address: to };
 }
 
-const causeOf = (error: unknown): Partial<NodemailerError> => (error as Error).cause ?? {};
-
-export function isTooLarge(error: unknown): boolean {
-  const { responseCode, command, message = '' } = causeOf(error);
-  return (responseCode === 552 && command !== 'RCPT TO') || /size|too (?:big|large)/i.test(message);
+function openPool(server: MailServer, login: Credentials | undefined, maxConnections: number): Transport {
+  return createTransport({
+    host: server.host,
+    port: server.port,
+    secure: server.tls === 'implicit',
+    requireTLS: server.tls === 'required',
+    ignoreTLS: server.tls === 'off',
+    ...(login && { auth: 'pass' in login ? login : { type: 'OAuth2', ...login } }),
+    pool: true,
+    maxConnections,
+    // The gate's queue does the retrying.
+    maxRequeues: 0,
+    connectionTimeout: 20_000,
+    dnsTimeout: 10_000,
+    socketTimeout: 60_000,
+    maxRecipients: 1,
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  });
 }
 
-/** Opens a connection for each mail, so that no idle socket keeps a script from exiting. */
-export function createSmtp(server: MailServer): Smtp {
+/** Mails that are sent together share a few connections. Those close with the last mail, so a script can exit. */
+export function createSmtp(server: MailServer, maxConnections: number): Smtp {
+  /** By access token, since a pool keeps the login that it began with. */
+  const pools = new Map<string, { transport: Transport; users: number }>();
+  let refusesBounceAddress = false;
+
+  async function withPool<Result>(
+    login: Credentials | undefined,
+    use: (transport: Transport) => Promise<Result>,
+  ): Promise<Result> {
+    const token = login && 'accessToken' in login ? login.accessToken : '';
+    const pool = pools.get(token) ?? { transport: openPool(server, login, maxConnections), users: 0 };
+    pools.set(token, pool);
+    pool.users++;
+    try {
+      return await use(pool.transport);
+    } finally {
+      if (--pool.users === 0) {
+        pools.delete(token);
+        pool.transport.close();
+      }
+    }
+  }
+
   const connect = <Result>(use: (transport: Transport) => Promise<Result>): Promise<Result> =>
     withLogin(
       server,
-      (login) =>
-        use(
-          createTransport({
-            host: server.host,
-            port: server.port,
-            secure: server.tls === 'implicit',
-            requireTLS: server.tls === 'required',
-            ignoreTLS: server.tls === 'off',
-            ...(login && { auth: 'pass' in login ? login : { type: 'OAuth2', ...login } }),
-            connectionTimeout: 20_000,
-            dnsTimeout: 10_000,
-            socketTimeout: 60_000,
-            maxRecipients: 1,
-            disableFileAccess: true,
-            disableUrlAccess: true,
-          }),
-        ),
+      (login) => withPool(login, use),
       (error) => (error as NodemailerError).code === 'EAUTH',
     ).catch((error: unknown) => {
       throw faultOf(error, server);
     });
 
+  async function submit(mail: OutgoingMail, sender: string, signal?: AbortSignal): Promise<string> {
+    const { to, replyTo, bounceTo: _bounceTo, isAnswer, references = [], attachments = [], ...fields } = mail;
+    const sent = await connect((transport) =>
+      transport.sendMail({
+        ...fields,
+        to: toHeader(mail, server),
+        envelope: { from: sender, to: [to] },
+        ...(replyTo && { replyTo }),
+        ...(references.length > 0 && { references, inReplyTo: references.at(-1) }),
+        attachments: attachments.map((file) => ({ ...file, contentDisposition: 'attachment' })),
+        ...(signal && { signal }),
+        headers: {
+          'Auto-Submitted': isAnswer ? 'auto-replied' : 'auto-generated',
+          // Not "All", which would hold back bounces too.
+          'X-Auto-Response-Suppress': 'OOF, AutoReply, RN, NRN, DR',
+        },
+      }),
+    );
+    return /^<[!-~]+@[!-~]+>$/.exec(sent.serverMessageId ?? '')?.[0] ?? mail.messageId;
+  }
+
   async function send(mail: OutgoingMail, signal?: AbortSignal): Promise<string> {
-    const { to, replyTo, bounceTo, isAnswer, references = [], attachments = [], ...fields } = mail;
-    try {
-      const sent = await connect((transport) =>
-        transport.sendMail({
-          ...fields,
-          to: { name: '', address: to },
-          envelope: { from: bounceTo ?? mail.from.address, to: [to] },
-          ...(replyTo && { replyTo }),
-          ...(references.length > 0 && { references, inReplyTo: references.at(-1) }),
-          attachments: attachments.map((file) => ({ ...file, contentDisposition: 'attachment' })),
-          ...(signal && { signal }),
-          headers: {
-            'Auto-Submitted': isAnswer ? 'auto-replied' : 'auto-generated',
-            // Not "All", which would hold back bounces too.
-            'X-Auto-Response-Suppress': 'OOF, AutoReply, RN, NRN, DR',
-          },
-        }),
-      );
-      return /^<[!-~]+@[!-~]+>$/.exec(sent.serverMessageId ?? '')?.[0] ?? mail.messageId;
-    } catch (error) {
+    if (!mail.bounceTo || refusesBounceAddress) return submit(mail, mail.from.address, signal);
+    return submit(mail, mail.bounceTo, signal).catch(async (error: unknown) => {
+      if (!isSenderRefused(error)) throw error;
       // Some relays let an account send only as its own address. Bounces are then known by the Message-ID.
-      const { command, permanent, response = '' } = causeOf(error);
-      const refusesSender = command === 'MAIL FROM' || /sender address|SendAsDenied|send as/i.test(response);
-      if (bounceTo && permanent && refusesSender) return send({ ...mail, bounceTo: undefined }, signal);
-      throw error;
-    }
+      const messageId = await submit(mail, mail.from.address, signal);
+      refusesBounceAddress = true;
+      return messageId;
+    });
   }
 
   return { send, check: () => connect((transport) => transport.verify()) };

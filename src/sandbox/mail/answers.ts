@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { el, toHtml, type Child } from '../markup.ts';
 import type { BounceOptions, Mail, ReplyOptions } from './mail.ts';
+import { stampAsMicrosoft365 } from './providers.ts';
 import MailComposer from 'nodemailer/lib/mail-composer';
 
 export function replySubject({ subject }: Mail, automatic = false): string {
@@ -8,8 +9,8 @@ export function replySubject({ subject }: Mail, automatic = false): string {
 }
 
 export async function buildReply(mail: Mail, text: string, options: ReplyOptions = {}): Promise<Buffer> {
-  const { from = mail.envelope.to[0] ?? '', to = mail.replyTo ?? mail.from } = options;
-  const { format = 'both', automatic } = options;
+  const { from = mail.envelope.to[0] ?? '', format = 'both', automatic, microsoft365 } = options;
+  const { to = from === mail.from ? mail.to.join(', ') : (mail.replyTo ?? mail.from) } = options;
   const quoted = quote(mail, options.quote ?? 'gmail');
   const lines = text.split('\n').map((line) => el('div', line || el('br')));
   const typed = el('div', { dir: 'ltr' }, lines);
@@ -30,7 +31,8 @@ export async function buildReply(mail: Mail, text: string, options: ReplyOptions
     ...(format !== 'text' && { html: toHtml([typed, quoted.html]) }),
     newline: 'windows',
   });
-  return composer.compile().build();
+  const raw = await composer.compile().build();
+  return microsoft365 ? stampAsMicrosoft365(raw, from, microsoft365) : raw;
 }
 
 function quote(mail: Mail, style: NonNullable<ReplyOptions['quote']>): { text: string; html: Child } {

@@ -20,12 +20,23 @@ export interface MailFaults {
   stall(at: 'greeting' | 'answer', times?: number): void;
   /** Cuts open connections and greets new ones with 421. Returns the function that ends it. */
   outage(): () => void;
+  /** Answers an IMAP command, such as `LOGIN` or `UID SEARCH`, with NO and these words. By default until `clear()`. */
+  refuseImap(command: string, words: string, times?: number): void;
   clear(): void;
 }
 
-type Step = 'connect' | 'login' | 'sender' | 'recipient' | 'body' | 'accepted' | 'greeting' | 'answer';
+type Step =
+  | 'connect'
+  | 'login'
+  | 'sender'
+  | 'recipient'
+  | 'body'
+  | 'accepted'
+  | 'greeting'
+  | 'answer'
+  | 'imap';
 
-interface FaultRules {
+export interface FaultRules {
   faults: MailFaults;
   /** The refusal that is due at this step, in the form that smtp-server takes. */
   take(step: Step, address?: string): Error | undefined;
@@ -36,7 +47,7 @@ export function smtpError(responseCode: number, message: string): Error {
 }
 
 export function createFaultRules(cutConnections: () => void): FaultRules {
-  const rules: { step: Step; address: string; code: number; times: number }[] = [];
+  const rules: { step: Step; address: string; code: number; times: number; words?: string }[] = [];
 
   function add(step: Step, code: number, options?: RefusalOptions, address = '*'): () => void {
     const rule = { step, address: address.toLowerCase(), code, times: Infinity, ...options };
@@ -60,6 +71,8 @@ export function createFaultRules(cutConnections: () => void): FaultRules {
         cutConnections();
         return add('connect', 421);
       },
+      refuseImap: (command, words, times = Infinity) =>
+        void rules.push({ step: 'imap', address: command.toLowerCase(), code: 0, times, words }),
       clear: () => void rules.splice(0),
     },
     take(step, address = '') {
@@ -68,7 +81,8 @@ export function createFaultRules(cutConnections: () => void): FaultRules {
       );
       if (!rule) return undefined;
       rule.times -= 1;
-      return smtpError(rule.code, step === 'connect' ? 'Service not available' : `The ${step} was refused`);
+      const { words = step === 'connect' ? 'Service not available' : `The ${step} was refused` } = rule;
+      return smtpError(rule.code, words);
     },
   };
 }

@@ -39,6 +39,10 @@ function fetchItem(item: string, mail: Mail, folder: Folder): string {
     case 'BODY.PEEK[]':
       folder.onFetched(mail);
       return `BODY[] {${mail.raw.length}}\r\n${mail.raw.toString('latin1')}`;
+    case 'BODY.PEEK[HEADER]': {
+      const head = mail.raw.toString('latin1', 0, mail.raw.indexOf('\r\n\r\n') + 4);
+      return `BODY[HEADER] {${head.length}}\r\n${head}`;
+    }
     default:
       throw new Error(`The sandbox cannot fetch ${item}`);
   }

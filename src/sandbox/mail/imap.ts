@@ -3,6 +3,7 @@ import { createServer, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Changes } from '../changes.ts';
 import { listenOnLoopback, LOOPBACK } from '../listen.ts';
+import type { FaultRules } from './faults.ts';
 import { CAPABILITIES, COMMANDS, type Folder } from './imap-commands.ts';
 import type { Mail } from './mail.ts';
 
@@ -22,7 +23,7 @@ interface ImapServer {
 /** Quoted strings and atoms. No command here needs to know where a list begins or ends. */
 const WORD = /"((?:[^"\\]|\\.)*)"|[^\s()"]+/g;
 
-function serve(socket: Socket, folder: Folder, changes: Changes): void {
+function serve(socket: Socket, folder: Folder, changes: Changes, rules: FaultRules): void {
   let state: 'anonymous' | 'logged-in' | 'selected' = 'anonymous';
   let idleTag: string | undefined;
   let announced = 0;
@@ -36,6 +37,8 @@ function serve(socket: Socket, folder: Folder, changes: Changes): void {
   }
 
   function run(name: string, args: string[]): string[] {
+    const refusal = rules.take('imap', name);
+    if (refusal) throw refusal;
     if (name === 'CAPABILITY') return [CAPABILITIES];
     if (name === 'LOGOUT') return ['BYE Logged out'];
     if (name === 'NOOP') return [];
@@ -91,7 +94,12 @@ function serve(socket: Socket, folder: Folder, changes: Changes): void {
 }
 
 /** As much of IMAP as it takes to follow one folder. */
-export async function startImap(port: number, mails: Mail[], changes: Changes): Promise<ImapServer> {
+export async function startImap(
+  port: number,
+  mails: Mail[],
+  changes: Changes,
+  rules: FaultRules,
+): Promise<ImapServer> {
   const folder: Folder = {
     mails,
     // New in every run, so that a client forgets how far it had read.
@@ -105,7 +113,7 @@ export async function startImap(port: number, mails: Mail[], changes: Changes): 
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket.once('close', () => sockets.delete(socket)));
-    serve(socket, folder, changes);
+    serve(socket, folder, changes, rules);
   });
   return {
     url: `imap://${encodeURIComponent(APP_MAILBOX)}:${PASSWORD}@${LOOPBACK}:${await listenOnLoopback(server, port)}`,

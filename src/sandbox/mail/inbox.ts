@@ -13,6 +13,7 @@ import { describe, matches, type Pattern } from '../match.ts';
 import { createFaultRules, smtpError, type MailFaults } from './faults.ts';
 import { isForApp, startImap } from './imap.ts';
 import type { Mail } from './mail.ts';
+import { openProvider, refusalBy, type MailProvider } from './providers.ts';
 import { parseMail } from './received-mail.ts';
 
 const MAX_MAIL_BYTES = 35 * 1024 * 1024;
@@ -50,6 +51,9 @@ export interface Inbox {
   /** The mailbox of `reviews@acme.example`, with its login. Only with `imapPort`. */
   readonly imapUrl: string | undefined;
   readonly faults: MailFaults;
+  readonly provider: MailProvider;
+  /** How many SMTP connections were opened, and the words of each refusal by `provider`. */
+  readonly traffic: { connections: number; refusals: string[] };
   /** Takes in a raw reply or bounce, as if its sender's server had delivered it to the address in `To`. */
   deliver(raw: Buffer): Promise<Mail>;
   /** Oldest first. A string stands for `{ to }`. */
@@ -69,6 +73,9 @@ export async function startInbox(
     for (const socket of connections) if (port === undefined || socket.remotePort === port) socket.destroy();
   };
   const rules = createFaultRules(cut);
+  const provider = openProvider();
+  const traffic: Inbox['traffic'] = { connections: 0, refusals: [] };
+  const submittedAt: number[] = [];
 
   function keep(mail: Mail): Mail {
     mail.id = mails.push(mail);
@@ -77,13 +84,27 @@ export async function startInbox(
     return mail;
   }
 
+  function submit(mail: Mail): void {
+    const refusal = refusalBy(provider, {
+      senders: [mail.envelope.from, mail.from],
+      openConnections: connections.size,
+      mailsInLastMinute: submittedAt.filter((at) => at > Date.now() - 60_000).length,
+    });
+    if (refusal) {
+      traffic.refusals.push(refusal.message);
+      throw refusal;
+    }
+    submittedAt.push(Date.now());
+    keep(mail);
+  }
+
   async function receive(stream: SMTPServerDataStream, session: SMTPServerSession): Promise<void> {
     const { mailFrom, rcptTo } = session.envelope;
     const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
     const raw = await buffer(stream);
     const refusal = stream.sizeExceeded ? smtpError(552, 'The message is too large') : rules.take('body');
     if (refusal) throw refusal;
-    keep(await parseMail(raw, { envelope, login: (session.user as string | false) || undefined }));
+    submit(await parseMail(raw, { envelope, login: (session.user as string | false) || undefined }));
     if (rules.take('accepted')) cut(session.remotePort);
     else if (rules.take('answer')) await new Promise(() => {});
   }
@@ -114,9 +135,10 @@ export async function startInbox(
   });
   // Errors from clients that hang up are ignored.
   server.on('error', () => {});
-  server.server.on('connection', (socket) =>
-    connections.add(socket.once('close', () => connections.delete(socket))),
-  );
+  server.server.on('connection', (socket) => {
+    traffic.connections++;
+    connections.add(socket.once('close', () => connections.delete(socket)));
+  });
   const port = await listenOnLoopback(server.server, smtpPort);
   const closeSmtp = (): Promise<void> => {
     cut();
@@ -125,7 +147,7 @@ export async function startInbox(
   const imap =
     imapPort === undefined
       ? undefined
-      : await startImap(imapPort, forApp, changes).catch(async (error: unknown) => {
+      : await startImap(imapPort, forApp, changes, rules).catch(async (error: unknown) => {
           await closeSmtp();
           throw error;
         });
@@ -137,6 +159,8 @@ export async function startInbox(
     port,
     imapUrl: imap?.url,
     faults: rules.faults,
+    provider,
+    traffic,
     deliver: async (raw) => keep(await parseMail(raw)),
     messages: (filter = {}) =>
       mails.filter((mail) => fits(mail, typeof filter === 'string' ? { to: filter } : filter)),

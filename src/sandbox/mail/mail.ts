@@ -1,4 +1,5 @@
 import type { Pattern } from '../match.ts';
+import type { Origin } from './providers.ts';
 
 export interface Mail {
   /** Its place in the inbox, from 1. */
@@ -38,7 +39,7 @@ export interface Mail {
 export interface ReplyOptions {
   /** Defaults to the mail's first recipient. */
   from?: string;
-  /** Defaults to its `Reply-To`, or else its `From`. */
+  /** Defaults to its `Reply-To`, or else its `From`. As in Gmail, a reply to your own mail goes to that mail's `To`. */
   to?: string;
   /** Defaults to its subject after `Re:`. */
   subject?: string;
@@ -50,6 +51,8 @@ export interface ReplyOptions {
   automatic?: boolean;
   /** More headers, such as `Authentication-Results`. */
   headers?: Record<string, string>;
+  /** Adds the headers with which Microsoft 365 delivers a reply of this origin. */
+  microsoft365?: Origin;
 }
 
 export interface BounceOptions {

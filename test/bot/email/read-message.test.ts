@@ -128,16 +128,44 @@ test.each([
   [false, 'mx.acme.example; spf=pass smtp.mailfrom="a@client.example "@evil.example'],
   [false, 'mx.acme.example.evil.example; dmarc=pass header.from=client.example'],
 ])('authentic is %s for %j', (expected, header) => {
-  expect(isAuthentic('dana@client.example', [header], 'mx.acme.example')).toBe(expected);
+  expect(isAuthentic('dana@client.example', { results: [header], authAs: [] }, 'mx.acme.example')).toBe(
+    expected,
+  );
 });
 
 test("only the named server's topmost results count", () => {
   const pass = 'dmarc=pass action=none header.from=client.example';
-  const check = (server: string, ...results: string[]) => isAuthentic('dana@client.example', results, server);
+  const check = (server: string, ...results: string[]) =>
+    isAuthentic('dana@client.example', { results, authAs: [] }, server);
   expect(check('mx', 'mx; dmarc=none', `mx; ${pass}`)).toBe(false);
   expect(check('mx', 'filter; none', `mx; ${pass}`)).toBe(true);
   expect(check('mx')).toBe(false);
   expect(check('microsoft-365', `spf=none; ${pass}`)).toBe(true);
+});
+
+const PASS = 'dmarc=pass action=none header.from=client.example';
+const FAIL = 'spf=fail smtp.mailfrom=client.example; dmarc=fail header.from=client.example';
+const UNCHECKED = 'dkim=none (message not signed) header.d=none;dmarc=none header.from=client.example;';
+
+test.each<[boolean, string[], string[]]>([
+  [true, [`mx.microsoft.com 1; spf=none; ${PASS}`], ['Anonymous']],
+  [false, [`mx.microsoft.com 1; ${FAIL}`, PASS], ['Anonymous']],
+  [false, [FAIL, `mx.microsoft.com 1; ${PASS}`], ['Anonymous']],
+  [false, [`mx.renamed.example; ${FAIL}`, PASS], ['Anonymous']],
+  [true, [`mx.microsoft.com 1; ${UNCHECKED}`], ['Internal']],
+  [true, [UNCHECKED], ['Internal']],
+  [false, [UNCHECKED], []],
+  [false, [UNCHECKED], ['Internal', 'Anonymous']],
+  [false, [`spf=none smtp.mailfrom=evil.example; ${UNCHECKED}`], ['Internal']],
+  [false, [`mx.renamed.example; ${FAIL}`], ['Internal']],
+])('in Microsoft 365, authentic is %s for %j sent as %j', (expected, results, authAs) => {
+  for (const server of ['microsoft-365', 'mx.microsoft.com'])
+    expect(isAuthentic('dana@client.example', { results, authAs }, server)).toBe(expected);
+});
+
+test("no other server is trusted to remove Microsoft's mark of a colleague", () => {
+  const stamps = { results: [`mx; ${UNCHECKED}`], authAs: ['Internal'] };
+  expect(isAuthentic('dana@client.example', stamps, 'mx')).toBe(false);
 });
 
 test('a pasted screenshot counts as an attachment, and a logo does not', async () => {

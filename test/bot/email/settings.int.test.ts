@@ -78,6 +78,7 @@ test('the checks say which server works and which does not, and send nothing', a
   expect(await checkMail(createReceiver(runtime, settings), settings)).toMatchObject([
     { name: 'SMTP', status: 'ok' },
     { name: 'IMAP', status: 'fail', detail: expect.stringContaining('IMAP_URL') },
+    { name: 'SMTP limits', status: 'ok' },
     { name: 'Email answers', status: 'ok' },
     { name: 'Reply senders', status: 'warn' },
   ]);

@@ -42,7 +42,7 @@ async function startRelay(options: SMTPServerOptions = {}, client: Partial<MailS
   const port = await freePort();
   await new Promise<void>((resolve) => server.on('error', () => {}).listen(port, '127.0.0.1', resolve));
   onTestFinished(() => server.close());
-  return { received, smtp: createSmtp({ host: '127.0.0.1', port, tls: 'off', ...client }) };
+  return { received, smtp: createSmtp({ host: '127.0.0.1', port, tls: 'off', ...client }, 3) };
 }
 
 test('a mail goes to one person, marked as automatic, and its subject adds no header', async () => {
@@ -69,7 +69,7 @@ test.each<[string, SMTPServerOptions, Partial<MailServer>, boolean, RegExp]>([
 });
 
 test('a server that is down is worth a retry', async () => {
-  const smtp = createSmtp({ host: '127.0.0.1', port: await freePort(), tls: 'off' });
+  const smtp = createSmtp({ host: '127.0.0.1', port: await freePort(), tls: 'off' }, 3);
   await expect(smtp.check()).rejects.toMatchObject({ permanent: false });
 });
 

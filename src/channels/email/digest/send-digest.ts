@@ -65,7 +65,8 @@ async function sendDigest(
   if (replyTo) mail.bounceTo = addressWithKey(replyTo, bounceKey);
   await sending?.begin();
   const sent = await mailer.smtp.send(mail, sending?.signal).catch(async (error: unknown) => {
-    if (error instanceof DeliveryFault) await shareFault(desk, list, error);
+    // A shared fault counts toward each draft's delivery window, and a wait for a rate limit must not.
+    if (error instanceof DeliveryFault && error.retryAfter === undefined) await shareFault(desk, list, error);
     throw error;
   });
   return {
