@@ -105,6 +105,19 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     });
   });
 
+  test("a double click on Edit leaves the editor open, and a long mail's preview goes to what is typed", async () => {
+    const { ask } = await startSite();
+    const html = Array.from({ length: 80 }, (_none, line) => `<p>Line ${line}.</p>`).join('');
+    const page = await visit((await ask({ ...NEWSLETTER, html })).link);
+    await page.getByRole('button', { name: 'Edit', exact: true }).dblclick();
+    const wording = page.getByLabel('html wording');
+    const preview = page.frameLocator('.editor iframe');
+    await preview.getByText('Line 60.').waitFor();
+    await wording.fill((await wording.inputValue()).replace('Line 60.', 'Changed.'));
+    const isInSight = (line: Element) => line.getBoundingClientRect().bottom < innerHeight;
+    expect(await preview.getByText('Changed.').evaluate(isInSight)).toBe(true);
+  });
+
   test('without a schema, lists grow and shrink with their types, and a doubtful edit takes a second press', async () => {
     const { ask, gate, statusOf } = await startSite();
     const links = [{ label: 'Ticket 4821', url: 'https://help.example.com/4821' }];

@@ -26,6 +26,24 @@ function markEditedFields(changes: Element): void {
     row.classList.toggle('edited', edited.includes(row.dataset['field'] ?? ''));
 }
 
+/** Redraws a mail's preview, and scrolls it to the first words that changed. */
+function redrawMail(frame: HTMLIFrameElement, html: string): void {
+  const mail = frame.contentDocument?.documentElement;
+  if (!mail) return;
+  const texts = (): ChildNode[] =>
+    [...mail.querySelectorAll('body, body *')].flatMap(({ childNodes }) =>
+      [...childNodes].filter(({ nodeValue }) => nodeValue?.trim()),
+    );
+  const before = texts();
+  mail.innerHTML = html;
+  frame.dispatchEvent(new Event('resize'));
+  const changed = texts().find(({ nodeValue }, index) => nodeValue !== before[index]?.nodeValue);
+  const top = changed?.parentElement?.getBoundingClientRect().top ?? 0;
+  // `scrollIntoView` would scroll the page around the frame too.
+  if (top < 0 || top > frame.clientHeight * 0.8)
+    frame.contentWindow?.scrollBy(0, top - frame.clientHeight / 3);
+}
+
 /** The server draws the diff and the mail with the same code that reads the edits, so they cannot differ. It stores nothing. */
 async function preview(): Promise<void> {
   const [form, changes] = [byId('review') as HTMLFormElement | null, byId('changes')];
@@ -42,11 +60,8 @@ async function preview(): Promise<void> {
     changes.innerHTML = await drawn(`${form.action}/changes`);
     for (const place of form.querySelectorAll('.input .problem')) sayBesideField(place, changes);
     markEditedFields(changes);
-    for (const frame of form.querySelectorAll<HTMLIFrameElement>('.editor iframe')) {
-      const html = await drawn(frame.src);
-      if (frame.contentDocument) frame.contentDocument.documentElement.innerHTML = html;
-      frame.dispatchEvent(new Event('resize'));
-    }
+    for (const frame of form.querySelectorAll<HTMLIFrameElement>('.editor iframe'))
+      redrawMail(frame, await drawn(frame.src));
   } catch {
     if (signal.aborted) return;
     changes.innerHTML =

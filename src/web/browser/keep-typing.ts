@@ -81,6 +81,10 @@ async function restore(): Promise<void> {
 document.addEventListener('input', ({ target }) => {
   if ((target as Element).closest('#review') && !(target as Element).matches('[name=choice]')) keep();
 });
+// Discard takes the place of Edit, and Keep that of Remove, so a double click would undo itself.
+document.addEventListener('click', (event) => {
+  if (event.detail > 1 && (event.target as Element).closest(REDRAWS)) event.preventDefault();
+});
 document.addEventListener('submit', (event) => {
   const { target: form, submitter } = event;
   if (!(form instanceof HTMLFormElement) || form.id !== 'review') return;

@@ -9,6 +9,7 @@ export const REVIEW = `
 /* Neighbouring pieces of background read as one box. */
 .context:has(+ .context) { margin: 0; padding-bottom: 0; border-bottom: 0; border-end-start-radius: 0; border-end-end-radius: 0; }
 .context + .context { padding-top: .5rem; border-top: 0; border-start-start-radius: 0; border-start-end-radius: 0; }
+.card > .context { padding: 0 0 .6rem; margin: 0; border: 0; background: none; }
 .links ul { display: flex; flex-wrap: wrap; gap: .1rem 1.25rem; }
 .context.links h2 { position: absolute; clip-path: inset(50%); }
 .columns .card:is(.checks, .remarks, #masks) { padding-block: .65rem; font-size: .925rem; }
