@@ -25,6 +25,19 @@ test.each([
   'Only €NaN a seat',
   'Pricing for nan',
   'Hi [object Object],',
+  'Hi nan - a quick question about your plan',
+  'Hi nan. We have news for you today',
+  'Hi  - a quick one',
+  'Hi .',
+  'Hi 0,',
+  'Hi -,',
+  'Hi FirstName,',
+  'Guten Tag ,',
+  'Sehr geehrte Frau ,',
+  'Hallo #NV,',
+  'You have nan seats',
+  'It renews on NaT.',
+  'It renews on Invalid Date.',
 ])('a missing value is found in %j', (line) => {
   expect(codesOf({ ...MAIL, body: `${line}\n\nOur offer.` })).toEqual(['content.placeholder']);
 });
@@ -53,6 +66,14 @@ test.each([
   'It returns null.',
   'The cell shows `#N/A`.',
   'Hi `sam`,',
+  'Hi - a quick one, if I may',
+  'Hi Sam - a quick one',
+  'Hi J. Smith,',
+  'Hi ... again',
+  'Guten Tag,',
+  'Sehr geehrte Damen und Herren,',
+  'Sizes in nanometres',
+  'Our nan is 90',
 ])('%j is left alone', (line) => {
   expect(codesOf({ ...MAIL, body: `${line}\n\nOur offer.` })).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { readableHtml } from '../html/readable.ts';
 import { isPlainObject, type Json } from '../json.ts';
 
 const HELLO =
-  'hi|hello|hey|dear|good (?:morning|afternoon|evening)|hallo|liebe[r]?|bonjour|hola|ciao|olá|hej';
+  'hi|hello|hey|dear|good (?:morning|afternoon|evening)|hallo|guten tag|sehr geehrte[r]?|liebe[r]?|bonjour|hola|ciao|olá|hej';
 const TITLE = String.raw`(?:mrs?|ms|dr|prof|herr|frau)\.?`;
 const GREETING = new RegExp(
   String.raw`^[ \t]{0,8}(${HELLO})(?![^\s,!:])((?: ${TITLE}(?![^\s,]))?)([^,!:\n]{0,60})([,!:]|$)`,
@@ -12,8 +12,12 @@ const GREETING = new RegExp(
 const HTML_GREETING = new RegExp(String.raw`(?<=^|>)\s{0,200}(?:${HELLO})(?![^\s,!:<&])[^]{0,2000}`, 'iu');
 /** What a spreadsheet, pandas or a script writes for a missing value. Case counts: Nan and Null are people's names. */
 const NO_VALUE = /(?:^|\s)(?:nan|NaN|NaT|None|null|NULL|nil|undefined|<NA>|N\/A|n\/a)(?=$|\s|\.$)/;
+/** A spreadsheet looks up an empty cell as 0, and a dash or a column's own name is no name either. */
+const NO_NAME = /^(?:0|[-–—?]+|(?:first|full|last)[ _]?name|[fl]name)$/i;
+/** A greeting may run on into its first sentence: "Hi Sam - a question", "Hi Sam. We". */
+const NAME_END = /(?:^|\s)[-–—]\s.*|\.(?:\s.*)?$/;
 const FAILED_CELL =
-  /#(?:N\/A\b|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|ERROR)!)|\[object Object\]|\p{Sc}(?:nan|NaN|undefined)\b|\b(?:nan|NaN|undefined|None|null)%|(?<=\b(?:for|at) )nan\b|^(?:nan|NaN)$/gu;
+  /#(?:N\/A\b|NV\b|NAME\?|(?:REF|VALUE|WERT|BEZUG|DIV\/0|NUM|NULL|SPILL|ERROR)!)|\[object Object\]|\p{Sc}(?:nan|NaN|undefined)\b|\b(?:nan|NaN|undefined|None|null)%|(?<=\b(?:for|at|on|in|of|have|has) )nan(?![\p{L}\p{N}'’-])|(?<=\b(?:on|by|until|since) )(?:NaT|Invalid Date)\b|^(?:nan|NaN)(?=$|:|['’]s )/gu;
 const TOTAL = /^(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale|totaal):?$/i;
 
 export interface Greeting {
@@ -32,8 +36,10 @@ export function greetingIn(text: string, path: string): Greeting | undefined {
   if (!found) return undefined;
   const [line, hello = '', title = '', rest = '', end = ''] = found;
   // French puts a space before "!" and ":".
-  const hasGap = rest !== '' && (end === ',' || (end !== '' && !/^bonjour$/i.test(hello)));
-  const name = rest.trim();
+  const isSpaced = rest !== '' && (end === ',' || (end !== '' && !/^bonjour$/i.test(hello)));
+  // "Hi - a question" has one space by design, and "Hi  - a question" a second where the name was.
+  const hasGap = rest.trim() === '' ? isSpaced : /^(?:\s\s|\s\.(?!\.))/.test(rest);
+  const name = rest.trim().replace(NAME_END, '').trim();
   const needsName = title !== '' || /^dear$/i.test(hello);
   return { line: line.trim(), name, lacksName: name === '' && (hasGap || needsName) };
 }
@@ -44,7 +50,9 @@ export function findMissingValues(text: string, path: string): string[] {
   // "Hello null is not allowed here" greets nobody.
   const isFaulty =
     greeting &&
-    (greeting.lacksName || (greeting.name.split(' ').length <= 3 && NO_VALUE.test(greeting.name)));
+    (greeting.lacksName ||
+      NO_NAME.test(greeting.name) ||
+      (greeting.name.split(' ').length <= 3 && NO_VALUE.test(greeting.name)));
   return [...(isFaulty ? [`“${greeting.line}”`] : []), ...(text.match(FAILED_CELL) ?? [])];
 }
 
