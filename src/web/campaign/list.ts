@@ -44,6 +44,7 @@ ${tables.map(draftTable)}
 <button disabled hidden></button>${hiddenInput('screen', token)}${hiddenInput('csrf', nav.csrf)}
 ${progressBar(progress, openButton('next', 'One at a time'))}${message}<h1>${title}</h1>
 ${shown.length > 0 && drafts}<p class="soft">${text}</p>
+${shown.length === 0 && markup`<button class="primary" name="open" value="next">Review the next draft</button>`}
 ${leftOutList(nav, LEFT_OUT.ofList, leftOut)}</form>`;
   return campaignPage(nav, title, form, ['set-aside']);
 }

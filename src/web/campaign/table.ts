@@ -6,6 +6,8 @@ import { openButton, tick } from './pages.ts';
 
 /** More columns than this do not fit side by side on a phone. */
 const MAX_NARROW = 3;
+/** A date or a name is kept on one line, which keeps its row low. */
+const MAX_UNBROKEN = 12;
 
 const place = (column: number): Child => markup`<span class="place">${column + 1}</span>`;
 
@@ -19,7 +21,7 @@ function templatePart({ label, role, pieces }: DraftTable['parts'][number]): Chi
 
 function cell({ text, odd }: TableRow['cells'][number]): Child {
   const words = text.trim() === '' ? markup`<i class="soft">empty</i>` : prose(text);
-  return markup`<td class="text">${odd ? markup`<mark class="differs rare">${words}</mark>` : words}</td>`;
+  return markup`<td class="text${text.length <= MAX_UNBROKEN && ' short'}">${odd ? markup`<mark class="differs rare">${words}</mark>` : words}</td>`;
 }
 
 function row({ view, cells }: TableRow): Child {

@@ -42,6 +42,7 @@ body:has(table.many) :is(main, .bar > div), .listing:has(table.many) { max-width
 .similar table.many { font-size: .8rem; }
 .many :is(th, td) { padding-inline: .35rem; }
 .many th { white-space: nowrap; }
+.many td.short { white-space: pre; }
 .similar .many :is(.tick, button) { min-height: 1.75rem; padding-block: 0; }
 .similar td { position: relative; padding: 0 .5rem; border-top: 1px solid var(--line); }
 .similar td.text { padding-block: .2rem; }
@@ -53,6 +54,8 @@ body:has(table.many) :is(main, .bar > div), .listing:has(table.many) { max-width
 .entry .card h2 { margin-bottom: 0; padding-bottom: .3rem; font-size: .875rem; }
 .entry > .facts { margin-bottom: .5rem; }
 .left-out { margin-top: 1.25rem; }
+.left-out a { font-size: .925rem; font-weight: 500; }
+.left-out a:not(:hover) { text-decoration: none; }
 a.button { display: flex; align-items: center; justify-content: center; padding: .3rem .9rem; border: 1px solid var(--edge); border-radius: 6px; background: var(--paper); color: var(--ink); font-size: .9rem; font-weight: 500; text-decoration: none; white-space: nowrap; }
 .actions { position: sticky; bottom: 0; display: flex; gap: .5rem; padding: .6rem 0; background: var(--back); }
 .actions button.primary { flex: 1; width: auto; margin: 0; }
