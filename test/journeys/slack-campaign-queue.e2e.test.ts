@@ -108,7 +108,9 @@ test('a list shows the template once, and what is left out of it stays out until
   const { parent, statuses } = await openCampaign([...drafts, letter(11)]);
   const open = () => openQueue(ana, parent, 'Review as a list');
   const list = await open();
-  expect(list.text).toMatch(/guaranteed[^]*10 drafts from one template[^]*Hi \[3\],[^]*Duplicate recipient/);
+  expect(list.text).toMatch(
+    /Unlike the others: “Success is guaranteed.”[^]*10 drafts from one template[^]*Hi \[3\],[^]*Duplicate recipient/,
+  );
   expect(list.text).toContain('2. buyer0@client.example │ Firm0 │ Buyer0');
   await list.select('Draft 1', 'Leave this one out');
   await list.select('Leave out any of drafts 2 to 11', /buyer0@/, /buyer1@/);

@@ -22,7 +22,6 @@ const STYLES = {
   label: { bold: true },
   aside: { italic: true },
   code: { code: true },
-  rare: { code: true, bold: true },
   removed: { strike: true },
   added: { bold: true },
 } as const;

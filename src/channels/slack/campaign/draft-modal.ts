@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { KnownBlock } from '@slack/types';
 import type { ComparedField } from '../../../gate/campaign/differences.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
+import { listOf } from '../../../gate/text/format.ts';
+import { oneLine } from '../../../gate/text/reveal.ts';
 import { describeReview } from '../../../present/describe-review.ts';
 import { hasHtml } from '../../../present/draft.ts';
 import { editLabel } from '../card/card.ts';
@@ -15,13 +17,21 @@ import { hasRoomFor, type QueueModal } from './modal.ts';
 import { QUEUE_ACTIONS } from './queue-state.ts';
 
 export const LEGEND = smallPrint(
-  markup('Beside the other drafts: `filled in`, *`only in this one`*, ~missing from this one~'),
+  markup('Beside the other drafts: `only in this one`, ~missing from this one~'),
 );
+
+/** A modal has one kind of mark, so the words that are no name or date are also named above the draft. */
+function rareWords(compared: ComparedField[] = []): Paragraph[] {
+  const rare = compared.flatMap(({ runs }) =>
+    runs.flatMap((run) => (run.rare ? `“${oneLine(run.text, 120)}”` : [])),
+  );
+  return rare.length > 0 ? [heading(`⚠️ Unlike the others: ${listOf([...new Set(rare)], 3)}`)] : [];
+}
 
 /** Every section of a draft, none of them cut. */
 function sectionsOf(view: ReviewView, compared?: ComparedField[]): Paragraph[][] {
   return describeReview(view).map((section) => [
-    ...(section.layout === 'fields' ? [heading(section.title)] : []),
+    ...(section.layout === 'fields' ? [heading(section.title), ...rareWords(compared)] : []),
     ...sectionParagraphs(section, compared),
   ]);
 }

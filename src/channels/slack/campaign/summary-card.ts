@@ -43,7 +43,11 @@ function invitation({ counts, waiting, complete }: CampaignStatus, queue: QueueS
   const elsewhere = complete ? counts.pending - waiting.length : 0;
   const away =
     elsewhere > 0
-      ? [markup(`${elsewhere} of those waiting ${elsewhere === 1 ? 'is' : 'are'} with reviewers elsewhere.`)]
+      ? [
+          markup(
+            `${elsewhere} of those waiting ${elsewhere === 1 ? 'is' : 'are'} with reviewers elsewhere${waiting.length > 0 ? ', or still on the way here' : ''}.`,
+          ),
+        ]
       : [];
   if (waiting.length === 0) return [smallPrint(markup('✅ Nothing waits here.'), ...away)];
   const mentions = mentionsOf(distinctPeople(waiting.flatMap(({ awaited }) => awaited)), 12);

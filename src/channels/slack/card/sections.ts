@@ -124,9 +124,9 @@ function fieldParagraphs(
   ];
 }
 
-function comparedSpans({ kind, text, rare }: ComparedRun): Span[] {
+function comparedSpans({ kind, text }: ComparedRun): Span[] {
   if (kind === 'missing') return [span(text, 'removed'), span(' ')];
-  return [span(text, rare ? 'rare' : kind === 'differs' ? 'code' : undefined)];
+  return [span(text, kind === 'differs' ? 'code' : undefined)];
 }
 
 export function changeParagraph({ path, label, runs }: FieldChange): Paragraph {
