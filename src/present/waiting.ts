@@ -1,6 +1,7 @@
 import { campaignOf, groupByCampaign, type Campaign } from '../gate/campaign/campaign.ts';
 import { leaves } from '../gate/content/content.ts';
-import { readableValue } from '../gate/content/html/bodies.ts';
+import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
+import { preheaderOf } from '../gate/content/html/preheader.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { campaignTitle, draftCount } from './campaign.ts';
@@ -70,14 +71,15 @@ function newestRemark(views: ReviewView[]): Pick<ReviewRow, 'remark'> {
   return newest ? { remark: `${oneLine(newest.by, 80)}: ${oneLine(newest.text, 200)}${more}` } : {};
 }
 
-/** The start of the longest text, which is the body of most drafts. */
+/** The start of the longest text, which is the body of most drafts. As in a mailbox, a preheader takes its place. */
 function excerptOf({ content }: ReviewView): string {
   const longest = leaves(content).reduce<{ path: string; value: string }>(
     (best, { path, value }) =>
       typeof value === 'string' && value.length > best.value.length ? { path, value } : best,
     { path: '', value: '' },
   );
-  return readableValue(longest.value.slice(0, 20_000), longest.path)
+  const start = longest.value.slice(0, 20_000);
+  return ((isHtmlPath(longest.path) && preheaderOf(start)) || readableValue(start, longest.path))
     .trimStart()
     .slice(0, 200)
     .toWellFormed()

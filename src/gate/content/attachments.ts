@@ -1,4 +1,5 @@
 import { InvalidRequestError } from '../errors.ts';
+import { counted } from '../text/format.ts';
 import { decodeStrictly } from './decode-bytes.ts';
 import { isPlainObject, sha256, type Json } from './json.ts';
 
@@ -116,6 +117,6 @@ export function listAttachments(content: Json): Attachment[] {
 }
 
 export function formatSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} bytes`;
+  if (bytes < 1024) return counted(bytes, 'byte');
   return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
