@@ -264,17 +264,14 @@ test('an HTML draft shows its link targets and source, and warns before a one-si
   expect(slack.violations()).toEqual([]);
 });
 
-test('emptying one of two bodies asks each question once', async () => {
+test('one of two bodies cannot be emptied', async () => {
   const { ana, ask } = await startCampaignGate();
-  const { card, result } = await ask(MAIL);
+  const { card, status } = await ask(MAIL);
   const modal = await openEditor(ana, card);
   modal.fill('text', '');
-  await submit(modal, 'Approve');
-  await modal.select(modal.fields.find(({ options }) => options.includes('Empty text'))!.label, 'Empty text');
-  await submit(modal);
-  await modal.waitFor({ text: 'Nothing is saved yet' });
-  await submit(modal);
-  expect((await result()).content).toEqual({ ...MAIL, text: '' });
+  await modal.select('Decision', 'Approve');
+  expect(Object.keys((await modal.submit()).errors)).toEqual(['text']);
+  expect(await status()).toBe('pending');
 });
 
 test("a guest's own message does not name the campaign, even once nothing waits", async () => {
