@@ -1,28 +1,18 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
 import { watchReadiness } from '../operations/readiness.ts';
-import { serverUrl } from './core-settings.ts';
 import type { Feature, FeatureContext } from './feature.ts';
-import { watchSiblingProcess } from './sibling-process.ts';
+import { handoverRoutes } from './port-handover.ts';
+import { holdPort, type Port } from './port.ts';
 
-const TAKEOVER_INTERVAL = 500;
 /** How long closing waits for the page that follows a reviewer's form, and then for that page's script and style. */
 const FOLLOW_UP = 3000;
 const ASSETS = 500;
 
-export interface HttpServer {
-  url: string;
-  /** Whether another process on the same store holds the port. */
-  shared: boolean;
-  /** Why no gate on this store answers at `url`, or `undefined` if one does. */
-  problem(): Promise<string | undefined>;
-  close(): Promise<void>;
-}
+export type HttpServer = Omit<Port, 'leave'>;
 
 async function createApp({ core, desk }: FeatureContext, features: Feature[]): Promise<Hono> {
   const storeId = await desk.storeId();
@@ -44,17 +34,16 @@ async function createApp({ core, desk }: FeatureContext, features: Feature[]): P
   });
 }
 
-/** Listens, or stands by while another process on the same store has the port, and takes it over once it is free. */
 export async function startHttpServer(context: FeatureContext, features: Feature[]): Promise<HttpServer> {
-  const {
-    HUMAN_GATE_HOST: host,
-    HUMAN_GATE_PORT: port,
-    HUMAN_GATE_PUBLIC_URL: publicUrl,
-  } = context.coreSettings;
+  const publicUrl = context.coreSettings.HUMAN_GATE_PUBLIC_URL;
   const basePath = publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
-  const handle = getRequestListener((await createApp(context, features)).fetch, {
-    overrideGlobalObjects: false,
-  });
+  const app = await createApp(context, features);
+  if (!context.serving)
+    app.route(
+      '/',
+      handoverRoutes(context.desk.records, () => port.leave()),
+    );
+  const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   let stayUntil = 0;
   const server = createServer((request, response) => {
     // A proxy may or may not strip the public URL's path.
@@ -64,51 +53,15 @@ export async function startHttpServer(context: FeatureContext, features: Feature
     void handle(request, response);
   });
 
-  let binding = bind(server, port, host);
-  let error = await binding;
-  const rebind = async (): Promise<void> => {
-    await binding;
-    if (!server.listening)
-      error = await (binding = binding.then(() => (server.listening ? undefined : bind(server, port, host))));
-  };
-  const timer = error && setInterval(() => void rebind(), TAKEOVER_INTERVAL);
-  const url = serverUrl(host, error ? port : (server.address() as AddressInfo).port);
-
-  const heldBySibling = watchSiblingProcess(url, await context.desk.storeId());
-
-  async function problem(): Promise<string | undefined> {
-    if (server.listening || (error?.code === 'EADDRINUSE' && (await heldBySibling()))) return undefined;
-    await rebind();
-    if (server.listening) return undefined;
-    return error?.code === 'EADDRINUSE'
-      ? `Port ${port} is held by another program, or by a gate on another store. Set HUMAN_GATE_PORT to a free port.`
-      : `Cannot listen on ${host}:${port} (${error?.code}). Check HUMAN_GATE_HOST and HUMAN_GATE_PORT.`;
-  }
+  const port = await holdPort(server, context);
 
   return {
-    url,
-    shared: error !== undefined,
-    problem,
+    ...port,
     async close() {
-      clearInterval(timer);
-      await binding;
-      if (!server.listening) return;
       // An agent closes as soon as it has its answer, which may be before the reviewer's browser has the next page.
       const latest = performance.now() + FOLLOW_UP;
-      while (performance.now() < Math.min(stayUntil, latest)) await delay(50);
-      // A reviewer's request that is under way gets a moment to finish.
-      const cutOff = setTimeout(() => server.closeAllConnections(), 1000);
-      const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
-      await new Promise((resolve) => server.close(resolve));
-      clearTimeout(cutOff);
-      clearInterval(closeIdle);
+      while (port.isOurs() && performance.now() < Math.min(stayUntil, latest)) await delay(50);
+      await port.close();
     },
   };
-}
-
-function bind(server: Server, port: number, host: string): Promise<NodeJS.ErrnoException | undefined> {
-  return once(server.listen(port, host), 'listening').then(
-    () => undefined,
-    (error: NodeJS.ErrnoException) => error,
-  );
 }

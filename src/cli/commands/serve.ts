@@ -6,6 +6,9 @@ import { closeAfter } from '../../tools/close-after.ts';
 import { choiceOption, print } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 
+/** Lets the last output be written. */
+const LINGER = 100;
+
 type Role = 'all' | 'web' | 'worker';
 
 export function define(command: Command): void {
@@ -22,10 +25,13 @@ export function define(command: Command): void {
       const log = createServiceLog();
       const runtime = await openRuntime({ log, serving: true, listens: role !== 'worker' });
       await closeAfter(runtime, async () => {
-        print(await start(runtime, role));
+        const lines = await Promise.race([start(runtime, role), stopped.then(() => undefined)]);
+        if (lines) print(lines);
         await stopped;
         log.info({}, 'stopping; pending reviews stay in the store');
       });
+      // A call that hangs would keep the process alive. Its job is in the store, and runs again.
+      setTimeout(() => process.exit(), LINGER).unref();
     });
 }
 
@@ -35,11 +41,12 @@ async function start(runtime: Runtime, role: Role): Promise<string[]> {
   const problem = await server?.problem();
   if (problem) throw new InvalidConfigError(problem);
   if (role !== 'web') await runtime.startWorkers();
+  await server?.untilApiAnswers();
 
   const banners = server
     ? await Promise.all(features.map(async (feature) => (await feature.banner?.()) ?? []))
     : [];
-  const standby = server?.shared ? ', where another gate on this store answers until it stops' : '';
+  const standby = server?.isOurs() ? '' : ', where another gate on this store answers until it stops';
   return [
     `Store: ${core.store.description}`,
     `Channels: ${core.channels.map(({ name }) => name).join(', ')}`,

@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { openRuntime } from '../../src/app/runtime.ts';
+import { startCommand } from '../support/command.ts';
+import { freePort } from '../support/free-port.ts';
+import { addReviewer, signIn } from '../support/inbox.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { spawnService, startService } from '../support/service.ts';
+
+async function onePort() {
+  const config = { dataDir: scratchFolder(), port: await freePort() };
+  const url = `http://127.0.0.1:${config.port}`;
+  const statusOf = async (path: string, method = 'GET') =>
+    (await fetch(url + path, { method }).catch(() => undefined))?.status;
+  const env = { HUMAN_GATE_DATA_DIR: config.dataDir, HUMAN_GATE_PORT: `${config.port}` };
+  return { config, env, statusOf };
+}
+
+async function startLocalGate(config: { dataDir: string; port: number }) {
+  const runtime = await openRuntime({ config, environment: {} });
+  onTestFinished(() => runtime.close());
+  return runtime.startListening();
+}
+
+test('serve gets its port back from an ask that took it, and that ask still gets its answer', async () => {
+  const { config, env, statusOf } = await onePort();
+  const ask = startCommand(['ask', '--channel', 'inbox'], { cwd: scratchFolder(), env, input: '40% off' });
+  await expect.poll(() => statusOf('/v1/reviews')).toBe(404);
+
+  const service = await spawnService({ port: config.port, env });
+  expect(await statusOf('/v1/reviews')).toBe(401);
+  expect(service.output.stdout).toMatch(/ready at \S+\n/);
+
+  const inbox = await signIn((await addReviewer(config, 'ana')).link);
+  await inbox.decide(await inbox.next(), { choice: 'approve' });
+  expect(await ask.exited).toMatchObject({ code: 0, stdout: expect.stringContaining('40% off') });
+});
+
+test('a service that stood by gets the port from local gates, which take it again when it stops', async () => {
+  const { config, statusOf } = await onePort();
+  const first = await startService(config);
+  const locals = [await startLocalGate(config), await startLocalGate(config)];
+  const second = await startService(config);
+  const standby = await second.runtime.startListening();
+  await standby.untilApiAnswers();
+  expect(standby.isOurs()).toBe(false);
+
+  await first.runtime.close();
+  await expect.poll(() => standby.isOurs()).toBe(true);
+  expect(await Promise.all(locals.map((local) => local.problem()))).toEqual([undefined, undefined]);
+
+  await second.runtime.close();
+  await expect.poll(() => statusOf('/v1/reviews')).toBe(404);
+});
+
+test('a local gate keeps its port from someone who cannot write to its store', async () => {
+  const { config, statusOf } = await onePort();
+  const local = await startLocalGate(config);
+  expect(await statusOf(`/handover/${randomUUID()}`, 'POST')).toBe(404);
+  expect(local.isOurs()).toBe(true);
+});
+
+test('serve is not ready while a gate that cannot hand over has the port', async () => {
+  const { config, env, statusOf } = await onePort();
+  const runtime = await openRuntime({ config, environment: {} });
+  const health = JSON.stringify({ store: await runtime.desk.storeId() });
+  await runtime.close();
+  const released = createServer(({ url }, response) =>
+    url === '/healthz' ? response.end(health) : response.writeHead(404).end(),
+  );
+  const stop = () => released.close().closeAllConnections();
+  onTestFinished(stop);
+  await once(released.listen(config.port, '127.0.0.1'), 'listening');
+
+  const serve = startCommand(['serve'], { cwd: scratchFolder(), env });
+  await serve.printed(/holds the port without \/v1/);
+  expect(serve.output.stdout).toBe('');
+  stop();
+  await serve.printed(/human-gate is ready/);
+  expect(await statusOf('/v1/reviews')).toBe(401);
+});
