@@ -2,11 +2,17 @@ import { Webhook } from 'standardwebhooks';
 import { whyFetchFailed } from '../gate/errors.ts';
 import type { ReviewState } from '../gate/review/state.ts';
 import { summarise } from '../gate/review/summary.ts';
+import { withSignal } from '../gate/time/timeout.ts';
 
 const ANSWER_LIMIT = 15_000;
 
 /** Posts how a review ended, signed with each secret. The errors never name the URL, which may hold a secret. */
-export async function postOutcome(url: string, secrets: string[], state: ReviewState): Promise<void> {
+export async function postOutcome(
+  url: string,
+  secrets: string[],
+  state: ReviewState,
+  closing: AbortSignal,
+): Promise<void> {
   // The same on every retry, so that the receiver can drop a repeat.
   const id = `msg_${state.id}`;
   const sentAt = new Date();
@@ -16,18 +22,15 @@ export async function postOutcome(url: string, secrets: string[], state: ReviewS
     owner: state.request.owner ?? null,
     data: summarise(state),
   });
-  const response = await fetch(url, {
-    method: 'POST',
-    body,
-    headers: {
-      'Content-Type': 'application/json',
-      'webhook-id': id,
-      'webhook-timestamp': String(Math.floor(sentAt.getTime() / 1000)),
-      'webhook-signature': secrets.map((secret) => new Webhook(secret).sign(id, sentAt, body)).join(' '),
-    },
-    redirect: 'manual',
-    signal: AbortSignal.timeout(ANSWER_LIMIT),
-  }).catch((error: unknown) => {
+  const headers = {
+    'Content-Type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(sentAt.getTime() / 1000)),
+    'webhook-signature': secrets.map((secret) => new Webhook(secret).sign(id, sentAt, body)).join(' '),
+  };
+  const response = await withSignal({ signals: [closing], limit: ANSWER_LIMIT }, (signal) =>
+    fetch(url, { method: 'POST', body, headers, redirect: 'manual', signal }),
+  ).catch((error: unknown) => {
     throw new Error(`HUMAN_GATE_WEBHOOK_URL cannot be reached: ${whyFetchFailed(error)}.`);
   });
   await response.body?.cancel();

@@ -19,8 +19,8 @@ export interface Feature extends Lifecycle {
   name?: string;
   /** Mounted at the root of the listener. The public URL's path has been taken off the request. */
   routes?(): Promise<Hono>;
-  /** Sends an outcome to the operator. It is retried from the queue when it throws. */
-  announce?(state: ReviewState): Promise<void>;
+  /** Sends an outcome to the operator. It is retried from the queue when it throws, as it must once `closing` aborts. */
+  announce?(state: ReviewState, closing: AbortSignal): Promise<void>;
   /** Called once, when the process first works or listens, in any role. */
   join?(): Promise<void>;
   /** For `doctor`. */

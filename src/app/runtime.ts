@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Desk } from '../gate/channel.ts';
 import { inspectContent } from '../gate/content/checks/inspect-content.ts';
 import { createRunner } from '../gate/delivery/run-work.ts';
@@ -83,6 +84,8 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     reviewsFor: (caller) => reviewsFor(core, waiting, caller),
   };
   const features: Feature[] = [];
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   let closing: Promise<void> | undefined;
 
   /** Runs `start` once, or again after it has failed. */
@@ -107,7 +110,8 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       ...core.channels.flatMap(({ name }) => channelLanes(name)),
       ...(announce ? [ANNOUNCE_LANE] : []),
     ];
-    return store.work(lanes, pauseOnDamage(createRunner(core, announce), log));
+    const run = createRunner(core, announce && ((state) => announce(state, stopping.signal)));
+    return store.work(lanes, pauseOnDamage(run, log));
   });
   const httpServer = started(async () =>
     (await import('./http-server.ts')).startHttpServer(context, features),
@@ -140,6 +144,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   async function close(): Promise<void> {
     waiting.stop();
+    stopping.abort(new Error('the gate stopped before the answer came'));
     await Promise.all([workers.settled().then((stop) => stop?.()), bots.settled(), joined.settled()]);
     await Promise.allSettled([
       httpServer.settled().then((one) => one?.close()),

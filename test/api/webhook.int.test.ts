@@ -2,6 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import type { Desk } from '../../src/index.ts';
 import { deskChannel } from '../support/gate.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { draft, expectToFit, startApi } from './described-api.ts';
 import { serveLocally } from './local-server.ts';
 
@@ -34,6 +35,23 @@ test('an outcome is signed with each secret, and retried under one id until it i
   }
   expect(logs.filter(({ msg }) => msg === 'webhook failed')).toHaveLength(2);
   expect(JSON.stringify(logs)).not.toContain('private-path');
+});
+
+test('stopping breaks off a post that hangs, and the next start sends it again', async () => {
+  const posts: unknown[] = [];
+  const url = await serveLocally(({ headers }, _body, response) => {
+    if (posts.push(headers['webhook-id']) > 1) response.end();
+  });
+  const config = { dataDir: scratchFolder(), webhookUrl: url, webhookSecret: secrets };
+  const { open, call, runtime, logs } = await startApi(config);
+  const { id } = (await open()).body;
+  await call(`/${id}/withdraw`, '');
+  await expect.poll(() => posts).toHaveLength(1);
+
+  await runtime.close();
+  expect(logs.find(({ msg }) => msg === 'webhook failed')?.cause).toContain('the gate stopped');
+  await startApi(config);
+  await expect.poll(() => posts).toEqual([`msg_${id}`, `msg_${id}`]);
 });
 
 test.each<[string, (link: string, people: ReturnType<typeof deskChannel>, desk: Desk) => Promise<unknown>]>([

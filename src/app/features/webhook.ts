@@ -25,7 +25,8 @@ export const webhook: CreateFeature = ({ setting }) => {
 
   const detail = `Outcomes go to ${new URL(url).origin}, signed. Nothing was sent to try it.`;
   return {
-    announce: async (state) => (await import('../../api/webhook.ts')).postOutcome(url, secrets, state),
+    announce: async (state, closing) =>
+      (await import('../../api/webhook.ts')).postOutcome(url, secrets, state, closing),
     check: async () => [{ name: 'webhook', status: 'ok', detail }],
   };
 };
