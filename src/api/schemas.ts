@@ -92,6 +92,7 @@ const Review = z.object({
   campaign: z.string().optional(),
   revises: z.string().optional(),
   key: z.string().optional(),
+  endedAt: Time.optional(),
   claimedAt: Time.optional(),
   attempts: z.array(z.object({ channel: z.string(), cause: z.string() })).optional(),
   warnings: z

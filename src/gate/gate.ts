@@ -133,6 +133,7 @@ export interface Review<T = Json> {
   /** The `key` that it was opened with. */
   key?: string;
   revises?: string;
+  endedAt?: string;
   claimedAt?: string;
   /** Each channel that failed, and why. */
   attempts?: Attempt[];

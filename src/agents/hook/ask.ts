@@ -55,8 +55,8 @@ export async function askAbout(
       const result = resultOrThrow(ended);
       if (ended.status !== 'withdrawn' || !(signal.reason instanceof ReviewerTimeoutError))
         return result as never;
-      // Past its deadline a review stays open only while a reply may be unread.
-      const overdue = Date.parse(ended.deadline ?? '') <= Date.now();
+      // Past its deadline a review stays open only while a reply may be unread. Both times are from the gate's clock.
+      const overdue = Date.parse(ended.deadline ?? '') <= Date.parse(ended.endedAt ?? '');
       throw overdue ? new CallRefusedError(result, UNREAD) : signal.reason;
     }
   }

@@ -38,7 +38,7 @@ function resultOf(state: ReviewState, outcome: Outcome): Result {
 
 /** A review as its caller may see it. Nothing in it lets anyone decide. */
 export function summarise(state: ReviewState): Review & { id: string } {
-  const { id, status, round, deadline, claimedAt, lastRound } = state;
+  const { id, status, round, deadline, endedAt, claimedAt, lastRound } = state;
   const { title, requestedBy, campaign, warnings } = state.request;
   const channel = stageDeliveries(state).findLast(({ role }) => role === 'route')?.address;
   const attempts = failedAttempts(state);
@@ -56,6 +56,7 @@ export function summarise(state: ReviewState): Review & { id: string } {
     ...(campaign !== undefined && { campaign }),
     ...(state.request.key && { key: state.request.key.name }),
     ...(lastRound && { revises: lastRound.id }),
+    ...(endedAt !== undefined && { endedAt: iso(endedAt) }),
     ...(claimedAt !== undefined && { claimedAt: iso(claimedAt) }),
     ...(warnings && { warnings }),
     ...(attempts.length > 0 && { attempts }),
