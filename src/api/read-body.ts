@@ -1,12 +1,12 @@
-import { MAX_CONTENT_BYTES } from '../gate/content/content.ts';
-import { parseExactly } from '../gate/content/exact-json.ts';
+import { endOfString, parseExactly } from '../gate/content/exact-json.ts';
 import { isPlainObject } from '../gate/content/json.ts';
 import { InvalidRequestError, messageOf } from '../gate/errors.ts';
+import { refuseOversized } from '../gate/request.ts';
 import { decodeText, readUpTo } from '../gate/text/encoding.ts';
 import { MAX_BODY_BYTES } from './protocol.ts';
 
-/** The most JSON values in a body: twice what content can hold. Parsing millions would block the process for seconds. */
-const MAX_VALUES = 2 * MAX_CONTENT_BYTES;
+/** The most JSON keys and values in a body: more than content, schemas and options hold at their limits. */
+const MAX_VALUES = 150_000;
 
 export class BodyTooLargeError extends Error {
   override readonly message =
@@ -25,14 +25,19 @@ export async function readBody(request: Request): Promise<Record<string, unknown
     throw new InvalidRequestError(`The body cannot be read as JSON: ${messageOf(error)}.`);
   }
   if (!isPlainObject(body)) throw new InvalidRequestError('The body must be a JSON object that has content.');
+  refuseOversized(body, 'options');
   const { content, ...options } = body;
   return { ...(withoutNulls(options, 3) as object), ...(content != null && { content }) };
 }
 
+/** Counted in the text, because parsing millions of values would block the process for seconds. */
 function hasTooManyValues(text: string): boolean {
-  const separator = /[[{,]/g;
+  const tokens = /[[{,"]/g;
   let count = 0;
-  while (count <= MAX_VALUES && separator.test(text)) count++;
+  for (let match = tokens.exec(text); match && count <= MAX_VALUES; match = tokens.exec(text)) {
+    if (match[0] === '"') tokens.lastIndex = endOfString(text, match.index);
+    count++;
+  }
   return count > MAX_VALUES;
 }
 

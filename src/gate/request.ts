@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isPlainObject } from './content/json.ts';
 import { POINTER } from './content/pointer.ts';
 import { toJsonSchema } from './content/schema/convert.ts';
 import { InvalidRequestError, messageOf } from './errors.ts';
@@ -149,11 +150,35 @@ export function describeIssues(error: z.ZodError, subject: string): string {
     .join(' ');
 }
 
+/** Twice what the options hold with every list at its limit. */
+const MAX_VALUES = 15_000;
+/** The deepest option is a stage's approver. */
+const OPTION_DEPTH = 4;
+
+/**
+ * Refuses a request by its size alone, because zod describes every wrong value before it reports the first. Content and
+ * schemas have limits of their own.
+ */
+export function refuseOversized(request: unknown, subject: string): void {
+  let count = 0;
+  function walk(value: unknown, depth: number, where: string): void {
+    if (depth === OPTION_DEPTH || !(Array.isArray(value) || isPlainObject(value))) return;
+    count += (Array.isArray(value) ? value : Object.keys(value)).length;
+    if (count > MAX_VALUES)
+      throw new InvalidRequestError(`${where} holds too many values. Leave out what is not needed.`);
+    for (const [key, item] of Object.entries(value))
+      if (key !== 'content' && key !== 'schema')
+        walk(item, depth + 1, depth === 0 ? `${subject}.${key.slice(0, 100)}` : where);
+  }
+  walk(request, 0, subject);
+}
+
 export function parseRequest<Type extends z.ZodType>(
   schema: Type,
   value: unknown,
   subject: string,
 ): z.output<Type> {
+  refuseOversized(value, subject);
   const parsed = schema.safeParse(value);
   if (!parsed.success) throw new InvalidRequestError(describeIssues(parsed.error, subject));
   return parsed.data;

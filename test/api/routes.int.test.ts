@@ -47,6 +47,19 @@ test('a null or blank option counts as left out, and a null in the content stays
   expect((await call('?cursor=&limit=&status=')).body.items).toHaveLength(1);
 });
 
+test('options at their limits are taken, and commas in an attachment are not counted as values', async () => {
+  const { open } = await startApi();
+  const many = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, at) => make(at));
+  const { status } = await open({
+    content: { ...draft, attachments: [{ filename: 'prices.csv', content: '1,"2",'.repeat(300_000) }] },
+    recipients: many(1000, (index) => `r${index}@example.com`),
+    locked: many(1000, () => '/to'),
+    findings: many(500, () => ({ code: 'a', severity: 'info', detail: 'b', path: '/to', source: 'model' })),
+    stages: many(10, () => ({ channel: 'desk:b', approvers: many(200, (index) => `p${index}`) })),
+  });
+  expect(status).toBe(201);
+});
+
 test('level none answers with no id and stores nothing', async () => {
   const { call, open } = await startApi();
   expect(await open({ gateLevel: 'none' })).toMatchObject({
@@ -116,6 +129,7 @@ test('bad input is refused by name', async () => {
   const { call } = await startApi();
   const wrap = (content: string, more = '') =>
     `{"gateLevel":"all","reviewChannel":"desk:a","content":${content}${more}}`;
+  const unknown = (count: number) => Array.from({ length: count }, (_, index) => `"k${index}":1`).join();
   const cases: [path: string, body: string | undefined, named: string][] = [
     ['', '', 'JSON'],
     ['', '[]', 'JSON object'],
@@ -127,6 +141,10 @@ test('bad input is refused by name', async () => {
     ['', wrap(`${'['.repeat(50_000)}${']'.repeat(50_000)}`), 'nested'],
     ['', wrap(JSON.stringify('\n'.repeat(7_000_000))), '256 KB'],
     ['', wrap(`[${'{},'.repeat(300_000)}0]`), 'too many values'],
+    ['', wrap('"x"', `,${unknown(500_000)}`), 'The body holds too many values'],
+    ['', wrap('"x"', `,${unknown(20_000)}`), 'options holds too many values'],
+    ['', wrap('"x"', `,"stages":[{${unknown(20_000)}}]`), 'options.stages holds too many values'],
+    ['', `{"content":"${'\\'.repeat(3)}`, 'JSON'],
     ['?limit=many', undefined, 'query.limit'],
     ['?state=pending', undefined, 'state'],
     ['/abc?wait=soon', undefined, 'query.wait'],

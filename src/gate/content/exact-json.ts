@@ -44,9 +44,10 @@ export function parseExactly(text: string, numbersIn: string | null = ''): unkno
   return value;
 }
 
-function endOfString(text: string, start: number): number {
+/** The position after the JSON string whose opening quote is at `start`. */
+export function endOfString(text: string, start: number): number {
   let at = start + 1;
-  while (text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
   return at + 1;
 }
 
