@@ -87,6 +87,7 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
     HUMAN_GATE_API_KEYS: `agent:${API_KEY}`,
     HUMAN_GATE_ALLOWED_CHANNELS: 'slack,*@acme.example,*@client.example',
     HUMAN_GATE_RATE_LIMIT: '0',
+    MAIL_PER_HOUR: '0',
     HUMAN_GATE_LOG_LEVEL: 'error',
   };
   for (let number = 0; number < options.gates; number++) {

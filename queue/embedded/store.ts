@@ -52,8 +52,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       log,
     ),
 
-    count: async (index) =>
-      database.column<number>('SELECT count(*) FROM indexes WHERE name = ?', index)[0] ?? 0,
+    count: async (index) => countOf(database, index),
 
     entries: async (id) =>
       database
@@ -136,13 +135,18 @@ function versionOf(database: Database, id: string): number {
   return database.column<number>('SELECT version FROM reviews WHERE id = ?', id)[0] ?? 0;
 }
 
+function countOf(database: Database, index: string): number {
+  return database.column<number>('SELECT count(*) FROM indexes WHERE name = ?', index)[0] ?? 0;
+}
+
 function writeChanges(database: Database, changes: Change[]): WriteResult {
   const planned = changes.map((change) => ({ ...change, plan: planWrite(change.before, change.after) }));
-  for (const { before, after, notAfter, plan } of planned) {
+  for (const { before, after, notAfter, cap, plan } of planned) {
     if (versionOf(database, after.id) !== (before?.version ?? 0)) return 'conflict';
     if (notAfter !== undefined && Date.now() >= notAfter) return 'late';
     if (plan.takeKey && database.all('SELECT 1 FROM keys WHERE key = ?', plan.takeKey).length > 0)
       return 'key-taken';
+    if (cap && countOf(database, cap.index) >= cap.most) return 'over-cap';
   }
   database.raiseFormat();
   for (const { after, entries, blobs, plan } of planned) {

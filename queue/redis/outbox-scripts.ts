@@ -93,7 +93,7 @@ local function sweepLine(line)
     if not isRunning(job) then handOver(job, line, 'outbox:' .. line) end
   end
   local nextDue = redis.call('ZRANGEBYSCORE', outbox, '(' .. ARGV[2], '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
-  if nextDue then wakeIn(nextDue - time) end
+  if nextDue and room > 0 then wakeIn(nextDue - time) end
   local nextCheck = redis.call('ZRANGE', taken, 0, 0, 'WITHSCORES')[2]
   if nextCheck then wakeIn(nextCheck - now) end
 end

@@ -5,7 +5,6 @@ import { DEADLINE_LANE, type Work } from '../../src/gate/review/due-work.ts';
 import type { RunWork } from '../../src/gate/store.ts';
 import { withTimeout } from '../../src/gate/time/timeout.ts';
 import { laneOf, retryLineOf } from '../lines.ts';
-import { REFILL } from '../retry-budget.ts';
 import { createWorkers, GRACE, jobKey, type Job } from '../workers.ts';
 import type { Connection } from './connection.ts';
 import { openLane, type Ticket } from './lane.ts';
@@ -84,7 +83,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
     );
     for (const { done } of releases.splice(0, released.length)) done();
     await handOver(handed);
-    return Math.min(wait < 0 ? Infinity : wait, shares.size > 0 ? REFILL : Infinity);
+    return wait < 0 ? Infinity : wait;
   }
 
   async function handOver(linesAndJobs: string[]): Promise<unknown> {

@@ -27,6 +27,7 @@ for _, change in ipairs(changes) do
   if version ~= change.replaces then return { 'conflict' } end
   if change.notAfter and now >= change.notAfter then return { 'late' } end
   if change.takeKey and redis.call('HEXISTS', prefix .. 'keys', change.takeKey) == 1 then return { 'key-taken' } end
+  if change.cap and redis.call('ZCARD', prefix .. 'i:' .. change.cap.index) >= change.cap.most then return { 'over-cap' } end
 end
 local result, position = { 'written' }, 1
 local function argument() position = position + 1 return ARGV[position] end

@@ -18,7 +18,7 @@ export async function writeChanges(
 ): Promise<WriteResult> {
   const now = Date.now();
   const atOnce: Omit<Job, 'crashes'>[] = [];
-  const described = changes.map(({ before, after, entries, blobs, notAfter }) => {
+  const described = changes.map(({ before, after, entries, blobs, notAfter, cap }) => {
     const plan = planWrite(before, after);
     const handed = plan.putWork.filter((work) => queues?.wantsAtOnce(after.id, work, now));
     const soon = plan.putWork.some((work) => work.at < now + SOON && !handed.includes(work));
@@ -34,6 +34,7 @@ export async function writeChanges(
       id: after.id,
       replaces: String(before?.version ?? 0),
       notAfter,
+      cap,
       notice: `${after.id}${after.status === 'pending' ? '' : ' ended'}${soon ? ' due' : ''}`,
       entries: entries.length,
       blobs: [...(blobs?.keys() ?? [])],

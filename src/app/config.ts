@@ -29,6 +29,7 @@ export interface GateConfig {
   apiKey?: Text;
   apiKeys?: List;
   allowedChannels?: List;
+  maxPending?: number | Text;
   plugins?: List;
   slackBotToken?: Text;
   slackAppToken?: Text;

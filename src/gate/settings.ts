@@ -22,6 +22,9 @@ export const DurationSetting = z
   .transform(parseDuration)
   .pipe(z.number(DURATION_ADVICE));
 
+const CAP_ADVICE = 'must be a whole number, or 0 for no limit';
+export const CapSetting = z.coerce.number(CAP_ADVICE).int(CAP_ADVICE).min(0, CAP_ADVICE);
+
 /** Comma separated, or a list in the config. */
 export const ListSetting = z
   .union(

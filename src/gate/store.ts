@@ -16,9 +16,11 @@ export interface Change {
   entries: AuditEntry[];
   blobs?: Blobs | undefined;
   notAfter?: number | undefined;
+  /** The write is refused as `over-cap` if this index holds `most` reviews already. */
+  cap?: { index: string; most: number } | undefined;
 }
 
-export type WriteResult = 'written' | 'conflict' | 'late' | 'key-taken';
+export type WriteResult = 'written' | 'conflict' | 'late' | 'key-taken' | 'over-cap';
 
 /** A key-value store for channels and bots: cursors, thread ids, sign-ins. They are part of a backup. */
 export interface Records {

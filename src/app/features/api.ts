@@ -4,7 +4,7 @@ import { allowedBy } from '../../api/allowed-channels.ts';
 import { storedKey, type ApiKey } from '../../api/keys.ts';
 import { createRateLimit } from '../../api/rate-limit.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
-import { ListSetting } from '../../gate/settings.ts';
+import { CapSetting, ListSetting } from '../../gate/settings.ts';
 import type { Check } from '../../gate/store.ts';
 import { shellWord } from '../../gate/text/format.ts';
 import type { CreateFeature } from '../feature.ts';
@@ -34,6 +34,7 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
   const configured = setting('HUMAN_GATE_API_KEYS', Keys.optional().parse);
   const patterns = setting('HUMAN_GATE_ALLOWED_CHANNELS', ListSetting.default(['slack', 'inbox']).parse);
   const perMinute = setting('HUMAN_GATE_RATE_LIMIT', Rate.default(6000).parse);
+  const maxPending = setting('HUMAN_GATE_MAX_PENDING', CapSetting.default(25_000).parse);
   const check = async (): Promise<Check[]> => [checkKeys(configured), checkAllowed(patterns)];
   if (!serving) return { check };
 
@@ -56,7 +57,7 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
       const { apiRoutes } = await import('../../api/routes.ts');
       return apiRoutes({
         keys: configured ?? [await storedKey(desk.records)],
-        reviewsOf: (owner) => reviewsFor({ owner, checkAddress }),
+        reviewsOf: (owner) => reviewsFor({ owner, checkAddress, maxPending }),
         throttle: createRateLimit(perMinute, () => core.now()),
         log: core.log,
       });

@@ -6,7 +6,13 @@ import { KEY_LENGTH } from '../../channels/email/reply-keys.ts';
 import type { Mailbox } from '../../channels/email/smtp.ts';
 import { parseMailbox } from '../../gate/address.ts';
 import { InvalidConfigError } from '../../gate/errors.ts';
-import { HttpUrlSetting, readSettings, type Settings, type SettingValues } from '../../gate/settings.ts';
+import {
+  CapSetting,
+  HttpUrlSetting,
+  readSettings,
+  type Settings,
+  type SettingValues,
+} from '../../gate/settings.ts';
 
 export interface MailSettings {
   smtp: MailServer;
@@ -19,6 +25,7 @@ export interface MailSettings {
   /** Whether a reviewer could open a link: there is a public URL, or mail stays on this machine. */
   linksWork: boolean;
   timeZone: string;
+  perHour: number;
 }
 
 const PORTS: Record<string, number> = { 'smtp:': 587, 'smtps:': 465, 'imap:': 143, 'imaps:': 993 };
@@ -83,6 +90,7 @@ const SHAPE = {
     .string()
     .regex(/^[\w.-]+$/, 'must be a name such as mx.google.com')
     .optional(),
+  MAIL_PER_HOUR: CapSetting.default(60),
   MAIL_OAUTH_TOKEN_URL: HttpUrlSetting.pipe(
     z
       .string()
@@ -172,6 +180,7 @@ export function readMailSettings(settings: Settings): MailSettings | undefined {
     replyTo,
     from: { name: MAIL_FROM?.name ?? '', address },
     authservId: values.MAIL_AUTHSERV_ID,
+    perHour: values.MAIL_PER_HOUR,
     linksWork: settings.setting('HUMAN_GATE_PUBLIC_URL') !== undefined || isLoopback(smtp.host),
     timeZone: settings.setting('HUMAN_GATE_TIME_ZONE') ?? 'UTC',
   };

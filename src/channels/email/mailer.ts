@@ -18,6 +18,8 @@ export interface Mailer {
   /** Whether a reviewer could open a link: there is a public URL, or mail stays on this machine. */
   linksWork: boolean;
   timeZone: string;
+  /** The most mails that one person gets in an hour, or 0 for no limit. */
+  perHour: number;
 }
 
 export const NO_WAY_TO_ANSWER =

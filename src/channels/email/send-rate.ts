@@ -1,39 +1,60 @@
 import { DeliveryFault } from '../../gate/errors.ts';
 import type { Records } from '../../gate/store.ts';
+import { isWithinShare } from './fair-share.ts';
 import type { Smtp } from './smtp.ts';
 
 const SLOT = 'mail:rate:';
 /** A minute, and some slack: the server counts a mail when it arrives, which is after its slot was taken. */
 const WINDOW = 65_000;
 
+/** An API key's waiting mails: when it may next have room, and until when their retries are spread. */
+interface Backlog {
+  fullUntil: number;
+  ends: number;
+}
+
 /**
  * Lets all the processes on a store send `perMinute` mails in any minute. Each mail takes one of that many expiring
- * records. One that finds none free throws a `DeliveryFault` with `retryAfter`.
+ * records. One that finds none free, or whose API key has used its share, throws a `DeliveryFault` with `retryAfter`.
  */
 export function limitRate(smtp: Smtp, records: Records, perMinute: number): Smtp {
   const slots = Array.from({ length: perMinute }, (_, index) => SLOT + index);
-  let fullUntil = 0;
-  let backlogEnds = 0;
+  const backlogs = new Map<string | undefined, Backlog>();
   let taking: Promise<unknown> = Promise.resolve();
 
-  async function takeSlot(): Promise<void> {
-    if (Date.now() >= fullUntil) {
-      const taken = new Map((await records.list(SLOT)).map(({ key, expiresAt }) => [key, expiresAt]));
-      for (const slot of slots)
-        if (!taken.has(slot) && (await records.put(slot, '', { ttl: WINDOW, ifAbsent: true }))) return;
-      fullUntil = Math.min(...slots.map((slot) => taken.get(slot) ?? Date.now() + WINDOW));
-    }
-    // The more mails wait, the wider their retries are spread, so that a backlog does not spin.
-    backlogEnds = Math.min(Math.max(backlogEnds, fullUntil) + WINDOW / perMinute, fullUntil + WINDOW);
-    const retryAt = fullUntil + Math.random() * (backlogEnds - fullUntil);
+  function checkRoom(owner: string | undefined): void {
+    const backlog = backlogs.get(owner);
+    if (backlog && Date.now() < backlog.fullUntil) throw waitBehind(backlog);
+  }
+
+  /** The more mails wait, the wider their retries are spread, so that a backlog does not spin. */
+  function waitBehind(backlog: Backlog): DeliveryFault {
+    const { fullUntil } = backlog;
+    backlog.ends = Math.min(Math.max(backlog.ends, fullUntil) + WINDOW / perMinute, fullUntil + WINDOW);
+    const retryAt = fullUntil + Math.random() * (backlog.ends - fullUntil);
     const retryAfter = Math.max(Math.ceil(retryAt - Date.now()), 1);
-    throw new DeliveryFault(`It waits for its turn: SMTP_MAILS_PER_MINUTE is ${perMinute}.`, { retryAfter });
+    return new DeliveryFault(`It waits for its turn: SMTP_MAILS_PER_MINUTE is ${perMinute}.`, { retryAfter });
+  }
+
+  async function takeSlot(owner: string | undefined): Promise<void> {
+    checkRoom(owner);
+    const taken = (await records.list(SLOT)).filter(({ key }) => slots.includes(key));
+    const senders = taken.map(({ value }) => value);
+    const free = slots.filter((slot) => !taken.some(({ key }) => key === slot));
+    for (const slot of isWithinShare(perMinute, senders, owner) ? free : [])
+      if (await records.put(slot, owner ?? '', { ttl: WINDOW, ifAbsent: true })) return;
+    const fullUntil = Math.min(Date.now() + WINDOW, ...taken.map(({ expiresAt = Infinity }) => expiresAt));
+    const backlog = { fullUntil, ends: backlogs.get(owner)?.ends ?? 0 };
+    backlogs.set(owner, backlog);
+    throw waitBehind(backlog);
   }
 
   return {
     ...smtp,
+    checkRoom,
     async send(mail, signal) {
-      await (taking = taking.then(takeSlot, takeSlot));
+      const take = (): Promise<void> => takeSlot(mail.owner);
+      await (taking = taking.then(take, take));
       return smtp.send(mail, signal);
     },
   };

@@ -8,6 +8,7 @@ import type { Block, MailBody } from './body/blocks.ts';
 import { sendDigestNotices } from './digest/digest-notices.ts';
 import { digestReceiptOf } from './digest/digest.ts';
 import { joinDigest, remindOfDigest, updateInDigest } from './digest/send-digest.ts';
+import { checkRoom, sendWithinCap } from './hourly-cap.ts';
 import { composeMail, pageLink, replyAddressOf, type Mailer } from './mailer.ts';
 import { closingMail, escalationMail, noticeMail } from './notice-mails.ts';
 import { causeBlocks, markSent, noticeBlocks, noticesId, unsentNotices } from './notices.ts';
@@ -43,6 +44,7 @@ async function ask(
 ): Promise<Thread> {
   const { desk, replyTo, timeZone } = mailer;
   const link = await pageLink(mailer, view);
+  await checkRoom(mailer, view);
   const thread = threadOf(view);
 
   async function send(attached: boolean): Promise<Thread> {
@@ -60,7 +62,7 @@ async function ask(
     if (attached) mail.attachments = await filesOf(mailer, view);
     if (replyTo) await keepSentText(desk, view, mail.text, 'requests');
     await sending?.begin();
-    return withMessage(thread, await mailer.smtp.send(mail, sending?.signal));
+    return withMessage(thread, await sendWithinCap(mailer, view, mail, sending?.signal));
   }
 
   return send(true).catch((error: unknown) => {
@@ -81,7 +83,7 @@ async function tell(
   const body = bodyFor(replyAddressOf(mailer, replyKey));
   return withMessage(
     thread,
-    await mailer.smtp.send(composeMail(mailer, body, { to: view.address, thread, id, replyKey })),
+    await sendWithinCap(mailer, view, composeMail(mailer, body, { to: view.address, thread, id, replyKey })),
   );
 }
 

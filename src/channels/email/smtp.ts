@@ -22,6 +22,8 @@ export interface OutgoingMail {
   attachments?: { filename: string; contentType: string; content: Buffer }[] | undefined;
   /** Whether it answers a person's mail. */
   isAnswer?: boolean | undefined;
+  /** The API key whose share of a limit it uses. */
+  owner?: string | undefined;
 }
 
 export interface Smtp {
@@ -30,6 +32,8 @@ export interface Smtp {
    * @throws {DeliveryFault}
    */
   send(mail: OutgoingMail, signal?: AbortSignal): Promise<string>;
+  /** Throws if it is known that a mail for this API key would have to wait. */
+  checkRoom?(owner: string | undefined): void;
   /** Connects and logs in, and sends nothing. */
   check(): Promise<unknown>;
 }
@@ -102,7 +106,16 @@ export function createSmtp(server: MailServer, maxConnections: number): Smtp {
     });
 
   async function submit(mail: OutgoingMail, sender: string, signal?: AbortSignal): Promise<string> {
-    const { to, replyTo, bounceTo: _bounceTo, isAnswer, references = [], attachments = [], ...fields } = mail;
+    const {
+      to,
+      replyTo,
+      bounceTo: _bounceTo,
+      owner: _owner,
+      isAnswer,
+      references = [],
+      attachments = [],
+      ...fields
+    } = mail;
     const sent = await connect((transport) =>
       transport.sendMail({
         ...fields,

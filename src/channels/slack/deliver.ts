@@ -20,9 +20,9 @@ import { writeVersionRef } from './version-ref.ts';
 import type { Workspace } from './workspace.ts';
 
 const postingFor = <Place extends Omit<Posting, 'key'>>(
-  { id, delivery }: ReviewView,
+  { id, delivery, owner }: ReviewView,
   place: Place,
-): Posting & Place => ({ ...place, key: `${id}:${delivery}` });
+): Posting & Place => ({ ...place, key: `${id}:${delivery}`, owner });
 
 /** A later round goes into the thread of the first, unless that card has been deleted. */
 async function postingOf(workspace: Workspace, view: ReviewView): Promise<Posting> {
@@ -46,6 +46,9 @@ function draw<T>(workspace: Workspace, view: ReviewView, call: () => Promise<T>)
 }
 
 export async function present(workspace: Workspace, view: ReviewView, sending: Sending): Promise<Receipt> {
+  // A retry may find its card already posted, and then needs no turn.
+  if (!sending.retry)
+    workspace.pace.checkRoom({ channel: await workspace.findConversation(view.address), owner: view.owner });
   const place = await postingOf(workspace, view);
   const begin = async (): Promise<void> => {
     sending.signal.throwIfAborted();

@@ -2,6 +2,7 @@ import type { KnownBlock } from '@slack/types';
 import type { ConversationsRepliesResponse } from '@slack/web-api';
 import { RECORD_TTL } from '../../gate/records.ts';
 import { didNothing, ignoreCodes } from './faults.ts';
+import type { Post } from './pace.ts';
 import { escapeMarkup } from './text.ts';
 import type { Thread } from './threads.ts';
 import { pagesOf } from './web-client.ts';
@@ -22,16 +23,13 @@ export interface Message {
   blocks: KnownBlock[];
 }
 
-export interface Posting {
+export interface Posting extends Post {
   /** The idempotency key: the same for every attempt at one message. */
   key: string;
-  channel: string;
   thread?: string | undefined;
   /** Shows a reply in the channel as well. */
   broadcast?: boolean;
-  /** How long to wait in this process for the channel's rate limit, in milliseconds. */
-  maxWait?: number | undefined;
-  /** Runs after that wait, just before the request is sent. */
+  /** Runs after the wait for a turn, just before the request is sent. */
   begin?: (() => Promise<void>) | undefined;
 }
 
@@ -128,7 +126,7 @@ async function once(
 
   const { records } = workspace.desk;
   const record = recordOf(posting.key);
-  await workspace.pace(posting.channel, posting.maxWait ?? 4000);
+  await workspace.pace.takeTurn(posting);
   await posting.begin?.();
   const first = await records.put(record, `${UNDER_WAY}${Date.now()}`, { ttl: RECORD_TTL, ifAbsent: true });
   if (!first)

@@ -71,8 +71,8 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     while (state) {
       const work = dueWork(state).find((one) => one.name === name);
       if (!work) break;
-      const result: StepResult = await ((setAside && giveUp(core, state, name)) ||
-        step(state, name, work.at));
+      const givenUp: ReviewState | undefined = setAside ? await giveUp(core, state, name) : undefined;
+      const result: StepResult = givenUp ?? (await step(state, name, work.at));
       if (isRetryTime(result)) return result;
       if (result.version === state.version) return core.now() + RECHECK;
       state = result;

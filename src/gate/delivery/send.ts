@@ -2,7 +2,7 @@ import type { Channel } from '../channel.ts';
 import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
 import { nextStep } from '../review/due-work.ts';
 import { causeOf } from '../review/redact-tokens.ts';
-import type { Delivery, ReviewState } from '../review/state.ts';
+import { isOverdue, type Delivery, type ReviewState } from '../review/state.ts';
 import { viewOf } from '../review/view.ts';
 import { commit, stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
@@ -69,7 +69,12 @@ async function recordFailure(
   const failing = (failingSince: number): Promise<unknown> =>
     commit(core, state, { type: 'attempt-failed', delivery: number, failingSince, cause });
 
+  const giveUp = (): Promise<ReviewState> =>
+    stateAfter(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true });
+
   if (retryAfter !== undefined) {
+    // Waiting past the deadline would only keep the fallback from running, and the caller from knowing why.
+    if (!isOverdue(state, now) && isOverdue(state, now + retryAfter)) return giveUp();
     if (delivery.failingSince !== undefined) await failing(delivery.failingSince + retryAfter);
     return now + retryAfter;
   }
@@ -77,8 +82,7 @@ async function recordFailure(
   core.log.warn({ review: state.id, channel: delivery.channel, cause, permanent }, 'delivery fault');
   const failingSince = delivery.failingSince ?? startedAt;
   const givesUpAt = failingSince + core.policy.deliveryWindow;
-  if (permanent || now >= givesUpAt)
-    return stateAfter(core, state, { type: 'fail-delivery', delivery: number, cause, unsent: true });
+  if (permanent || now >= givesUpAt) return giveUp();
   if (delivery.failingSince === undefined || delivery.cause !== cause) await failing(failingSince);
   return Math.min(now + backoff(now - failingSince, 15_000), givesUpAt);
 }

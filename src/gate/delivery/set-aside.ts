@@ -12,7 +12,7 @@ const CAUSE = `The gate's process died ${MAX_CRASHES} times in a row while worki
  * that people still need fails, so the fallback runs or the review ends with the cause.
  * `undefined` for a job that only keeps time, which has nothing to leave out.
  */
-export function giveUp(core: Core, state: ReviewState, name: string): Promise<ReviewState> | undefined {
+export async function giveUp(core: Core, state: ReviewState, name: string): Promise<ReviewState | undefined> {
   const [kind, suffix] = name.split('_');
   if (kind === 'announce') return stateAfter(core, state, { type: 'announced' });
   if (suffix === undefined) return undefined;

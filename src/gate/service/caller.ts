@@ -9,6 +9,8 @@ export interface Caller {
   owner?: string | undefined;
   /** Throws when the caller may not send a review to this address. */
   checkAddress?: ((address: string) => void) | undefined;
+  /** The most reviews that `owner` may have pending. Absent or 0 for no limit. */
+  maxPending?: number | undefined;
   /** Lets a revision change the round cap. For the operator's own file review, never for an agent. */
   maySetCap?: boolean | undefined;
 }

@@ -12,6 +12,7 @@ import { INDEX, scopedKey } from '../review/indexes.ts';
 import { initialState, repeatsRejection } from '../review/initial-state.ts';
 import { isApproved, type Request, type ReviewState } from '../review/state.ts';
 import type { Change } from '../store.ts';
+import { counted } from '../text/format.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
 import { MAX_TRIES, tooBusy, write } from './commit.ts';
 import type { Core } from './core.ts';
@@ -61,9 +62,18 @@ export async function openReview(
 
     const request = { ...planned, key, warnings: await warningsAbout(core, planned) };
     const changes = openingChanges(core, caller, { id, request, blobs, last, options });
-    if ((await write(core, changes)) === 'written') return (changes[0] as Change).after;
+    const result = await write(core, changes);
+    if (result === 'written') return (changes[0] as Change).after;
+    if (result === 'over-cap') throw tooManyPending(caller);
   }
   throw tooBusy();
+}
+
+/** An `invalid-request`, because released clients retry every code that they do not know. */
+function tooManyPending({ owner, maxPending = 0 }: Caller): InvalidRequestError {
+  return new InvalidRequestError(
+    `The API key ${owner} has reached its cap of ${counted(maxPending, 'pending review')}, so this one was not opened. Wait for decisions or withdraw some, or ask the operator to raise HUMAN_GATE_MAX_PENDING.`,
+  );
 }
 
 function fingerprintOf({ hash, level, channel, options }: Asked): string {
@@ -155,8 +165,14 @@ function openingChanges(
     now,
   );
   const opened = applyAndAudit(state, events, now);
+  const { owner, maxPending } = caller;
+  const addsPending = opened.state.status === 'pending' && last?.status !== 'pending';
+  const cap =
+    maxPending && addsPending
+      ? { index: INDEX.reviews({ owner, status: 'pending' }), most: maxPending }
+      : undefined;
   return [
-    { after: opened.state, entries: opened.entries, blobs },
+    { after: opened.state, entries: opened.entries, blobs, cap },
     ...(revised ? [{ before: last, after: revised.state, entries: revised.entries }] : []),
   ];
 }

@@ -2,6 +2,7 @@ import { hashJson } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import type { Notice } from '../../../present/notices.ts';
 import type { Block } from '../body/blocks.ts';
+import { sendWithinCap } from '../hourly-cap.ts';
 import { composeMail, type Mailer } from '../mailer.ts';
 import { noticeMail } from '../notice-mails.ts';
 import { noticeBlocks, noticesId } from '../notices.ts';
@@ -34,7 +35,9 @@ export async function sendDigestNotices(
 
   async function send(next: Block[]): Promise<void> {
     const body = noticeMail(view, [...noticeBlocks(view, notices, undefined), ...next]);
-    await mailer.smtp.send(
+    await sendWithinCap(
+      mailer,
+      view,
       composeMail(mailer, body, {
         to: view.address,
         thread: (await latestDigest(desk, digest.list))?.thread ?? threadOf(view),

@@ -5,6 +5,7 @@ import { RECORD_TTL } from '../../../gate/records.ts';
 import type { Submission } from '../../../gate/review/submission.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { addresseeApproved } from '../addressee.ts';
+import { sendWithinCap } from '../hourly-cap.ts';
 import { composeMail, type Mailer } from '../mailer.ts';
 import { addressWithKey, issueKey, type ReplyKey } from '../reply-keys.ts';
 import type { OutgoingMail } from '../smtp.ts';
@@ -64,7 +65,7 @@ async function sendDigest(
   });
   if (replyTo) mail.bounceTo = addressWithKey(replyTo, bounceKey);
   await sending?.begin();
-  const sent = await mailer.smtp.send(mail, sending?.signal).catch(async (error: unknown) => {
+  const sent = await sendWithinCap(mailer, view, mail, sending?.signal).catch(async (error: unknown) => {
     // A shared fault counts toward each draft's delivery window, and a wait for a rate limit must not.
     if (error instanceof DeliveryFault && error.retryAfter === undefined) await shareFault(desk, list, error);
     throw error;
@@ -148,7 +149,7 @@ export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<
       id: `reminder.${list}.${number}`,
       replyKey: replyTo && (await issueKey(desk, 'reply', view, stands)),
     });
-    await mailer.smtp.send(mail);
+    await sendWithinCap(mailer, view, mail);
     await desk.records.put(record, '', { ttl: RECORD_TTL });
   });
 }

@@ -46,7 +46,7 @@ export async function present(workspace: Workspace, view: ReviewView, sending: S
   if (thread) {
     for (const attachment of view.attachments.filter(({ bytes }) => bytes?.size)) {
       const key = `${locationKey(location)}:${hashJson([attachment.filename, attachment.bytes?.sha256 ?? ''])}`;
-      const place = { ...thread, key, maxWait: PATIENCE };
+      const place = { ...thread, key, owner: view.owner, maxWait: PATIENCE };
       await withSharedLock(workspace, key, () =>
         postAttachments(workspace, place, { ...view, attachments: [attachment] }),
       );

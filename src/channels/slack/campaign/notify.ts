@@ -58,7 +58,7 @@ export async function notify(
     const broadcast = mentions === '' && !isUserId(view.address);
     await postOnce(
       workspace,
-      { ...thread, key: `${key}:${since}`, broadcast },
+      { ...thread, key: `${key}:${since}`, owner: view.owner, broadcast },
       {
         text: `Waiting for review. ${campaignTitle(view.campaign ?? '', view.outside)}`,
         blocks: [

@@ -123,7 +123,11 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
   // If the answer is lost, what the message shows is unknown.
   const unsure = known && { ...known, digest: '', emptySince: known.emptySince ?? emptySince };
   if (unsure) await writeRecord(desk.records, locationKey(location), unsure, RECORD_TTL);
-  const posting = { key: `${locationKey(location)}:after:${known?.ts}`, channel };
+  const posting = {
+    key: `${locationKey(location)}:after:${known?.ts}`,
+    channel,
+    owner: location.campaign.owner,
+  };
   const ts =
     (await updated(known?.ts)) ??
     (await updated(await findPosted(workspace, posting))) ??
