@@ -5,9 +5,10 @@ import { parseArgs } from 'node:util';
 import { startRedis } from '../test/support/redis.ts';
 import type { CycleFigures } from './cycles/run.ts';
 import type { DeadlineFigures } from './figures/deadlines.ts';
+import type { FairnessFigures } from './figures/fairness.ts';
 import type { ScaleFigures } from './figures/scale.ts';
 import { measureStartUp } from './figures/start-up.ts';
-import { inOwnProcess, median } from './measure.ts';
+import { inOwnProcess, median, QUICK, sized } from './measure.ts';
 import { startPostgres } from './postgres.ts';
 import { watchStolenTime } from './stolen-time.ts';
 
@@ -19,7 +20,7 @@ interface Figure {
   met: boolean | null;
 }
 
-const RUNS = 5;
+const thousands = (count: number): string => count.toLocaleString('en');
 const rounded = (value: number): number => Number(value.toPrecision(3));
 const plain = (name: string, value: number): Figure => ({
   name,
@@ -65,7 +66,8 @@ async function cycles(): Promise<Figure[]> {
     { name: 'DBOS', run: () => onPostgres<CycleFigures>('cycles/dbos.ts') },
     { name: 'one bare BullMQ job', run: () => onRedis<CycleFigures>('cycles/bullmq.ts') },
   ].map((system) => ({ ...system, runs: [] as CycleFigures[] }));
-  for (let round = 0; round < RUNS; round++) for (const { run, runs } of systems) runs.push(await run());
+  for (let round = 0; round < sized(5, 1); round++)
+    for (const { run, runs } of systems) runs.push(await run());
 
   const of = (figure: keyof CycleFigures): number[] =>
     systems.map(({ runs }) => median(runs.map((run) => run[figure])));
@@ -88,27 +90,38 @@ async function cycles(): Promise<Figure[]> {
 async function scale(): Promise<Figure[]> {
   const redis = await onRedis<ScaleFigures>('figures/scale.ts');
   const embedded = await inFolder((folder) => inOwnProcess<ScaleFigures>('figures/scale.ts', folder));
+  const [few, many] = [redis.pending.few, redis.pending.many].map(thousands);
   return [
-    atMost('Redis bytes a pending 1 KB review, at 100,000', redis.bytesPerReview ?? NaN, 4096),
+    atMost(`Redis bytes a pending 1 KB review, at ${many}`, redis.bytesPerReview ?? NaN, 4096),
     ...Object.entries({ Redis: redis, embedded }).flatMap(([store, { growth }]) =>
       Object.entries(growth).map(([act, ratio]) =>
-        atMost(`${act} at 100,000 pending, times at 10,000: ${store}`, ratio, 1.3),
+        atMost(`${act} at ${many} pending, times at ${few}: ${store}`, ratio, 1.3),
       ),
     ),
   ];
 }
 
 async function deadlines(): Promise<Figure[]> {
-  const { gate, bare, connections } = await onRedis<DeadlineFigures>('figures/deadlines.ts');
+  const { count, gate, bare, connections } = await onRedis<DeadlineFigures>('figures/deadlines.ts');
   return [
-    plain('10,000 deadlines due in one second, ms until all are raised', gate),
-    atMost('10,000 deadlines, times as many bare BullMQ jobs', gate / bare, 10),
+    plain(`${thousands(count)} deadlines due in one second, ms until all are raised`, gate),
+    atMost(`${thousands(count)} deadlines, times as many bare BullMQ jobs`, gate / bare, 10),
     atMost(
-      'Redis connections with 10,000 waiters, less those with 200',
+      `Redis connections with ${thousands(count)} waiters, less those with 200`,
       connections.many - connections.few,
       0,
     ),
   ];
+}
+
+async function fairness(): Promise<Figure[]> {
+  const redis = await onRedis<FairnessFigures>('figures/fairness.ts');
+  const embedded = await inFolder((folder) => inOwnProcess<FairnessFigures>('figures/fairness.ts', folder));
+  return Object.entries({ Redis: redis, embedded }).flatMap(([store, { alone, behind, cpu }]) => [
+    plain(`a single delivery alone, ms: ${store}`, alone),
+    atMost(`the same behind another key's 1,000, times alone: ${store}`, behind / alone, 3),
+    plain(`CPU while those 1,000 wait, % of a core: ${store}`, cpu),
+  ]);
 }
 
 async function startUp(): Promise<Figure[]> {
@@ -128,11 +141,12 @@ const GROUPS: Record<string, () => Promise<Figure[]>> = {
   cycles,
   scale,
   deadlines,
+  fairness,
   'start-up': startUp,
   ack,
 };
 const { values, positionals } = parseArgs({
-  options: { output: { type: 'string', default: 'text' } },
+  options: { output: { type: 'string', default: 'text' }, quick: { type: 'boolean' } },
   allowPositionals: true,
 });
 
@@ -143,6 +157,8 @@ for (const name of Object.keys(process.env)) {
   )
     delete process.env[name];
 }
+
+process.env[QUICK] = values.quick ? 'true' : '';
 
 console.error(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}`);
 const figures: Figure[] = [];

@@ -4,6 +4,12 @@ import { promisify } from 'node:util';
 
 export const KILOBYTE = 'Dear Sam, thank you for your time on Tuesday. '.repeat(23).slice(0, 1024);
 
+/** Set by `--quick`. It is in the environment so that each measurement's own process inherits it. */
+export const QUICK = 'BENCH_QUICK';
+
+/** A count for the full run, or for a quick one. */
+export const sized = (full: number, quick: number): number => (process.env[QUICK] ? quick : full);
+
 export function percentile(values: number[], fraction: number): number {
   return (
     values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * fraction), values.length - 1)] ?? NaN

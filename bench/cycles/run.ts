@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { percentile, repeat, timed } from '../measure.ts';
+import { percentile, repeat, sized, timed } from '../measure.ts';
 
 /** Long enough for any of the systems to finish opening, so that none is timed on that. */
 const AT_REST_AFTER = 25;
@@ -23,11 +23,11 @@ export async function runCycles(cycle: Cycle): Promise<never> {
     (total * 1000) /
     (await timed(() => repeat(total, inFlight, (n) => cycle(`${run}-${label}-${n}`, async () => {}))));
 
-  await rate('warm', 500, 16);
-  const single = await rate('single', 500, 1);
-  const concurrent = await rate('concurrent', 2000, 64);
+  await rate('warm', sized(500, 200), 16);
+  const single = await rate('single', sized(500, 200), 1);
+  const concurrent = await rate('concurrent', sized(2000, 1000), 64);
   const resumes: number[] = [];
-  await repeat(500, 1, async (n) =>
+  await repeat(sized(500, 100), 1, async (n) =>
     resumes.push(await cycle(`${run}-resume-${n}`, () => delay(AT_REST_AFTER))),
   );
   console.log(

@@ -1,17 +1,18 @@
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { ReviewerTimeoutError } from '../../dist/src/index.js';
-import { KILOBYTE, repeat, storeArgument } from '../measure.ts';
+import { KILOBYTE, repeat, sized, storeArgument } from '../measure.ts';
 import { silentGate } from '../silent-gate.ts';
 
 export interface DeadlineFigures {
+  count: number;
   /** Milliseconds from the first being due until the last has been raised or run. */
   gate: number;
   bare: number;
   connections: { few: number; many: number };
 }
 
-const COUNT = 10_000;
+const COUNT = sized(10_000, 2000);
 const url = storeArgument();
 const redis = new Redis(url, { maxRetriesPerRequest: null });
 const connections = async (): Promise<number> =>
@@ -21,7 +22,7 @@ const dueAt = (start: number, n: number): number => start + Math.floor((n * 1000
 async function raiseDeadlines(): Promise<Omit<DeadlineFigures, 'bare'>> {
   const reviewers = new Map<string, () => void>();
   const { gate } = silentGate(url, ({ title }) => reviewers.get(title)?.());
-  const start = Date.now() + 60_000;
+  const start = Date.now() + sized(60_000, 15_000);
   const raised: Promise<unknown>[] = [];
   let few = 0;
   await repeat(COUNT, 64, async (n) => {
@@ -41,14 +42,14 @@ async function raiseDeadlines(): Promise<Omit<DeadlineFigures, 'bare'>> {
   if (!errors.every((error) => error instanceof ReviewerTimeoutError))
     throw new Error('Not every review timed out.');
   await gate.close();
-  return { gate: took, connections: { few, many } };
+  return { count: COUNT, gate: took, connections: { few, many } };
 }
 
 async function runBareJobs(): Promise<number> {
   const name = crypto.randomUUID();
   const queue = new Queue(name, { connection: redis });
   const worker = new Worker(name, async () => {}, { connection: redis, concurrency: 64 });
-  const start = Date.now() + 15_000;
+  const start = Date.now() + sized(15_000, 4000);
   await repeat(COUNT, 64, (n) =>
     queue.add('deadline', {}, { delay: dueAt(start, n) - Date.now(), removeOnComplete: true }),
   );

@@ -1,13 +1,16 @@
 import { Redis } from 'ioredis';
 import type { ReviewView } from '../../dist/src/index.js';
-import { KILOBYTE, median, repeat, storeArgument, timed } from '../measure.ts';
+import { KILOBYTE, median, repeat, sized, storeArgument, timed } from '../measure.ts';
 import { silentGate } from '../silent-gate.ts';
 
 export interface ScaleFigures {
-  /** The median time at 100,000 pending over that at 10,000. */
+  pending: { few: number; many: number };
+  /** The median time with many pending over that with few. */
   growth: { open: number; decide: number; list: number };
   bytesPerReview: number | undefined;
 }
+
+const FEW = sized(10_000, 1000);
 
 const store = storeArgument();
 const redis = store.startsWith('redis') ? new Redis(store) : undefined;
@@ -29,7 +32,7 @@ async function timesAt(size: number): Promise<ScaleFigures['growth']> {
   await repeat(size - pending, 64, (n) => open(`${pending + n}`));
   pending = size;
   const samples: ScaleFigures['growth'][] = [];
-  await repeat(1000, 1, async (n) => {
+  await repeat(sized(1000, 100), 1, async (n) => {
     const { view, took } = await open(`sample ${n}`);
     const list = await timed(() => gate.list({ status: 'pending' }));
     samples.push({ open: took, list, decide: await timed(() => approve(view)) });
@@ -39,13 +42,15 @@ async function timesAt(size: number): Promise<ScaleFigures['growth']> {
 }
 
 const empty = await usedMemory();
-const [small, large] = [await timesAt(10_000), await timesAt(100_000)];
+const [small, large] = [await timesAt(FEW), await timesAt(10 * FEW)];
 const growth = {
   open: large.open / small.open,
   decide: large.decide / small.decide,
   list: large.list / small.list,
 };
-// The 2,000 decided samples are counted too, which errs on the high side.
+// The decided samples are counted too, which errs on the high side.
 const bytesPerReview = redis && ((await usedMemory()) - empty) / pending;
-console.log(JSON.stringify({ growth, bytesPerReview } satisfies ScaleFigures));
+console.log(
+  JSON.stringify({ pending: { few: FEW, many: pending }, growth, bytesPerReview } satisfies ScaleFigures),
+);
 process.exit(0);

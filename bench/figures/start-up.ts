@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { median } from '../measure.ts';
+import { median, sized } from '../measure.ts';
 
 const built = (path: string): URL => new URL(`../../dist/src/${path}`, import.meta.url);
 const HARMLESS = JSON.stringify({
@@ -30,7 +30,7 @@ export function measureStartUp(cwd: string): { levelNone: number; hook: number }
     [fileURLToPath(built('cli/hook/hook.cjs'))],
   ].map((args) => ({ args, times: [] as number[] }));
 
-  for (let round = 0; round < 41; round++) {
+  for (let round = 0; round < sized(41, 15); round++) {
     for (const { args, times } of runs) {
       const start = performance.now();
       const { status, stdout } = spawnSync(process.execPath, args, {
