@@ -52,6 +52,9 @@ export function openLane(
     prefix,
     skipVersionCheck,
     concurrency: BUSY_LINES * SHARE,
+    // A new ticket wakes the worker, and the sweep replaces a stalled one, so BullMQ's own polls can be rare.
+    drainDelay: 30,
+    stalledInterval: 300_000,
     runRetryDelay: RETRY_DELAY,
   }).on('error', onError);
 

@@ -1,5 +1,5 @@
 import { FORMAT } from '../../src/gate/review/state.ts';
-import { LOCK_DURATION } from '../../src/gate/store.ts';
+import { LOCK_DURATION, RETRY_DELAY } from '../../src/gate/store.ts';
 import { SHARE } from '../lines.ts';
 import { SUSPECT_AFTER } from '../workers.ts';
 
@@ -90,7 +90,7 @@ local function sweepLine(line)
   end
   local room = math.max((shares[line] or ${SHARE}) - redis.call('ZCARD', taken), 0)
   for _, job in ipairs(redis.call('ZRANGEBYSCORE', outbox, '-inf', ARGV[2], 'LIMIT', 0, room)) do
-    if not isRunning(job) then handOver(job, line, 'outbox:' .. line) end
+    if isRunning(job) then wakeIn(${RETRY_DELAY}) else handOver(job, line, 'outbox:' .. line) end
   end
   local nextDue = redis.call('ZRANGEBYSCORE', outbox, '(' .. ARGV[2], '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
   if nextDue and room > 0 then wakeIn(nextDue - time) end

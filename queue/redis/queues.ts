@@ -9,7 +9,10 @@ import { createWorkers, GRACE, jobKey, type Job } from '../workers.ts';
 import type { Connection } from './connection.ts';
 import { openLane, type Ticket } from './lane.ts';
 
-const SWEEP_INTERVAL = 1000;
+/** How soon a sweep follows any write, or a sweep that failed. */
+const SWEEP_SOON = 1000;
+/** Otherwise a sweep comes when work is due. This only covers a lost notice, and some hosts bill each command. */
+const IDLE_SWEEP = 30_000;
 /** Finished jobs are collected for this long, then released in one sweep. */
 const RELEASE_DELAY = 10;
 
@@ -18,6 +21,8 @@ export interface Queues {
   holder: string;
   /** Sweeps now. */
   wake(): void;
+  /** Sweeps within a second, to learn when the work of a write is due and when its lease runs out. */
+  wakeSoon(): void;
   /** Whether the write of this work should lease it to this process, which spares it the trip through BullMQ. */
   wantsAtOnce(reviewId: string, work: Work, now: number): boolean;
   /** Runs a job that a write has leased. */
@@ -37,6 +42,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
   const releases: Release[] = [];
   let timer: NodeJS.Timeout | undefined;
   let releasing: NodeJS.Timeout | undefined;
+  let sweepAt = Infinity;
   let sweeping = false;
   let wokenMeanwhile = false;
   let phase: 'working' | 'stopping' | 'stopped' = 'working';
@@ -103,17 +109,26 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
     wokenMeanwhile = sweeping;
     if (sweeping) return;
     sweeping = true;
+    sweepAt = Infinity;
     clearTimeout(timer);
     void sweep()
       .catch((error: unknown) => {
         report(error);
-        return Infinity;
+        return SWEEP_SOON;
       })
       .then((wait) => {
         sweeping = false;
+        sweepAt = Math.min(sweepAt, Date.now() + Math.min(wait, IDLE_SWEEP));
         if (wokenMeanwhile) wake();
-        else if (phase !== 'stopped') timer = setTimeout(wake, Math.min(wait, SWEEP_INTERVAL));
+        else if (phase !== 'stopped') sleep();
       });
+  }
+
+  /** Looks at the clock every second, since it may jump, and `wakeSoon` may have moved the time. */
+  function sleep(): void {
+    const left = sweepAt - Date.now();
+    const isDue = left <= 0 || left > IDLE_SWEEP;
+    timer = setTimeout(isDue ? wake : sleep, isDue ? 0 : Math.min(left, SWEEP_SOON));
   }
 
   async function runTicket({ line, job: key }: Ticket): Promise<void> {
@@ -139,6 +154,9 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
   return {
     holder,
     wake,
+    wakeSoon() {
+      sweepAt = Math.min(sweepAt, Date.now() + SWEEP_SOON);
+    },
     wantsAtOnce: (id, { name, lane, at }, now) =>
       phase === 'working' &&
       at <= now &&

@@ -60,6 +60,7 @@ local key = KEYS[1] .. 'lease:' .. ARGV[1]
 local holder = redis.call('GET', key)
 if holder and holder ~= ARGV[2] then return 0 end
 if ARGV[3] == '0' then return redis.call('DEL', key) end
+if holder then return redis.call('PEXPIRE', key, ARGV[3]) end
 ${EVEN_WHEN_FULL}
 redis.call('SET', key, ARGV[2], 'PX', ARGV[3])
 return 1`;

@@ -61,7 +61,10 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     const subscriber = connection.waitingClient();
     const notify = (change?: { id: string; ended: boolean }, due = true): void => {
       for (const listener of listeners) listener(change);
-      if (due) for (const queues of running) queues.wake();
+      for (const queues of running) {
+        if (due) queues.wake();
+        else queues.wakeSoon();
+      }
     };
     const resubscribe = (): Promise<void> => subscriber.subscribe(`${prefix}changes`).then(() => notify());
     subscriber.on('ready', () => void resubscribe().catch(() => {}));

@@ -47,6 +47,7 @@ export async function writeChanges(
   ]);
 
   const [result, ...leased] = await connection.script<Written>('write', JSON.stringify(described), ...values);
+  queues?.wakeSoon();
   // A job that was not leased waits in its line, which is swept when the job that is in its way ends.
   for (const [index, job] of atOnce.entries()) {
     const crashes = leased[index] ?? -1;
