@@ -5,6 +5,7 @@ import { toJsonSchema } from './content/schema/convert.ts';
 import { InvalidRequestError, messageOf } from './errors.ts';
 import { SEVERITIES, STATUSES } from './gate.ts';
 import { isReviewId } from './review/id.ts';
+import { parseUrl } from './text/url.ts';
 import { parseDuration } from './time/duration.ts';
 
 const text = (max: number): z.ZodString =>
@@ -43,7 +44,7 @@ const Quorum = z.int().min(1).max(100);
 const Link = z.strictObject({
   label: name(100),
   url: text(2000).refine(
-    (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+    (url) => /^https?:\/\//i.test(url) && parseUrl(url) !== undefined,
     'must be a full http or https address',
   ),
 });

@@ -25,6 +25,9 @@ const LISTED: Record<string, (attachment: Attachment) => string | undefined> = {
   'content/size': ({ bytes }) => bytes?.size.toString(),
 };
 
+/** The most characters of one draft that are rendered as Markdown. Further fields are shown whole, as their source. */
+const MAX_MARKDOWN = 30_000;
+
 /** A key or a file name with its line breaks spelt out, so that it cannot pass for two fields. */
 export const onOneLine = (name: string): string => name.replace(/\r?\n/g, '↵');
 
@@ -34,11 +37,18 @@ export function draftFields({ content, locked, attachments, schema }: ReviewView
     const within = /^\/attachments\/\d+\/(.+)$/.exec(path)?.[1] ?? '';
     return Object.hasOwn(LISTED, within) && attachments.some((one) => LISTED[within]?.(one) === value);
   }
+  let markdownLeft = MAX_MARKDOWN;
+  function formatOf({ format, value }: Field): Field['format'] {
+    if (format !== 'markdown') return format;
+    if (value.length > markdownLeft) return undefined;
+    markdownLeft -= value.length;
+    return format;
+  }
   return fields(content, { locked, schema }).flatMap((field, index, all): DraftField | [] => {
     if (field.absent || field.html === 'wording' || isListed(field)) return [];
     // An HTML body is edited through its wording, which a body of images alone does not have.
     const input = field.html && all[index - 1]?.html === 'wording' ? all[index - 1]! : field;
-    const { path, name, groups, value, kind, multiline, help, format } = field;
+    const { path, name, groups, value, kind, multiline, help } = field;
     const { text, note } = field.html
       ? { text: readableValue(value, path), note: undefined }
       : spell(valueAt(content, path) as Json, field);
@@ -55,7 +65,7 @@ export function draftFields({ content, locked, attachments, schema }: ReviewView
       multiline,
       locked: input.locked,
       help,
-      format,
+      format: formatOf(field),
       ...(field.html && { html: { id: field.id, source: value } }),
     };
   });
@@ -82,7 +92,7 @@ function spell(value: Json, { path, kind }: Field): { text: string; note?: strin
   if (value === '') return { text: '', note: 'empty' };
   const hasUnseenEdge = value !== value.trim() && (!value.includes('\n') || value.trim() === '');
   if (hasUnseenEdge || value.includes('⟦U+')) return { text: quoted(value), note: 'in JSON quotes' };
-  const read = parseJson(value);
+  const read = /^(?:[-\d[{]|true|false|null)/.test(value.trimStart()) ? parseJson(value) : undefined;
   return { text: value, ...(read !== undefined && typeof read !== 'string' && { note: 'text' }) };
 }
 
@@ -120,8 +130,9 @@ export function markedRuns(
     .flatMap(({ runs: own }, index): ComparedRun[] =>
       index > 0 ? [{ kind: 'same', text: '\n' }, ...own] : own,
     );
+  if (runs.length === 0) return undefined;
   const spelt = runs.map((run) => (run.kind === 'missing' ? '' : revealHidden(run.text))).join('');
-  return runs.length > 0 && spelt === revealHidden(text) ? runs : undefined;
+  return spelt === revealHidden(text) ? runs : undefined;
 }
 
 export const hasHtml = (view: ReviewView): boolean => draftFields(view).some(({ html }) => html);

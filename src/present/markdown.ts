@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { parseUrl } from '../gate/text/url.ts';
 import type { DraftField } from './section.ts';
 
 /** A stretch of rendered Markdown. Its text is literal, and holds the line breaks and the marks of lists. */
@@ -79,7 +80,6 @@ function inlineRuns({ children }: Token, isHeading: boolean): StyledRun[] {
 /** The address that a browser would open, without the user name of `https://bank.example@other.example`. */
 function addressOf(token: Token, attribute: string): string {
   const address = String(token.attrGet(attribute));
-  return URL.canParse(address)
-    ? Object.assign(new URL(address), { username: '', password: '' }).href
-    : address;
+  const url = parseUrl(address);
+  return url ? Object.assign(url, { username: '', password: '' }).href : address;
 }

@@ -10,8 +10,8 @@ const RUN_MARKS = { same: ['', ''], removed: ['[-', '-]'], added: ['[+', '+]'] }
 /** Sets others' words off behind a bar, so that no line of them can pass for the gate's own or for a reply. */
 export const fenced = (text: string): string =>
   text
-    .split(/\r?\n/)
-    .map((line) => `| ${line}`.trimEnd())
+    .split('\n')
+    .map((line) => (line === '' ? '|' : `| ${line}`.trimEnd()))
     .join('\n');
 
 export const runText = ({ kind, text }: Run): string => RUN_MARKS[kind].join(text);

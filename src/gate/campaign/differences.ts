@@ -1,5 +1,5 @@
-import { diffArrays } from 'diff';
 import { leaves } from '../content/content.ts';
+import { boundedDiffer, type Difference } from '../content/feedback/bounded-diff.ts';
 import { readableValue, sameBody } from '../content/html/bodies.ts';
 import type { Json } from '../content/json.ts';
 import { labelOf } from '../content/pointer.ts';
@@ -69,12 +69,15 @@ function sampleOf(content: Json, fixes: Peers['fixes'] = []): Sample | undefined
   };
 }
 
-function compare(a: Words, b: Words): ReturnType<typeof diffArrays<Words[number]>> | undefined {
-  return diffArrays(a, b, { comparator: (x, y) => x.word === y.word, maxEditLength: MAX_DIFF_STEPS });
+type Compare = (a: Words, b: Words) => Difference<Words[number]> | undefined;
+
+function comparer(): Compare {
+  const diff = boundedDiffer(MAX_DIFF_STEPS);
+  return (a, b) => diff(a, b, (x, y) => x.word === y.word);
 }
 
 /** The words that most of these texts share, in the order of the most typical one. */
-function templateOf(texts: Words[]): Template {
+function templateOf(texts: Words[], compares: Compare[]): Template {
   const sets = texts.map((words) => new Set(words.map(({ word }) => word)));
   const uses = new Map<string, number>();
   for (const set of sets) for (const word of set) uses.set(word, (uses.get(word) ?? 0) + 1);
@@ -84,9 +87,9 @@ function templateOf(texts: Words[]): Template {
   const typical = texts[scores.indexOf(Math.max(...scores))] ?? [];
 
   const votes = typical.map(() => 0);
-  for (const words of texts) {
+  for (const [peer, words] of texts.entries()) {
     let at = 0;
-    for (const { added, removed, count } of compare(typical, words) ?? []) {
+    for (const { added, removed, count } of compares[peer]!(typical, words) ?? []) {
       if (!added && !removed) for (let step = at; step < at + count; step++) votes[step]!++;
       if (!added) at += count;
     }
@@ -95,9 +98,9 @@ function templateOf(texts: Words[]): Template {
   const words = typical.flatMap((word, at) =>
     votes[at]! > texts.length / 2 ? { ...word, varies: isMany(texts.length - votes[at]!) } : [],
   );
-  const filled = texts.flatMap((own) => {
+  const filled = texts.flatMap((own, peer) => {
     let at = 0;
-    return (compare(words, own) ?? []).flatMap(({ added, count }) => {
+    return (compares[peer]!(words, own) ?? []).flatMap(({ added, count }) => {
       if (!added) at += count;
       return added ? at : [];
     });
@@ -108,6 +111,7 @@ function templateOf(texts: Words[]): Template {
 function runsOf(
   { words: template, isSlot }: Template,
   { text, words }: { text: string; words: Words },
+  compare: Compare,
 ): ComparedRun[] {
   const changes = words.length > 0 ? compare(template, words) : undefined;
   const spell = (some: Words): string => some.map((one) => one.text).join('');
@@ -149,10 +153,19 @@ function highlight(own: Sample | undefined, others: Sample[]): ComparedField[] |
     [...vocabulary].filter((word) => own.vocabulary.has(word)).length >= vocabulary.size / 2;
   const peers = sampleFrom(others.filter(resembles), MAX_PEERS);
   if (peers.length < 2) return undefined;
+  // One allowance for each draft, which all its fields share.
+  const [compare, compares] = [comparer(), peers.map(comparer)];
   return [...own.fields].map(([path, field]) => ({
     path,
     label: labelOf(path, own.content),
-    runs: runsOf(templateOf(peers.map(({ fields }) => fields.get(path)?.words ?? [])), field),
+    runs: runsOf(
+      templateOf(
+        peers.map(({ fields }) => fields.get(path)?.words ?? []),
+        compares,
+      ),
+      field,
+      compare,
+    ),
   }));
 }
 

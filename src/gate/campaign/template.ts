@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { boundedDiffer, type Differ } from '../content/feedback/bounded-diff.ts';
 import { WORD } from './replacements.ts';
 import { sampleFrom } from './sample.ts';
 
@@ -47,12 +47,12 @@ function alikeSample(drafts: string[][]): string[][] {
 }
 
 /** The fixed words that nearly all of these texts share with the first. A gap lies between each two. */
-function fixedWords(texts: string[]): string[] {
+function fixedWords(texts: string[], diffs: Differ[]): string[] {
   const typical = tokensOf(texts[0] ?? '');
   const lacking = typical.map(() => 0);
   const adding = [...lacking, 0];
-  for (const text of texts.slice(1)) {
-    const changes = diffArrays(typical, tokensOf(text), { maxEditLength: MAX_DIFF_STEPS });
+  for (const [index, text] of texts.slice(1).entries()) {
+    const changes = diffs[index]!(typical, tokensOf(text));
     let at = 0;
     for (const { added, removed, count } of changes ?? [
       { added: false, removed: true, count: typical.length },
@@ -96,7 +96,13 @@ export function tabulate<Draft>(
   textsOf: (draft: Draft) => string[],
 ): Tabulation<Draft> | undefined {
   const sample = alikeSample(drafts.map(textsOf));
-  const shared = sample[0]!.map((_text, field) => fixedWords(sample.map((texts) => texts[field]!)));
+  const diffs = sample.map(() => boundedDiffer(MAX_DIFF_STEPS));
+  const shared = sample[0]!.map((_text, field) =>
+    fixedWords(
+      sample.map((texts) => texts[field]!),
+      diffs,
+    ),
+  );
   for (const join of JOINS) {
     const fixed = shared.map((pieces) =>
       pieces.filter((words, at) => at === 0 || at === pieces.length - 1 || words.length > join),

@@ -2,6 +2,7 @@ import { InvalidRequestError } from '../errors.ts';
 import { detachBytes, respellBytes, type Blobs } from './attachments.ts';
 import { isPlainObject, type Json } from './json.ts';
 import { childPath } from './pointer.ts';
+import { structureProblem } from './structure.ts';
 
 export const MAX_CONTENT_BYTES = 256 * 1024;
 const MAX_DEPTH = 32;
@@ -80,6 +81,8 @@ export function readContent(value: unknown): { content: Json; blobs: Blobs } {
   if (typeof content === 'string' ? content.trim() === '' : Object.keys(content as object).length === 0) {
     throw new InvalidRequestError('content is empty, so there is nothing to review.');
   }
+  const problem = structureProblem(content);
+  if (problem) throw new InvalidRequestError(`content ${problem}`);
   return frozen;
 }
 

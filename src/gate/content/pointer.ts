@@ -1,29 +1,35 @@
 export const POINTER = /^(\/([^/~]|~[01])*)*$/;
 
 export function childPath(path: string, key: string | number): string {
-  return `${path}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  const name = String(key);
+  return `${path}/${/[~/]/.test(name) ? name.replaceAll('~', '~0').replaceAll('/', '~1') : name}`;
 }
 
 function segments(path: string): string[] {
   return path
     .split('/')
     .slice(1)
-    .map((segment) => segment.replaceAll('~1', '/').replaceAll('~0', '~'));
+    .map((segment) =>
+      segment.includes('~') ? segment.replaceAll('~1', '/').replaceAll('~0', '~') : segment,
+    );
 }
 
 export function isWithin(path: string, ancestor: string): boolean {
-  return path === ancestor || path.startsWith(`${ancestor}/`);
+  return (path.length === ancestor.length || path[ancestor.length] === '/') && path.startsWith(ancestor);
 }
 
 /** Follows own, enumerable properties only, so `/constructor` and `/list/length` lead nowhere. */
 export function valueAt(root: unknown, path: string): unknown {
-  return segments(path).reduce<unknown>(
-    (value, key) =>
-      typeof value === 'object' && value !== null && Object.prototype.propertyIsEnumerable.call(value, key)
-        ? (value as Record<string, unknown>)[key]
-        : undefined,
-    root,
-  );
+  return segments(path).reduce(valueUnder, root);
+}
+
+/** One step of `valueAt`. */
+export function valueUnder(parent: unknown, key: string): unknown {
+  return typeof parent === 'object' &&
+    parent !== null &&
+    Object.prototype.propertyIsEnumerable.call(parent, key)
+    ? (parent as Record<string, unknown>)[key]
+    : undefined;
 }
 
 /** The first of these paths that does not exist. */
@@ -47,7 +53,7 @@ export function splitPath(path: string): [parent: string, key: string] {
 }
 
 /** Keys that would pass for another key, for two, for a key with a note, or for a line of a value in plain text. */
-const MISREADABLE = /^$|^[\s"|]|[\s)]$|\s\s|[^\S ]|[›⟦↵]|html\S* (?:source|wording)$/i;
+const MISREADABLE = /^$|^[\s"|]|[\s)]$|\s\s|[^\S ]|[›⟦↵]| (?:source|wording)$(?<=html\S* \w+)/i;
 
 /** Text in JSON's quotes. `⟦` is escaped too, since it opens the spelling of a hidden character. */
 export const quoted = (text: string): string => JSON.stringify(text).replaceAll('⟦', String.raw`\u27e6`);
@@ -55,7 +61,7 @@ export const quoted = (text: string): string => JSON.stringify(text).replaceAll(
 /** A key as people read it. A list counts from 1, and a key that could be misread is in quotes. */
 export function nameOf(key: string, parent: unknown): string {
   if (Array.isArray(parent) && /^\d+$/.test(key)) return String(Number(key) + 1);
-  const passesForIndex = /^\d+$/.test(key) && valueAt(parent, '/1') !== undefined;
+  const passesForIndex = /^\d+$/.test(key) && valueUnder(parent, '1') !== undefined;
   return passesForIndex || key === 'Text' || MISREADABLE.test(key) ? quoted(key) : key;
 }
 
@@ -66,7 +72,7 @@ export function labelOf(path: string, content: unknown): string {
   let parent = content;
   const names = segments(path).map((key) => {
     const name = nameOf(key, parent);
-    parent = valueAt(parent, childPath('', key));
+    parent = valueUnder(parent, key);
     return name;
   });
   return joinNames(names);

@@ -4,9 +4,11 @@ import type { Edit } from '../content/feedback/apply.ts';
 import { deriveEdits } from '../content/feedback/derive.ts';
 import { hashJson, sameJson, type Json } from '../content/json.ts';
 import { labelOf, valueAt } from '../content/pointer.ts';
-import { unmaskEdit } from '../content/secrets/masks.ts';
+import { maskDraft, unmaskEdit } from '../content/secrets/masks.ts';
+import { outgrowsForm } from '../content/schema/form-size.ts';
 import { schemaProblems } from '../content/schema/problems.ts';
 import { typeOf } from '../content/schema/shape.ts';
+import { structureProblem } from '../content/structure.ts';
 import { messageOf } from '../errors.ts';
 import { lapseByEdit } from './approvals.ts';
 import type { Refusal, ReviewEvent } from './events.ts';
@@ -16,14 +18,23 @@ import { currentContent, lockedPaths, type ReviewState } from './state.ts';
 
 /** The events that make `submitted` the current text, or why it cannot be. */
 export function edit(state: ReviewState, person: Person, submitted: Json): ReviewEvent[] | Refusal {
+  const current = currentContent(state);
+  if (structureProblem(current)) {
+    // A form sends back the JSON text that it showed.
+    const unchanged = [current, maskDraft(current, secretsOf(state))].some(
+      (one) => submitted === JSON.stringify(one) || sameJson(submitted, one),
+    );
+    return unchanged ? [] : { code: 'locked', message: 'This draft is shown as JSON, and cannot be edited.' };
+  }
   let content: Json;
   try {
     const copy = (value: Json): Json => copyJson(value, 'The edited text');
-    content = copy(unmaskEdit(copy(submitted), currentContent(state), secretsOf(state)));
+    content = copy(unmaskEdit(copy(submitted), current, secretsOf(state)));
   } catch (error) {
     return { code: 'invalid', message: messageOf(error) };
   }
-  const current = currentContent(state);
+  const tooCostly = structureProblem(content);
+  if (tooCostly) return { code: 'invalid', message: `The edited text ${tooCostly}` };
   const edits = deriveEdits(current, content);
   if (edits.length === 0) return [];
 
@@ -41,7 +52,7 @@ export function edit(state: ReviewState, person: Person, submitted: Json): Revie
       type: 'edited',
       actor: person,
       edits,
-      total: deriveEdits(state.request.content, content),
+      total: state.edits.length === 0 ? edits : deriveEdits(state.request.content, content),
       hash: hashJson(content),
     },
   ];
@@ -54,6 +65,9 @@ function whyInvalid(schema: Json | undefined, before: Json, after: Json, edits: 
   if (schema === undefined ? edits.some(reshapes) : typeOf(before) !== typeOf(after))
     return 'An edit cannot add or remove a field, or change its type.';
   if (hasAttachments(after) && !hasAttachments(before)) return 'An edit cannot add an attachment.';
-  const [problem] = schema === undefined ? [] : schemaProblems(schema, after);
+  if (schema === undefined) return undefined;
+  if (outgrowsForm(schema, after))
+    return 'The edited text has more fields than a form with this schema can hold.';
+  const [problem] = schemaProblems(schema, after);
   return problem && `${labelOf(problem.path, after)}: ${problem.message}`;
 }

@@ -5,6 +5,7 @@ import { isPlainObject, type Json } from '../content/json.ts';
 import { maskDraft, type MaskedSecret } from '../content/secrets/masks.ts';
 import type { Comment, Finding, Link, Reviewer, Status } from '../gate.ts';
 import { describeHold } from './approvals.ts';
+import { asShown, withJsonTexts } from './as-json-text.ts';
 import { describeStatus, isOfEarlierText } from './describe-status.ts';
 import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
 import { isStoppable } from './late-words.ts';
@@ -231,7 +232,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
       inspected ??= [
         ...(sawCompared && knownEdits ? undoneEdits({ ...compared, editLog: knownEdits }, content) : []),
         ...policy
-          .inspect(content, request.recipients ?? [])
+          .inspect(asShown(content), request.recipients ?? [])
           .filter(({ code }) => !outside || !code.includes('outside')),
       ];
       return [...(request.findings ?? []), ...inspected];
@@ -270,7 +271,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     comparedWith: sawCompared ? { round: compared.round, content: compared.content } : undefined,
     laterRound: state.laterRound,
   };
-  return maskView(view, secrets);
+  return withJsonTexts(view, maskView(view, secrets));
 }
 
 function shownComment(state: ReviewState, stored: StoredComment, outside: boolean): ShownComment {

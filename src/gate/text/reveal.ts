@@ -6,12 +6,13 @@ const HIDDEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]
 const EMOJI = String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f\p{Emoji_Modifier}]?`;
 const JOINING_LETTER = String.raw`[\p{scx=Arabic}\p{scx=Devanagari}\p{scx=Bengali}\p{scx=Malayalam}\p{scx=Sinhala}\p{scx=Kannada}\p{scx=Telugu}\p{scx=Tamil}\p{scx=Gujarati}\p{scx=Gurmukhi}]`;
 const ORDINARY = [
-  String.raw`\r\n|[\n\t]`,
+  String.raw`\r\n|[\n\t]+`,
   String.raw`\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f}`,
   String.raw`${EMOJI}(?:\u200d${EMOJI})*`,
   String.raw`[#*0-9]\ufe0f\u20e3`,
   String.raw`(?<=${JOINING_LETTER})[\u200c\u200d](?=${JOINING_LETTER})`,
 ].join('|');
+const MAY_HIDE = new RegExp(String.raw`(?=[^\n\t -~])(?!\r\n)${HIDDEN.source}`, 'u');
 const ORDINARY_OR_HIDDEN = new RegExp(`(${ORDINARY})|${HIDDEN.source}`, 'gu');
 
 /**
@@ -19,10 +20,20 @@ const ORDINARY_OR_HIDDEN = new RegExp(`(${ORDINARY})|${HIDDEN.source}`, 'gu');
  * character is spelt out, as `⟦U+202E⟧`. For display only.
  */
 export function revealHidden(text: string): string {
-  return text.replace(ORDINARY_OR_HIDDEN, (found, ordinary: string | undefined) => {
-    const code = found.codePointAt(0) ?? 0;
-    return ordinary ?? `⟦U+${code.toString(16).toUpperCase().padStart(4, '0')}⟧`;
-  });
+  if (!MAY_HIDE.test(text)) return text;
+  return text.replace(ORDINARY_OR_HIDDEN, (found, ordinary: string | undefined) => ordinary ?? spell(found));
+}
+
+/** There are some 4,300 hidden characters. */
+const spellings = new Map<string, string>();
+
+function spell(hidden: string): string {
+  let spelt = spellings.get(hidden);
+  if (!spelt) {
+    spelt = `⟦U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟧`;
+    spellings.set(hidden, spelt);
+  }
+  return spelt;
 }
 
 /** Matches each character that `revealHidden` spelt out, and captures its code point in hex. */

@@ -32,7 +32,7 @@ interface AnchorChoice {
 function anchorChoices(view: ReviewView): AnchorChoice[] {
   const all = draftFields(view);
   let spare = MOST_ANCHORS - all.length;
-  const places = all.flatMap(({ path, label, text: value }) => {
+  const places = all.slice(0, MOST_ANCHORS).flatMap(({ path, label, text: value }) => {
     const place = (name: string, text: string): AnchorChoice => {
       const quote = text
         .trim()

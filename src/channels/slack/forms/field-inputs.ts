@@ -35,6 +35,8 @@ export function blockIdOf({ id, absent, path, label, kind, value, choices }: Fie
 }
 
 export function fitsEditForm(view: ReviewView): boolean {
+  // Each input takes a block, so a large form is known to be one before it is drawn.
+  if (fieldsOf(view, []).filter(({ kind }) => kind !== 'toggle').length > MOST_BLOCKS) return false;
   const blocks = fieldInputs(view, []);
   const room = MOST_BLOCKS - (view.comments.some(({ open }) => open) ? OBJECTION_BLOCKS : 0);
   return blocks.length <= room && Buffer.byteLength(JSON.stringify(blocks)) <= MOST_BYTES;

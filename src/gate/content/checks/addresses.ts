@@ -21,10 +21,10 @@ export function addressEntries(text: string): string[] {
   return entries.filter((entry, index) => entry !== '' && !isSurname(entry, index));
 }
 
-function fieldAt(path: string, content: Json): { name: string; siblings: [string, unknown][] } | undefined {
+function fieldAt(path: string, content: Json): { name: string; around: Record<string, unknown> } | undefined {
   const [, parent, name] = ADDRESS_FIELD.exec(path) ?? [];
   const around = parent === undefined ? undefined : valueAt(content, parent);
-  return name && isPlainObject(around) ? { name, siblings: Object.entries(around) } : undefined;
+  return name && isPlainObject(around) ? { name, around } : undefined;
 }
 
 /** Entries such as `sam@@example`. One without an `@` counts only in a mail, since a `to` may be a date or a currency. */
@@ -33,7 +33,8 @@ export function findBadAddresses(text: string, path: string, content: Json): str
   if (!field) return [];
   // A field named `email` may hold the whole message.
   if (/mail$/i.test(field.name) && /\s/.test(text.trim())) return [];
-  const isMail = /^(?:to|b?cc)$/i.test(field.name) && field.siblings.some(([key]) => /^subject$/i.test(key));
+  const isMail =
+    /^(?:to|b?cc)$/i.test(field.name) && Object.keys(field.around).some((key) => /^subject$/i.test(key));
   return addressEntries(text).filter(
     (entry) =>
       (isMail || entry.includes('@')) &&
@@ -43,10 +44,11 @@ export function findBadAddresses(text: string, path: string, content: Json): str
 }
 
 /** A message whose `to` is empty, and which has no `cc` or `bcc` either. */
-export function findNoRecipient(_text: string, path: string, content: Json): string[] {
-  const field = fieldAt(path, content);
+export function findNoRecipient(text: string, path: string, content: Json): string[] {
+  const field = text.trim() === '' ? fieldAt(path, content) : undefined;
   if (field?.name.toLowerCase() !== 'to') return [];
-  const isMessage = field.siblings.some(([key]) => BODY.test(key) || /^subject$/i.test(key));
-  const goesNowhere = field.siblings.every(([key, value]) => !/^(?:to|b?cc)$/i.test(key) || isBlank(value));
+  const siblings = Object.entries(field.around);
+  const isMessage = siblings.some(([key]) => BODY.test(key) || /^subject$/i.test(key));
+  const goesNowhere = siblings.every(([key, value]) => !/^(?:to|b?cc)$/i.test(key) || isBlank(value));
   return isMessage && goesNowhere ? [`“${field.name}” is empty`] : [];
 }

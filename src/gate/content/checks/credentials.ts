@@ -48,13 +48,17 @@ export interface Credential {
 }
 
 export function locateCredentials(text: string, path: string): Credential[] {
+  // Shorter than any of the shapes.
+  if (text.length < 8) return [];
   const locate = (kind: string, shape: RegExp): Credential[] =>
-    [...text.matchAll(shape)].map(({ 0: whole, 1: secret = whole, index }) => ({
-      kind,
-      text: secret,
-      at: index + whole.lastIndexOf(secret),
-      guessed: !(kind in KINDS),
-    }));
+    (text.search(shape) < 0 ? [] : [...text.matchAll(shape)]).map(
+      ({ 0: whole, 1: secret = whole, index }) => ({
+        kind,
+        text: secret,
+        at: index + whole.lastIndexOf(secret),
+        guessed: !(kind in KINDS),
+      }),
+    );
   const named = [ASSIGNMENT, AUTHORIZATION, IN_COMMAND].flatMap((shape) => locate(NAMED, shape));
   if (SECRET_FIELD.test(path.slice(-40))) named.push(...locate(NAMED, /^\S{8,200}$/g));
   return [

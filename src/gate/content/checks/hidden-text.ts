@@ -1,8 +1,9 @@
 import { REVEALED, revealHidden } from '../../text/reveal.ts';
 import { isHtmlPath } from '../html/bodies.ts';
-import { linesOf, plainText } from '../html/lines.ts';
-import { FROM_SHEET, piecesOf } from '../html/pieces.ts';
+import { linesIn, linesOf, plainText } from '../html/lines.ts';
+import { FROM_SHEET, piecesOf, readPieces } from '../html/pieces.ts';
 import { findPreheader, withoutPreheader } from '../html/preheader.ts';
+import { tokensOf } from '../html/tokens.ts';
 
 /** Shorter comments, such as "start of footer", only label the markup. */
 const WORDS_IN_A_MESSAGE = 7;
@@ -12,8 +13,8 @@ const TRACKING_ADDRESS = /(?:^|[^a-z])(?:opens?|opened|track|tracking|pixel|beac
 export function findHiddenText(html: string, path: string): string[] {
   if (!isHtmlPath(path)) return [];
   const pieces = piecesOf(html);
-  const lines = withoutPreheader(linesOf(pieces), findPreheader(html)).map((line) => ({
-    ...line,
+  const lines = withoutPreheader(linesIn(html), findPreheader(html)).map((line) => ({
+    hidden: line.hidden,
     text: plainText(line),
   }));
   const shown = new Set(lines.flatMap(({ text, hidden }) => (hidden ? [] : text)));
@@ -28,12 +29,12 @@ export function findHiddenText(html: string, path: string): string[] {
 }
 
 function wordsInComment(comment: string): string[] {
-  if (/^doctype/i.test(comment)) return [];
+  if (/^doctype/i.test(comment) || !/[\p{L}\p{N}]/u.test(comment)) return [];
   // Outlook draws what follows `[if mso]>`, and browsers end some comments earlier than this parser does.
   const drawnFrom = comment.indexOf('>') + 1;
   const inner = /^\[if /i.test(comment) ? comment.slice(drawnFrom || comment.length) : comment;
   // In a conditional comment, `<xml>` holds Outlook's settings.
-  const lines = linesOf(piecesOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, ''))).map((line) =>
+  const lines = linesOf(readPieces(tokensOf(inner.replace(/<xml>[^]*?(?:<\/xml>|$)/gi, '')))).map((line) =>
     plainText(line),
   );
   return drawnFrom > 0 || lines.join(' ').split(' ').length >= WORDS_IN_A_MESSAGE ? lines : [];

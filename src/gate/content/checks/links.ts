@@ -12,6 +12,7 @@ const MARKDOWN_DEFINITION = /^ {0,3}\[([^[\]\n]+)\]:[ \t]*<?([^\s<>]+)/gm;
 const SLACK = /<([a-z]+:[^\s<>|]+)\|([^<>]+)>/gi;
 
 export function linksIn(text: string): Link[] {
+  if (!/[[<]/.test(text)) return [];
   return [
     ...[...text.matchAll(MARKDOWN)].map(([, label = '', target = '']) => ({ label, target })),
     ...referenceLinks(text),
@@ -23,8 +24,8 @@ export function linksIn(text: string): Link[] {
 function referenceLinks(text: string): Link[] {
   const targets = new Map<string, string>();
   for (const [, name = '', target = ''] of text.matchAll(MARKDOWN_DEFINITION)) {
-    // The first definition wins. It is cut because every use parses it again, and only the host matters.
-    if (!targets.has(name.toLowerCase())) targets.set(name.toLowerCase(), target.slice(0, 2000));
+    // The first definition wins.
+    if (!targets.has(name.toLowerCase())) targets.set(name.toLowerCase(), target);
   }
   if (targets.size === 0) return [];
   return [...text.matchAll(MARKDOWN_REFERENCE)].flatMap(([, label = '', name = label]) => {

@@ -61,11 +61,17 @@ export function findTotalRow(text: string, path: string, content: Json): string[
   if (!isPlainObject(content) || path.lastIndexOf('/') !== 0) return [];
   const label = [text.trim(), greetingIn(text, path)?.name ?? ''].find((words) => TOTAL.test(words));
   if (label === undefined) return [];
+  if (!rows.has(content)) rows.set(content, isRowWithoutRecipient(content));
+  return rows.get(content) || /grand|sub/i.test(label) ? [`“${label}”`] : [];
+}
+
+/** By content, since each of its fields may say "Total". */
+const rows = new WeakMap<object, boolean>();
+
+function isRowWithoutRecipient(content: object): boolean {
   const cells = Object.entries(content);
   const recipients = cells.filter(([key]) => /^to$|mail|phone/i.test(key)).map(([, value]) => value);
-  const isRow =
-    recipients.length > 0
-      ? !/@|\d{5}|\+\d/.test(JSON.stringify(recipients))
-      : cells.some(([, value]) => value === '');
-  return isRow || /grand|sub/i.test(label) ? [`“${label}”`] : [];
+  return recipients.length > 0
+    ? !/@|\d{5}|\+\d/.test(JSON.stringify(recipients))
+    : cells.some(([, value]) => value === '');
 }

@@ -1,3 +1,5 @@
+import { oncePerText } from '../../text/cache.ts';
+import { hasOverlongHost } from '../../text/url.ts';
 import { linksIn } from './links.ts';
 
 const HOST =
@@ -9,9 +11,11 @@ const PRODUCT = /^(?:asp|ado|vb)\.net$|^socket\.io$/i;
 
 /** Links whose label names one host while the target is another. Findings quote only the hosts. */
 export function findMisleadingLinks(text: string): string[] {
+  // One reference can be used thousands of times.
+  const [namedIn, leadsTo] = [oncePerText(hostsNamedIn), oncePerText(hostOf)];
   return linksIn(text).flatMap(({ label, target }) => {
-    const named = hostsNamedIn(label);
-    const actual = named.length > 0 ? hostOf(target) : undefined;
+    const named = namedIn(label);
+    const actual = named.length > 0 ? leadsTo(target) : undefined;
     if (!actual) return [];
     const other = named.find((host) => !sameSite(host, actual));
     return other ? [`“${other}” leads to ${actual}`] : [];
@@ -34,6 +38,7 @@ function hostOf(target: string): string | undefined {
     .trim()
     .replace(/^mailto:[^@?]*@/i, 'https://')
     .replace(/^\/\//, 'https://');
+  if (hasOverlongHost(address)) return 'a host with an overlong name';
   return URL.parse(address)?.hostname.replace(/^www\.|\.$/g, '') || undefined;
 }
 

@@ -1,8 +1,8 @@
-import { diffArrays } from 'diff';
-import { sameJson, type Json } from '../json.ts';
-import { childPath, joinNames, nameOf, valueAt } from '../pointer.ts';
+import type { Json } from '../json.ts';
+import { childPath, joinNames, nameOf, valueUnder } from '../pointer.ts';
 import type { Splice } from './apply.ts';
-import { deriveSplices, isComparable, MAX_DIFF_STEPS } from './derive.ts';
+import { boundedDiffer, type Differ } from './bounded-diff.ts';
+import { deriveSplices, isComparable } from './derive.ts';
 
 export interface Run {
   kind: 'same' | 'removed' | 'added';
@@ -21,22 +21,23 @@ export function displayValue(value: Json): string {
 }
 
 export function describeChanges(before: Json | undefined, after: Json | undefined, path = ''): FieldChange[] {
+  const diff = boundedDiffer();
   function compare(was: Json | undefined, now: Json | undefined, at: string, names: string[]): FieldChange[] {
-    if (sameJson(was, now)) return [];
-    if (!isComparable(was, now)) return [{ path: at, label: joinNames(names), runs: runsBetween(was, now) }];
+    if (was === now) return [];
+    if (!isComparable(was, now))
+      return [{ path: at, label: joinNames(names), runs: runsBetween(was, now, diff) }];
     return [...new Set([...Object.keys(now as object), ...Object.keys(was as object)])].flatMap((key) => {
-      const child = childPath('', key);
-      const [old, edited] = [valueAt(was, child), valueAt(now, child)] as (Json | undefined)[];
-      return compare(old, edited, at + child, [...names, nameOf(key, now)]);
+      const [old, edited] = [valueUnder(was, key), valueUnder(now, key)] as (Json | undefined)[];
+      return compare(old, edited, childPath(at, key), [...names, nameOf(key, now)]);
     });
   }
   return compare(before, after, path, []);
 }
 
-function runsBetween(before: Json | undefined, after: Json | undefined): Run[] {
+function runsBetween(before: Json | undefined, after: Json | undefined, diff: Differ): Run[] {
   if (typeof before === 'string' && typeof after === 'string')
-    return runsOf(before, deriveSplices(before, after));
-  const items = Array.isArray(before) && Array.isArray(after) && itemRuns(before, after);
+    return runsOf(before, deriveSplices(before, after, '', diff));
+  const items = Array.isArray(before) && Array.isArray(after) && itemRuns(before, after, diff);
   if (items) return items;
   // In JSON, so that 500 and "500" differ, and an empty text that comes or goes can be seen.
   const spell = (side: Json | undefined, other: Json | undefined): string =>
@@ -46,16 +47,14 @@ function runsBetween(before: Json | undefined, after: Json | undefined): Run[] {
 }
 
 /** A list that gains or loses items, one item a line. */
-function itemRuns(before: Json[], after: Json[]): Run[] | undefined {
+function itemRuns(before: Json[], after: Json[], diff: Differ): Run[] | undefined {
   const allLines = [...before, ...after].every((item) => typeof item === 'string' && /^.+$/.test(item));
   const lines = (items: Json[]): string[] =>
     items.map((item) => `${allLines ? displayValue(item) : JSON.stringify(item)}\n`);
-  return diffArrays(lines(before), lines(after), { maxEditLength: MAX_DIFF_STEPS })?.map(
-    ({ added, removed, value }) => ({
-      kind: added ? 'added' : removed ? 'removed' : 'same',
-      text: value.join(''),
-    }),
-  );
+  return diff(lines(before), lines(after))?.map(({ added, removed, value }) => ({
+    kind: added ? 'added' : removed ? 'removed' : 'same',
+    text: value.join(''),
+  }));
 }
 
 function runsOf(text: string, splices: Pick<Splice, 'at' | 'was' | 'now'>[]): Run[] {
@@ -75,10 +74,15 @@ function runsOf(text: string, splices: Pick<Splice, 'at' | 'was' | 'now'>[]): Ru
 /** Keeps about `around` characters of unchanged text on each side of a change, and marks what it leaves out. */
 export function abridgeRuns(runs: Run[], around: number): Run[] {
   return runs.map((run, index) => {
-    const characters = Array.from(run.text);
     const head = index === 0 ? 0 : around;
     const tail = index === runs.length - 1 ? 0 : around;
-    if (run.kind !== 'same' || characters.length <= head + tail + 10) return run;
+    if (run.kind !== 'same') return run;
+    // A character takes at most two units, so nothing further in can be kept.
+    const edge = 2 * around + 12;
+    const characters = Array.from(
+      run.text.length > 2 * edge ? run.text.slice(0, edge) + run.text.slice(-edge) : run.text,
+    );
+    if (characters.length <= head + tail + 10) return run;
     const start = characters.slice(0, head).join('');
     const end = characters.slice(characters.length - tail).join('');
     const kept = [start.replace(/(?<=\S)\s+\S*$/, ''), end.replace(/^\S*\s+(?=\S)/, '')];

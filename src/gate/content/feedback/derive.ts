@@ -1,10 +1,8 @@
-import { diffArrays } from 'diff';
 import { isPlainObject, sameJson, type Json } from '../json.ts';
 import { childPath } from '../pointer.ts';
 import type { Edit, Splice } from './apply.ts';
+import { boundedDiffer, type Difference } from './bounded-diff.ts';
 
-/** Bounds the work on unrelated texts. Unlike a time limit, it gives the same answer on a busy machine. */
-export const MAX_DIFF_STEPS = 400;
 const WORDS = /[\p{L}\p{N}\p{M}_]+|\r\n|[^]/gu;
 const LINES = /[^\n]*\n|[^\n]+/g;
 
@@ -12,8 +10,10 @@ const LINES = /[^\n]*\n|[^\n]+/g;
 export const wordsOf = (text: string): string[] => text.match(WORDS) ?? [];
 
 /** The edits that turn `before` into `after`. A list that changes length is set whole. */
-export function deriveEdits(before: Json, after: Json, path = ''): Edit[] {
-  if (typeof before === 'string' && typeof after === 'string') return deriveSplices(before, after, path);
+export function deriveEdits(before: Json, after: Json, path = '', diff = boundedDiffer()): Edit[] {
+  if (before === after) return [];
+  if (typeof before === 'string' && typeof after === 'string')
+    return deriveSplices(before, after, path, diff);
   if (!isComparable(before, after))
     return sameJson(before, after) ? [] : [{ op: 'set', path, was: before, now: after }];
   const [old, edited] = [before, after].map(
@@ -21,7 +21,7 @@ export function deriveEdits(before: Json, after: Json, path = ''): Edit[] {
   ) as [Map<string, Json>, Map<string, Json>];
   return [...new Set([...old.keys(), ...edited.keys()])].flatMap((key): Edit[] => {
     const [was, now, own] = [old.get(key), edited.get(key), childPath(path, key)];
-    if (was !== undefined && now !== undefined) return deriveEdits(was, now, own);
+    if (was !== undefined && now !== undefined) return deriveEdits(was, now, own, diff);
     return [{ op: was === undefined ? 'add' : 'remove', path: own, was: was ?? null, now: now ?? null }];
   });
 }
@@ -32,10 +32,10 @@ export function isComparable(a: unknown, b: unknown): boolean {
 }
 
 /** By word; failing that by line; failing that, one splice for the whole text. */
-export function deriveSplices(before: string, after: string, path = ''): Splice[] {
+export function deriveSplices(before: string, after: string, path = '', diff = boundedDiffer()): Splice[] {
   if (before === after) return [];
-  const compare = (tokens: RegExp): ReturnType<typeof diffArrays<string>> | undefined =>
-    diffArrays(before.match(tokens) ?? [], after.match(tokens) ?? [], { maxEditLength: MAX_DIFF_STEPS });
+  const compare = (tokens: RegExp): Difference<string> | undefined =>
+    diff(before.match(tokens) ?? [], after.match(tokens) ?? []);
   const changes = compare(WORDS) ?? compare(LINES);
   if (!changes) return [{ op: 'splice', path, at: 0, was: before, now: after }];
 

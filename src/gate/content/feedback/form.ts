@@ -25,6 +25,9 @@ export interface Place {
 /** A form as it is being drawn and read. */
 export interface Form extends Required<FieldOptions> {
   values: FieldValues;
+  hasToggles: boolean;
+  /** The locked paths, and those of the lists and objects around them. */
+  locks: { on: Set<string>; inside: Set<string> };
   fields: Field[];
   problems: Record<string, string>;
   /** By the `finalPath` of a value, its first input. */

@@ -35,10 +35,9 @@ export function retype(original: string, typed: string): string {
   const lineEnd = original.includes('\r\n') && !/(?<!\r)\n/.test(original) ? '\r\n' : '\n';
 
   // Where each unit of the shown text starts in the original, in which a CRLF takes two.
-  const offsets = [
-    ...Array.from(body.matchAll(/\r\n|[^]/g), (unit) => lead + unit.index),
-    lead + body.length,
-  ];
+  const offsets = [lead];
+  for (let at = 0; at < body.length; offsets.push(lead + at))
+    at += body[at] === '\r' && body[at + 1] === '\n' ? 2 : 1;
   const splices = deriveSplices(shown, typed).map((splice) => {
     const [at = 0, end = 0] = [offsets[splice.at], offsets[splice.at + splice.was.length]];
     return { ...splice, at, was: original.slice(at, end), now: splice.now.replaceAll('\n', lineEnd) };

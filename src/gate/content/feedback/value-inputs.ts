@@ -47,7 +47,7 @@ export function scalarInput(form: Form, place: Place): Json | undefined {
     kind: choices ? 'choice' : shape.type === 'number' || shape.type === 'boolean' ? shape.type : 'text',
     value: value == null ? '' : choices ? String(chosen) : displayValue(value),
     required: !optional,
-    choices: choices?.map((one, index) => ({ value: String(index), label: choiceLabel(one, choices) })),
+    choices: choices && choiceLabels(choices).map((label, index) => ({ value: String(index), label })),
   });
   const type = choices ? undefined : typeFor(form, place, shape, typed);
   if (typed === undefined && value !== undefined) return value;
@@ -63,11 +63,14 @@ export function scalarInput(form: Form, place: Place): Json | undefined {
 type Choice = NonNullable<Shape['choices']>[number];
 
 /** The value is always named, because a title is the agent's own word for it. Text that reads like another choice is in quotes. */
-function choiceLabel({ value, title }: Choice, all: Choice[]): string {
-  const spelt = (one: Json): string => (one === '' ? '(empty)' : displayValue(one));
-  const hasTwin = all.some((other) => other.value !== value && spelt(other.value) === spelt(value));
-  const text = hasTwin && typeof value === 'string' ? JSON.stringify(value) : spelt(value);
-  return title && title.toLowerCase() !== text.toLowerCase() ? `${title} (${text})` : text;
+function choiceLabels(choices: Choice[]): string[] {
+  const spelt = choices.map(({ value }) => (value === '' ? '(empty)' : displayValue(value)));
+  return choices.map(({ value, title }, at) => {
+    const hasTwin = (other: Choice, index: number): boolean =>
+      spelt[index] === spelt[at] && other.value !== value;
+    const text = typeof value === 'string' && choices.some(hasTwin) ? JSON.stringify(value) : spelt[at]!;
+    return title && title.toLowerCase() !== text.toLowerCase() ? `${title} (${text})` : text;
+  });
 }
 
 /** The type of what was typed. Where nothing says, the person is asked. */

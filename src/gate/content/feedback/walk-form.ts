@@ -1,7 +1,7 @@
 import { ATTACHMENTS_PATH } from '../attachments.ts';
 import { isPlainObject, type Json } from '../json.ts';
-import { childPath, isWithin, nameOf, valueAt } from '../pointer.ts';
-import { shapeOf, typeOf, type Shape } from '../schema/shape.ts';
+import { childPath, nameOf, valueUnder } from '../pointer.ts';
+import { MAX_ABSENT, shapeOf, typeOf, type Shape } from '../schema/shape.ts';
 import { displayValue } from './changes.ts';
 import type { FieldOptions, FieldValues } from './field.ts';
 import { addInput, addToggle, idAt, isOn, labelAt, type Form, type Place } from './form.ts';
@@ -9,8 +9,6 @@ import { jsonInput } from './json-input.ts';
 import { fitsInLines, hasMenu, linesInput, mayBeUnset, scalarInput, unsetValue } from './value-inputs.ts';
 
 const MAX_NEW_ITEMS = 50;
-/** Keeps a long list of sparse objects from becoming thousands of empty inputs. The rest can be added as JSON. */
-const MAX_ABSENT = 150;
 /** As many as a draft can hold. It ends an object that requires others like itself. */
 const MAX_ADDED = 1000;
 const MAX_DEPTH = 32;
@@ -24,9 +22,11 @@ export function walkForm(
   const counts = { present: 0, absent: 0, added: 0 };
   const form: Form = {
     locked,
+    locks: { on: new Set(locked), inside: new Set(locked.flatMap(ancestorsOf)) },
     maxLength,
     schema,
     values,
+    hasToggles: Object.keys(values).some((id) => id.startsWith('t')),
     counts,
     fields: [],
     problems: {},
@@ -69,8 +69,10 @@ function shown(form: Form, place: Place): Json | undefined {
   return place.value;
 }
 
-const holdsLock = ({ locked }: Form, { path }: Place): boolean =>
-  locked.some((lock) => lock !== path && isWithin(lock, path));
+const ancestorsOf = (path: string): string[] =>
+  Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+
+const holdsLock = ({ locks }: Form, { path }: Place): boolean => locks.inside.has(path);
 
 function childOf(form: Form, parent: Place, key: string, shape: Shape, more: Partial<Place>): Place {
   const { path, name, groups, value } = parent;
@@ -83,32 +85,35 @@ function childOf(form: Form, parent: Place, key: string, shape: Shape, more: Par
     key: childPath(parent.key, key),
     name: list ? keyName : titled(keyName, shape.title, parent.shape),
     groups: path === '' ? [] : [...groups, { path, name, list }],
-    value: valueAt(value, childPath('', key)) as Json | undefined,
+    value: valueUnder(value, key) as Json | undefined,
     shape,
     needed: true,
-    locked: parent.locked || form.locked.includes(own),
+    locked: parent.locked || form.locks.on.has(own),
     removed: parent.removed,
     ...more,
   };
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+/** The `lettersOf` an object's keys, which each of its titled properties asks for. */
+const spellings = new WeakMap<string[], string[]>();
 
 /** A title is the agent's own word, so the key stands beside it unless they plainly say the same. */
 function titled(key: string, title: string | undefined, { keys }: Shape): string {
   if (title === undefined) return key;
   const name = nameOf(title.replace(/\s+/g, ' ').trim().slice(0, 80).toWellFormed(), undefined);
-  const twins = keys.filter((other) => lettersOf(other) === lettersOf(key));
-  return lettersOf(name) === lettersOf(key) && twins.length === 1 ? name : `${name} (${key})`;
+  if (!spellings.has(keys)) spellings.set(keys, keys.map(lettersOf));
+  const [letters, all = []] = [lettersOf(key), spellings.get(keys)];
+  const isOnlyOne = all.includes(letters) && all.indexOf(letters) === all.lastIndexOf(letters);
+  return lettersOf(name) === letters && isOnlyOne ? name : `${name} (${key})`;
 }
 
 /** For an object or list that the content can do without: adds its toggle, and gives whether it is to be there. */
 function isWanted(form: Form, place: Place): boolean {
   const { value, locked } = place;
-  const label = labelAt(place);
   const optional = place.path !== '' && mayBeUnset(form, place);
   if (!optional || locked || holdsLock(form, place)) return true;
-  const id = idAt('t', place, 'there');
+  const [id, label] = [idAt('t', place, 'there'), labelAt(place)];
   return value == null
     ? addToggle(form, place, { id, role: 'add', off: `Add ${label}`, on: `Remove ${label}` })
     : !addToggle(form, place, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
@@ -146,7 +151,7 @@ function walkObject(form: Form, outer: Place): Json | undefined {
       if (child === undefined) edited.delete(key);
       else edited.set(key, child);
     }
-    const same = !isNew && keys.every((key) => edited.get(key) === valueAt(held, childPath('', key)));
+    const same = !isNew && keys.every((key) => edited.get(key) === valueUnder(held, key));
     return same ? held : Object.fromEntries(edited);
   });
 }
@@ -181,7 +186,10 @@ function walkList(form: Form, outer: Place): Json | undefined {
 /** The items that the person has added, each in a numbered slot that keeps its inputs' ids, and a toggle for one more. */
 function newItems(form: Form, list: Place, before: number, kept: number): Json[] {
   const prefix = idAt('t', list, 'add');
-  const slots = Array.from({ length: MAX_NEW_ITEMS }, (_none, slot) => `${prefix}_${slot}`);
+  const slots = Array.from(
+    { length: form.hasToggles ? MAX_NEW_ITEMS : 1 },
+    (_none, slot) => `${prefix}_${slot}`,
+  );
   const items = slots
     .filter((id) => isOn(form, id) && !list.removed)
     .map((id, index) => {

@@ -1,4 +1,5 @@
-import type { Anchor, Image, Piece, Placed } from './pieces.ts';
+import { cached } from '../../text/cache.ts';
+import { piecesOf, type Anchor, type Image, type Piece, type Placed } from './pieces.ts';
 import type { Span } from './tokens.ts';
 
 /** Stands for a link or an image in a text. No text holds one otherwise. */
@@ -53,6 +54,7 @@ export const linksOf = <T extends Words>({ inlines }: T): Extract<T['inlines'][n
 
 /** The text with labels in place of links, and with or without the descriptions of images. */
 export function plainText({ text, inlines }: Words, withImages = false): string {
+  if (inlines.length === 0) return text;
   let next = 0;
   return text.replaceAll(INLINE, () => {
     const inline = inlines[next++]!;
@@ -60,8 +62,18 @@ export function plainText({ text, inlines }: Words, withImages = false): string 
   });
 }
 
+/** Adds the rest of a word whose first unit, at `start` in the source, is in the run already. */
+function continueWord(run: Run, word: string, start: number, piece: Placed): void {
+  run.text += word.slice(1);
+  for (let at = start + 1; at < start + word.length; at++)
+    run.origins.push({ start: at, end: at + 1, piece });
+}
+
 /** A link around several lines is written on each. Beyond this many characters of repeated targets, only on its first. */
 const MAX_REPEATED = 100_000;
+
+/** The lines of a whole HTML body. */
+export const linesIn = cached((html) => linesOf(piecesOf(html)));
 
 export function linesOf(pieces: readonly Piece[]): Line[] {
   const lines: Line[] = [];
@@ -103,7 +115,7 @@ export function linesOf(pieces: readonly Piece[]): Line[] {
     }
     const { hidden } = origin.piece;
     if (line?.hidden !== hidden) {
-      line = { ...emptyRun(hidden), gap: lines.length === 0 ? '' : gap };
+      line = { text: '', origins: [], inlines: [], hidden, gap: lines.length === 0 ? '' : gap };
       lines.push(line);
       [gap, label] = ['\n', undefined];
     } else if (space?.anchor && !label) {
@@ -134,8 +146,14 @@ export function linesOf(pieces: readonly Piece[]): Line[] {
     } else if (piece.kind === 'entity') {
       for (const unit of piece.text.split('')) add(unit, originOf(piece));
     } else if (piece.kind === 'text') {
-      for (const { 0: found, index } of piece.text.matchAll(/\s+|[^]/g))
-        add(found, { start: piece.start + index, end: piece.start + index + found.length, piece });
+      let start = piece.start;
+      for (const found of piece.text.match(/\s+|[^\s\0]+|\0/g) ?? []) {
+        const end = start + found.length;
+        const isSpace = /\s/.test(found[0]!);
+        add(found[0]!, { start, end: isSpace ? end : start + 1, piece });
+        if (!isSpace) continueWord((label ?? line)!, found, start, piece);
+        start = end;
+      }
     }
   }
   return lines;

@@ -34,6 +34,7 @@ export function shortTarget(target: string): string {
 
 /** Links as `[label](target)`, images as `[image: description]`, and the mail's own brackets after a backslash. */
 export function write({ text, inlines }: Words, show = wholeTarget): string {
+  if (inlines.length === 0) return escape(text);
   let next = 0;
   return escape(text).replace(/\0(\()?/g, (_found, bracket: string = '') => {
     const inline = inlines[next++]!;

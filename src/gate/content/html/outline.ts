@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache';
-import { collapse, emptyRun, INLINE, linesOf, linksOf, originOf, plainText } from './lines.ts';
+import { cached } from '../../text/cache.ts';
+import { collapse, emptyRun, INLINE, linesIn, linesOf, linksOf, originOf, plainText } from './lines.ts';
 import type { Inline, Line, Link, Run } from './lines.ts';
 import { write, type Marker } from './notation.ts';
 import { piecesOf, readPieces, type Piece } from './pieces.ts';
@@ -40,24 +40,20 @@ export const inlinesOf = (runs: Run[]): Inline[] =>
 export const textOf = (inline: Inline): string =>
   inline.kind === 'link' ? plainText(inline.label, true) : inline.alt;
 
-const recent = new LRUCache<string, Outline>({ max: 2, memoMethod: readOutline });
-
-/** Cached like `piecesOf`: the warnings about one edit read its two sources several times. */
-export function outlineOf(html: string): Outline {
-  return html.length < 10_000 ? readOutline(html) : recent.memo(html);
-}
+export const outlineOf = cached(readOutline);
 
 function readOutline(html: string): Outline {
   const pieces = piecesOf(html);
-  const all = linesOf(pieces);
+  const all = linesIn(html);
   const preheader = findPreheader(html);
   const lines = withoutPreheader(all, preheader);
   const outline: Outline = { lines, asides: [], outlookCopies: [], tooltipCopies: new Map() };
   const { asides, tooltipCopies } = outline;
   if (preheader?.line) asides.push({ marker: 'preheader', words: preheader.line });
 
-  const originalOf = copyFinder(lines);
-  for (const words of pieces.flatMap(outlookLines)) {
+  const forOutlook = pieces.flatMap(outlookLines);
+  const originalOf = copyFinder(forOutlook.length > 0 ? lines : []);
+  for (const words of forOutlook) {
     const of = originalOf(words);
     if (of) outline.outlookCopies.push({ copy: words, of });
     else asides.push({ marker: 'Outlook only', words });

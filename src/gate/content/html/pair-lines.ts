@@ -1,11 +1,10 @@
-import { diffArrays } from 'diff';
+import { boundedDiffer } from '../feedback/bounded-diff.ts';
 import type { Run, Words } from './lines.ts';
 import { write } from './notation.ts';
 
 type Pairs = (number | undefined)[];
 type Line = Pick<Run, 'text' | 'hidden'>;
 
-const MAX_DIFF_STEPS = 400;
 const MAX_COMPARISONS = 2500;
 
 /** For each typed line, the index of the old line that it rewords, or `undefined` if it is new. Indexes ascend. */
@@ -26,10 +25,9 @@ export function pairLines(lines: Run[], typed: Words[]): Pairs {
 }
 
 function pairTexts(lines: Line[], typed: string[]): Pairs {
-  const changes = diffArrays(
+  const changes = boundedDiffer()(
     lines.map(({ text }) => text),
     typed,
-    { maxEditLength: MAX_DIFF_STEPS },
   );
   const pairs: Pairs = [];
   let [from, oldEnd, newEnd] = [0, 0, 0];

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { cached } from '../../text/cache.ts';
 import {
   addedWords,
   backgroundOf,
@@ -77,16 +77,7 @@ interface Element {
   anchor?: Anchor | undefined;
 }
 
-const recent = new LRUCache<string, readonly Piece[]>({
-  max: 4,
-  memoMethod: (html) => readPieces(tokensOf(html)),
-});
-
-/** Cached: drawing one review parses the same source many times, which at the size limit would delay a click's ack. */
-export function piecesOf(html: string): readonly Piece[] {
-  // Short sources are cheap, and must not push a long one out.
-  return html.length < 10_000 ? readPieces(tokensOf(html)) : recent.memo(html);
-}
+export const piecesOf = cached((html): readonly Piece[] => readPieces(tokensOf(html)));
 
 /** Linear in the size of the source, however it is nested. */
 export function readPieces(tokens: Token[]): Piece[] {
@@ -134,7 +125,7 @@ export function readPieces(tokens: Token[]): Piece[] {
     if (ENDED_BY_NEXT.has(name) && stack.at(-1)?.name === name) closeThrough(name, { start, end: start });
     const style = styleFor(name, attributes, sheet);
     const outer = stack.at(-1)?.look ?? PLAIN;
-    const look = lookOf(outer, style);
+    const look = style.size === 0 ? outer : lookOf(outer, style);
     const isBlock = addBreak(name, true);
     if (name === 'img' || name === 'image') {
       const image = imageOf(attributes, style, look);
@@ -161,7 +152,13 @@ export function readPieces(tokens: Token[]): Piece[] {
         : undefined;
     if (anchor) pieces.push({ kind: 'anchor', anchor });
     else if (!isBlock) inlineTags = { start: inlineTags.end === start ? inlineTags.start : start, end };
-    stack.push({ name, look, unseen: isUnseen(look), target, anchor });
+    stack.push({
+      name,
+      look,
+      unseen: look === outer ? (stack.at(-1)?.unseen ?? false) : isUnseen(look),
+      target,
+      anchor,
+    });
     open.set(name, (open.get(name) ?? 0) + 1);
   }
 
@@ -178,7 +175,8 @@ export function readPieces(tokens: Token[]): Piece[] {
     } else if (stack.at(-1)?.name === 'style') {
       for (const text of addedWords(token.text)) pieces.push({ kind: 'extra', name: FROM_SHEET, text });
     } else if (stack.at(-1)?.name !== 'script') {
-      const piece = { kind: token.kind, text: token.text, ...place(token) };
+      const { start, end, outer, hidden, depth } = place(token);
+      const piece = { kind: token.kind, text: token.text, start, end, outer, hidden, depth };
       pieces.push(stack.at(-1)?.name === 'title' ? { kind: 'title', piece } : piece);
     }
   }

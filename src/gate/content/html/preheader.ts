@@ -1,3 +1,4 @@
+import { cached } from '../../text/cache.ts';
 import { linesOf, type Line } from './lines.ts';
 import { piecesOf } from './pieces.ts';
 import type { Span } from './tokens.ts';
@@ -9,8 +10,11 @@ const MAX_PADDING = 3000;
 // oxlint-disable-next-line no-misleading-character-class -- Each one stands alone in padding.
 const PADDING = /[\s\u00ad\u034f\u200b-\u200f\u2060\u2800\ufeff]/;
 
-const unpaddedLength = (text: string): number =>
-  text.split('').findLastIndex((unit) => !PADDING.test(unit)) + 1;
+function unpaddedLength(text: string): number {
+  let end = text.length;
+  while (end > 0 && PADDING.test(text[end - 1]!)) end--;
+  return end;
+}
 
 export interface Preheader {
   /** Its words without their padding, unless there is only padding. */
@@ -28,7 +32,9 @@ export function preheaderOf(html: string): string | undefined {
 }
 
 /** One short hidden line with no link, before any other text, and the padding around it. */
-export function findPreheader(html: string): Preheader | undefined {
+export const findPreheader = cached(readPreheader);
+
+function readPreheader(html: string): Preheader | undefined {
   const pieces = piecesOf(html);
   const firstShown = pieces.findIndex(
     (piece) => 'outer' in piece && !piece.hidden && unpaddedLength(piece.text) > 0,

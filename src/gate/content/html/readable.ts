@@ -1,8 +1,11 @@
+import { cached } from '../../text/cache.ts';
 import { piecesOf } from './pieces.ts';
 import { findPreheader } from './preheader.ts';
 
 /** An HTML body as text to read: link targets follow their labels, and images, the preheader and hidden words are named. */
-export function readableHtml(html: string): string {
+export const readableHtml = cached(read);
+
+function read(html: string): string {
   const preheader = findPreheader(html);
   const lines = preheader?.line ? [`[preheader: ${preheader.line.text}]`] : [];
   let line = '';
@@ -11,9 +14,16 @@ export function readableHtml(html: string): string {
   let bullet = '';
   let hidden = false;
   let linesBeforeLink = Infinity;
+  // Kept beside the line, since trimming it at each link would copy it each time.
+  let isBlank = true;
+
+  function write(text: string): void {
+    line += text;
+    isBlank &&= !/\S/.test(text);
+  }
 
   function setHidden(now: boolean): void {
-    if (now !== hidden) line += now ? '[hidden: ' : ']';
+    if (now !== hidden) write(now ? '[hidden: ' : ']');
     hidden = now;
   }
 
@@ -21,6 +31,7 @@ export function readableHtml(html: string): string {
     setHidden(false);
     const text = line.replace(/\s+/g, ' ').trim();
     line = label = '';
+    isBlank = true;
     if (text === '') return;
     lines.push((lines.length > 0 ? gap : '') + bullet + text);
     gap = bullet = '';
@@ -39,18 +50,18 @@ export function readableHtml(html: string): string {
       // A target that was just spelt out in full is not repeated.
       const isNews = target !== '' && label.trim() !== target.replace(/^mailto:/i, '');
       // A link around whole paragraphs ends after their last line, where its target would pass for the next one's.
-      if (isNews && line.trim() === '' && lines.length > linesBeforeLink)
+      if (isNews && isBlank && lines.length > linesBeforeLink)
         lines.push(`${lines.pop()} (${target.replace(/\s+/g, ' ')})`);
-      else if (isNews) line += ` (${target})`;
+      else if (isNews) write(` (${target})`);
       label = '';
     } else if (piece.kind === 'image') {
       const source = /^data:/i.test(piece.source) ? 'embedded' : piece.source;
-      line += ` [${piece.unseen ? 'hidden ' : ''}image: ${[piece.alt, source].filter(Boolean).join(', ')}] `;
+      write(` [${piece.unseen ? 'hidden ' : ''}image: ${[piece.alt, source].filter(Boolean).join(', ')}] `);
     } else if (piece.kind === 'extra') {
-      line += ` [${piece.name}: ${piece.text}] `;
+      write(` [${piece.name}: ${piece.text}] `);
     } else if ((piece.kind === 'text' || piece.kind === 'entity') && !preheader?.starts.has(piece.start)) {
       if (/\S/.test(piece.text)) setHidden(piece.hidden);
-      line += piece.text;
+      write(piece.text);
       label += piece.text;
     }
   }

@@ -40,6 +40,7 @@ export function declarationsOf(css: string): [property: string, value: string][]
 }
 
 function styleOf(css: string): Style {
+  if (css === '') return new Map();
   const read = declarationsOf(css.toLowerCase()).filter(([property]) => READ.has(property));
   return new Map(read.map(([property, value]) => [property, value.slice(0, 200)]));
 }
@@ -51,6 +52,7 @@ export function sheetOf(tokens: Token[]): Map<string, Style> {
     const before = tokens[index - 1];
     return token.kind === 'text' && before?.kind === 'open' && before.name === 'style' ? token.text : [];
   });
+  if (sources.length === 0) return sheet;
   const heads: string[] = [];
   let conditions = 0;
   const isCondition = (head: string): boolean => head.includes('@') && /\(|print/.test(head);
@@ -87,6 +89,7 @@ export function backgroundOf(attributes: Map<string, string>): string | undefine
 export function styleFor(name: string, attributes: Map<string, string>, sheet: Map<string, Style>): Style {
   const attribute = (key: string): string => attributes.get(key)?.trim().toLowerCase() ?? '';
   const style: Style = new Map();
+  if (attributes.size === 0 && name !== 'template') return sheet.get(name) ?? style;
   const old = { color: 'color', bgcolor: 'background-color', width: 'width', height: 'height' };
   for (const [key, property] of Object.entries(old))
     if (attribute(key)) style.set(property, attribute(key).slice(0, 200));

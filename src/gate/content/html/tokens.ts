@@ -29,7 +29,15 @@ export function tokensOf(html: string, offset = 0): Token[] {
   let value = '';
   const name = (start: number, end: number): string => html.slice(start, end).toLowerCase();
   const open = (last: number, selfClosing = false): void =>
-    void tokens.push({ kind: 'open', ...tag, selfClosing, end: last + 1 });
+    void tokens.push({
+      kind: 'open',
+      name: tag.name,
+      start: tag.start,
+      end: last + 1,
+      attributes: tag.attributes,
+      spans: tag.spans,
+      selfClosing,
+    });
   const comment = (start: number, last: number, closing = 0): void =>
     void tokens.push({ kind: 'comment', start, end: last + 1, text: html.slice(start, last - closing) });
 

@@ -1,5 +1,7 @@
+import { cached, oncePerText } from '../../text/cache.ts';
 import { clip } from '../../text/format.ts';
-import { INLINE, linesOf, linksOf, plainText, type Run, type Words } from './lines.ts';
+import { parseUrl } from '../../text/url.ts';
+import { INLINE, linesIn, linksOf, plainText, type Run, type Words } from './lines.ts';
 import { quoted, readWording, shortTarget, wholeTarget, WordingError, write } from './notation.ts';
 import type { TypedLine } from './notation.ts';
 import { isWrapper, outlineOf, type Aside, type Outline } from './outline.ts';
@@ -20,8 +22,13 @@ const REOPEN = 'If this form did not show that, open it again.';
 
 /** What recipients can read in an HTML body, as text to edit: a line for each line, with links as `[label](target)`. */
 export function wordingOf(html: string, { exact }: WordingOptions = {}): string {
+  return exact ? writeWording(html, wholeTarget) : wordingForForm(html);
+}
+
+const wordingForForm = cached((html) => writeWording(html, oncePerText(shortTarget)));
+
+function writeWording(html: string, show: (target: string) => string): string {
   const { lines, asides } = outlineOf(html);
-  const show = exact ? wholeTarget : shortTarget;
   const marked = (first: boolean): string =>
     asides
       .filter(({ marker }) => (marker === 'preheader') === first)
@@ -81,7 +88,7 @@ function targetResolver({ lines, asides }: Outline): (typed: string) => string {
         `“${clip(typed, 60)}” is shortened. Leave it as it was, or replace it with a whole address.`,
       );
     const isAddress = /^(?:https?:\/\/[^/@?#\\]+(?:[/?#]|$)|mailto:[^@]+@[^@]|tel:\+?[\d(])/i.test(typed);
-    if (isAddress && !/[\s\p{C}]/u.test(typed) && URL.canParse(typed)) return typed;
+    if (isAddress && !/[\s\p{C}]/u.test(typed) && parseUrl(typed)) return typed;
     throw new WordingError(
       `“${clip(typed, 60)}” cannot be a link's target. Give a whole address with no spaces, starting with https://, http://, mailto: or tel:.`,
     );
@@ -140,7 +147,7 @@ function withoutEmptyLinks(line: TypedLine): TypedLine {
 
 /** Whether the edited source says what was typed, with each link on its own words and none newly hidden. */
 function holds(edited: string, html: string, { lines }: Outline, typed: Words[]): boolean {
-  const now = withoutPreheader(linesOf(piecesOf(edited)), findPreheader(html));
+  const now = withoutPreheader(linesIn(edited), findPreheader(html));
   const spelt = (all: Words[]): string => all.map(spelling).join('').replace(/\s+/g, '');
   const hiddenLinks = (all: Run[]): number => all.filter(({ hidden }) => hidden).flatMap(linksOf).length;
   return spelt(now) === spelt(typed) && hiddenLinks(now) <= hiddenLinks(lines);

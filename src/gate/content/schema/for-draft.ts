@@ -3,6 +3,7 @@ import { oneLine } from '../../text/reveal.ts';
 import type { Json } from '../json.ts';
 import { admitSchema } from './admit.ts';
 import type { JsonSchema } from './convert.ts';
+import { outgrowsForm } from './form-size.ts';
 import { schemaProblems, TOO_SLOW } from './problems.ts';
 import { schemaOfCall, type CallLayout } from './tool-call.ts';
 
@@ -43,6 +44,10 @@ export function schemaForDraft(
 }
 
 function fitting(schema: Json, content: Json): Json {
+  if (outgrowsForm(schema, content))
+    throw new InvalidRequestError(
+      'options.schema makes too large a form of this content: its descriptions, choices and alternatives are repeated for each item of a list. Shorten them, or send fewer items.',
+    );
   const problems = schemaProblems(schema, content);
   if (problems.length === 0) return schema;
   if (problems[0]?.message === TOO_SLOW)

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { isPlainObject, sameJson, type Json } from '../json.ts';
-import { childPath, valueAt } from '../pointer.ts';
+import { valueAt, valueUnder } from '../pointer.ts';
 
 const TYPES = ['string', 'number', 'boolean', 'array', 'object'] as const;
 export type ValueType = (typeof TYPES)[number];
@@ -26,10 +26,14 @@ export interface Shape {
   child(key: string, value: Json | undefined): Shape;
 }
 
+/** Keeps a long list of sparse objects from becoming thousands of empty inputs. The rest can be added as JSON. */
+export const MAX_ABSENT = 150;
+
 type Keywords = Record<string, Json>;
 
 /** How many subschemas are read for one value. It ends references that lead back to themselves, or multiply. */
 const MAX_SUBSCHEMAS = 300;
+const COMBINING = ['$ref', 'allOf', 'anyOf', 'oneOf'];
 
 const objectAt = (value: unknown): Keywords => (isPlainObject(value) ? (value as Keywords) : {});
 const listAt = (value: Json | undefined): Json[] =>
@@ -59,13 +63,19 @@ function merge(base: Keywords, over: Keywords): Keywords {
 }
 
 /** The shape of `value` under a JSON Schema. Without one, the values that are there give the shapes. */
-export function shapeOf(schema: Json | undefined, value: Json): Shape {
+export function shapeOf(
+  schema: Json | undefined,
+  value: Json,
+  onRead?: (subschema: Keywords) => void,
+): Shape {
   /** One schema with its `$ref` and `allOf` folded in, and of its alternatives the one that `held` fits. */
   function flatten(given: unknown, held: Json | undefined, budget = { left: MAX_SUBSCHEMAS }): Keywords {
-    const { $ref, allOf, anyOf, oneOf, ...own } = objectAt(given);
-    if (budget.left-- <= 0) return own;
+    const node = objectAt(given);
+    onRead?.(node);
+    if (budget.left-- <= 0 || !COMBINING.some((keyword) => keyword in node)) return node;
+    const { $ref, allOf, anyOf, oneOf, ...own } = node;
     const affordable = (nodes: Json | undefined): Json[] => listAt(nodes).slice(0, Math.max(budget.left, 0));
-    const next = (node: unknown): Keywords => flatten(node, held, budget);
+    const next = (one: unknown): Keywords => flatten(one, held, budget);
     const target =
       typeof $ref === 'string' && /^#(?:\/|$)/.test($ref) ? [valueAt(schema, unescape($ref.slice(1)))] : [];
     const branches = affordable(anyOf ?? oneOf).map(next);
@@ -136,7 +146,7 @@ export function shapeOf(schema: Json | undefined, value: Json): Shape {
       child: (key, inner) =>
         type === 'array'
           ? item(Number(key), inner)
-          : shape(valueAt(properties, childPath('', key)) ?? node['additionalProperties'], inner),
+          : shape(valueUnder(properties, key) ?? node['additionalProperties'], inner),
     };
   }
 

@@ -1,5 +1,4 @@
 import { locateCredentials, PRIVATE_KEY, type Credential } from '../checks/credentials.ts';
-import { leaves } from '../content.ts';
 import type { Json } from '../json.ts';
 
 /** The part of a credential that may be masked. Its `kind` has no article: "GitHub token". */
@@ -20,10 +19,7 @@ const KEY_LINE = /(?:\r?\n|(?:\\r)?\\n)[ \t]*([A-Za-z0-9+/]*={0,2})(?=[\r\n]|\\[
  * a secret is left out if the draft also uses it as something else. That goes for those of `earlier` rounds too.
  */
 export function findSecrets(content: Json, notes: string[] = [], earlier: Secret[] = []): Secret[] {
-  const texts = leaves(content).flatMap(({ path, value }) => [
-    { text: path, found: secretsIn(path, '') },
-    ...(typeof value === 'string' ? [{ text: value, found: secretsIn(value, path) }] : []),
-  ]);
+  const texts = textsOf(content, '').map(({ text, key }) => ({ text, found: secretsIn(text, key) }));
   const inDraft = texts.flatMap(({ found }) => found);
   const inNotes = notes.flatMap((note) => secretsIn(note, ''));
   const kinds = new Map<string, string>();
@@ -41,6 +37,15 @@ export function findSecrets(content: Json, notes: string[] = [], earlier: Secret
         ),
       );
     });
+}
+
+/** Every key and every string that is long enough to hold a secret. A string comes with the key that names it. */
+function textsOf(value: Json, key: string): { text: string; key: string }[] {
+  if (typeof value === 'string') return value.length < MIN_LENGTH ? [] : [{ text: value, key }];
+  return Object.entries(value ?? {}).flatMap(([name, child]) => [
+    ...textsOf(name, ''),
+    ...textsOf(child, name),
+  ]);
 }
 
 /** Every place where `part` starts, without overlaps. */

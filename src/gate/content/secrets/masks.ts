@@ -1,5 +1,6 @@
 import { InvalidRequestError } from '../../errors.ts';
 import type { Comment } from '../../gate.ts';
+import { cached } from '../../text/cache.ts';
 import { isPlainObject, sha256, type Json } from '../json.ts';
 import { valueAt } from '../pointer.ts';
 import { offsetsOf, type Secret } from './find-secrets.ts';
@@ -35,9 +36,9 @@ const unmasking = (secrets: MaskedSecret[]): Swap[] => secrets.map(({ text, mask
 
 /** In order and without overlaps. Of two that start together, the longer wins. */
 function spansOf(text: string, swaps: Swap[]): Span[] {
-  const all = swaps.flatMap(([from, to]) =>
-    offsetsOf(from, text).map((start) => ({ start, end: start + from.length, to })),
-  );
+  const all = swaps
+    .filter(([from]) => from.length <= text.length && text.includes(from))
+    .flatMap(([from, to]) => offsetsOf(from, text).map((start) => ({ start, end: start + from.length, to })));
   const spans: Span[] = [];
   for (const span of all.toSorted((a, b) => a.start - b.start || b.end - a.end))
     if (span.start >= (spans.at(-1)?.end ?? 0)) spans.push(span);
@@ -59,21 +60,27 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
 }
 
 const swapIn = <T>(value: T, swaps: Swap[]): T =>
-  mapStrings(value, (text) => replaceSpans(text, spansOf(text, swaps)));
+  swaps.length === 0 ? value : mapStrings(value, (text) => replaceSpans(text, spansOf(text, swaps)));
 
 /** Replaces whole secrets only, so that `unmaskEdit` can undo it. */
 export const maskDraft = <T>(draft: T, secrets: MaskedSecret[]): T => swapIn(draft, masking(secrets));
 
+/** For a JSON list of secrets, the index of the one that holds each piece. Every view of a review asks for the same. */
+const pieceOwners = cached((list) => {
+  const owners = new Map<string, number>();
+  for (const [index, text] of (JSON.parse(list) as string[]).entries())
+    for (let at = 0; at + PIECE <= text.length; at++) owners.set(text.slice(at, at + PIECE), index);
+  return owners;
+});
+
 /** For what is said about a draft, which may quote a secret in part. */
 export function quoteMasker(secrets: MaskedSecret[]): <T>(words: T) => T {
-  const masks = new Map<string, string>();
-  for (const { text, mask } of secrets)
-    for (let at = 0; at + PIECE <= text.length; at++) masks.set(text.slice(at, at + PIECE), mask);
+  const owners = pieceOwners(JSON.stringify(secrets.map(({ text }) => text)));
 
   function maskPieces(text: string): string {
     const spans: Span[] = [];
     for (let start = 0; start + PIECE <= text.length; start++) {
-      const to = masks.get(text.slice(start, start + PIECE));
+      const to = secrets[owners.get(text.slice(start, start + PIECE)) ?? -1]?.mask;
       if (to === undefined) continue;
       const last = spans.at(-1);
       if (last && start <= last.end) last.end = start + PIECE;

@@ -1,3 +1,4 @@
+import { byPath } from '../../../gate/content/by-path.ts';
 import { fields, type Field } from '../../../gate/content/feedback/fields.ts';
 import { isWithin } from '../../../gate/content/pointer.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
@@ -10,7 +11,7 @@ import { control, hintFor } from './controls.ts';
 import { fieldRow, layOut, rowClass } from './reading.ts';
 import { threadHtml } from './threads.ts';
 import { isGroup, keyOf, treeOf, type Group } from './tree.ts';
-import { htmlSource, previewFrame, type DraftOptions } from './value.ts';
+import { htmlSource, previewFrame, threadsOn, type DraftOptions } from './value.ts';
 
 /** The inputs of a draft, with what the person has typed into them. */
 export interface Editing extends Typing {
@@ -42,10 +43,14 @@ export function editorHtml(
   const valuePaths = new Set(rows.filter((row) => !isToggle(row)).map(({ path }) => path));
   // A toggle goes with the group or value that it adds to or removes. Without one it has a row of its own.
   const hasOwner = (path: string): boolean => path !== '' && (groupPaths.has(path) || valuePaths.has(path));
-  const toggles = editing.fields.filter(({ kind, path }) => kind === 'toggle' && hasOwner(path));
+  const toggles = byPath(
+    editing.fields.filter(({ kind, path }) => kind === 'toggle' && hasOwner(path)),
+    ({ path }) => path,
+  );
+  const readAt = byPath(draft, ({ path }) => path);
   const togglesOf = (path: string, adding: boolean): Child =>
-    toggles
-      .filter((toggle) => toggle.path === path && isAdding(toggle) === adding)
+    toggles(path)
+      .filter((toggle) => isAdding(toggle) === adding)
       .map((toggle) => toggleButton(view, toggle, options.url, !adding));
   const drawn = new Set<string>();
 
@@ -63,7 +68,7 @@ export function editorHtml(
       const isLocked = view.locked.some((lock) => isWithin(node.path, lock));
       return [fieldRow(node.shown, options, isLocked && markup` <span class="tag">locked</span>`), buttons];
     }
-    const read = isFirst ? draft.find(({ path }) => path === node.path) : undefined;
+    const read = isFirst ? readAt(node.path)[0] : undefined;
     return inputRow(view, node.input, editing, options, read, buttons);
   }
 
@@ -133,7 +138,7 @@ function inputRow(
   const update =
     html &&
     markup`<button class="unscripted" formnovalidate formaction="${options.url}/preview/${html.id}" formtarget="preview-${html.id}">Show my edits in the preview</button>`;
-  const threads = read && options.threads?.filter((thread) => thread.field.path === path);
+  const threads = read && threadsOn(field, options);
   return markup`${html && previewFrame(html, options, update)}<div class="${rowClass(field, multiline && kind === 'text')}${typed.has(id) && ' edited'}" data-field="${id}">
 <div class="name${path === '' && !absent && ' unseen'}"><span id="name-${id}">${withoutGroups(field)}</span>${absent && !required && path !== '' && markup` <small class="type">optional</small>`}</div>
 <div class="value">${spelt}<div class="input">${control(field, value, state)}${hiddenInput(`was-${id}`, startedFrom(view, field))}

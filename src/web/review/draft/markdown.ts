@@ -1,9 +1,9 @@
 import MarkdownIt from 'markdown-it';
 import { revealHidden } from '../../../gate/text/reveal.ts';
+import { parseUrl } from '../../../gate/text/url.ts';
 import { escapeHtml, prose, type Markup } from '../../markup/markup.ts';
 
 const MAX_LENGTH = 30_000;
-/** A short table row is padded to the header's width, so a small text can ask for a huge page. */
 const MAX_TOKENS = 20_000;
 const MAX_HTML_LENGTH = 500_000;
 const WORD = /[\p{L}\p{N}]+/gu;
@@ -12,7 +12,7 @@ const WORD = /[\p{L}\p{N}]+/gu;
 const markdown = new MarkdownIt({ html: false, maxNesting: 20 }).disable('reference');
 const { rules } = markdown.renderer;
 
-const hostOf = (address: string): string => (URL.canParse(address) && new URL(address).host) || address;
+const hostOf = (address: string): string => parseUrl(address)?.host || address;
 
 rules['text'] = (tokens, index) => prose(tokens[index]!.content).html;
 // Following a link or loading an image would count as the recipient's doing.
@@ -35,6 +35,17 @@ for (const cell of ['th', 'td'])
   rules[`${cell}_open`] = (tokens, index) =>
     `<${cell} class="${String(tokens[index]!.attrGet('style') ?? '').replace('text-align:', '')}">`;
 
+/** At least as many cells as its tables have. A short row is padded to the header's width, so a small text can ask for a huge page. */
+function tableCells(source: string): number {
+  let [cells, width] = [0, 0];
+  for (const line of source.split(/\r\n?|\n/)) {
+    if (/^[ \t]*$/.test(line)) width = 0;
+    else if (/^[\s>|:-]+$/.test(line)) width = Math.max(width, line.match(/-+/g)?.length ?? 0);
+    cells += width;
+  }
+  return cells;
+}
+
 export interface RenderedMarkdown extends Markup {
   /** False if the rendering drops words, such as a link's title or a table's surplus cells. */
   complete: boolean;
@@ -42,7 +53,7 @@ export interface RenderedMarkdown extends Markup {
 
 /** Markdown in which nothing runs, loads or can be followed. `undefined` when it is too large to render. */
 export function renderMarkdown(source: string): RenderedMarkdown | undefined {
-  if (source.length > MAX_LENGTH) return undefined;
+  if (source.length > MAX_LENGTH || tableCells(source) > source.length) return undefined;
   const tokens = markdown.parse(source, {});
   if (tokens.length > MAX_TOKENS) return undefined;
   const html = revealHidden(markdown.renderer.render(tokens, markdown.options, {}));

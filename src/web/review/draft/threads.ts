@@ -1,3 +1,4 @@
+import { byPath } from '../../../gate/content/by-path.ts';
 import { textWithout, type FieldChange, type Run } from '../../../gate/content/feedback/changes.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
@@ -35,8 +36,9 @@ export function takeThreads(
   drawNote: (note: Note) => Child,
 ): { threads: Thread[]; rest: Section[] } {
   const fields = sections.flatMap((section) => (section.layout === 'fields' ? section.fields : []));
+  const fieldsAt = byPath(fields, ({ path }) => path);
   const fieldAt = (path: string | undefined): DraftField | undefined =>
-    fields.find((one) => one.path === path);
+    path === undefined ? path : fieldsAt(path)[0];
   const changes = sections.flatMap((section) => (section.layout === 'changes' ? section.changes : []));
   const threads: Thread[] = [];
 
@@ -97,11 +99,17 @@ function changedLines(field: DraftField, runs: Run[]): { line: Run[]; words: Thr
   });
 }
 
-/** Cuts runs after each line break that did not change. */
+/** The end of a line, the whole lines after it, and the start of the next. */
+function aroundWholeLines(text: string): string[] {
+  const [first, last] = [text.indexOf('\n') + 1, text.lastIndexOf('\n') + 1];
+  return [text.slice(0, first), text.slice(first, last), text.slice(last)].filter(Boolean);
+}
+
+/** Cuts runs into changed lines, and the stretches of unchanged lines between them. */
 function linesOf(runs: Run[]): Run[][] {
   const lines: Run[][] = [[]];
   for (const run of runs) {
-    for (const text of run.kind === 'same' ? run.text.split(/(?<=\n)/) : [run.text]) {
+    for (const text of run.kind === 'same' ? aroundWholeLines(run.text) : [run.text]) {
       lines.at(-1)!.push({ ...run, text });
       if (run.kind === 'same' && text.endsWith('\n')) lines.push([]);
     }

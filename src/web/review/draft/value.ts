@@ -1,4 +1,5 @@
 import type { ComparedField, ComparedRun } from '../../../gate/campaign/differences.ts';
+import { byPath } from '../../../gate/content/by-path.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
 import { markedRuns } from '../../../present/draft.ts';
 import type { DraftField } from '../../../present/section.ts';
@@ -16,8 +17,17 @@ export interface DraftOptions {
   brief?: boolean;
 }
 
-export const threadsOn = ({ path }: { path: string }, { threads = [] }: DraftOptions): Thread[] =>
-  threads.filter(({ field }) => field.path === path);
+const indexes = new WeakMap<Thread[], (path: string) => Thread[]>();
+
+export function threadsOn({ path }: { path: string }, { threads }: DraftOptions): Thread[] {
+  if (!threads) return [];
+  if (!indexes.has(threads))
+    indexes.set(
+      threads,
+      byPath(threads, ({ field }) => field.path),
+    );
+  return indexes.get(threads)!(path);
+}
 
 /** A field's value, to be read, with the comments and changes that are about it. */
 export function valueHtml(field: DraftField, options: DraftOptions): Child {
