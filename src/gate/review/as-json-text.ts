@@ -1,7 +1,7 @@
 import type { Json } from '../content/json.ts';
 import { structureProblem } from '../content/structure.ts';
 import type { Finding } from '../gate.ts';
-import type { ReviewView } from './view.ts';
+import type { Texts } from './mask-view.ts';
 
 const NOTE: Finding = {
   code: 'content.shown_as_json',
@@ -18,7 +18,7 @@ export const asShown = (content: Json): Json =>
  * The view with one locked JSON text for each content that cannot be laid out.
  * @param masked The view after masking, which has to come first: JSON spells the line breaks of a private key otherwise.
  */
-export function withJsonTexts(view: ReviewView, masked: ReviewView): ReviewView {
+export function withJsonTexts<View extends Texts>(view: View, masked: View): View {
   const contents = [
     view.content,
     view.original,

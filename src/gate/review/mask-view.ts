@@ -12,7 +12,7 @@ import type { News } from './news.ts';
 import type { Settlement } from './state.ts';
 
 /** The parts of a `ReviewView` that can hold a credential. A new part that holds an agent's or a reviewer's words belongs here. */
-interface Texts {
+export interface Texts {
   content: Json;
   original: Json;
   passedOn: Json | undefined;
