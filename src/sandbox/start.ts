@@ -11,6 +11,8 @@ import { createSlack, type Slack } from './slack/slack.ts';
 export interface SandboxOptions extends SlackOptions, MailOptions {
   /** Of the Web API and the page. Defaults to a free one. */
   port?: number | undefined;
+  /** The origin of the URLs that it hands out, when a TLS server of yours forwards to `port`. */
+  origin?: string | undefined;
   /** How long each `waitFor…` waits before it fails and says what it saw. Defaults to 45 seconds. */
   waitMs?: number | undefined;
 }
@@ -42,7 +44,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   // Idle connections stay open: closing one can race with a client's next call and fail it.
   server.keepAliveTimeout = 0;
   try {
-    workspace.origin = `http://${LOOPBACK}:${await listenOnLoopback(server, options.port ?? 0)}`;
+    const port = await listenOnLoopback(server, options.port ?? 0);
+    workspace.origin = options.origin ?? `http://${LOOPBACK}:${port}`;
   } catch (error) {
     await mail.close();
     throw error;

@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { exportStore } from '../../src/operations/backup.ts';
 import { prune } from '../../src/operations/retention.ts';
 import { startHistory } from '../operations/history.ts';
 import { findings } from '../support/findings.ts';
+import { localhostCertificate } from '../support/certificate.ts';
 import { freePort } from '../support/free-port.ts';
 import { startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
@@ -78,12 +78,7 @@ describe.skipIf(lacks('redis'))('a Redis user', () => {
 });
 
 test.skipIf(lacks('redis', 'openssl'))('a Cluster with TLS and a host-name certificate works', async () => {
-  const [key, certificate] = ['key.pem', 'ca.pem'].map((name) => join(scratchFolder(), name)) as [
-    string,
-    string,
-  ];
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost';
-  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], { stdio: 'pipe' });
+  const { key, certificate } = localhostCertificate();
   const [port, busPort] = [await freePort(), await freePort()];
   const settings = `--cluster-enabled yes --cluster-port ${busPort} --cluster-announce-ip 127.0.0.1 --tls-cluster yes --tls-port ${port} --tls-auth-clients no`;
   const files = { '--tls-key-file': key, '--tls-cert-file': certificate, '--tls-ca-cert-file': certificate };

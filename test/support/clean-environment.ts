@@ -1,6 +1,10 @@
 // A developer's own settings must never point a test at a real workspace, mail server or store.
 for (const name of Object.keys(process.env)) {
-  if (/^(HUMAN_GATE_|SLACK_|SMTP_|IMAP_|MAIL_|REDIS_|VERIFY_|OPENAI_|LANGSMITH_|LANGCHAIN_)/.test(name)) {
+  if (
+    /^(HUMAN_GATE_|SLACK_|SMTP_|IMAP_|MAIL_|REDIS_|VERIFY_|OPENAI_|LANGSMITH_|LANGCHAIN_|HTTPS_PROXY|https_proxy|NO_PROXY|no_proxy)/.test(
+      name,
+    )
+  ) {
     delete process.env[name];
   }
 }

@@ -11,6 +11,7 @@ import { handleClicks } from './clicks.ts';
 import { handleHome } from './home.ts';
 import { handleMessages } from './messages.ts';
 import { handleReactions } from './reactions.ts';
+import { handleSharedFiles } from './shared-files.ts';
 import { keepSocket, type Socket } from './socket.ts';
 import { handleSubmissions } from './submissions.ts';
 import { feedbackUnderWay } from './tell-writer.ts';
@@ -33,7 +34,7 @@ export function createBot(workspace: Workspace): Bot {
     receiver: { init() {}, async start() {}, async stop() {} },
     // With `token` Bolt would call Slack at once, and a failure there is an unhandled rejection.
     authorize: async () => ({ botToken: settings.botToken }),
-    clientOptions: clientOptions(settings.apiUrl, stopped),
+    clientOptions: clientOptions(workspace.route, stopped),
     logger: NO_LOGGER,
     convoStore: false,
     ignoreSelf: false,
@@ -55,6 +56,7 @@ export function createBot(workspace: Workspace): Bot {
   handleClicks(app, workspace);
   handleSubmissions(app, workspace);
   handleMessages(app, workspace, catchUp);
+  handleSharedFiles(app, workspace);
   handleReactions(app, workspace, catchUp);
   handleQueue(app, workspace);
   handleHome(app, workspace);

@@ -15,6 +15,22 @@ import type * as Cards from '../../channels/slack/deliver.ts';
 const NOT_SET_UP = 'Slack is not set up. Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.';
 const PACE_ADVICE = 'must be a number above 0';
 
+/** As in curl, a proxy with no scheme is an HTTP one. */
+const ProxyUrl = z
+  .string()
+  .transform((text) => (text.includes('://') ? text : `http://${text}`))
+  .pipe(
+    z.url({ protocol: /^https?$/, error: 'must be an HTTP proxy, such as http://proxy.example.com:3128' }),
+  )
+  .optional();
+
+/** Each variable may be in lower case, which wins. */
+function readProxy({ setting }: Settings): SlackSettings['proxy'] {
+  const parse = (value: unknown): string | undefined => ProxyUrl.parse(value);
+  const url = setting('https_proxy', parse) ?? setting('HTTPS_PROXY', parse);
+  return url === undefined ? undefined : { url, bypass: setting('no_proxy') ?? setting('NO_PROXY') ?? '' };
+}
+
 function readSlackSettings(settings: Settings): SlackSettings | undefined {
   const read = readSettings(settings, {
     SLACK_BOT_TOKEN: z
@@ -38,7 +54,8 @@ function readSlackSettings(settings: Settings): SlackSettings | undefined {
     );
   }
   const apiUrl = read.SLACK_API_URL.replace(/\/*$/, '/');
-  return { botToken, appToken, signingSecret, apiUrl, postsPerSecond: read.SLACK_POSTS_PER_SECOND };
+  const proxy = /^https:/i.test(apiUrl) ? readProxy(settings) : undefined;
+  return { botToken, appToken, signingSecret, apiUrl, proxy, postsPerSecond: read.SLACK_POSTS_PER_SECOND };
 }
 
 /** A delivery reaches people on a card of its own, or through its campaign's message. */

@@ -42,7 +42,7 @@ function divertRefresh(client: SocketModeReceiver['client'], onRefresh: () => vo
 
 /** Bolt's own reconnection ends the process when it fails, so each connection is a new receiver, opened from here. */
 export function keepSocket(app: App, workspace: Workspace, appToken: string, onConnect: () => void): Socket {
-  const { desk, log, settings } = workspace;
+  const { desk, log, route } = workspace;
   const holder = randomUUID();
   const closing = new AbortController();
   const { signal } = closing;
@@ -70,9 +70,10 @@ export function keepSocket(app: App, workspace: Workspace, appToken: string, onC
   async function connectUntilDropped(): Promise<void> {
     const receiver = new SocketModeReceiver({
       appToken,
+      dispatcher: route.dispatcher,
       logger: NO_LOGGER,
       autoReconnectEnabled: false,
-      installerOptions: { clientOptions: clientOptions(settings.apiUrl, signal) },
+      installerOptions: { clientOptions: clientOptions(route, signal) },
       processEventErrorHandler: async () => false,
     });
     receiver.init(app);

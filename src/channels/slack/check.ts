@@ -1,8 +1,8 @@
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
+import { checkSocket } from './check-socket.ts';
 import { BAD_TOKEN, codeOf, faultOf } from './faults.ts';
 import { BOT_SCOPES, OPTIONAL_SCOPES } from './manifest.ts';
-import { createWebClient } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Advice for an app token that can never open a socket. `undefined` for a transient error. */
@@ -27,7 +27,7 @@ export async function describeIdentity({ people }: Workspace): Promise<string> {
   );
 }
 
-/** Reads only: it posts nothing and opens no socket. */
+/** It posts nothing. */
 export async function checkSlack(workspace: Workspace, defaults: string[]): Promise<Check[]> {
   let granted: string[] | undefined;
   const token = await probe('Slack token', 'Slack', async () => {
@@ -57,15 +57,12 @@ function checkScopes(granted: string[] | undefined): Check {
   return { name, status, detail: `Add ${list} under OAuth & Permissions, and reinstall the app.` };
 }
 
-async function checkEvents({
-  settings: { appToken, apiUrl },
-  stopped,
-}: Workspace): Promise<Omit<Check, 'name'>> {
+async function checkEvents(workspace: Workspace): Promise<Omit<Check, 'name'>> {
+  const { appToken } = workspace.settings;
   if (!appToken)
     return { status: 'ok', detail: 'Signed HTTP. Only a click in Slack can prove the signing secret.' };
   try {
-    await createWebClient(appToken, apiUrl, stopped).apps.connections.open();
-    return { status: 'ok', detail: 'The app token can open a socket.' };
+    return await checkSocket(workspace, appToken);
   } catch (error) {
     const detail = appTokenAdvice(error);
     if (detail) return { status: 'fail', detail };

@@ -6,19 +6,20 @@ import {
   WebAPIRequestError,
 } from '@slack/web-api';
 import { DeliveryFault, whyFetchFailed } from '../../gate/errors.ts';
+import { proxyRefusal } from './proxy.ts';
 import pRetry from 'p-retry';
 
 const RATE_LIMITED = /^(ratelimited|rate_limited)$/;
 export const BAD_TOKEN =
   /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
 export const BAD_MESSAGE =
-  /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch)/;
+  /^(invalid_blocks|invalid_arguments|invalid_metadata|msg_blocks_too_long|msg_too_long|no_text|metadata_too_large|view_too_large|block_mismatch|invalid_arg_name|invalid_array_arg|invalid_charset|invalid_form_data|(invalid|missing)_post_type|missing_argument|too_many_attachments|attachment_payload_limit_exceeded)/;
 
 /** Slack's permanent errors, each with its fix. */
 const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
   [/^not_in_channel$/, (place) => `The bot is not a member: invite the bot to ${place}.`],
   [
-    /^channel_not_found$/,
+    /^(channel_not_found|invalid_channel|team_not_found)$/,
     (place) =>
       `The bot sees no such channel. Check the name, and if it is private, invite the bot to ${place}.`,
   ],
@@ -32,8 +33,22 @@ const ADVICE: [code: RegExp, advice: (place: string) => string][] = [
   ],
   [/^messages_tab_disabled$/, () => "Turn on the Messages tab under App Home in the app's settings."],
   [
-    /^(restricted_action|ekm_access_denied|team_access_not_granted|no_permission|access_denied|accesslimited|cannot_reply_to_message)/,
+    /^(restricted_action|ekm_access_denied|team_access_not_granted|no_permission|access_denied|accesslimited|cannot_reply_to_message|app_access_restricted|posting_to_channel_denied|enterprise_is_restricted|two_factor_setup_required|user_is_restricted|user_is_external_guest)/,
     (place) => `The workspace does not let the bot do this in ${place}. Ask a Slack admin to allow it.`,
+  ],
+  [
+    /^slack_connect_\w*blocked/,
+    (place) =>
+      `${place} is shared with another organisation, and an admin has blocked this there. Choose another channel.`,
+  ],
+  [
+    /^(file_upload_size_restricted|snippet_too_large)$/,
+    () =>
+      'This review needs a larger file than the workspace takes. Ask a Slack admin to raise the limit, or review it by email.',
+  ],
+  [
+    /^(method_deprecated|deprecated_endpoint|unknown_method)$/,
+    () => 'Slack no longer has this method. Upgrade human-gate, and check SLACK_API_URL.',
   ],
   [BAD_TOKEN, () => 'Slack refused SLACK_BOT_TOKEN. Copy the Bot User OAuth Token from OAuth & Permissions.'],
   [
@@ -73,8 +88,28 @@ export function didNothing(error: unknown): boolean {
 export function mayStillArrive(error: unknown): boolean {
   return (
     error instanceof WebAPIRequestError &&
+    !proxyRefusal(error.original) &&
     !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(whyFetchFailed(error.original))
   );
+}
+
+function networkFault(cause: WebAPIRequestError): DeliveryFault {
+  const status = proxyRefusal(cause.original);
+  if (status) {
+    const advice =
+      status === '407'
+        ? 'Check the user and password in HTTPS_PROXY.'
+        : 'Allow slack.com and its subdomains there.';
+    return new DeliveryFault(`The proxy refused to connect to Slack (HTTP ${status}). ${advice}`, {
+      permanent: /^40[37]$/.test(status),
+      cause,
+    });
+  }
+  const why = whyFetchFailed(cause.original);
+  const advice = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(why)
+    ? 'If a proxy inspects TLS, set NODE_EXTRA_CA_CERTS to its certificate.'
+    : 'Check the network, and HTTPS_PROXY if it needs one.';
+  return new DeliveryFault(`Slack did not answer (${why}). ${advice}`, { cause });
 }
 
 /** Converts a Slack error to a `DeliveryFault`. Any other error, such as the store's, is returned as it is. */
@@ -83,8 +118,7 @@ export function faultOf(error: unknown, place: string): unknown {
   const retryAfter = rateLimitWait(error);
   if (retryAfter !== undefined) return new DeliveryFault('Slack asked to slow down.', { retryAfter });
   if (error instanceof WebAPIHTTPError) return new DeliveryFault(`Slack answered HTTP ${error.statusCode}.`);
-  if (error instanceof WebAPIRequestError)
-    return new DeliveryFault(`Slack did not answer (${whyFetchFailed(error.original)}).`, { cause: error });
+  if (error instanceof WebAPIRequestError) return networkFault(error);
   if (!(error instanceof WebAPIPlatformError)) return error;
 
   const { error: code, needed = 'needed' } = error.data as { error: string; needed?: string };

@@ -4,10 +4,11 @@ import { permanentFault } from '../../gate/errors.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import type { Overflow } from './card/card.ts';
-import { postOnce, uploadOnce, type Message, type Posting } from './post-once.ts';
+import { postOnce, type Message, type Posting } from './post-once.ts';
 import { asTextFile, heading, paginate, richText, sizeOf, type Paragraph } from './rich-text.ts';
 import { plain, smallPrint } from './text.ts';
 import type { Thread } from './threads.ts';
+import { uploadOnce } from './upload.ts';
 import type { Workspace } from './workspace.ts';
 
 const PAGE_BUDGET = 7000;

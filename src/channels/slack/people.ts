@@ -5,20 +5,29 @@ import type { Person } from '../../gate/review/person.ts';
 import { SLACK_ADDRESSES } from './address.ts';
 import { cached } from './cache.ts';
 import { ignoreCodes } from './faults.ts';
+import { createProfiles, LISTED_TTL } from './profiles.ts';
 import { pagesOf } from './web-client.ts';
 
 const PERSON_TTL = 60_000;
-/** Members of a list are cached longer, so that a list too big for one minute's rate limit completes over retries. */
-const LISTED_TTL = 15 * 60_000;
+/** How much of the member list is read for a large group. Slack allows 20 pages a minute. */
+const DIRECTORY = { pages: 10, limit: 500 };
 /** Groups are cached briefly, as leaving one ends the right to decide. This stays within 20 calls a minute. */
 const GROUP_TTL = 3000;
 const NOBODY = /^(users?_not_found|user_not_visible)$/;
 
 export const isUserId = (address: string): boolean => /^[UW][A-Z0-9]+$/.test(address);
 
+type SlackUser = NonNullable<UsersInfoResponse['user']>;
+
+/** The app's workspace, and its organisation on Enterprise Grid. */
+interface Home {
+  teamId: string;
+  enterpriseId: string | undefined;
+}
+
 export interface People {
   /** The app's own bot and its workspace. */
-  self(): Promise<{ userId: string; name: string; teamId: string; team: string }>;
+  self(): Promise<Home & { userId: string; name: string; team: string }>;
   /** The person behind a member id. `undefined` for a conversation. */
   addressee(address: string): Promise<Person | undefined>;
   /** Someone who has just acted. If Slack has no profile for them, they count as a guest. */
@@ -27,25 +36,40 @@ export interface People {
   fullMembers(channel: string, enough: number): Promise<Person[]>;
 }
 
-export function createPeople(web: WebClient): People {
+/** @param speed 1 for Slack's own rate limits. */
+export function createPeople(web: WebClient, speed: number): People {
   const identify = cached(Infinity, async () => {
-    const { user_id: userId = '', user: name = '', team_id: teamId = '', team = '' } = await web.auth.test();
-    return { userId, name, teamId, team };
+    const {
+      user_id: userId = '',
+      user: name = '',
+      team_id: teamId = '',
+      team = '',
+      enterprise_id: enterpriseId,
+    } = await web.auth.test();
+    return { userId, name, teamId, team, enterpriseId };
   });
   const self: People['self'] = () => identify('');
 
-  const byId = cached(PERSON_TTL, async (user) => {
-    const [found, { teamId }] = await Promise.all([
-      web.users.info({ user }).catch(ignoreCodes(NOBODY)),
-      self(),
-    ]);
-    return found?.user && !found.user.deleted ? personOf(found.user, teamId) : undefined;
-  });
-  const listed = cached(LISTED_TTL, byId);
-  const idByEmail = cached(
-    PERSON_TTL,
-    async (email) => (await web.users.lookupByEmail({ email }).catch(ignoreCodes(NOBODY)))?.user?.id,
-  );
+  async function profileOf(asking: Promise<{ user?: SlackUser }>): Promise<Person | undefined> {
+    const [found, home] = await Promise.all([asking.catch(ignoreCodes(NOBODY)), self()]);
+    return personOf(found?.user, home);
+  }
+
+  async function* directory(): AsyncGenerator<[string, Person | undefined]> {
+    const home = await self();
+    let pages = 0;
+    for await (const { members = [] } of pagesOf((page) =>
+      web.users.list({ ...page, limit: DIRECTORY.limit }),
+    )) {
+      for (const user of members) yield [user.id ?? '', personOf(user, home)];
+      if (++pages === DIRECTORY.pages) return;
+    }
+  }
+
+  const byId = cached(PERSON_TTL, (user) => profileOf(web.users.info({ user })));
+  const byEmail = cached(PERSON_TTL, (email) => profileOf(web.users.lookupByEmail({ email })));
+  const profiles = createProfiles({ one: byId, directory }, speed);
+  const listed = cached(LISTED_TTL, async (id) => (await profiles([id]))[0]);
   const groupByHandle = cached(PERSON_TTL, async (handle) => {
     const { usergroups = [] } = await web.usergroups.list();
     return usergroups.find((group) => `@${group.handle?.toLowerCase()}` === handle)?.id;
@@ -59,8 +83,7 @@ export function createPeople(web: WebClient): People {
     throw permanentFault(`Slack has no user group ${name}. ${advice}`);
   });
 
-  async function idsBehind(name: string): Promise<(string | undefined)[]> {
-    if (isMailbox(name)) return [await idByEmail(name)];
+  async function idsBehind(name: string): Promise<string[]> {
     if (!SLACK_ADDRESSES.accepts(name)) return [];
     return SLACK_ADDRESSES.addressKind(name) === 'group' ? groupMembers(name) : [name].filter(isUserId);
   }
@@ -76,10 +99,8 @@ export function createPeople(web: WebClient): People {
     actor: async (id) => (await byId(id)) ?? { id, name: id, channel: 'slack', standing: 'guest' },
 
     async lookUp(name) {
-      const ids = (await idsBehind(name)).filter((id) => id !== undefined);
-      return (await Promise.all(ids.map(ids.length > 1 ? listed : byId))).filter(
-        (person) => person !== undefined,
-      );
+      const people = isMailbox(name) ? [await byEmail(name)] : await profiles(await idsBehind(name));
+      return people.filter((person) => person !== undefined);
     },
 
     async fullMembers(channel, enough) {
@@ -97,10 +118,19 @@ export function createPeople(web: WebClient): People {
   };
 }
 
-function personOf(user: NonNullable<UsersInfoResponse['user']>, teamId: string): Person {
+/** On Enterprise Grid a colleague's `team_id` may name a sibling workspace, or be absent. */
+function isColleague(user: SlackUser, { teamId, enterpriseId }: Home): boolean {
+  const { enterprise_id: organisation, teams = [] } = user.enterprise_user ?? {};
+  if (user.is_stranger) return false;
+  return (
+    user.team_id === teamId || teams.includes(teamId) || (!!enterpriseId && organisation === enterpriseId)
+  );
+}
+
+function personOf(user: SlackUser | undefined, home: Home): Person | undefined {
+  if (!user || user.deleted) return undefined;
   const { id = '', profile } = user;
-  const ours =
-    !user.is_stranger && (user.team_id === teamId || user.enterprise_user?.teams?.includes(teamId));
+  const ours = isColleague(user, home);
   const guest = !ours || user.is_restricted || user.is_ultra_restricted;
   return {
     id,

@@ -4,7 +4,6 @@ import { RECORD_TTL } from '../../gate/records.ts';
 import { didNothing, ignoreCodes } from './faults.ts';
 import type { Post } from './pace.ts';
 import { escapeMarkup } from './text.ts';
-import type { Thread } from './threads.ts';
 import { pagesOf } from './web-client.ts';
 import type { Workspace } from './workspace.ts';
 import pRetry from 'p-retry';
@@ -46,7 +45,7 @@ export function messageArguments({ text, blocks }: Message): Message & { parse: 
 /** Resolves to the message's `ts`. Slack has no idempotency key, so a retry first searches for the message. */
 export function postOnce(workspace: Workspace, posting: Posting, message: Message): Promise<string> {
   const { key, channel, thread, broadcast = false } = posting;
-  return once(workspace, posting, carries(key), async () => {
+  return sendOnce(workspace, posting, carries(key), async () => {
     const post = {
       ...messageArguments(message),
       channel,
@@ -60,22 +59,8 @@ export function postOnce(workspace: Workspace, posting: Posting, message: Messag
   });
 }
 
-/** A file carries no metadata, so its title has to tell it from the others in its thread. */
-export async function uploadOnce(
-  workspace: Workspace,
-  posting: Posting & Thread,
-  file: { filename: string; title: string; read(): Promise<Uint8Array> },
-): Promise<void> {
-  const { filename, title } = file;
-  const holdsIt = ({ files }: Posted): boolean => files?.some((one) => one.title === title) ?? false;
-  await once(workspace, posting, holdsIt, async () => {
-    const place = { channel_id: posting.channel, thread_ts: posting.thread };
-    await workspace.web.filesUploadV2({ ...place, filename, title, file: Buffer.from(await file.read()) });
-    return 'uploaded';
-  });
-}
-
-async function* postedSince(
+/** The `ts` of each of the bot's messages since that time that `isIt` accepts. */
+export async function* postedSince(
   { web, people }: Workspace,
   { channel, thread }: Posting,
   since: number,
@@ -115,7 +100,8 @@ export async function removeDuplicates(workspace: Workspace, posting: Posting, k
     if (ts !== kept) await remove(workspace, posting.channel, ts);
 }
 
-async function once(
+/** Runs `send` unless an earlier attempt did, and resolves to what the first one returned. */
+export async function sendOnce(
   workspace: Workspace,
   posting: Posting,
   isIt: (message: Posted) => boolean,

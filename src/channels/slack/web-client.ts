@@ -1,4 +1,5 @@
 import { LogLevel, WebClient, type Logger, type WebClientOptions } from '@slack/web-api';
+import type { Dispatcher } from 'undici';
 import { withSignal } from '../../gate/time/timeout.ts';
 
 const CALL_TIMEOUT = 10_000;
@@ -16,8 +17,14 @@ export const NO_LOGGER: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
+/** Where Slack is, and the proxy that leads there. */
+export interface Route {
+  apiUrl: string;
+  dispatcher: Dispatcher | undefined;
+}
+
 /** The client's own retries are off: they would repeat a post whose answer was lost. */
-export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOptions {
+export function clientOptions({ apiUrl, dispatcher }: Route, stopped: AbortSignal): WebClientOptions {
   const pausedUntil = new Map<string, number>();
   const tooMany = (seconds: number): Response =>
     new Response(null, { status: 429, headers: { 'retry-after': String(seconds) } });
@@ -31,7 +38,7 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
 
     const limit = String(url).startsWith(new URL(apiUrl).href) ? CALL_TIMEOUT : UPLOAD_TIMEOUT;
     const response = await withSignal({ signals: [stopped], limit }, async (signal) => {
-      const head = await fetch(url, { ...init, signal });
+      const head = await fetch(url, { ...init, signal, dispatcher } as RequestInit);
       // The body is read here, so that the time limit covers it.
       return new Response(head.body && (await head.arrayBuffer()), head);
     });
@@ -53,8 +60,8 @@ export function clientOptions(apiUrl: string, stopped: AbortSignal): WebClientOp
   };
 }
 
-export function createWebClient(token: string, apiUrl: string, stopped: AbortSignal): WebClient {
-  return new WebClient(token, clientOptions(apiUrl, stopped));
+export function createWebClient(token: string, route: Route, stopped: AbortSignal): WebClient {
+  return new WebClient(token, clientOptions(route, stopped));
 }
 
 /** Every page of a list, read only as far as the caller goes. */

@@ -5,19 +5,22 @@ import type { Log } from '../../gate/log.ts';
 import { createFindConversation, type FindConversation } from './conversations.ts';
 import { createPace, type Pace } from './pace.ts';
 import { createPeople, type People } from './people.ts';
-import { createWebClient } from './web-client.ts';
+import { proxyDispatcher, type ProxySettings } from './proxy.ts';
+import { createWebClient, type Route } from './web-client.ts';
 
 export interface SlackSettings {
   botToken: string;
   appToken: string | undefined;
   signingSecret: string | undefined;
   apiUrl: string;
+  proxy: ProxySettings | undefined;
   postsPerSecond: number;
 }
 
 /** What every piece of the Slack channel and bot works with. */
 export interface Workspace {
   settings: SlackSettings;
+  route: Route;
   web: WebClient;
   desk: Desk;
   log: Log;
@@ -35,13 +38,18 @@ export function openWorkspace(
   stopped: AbortSignal,
 ): Workspace {
   setMaxListeners(0, stopped);
-  const web = createWebClient(settings.botToken, settings.apiUrl, stopped);
+  const route = {
+    apiUrl: settings.apiUrl,
+    dispatcher: settings.proxy && proxyDispatcher(settings.proxy, stopped),
+  };
+  const web = createWebClient(settings.botToken, route, stopped);
   return {
     settings,
+    route,
     web,
     desk,
     log,
-    people: createPeople(web),
+    people: createPeople(web, settings.postsPerSecond),
     findConversation: createFindConversation(web),
     pace: createPace(settings.postsPerSecond, stopped),
     stopped,

@@ -10,7 +10,7 @@ import { renderBlocks } from './blocks.ts';
 import { reactionPicker, renderReactions } from './reactions.ts';
 import { hrefTo, type Visit } from './visit.ts';
 
-const BADGES = { member: undefined, guest: 'Guest', outsider: 'External', bot: 'App' };
+const BADGES = { member: undefined, guest: 'Guest', sibling: undefined, outsider: 'External', bot: 'App' };
 const COLOURS = ['#1264a3', '#b4305f', '#2b7a5b', '#9a5b13', '#5b4bb7', '#0b7285'];
 const PREVIEW_BYTES = 200_000;
 

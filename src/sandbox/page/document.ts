@@ -12,7 +12,13 @@ import { renderModal } from './modal.ts';
 import { hrefTo, type Visit } from './visit.ts';
 
 const LOCK = '🔒';
-const ROLES = { member: '', guest: ' (guest)', outsider: ' (external)', bot: '' };
+const ROLES = {
+  member: '',
+  guest: ' (guest)',
+  sibling: ' (sibling workspace)',
+  outsider: ' (external)',
+  bot: '',
+};
 
 /** The whole page. The browser fetches it again after each change, and patches what differs. */
 export function renderDocument(visit: Visit, inbox: Inbox, connected: boolean): string {

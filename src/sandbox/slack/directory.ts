@@ -7,8 +7,11 @@ export interface NewUser {
   realName?: string;
   /** Defaults to `<name>@acme.example`. `null` leaves the profile without one. */
   email?: string | null;
-  /** An `outsider` belongs to another workspace and shares a channel through Slack Connect. */
-  kind?: 'member' | 'guest' | 'outsider' | 'bot';
+  /**
+   * An `outsider` belongs to another workspace and shares a channel through Slack Connect. With `grid`, a `sibling` is a
+   * full member of another of the organisation's workspaces.
+   */
+  kind?: 'member' | 'guest' | 'sibling' | 'outsider' | 'bot';
   deleted?: boolean;
   timeZone?: string;
   /** Channels to join. Defaults to `outreach-review`. */
@@ -107,7 +110,7 @@ export function createDirectory(): Directory {
         email: kind === 'bot' ? undefined : (email ?? undefined),
         deleted: rest.deleted ?? false,
         timeZone: rest.timeZone ?? 'Europe/London',
-        teamId: kind === 'outsider' ? 'T0OUTSIDE' : APP.teamId,
+        teamId: kind === 'outsider' ? 'T0OUTSIDE' : kind === 'sibling' ? 'T0SIBLING' : APP.teamId,
       });
       for (const channel of joined) channel.members.add(user.id);
       return user;

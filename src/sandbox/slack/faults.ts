@@ -35,6 +35,12 @@ export interface SlackFaults {
   dropSockets(): void;
   /** Sends a `disconnect` message on every socket. */
   refreshSockets(reason?: 'refresh_requested' | 'warning' | 'link_disabled'): void;
+  /** Refuses new sockets while the Web API works, as a firewall may. Lasts until `clear()`. */
+  blockSockets(): void;
+  /** Uploads succeed, but their files appear only when the returned function is called. */
+  holdShares(): () => void;
+  /** The next uploads succeed, but their files never appear. Defaults to one. */
+  dropShares(times?: number): void;
   revokeToken(token?: 'bot' | 'app'): void;
   removeScope(scope: string): void;
   /** Loses the next events for good. Defaults to all of them, until `clear()`. */
@@ -76,7 +82,7 @@ export function takeRule({ rules, outage }: FaultState, { method, args }: Call):
 
 export function createFaults(
   state: FaultState,
-  { scopes }: Workspace,
+  { scopes, shares }: Workspace,
   sockets: Sockets,
   methods: string[],
 ): SlackFaults {
@@ -114,6 +120,24 @@ export function createFaults(
     },
     dropSockets: sockets.drop,
     refreshSockets: (reason = 'refresh_requested') => sockets.disconnect(reason),
+    blockSockets() {
+      sockets.blocked = true;
+      undo.push(() => (sockets.blocked = false));
+    },
+    holdShares() {
+      shares.held ??= [];
+      function release(): void {
+        const { held = [] } = shares;
+        shares.held = undefined;
+        for (const share of held) share();
+      }
+      undo.push(release);
+      return release;
+    },
+    dropShares(times = 1) {
+      shares.toDrop = times;
+      undo.push(() => (shares.toDrop = 0));
+    },
     revokeToken(token = 'bot') {
       state.revoked.add(token);
       if (token === 'app') sockets.drop();

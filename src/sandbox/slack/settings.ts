@@ -68,6 +68,8 @@ export const LIKELY_QUIRKS = {
   restrictedHistory: false,
   /** The most items on one page of any list, whatever `limit` asks for. */
   maxPageSize: 1000,
+  /** The largest file that the workspace takes, else `file_upload_size_restricted`. */
+  maxFileBytes: 1_000_000_000,
 };
 
 const BOT_SCOPES = [
@@ -96,6 +98,8 @@ export interface SlackOptions {
   scopes?: string[] | undefined;
   /** Scopes to leave out, as for an app that was installed before it asked for them. */
   withoutScopes?: string[] | undefined;
+  /** Makes the workspace one of an Enterprise Grid organisation's. */
+  grid?: boolean | undefined;
   timing?: Partial<Timing> | undefined;
   quirks?: Partial<Quirks> | undefined;
 }
@@ -127,6 +131,7 @@ export function withOverrides<Settings extends object>(
 export const APP = {
   id: 'A0SANDBOX',
   teamId: 'T0SANDBOX',
+  enterpriseId: 'E0SANDBOX',
   teamName: 'Acme',
   domain: 'acme-sandbox',
   botId: 'B0HUMANGATE',

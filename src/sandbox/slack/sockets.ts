@@ -14,6 +14,8 @@ const GOODBYE_MS = 500;
 export interface Sockets {
   /** The sockets that can be sent a payload, oldest first. */
   open: WebSocket[];
+  /** Whether new sockets are refused. */
+  blocked: boolean;
   /** A URL that opens one socket. */
   newUrl(): string;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
@@ -65,8 +67,9 @@ export function createSockets(workspace: Workspace): Sockets {
     workspace.changes.announce();
   }
 
-  return {
+  const sockets: Sockets = {
     open,
+    blocked: false,
     newUrl() {
       const path = `/link/?ticket=${randomUUID()}`;
       tickets.add(path);
@@ -74,7 +77,7 @@ export function createSockets(workspace: Workspace): Sockets {
     },
     upgrade(request, socket, head) {
       const admitted = tickets.delete(request.url?.split('&')[0] ?? '') && open.length < MAX_SOCKETS;
-      if (admitted) server.handleUpgrade(request, socket, head, welcome);
+      if (admitted && !sockets.blocked) server.handleUpgrade(request, socket, head, welcome);
       else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     },
     send(envelope, signal, index) {
@@ -114,4 +117,5 @@ export function createSockets(workspace: Workspace): Sockets {
       await closed;
     },
   };
+  return sockets;
 }

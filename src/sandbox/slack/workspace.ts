@@ -113,6 +113,7 @@ export interface Workspace {
   origin: string;
   mode: 'socket' | 'http';
   requestUrl: string | undefined;
+  grid: boolean;
   timing: Timing;
   quirks: Quirks;
   scopes: Set<string>;
@@ -123,6 +124,8 @@ export interface Workspace {
   triggers: Map<string, Trigger>;
   responseUrls: Map<string, ResponseUrl>;
   uploads: Map<string, { name: string; content?: Buffer }>;
+  /** While `held` is a list, completed uploads wait there to be shared. The next `toDrop` never are. */
+  shares: { held: (() => void)[] | undefined; toDrop: number };
   calls: Call[];
   violations: Violation[];
   changes: Changes;
@@ -139,6 +142,7 @@ export function createWorkspace(options: SlackOptions, changes: Changes, emit: W
     origin: '',
     mode,
     requestUrl: options.requestUrl,
+    grid: options.grid ?? false,
     timing: withOverrides('timing', SLACK_TIMING, options.timing),
     quirks: withOverrides('quirks', LIKELY_QUIRKS, options.quirks),
     scopes: grantedScopes(options),
@@ -149,6 +153,7 @@ export function createWorkspace(options: SlackOptions, changes: Changes, emit: W
     triggers: new Map(),
     responseUrls: new Map(),
     uploads: new Map(),
+    shares: { held: undefined, toDrop: 0 },
     calls: [],
     violations: [],
     changes,

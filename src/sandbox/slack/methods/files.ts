@@ -1,11 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { refuse } from '../refusal.ts';
+import type { Workspace } from '../workspace.ts';
 import { contentOf } from './chat.ts';
 import { addBotPost, destination, optional, required, TIER, visibleChannel, type Method } from './method.ts';
 
 const MAX_SNIPPET_BYTES = 1_000_000;
 const Files = z.array(z.object({ id: z.string(), title: z.string().optional() })).min(1);
+
+function share({ shares }: Workspace, post: () => void): void {
+  if (shares.toDrop > 0) shares.toDrop--;
+  else if (shares.held) shares.held.push(post);
+  else post();
+}
 
 export const FILES: Record<string, Method> = {
   'files.getUploadURLExternal': {
@@ -14,6 +21,7 @@ export const FILES: Record<string, Method> = {
     run(args, workspace) {
       const length = Number(required(args, 'length'));
       if (!(length > 0)) refuse('invalid_arguments', '[ERROR] length must be greater than 0');
+      if (length > workspace.quirks.maxFileBytes) refuse('file_upload_size_restricted');
       if (optional(args, 'snippet_type') && length > MAX_SNIPPET_BYTES) refuse('snippet_too_large');
       const id = `F0${randomBytes(8).toString('hex').toUpperCase()}`;
       workspace.uploads.set(id, { name: required(args, 'filename') });
@@ -36,7 +44,7 @@ export const FILES: Record<string, Method> = {
       });
       for (const { id } of files) workspace.uploads.delete(id);
       const place = { threadTs: optional(args, 'thread_ts'), files };
-      if (channel) addBotPost(workspace, channel, content, place);
+      if (channel) share(workspace, () => addBotPost(workspace, channel, content, place));
       return {
         files: files.map(({ id, name, title }) => ({
           id,

@@ -5,7 +5,7 @@ import { APP } from '../settings.ts';
 import type { Workspace } from '../workspace.ts';
 import { flag, page, required, TIER, userById, type Answer, type Method } from './method.ts';
 
-function rawUser({ scopes }: Workspace, user: User): Answer {
+function rawUser({ scopes, grid }: Workspace, user: User): Answer {
   return {
     id: user.id,
     team_id: user.teamId,
@@ -17,6 +17,13 @@ function rawUser({ scopes }: Workspace, user: User): Answer {
     is_app_user: false,
     is_restricted: user.kind === 'guest',
     is_ultra_restricted: false,
+    ...(grid && {
+      enterprise_user: {
+        id: user.id,
+        enterprise_id: user.kind === 'outsider' ? 'E0OUTSIDE' : APP.enterpriseId,
+        teams: [user.teamId],
+      },
+    }),
     profile: {
       real_name: user.realName,
       display_name: user.name,
@@ -41,6 +48,7 @@ export const USERS: Record<string, Method> = {
       user: userById(workspace, APP.userId).name,
       user_id: APP.userId,
       bot_id: APP.botId,
+      ...(workspace.grid && { enterprise_id: APP.enterpriseId }),
       is_enterprise_install: false,
     }),
   },
