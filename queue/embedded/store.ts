@@ -43,7 +43,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
     page: pagesOf(
       async (index, { cursor, limit, ascending }) =>
         rows(
-          `indexes JOIN reviews USING (id) WHERE name = ? AND indexes.id ${ascending ? '>' : '<'} ?
+          `indexes LEFT JOIN reviews USING (id) WHERE name = ? AND indexes.id ${ascending ? '>' : '<'} ?
           ORDER BY indexes.id ${ascending ? 'ASC' : 'DESC'} LIMIT ?`,
           index,
           cursor ?? (ascending ? '' : '~'),

@@ -1,11 +1,12 @@
 import type { EventEmitter } from 'node:events';
+import { damagedReview } from '../../src/gate/damage.ts';
 import { InvalidConfigError } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import { checkFormat, FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
 import type { Store } from '../../src/gate/store.ts';
 import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
 import { batchReads } from './batch-reads.ts';
-import { connect, type Connection } from './connection.ts';
+import { connect, type Client, type Connection } from './connection.ts';
 import { checkRedis, checkSetUp, checkWritable } from './health.ts';
 import { purgeReview } from './purge.ts';
 import type { Queues } from './queues.ts';
@@ -45,7 +46,8 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   let subscribed = false;
 
   // A state is stored as `version:json`, so that a script can check the version without parsing.
-  const jsonOf = (stored: string): string => stored.slice(stored.indexOf(':') + 1);
+  const jsonOf = (stored: string): string =>
+    /^\d+:/.test(stored) ? stored.slice(stored.indexOf(':') + 1) : '';
 
   const get = batchReads((keys) => connection.use((client) => client.mget(keys)));
 
@@ -53,6 +55,13 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     const stored = await get(`${prefix}r:${id}`);
     return stored === null ? undefined : parseState(id, jsonOf(stored));
   }
+
+  const readPart = <T>(id: string, act: (client: Client) => Promise<T>): Promise<T> =>
+    connection.use((client) =>
+      act(client).catch((error: Error) => {
+        throw error.message.startsWith('WRONGTYPE') ? damagedReview(id) : error;
+      }),
+    );
 
   /** Not awaited: on each (re)subscription, listeners are told that they may have missed changes. */
   function subscribe(): void {
@@ -106,10 +115,14 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
             ? client.zrangebylex(key, cursor ? `(${cursor}` : '-', '+', 'LIMIT', 0, limit)
             : client.zrevrangebylex(key, cursor ? `(${cursor}` : '+', '-', 'LIMIT', 0, limit));
           const stored = ids.length === 0 ? [] : await client.mget(ids.map((id) => `${prefix}r:${id}`));
-          return stored.map((one, place) => ({
-            id: ids[place] as string,
-            json: one === null ? undefined : jsonOf(one),
-          }));
+          // A state that is gone although the index still lists it is damaged, rather than just removed.
+          const isListed = async (id: string): Promise<boolean> => (await client.zscore(key, id)) !== null;
+          return Promise.all(
+            ids.map(async (id, place) => {
+              const one = stored[place] ?? ((await isListed(id)) ? '' : undefined);
+              return { id, json: one && jsonOf(one) };
+            }),
+          );
         }),
       log,
     ),
@@ -117,12 +130,12 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     count: (index) => connection.use((client) => client.zcard(`${prefix}i:${index}`)),
 
     entries: async (id) =>
-      (await connection.use((client) => client.lrange(`${prefix}a:${id}`, 0, -1))).map((entry) =>
+      (await readPart(id, (client) => client.lrange(`${prefix}a:${id}`, 0, -1))).map((entry) =>
         parseEntry(id, entry),
       ),
 
     blobs: async (id) =>
-      new Map(Object.entries(await connection.use((client) => client.hgetallBuffer(`${prefix}b:${id}`)))),
+      new Map(Object.entries(await readPart(id, (client) => client.hgetallBuffer(`${prefix}b:${id}`)))),
 
     remove: (state) => removeReview(connection, state),
     purge: (id) => purgeReview(connection, id),

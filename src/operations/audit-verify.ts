@@ -92,7 +92,8 @@ async function checkState(store: Store, state: ReviewState, entries: AuditEntry[
     return [{ kind: 'cut-off', review, detail }];
   }
 
-  const blobs = await store.blobs(review);
+  const blobs = await unlessDamaged(store.blobs(review));
+  if (!blobs) return [unreadable(review)];
   const ofType = (type: string): AuditEntry[] => entries.filter((entry) => entry.type === type);
   const claims: Record<string, () => boolean> = {
     'last event': () => last.hash === audit.head && entries.every((entry) => entry.review === review),

@@ -25,10 +25,10 @@ export async function exportStore(store: Store, path: string): Promise<Tally & {
     // Newest first, so that a round revised during the export is never saved as pending beside its revision.
     for await (const state of eachReview(store, { onDamaged: (id) => skip(damagedReview(id)) })) {
       const entries = (await unlessDamaged(store.entries(state.id), skip))?.slice(0, state.audit.length);
-      if (!entries) continue;
+      const attached = entries && (await unlessDamaged(store.blobs(state.id), skip));
+      if (!entries || !attached) continue;
       const blobs: SavedReview['blobs'] = {};
-      for (const [digest, bytes] of await store.blobs(state.id))
-        blobs[digest] = Buffer.from(bytes).toString('base64');
+      for (const [digest, bytes] of attached) blobs[digest] = Buffer.from(bytes).toString('base64');
       if (!(await store.read(state.id))) continue;
       tally.reviews++;
       if (state.status === 'pending') tally.pending++;

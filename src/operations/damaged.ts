@@ -3,6 +3,7 @@ import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { InvalidRequestError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
 import { isReviewId } from '../gate/review/id.ts';
+import { INDEX } from '../gate/review/indexes.ts';
 import { SHARED_VALUES } from '../gate/shared-values.ts';
 import type { Check, RunWork, Store } from '../gate/store.ts';
 import { counted } from '../gate/text/format.ts';
@@ -41,14 +42,21 @@ export async function checkForDamage(store: Store): Promise<Check[]> {
   return [{ name, status: 'ok', detail: `${counted(read, 'review')} can be read.${rest}` }];
 }
 
+/** A review whose state has vanished reads like an unknown one, but a list still stumbles on it. */
+async function isListedAsDamaged(store: Store, id: string): Promise<boolean> {
+  const damaged: string[] = [];
+  await store.page(INDEX.reviews(), { cursor: `${id}0`, limit: 1, onDamaged: (one) => damaged.push(one) });
+  return damaged.includes(id);
+}
+
 /** Refuses a review that can be read, so that this is no way to delete history. */
 export async function removeDamagedReview(store: Store, id: string): Promise<void> {
-  const reading = isReviewId(id) ? Promise.all([store.read(id), store.entries(id)]) : Promise.resolve([]);
-  const found = await unlessDamaged<unknown[]>(reading);
-  if (found)
-    throw new InvalidRequestError(
-      `${found[0] ? `Review ${id} is not damaged` : `There is no review ${id}`}. Nothing was removed.`,
-    );
+  const parts = isReviewId(id)
+    ? await unlessDamaged(Promise.all([store.read(id), store.entries(id), store.blobs(id)]))
+    : [];
+  if (parts?.[0]) throw new InvalidRequestError(`Review ${id} is not damaged. Nothing was removed.`);
+  if (parts && !(await isListedAsDamaged(store, id)))
+    throw new InvalidRequestError(`There is no review ${id}. Nothing was removed.`);
   await store.purge(id);
 }
 

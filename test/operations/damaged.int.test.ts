@@ -81,6 +81,25 @@ onBothStores((freshStore) => {
     expect((await verifyStore(store)).flaws).toEqual([]);
   });
 
+  test('a review whose state has vanished, or whose events are of another type, is named and can be removed', async () => {
+    const { config } = freshStore();
+    const { review, store } = await startHistory(config);
+    const ids = [await review()];
+    if (config.redisUrl) {
+      ids.push(await review());
+      const client = new Redis(config.redisUrl, { keyPrefix: `{${config.namespace}}:` });
+      await Promise.all([client.del(`r:${ids[0]}`), client.set(`a:${ids[1]}`, 'text')]);
+      client.disconnect();
+    } else {
+      const sqlite = new Sqlite(join(config.dataDir!, 'gate.db'));
+      sqlite.exec('DELETE FROM reviews');
+      sqlite.close();
+    }
+    expect((await verifyStore(store)).flaws.map((flaw) => flaw.review)).toEqual(ids);
+    for (const id of ids) await removeDamagedReview(store, id);
+    expect(await store.count('all')).toBe(0);
+  });
+
   test("a damaged review's job is paused and its wait fails, with neither quoting it", async () => {
     const { config } = freshStore();
     const { review, store, runtime, logs } = await startHistory(config);
