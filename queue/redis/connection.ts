@@ -138,7 +138,7 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
 
   try {
     const info = await use((first) => first.info().catch(ifRefused));
-    if (info?.includes('redis_mode:sentinel'))
+    if (/^(redis|server)_mode:sentinel/m.test(info ?? ''))
       throw new InvalidConfigError(
         `REDIS_URL: ${where} is a Sentinel. Name its primary as the host: redis://mymaster?sentinels=${where}`,
       );
