@@ -25,7 +25,7 @@ const WRITE_LOCK = 'BEGIN IMMEDIATE';
 export const FULL_ADVICE =
   'Free some space on its disk or raise its quota, and set HUMAN_GATE_RETENTION_AGE to delete old reviews.';
 
-type Value = string | number | null;
+type Value = string | number | Buffer | null;
 
 export interface Database {
   path: string;

@@ -4,6 +4,7 @@ import type { ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, Store, WriteResult } from '../../src/gate/store.ts';
 import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
 import { planWrite, type WritePlan } from '../plan-write.ts';
+import { putBlobs, readBlobs, readPiece, releaseBlobs, sharedBlobs } from './blobs.ts';
 import { openDatabase, textOf, type Database } from './database.ts';
 import { groupCommit } from './group-commit.ts';
 import { checkDatabase, checkWritable } from './health.ts';
@@ -59,29 +60,25 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
         .column<ArrayBuffer>('SELECT CAST(entry AS BLOB) FROM entries WHERE id = ? ORDER BY seq', id)
         .map((entry) => parseEntry(id, textOf(entry))),
 
-    blobs: async (id) =>
-      new Map(
-        database
-          .all<{ sha256: string; base64: ArrayBuffer }>(
-            'SELECT sha256, CAST(base64 AS BLOB) AS base64 FROM blobs WHERE id = ?',
-            id,
-          )
-          .map(({ sha256, base64 }) => [sha256, Buffer.from(textOf(base64), 'base64')]),
-      ),
+    blobs: async (id) => readBlobs(database, id),
+    blobPiece: async (id, sha256, piece) => readPiece(database, id, sha256, piece),
+    sharedBlobs: async (id) => sharedBlobs(database, id),
 
     remove: async (state) =>
       database.transaction(() => {
         if (versionOf(database, state.id) !== state.version) return false;
-        for (const table of ['reviews', 'entries', 'blobs'])
+        for (const table of ['reviews', 'entries'])
           database.run(`DELETE FROM ${table} WHERE id = ?`, state.id);
+        releaseBlobs(database, state.id);
         applyPlan(database, state.id, planWrite(state, undefined));
         return true;
       }),
 
     purge: async (id) =>
       database.transaction(() => {
-        for (const table of ['reviews', 'entries', 'blobs', 'indexes', 'keys', 'outbox'])
+        for (const table of ['reviews', 'entries', 'indexes', 'keys', 'outbox'])
           database.run(`DELETE FROM ${table} WHERE id = ?`, id);
+        releaseBlobs(database, id);
       }),
 
     async watch(listener) {
@@ -156,10 +153,7 @@ function writeChanges(database: Database, changes: Change[]): WriteResult {
     database.run(sql, id, version, status === 'pending' ? 0 : 1, JSON.stringify(after));
     for (const entry of entries)
       database.run('INSERT INTO entries VALUES (?, ?, ?)', id, entry.seq, JSON.stringify(entry));
-    for (const [sha256, bytes] of blobs ?? []) {
-      const base64 = Buffer.from(bytes).toString('base64');
-      database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)', id, sha256, base64);
-    }
+    if (blobs) putBlobs(database, id, blobs);
     applyPlan(database, id, plan);
   }
   return 'written';

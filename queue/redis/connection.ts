@@ -12,6 +12,9 @@ const DEMOTED = /READONLY|UNBLOCKED/;
 
 export type Client = Redis | Cluster;
 
+/** With `Buffer` after its name, a script's answer is left as bytes. */
+type ScriptName = `${keyof typeof SCRIPTS}${'' | 'Buffer'}`;
+
 export interface Connection {
   /** Host and port, without credentials. */
   where: string;
@@ -23,7 +26,7 @@ export interface Connection {
   hasInfo: boolean;
   /** Fails within seconds when Redis is down. */
   use<T>(act: (client: Client) => Promise<T>): Promise<T>;
-  script<T>(name: keyof typeof SCRIPTS, ...args: (string | number | Buffer)[]): Promise<T>;
+  script<T>(name: ScriptName, ...args: (string | number | Buffer)[]): Promise<T>;
   client: Client;
   /** Another client, which waits for Redis for as long as it takes. It is closed with the connection. */
   waitingClient(): Client;
@@ -155,17 +158,14 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
 
   for (const [name, lua] of Object.entries(SCRIPTS))
     client.defineCommand(`gate_${name}`, { lua, numberOfKeys: 1 });
-  const scripts = client as unknown as Record<
-    `gate_${keyof typeof SCRIPTS}`,
-    (...args: unknown[]) => Promise<unknown>
-  >;
+  const scripts = client as unknown as Record<`gate_${ScriptName}`, (...args: unknown[]) => Promise<unknown>>;
   return {
     where,
     prefix,
     waitReplicas,
     hasInfo,
     use,
-    script: <T>(name: keyof typeof SCRIPTS, ...args: unknown[]) =>
+    script: <T>(name: ScriptName, ...args: unknown[]) =>
       use(() => scripts[`gate_${name}`](prefix, ...args) as Promise<T>),
     client,
     waitingClient: () => create(true),

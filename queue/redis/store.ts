@@ -6,6 +6,7 @@ import { checkFormat, FORMAT, type ReviewState } from '../../src/gate/review/sta
 import type { Store } from '../../src/gate/store.ts';
 import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
 import { batchReads } from './batch-reads.ts';
+import { redisBlobs } from './blobs.ts';
 import { connect, type Client, type Connection } from './connection.ts';
 import { checkRedis, checkSetUp, checkWritable } from './health.ts';
 import { purgeReview } from './purge.ts';
@@ -134,8 +135,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
         parseEntry(id, entry),
       ),
 
-    blobs: async (id) =>
-      new Map(Object.entries(await readPart(id, (client) => client.hgetallBuffer(`${prefix}b:${id}`)))),
+    ...redisBlobs(connection, readPart),
 
     remove: (state) => removeReview(connection, state),
     purge: (id) => purgeReview(connection, id),

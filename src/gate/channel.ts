@@ -7,6 +7,7 @@ import type { Refusal } from './review/events.ts';
 import type { Person } from './review/person.ts';
 import type { Submission } from './review/submission.ts';
 import type { DeliveryRef, ReviewView } from './review/view.ts';
+import type { StreamAttachment } from './service/stream-attachment.ts';
 import type { Records } from './store.ts';
 
 export interface Sending {
@@ -93,6 +94,8 @@ export interface Desk {
   /** Unfiltered, so not for outsiders. */
   history(id: string): Promise<AuditEntry[]>;
   attachment(id: string, sha256: string): Promise<Uint8Array | undefined>;
+  /** The same in pieces, for a reader that may be slow. */
+  streamAttachment: StreamAttachment;
   /** The credentials behind a delivery's `masks`. Never put them in a message. */
   reveal(ref: DeliveryRef): Promise<MaskedSecret[]>;
   /** The review page, for one person and this version. By default the person is the delivery's addressee. */

@@ -9,6 +9,11 @@ export const RETRY_DELAY = 1000;
 /** A job is set aside when its process has died this many times in a row while running it. */
 export const MAX_CRASHES = 5;
 
+/** An attachment is streamed in pieces of this many bytes. A multiple of 3, so that their base64 can be joined. */
+export const BLOB_PIECE = 192 * 1024;
+/** How many reviews a walk through a long list holds at a time: about 4 MB of the largest drafts. */
+export const PAGE_IN_MEMORY = 16;
+
 export interface Change {
   /** The version that this replaces. Absent for a new review. */
   before?: ReviewState | undefined;
@@ -82,6 +87,10 @@ export interface Store {
   count(index: string): Promise<number>;
   entries(id: string): Promise<AuditEntry[]>;
   blobs(id: string): Promise<Blobs>;
+  /** One `BLOB_PIECE` of a review's attachment, counted from 0. `undefined` if the review holds no such attachment. */
+  blobPiece(id: string, sha256: string, piece: number): Promise<Uint8Array | undefined>;
+  /** The digests of a review's attachments that are stored once for all reviews. Format 1 stored a copy for each. */
+  sharedBlobs(id: string): Promise<string[]>;
   /** Deletes this version of a review with all that belongs to it. False if it has changed since. */
   remove(state: ReviewState): Promise<boolean>;
   /** Deletes a review without reading it. It searches the whole store, so it is only for one that is damaged. */

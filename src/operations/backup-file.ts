@@ -13,6 +13,8 @@ export interface SavedReview {
   entries: AuditEntry[];
   /** Base64 by SHA-256. */
   blobs: Record<string, string>;
+  /** For each attachment that an earlier line has, by SHA-256: the id of that line's review. */
+  blobsIn?: Record<string, string>;
 }
 
 export interface SavedRecord {

@@ -3,6 +3,7 @@ import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
 import { heldKey, INDEX } from '../gate/review/indexes.ts';
 import { EMPTIED_AT } from '../gate/shared-values.ts';
 import type { Store } from '../gate/store.ts';
+import { createBlobSaver, loadBlobs } from './backup-blobs.ts';
 import { readBackup, writeBackup, type Saved, type SavedRecord, type SavedReview } from './backup-file.ts';
 import { eachReview } from './each-review.ts';
 import { PROCESS_RECORDS } from './processes.ts';
@@ -20,19 +21,17 @@ export async function exportStore(store: Store, path: string): Promise<Tally & {
   const tally: Tally = { reviews: 0, pending: 0, records: 0 };
   const skipped: string[] = [];
   const skip = ({ message }: Error): unknown => skipped.push(message);
+  const saveBlobs = createBlobSaver(store);
 
   async function* items(): AsyncGenerator<Saved> {
     // Newest first, so that a round revised during the export is never saved as pending beside its revision.
     for await (const state of eachReview(store, { onDamaged: (id) => skip(damagedReview(id)) })) {
       const entries = (await unlessDamaged(store.entries(state.id), skip))?.slice(0, state.audit.length);
-      const attached = entries && (await unlessDamaged(store.blobs(state.id), skip));
-      if (!entries || !attached) continue;
-      const blobs: SavedReview['blobs'] = {};
-      for (const [digest, bytes] of attached) blobs[digest] = Buffer.from(bytes).toString('base64');
-      if (!(await store.read(state.id))) continue;
+      const blobs = entries && (await unlessDamaged(saveBlobs(state), skip));
+      if (!entries || !blobs) continue;
       tally.reviews++;
       if (state.status === 'pending') tally.pending++;
-      yield { type: 'review', state, entries, blobs };
+      yield { type: 'review', state, entries, ...blobs };
     }
     for (const record of await store.records.list('', (key) => skip(damagedRecord(key)))) {
       if (record.key.startsWith(PROCESS_RECORDS) || record.key === EMPTIED_AT) continue;
@@ -99,9 +98,10 @@ async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
   return key !== undefined && (await store.findByKey(key)) !== undefined;
 }
 
-async function restore(store: Store, { state, entries, blobs }: SavedReview): Promise<boolean> {
-  const bytes = Object.entries(blobs).map(([digest, text]) => [digest, Buffer.from(text, 'base64')] as const);
-  const result = await store.write([{ after: state, entries, blobs: new Map(bytes) }]);
+async function restore(store: Store, saved: SavedReview): Promise<boolean> {
+  const { state, entries } = saved;
+  if (await store.read(state.id)) return false;
+  const result = await store.write([{ after: state, entries, blobs: await loadBlobs(store, saved) }]);
   if (result === 'key-taken')
     throw new StoreUnavailableError(
       `The key of review ${state.id} was taken meanwhile. Stop the gate before importing.`,

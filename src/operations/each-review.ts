@@ -1,8 +1,6 @@
 import { INDEX } from '../gate/review/indexes.ts';
 import type { ReviewState } from '../gate/review/state.ts';
-import type { PageQuery, Store } from '../gate/store.ts';
-
-const PAGE = 100;
+import { PAGE_IN_MEMORY, type PageQuery, type Store } from '../gate/store.ts';
 
 export async function* eachReview(
   store: Store,
@@ -14,8 +12,8 @@ export async function* eachReview(
 ): AsyncGenerator<ReviewState> {
   let cursor: string | undefined;
   do {
-    const page = await store.page(index, { cursor, limit: PAGE, ascending, onDamaged });
+    const page = await store.page(index, { cursor, limit: PAGE_IN_MEMORY, ascending, onDamaged });
     yield* page;
-    cursor = page[PAGE - 1]?.id;
+    cursor = page[PAGE_IN_MEMORY - 1]?.id;
   } while (cursor);
 }

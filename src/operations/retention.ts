@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { listAttachments } from '../gate/content/attachments.ts';
+import { storedBytesOf } from '../gate/content/attachments.ts';
 import { unlessDamaged } from '../gate/damage.ts';
 import { dueWork } from '../gate/review/due-work.ts';
 import { heldKey, RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
@@ -26,9 +26,14 @@ async function mustKeep(store: Store, state: ReviewState): Promise<boolean> {
   return (await unlessDamaged(store.read(state.revisedBy).then(Boolean))) ?? true;
 }
 
-async function sizeOf(store: Store, state: ReviewState): Promise<number> {
-  const attachments = listAttachments(state.request.content);
-  const attached = attachments.reduce((total, { bytes }) => total + (bytes?.size ?? 0), 0);
+/** `counted` has the shared attachments that a newer review has been charged for, and gains this one's. */
+async function sizeOf(store: Store, state: ReviewState, counted: Set<string>): Promise<number> {
+  const sizes = new Map(storedBytesOf(state.request.content).map(({ sha256, size }) => [sha256, size]));
+  for (const digest of sizes.size > 0 ? await store.sharedBlobs(state.id) : []) {
+    if (counted.has(digest)) sizes.delete(digest);
+    counted.add(digest);
+  }
+  const attached = [...sizes.values()].reduce((total, size) => total + size, 0);
   return attached + Buffer.byteLength(JSON.stringify([state, await unlessDamaged(store.entries(state.id))]));
 }
 
@@ -42,11 +47,12 @@ export async function prune(
   let seen = 0;
   let bytes = 0;
   let pruned = 0;
+  const counted = new Set<string>();
   // Newest first, so that a chain's last round is settled before its earlier ones.
   for await (const state of eachReview(store)) {
     if (signal?.aborted) break;
     seen++;
-    if (Number.isFinite(maxBytes) && bytes <= maxBytes) bytes += await sizeOf(store, state);
+    if (Number.isFinite(maxBytes) && bytes <= maxBytes) bytes += await sizeOf(store, state, counted);
     const endedFor = now - (state.endedAt ?? now);
     const overCap = seen > maxReviews || bytes > maxBytes;
     const due = endedFor > age || (overCap && endedFor > CAP_GRACE);

@@ -100,6 +100,7 @@ test.each([
   [`UPDATE reviews SET state = replace(state, 'Dull', 'Fine')`, 'altered'],
   [`UPDATE reviews SET state = substr(state, 2)`, 'unreadable'],
   [`UPDATE blobs SET base64 = 'AAAA'`, 'altered'],
+  [`UPDATE pieces SET bytes = x'000000'`, 'altered'],
 ])('in the store, %s is found', async (sql, kind) => {
   const { store, tamper } = await startAudited();
   expect(await verifyStore(store)).toEqual({ reviews: 2, events: 9, flaws: [] });

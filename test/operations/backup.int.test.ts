@@ -54,6 +54,28 @@ onBothStores((freshStore) => {
     expect(people.presented).toEqual([]);
     expect((await verifyStore(store)).flaws).toEqual([]);
   });
+
+  test('a shared attachment is in a backup once, and every review gets it back', async () => {
+    const { review, store } = await startHistory(freshStore().config);
+    const brochure = { content: Buffer.alloc(300_000, 'brochure') };
+    const drafts = ['a', 'b', 'c'].map((own) => ({
+      ...draft,
+      attachments: [brochure, { content: Buffer.from(own) }],
+    }));
+    const ids: string[] = [];
+    for (const content of drafts) ids.push(await review({ verdict: 'approve' }, {}, content));
+    const path = join(scratchFolder(), 'backup.jsonl');
+    await exportStore(store, path);
+    expect(statSync(path).size).toBeLessThan(2 * brochure.content.length);
+
+    const moved = await startHistory(freshStore().config);
+    await importStore(moved.store, path);
+    // The first line's review is there already, and gives its bytes to the one that is missing.
+    await moved.store.remove((await moved.store.read(ids[0]!))!);
+    expect(await importStore(moved.store, path)).toMatchObject({ reviews: 1, alreadyThere: 2 });
+    for (const [index, id] of ids.entries())
+      expect((await moved.gate.wait(id)).content).toEqual(drafts[index]);
+  });
 });
 
 test('importing again adds what is missing, and undoes no decision or revocation', async () => {

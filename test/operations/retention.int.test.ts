@@ -36,8 +36,12 @@ onBothStores((freshStore) => {
 
   test('a cap deletes the oldest, once they are a day old', async () => {
     const { review, gate, store } = await startHistory(freshStore().config);
-    const large = { ...draft, attachments: [{ content: Buffer.alloc(100_000) }] };
-    const ids = [await review(approve), await review(approve, {}, large), await review(approve, {}, large)];
+    const large = (fill: string) => ({ ...draft, attachments: [{ content: Buffer.alloc(100_000, fill) }] });
+    const ids = [
+      await review(approve),
+      await review(approve, {}, large('a')),
+      await review(approve, {}, large('b')),
+    ];
     const left = async () => (await gate.list()).items.map(({ id }) => id).toReversed();
 
     await prune(store, { maxReviews: 1, maxBytes: 1 }, Date.now());
@@ -46,6 +50,16 @@ onBothStores((freshStore) => {
     expect(await left()).toEqual(ids.slice(1));
     await prune(store, { maxBytes: 150_000 }, Date.now() + 2 * DAY);
     expect(await left()).toEqual(ids.slice(2));
+  });
+
+  test('the size cap counts a shared attachment once, and the review that is kept still has it', async () => {
+    const { review, gate, store } = await startHistory(freshStore().config);
+    const large = { ...draft, attachments: [{ content: Buffer.alloc(100_000, 'a') }] };
+    await review(approve, {}, large);
+    const newest = await review(approve, {}, large);
+    expect(await prune(store, { maxBytes: 150_000 }, Date.now() + 2 * DAY)).toEqual({ pruned: 0, kept: 2 });
+    expect(await prune(store, { maxReviews: 1 }, Date.now() + 2 * DAY)).toEqual({ pruned: 1, kept: 1 });
+    expect((await gate.wait(newest)).content).toEqual(large);
   });
 
   test('the service prunes when it starts, and spares a review whose webhook is still owed', async () => {

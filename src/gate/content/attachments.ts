@@ -9,11 +9,14 @@ export const ATTACHMENTS_PATH = '/attachments';
 /** Attachments' bytes by their SHA-256. */
 export type Blobs = Map<string, Uint8Array>;
 
+/** What stands for an attachment's bytes in stored content. */
+export type StoredBytes = { sha256: string; size: number };
+
 export interface Attachment {
   filename: string;
   contentType: string | undefined;
   /** Absent when it is given by path or URL: then nobody can open it, and it is not reviewed. */
-  bytes?: { sha256: string; size: number };
+  bytes?: StoredBytes;
   location?: string;
 }
 
@@ -31,7 +34,8 @@ export function hasAttachments(content: unknown): content is { attachments: unkn
   );
 }
 
-function mapAttachments<T>(content: T, change: (entry: Entry, index: number) => Entry): T {
+/** Changes each attachment that has `content`. */
+export function mapAttachments<T>(content: T, change: (entry: Entry, index: number) => Entry): T {
   if (!hasAttachments(content)) return content;
   const attachments = content.attachments.map((entry, index) =>
     isAttachment(entry) && entry['content'] != null ? change(entry, index) : entry,
@@ -87,7 +91,7 @@ export function respellBytes<T>(content: T): T {
 export function attachBytes(content: Json, blobs: Blobs): unknown {
   return mapAttachments(content, (entry) => ({
     ...entry,
-    content: blobs.get((entry['content'] as { sha256: string }).sha256) ?? entry['content'],
+    content: blobs.get((entry['content'] as StoredBytes).sha256) ?? entry['content'],
   }));
 }
 
@@ -100,6 +104,11 @@ export function encodeBytes<T>(content: T): T {
   );
 }
 
+export const storedBytesOf = (content: Json): StoredBytes[] =>
+  (hasAttachments(content) ? (content.attachments as unknown[]) : [])
+    .map((entry) => isPlainObject(entry) && entry['content'])
+    .filter((bytes): bytes is StoredBytes => isPlainObject(bytes) && typeof bytes['sha256'] === 'string');
+
 export function listAttachments(content: Json): Attachment[] {
   if (!hasAttachments(content)) return [];
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
@@ -110,7 +119,7 @@ export function listAttachments(content: Json): Attachment[] {
       filename: text(entry['filename']) ?? `attachment-${index + 1}`,
       contentType: text(entry['contentType']),
       ...(location == null
-        ? { bytes: entry['content'] as { sha256: string; size: number } }
+        ? { bytes: entry['content'] as StoredBytes }
         : { location: text(location) ?? JSON.stringify(location) }),
     };
   });

@@ -16,6 +16,7 @@ import { restoreSharedValues, sharedValue } from '../shared-values.ts';
 import { commit, stateAfter } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
+import { attachmentStreams } from './stream-attachment.ts';
 import { submit } from './submit.ts';
 
 const UNKNOWN: Answer = {
@@ -138,6 +139,7 @@ export function createDesk(
       store.count(INDEX.reviews({ campaign, owner: owner ?? NO_OWNER, status })),
     history: (id) => store.entries(id),
     attachment: async (id, sha256) => (await store.blobs(id)).get(sha256),
+    streamAttachment: attachmentStreams(store),
 
     async link(view, person) {
       await restoreSharedValues(store.records, core.log);

@@ -1,3 +1,4 @@
+import { ReadableStream as WebStream } from 'node:stream/web';
 import { create as contentDisposition } from 'content-disposition';
 import { Hono, type Context } from 'hono';
 import type { Desk, FollowedLink } from '../../gate/channel.ts';
@@ -115,10 +116,11 @@ export function reviewRoutes(
 
   async function download(context: Context, { view }: Visit): Promise<Response> {
     const file = view.attachments[Number(context.req.param('index'))];
-    const bytes = file?.bytes && (await desk.attachment(view.id, file.bytes.sha256));
+    const bytes = file?.bytes && (await desk.streamAttachment(view.id, file.bytes));
     if (!bytes) return showMessage(context, 404, 'There is no such attachment', 'Go back to the review.');
     // Never under its own type, so that no attachment runs as a page of this site.
-    return context.body(new Uint8Array(bytes), 200, {
+    return context.body(WebStream.from(bytes) as ReadableStream, 200, {
+      'Content-Length': String(file.bytes?.size),
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': disposition(file.filename),
     });
