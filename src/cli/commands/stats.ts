@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
 import { builtInSpelling } from '../../app/built-in-channels.ts';
 import {
+  createStatsCounter,
   formatDuration,
   pairLine,
   reviewsMatching,
-  statsOf,
   type Stats,
   type StatsFilter,
 } from '../../gate/campaign/stats.ts';
-import type { Review } from '../../gate/gate.ts';
 import { counted } from '../../gate/text/format.ts';
 import { bar, outputOption, print, printJson, type OutputFlags } from '../output.ts';
 import { timeFlag } from '../time-flags.ts';
@@ -29,14 +28,14 @@ export function define(command: Command): void {
     .addOption(outputOption())
     .action(({ pairs, output, ...filter }: Flags) =>
       withGate(async (gate) => {
-        const reviews: Review[] = [];
+        const counter = createStatsCounter();
         for await (const review of reviewsMatching(gate.list, filter)) {
           if (pairs) process.stdout.write(pairLine(review) ?? '');
-          else reviews.push(review);
+          else counter.add(review);
         }
         if (pairs) return;
-        if (output === 'json') printJson(statsOf(reviews));
-        else print(describe(statsOf(reviews)));
+        if (output === 'json') printJson(counter.stats());
+        else print(describe(counter.stats()));
       }),
     );
 }

@@ -1,9 +1,10 @@
 import { applyEdits, type Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
 import type { ListQuery, Page, Review, Status } from '../gate.ts';
+import { PAGE_IN_MEMORY } from '../store.ts';
+import { createRanking } from './ranking.ts';
 import { replacementsIn } from './replacements.ts';
 
-const TOP = 10;
 const MINUTE = 60_000;
 const BUCKETS: [label: string, below: number][] = [
   ['under 1 min', MINUTE],
@@ -52,7 +53,7 @@ export async function* reviewsMatching(
     wanted === undefined || wanted.toLowerCase() === value?.toLowerCase();
   let cursor: string | null | undefined;
   while (cursor !== null) {
-    const page: Page<Review> = await list({ campaign, cursor, limit: 200 });
+    const page: Page<Review> = await list({ campaign, cursor, limit: PAGE_IN_MEMORY });
     for (const review of page.items) {
       const opened = Date.parse(review.createdAt);
       if (opened < since) return;
@@ -100,58 +101,71 @@ function tally<T extends string>(values: T[]): Map<T, number> {
   return counts;
 }
 
-const commonest = (values: string[]): [string, number][] =>
-  [...tally(values)].toSorted((a, b) => b[1] - a[1]).slice(0, TOP);
-
 function columnOf({ status, result }: Review): Exclude<keyof Stats['days'][number], 'day'> | undefined {
   if (status === 'approved') return result?.feedback ? 'edited' : 'approved';
   return status === 'changes-requested' ? 'sentBack' : status === 'rejected' ? status : undefined;
 }
 
-export function statsOf(reviews: readonly Review[]): Stats {
-  const decided = reviews.filter(columnOf);
-  const approved = decided.filter(({ status }) => status === 'approved');
-  const approvedWithEdits = approved.filter(({ result }) => result?.feedback).length;
+/** Keeps counts and not the reviews, so that its memory does not grow with their size. */
+export interface StatsCounter {
+  add(review: Review): void;
+  stats(): Stats;
+}
+
+export function createStatsCounter(): StatsCounter {
+  const byStatus: Stats['byStatus'] = {};
   const days = new Map<string, Stats['days'][number]>();
-  for (const review of decided) {
-    const day = review.createdAt.slice(0, 10);
-    const row = days.get(day) ?? { day, approved: 0, edited: 0, sentBack: 0, rejected: 0 };
-    row[columnOf(review)!]++;
-    days.set(day, row);
-  }
-  const edits = reviews.flatMap((review) => {
-    const pair = pairOf(review);
-    const replacements = pair ? replacementsIn(pair.before, pair.after) : [];
-    return [...new Set(replacements.map(({ was, now }) => JSON.stringify({ was, now })))];
-  });
-  const reasons = decided.flatMap(({ status, result }) =>
-    status === 'approved' ? [] : (result?.reason ?? []),
-  );
+  const times: number[] = [];
+  const edits = createRanking();
+  const reasons = createRanking();
+  let total = 0;
+  let approvedWithEdits = 0;
 
   return {
-    total: reviews.length,
-    byStatus: Object.fromEntries(tally(reviews.map(({ status }) => status))),
-    decided: decided.length,
-    approvedWithEdits,
-    approvalRate: decided.length > 0 ? approved.length / decided.length : null,
-    editRate: approved.length > 0 ? approvedWithEdits / approved.length : null,
-    timeToDecision: timesOf(decided),
-    days: [...days.values()].toSorted((a, b) => a.day.localeCompare(b.day)),
-    commonestEdits: commonest(edits).map(([edit, count]) => ({
-      ...(JSON.parse(edit) as { was: string; now: string }),
-      count,
-    })),
-    commonestReasons: commonest(reasons).map(([reason, count]) => ({ reason, count })),
+    add(review) {
+      const { status, createdAt, result } = review;
+      total++;
+      byStatus[status] = (byStatus[status] ?? 0) + 1;
+      const pair = pairOf(review);
+      const replacements = pair ? replacementsIn(pair.before, pair.after) : [];
+      for (const edit of new Set(replacements.map(({ was, now }) => JSON.stringify({ was, now }))))
+        edits.add(edit);
+
+      const column = columnOf(review);
+      if (!column) return;
+      const day = createdAt.slice(0, 10);
+      const row = days.get(day) ?? { day, approved: 0, edited: 0, sentBack: 0, rejected: 0 };
+      row[column]++;
+      days.set(day, row);
+      times.push(Date.parse(result?.reviewers.at(-1)?.at ?? createdAt) - Date.parse(createdAt));
+      if (column === 'edited') approvedWithEdits++;
+      if (status !== 'approved' && result?.reason !== undefined) reasons.add(result.reason);
+    },
+
+    stats() {
+      const { approved = 0 } = byStatus;
+      const decided = times.length;
+      return {
+        total,
+        byStatus,
+        decided,
+        approvedWithEdits,
+        approvalRate: decided > 0 ? approved / decided : null,
+        editRate: approved > 0 ? approvedWithEdits / approved : null,
+        timeToDecision: describeTimes(times.toSorted((a, b) => a - b)),
+        days: [...days.values()].toSorted((a, b) => a.day.localeCompare(b.day)),
+        commonestEdits: edits.top().map(({ text, count }) => ({
+          ...(JSON.parse(text) as { was: string; now: string }),
+          count,
+        })),
+        commonestReasons: reasons.top().map(({ text, count }) => ({ reason: text, count })),
+      };
+    },
   };
 }
 
-function timesOf(decided: Review[]): Stats['timeToDecision'] {
-  const times = decided
-    .map(
-      ({ createdAt, result }) =>
-        Date.parse(result?.reviewers.at(-1)?.at ?? createdAt) - Date.parse(createdAt),
-    )
-    .toSorted((a, b) => a - b);
+/** `times` are in ascending order. */
+function describeTimes(times: number[]): Stats['timeToDecision'] {
   const rank = (share: number): number | null => times[Math.ceil(times.length * share) - 1] ?? null;
   const counts = tally(times.map((time) => BUCKETS.find(([, below]) => time < below)![0]));
   return {

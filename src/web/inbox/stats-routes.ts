@@ -1,14 +1,19 @@
-import { Readable } from 'node:stream';
+import { ReadableStream as WebStream } from 'node:stream/web';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Context } from 'hono';
-import { pairLine, reviewsMatching, statsOf, type StatsFilter } from '../../gate/campaign/stats.ts';
-import type { Review } from '../../gate/gate.ts';
+import {
+  createStatsCounter,
+  pairLine,
+  reviewsMatching,
+  type StatsFilter,
+} from '../../gate/campaign/stats.ts';
 import { show } from '../respond.ts';
 import { drawStats, PERIODS, type StatsPage } from './stats.ts';
 import type { SignedIn } from './top-bar.ts';
 
 export type ListReviews = Parameters<typeof reviewsMatching>[0];
 
-/** Bounds what one request holds in memory. */
+/** Bounds the time of one request. */
 const MAX_REVIEWS = 10_000;
 
 function filterIn(context: Context): StatsPage['filter'] {
@@ -27,14 +32,17 @@ const matching = ({ campaign, days }: StatsPage['filter']): StatsFilter => ({
 /** Counts cover every channel. Text from drafts is shown only for reviews sent to the inbox. */
 export async function statsPage(list: ListReviews, context: Context, user: SignedIn): Promise<Response> {
   const filter = filterIn(context);
-  const reviews: Review[] = [];
+  const [figures, words] = [createStatsCounter(), createStatsCounter()];
+  let read = 0;
   for await (const review of reviewsMatching(list, matching(filter))) {
-    if (reviews.push(review) === MAX_REVIEWS) break;
+    figures.add(review);
+    if (review.channel === 'inbox') words.add(review);
+    if (++read === MAX_REVIEWS) break;
+    // The embedded store is synchronous, so a long count would otherwise block every request.
+    await letOthersRun();
   }
-  const figures = statsOf(reviews);
-  const own = reviews.filter(({ channel }) => channel === 'inbox');
-  const words = own.length === reviews.length ? figures : statsOf(own);
-  return show(context, drawStats({ filter, figures, words, cut: reviews.length === MAX_REVIEWS }, user));
+  const page = { filter, figures: figures.stats(), words: words.stats(), cut: read === MAX_REVIEWS };
+  return show(context, drawStats(page, user));
 }
 
 export async function pairsDownload(list: ListReviews, context: Context): Promise<Response> {
@@ -44,7 +52,7 @@ export async function pairsDownload(list: ListReviews, context: Context): Promis
       if (line) yield Buffer.from(line);
     }
   }
-  return context.body(Readable.toWeb(Readable.from(lines())) as ReadableStream, 200, {
+  return context.body(WebStream.from(lines()) as ReadableStream, 200, {
     'Content-Type': 'application/jsonl; charset=utf-8',
     'Content-Disposition': 'attachment; filename="pairs.jsonl"',
   });
