@@ -1,17 +1,23 @@
 import { isUtf8 } from 'node:buffer';
 import type { HonoRequest } from 'hono';
 import { z } from 'zod';
-import { encodeBytes } from '../gate/content/attachments.ts';
 import { InvalidRequestError } from '../gate/errors.ts';
-import type { Review } from '../gate/gate.ts';
 import { autoApprove, readLevel } from '../gate/level.ts';
-import { HttpOptions, parseRequest, Query } from '../gate/request.ts';
+import { DEFAULT_LIMIT, HttpOptions, parseRequest, Query } from '../gate/request.ts';
 import { RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
 import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
+import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
 import { withSignal } from '../gate/time/timeout.ts';
 import { RETRY_HEADER, type ProblemCode } from './protocol.ts';
 import { readBody } from './read-body.ts';
+import { pageReply, reviewReply } from './reply.ts';
 import { ClaimBody, RetryId, WaitQuery, type SchemaName } from './schemas.ts';
+
+/** What the request's key may use. */
+interface Access {
+  reviews: Reviews;
+  streamAttachment: StreamAttachment;
+}
 
 export interface Operation {
   method: 'get' | 'post';
@@ -24,7 +30,7 @@ export interface Operation {
   body?: SchemaName;
   answers: Record<number, [schema: SchemaName, description: string]>;
   problems?: ProblemCode[];
-  handle(req: HonoRequest, reviews: Reviews, id: string): Promise<[status: 200 | 201, body: object]>;
+  handle(req: HonoRequest, access: Access, id: string): Promise<[status: 200 | 201, body: object]>;
 }
 
 const Retry = z.object({
@@ -45,12 +51,15 @@ export const OPERATIONS: Operation[] = [
       201: ['Review', 'The review, new or found by its key.'],
     },
     problems: ['review-not-found', 'key-conflict', 'too-large'],
-    async handle(req, reviews) {
+    async handle(req, { reviews, streamAttachment }) {
       const { content, gateLevel, reviewChannel: channel, ...given } = await readBody(req.raw);
       const level = readLevel(gateLevel);
       const options = parseRequest(HttpOptions, { ...given, key: keyOf(req, given['key']) }, 'options');
       if (level === 'none') return [200, autoApprove(content, options)];
-      return [201, forWire(await reviews.open({ content, level, channel, options }))];
+      return [
+        201,
+        await reviewReply(await reviews.open({ content, level, channel, options }), streamAttachment),
+      ];
     },
   },
   {
@@ -60,11 +69,15 @@ export const OPERATIONS: Operation[] = [
     summary: "List this key's reviews, newest first",
     query: Query,
     answers: { 200: ['ReviewPage', 'One page. Pass next as cursor for the one after.'] },
-    async handle(req, reviews) {
+    async handle(req, { reviews }) {
       // A blank parameter is ignored, because a paging loop sends a blank cursor first.
       const given = Object.entries(req.query()).filter(([, value]) => value !== '');
-      const { limit, ...query } = Object.fromEntries(given);
-      return [200, await reviews.list({ ...query, limit: limit && Number(limit) })];
+      const { limit, ...rest } = Object.fromEntries(given);
+      const query = parseRequest(Query, { ...rest, limit: limit && Number(limit) }, 'query');
+      return [
+        200,
+        await pageReply((part) => reviews.list({ ...query, ...part }), query.limit ?? DEFAULT_LIMIT),
+      ];
     },
   },
   {
@@ -74,9 +87,10 @@ export const OPERATIONS: Operation[] = [
     summary: 'Read a review, or wait for it to end',
     query: WaitQuery,
     answers: { 200: ['Review', 'The review as it stands.'] },
-    async handle(req, reviews, id) {
+    async handle(req, { reviews, streamAttachment }, id) {
       const { wait } = parseRequest(WaitQuery, req.query(), 'query');
-      return [200, forWire(await (wait ? longPoll(reviews, id, wait, req.raw.signal) : reviews.get(id)))];
+      const review = await (wait ? longPoll(reviews, id, wait, req.raw.signal) : reviews.get(id));
+      return [200, await reviewReply(review, streamAttachment)];
     },
   },
   {
@@ -85,7 +99,7 @@ export const OPERATIONS: Operation[] = [
     operationId: 'listEvents',
     summary: "Read a review's audit trail",
     answers: { 200: ['Events', 'Oldest first.'] },
-    handle: async (_req, reviews, id) => [200, { items: await reviews.events(id) }],
+    handle: async (_req, { reviews }, id) => [200, { items: await reviews.events(id) }],
   },
   {
     method: 'post',
@@ -93,7 +107,10 @@ export const OPERATIONS: Operation[] = [
     operationId: 'withdrawReview',
     summary: 'Take a review back',
     answers: { 200: ['Review', 'The review. One that had ended is unchanged.'] },
-    handle: async (_req, reviews, id) => [200, forWire(await reviews.withdraw(id))],
+    handle: async (_req, { reviews, streamAttachment }, id) => [
+      200,
+      await reviewReply(await reviews.withdraw(id), streamAttachment),
+    ],
   },
   {
     method: 'post',
@@ -104,17 +121,12 @@ export const OPERATIONS: Operation[] = [
     body: 'ClaimBody',
     answers: { 200: ['Review', "The approval is this caller's to act on."] },
     problems: ['not-approved', 'already-claimed', 'too-large'],
-    async handle(req, reviews, id) {
+    async handle(req, { reviews, streamAttachment }, id) {
       const { content } = parseRequest(ClaimBody, await readBody(req.raw), 'body');
-      return [200, forWire(await reviews.claim(id, content, retryIdOf(req)))];
+      return [200, await reviewReply(await reviews.claim(id, content, retryIdOf(req)), streamAttachment)];
     },
   },
 ];
-
-function forWire(review: Review): object {
-  const { result } = review;
-  return result ? { ...review, result: { ...result, content: encodeBytes(result.content) } } : review;
-}
 
 function retryIdOf(request: HonoRequest): string | undefined {
   return parseRequest(RetryId.optional(), request.header(RETRY_HEADER), RETRY_HEADER);

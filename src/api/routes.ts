@@ -1,17 +1,26 @@
 import { STATUS_CODES } from 'node:http';
+import { ReadableStream as WebStream } from 'node:stream/web';
+import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { GateError, messageOf } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
 import type { Reviews } from '../gate/service/reviews.ts';
+import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
+import { createBodyBudget } from './body-budget.ts';
 import { findKey, type ApiKey } from './keys.ts';
 import { describeApi } from './openapi.ts';
 import { OPERATIONS } from './operations.ts';
-import { PROBLEMS, type ProblemCode } from './protocol.ts';
+import { MAX_BODY_BYTES, PROBLEMS, type ProblemCode } from './protocol.ts';
 import { BodyTooLargeError } from './read-body.ts';
+import { StreamedJson } from './reply.ts';
+
+/** Room for two of the largest bodies from one key, and for as many again from the others. */
+const BODY_LIMITS = { body: MAX_BODY_BYTES, party: 2 * MAX_BODY_BYTES, total: 4 * MAX_BODY_BYTES };
 
 interface Api {
   keys: ApiKey[];
   reviewsOf(owner: string): Reviews;
+  streamAttachment: StreamAttachment;
   /** 0 when this key's request may pass, or else the seconds until one may. */
   throttle(owner: string): number;
   log: Log;
@@ -19,7 +28,19 @@ interface Api {
 
 /** The routes for agents. They get no `Desk`, so no route here can decide or make a link. */
 export function apiRoutes(api: Api): Hono {
-  const v1 = new Hono<{ Variables: { reviews: Reviews } }>();
+  const v1 = new Hono<{ Bindings: HttpBindings; Variables: { reviews: Reviews } }>();
+  const admitBody = createBodyBudget(BODY_LIMITS);
+  const { streamAttachment } = api;
+
+  /** The status has gone out, so an error can only close the connection, which the clients retry. */
+  async function* bytesOf({ parts }: StreamedJson, { outgoing }: HttpBindings): AsyncGenerator<Uint8Array> {
+    try {
+      for await (const part of parts) yield Buffer.from(part);
+    } catch (error) {
+      api.log.error({ cause: messageOf(error) }, 'request failed');
+      outgoing.destroy();
+    }
+  }
 
   v1.use(async (context, next) => {
     const key = findKey(api.keys, context.req.header('Authorization'));
@@ -32,6 +53,7 @@ export function apiRoutes(api: Api): Hono {
       const advice = `This key is over HUMAN_GATE_RATE_LIMIT. Try again in ${seconds} s.`;
       return problem('rate-limited', advice, { 'Retry-After': String(seconds) });
     }
+    await admitBody(context.env, key.name);
     context.set('reviews', api.reviewsOf(key.name));
     context.header('Cache-Control', 'no-store');
     context.header('X-Content-Type-Options', 'nosniff');
@@ -39,14 +61,16 @@ export function apiRoutes(api: Api): Hono {
   });
 
   for (const operation of OPERATIONS) {
-    v1.on(
-      operation.method,
-      operation.path.replace('{id}', ':id'),
-      async ({ req, var: { reviews }, json }) => {
-        const [status, body] = await operation.handle(req, reviews, req.param('id') ?? '');
-        return json(body, status);
-      },
-    );
+    v1.on(operation.method, operation.path.replace('{id}', ':id'), async (context) => {
+      const { req, env } = context;
+      const access = { reviews: context.var.reviews, streamAttachment };
+      const [status, body] = await operation.handle(req, access, req.param('id') ?? '');
+      if (!(body instanceof StreamedJson)) return context.json(body, status);
+      return context.body(WebStream.from(bytesOf(body, env)) as ReadableStream, status, {
+        'Content-Type': 'application/json',
+        ...(body.length && { 'Content-Length': String(body.length) }),
+      });
+    });
   }
 
   v1.all('*', () => problem('route-not-found', 'There is no such route. /openapi.json lists them.'));

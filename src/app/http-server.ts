@@ -1,7 +1,8 @@
 import { createServer } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
-import { getRequestListener } from '@hono/node-server';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
+import { createBodyBudget } from '../api/body-budget.ts';
 import { messageOf, StoreUnavailableError } from '../gate/errors.ts';
 import { watchReadiness } from '../operations/readiness.ts';
 import type { Feature, FeatureContext } from './feature.ts';
@@ -11,12 +12,20 @@ import { holdPort, type Port } from './port.ts';
 /** How long closing waits for the page that follows a reviewer's form, and then for that page's script and style. */
 const FOLLOW_UP = 3000;
 const ASSETS = 500;
+const MB = 1024 * 1024;
+/** For the pages and the bots. `/v1` has a budget of its own, by key, so that neither can hold the other up. */
+const BODY_LIMITS = { body: 4 * MB, party: 32 * MB, total: 32 * MB };
 
 export type HttpServer = Omit<Port, 'leave'>;
 
 async function createApp({ core, desk }: FeatureContext, features: Feature[]): Promise<Hono> {
   const storeId = await desk.storeId();
   const app = new Hono();
+  const admitBody = createBodyBudget(BODY_LIMITS);
+  app.use(async (context, next) => {
+    if (!context.req.path.startsWith('/v1/')) await admitBody(context.env as HttpBindings);
+    return next();
+  });
   app.get('/healthz', (context) => context.json({ status: 'ok', store: storeId }));
   const isReady = watchReadiness(core);
   app.get('/readyz', async (context) =>

@@ -130,6 +130,9 @@ export type Options = z.output<typeof Options>;
 
 export const ReviewChannel = Address.optional();
 
+/** The reviews on a page of a list, unless `limit` is given. */
+export const DEFAULT_LIMIT = 50;
+
 export const Query = z
   .strictObject({
     status: z.enum(STATUSES),

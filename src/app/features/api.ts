@@ -57,7 +57,8 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
       const { apiRoutes } = await import('../../api/routes.ts');
       return apiRoutes({
         keys: configured ?? [await storedKey(desk.records)],
-        reviewsOf: (owner) => reviewsFor({ owner, checkAddress, maxPending }),
+        reviewsOf: (owner) => reviewsFor({ owner, checkAddress, maxPending, streamsAttachments: true }),
+        streamAttachment: desk.streamAttachment,
         throttle: createRateLimit(perMinute, () => core.now()),
         log: core.log,
       });

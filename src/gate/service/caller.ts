@@ -11,6 +11,8 @@ export interface Caller {
   checkAddress?: ((address: string) => void) | undefined;
   /** The most reviews that `owner` may have pending. Absent or 0 for no limit. */
   maxPending?: number | undefined;
+  /** Leaves `{sha256, size}` in place of a result's attachments, for a caller that streams them. */
+  streamsAttachments?: boolean | undefined;
   /** Lets a revision change the round cap. For the operator's own file review, never for an agent. */
   maySetCap?: boolean | undefined;
 }

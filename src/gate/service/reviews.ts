@@ -4,7 +4,7 @@ import { freezeContent } from '../content/content.ts';
 import { hashJson, type Json } from '../content/json.ts';
 import { AlreadyClaimedError, NotApprovedError } from '../errors.ts';
 import type { Page, Review } from '../gate.ts';
-import { parseRequest, Query } from '../request.ts';
+import { DEFAULT_LIMIT, parseRequest, Query } from '../request.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import { whyUnclaimable } from '../review/decide.ts';
 import { INDEX, scopedKey } from '../review/indexes.ts';
@@ -40,18 +40,26 @@ export async function withBytes(core: Core, state: ReviewState): Promise<StoredR
 
 export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Reviews {
   const actor = actorOf(caller);
+  const describe = async (state: ReviewState): Promise<StoredReview> =>
+    caller.streamsAttachments ? summarise(state) : withBytes(core, state);
 
   return {
-    open: async (request) => withBytes(core, await openReview(core, caller, request)),
-    get: async (id) => withBytes(core, await readOwn(core, caller, id)),
+    open: async (request) => describe(await openReview(core, caller, request)),
+    get: async (id) => describe(await readOwn(core, caller, id)),
 
     async ended(id, signal) {
       const state = await readOwn(core, caller, id);
-      return withBytes(core, state.status === 'pending' ? await waiting.until(id, { signal }) : state);
+      return describe(state.status === 'pending' ? await waiting.until(id, { signal }) : state);
     },
 
     async list(query) {
-      const { status, campaign, key, cursor, limit = 50 } = parseRequest(Query, query ?? {}, 'query');
+      const {
+        status,
+        campaign,
+        key,
+        cursor,
+        limit = DEFAULT_LIMIT,
+      } = parseRequest(Query, query ?? {}, 'query');
       if (key !== undefined) {
         const state = await core.store.findByKey(scopedKey(caller.owner, key));
         const items = (state ? [summarise(state)] : []).filter(
@@ -75,7 +83,7 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
 
     async withdraw(id) {
       const { state } = await commit(core, await readOwn(core, caller, id), { type: 'withdraw', actor });
-      return withBytes(core, state);
+      return describe(state);
     },
 
     async claim(id, content, claimId = randomUUID()) {
@@ -89,7 +97,7 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
           `The approval of review ${id} has been used already. Do not send it again.`,
         );
       }
-      return withBytes(core, state);
+      return describe(state);
     },
   };
 }

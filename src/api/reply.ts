@@ -1,0 +1,73 @@
+// Replies that can be large are written as the caller reads them.
+import { randomUUID } from 'node:crypto';
+import { mapAttachments, storedBytesOf, type StoredBytes } from '../gate/content/attachments.ts';
+import type { Page } from '../gate/gate.ts';
+import type { StoredReview } from '../gate/service/reviews.ts';
+import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
+import { PAGE_IN_MEMORY } from '../gate/store.ts';
+
+/** JSON text in parts, with its length in bytes if that is known. */
+export class StreamedJson {
+  readonly parts: AsyncIterable<string>;
+  readonly length: number | undefined;
+
+  constructor(parts: AsyncIterable<string>, length?: number) {
+    this.parts = parts;
+    this.length = length;
+  }
+}
+
+/** A review whose result has its attachments in base64. */
+export async function reviewReply(review: StoredReview, streamAttachment: StreamAttachment): Promise<object> {
+  const { id, result } = review;
+  const wanted = result ? storedBytesOf(result.content) : [];
+  if (!result || wanted.length === 0) return review;
+
+  const found = new Map<unknown, AsyncIterable<Uint8Array> | undefined>();
+  for (const bytes of wanted) found.set(bytes, await streamAttachment(id, bytes));
+  const files: AsyncIterable<Uint8Array>[] = [];
+  // Stands for each file in the JSON text. It is random, so no content holds it.
+  const gap = randomUUID();
+  let length = 0;
+  const content = mapAttachments(result.content, (entry) => {
+    const file = found.get(entry['content']);
+    if (!file) return entry;
+    files.push(file);
+    length += 4 * Math.ceil((entry['content'] as StoredBytes).size / 3);
+    return { ...entry, content: gap, encoding: 'base64' };
+  });
+  const texts = JSON.stringify({ ...review, result: { ...result, content } }).split(gap);
+
+  async function* parts(): AsyncGenerator<string> {
+    for (const [index, text] of texts.entries()) {
+      yield text;
+      for await (const piece of files[index] ?? [])
+        yield Buffer.from(piece.buffer, piece.byteOffset, piece.length).toString('base64');
+    }
+  }
+  return new StreamedJson(parts(), length + Buffer.byteLength(texts.join('')));
+}
+
+/** A page of up to `limit` reviews, read a few at a time. The first are read at once, so that an error gets its status. */
+export async function pageReply(
+  list: (part: { limit: number; cursor?: string }) => Promise<Page<StoredReview>>,
+  limit: number,
+): Promise<object> {
+  let part = await list({ limit: Math.min(limit, PAGE_IN_MEMORY) });
+  if (!part.next || limit <= PAGE_IN_MEMORY) return part;
+
+  async function* parts(): AsyncGenerator<string> {
+    const damaged = new Set<string>();
+    let sent = 0;
+    yield '{"items":[';
+    for (;;) {
+      for (const item of part.items) yield (sent++ > 0 ? ',' : '') + JSON.stringify(item);
+      for (const id of part.damaged ?? []) damaged.add(id);
+      if (!part.next || sent >= limit) break;
+      part = await list({ cursor: part.next, limit: Math.min(limit - sent, PAGE_IN_MEMORY) });
+    }
+    const rest = { next: part.next, ...(damaged.size > 0 && { damaged: [...damaged] }) };
+    yield `],${JSON.stringify(rest).slice(1)}`;
+  }
+  return new StreamedJson(parts());
+}
