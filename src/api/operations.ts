@@ -3,7 +3,7 @@ import type { HonoRequest } from 'hono';
 import { z } from 'zod';
 import { InvalidRequestError } from '../gate/errors.ts';
 import { autoApprove, readLevel } from '../gate/level.ts';
-import { DEFAULT_LIMIT, HttpOptions, parseRequest, Query } from '../gate/request.ts';
+import { HttpOptions, parseRequest, Query } from '../gate/request.ts';
 import { RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
 import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
 import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
@@ -72,12 +72,8 @@ export const OPERATIONS: Operation[] = [
     async handle(req, { reviews }) {
       // A blank parameter is ignored, because a paging loop sends a blank cursor first.
       const given = Object.entries(req.query()).filter(([, value]) => value !== '');
-      const { limit, ...rest } = Object.fromEntries(given);
-      const query = parseRequest(Query, { ...rest, limit: limit && Number(limit) }, 'query');
-      return [
-        200,
-        await pageReply((part) => reviews.list({ ...query, ...part }), query.limit ?? DEFAULT_LIMIT),
-      ];
+      const { limit, ...query } = Object.fromEntries(given);
+      return [200, await pageReply(reviews, { ...query, limit: limit && Number(limit) })];
     },
   },
   {

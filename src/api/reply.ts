@@ -1,10 +1,9 @@
 // Replies that can be large are written as the caller reads them.
 import { randomUUID } from 'node:crypto';
 import { mapAttachments, storedBytesOf, type StoredBytes } from '../gate/content/attachments.ts';
-import type { Page } from '../gate/gate.ts';
-import type { StoredReview } from '../gate/service/reviews.ts';
+import { listInParts, type ListPart } from '../gate/service/list-in-parts.ts';
+import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
 import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
-import { PAGE_IN_MEMORY } from '../gate/store.ts';
 
 /** JSON text in parts, with its length in bytes if that is known. */
 export class StreamedJson {
@@ -48,13 +47,11 @@ export async function reviewReply(review: StoredReview, streamAttachment: Stream
   return new StreamedJson(parts(), length + Buffer.byteLength(texts.join('')));
 }
 
-/** A page of up to `limit` reviews, read a few at a time. The first are read at once, so that an error gets its status. */
-export async function pageReply(
-  list: (part: { limit: number; cursor?: string }) => Promise<Page<StoredReview>>,
-  limit: number,
-): Promise<object> {
-  let part = await list({ limit: Math.min(limit, PAGE_IN_MEMORY) });
-  if (!part.next || limit <= PAGE_IN_MEMORY) return part;
+/** A page of a list. Its first part is read at once, so that an error there gets its status. */
+export async function pageReply(reviews: Reviews, query: unknown): Promise<object> {
+  const reading = listInParts((part) => reviews.list(part), query);
+  let { isLast, ...part } = (await reading.next()).value as ListPart<StoredReview>;
+  if (isLast) return part;
 
   async function* parts(): AsyncGenerator<string> {
     const damaged = new Set<string>();
@@ -63,8 +60,8 @@ export async function pageReply(
     for (;;) {
       for (const item of part.items) yield (sent++ > 0 ? ',' : '') + JSON.stringify(item);
       for (const id of part.damaged ?? []) damaged.add(id);
-      if (!part.next || sent >= limit) break;
-      part = await list({ cursor: part.next, limit: Math.min(limit - sent, PAGE_IN_MEMORY) });
+      if (isLast) break;
+      ({ isLast, ...part } = (await reading.next()).value as ListPart<StoredReview>);
     }
     const rest = { next: part.next, ...(damaged.size > 0 && { damaged: [...damaged] }) };
     yield `],${JSON.stringify(rest).slice(1)}`;

@@ -47,6 +47,59 @@ test('a null or blank option counts as left out, and a null in the content stays
   expect((await call('?cursor=&limit=&status=')).body.items).toHaveLength(1);
 });
 
+test('a page that is streamed in parts has each review once, and the cursor of the next', async () => {
+  const { call, open } = await startApi();
+  const opened = await Promise.all(Array.from({ length: 40 }, () => open()));
+  const { body: first } = await call('?limit=35');
+  const { body: rest } = await call(`?limit=500&cursor=${first.next}`);
+  expect([first.items.length, rest.next]).toEqual([35, null]);
+  const ids: string[] = opened.map(({ body }) => body.id);
+  expect([...first.items, ...rest.items].map(({ id }) => id)).toEqual(ids.toSorted().toReversed());
+});
+
+test('a reply holds each attachment in its place, and is cut off if the store fails halfway', async () => {
+  const { call, open, people, runtime, logs } = await startApi();
+  const file = (text: string) => ({ content: Buffer.from(text).toString('base64'), encoding: 'base64' });
+  const attachments = [
+    file('é'.repeat(200_000)),
+    { href: 'https://example.com/a' },
+    file(''),
+    file('é'.repeat(200_000)),
+  ];
+  const content = { ...draft, attachments };
+  const { id } = (await open({ content })).body;
+  await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+  expect((await call(`/${id}`)).body.result.content).toEqual(content);
+
+  const { store } = runtime.core;
+  const { blobPiece } = store;
+  store.blobPiece = (review, digest, piece) =>
+    piece < 2 ? blobPiece(review, digest, piece) : Promise.reject(new Error('the store went down'));
+  await expect(call(`/${id}`)).rejects.toThrow(/terminated|fetch failed/);
+  expect(logs).toContainEqual({ msg: 'request failed', cause: 'the store went down' });
+});
+
+test("a key's unfinished uploads are left unread, and hold up neither its drafts nor another key", async () => {
+  const { open, url } = await startApi();
+  const spaces = Buffer.alloc(15 * 1024 * 1024, ' ');
+  let read = 0;
+  const uploads = Array.from({ length: 6 }, () => {
+    const headers = { Authorization: `Bearer ${API_KEY}`, 'Content-Length': spaces.length + 2 };
+    const upload = request(`${url}/v1/reviews`, { method: 'POST', headers });
+    // The body is more than the sockets' buffers hold, so the write ends only if the service reads it.
+    upload.write(spaces, () => read++);
+    return upload;
+  });
+  await expect.poll(() => read).toBeGreaterThanOrEqual(2);
+  const attachments = [{ content: 'a'.repeat(3_000_000) }];
+  expect((await open({ content: { attachments } }, asOther)).status).toBe(201);
+  expect((await open({ content: 'word '.repeat(20_000) })).status).toBe(201);
+  expect(read).toBe(2);
+
+  const answers = await Promise.all(uploads.map((upload) => once(upload.end('{}'), 'response')));
+  expect(answers.map(([answer]) => answer.resume().statusCode)).toEqual(Array(6).fill(400));
+});
+
 test('options at their limits are taken, and commas in an attachment are not counted as values', async () => {
   const { open } = await startApi();
   const many = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, at) => make(at));

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { damagedReview } from '../../gate/damage.ts';
-import { STATUSES, type ListQuery } from '../../gate/gate.ts';
+import { STATUSES, type ListQuery, type Page, type Review } from '../../gate/gate.ts';
+import { listInParts } from '../../gate/service/list-in-parts.ts';
 import { choiceOption, outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
 import { shorten, table, utc } from '../table.ts';
 import { withGate } from '../with-gate.ts';
@@ -14,21 +15,30 @@ export function define(command: Command): void {
     .addOption(outputOption())
     .action(({ output, ...query }: ListQuery & OutputFlags) =>
       withGate(async (gate) => {
-        const page = await gate.list(query);
-        for (const id of page.damaged ?? []) tell(damagedReview(id).message);
-        if (output === 'json') return printJson(page);
-        if (page.items.length === 0) return tell('No reviews.');
-        const rows = page.items.map(({ id, status, createdAt, channel, title, campaign, result }) => [
-          id ?? '',
-          status,
-          utc(createdAt),
-          shorten(channel ?? '', 30),
-          shorten([...new Set(result?.reviewers.map(({ name }) => name))].join(', '), 24),
-          shorten(title ?? campaign ?? '', 50),
-        ]);
-        const header = ['ID', 'STATUS', 'OPENED (UTC)', 'CHANNEL', 'REVIEWERS', 'TITLE'];
-        print(table([header, ...rows]));
+        const page: Page<Review> = { items: [], next: null };
+        const rows: string[][] = [];
+        const damaged = new Set<string>();
+        for await (const part of listInParts(gate.list, query)) {
+          if (output === 'json') page.items.push(...part.items);
+          else rows.push(...part.items.map(rowOf));
+          for (const id of part.damaged ?? []) damaged.add(id);
+          page.next = part.next;
+        }
+        for (const id of damaged) tell(damagedReview(id).message);
+        if (output === 'json')
+          return printJson({ ...page, ...(damaged.size > 0 && { damaged: [...damaged] }) });
+        if (rows.length === 0) return tell('No reviews.');
+        print(table([['ID', 'STATUS', 'OPENED (UTC)', 'CHANNEL', 'REVIEWERS', 'TITLE'], ...rows]));
         if (page.next) tell(`There are more. Add --cursor ${page.next}`);
       }),
     );
 }
+
+const rowOf = ({ id, status, createdAt, channel, title, campaign, result }: Review): string[] => [
+  id ?? '',
+  status,
+  utc(createdAt),
+  shorten(channel ?? '', 30),
+  shorten([...new Set(result?.reviewers.map(({ name }) => name))].join(', '), 24),
+  shorten(title ?? campaign ?? '', 50),
+];
