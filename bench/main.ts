@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startRedis } from '../test/support/redis.ts';
 import type { CycleFigures } from './cycles/run.ts';
+import type { CampaignFigures } from './figures/campaign.ts';
 import type { DeadlineFigures } from './figures/deadlines.ts';
 import type { FairnessFigures } from './figures/fairness.ts';
 import type { ScaleFigures } from './figures/scale.ts';
@@ -101,6 +102,18 @@ async function scale(): Promise<Figure[]> {
   ];
 }
 
+async function campaign(): Promise<Figure[]> {
+  const redis = await onRedis<CampaignFigures>('figures/campaign.ts');
+  const embedded = await inFolder((folder) => inOwnProcess<CampaignFigures>('figures/campaign.ts', folder));
+  return Object.entries({ Redis: redis, embedded }).flatMap(([store, { size, acts }]) =>
+    acts.flatMap(({ name, small, large }) => [
+      plain(`${name} at 200 drafts, ms: ${store}`, small.time),
+      atMost(`${name} at ${size.toLocaleString('en')}, times at 200: ${store}`, large.time / small.time, 1.5),
+      plain(`the same in CPU time: ${store}`, large.cpu / small.cpu),
+    ]),
+  );
+}
+
 async function deadlines(): Promise<Figure[]> {
   const { count, gate, bare, connections } = await onRedis<DeadlineFigures>('figures/deadlines.ts');
   return [
@@ -140,6 +153,7 @@ async function ack(): Promise<Figure[]> {
 const GROUPS: Record<string, () => Promise<Figure[]>> = {
   cycles,
   scale,
+  campaign,
   deadlines,
   fairness,
   'start-up': startUp,

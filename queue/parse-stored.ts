@@ -10,7 +10,7 @@ const LISTS = ['deliveries', 'verdicts', 'comments', 'edits', 'editLog', 'roster
 const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
 /** Checks only the outline, since it runs on every read. `audit verify` finds what was altered within it. */
-function readState(id: string, json: string): ReviewState | undefined {
+export function readState(id: string, json: string): ReviewState | undefined {
   const state = parseJson(json) as Partial<ReviewState> | null | undefined;
   const format: unknown = state?.format;
   if (typeof format === 'number' && format > FORMAT) checkFormat(format, `Review ${id}`);

@@ -1,6 +1,7 @@
 import { dueWork, type Work } from '../src/gate/review/due-work.ts';
-import { heldKey, indexesOf } from '../src/gate/review/indexes.ts';
+import { heldKey, indexesOf, lifelongIndexesOf } from '../src/gate/review/indexes.ts';
 import type { ReviewState } from '../src/gate/review/state.ts';
+import { waitingEntries, type WaitingEntry } from '../src/gate/review/waiting-groups.ts';
 import { lineOf } from './lines.ts';
 
 type WorkInLine = Work & { line: string };
@@ -9,25 +10,46 @@ type WorkInLine = Work & { line: string };
 export interface WritePlan {
   addTo: string[];
   removeFrom: string[];
+  join: WaitingEntry[];
+  leave: WaitingEntry[];
   putWork: WorkInLine[];
   dropWork: WorkInLine[];
   takeKey: string | undefined;
   freeKey: string | undefined;
 }
 
+const without = (entries: WaitingEntry[], others: WaitingEntry[]): WaitingEntry[] =>
+  entries.filter(
+    ({ group, place }) => !others.some((other) => other.group === group && other.place === place),
+  );
+
 export function planWrite(before: ReviewState | undefined, after: ReviewState | undefined): WritePlan {
-  const indexes = (state?: ReviewState): Set<string> => (state ? indexesOf(state) : new Set());
+  const indexes = (state?: ReviewState): Set<string> =>
+    new Set(state && [...indexesOf(state), ...(before && after ? [] : lifelongIndexesOf(state))]);
   const [oldIndexes, newIndexes] = [indexes(before), indexes(after)];
   const [oldWork = [], newWork = []] = [before, after].map((state) =>
     state ? dueWork(state).map((work) => ({ ...work, line: lineOf(work.lane, state) })) : [],
   );
+  const [oldEntries = [], newEntries = []] = [before, after].map((state) => state && waitingEntries(state));
   const [oldKey, newKey] = [before, after].map((state) => state && heldKey(state));
   return {
     addTo: [...newIndexes].filter((index) => !oldIndexes.has(index)),
     removeFrom: [...oldIndexes].filter((index) => !newIndexes.has(index)),
+    join: without(newEntries, oldEntries),
+    leave: without(oldEntries, newEntries),
     putWork: newWork.filter(({ name, at }) => !oldWork.some((old) => old.name === name && old.at === at)),
     dropWork: oldWork.filter(({ name }) => !newWork.some((kept) => kept.name === name)),
     takeKey: oldKey === newKey ? undefined : newKey,
     freeKey: oldKey === newKey ? undefined : oldKey,
   };
+}
+
+/** What an upgrade adds for a stored review, if anything. One that is damaged within must not stop it for the rest. */
+export function planStored(state: ReviewState): WritePlan | undefined {
+  if (state.status !== 'pending' && state.request.campaign === undefined) return undefined;
+  try {
+    return planWrite(undefined, state);
+  } catch {
+    return undefined;
+  }
 }

@@ -10,6 +10,7 @@ import { groupCommit } from './group-commit.ts';
 import { checkDatabase, checkWritable } from './health.ts';
 import { embeddedRecords, takeLease } from './records.ts';
 import { startTimer } from './timer.ts';
+import { applyListing, embeddedWaiting, groupsUpgrade } from './waiting.ts';
 
 const WATCH_INTERVAL = 100;
 
@@ -17,6 +18,11 @@ const WATCH_INTERVAL = 100;
 export function openEmbeddedStore(folder: string, log: Log): Store {
   const database = openDatabase(resolve(folder));
   const commit = groupCommit(database);
+  const upgrade = groupsUpgrade(database);
+  const inTransaction = <T>(act: () => T): T => {
+    upgrade();
+    return database.transaction(act);
+  };
   const afterWrite = new Set<() => void>();
   const stops = new Set<() => unknown>();
   const rows = (from: string, ...values: (string | number)[]): { id: string; json: string }[] =>
@@ -33,6 +39,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
     description: `embedded store in ${resolve(folder)}`,
 
     async write(changes) {
+      upgrade();
       const result = await commit(() => writeChanges(database, changes));
       for (const wake of afterWrite) wake();
       return result;
@@ -55,6 +62,8 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
 
     count: async (index) => countOf(database, index),
 
+    waiting: embeddedWaiting(database, upgrade),
+
     entries: async (id) =>
       database
         .column<ArrayBuffer>('SELECT CAST(entry AS BLOB) FROM entries WHERE id = ? ORDER BY seq', id)
@@ -65,7 +74,7 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
     sharedBlobs: async (id) => sharedBlobs(database, id),
 
     remove: async (state) =>
-      database.transaction(() => {
+      inTransaction(() => {
         if (versionOf(database, state.id) !== state.version) return false;
         for (const table of ['reviews', 'entries'])
           database.run(`DELETE FROM ${table} WHERE id = ?`, state.id);
@@ -75,8 +84,8 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       }),
 
     purge: async (id) =>
-      database.transaction(() => {
-        for (const table of ['reviews', 'entries', 'indexes', 'keys', 'outbox'])
+      inTransaction(() => {
+        for (const table of ['reviews', 'entries', 'indexes', 'waiting', 'keys', 'outbox'])
           database.run(`DELETE FROM ${table} WHERE id = ?`, id);
         releaseBlobs(database, id);
       }),
@@ -160,9 +169,7 @@ function writeChanges(database: Database, changes: Change[]): WriteResult {
 }
 
 function applyPlan(database: Database, id: string, plan: WritePlan): void {
-  for (const index of plan.addTo) database.run('INSERT OR IGNORE INTO indexes VALUES (?, ?)', index, id);
-  for (const index of plan.removeFrom)
-    database.run('DELETE FROM indexes WHERE name = ? AND id = ?', index, id);
+  applyListing(database, id, plan);
   for (const { name, line, at } of plan.putWork)
     database.run('INSERT OR REPLACE INTO outbox VALUES (?, ?, ?, ?)', id, name, line, at);
   for (const { name } of plan.dropWork)

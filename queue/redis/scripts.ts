@@ -1,5 +1,6 @@
 import { BLOBS, READ_BLOB, RELEASE_BLOBS } from './blob-scripts.ts';
 import { CLAIM, OUTBOX, RENEW, SWEEP } from './outbox-scripts.ts';
+import { APPLY_LISTING, GROUPS, LIST_STORED } from './waiting-scripts.ts';
 
 // Every script gets the gate's key prefix as its one key. All keys carry that hash tag, so a Cluster accepts them.
 
@@ -21,7 +22,7 @@ const onOutbox = (script: string): string => `local prefix = KEYS[1]\n${NOW}${OU
  * For the same reason a refused PUBLISH is ignored: waiters also poll.
  * Returns the `WriteResult`, and then for each job that was asked for its crashes, or -1 if it was not leased.
  */
-const write = `${BLOBS}
+const write = `${BLOBS}${APPLY_LISTING}
 local changes = cjson.decode(ARGV[1])
 for _, change in ipairs(changes) do
   local version = string.match(redis.call('GETRANGE', prefix .. 'r:' .. change.id, 0, 15), '^%d+') or '0'
@@ -43,8 +44,7 @@ for _, change in ipairs(changes) do
     for _, digest in ipairs(change.blobs) do putBlob(id, digest, argument()) end
     redis.pcall('PUBLISH', prefix .. 'changes', change.notice)
   end
-  for _, index in ipairs(change.addTo) do redis.call('ZADD', prefix .. 'i:' .. index, 0, id) end
-  for _, index in ipairs(change.removeFrom) do redis.call('ZREM', prefix .. 'i:' .. index, id) end
+  applyListing(change)
   for _, work in ipairs(change.putWork) do
     if change.replaces ~= '0' then unlist(work.name .. '_' .. id, work) end
     local crashes = putWork(work.name .. '_' .. id, work, work.holder)
@@ -98,6 +98,8 @@ local key = KEYS[1] .. 'format'
 local stored = tonumber(redis.call('GET', key)) or 0
 if stored >= tonumber(ARGV[1]) then return stored end
 redis.call('SET', key, ARGV[1])
+-- A new store has its groups from the start.
+if stored == 0 then redis.call('SET', KEYS[1] .. 'grouped', '1') end
 return tonumber(ARGV[1])`;
 
 /** ARGV: a cursor. In a script, SCAN reaches the gate's own Cluster node. */
@@ -127,7 +129,7 @@ const info = `return redis.call('INFO')`;
 /** What the gate and BullMQ run, with the number of arguments that each takes. */
 const NEEDED = `get 1 set 2 setnx 2 mget 1 getrange 3 del 1 exists 1 incr 1 type 1 pexpire 2 pttl 1 time 0 publish 2 subscribe 1
 hget 2 hset 3 hmget 2 hmset 3 hdel 2 hexists 2 hgetall 1 hincrby 3 lpush 2 rpush 2 lrange 3 lrem 3 llen 1 rpoplpush 2
-sadd 2 srem 2 smembers 1 sismember 2 xadd 4 xtrim 3 zadd 3 zrem 2 zcard 1 zcount 3 zscore 2 zrange 3 zrangebylex 3 zrevrangebylex 3
+sadd 2 srem 2 smembers 1 sismember 2 xadd 4 xtrim 3 zadd 3 zrem 2 zcard 1 zcount 3 zlexcount 3 zscore 2 zrange 3 zrangebylex 3 zrevrangebylex 3
 zrangebyscore 3 zpopmin 1 bzpopmin 2 eval 2 evalsha 2`;
 
 /** Only Redis 7 and later can be asked. */
@@ -149,6 +151,8 @@ export const SCRIPTS = {
   renew: onOutbox(`\n${EVEN_WHEN_FULL}${RENEW}`),
   readBlob: READ_BLOB,
   releaseBlobs: RELEASE_BLOBS,
+  groups: GROUPS,
+  listStored: LIST_STORED,
   lease,
   putRecord,
   deleteRecord,

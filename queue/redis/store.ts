@@ -13,6 +13,7 @@ import { purgeReview } from './purge.ts';
 import type { Queues } from './queues.ts';
 import { redisRecords } from './records.ts';
 import { waitForReplicas } from './replicas.ts';
+import { redisWaiting } from './waiting.ts';
 import { removeReview, writeChanges } from './write.ts';
 
 type ChangeListener = Parameters<Store['watch']>[0];
@@ -84,6 +85,16 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     });
   }
 
+  /** Called only before a write, so that the release before can still open a store that was merely read. */
+  async function raiseFormat(): Promise<void> {
+    if (format < FORMAT)
+      checkFormat(
+        await connection.script<number>('raiseFormat', FORMAT),
+        `The store in Redis at ${connection.where}`,
+      );
+    format = FORMAT;
+  }
+
   async function stop(queues: Queues): Promise<void> {
     if (running.delete(queues)) await queues.stop();
   }
@@ -92,13 +103,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     description: `Redis at ${connection.where} with BullMQ, namespace ${namespace}`,
 
     async write(changes) {
-      // Raised only now, so that the release before can still open a store that was merely read.
-      if (format < FORMAT)
-        checkFormat(
-          await connection.script<number>('raiseFormat', FORMAT),
-          `The store in Redis at ${connection.where}`,
-        );
-      format = FORMAT;
+      await raiseFormat();
       return writeChanges(connection, changes, [...running][0]);
     },
     read,
@@ -129,6 +134,8 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
     ),
 
     count: (index) => connection.use((client) => client.zcard(`${prefix}i:${index}`)),
+
+    waiting: redisWaiting(connection, { read, raiseFormat, page: (...query) => store.page(...query) }),
 
     entries: async (id) =>
       (await readPart(id, (client) => client.lrange(`${prefix}a:${id}`, 0, -1))).map((entry) =>

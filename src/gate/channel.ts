@@ -4,6 +4,7 @@ import type { MaskedSecret } from './content/secrets/masks.ts';
 import type { Page, Status } from './gate.ts';
 import type { AuditEntry } from './review/audit.ts';
 import type { Refusal } from './review/events.ts';
+import type { Trait } from './review/indexes.ts';
 import type { Person } from './review/person.ts';
 import type { Submission } from './review/submission.ts';
 import type { DeliveryRef, ReviewView } from './review/view.ts';
@@ -67,9 +68,19 @@ export interface FollowedLink {
   current: boolean;
 }
 
+/** Open reviews on one channel that wait for the same people in the same way, in one campaign or in none. */
+export interface WaitingGroup {
+  name: string;
+  count: number;
+  /** The open deliveries of the review that is due first, latest first. The others have the same numbers and addresses. */
+  views: ReviewView[];
+}
+
 /** What a channel can do for its reviewers. Whoever holds it can decide, so it never reaches an agent. */
 export interface Desk {
   view(ref: DeliveryRef): Promise<ReviewView | undefined>;
+  /** Every delivery of a review, latest first. Empty for one that is unknown or damaged. */
+  views(id: string): Promise<ReviewView[]>;
   submit(ref: DeliveryRef, submission: Submission): Promise<Answer>;
   /** Whether this person could answer this delivery now. Changes nothing. */
   check(ref: DeliveryRef, person: Person): Promise<Answer>;
@@ -82,6 +93,8 @@ export interface Desk {
     /** Only those with a pending approval, also after this channel's own stage. Not with `campaign`. */
     holding?: boolean;
     campaign?: { name: string; owner: string | undefined } | undefined;
+    /** With `campaign`. */
+    trait?: Trait | undefined;
     cursor?: string | undefined;
     limit?: number;
     ascending?: boolean;
@@ -90,7 +103,15 @@ export interface Desk {
     campaign: string;
     owner?: string | undefined;
     status?: Status | undefined;
+    trait?: Trait | undefined;
   }): Promise<number>;
+  /** Reads one review of each group. */
+  waitingGroups(
+    channel: string,
+    campaign?: { name: string; owner: string | undefined },
+  ): Promise<WaitingGroup[]>;
+  /** A group's next reviews in order of deadline, each as its `placeOf`. It reads none of them. */
+  waitingPlaces(group: string, after: string, limit: number): Promise<string[]>;
   /** Unfiltered, so not for outsiders. */
   history(id: string): Promise<AuditEntry[]>;
   attachment(id: string, sha256: string): Promise<Uint8Array | undefined>;

@@ -44,6 +44,22 @@ export interface Records {
   ): Promise<{ key: string; value: string; expiresAt: number | undefined }[]>;
 }
 
+export interface StoredGroup {
+  name: string;
+  count: number;
+  /** The place of the review that is due first. */
+  first: string;
+}
+
+/** The groups of `waitingEntries`. Neither method reads a review, or costs more for a larger group. */
+export interface WaitingLists {
+  /** Gives a store of an earlier release its groups and its indexes by `Trait`. Await it before reading either. */
+  upgrade(): Promise<void>;
+  /** The groups whose names start with `prefix`, leaving out every place up to `after`. */
+  groups(prefix: string, after: string): Promise<StoredGroup[]>;
+  places(group: string, after: string, limit: number): Promise<string[]>;
+}
+
 /** Does one piece of due work. It may run twice, and resolves to a time when it wants to be run again. */
 export type RunWork = (
   reviewId: string,
@@ -85,6 +101,7 @@ export interface Store {
   /** Newest first, or oldest first with `ascending`, starting past the id in `cursor`. */
   page(index: string, query: PageQuery): Promise<ReviewState[]>;
   count(index: string): Promise<number>;
+  waiting: WaitingLists;
   entries(id: string): Promise<AuditEntry[]>;
   blobs(id: string): Promise<Blobs>;
   /** One `BLOB_PIECE` of a review's attachment, counted from 0. `undefined` if the review holds no such attachment. */

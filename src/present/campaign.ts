@@ -145,7 +145,7 @@ export function describeEnd({ answered, left }: Progress, { campaign }: Reviewer
     const text = `${draftCount(left)} left, which you have just skipped or someone else has open.`;
     return { title: 'Nearly done', text };
   }
-  const tally = answered.length > 0 ? `You answered ${draftCount(answered.length)}. ` : '';
+  const tally = answered > 0 ? `You answered ${draftCount(answered)}. ` : '';
   return { title: 'All done', text: `${tally}Nothing ${campaign ? 'in this campaign ' : ''}waits for you.` };
 }
 

@@ -1,4 +1,6 @@
-import { campaignOf, groupByCampaign, type Campaign } from '../gate/campaign/campaign.ts';
+import { campaignOf, type Campaign } from '../gate/campaign/campaign.ts';
+import { countOf, type Group } from '../gate/campaign/groups.ts';
+import type { WaitingList } from '../gate/campaign/waiting-list.ts';
 import { leaves } from '../gate/content/content.ts';
 import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
 import { preheaderOf } from '../gate/content/html/preheader.ts';
@@ -38,36 +40,39 @@ export function reviewRow(view: ReviewView): ReviewRow {
     title,
     excerpt: excerpt === title ? '' : excerpt,
     facts: facts.filter((fact) => fact !== false),
-    ...newestRemark([view]),
+    ...newestRemark([{ first: view, count: 1 }]),
   };
 }
 
-/** The first rows of a waiting list, in the order of `views`. `rest` says how many drafts did not fit. */
-export function waitingRows(
-  views: ReviewView[],
-  maxRows: number,
-): { rows: ReviewRow[]; rest: string | undefined } {
-  const groups = groupByCampaign(views);
-  const rows = groups.slice(0, maxRows).map(([view, ...others]): ReviewRow => {
+/** `rest` says how many drafts follow the rows. */
+export function waitingRows({ entries, later }: WaitingList): {
+  rows: ReviewRow[];
+  rest: string | undefined;
+} {
+  const rows = entries.map(({ view, groups }): ReviewRow => {
     const campaign = campaignOf(view);
-    if (!campaign || others.length === 0) return reviewRow(view);
+    const count = countOf(groups);
+    if (!campaign || count <= 1) return reviewRow(view);
     return {
       view,
-      group: { campaign, size: draftCount(others.length + 1) },
+      group: { campaign, size: draftCount(count) },
       title: campaignTitle(campaign.name, view.outside),
-      excerpt: `${view.title}, and ${others.length} more`,
+      excerpt: `${view.title}, and ${count - 1} more`,
       facts: [`Asked by ${askedBy(view)}`],
-      ...newestRemark([view, ...others]),
+      ...newestRemark(groups),
     };
   });
-  const hidden = groups.slice(maxRows).flat().length;
-  return { rows, rest: hidden > 0 ? `And ${draftCount(hidden)} more, due later.` : undefined };
+  return { rows, rest: later > 0 ? `And ${draftCount(later)} more, due later.` : undefined };
 }
 
-function newestRemark(views: ReviewView[]): Pick<ReviewRow, 'remark'> {
-  const remarks = views.flatMap(({ comments }) => comments.filter(({ remark }) => remark));
+/** Each draft of a campaign's group has as many remarks as its first. */
+function newestRemark(groups: Pick<Group, 'first' | 'count'>[]): Pick<ReviewRow, 'remark'> {
+  const remarks = groups.flatMap(({ first, count }) =>
+    first.comments.flatMap(({ remark, by, text }) => (remark ? { by, text, count } : [])),
+  );
+  const total = countOf(remarks);
   const newest = remarks.at(-1);
-  const more = remarks.length > 1 ? ` (and ${remarks.length - 1} more)` : '';
+  const more = total > 1 ? ` (and ${total - 1} more)` : '';
   return newest ? { remark: `${oneLine(newest.by, 80)}: ${oneLine(newest.text, 200)}${more}` } : {};
 }
 

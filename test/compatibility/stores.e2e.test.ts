@@ -2,6 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { countOf } from '../../src/gate/campaign/groups.ts';
 import { FORMAT } from '../../src/gate/review/state.ts';
 import type { GateConfig } from '../../src/index.ts';
 import { runCommand } from '../support/command.ts';
@@ -21,6 +22,9 @@ async function expectWhole(config: GateConfig, env: Record<string, string>, expe
   const people = deskChannel();
   const gate = startGate({ ...config, channels: [people.channel] });
   expect((await gate.list()).items).toMatchObject(expected.reviews);
+
+  const pending = expected.reviews.filter(({ status }: any) => status === 'pending');
+  expect(countOf(await people.desk().waitingGroups('desk'))).toBe(pending.length);
 
   expect(await gate.humanGate('40% off 🎉', 'all', 'desk:a', { key: 'offer' })).toMatchObject({
     content: '15% off 🎉',

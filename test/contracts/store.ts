@@ -5,6 +5,7 @@ import type { ReviewEvent } from '../../src/gate/review/events.ts';
 import { INDEX, scopedKey } from '../../src/gate/review/indexes.ts';
 import { initialState } from '../../src/gate/review/initial-state.ts';
 import type { Request, ReviewState } from '../../src/gate/review/state.ts';
+import { groupPrefix, placeOf } from '../../src/gate/review/waiting-groups.ts';
 import type { Change, Store } from '../../src/gate/store.ts';
 
 export function opening(id: string, more: Partial<Request> = {}): Change {
@@ -38,6 +39,27 @@ export function storeContract(openTwo: () => Promise<[Store, Store]>) {
     expect(await other.blobs('a')).toEqual(change.blobs);
     expect((await other.findByKey(scopedKey(undefined, 'k')))?.id).toBe('a');
     expect(await other.count(INDEX.reviews({ status: 'pending' }))).toBe(1);
+  });
+
+  test('a group is counted and ordered by deadline, and loses a review that ends, is removed or is purged', async () => {
+    const [store, other] = await openTwo();
+    const changes = ['a', 'b', 'c', 'd'].map((id, age) => {
+      const change = opening(id);
+      return { ...change, after: { ...change.after, deadline: Date.now() + 3_600_000 - age * 60_000 } };
+    });
+    await store.write(changes);
+    const [a, b, c, d] = changes.map(({ after }) => placeOf(after));
+    const groups = (after = '') => other.waiting.groups(groupPrefix('desk'), after);
+    await other.waiting.upgrade();
+    expect(await groups()).toMatchObject([{ count: 4, first: d }]);
+    expect(await groups(c)).toMatchObject([{ count: 2, first: b }]);
+    expect(await other.waiting.places((await groups())[0]!.name, d!, 2)).toEqual([c, b]);
+    expect([await groups(a), await other.waiting.groups(groupPrefix('des'), '')]).toEqual([[], []]);
+
+    await store.write([changing(changes[3]!.after)]);
+    await store.remove(changes[2]!.after);
+    await store.purge('b');
+    expect(await groups()).toMatchObject([{ count: 1, first: a }]);
   });
 
   test('of two writes on one version, one wins', async () => {

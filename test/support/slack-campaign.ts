@@ -63,7 +63,7 @@ export async function startCampaignGate(config: GateConfig = {}, options: Sandbo
     return modal.waitFor({ title: /^(?!Saving$)/ });
   }
   const history = async (id: string) => JSON.stringify(await desk().history(id));
-  return { ...started, history, pass, freeze, openCampaign, press };
+  return { ...started, desk, history, pass, freeze, openCampaign, press };
 }
 
 /** Presses a button that opens the queue, and waits out the placeholder that a slow machine gets. */

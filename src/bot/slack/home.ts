@@ -10,8 +10,8 @@ import { heading, line, richText } from '../../channels/slack/rich-text.ts';
 import { button, markup, plain, smallPrint } from '../../channels/slack/text.ts';
 import { writeVersionRef } from '../../channels/slack/version-ref.ts';
 import type { Workspace } from '../../channels/slack/workspace.ts';
-import { waitingFor } from '../../gate/campaign/waiting-for.ts';
-import type { ReviewView } from '../../gate/review/view.ts';
+import { groupsFor } from '../../gate/campaign/waiting-for.ts';
+import { listWaiting, type WaitingList } from '../../gate/campaign/waiting-list.ts';
 import { oneLine } from '../../gate/text/reveal.ts';
 import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
 import { draftCount } from '../../present/campaign.ts';
@@ -26,7 +26,7 @@ async function listFor(workspace: Workspace, user: string, rows: number): Promis
   const { desk, people } = workspace;
   try {
     const scope = { person: await people.actor(user), sees: isVisibleTo(workspace, user) };
-    return waitingList(await waitingFor(desk, scope), await desk.storeId(), rows);
+    return waitingList(await listWaiting(desk, await groupsFor(desk, scope), rows), await desk.storeId());
   } catch (error) {
     return textMessage(reportError(workspace, error));
   }
@@ -73,15 +73,15 @@ function rowBlocks({ view, group, title, excerpt, facts, remark }: ReviewRow, st
 }
 
 /** A row takes four blocks. */
-function waitingList(views: ReviewView[], store: string, maxRows: number): Message {
-  const { rows, rest } = waitingRows(views, maxRows);
-  const text = views.length === 0 ? NOTHING_WAITS : `${draftCount(views.length)} waiting for you`;
+function waitingList(list: WaitingList, store: string): Message {
+  const { rows, rest } = waitingRows(list);
+  const text = list.total === 0 ? NOTHING_WAITS : `${draftCount(list.total)} waiting for you`;
   const about = 'Reviews that you can decide appear here, from your channels and direct messages.';
   return {
     text,
     blocks: [
       { type: 'header', text: plain(text) },
-      smallPrint(markup(views.length === 0 ? about : 'Soonest deadline first.')),
+      smallPrint(markup(list.total === 0 ? about : 'Soonest deadline first.')),
       ...rows.flatMap((row) => rowBlocks(row, store)),
       ...(rest ? [smallPrint(plain(rest))] : []),
     ],

@@ -3,9 +3,9 @@ import { mismatchWarning } from '../content/html/edit-warnings.ts';
 import type { Person } from '../review/person.ts';
 import type { ReviewView } from '../review/view.ts';
 import { oneLine } from '../text/reveal.ts';
+import { countOf } from './groups.ts';
 import { peerFindings } from './peer-findings.ts';
-import { loadPeers } from './peers.ts';
-import { readSetAside } from './set-aside.ts';
+import { asideChecker } from './set-aside.ts';
 import {
   leaveOut,
   loadShownVersions,
@@ -14,7 +14,7 @@ import {
   type BatchOutcome,
   type LeftOut,
 } from './shown-versions.ts';
-import { remarksToConfirm, waitingFor, type ReviewerScope } from './waiting-for.ts';
+import { eachWaiting, groupsFor, remarksToConfirm, waitingFor, type ReviewerScope } from './waiting-for.ts';
 
 export const MAX_LISTED = 200;
 const SET_ASIDE = 'You set it aside.';
@@ -47,28 +47,34 @@ function whyNotInBatch(view: ReviewView, person: Person): string | undefined {
 /** Given the drafts that could be listed, gives those that the channel has room to show in full. */
 export type PickListed = (views: ReviewView[]) => ReviewView[];
 
+/** The ids of all the drafts that waited when a list was drawn. `null` if it stopped short, so that new ones simply join a later list. */
+type Known = string[] | null;
+
 /** One list of drafts to approve together. */
 export async function offerBatch(
   desk: Desk,
   scope: ReviewerScope,
   pick: PickListed = (views) => views,
 ): Promise<BatchOffer> {
-  const [waiting, peers] = await Promise.all([waitingFor(desk, scope), loadPeers(desk, scope)]);
-  const aside = await readSetAside(desk, scope, waiting);
-  const withFindings = peerFindings(peers);
+  const groups = await groupsFor(desk, scope);
+  const withFindings = peerFindings(desk, scope);
+  const isAside = await asideChecker(desk, scope);
   const listable: ReviewView[] = [];
   const leftOut: LeftOut[] = [];
-  for (const view of waiting) {
-    if (listable.length === MAX_LISTED) break;
-    const reason = whyNotInBatch(withFindings(view), scope.person);
+  let isWhole = true;
+  for await (const view of eachWaiting(desk, scope, groups)) {
+    isWhole = listable.length < MAX_LISTED;
+    if (!isWhole) break;
+    const reason = whyNotInBatch(await withFindings(view), scope.person);
     if (reason) leftOut.push(leaveOut(view, reason));
-    else if (aside.has(view.id)) leftOut.push({ ...leaveOut(view, SET_ASIDE), setAside: true });
+    else if (await isAside(view.id)) leftOut.push({ ...leaveOut(view, SET_ASIDE), setAside: true });
     else listable.push(view);
   }
   const drafts = pick(listable);
-  const known = waiting.map(({ id }) => id);
+  const known: Known = isWhole ? [...listable, ...leftOut].map(({ id }) => id) : null;
   const token = await saveShownVersions(desk, 'approve', scope.person, drafts, known);
-  return { token, drafts, leftOut, more: waiting.length - drafts.length - leftOut.length };
+  const unread = isWhole ? 0 : Math.max(countOf(groups) - listable.length - leftOut.length, 1);
+  return { token, drafts, leftOut, more: listable.length - drafts.length + unread };
 }
 
 /** Approves the versions behind a token, or `only` some of them. `undefined` for a token that is old or someone else's. */
@@ -78,22 +84,23 @@ export async function approveShown(
   token: string,
   only?: readonly string[],
 ): Promise<BatchOutcome | undefined> {
-  const shown = await loadShownVersions<string[]>(desk, 'approve', scope.person, token);
+  const shown = await loadShownVersions<Known>(desk, 'approve', scope.person, token);
   if (!shown) return undefined;
   // An old page may still have a draft ticked that was set aside since, or whose duplicate has just arrived.
-  const aside = await readSetAside(desk, scope, shown.versions);
-  const withFindings = peerFindings(await loadPeers(desk, scope));
+  const isAside = await asideChecker(desk, scope);
+  const withFindings = peerFindings(desk, scope);
   const { done, leftOut } = await submitEach(
     desk,
     scope.person,
     shown,
     only,
-    (view) =>
-      (aside.has(view.id) ? SET_ASIDE : whyNotInBatch(withFindings(view), scope.person)) ?? {
+    async (view) =>
+      ((await isAside(view.id)) ? SET_ASIDE : whyNotInBatch(await withFindings(view), scope.person)) ?? {
         verdict: 'approve',
         confirms: [],
       },
   );
+  if (!shown.extra) return { done, leftOut };
   const known = new Set(shown.extra);
   const arrived = (await waitingFor(desk, scope))
     .filter(({ id }) => !known.has(id))

@@ -19,19 +19,6 @@ export function campaignKey({ name, owner }: Campaign): string {
   return hashJson([owner ?? null, name]).slice(0, 32);
 }
 
-export type ReviewGroup = [ReviewView, ...ReviewView[]];
-
-/** A campaign's drafts make one group, at the place of its first. Any other review stands alone. */
-export function groupByCampaign(views: ReviewView[]): ReviewGroup[] {
-  const groups = new Map<string, ReviewGroup>();
-  for (const view of views) {
-    const campaign = campaignOf(view);
-    const key = campaign ? campaignKey(campaign) : view.id;
-    if (!groups.get(key)?.push(view)) groups.set(key, [view]);
-  }
-  return [...groups.values()];
-}
-
 const COUNTED = {
   pending: 'waiting',
   approved: 'approved',
@@ -48,7 +35,7 @@ const STATUSES = Object.keys(COUNTED) as Counted[];
 /** `total` leaves out drafts that needed no review, and those that a newer draft replaced. */
 export type Counts = Record<Counted | 'total', number>;
 
-/** Reads only the indexes, so it costs the same for any size of campaign. */
+/** Reads only the indexes. */
 export async function countCampaign(desk: Desk, { name, owner }: Campaign): Promise<Counts> {
   const counts = await Promise.all(STATUSES.map((status) => desk.count({ campaign: name, owner, status })));
   const total = counts.reduce((sum, count) => sum + count, 0);

@@ -4,7 +4,7 @@ import { readableValue, sameBody } from '../content/html/bodies.ts';
 import type { Json } from '../content/json.ts';
 import { labelOf } from '../content/pointer.ts';
 import type { ReviewView } from '../review/view.ts';
-import { mayBeSent, type Peers } from './peers.ts';
+import { mayBeSent, SAMPLE_SIZE, type Peers } from './peers.ts';
 import { replacePhrases, WORD } from './replacements.ts';
 import { sampleFrom } from './sample.ts';
 
@@ -38,7 +38,6 @@ interface Sample {
   vocabulary: Set<string>;
 }
 
-const SAMPLE_SIZE = 40;
 const MAX_PEERS = 11;
 const MAX_DIFF_STEPS = 200;
 const MAX_CHARACTERS = 60_000;

@@ -15,7 +15,7 @@ import {
   type BatchOutcome,
   type LeftOut,
 } from './shown-versions.ts';
-import { waitingFor, type ReviewerScope } from './waiting-for.ts';
+import { eachWaiting, type ReviewerScope } from './waiting-for.ts';
 
 const MAX_PREVIEWS = 200;
 
@@ -42,10 +42,15 @@ export async function offerFix(
     fits?: ((offer: Pick<FixOffer, 'replacements' | 'drafts'>) => boolean) | undefined;
   } = {},
 ): Promise<FixOffer | undefined> {
-  const fixable = (await waitingFor(desk, scope))
-    .map((view) => ({ view, content: replaceIn(view.content, replacements, view.locked) }))
-    .filter(({ view, content }) => !except.includes(view.id) && content !== view.content);
-  let drafts = fixable.slice(0, MAX_PREVIEWS).map(({ view }) => ({
+  const dealtWith = new Set(except);
+  const previewed: ReviewView[] = [];
+  let fixable = 0;
+  for await (const view of eachWaiting(desk, scope)) {
+    if (dealtWith.has(view.id) || replaceIn(view.content, replacements, view.locked) === view.content)
+      continue;
+    if (++fixable <= MAX_PREVIEWS) previewed.push(view);
+  }
+  let drafts = previewed.map((view) => ({
     view,
     changes: replacements.map((one) =>
       describeChanges(view.content, replaceIn(view.content, [one], view.locked)),
@@ -56,7 +61,7 @@ export async function offerFix(
   if (drafts.length === 0) return undefined;
   const views = drafts.map(({ view }) => view);
   const token = await saveShownVersions(desk, 'fix', scope.person, views, replacements, except);
-  return { token, replacements, drafts, more: fixable.length - drafts.length };
+  return { token, replacements, drafts, more: fixable - drafts.length };
 }
 
 interface FixOutcome extends BatchOutcome {
@@ -109,8 +114,10 @@ export async function stillUnfixed(
   replacements: Replacement[],
 ): Promise<LeftOut[]> {
   const findOldWords = oldWordsFinder([replacements]);
-  return (await waitingFor(desk, scope)).flatMap((view) => {
+  const unfixed: LeftOut[] = [];
+  for await (const view of eachWaiting(desk, scope)) {
     const [words] = findOldWords(view.content);
-    return words ? leaveOut(view, stillSays(words)) : [];
-  });
+    if (words) unfixed.push(leaveOut(view, stillSays(words)));
+  }
+  return unfixed;
 }

@@ -1,9 +1,11 @@
 import type { Desk } from '../channel.ts';
 import { sha256 } from '../content/json.ts';
+import { unlessDamaged } from '../damage.ts';
 import { readRecord, writeRecord } from '../records.ts';
 import { personKey, type Person } from '../review/person.ts';
-import type { ReviewView } from '../review/view.ts';
-import { waitingFor, type ReviewerScope } from './waiting-for.ts';
+import type { DeliveryRef, ReviewView } from '../review/view.ts';
+import { countOf, refsIn, type Group } from './groups.ts';
+import { awaitsVerdict, groupsFor, waitingAmong, type ReviewerScope } from './waiting-for.ts';
 
 /** A lease only keeps reviewers apart. It never stops anyone from deciding. */
 const LEASE = 3 * 60_000;
@@ -41,6 +43,22 @@ function hold(desk: Desk, person: Person, id: string, ttl: number): Promise<bool
   return desk.lease(`draft:${id}`, personKey(person), ttl);
 }
 
+/** The drafts named in `first`, then the others by deadline, and the skipped ones last. */
+async function* candidates(
+  desk: Desk,
+  scope: ReviewerScope,
+  groups: Group[],
+  { first, skipped }: { first: string[]; skipped: string[] },
+): AsyncGenerator<DeliveryRef> {
+  yield* await waitingAmong(desk, scope, first);
+  const last = new Map<string, DeliveryRef | undefined>(skipped.map((id) => [id, undefined]));
+  for await (const ref of refsIn(desk, groups)) {
+    if (last.has(ref.id)) last.set(ref.id, ref);
+    else yield ref;
+  }
+  for (const ref of last.values()) if (ref) yield ref;
+}
+
 /** The draft for this person, until they answer or skip it. Nobody else is given it for a few minutes. */
 export async function nextDraft(
   desk: Desk,
@@ -48,28 +66,26 @@ export async function nextDraft(
   { skip, prefer }: Move = {},
 ): Promise<Turn> {
   const { person } = scope;
-  const [waiting, position] = await Promise.all([waitingFor(desk, scope), readPosition(desk, person)]);
+  const [groups, position] = await Promise.all([groupsFor(desk, scope), readPosition(desk, person)]);
   const skipped = skip
     ? [...position.skipped.filter((id) => id !== skip), skip].slice(-MAX_SKIPS)
     : position.skipped;
-  const ranks = new Map(skipped.map((id, index) => [id, index + 1]));
-  const rank = ({ id }: ReviewView): number =>
-    id === prefer ? -2 : id === position.holding ? -1 : (ranks.get(id) ?? 0);
+  const first = [...new Set([prefer, position.holding])].filter((id) => id !== undefined);
 
   let view: ReviewView | undefined;
-  for (const candidate of waiting.toSorted((a, b) => rank(a) - rank(b))) {
+  for await (const candidate of candidates(desk, scope, groups, { first, skipped })) {
     if (candidate.id === skip) continue;
     if (!(await hold(desk, person, candidate.id, LEASE)) && candidate.id !== prefer) continue;
     // Its last holder may have answered it since the list was read.
-    const answer = await desk.check(candidate, person);
-    if (answer.accepted) view = answer.view;
+    const answer = await unlessDamaged(desk.check(candidate, person));
+    if (answer?.accepted && awaitsVerdict(answer.view, person)) view = answer.view;
     else await hold(desk, person, candidate.id, 0);
     if (view) break;
   }
   if (position.holding && position.holding !== view?.id) await hold(desk, person, position.holding, 0);
   await writeRecord(desk.records, positionKey(person), { holding: view?.id, skipped }, SKIPS_TTL);
-  const again = view !== undefined && view.id !== prefer && ranks.has(view.id);
-  return { view, left: waiting.length, again };
+  const again = view !== undefined && view.id !== prefer && skipped.includes(view.id);
+  return { view, left: Math.max(countOf(groups), view ? 1 : 0), again };
 }
 
 /** Frees the draft that this person was looking at, for when they close the queue. */

@@ -2,9 +2,8 @@ import type { Desk } from '../channel.ts';
 import { sha256 } from '../content/json.ts';
 import { ttlAfter } from '../records.ts';
 import { personKey, type Person } from '../review/person.ts';
-import type { ReviewView } from '../review/view.ts';
 import { trackProgress } from './progress.ts';
-import { waitingFor, type ReviewerScope } from './waiting-for.ts';
+import { waitingAmong, type ReviewerScope } from './waiting-for.ts';
 
 /** The ids of drafts that a person has unticked, or ticked again. */
 export interface AsideChange {
@@ -26,8 +25,7 @@ export async function setAside(
   scope: ReviewerScope,
   { aside = [], back = [], list = '' }: AsideChange,
 ): Promise<void> {
-  if (aside.length + back.length === 0) return;
-  for (const { id, deadline } of await waitingFor(desk, scope)) {
+  for (const { id, deadline } of await waitingAmong(desk, scope, [...new Set([...aside, ...back])])) {
     const key = keyOf(scope.person, id);
     const put = (value: string): Promise<boolean> =>
       desk.records.put(key, value, { ttl: ttlAfter(deadline) });
@@ -37,14 +35,17 @@ export async function setAside(
   }
 }
 
-/** The ids of those of `views` that this person has set aside. */
-export async function readSetAside(
+/** Gives a function that tells whether this person has set a draft aside. */
+export async function asideChecker(
   desk: Desk,
   scope: ReviewerScope,
-  views: Pick<ReviewView, 'id'>[],
-): Promise<Set<string>> {
+): Promise<(id: string) => Promise<boolean>> {
   const { unticked } = await trackProgress(desk, scope);
-  const choices = await Promise.all(views.map(({ id }) => desk.records.get(keyOf(scope.person, id))));
-  const ids = views.map(({ id }) => id);
-  return new Set(ids.filter((id, at) => (choices[at] ? choices[at] !== BACK : unticked.includes(id))));
+  return async (id) => {
+    const choice = await desk.records.get(keyOf(scope.person, id));
+    return choice ? choice !== BACK : unticked.includes(id);
+  };
 }
+
+export const isSetAside = async (desk: Desk, scope: ReviewerScope, id: string): Promise<boolean> =>
+  (await asideChecker(desk, scope))(id);

@@ -69,6 +69,8 @@ export async function loadShownVersions<Extra>(
   return shown?.person === personKey(person) ? shown : undefined;
 }
 
+type Act = Pick<Submission, 'verdict' | 'content' | 'confirms'> | string;
+
 /**
  * One submission for each chosen draft, naming the version that was shown, so the rules refuse any that has moved on.
  * `actOn` gives what to submit, or the reason to leave the draft out. Doing it twice counts once.
@@ -78,10 +80,7 @@ export async function submitEach(
   person: Person,
   { token, versions }: ShownVersions<unknown>,
   only: readonly string[] | undefined,
-  actOn: (
-    view: ReviewView,
-    approvedSince: Person[],
-  ) => Pick<Submission, 'verdict' | 'content' | 'confirms'> | string,
+  actOn: (view: ReviewView, approvedSince: Person[]) => Act | Promise<Act>,
 ): Promise<BatchOutcome> {
   const outcome: BatchOutcome = { done: [], leftOut: [] };
   for (const { title, seen, approvers = [], ...ref } of versions.filter(
@@ -90,7 +89,7 @@ export async function submitEach(
     const view = await desk.view(ref);
     // A changed draft gets the full submission too, because the rules would accept an empty one as a late remark.
     const act = view
-      ? actOn(
+      ? await actOn(
           view,
           approversOf(view).filter((one) => !approvers.includes(personKey(one))),
         )

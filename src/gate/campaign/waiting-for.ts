@@ -1,9 +1,8 @@
-import type { Answer, Desk } from '../channel.ts';
-import { hasIdOrEmail, personKey, samePerson, type Person } from '../review/person.ts';
+import type { Desk, WaitingGroup } from '../channel.ts';
+import { hasIdOrEmail, samePerson, type Person } from '../review/person.ts';
 import type { PendingApproval, ReviewView, ShownComment } from '../review/view.ts';
-import type { Campaign } from './campaign.ts';
-
-const PAGE = 500;
+import { campaignKey, campaignOf, type Campaign } from './campaign.ts';
+import { allOf, draftsIn, refsIn, type Group } from './groups.ts';
 
 /** Whose drafts are meant: one person's, on their own channel, in one campaign or in all. */
 export interface ReviewerScope {
@@ -16,27 +15,16 @@ export interface ReviewerScope {
   sees(address: string): boolean | Promise<boolean>;
 }
 
-function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
-  if (!known.has(key)) known.set(key, find());
-  return known.get(key) as T;
-}
-
-/** Gives the latest delivery of a review that the person can see and that passes `wanted`. */
+/** Gives a function that finds the first of some deliveries that the person can see and that passes `wanted`. */
 export function deliveryFinder(
-  desk: Desk,
-  scope: ReviewerScope,
-  wanted: (view: ReviewView) => boolean | Promise<boolean>,
-): (latest: ReviewView) => Promise<ReviewView | undefined> {
+  scope: Pick<ReviewerScope, 'sees'>,
+  wanted: (view: ReviewView) => boolean | Promise<boolean> = () => true,
+): (views: ReviewView[]) => Promise<ReviewView | undefined> {
   const seen = new Map<string, boolean | Promise<boolean>>();
-  return async (latest) => {
-    for (let delivery = latest.delivery; delivery >= 0; delivery--) {
-      const view = delivery === latest.delivery ? latest : await desk.view({ id: latest.id, delivery });
-      if (
-        view &&
-        (await remembered(seen, view.address, () => scope.sees(view.address))) &&
-        (await wanted(view))
-      )
-        return view;
+  return async (views) => {
+    for (const view of views) {
+      if (!seen.has(view.address)) seen.set(view.address, scope.sees(view.address));
+      if ((await seen.get(view.address)) && (await wanted(view))) return view;
     }
     return undefined;
   };
@@ -68,56 +56,82 @@ export const isOwnRequest = ({ requesterId }: ReviewView, person: Person): boole
 export const awaitsVerdict = (view: ReviewView, person: Person): boolean =>
   view.open && !hasApproved(view, person) && !pendingApprovalOf(view, person);
 
-const due = ({ deadline }: ReviewView): number => deadline ?? Number.MAX_SAFE_INTEGER;
+const couldApprove = (view: ReviewView, person: Person): boolean =>
+  !isOwnRequest(view, person) && awaitsVerdict(view, person);
 
-/** Soonest deadline first, then oldest first. */
-export const byDeadline = (a: ReviewView, b: ReviewView): number =>
-  due(a) - due(b) || (a.id < b.id ? -1 : +(a.id > b.id));
-
-/** Open reviews, soonest deadline first. */
+/** All the open reviews on a person's channel. */
 export interface WaitingReviews {
   /** Those that the person can see and could approve now. */
-  mine: ReviewView[];
+  mine: Group[];
   /** The rest, including any that `sees` rules out. */
-  others: ReviewView[];
-  /** The cursor of the newer reviews that were not read. */
-  next: string | null;
+  others: Group[];
 }
 
-export const waitingFor = async (desk: Desk, scope: ReviewerScope): Promise<ReviewView[]> =>
+/** A review that has just ended says nothing about its group, so the next one is asked. */
+async function isEligible(desk: Desk, group: Group, person: Person): Promise<boolean> {
+  for await (const ref of refsIn(desk, [group])) {
+    const { refusal } = await desk.check(ref, person);
+    if (!refusal || refusal.code === 'not-eligible') return !refusal;
+  }
+  return false;
+}
+
+/** Reads one review of each group, so it costs the same however many reviews wait in them. */
+export async function readWaiting(desk: Desk, scope: ReviewerScope): Promise<WaitingReviews> {
+  const { person, campaign } = scope;
+  const findVisible = deliveryFinder(scope);
+  const waiting: WaitingReviews = { mine: [], others: [] };
+
+  async function sort({ name, count, views }: WaitingGroup): Promise<unknown> {
+    for (const first of views) {
+      const group = { name, count, first };
+      if (
+        couldApprove(first, person) &&
+        (await findVisible([first])) &&
+        (await isEligible(desk, group, person))
+      )
+        return waiting.mine.push(group);
+    }
+    return waiting.others.push({ name, count, first: views[0]! });
+  }
+
+  await Promise.all((await desk.waitingGroups(person.channel, campaign)).map(sort));
+  return waiting;
+}
+
+export const groupsFor = async (desk: Desk, scope: ReviewerScope): Promise<Group[]> =>
   (await readWaiting(desk, scope)).mine;
 
-/** Reads the open reviews on this person's channel, from `cursor`. `limit` bounds the cost, by reading only the oldest. */
-export async function readWaiting(
+/** The drafts that wait for this person, soonest deadline first. They are read as the loop asks for them. */
+export async function* eachWaiting(
   desk: Desk,
   scope: ReviewerScope,
-  { cursor, limit = Infinity }: { cursor?: string | undefined; limit?: number } = {},
-): Promise<WaitingReviews> {
+  groups?: Group[],
+): AsyncGenerator<ReviewView> {
+  for await (const view of draftsIn(desk, groups ?? (await groupsFor(desk, scope))))
+    if (awaitsVerdict(view, scope.person)) yield view;
+}
+
+/** Reads them all, so it is for what has to touch each one. */
+export const waitingFor = (desk: Desk, scope: ReviewerScope): Promise<ReviewView[]> =>
+  allOf(eachWaiting(desk, scope));
+
+/** Those of these reviews that wait for this person. */
+export async function waitingAmong(
+  desk: Desk,
+  scope: ReviewerScope,
+  ids: readonly string[],
+): Promise<ReviewView[]> {
   const { person, campaign } = scope;
-  const checked = new Map<string, Promise<Answer>>();
-
-  async function mayApprove(view: ReviewView): Promise<boolean> {
-    if (isOwnRequest(view, person) || !awaitsVerdict(view, person)) return false;
-    if (view.awaited.length === 0) return (await desk.check(view, person)).accepted;
-    // Checking named approvers asks the channel who they are, so drafts that await the same people share one answer.
-    const key = JSON.stringify([view.address, view.awaited.map(personKey)]);
-    const answer = await remembered(checked, key, () => desk.check(view, person));
-    // That draft may just have ended, which says nothing about this one.
-    const settles = answer.accepted || answer.refusal.code === 'not-eligible';
-    return settles ? answer.accepted : (await desk.check(view, person)).accepted;
-  }
-
-  const find = deliveryFinder(desk, scope, mayApprove);
-  const mine: ReviewView[] = [];
-  const others: ReviewView[] = [];
-  const query = { channel: person.channel, campaign, waiting: true, ascending: true };
-  for (let unread = limit; unread > 0; unread -= PAGE) {
-    const { items, next } = await desk.list({ ...query, cursor, limit: Math.min(PAGE, unread) });
-    const found = await Promise.all(items.map(find));
-    mine.push(...found.filter((view) => view !== undefined));
-    others.push(...items.filter((_view, index) => !found[index]));
-    cursor = next ?? undefined;
-    if (!cursor) break;
-  }
-  return { mine: mine.toSorted(byDeadline), others: others.toSorted(byDeadline), next: cursor ?? null };
+  const isInScope = (view: ReviewView): boolean => {
+    const own = campaignOf(view);
+    return !campaign || (own !== undefined && campaignKey(own) === campaignKey(campaign));
+  };
+  const find = deliveryFinder(scope, async (view) => (await desk.check(view, person)).accepted);
+  const found = await Promise.all(
+    ids.map(async (id) =>
+      find((await desk.views(id)).filter((view) => isInScope(view) && couldApprove(view, person))),
+    ),
+  );
+  return found.filter((view) => view !== undefined);
 }

@@ -1,14 +1,19 @@
+import { addressees } from '../campaign/addressees.ts';
+import { greetedName } from '../campaign/stuck-name.ts';
 import { sha256 } from '../content/json.ts';
 import type { Status } from '../gate.ts';
-import { stageDeliveries, type ReviewState } from './state.ts';
+import { currentContent, stageDeliveries, type ReviewState } from './state.ts';
 
 /** A retry id is stored as the review's key, behind this prefix, when the caller gave no key. */
 export const RETRY_KEY_PREFIX = 'retry-id:';
 
-const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 32);
+export const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 32);
 
 /** The owner of a campaign that a caller without an API key opened. An absent owner means every owner. */
 export const NO_OWNER = '';
+
+/** Picks some of a campaign's drafts: by a mailbox that they go to now, or by the name that they came greeting, or any. */
+export type Trait = { recipient: string; status: 'pending' | 'approved' } | { greeting: string | true };
 
 /** The name of each list that a store keeps. Callers' own words are hashed, so they can never name another list. */
 export const INDEX = {
@@ -30,6 +35,10 @@ export const INDEX = {
   waitingOn: (channel: string): string => `waiting:${channel}`,
   /** Sent to this channel at any stage, and holding an approval that does not count yet. */
   holdingOn: (channel: string): string => `holding:${channel}`,
+  draftsWith: (owner: string | undefined, campaign: string, trait: Trait): string =>
+    'greeting' in trait
+      ? `greets:${digest(owner ?? NO_OWNER, campaign, trait.greeting)}`
+      : `to:${digest(owner ?? NO_OWNER, campaign, trait.recipient)}:${trait.status}`,
   rejections: (owner: string | undefined, hash: string): string => `rejected:${digest(owner, hash)}`,
 };
 
@@ -45,6 +54,9 @@ export function indexesOf(state: ReviewState): Set<string> {
   if (campaign !== undefined) {
     addScope({ campaign });
     addScope({ owner: owner ?? NO_OWNER, campaign });
+    if (status === 'pending' || status === 'approved')
+      for (const recipient of addressees(currentContent(state), state.request.recipients))
+        indexes.add(INDEX.draftsWith(owner, campaign, { recipient, status }));
   }
   for (const { channel } of state.deliveries) if (channel) indexes.add(INDEX.sentTo(channel));
   for (const ref of status === 'pending' ? stageDeliveries(state) : [])
@@ -53,6 +65,17 @@ export function indexesOf(state: ReviewState): Set<string> {
     if (channel) indexes.add(INDEX.holdingOn(channel));
   if (status === 'rejected') indexes.add(INDEX.rejections(owner, hash));
   return indexes;
+}
+
+/** The indexes that a review joins when it is opened and never leaves, so that other writes need not work them out. */
+export function lifelongIndexesOf({
+  request: { owner, campaign, content, recipients },
+}: ReviewState): string[] {
+  if (campaign === undefined || addressees(content, recipients).length === 0) return [];
+  const name = greetedName(content);
+  return name
+    ? ([name, true] as const).map((greeting) => INDEX.draftsWith(owner, campaign, { greeting }))
+    : [];
 }
 
 /** Keys are per owner. */

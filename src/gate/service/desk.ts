@@ -6,8 +6,9 @@ import { quoteMasker } from '../content/secrets/masks.ts';
 import { lookUpRoster } from '../delivery/roster.ts';
 import { describeHold } from '../review/approvals.ts';
 import { whyClosed } from '../review/decide-submission.ts';
+import type { Status } from '../gate.ts';
 import type { Refusal } from '../review/events.ts';
-import { INDEX, NO_OWNER } from '../review/indexes.ts';
+import { INDEX, NO_OWNER, type Trait } from '../review/indexes.ts';
 import { secretsKeptFrom, secretsOf } from '../review/masking.ts';
 import { causeOf } from '../review/redact-tokens.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
@@ -16,6 +17,7 @@ import { restoreSharedValues, sharedValue } from '../shared-values.ts';
 import { commit, stateAfter } from './commit.ts';
 import type { Core } from './core.ts';
 import { makeToken, readToken, versionOf, type Sign } from './links.ts';
+import { groupReaders } from './read-groups.ts';
 import { attachmentStreams } from './stream-attachment.ts';
 import { submit } from './submit.ts';
 
@@ -24,6 +26,11 @@ const UNKNOWN: Answer = {
   view: undefined,
   refusal: { code: 'unknown', message: 'This review is not known here. It may have been deleted.' },
 };
+
+const draftsIndex = (owner: string | undefined, campaign: string, status?: Status, trait?: Trait): string =>
+  trait
+    ? INDEX.draftsWith(owner, campaign, trait)
+    : INDEX.reviews({ owner: owner ?? NO_OWNER, campaign, status });
 
 export function createDesk(
   core: Core,
@@ -111,17 +118,15 @@ export function createDesk(
       waiting = false,
       holding = false,
       campaign,
+      trait,
       cursor,
       limit = 50,
       ascending = false,
     }) {
       const index = campaign
-        ? INDEX.reviews({
-            owner: campaign.owner ?? NO_OWNER,
-            campaign: campaign.name,
-            status: waiting ? 'pending' : undefined,
-          })
+        ? draftsIndex(campaign.owner, campaign.name, waiting ? 'pending' : undefined, trait)
         : (holding ? INDEX.holdingOn : waiting ? INDEX.waitingOn : INDEX.sentTo)(channel);
+      if (trait) await store.waiting.upgrade();
       const states = await store.page(index, { cursor, limit: limit + 1, ascending });
       const items = states.slice(0, limit).flatMap((state) => {
         const number = state.deliveries.findLastIndex(
@@ -135,8 +140,11 @@ export function createDesk(
       return { items, next: states.length > limit ? (states[limit - 1]?.id ?? null) : null };
     },
 
-    count: ({ campaign, owner, status }) =>
-      store.count(INDEX.reviews({ campaign, owner: owner ?? NO_OWNER, status })),
+    async count({ campaign, owner, status, trait }) {
+      if (trait) await store.waiting.upgrade();
+      return store.count(draftsIndex(owner, campaign, status, trait));
+    },
+    ...groupReaders(core),
     history: (id) => store.entries(id),
     attachment: async (id, sha256) => (await store.blobs(id)).get(sha256),
     streamAttachment: attachmentStreams(store),

@@ -1,5 +1,5 @@
 import { Hono, type Context } from 'hono';
-import { waitingFor, type ReviewerScope } from '../../gate/campaign/waiting-for.ts';
+import { groupsFor, type ReviewerScope } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import { guestBar } from '../inbox/top-bar.ts';
 import { postedBy, show } from '../respond.ts';
@@ -28,7 +28,7 @@ export function digestRoutes(
       return context.redirect(`${base}/${link.answering}/next`, 303);
     return show(
       context,
-      startPage(`${base}/${tokenOf(context)}`, address, await waitingFor(desk, link.scope)),
+      startPage(`${base}/${tokenOf(context)}`, address, await groupsFor(desk, link.scope)),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Flow, StepOutcome } from '../../gate/campaign/flow.ts';
+import { countOf, soonestOf, type Group } from '../../gate/campaign/groups.ts';
 import type { Progress } from '../../gate/campaign/progress.ts';
 import type { LeftOut } from '../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -22,7 +23,7 @@ export interface CampaignNav {
 
 export interface CampaignSession extends CampaignNav, Flow {}
 
-export function progressBar({ answered: { length: answered }, left }: Progress, other: Child): Child {
+export function progressBar({ answered, left }: Progress, other: Child): Child {
   return markup`<nav class="progress" aria-label="Progress"><span><b>${left} left</b> <span class="soft">${answered} of ${answered + left} answered</span></span>
 <progress value="${answered}" max="${answered + left || 1}" aria-label="Drafts answered"></progress>${other}</nav>`;
 }
@@ -85,9 +86,9 @@ export function endPage(session: CampaignSession, progress: Progress, message: C
 }
 
 /** What a digest's link opens. The checkbox stops mail scanners, which press buttons and follow links. */
-export function startPage(url: string, address: string, waiting: ReviewView[]): WebPage {
-  const [first] = waiting;
-  const title = first ? `${counted(waiting.length, 'draft')} to review` : NOTHING_WAITS;
+export function startPage(url: string, address: string, waiting: Group[]): WebPage {
+  const first = soonestOf(waiting);
+  const title = first ? `${counted(countOf(waiting), 'draft')} to review` : NOTHING_WAITS;
   const about = first
     ? markup`<p>Asked by <b>${askedBy(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${timeElement(first.deadline)}.`}</p>
 <form method="post" action="${url}"><label class="choice"><input type="checkbox" name="reviewer" value="${address}" required><span>I am ${address}</span></label>

@@ -14,9 +14,9 @@ import {
   type StepOutcome,
 } from '../../gate/campaign/flow.ts';
 import { peerFindings } from '../../gate/campaign/peer-findings.ts';
-import { loadPeers, type Peers } from '../../gate/campaign/peers.ts';
+import { loadPeers } from '../../gate/campaign/peers.ts';
 import { trackProgress } from '../../gate/campaign/progress.ts';
-import { readSetAside, setAside } from '../../gate/campaign/set-aside.ts';
+import { isSetAside, setAside } from '../../gate/campaign/set-aside.ts';
 import { awaitsVerdict } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -84,28 +84,26 @@ export function campaignRoutes(
     )
       return context.redirect(`${url}?quick`, 303);
 
-    let loading: Promise<Peers> | undefined;
-    const peers = (): Promise<Peers> => (loading ??= loadPeers(desk, scope));
     return {
       view,
       person,
       current: true,
       url,
-      annotate: async (shown) => peerFindings(await peers())(shown),
+      annotate: peerFindings(desk, scope),
       async onward(after) {
         const edit = await recordAnswer(session, after, view.content);
         return edit ? `${home}/fix?decided=${view.id}&edit=${edit}` : `${home}/next?decided=${view.id}`;
       },
       async surround(shown) {
         const outcome = await outcomeIn(context, session);
-        const isAside = awaitsVerdict(shown, person) && (await readSetAside(desk, scope, [shown])).size > 0;
+        const isAside = awaitsVerdict(shown, person) && (await isSetAside(desk, scope, shown.id));
         const toList = markup`<a href="${home}/list" data-key="l">Approve from a list</a>`;
         const above = [
           progressBar(await trackProgress(desk, scope), toList),
           outcomeMessage(session, outcome),
           isAside && notice('warning', SET_ASIDE_EARLIER),
         ];
-        const compared = differencesFrom(await peers())(shown);
+        const compared = differencesFrom(await loadPeers(desk, scope))(shown);
         if (outcome) await recordDrawn(desk, person, view.id);
         return { csrf, bar, above, campaign: { skip: `${home}/next?skip=${view.id}`, compared } };
       },

@@ -1,16 +1,12 @@
-import {
-  byDeadline,
-  isOwnRequest,
-  readWaiting,
-  type ReviewerScope,
-  type WaitingReviews,
-} from '../../gate/campaign/waiting-for.ts';
+import { refsIn } from '../../gate/campaign/groups.ts';
+import { groupsFor, isOwnRequest, type ReviewerScope } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import { leaves } from '../../gate/content/content.ts';
 import type { Page } from '../../gate/gate.ts';
 import { isReviewId } from '../../gate/review/id.ts';
 import type { Person } from '../../gate/review/person.ts';
-import type { ReviewView } from '../../gate/review/view.ts';
+import type { DeliveryRef, ReviewView } from '../../gate/review/view.ts';
+import { placeOf } from '../../gate/review/waiting-groups.ts';
 import { remarksHoldingApproval } from '../../present/remarks.ts';
 import type { Search } from './lists.ts';
 
@@ -44,10 +40,6 @@ export const inboxScope = (person: Person): ReviewerScope => ({
   sees: (address) => address === 'inbox',
 });
 
-/** Every open inbox polls this, so it reads a bounded number of reviews. */
-export const waitingInInbox = (desk: Desk, person: Person, cursor?: string): Promise<WaitingReviews> =>
-  readWaiting(desk, inboxScope(person), { cursor, limit: PAGE_LENGTH * MAX_PAGES });
-
 /** The reviews in which this person could let someone else's approval through. */
 export async function waitingToBeLetThrough(desk: Desk, person: Person): Promise<ReviewView[]> {
   const { items } = await desk.list({ channel: 'inbox', holding: true, limit: PAGE_LENGTH, ascending: true });
@@ -63,10 +55,13 @@ export async function nextFor(
   desk: Desk,
   person: Person,
   from: string | undefined,
-): Promise<ReviewView | undefined> {
-  const [{ mine }, last] = await Promise.all([waitingInInbox(desk, person), inboxDelivery(desk, from)]);
-  const rest = mine.filter(({ id }) => id !== from);
-  return rest.find((view) => last && byDeadline(view, last) > 0) ?? rest[0];
+): Promise<DeliveryRef | undefined> {
+  const [mine, last] = await Promise.all([groupsFor(desk, inboxScope(person)), inboxDelivery(desk, from)]);
+  for (const after of last ? [placeOf(last), ''] : ['']) {
+    for await (const ref of refsIn(desk, mine, after))
+      if (ref.id !== from && (await desk.views(ref.id)).length > 0) return ref;
+  }
+  return undefined;
 }
 
 const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();

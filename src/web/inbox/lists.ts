@@ -1,4 +1,4 @@
-import type { WaitingReviews } from '../../gate/campaign/waiting-for.ts';
+import type { WaitingList } from '../../gate/campaign/waiting-list.ts';
 import type { Page } from '../../gate/gate.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { NOTHING_WAITS, reviewRow, waitingRows, type ReviewRow } from '../../present/waiting.ts';
@@ -8,15 +8,17 @@ import { fromNow } from '../markup/time.ts';
 import { STATUS_LABELS, statusLabel, statusLook } from '../status.ts';
 import { inboxBar, type SignedIn } from './top-bar.ts';
 
-const MAX_ROWS = 50;
+/** How many rows a list has at first, and on each page after "Show all". */
+export const ROWS = { first: 50, all: 1000 };
 const SOON = 3_600_000;
 
-export interface Listing extends WaitingReviews {
+export interface Listing {
+  mine: WaitingList;
+  others: WaitingList;
   /** Those in which someone's approval waits for this person to read a remark. */
   held: ReviewView[];
-  cursor: string | undefined;
-  /** Whether to draw the rows beyond `MAX_ROWS` too. */
-  all: boolean;
+  /** After "Show all": how many rows are on earlier pages. */
+  skip: number | undefined;
 }
 
 export interface Search {
@@ -48,30 +50,30 @@ function rowList(rows: ReviewRow[], home: string): Child {
   return rows.length > 0 && markup`<ul class="card reviews">${rows.map((one) => row(one, home))}</ul>`;
 }
 
-function groupedRows(views: ReviewView[], { cursor, all }: Listing, home: string): Child {
-  const { rows, rest } = waitingRows(views, all ? Infinity : MAX_ROWS);
-  const showAll = `${home}?all${cursor ? `&cursor=${cursor}` : ''}`;
-  return rest
-    ? [rowList(rows, home), markup`<p>${rest} <a href="${showAll}">Show all</a></p>`]
-    : rowList(rows, home);
+function groupedRows(list: WaitingList, { skip }: Listing, home: string): Child {
+  const { rows, rest } = waitingRows(list);
+  const more =
+    skip === undefined
+      ? markup`<a href="${home}?all">Show all</a>`
+      : markup`<a href="${home}?all&skip=${skip + ROWS.all}">Later reviews</a>`;
+  if (rows.length === 0 && list.total > 0 && skip)
+    return markup`<p><a href="${home}?all">Earlier reviews</a></p>`;
+  return rest ? [rowList(rows, home), markup`<p>${rest} ${more}</p>`] : rowList(rows, home);
 }
 
 function empty(title: string, advice: string): Child {
   return markup`<div class="card empty"><b>${title}</b><p class="soft">${advice}</p></div>`;
 }
 
-const countOf = ({ mine, next }: WaitingReviews): string => `${mine.length}${next ? '+' : ''}`;
-const tabTitle = (waiting: WaitingReviews): string =>
-  waiting.mine.length > 0 ? `(${countOf(waiting)}) Inbox` : 'Inbox';
+const tabTitle = ({ mine }: Listing): string => (mine.total > 0 ? `(${mine.total}) Inbox` : 'Inbox');
 
 /** The part of the inbox that its script keeps up to date. */
 export function waitingList(waiting: Listing, { home }: SignedIn): Markup {
-  const { mine, held, others, next } = waiting;
-  return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.length > 0 && markup`<span class="tag count">${countOf(waiting)}</span>`}</h1>
-${groupedRows(mine, waiting, home) || (!next && held.length === 0 && empty(NOTHING_WAITS, 'Drafts that agents send to the inbox appear here.'))}
+  const { mine, held, others } = waiting;
+  return markup`<h1 data-title="${tabTitle(waiting)}">Waiting for you ${mine.total > 0 && markup`<span class="tag count">${mine.total}</span>`}</h1>
+${groupedRows(mine, waiting, home) || (held.length === 0 && empty(NOTHING_WAITS, 'Drafts that agents send to the inbox appear here.'))}
 ${held.length > 0 && markup`<h2>Approvals to let through</h2>${rowList(held.map(reviewRow), home)}`}
-${others.length > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, waiting, home)}`}
-${next !== null && markup`<p><a href="${home}?cursor=${next}">Newer reviews</a></p>`}`;
+${others.total > 0 && markup`<h2>Waiting for others</h2>${groupedRows(others, waiting, home)}`}`;
 }
 
 export function inboxPage(waiting: Listing, user: SignedIn, message: Child): WebPage {

@@ -1,5 +1,7 @@
 import type { Context, Hono } from 'hono';
 import { campaignOf } from '../../gate/campaign/campaign.ts';
+import { readWaiting } from '../../gate/campaign/waiting-for.ts';
+import { listWaiting } from '../../gate/campaign/waiting-list.ts';
 import type { CampaignSession } from '../campaign/pages.ts';
 import { campaignRoutes } from '../campaign/routes.ts';
 import { basePathOf, type Site } from '../link-routes.ts';
@@ -12,10 +14,9 @@ import {
   nextFor,
   reviewId,
   searchHistory,
-  waitingInInbox,
   waitingToBeLetThrough,
 } from './find-reviews.ts';
-import { historyPage, inboxPage, waitingList, type Listing } from './lists.ts';
+import { historyPage, inboxPage, ROWS, waitingList, type Listing } from './lists.ts';
 import { checkHost, createSessions } from './sessions.ts';
 import { pairsDownload, statsPage, type ListReviews } from './stats-routes.ts';
 import { terminalRoutes } from './terminal-routes.ts';
@@ -78,12 +79,15 @@ export async function inboxRoutes(
   }
 
   async function listing(context: Context, { person }: SignedIn): Promise<Listing> {
-    const cursor = idIn(context, 'cursor');
+    const all = context.req.query('all') !== undefined;
+    const skip = all ? Number(/^\d{1,7}$/.exec(context.req.query('skip') ?? '')?.[0] ?? 0) : 0;
+    const rows = all ? ROWS.all : ROWS.first;
+    const { mine, others } = await readWaiting(desk, inboxScope(person));
     return {
-      ...(await waitingInInbox(desk, person, cursor)),
+      mine: await listWaiting(desk, mine, rows, skip),
+      others: await listWaiting(desk, others, rows, skip),
       held: await waitingToBeLetThrough(desk, person),
-      cursor,
-      all: context.req.query('all') !== undefined,
+      skip: all ? skip : undefined,
     };
   }
 

@@ -9,6 +9,7 @@ import {
   type Flow,
   type Step,
 } from '../../../src/gate/campaign/flow.ts';
+import { listWaiting } from '../../../src/gate/campaign/waiting-list.ts';
 import { readWaiting } from '../../../src/gate/campaign/waiting-for.ts';
 import { DeliveryFault, type ReviewView, type Submission } from '../../../src/index.ts';
 import { describeEnd, describeFix, outcomeText } from '../../../src/present/campaign.ts';
@@ -54,7 +55,7 @@ test('each verdict is named and leads to the next draft, and the last to the end
 test('a draft that is saved without a verdict is shown again, and does not count as answered', async () => {
   const { views, answer, told } = await start(['Sam', 'Kim']);
   const step = await answer(views[1]!, { content: draftFor('Kimberly') });
-  expect(step).toMatchObject({ kind: 'draft', view: { id: views[1]!.id }, progress: { answered: [] } });
+  expect(step).toMatchObject({ kind: 'draft', view: { id: views[1]!.id }, progress: { answered: 0 } });
   expect(told(step)).toBe('Saved, not decided:');
 });
 
@@ -105,7 +106,7 @@ test('a draft that was set aside stays off a list that is opened afresh, and com
   expect(told(await approveList(flow, { token, ticked: [kim], unticked: [sam] }))).toBe('Approved 1 draft.');
   expect(await listStep(flow)).toMatchObject({
     offer: { drafts: [], leftOut: [{ id: sam, reason: 'You set it aside.' }] },
-    progress: { answered: [kim], left: 1 },
+    progress: { answered: 1, latest: [kim], left: 1 },
   });
   expect(stepOf('draft', await draftStep(flow)).view.id).toBe(sam);
 });
@@ -124,18 +125,12 @@ test('a waiting list has a row for each campaign, soonest first, and my own requ
   await open('Urgent', { campaign: 'autumn', timeout: '1h', requestedBy: 'The CEO' });
   const scope = { ...flow.scope, campaign: undefined };
   const { mine, others } = await readWaiting(desk(), scope);
-  expect(ids(others)).toEqual([own.id]);
-  expect(waitingRows(mine, 2).rows).toMatchObject([
+  expect(others.map(({ first }) => first.id)).toEqual([own.id]);
+  expect(waitingRows(await listWaiting(desk(), mine, 2)).rows).toMatchObject([
     { title: 'Urgent', excerpt: '', facts: ['Asked by The CEO', 'Campaign: autumn'] },
     { title: 'Campaign: spring', group: { size: '2 drafts' } },
   ]);
-  expect(waitingRows(mine, 1).rest).toBe('And 2 drafts more, due later.');
-
-  const oldest = await readWaiting(desk(), scope, { limit: 3 });
-  expect([oldest.mine.length, oldest.next]).toEqual([2, own.id]);
-  expect((await readWaiting(desk(), scope, { cursor: own.id, limit: 3 })).mine).toMatchObject([
-    { title: 'Urgent' },
-  ]);
+  expect(waitingRows(await listWaiting(desk(), mine, 1)).rest).toBe('And 2 drafts more, due later.');
 });
 
 test('a list leaves out a draft with a remark, also one that comes after the list was shown', async () => {

@@ -12,7 +12,7 @@ import { differencesFrom } from '../../../gate/campaign/differences.ts';
 import type { Flow, Step } from '../../../gate/campaign/flow.ts';
 import { peerFindings } from '../../../gate/campaign/peer-findings.ts';
 import { loadPeers, type Peers } from '../../../gate/campaign/peers.ts';
-import { readSetAside } from '../../../gate/campaign/set-aside.ts';
+import { isSetAside } from '../../../gate/campaign/set-aside.ts';
 import { describeEnd, SET_ASIDE_EARLIER } from '../../../present/campaign.ts';
 import type { QueueSession } from './session.ts';
 
@@ -23,12 +23,15 @@ export async function drawStep(session: QueueSession, step: Step, peers?: Peers)
   switch (step.kind) {
     case 'draft': {
       const { progress, skippedBefore } = step;
-      const others = await loadPeers(desk, { ...scope, campaign: campaignOf(step.view) });
-      const view = peerFindings(others)(step.view);
+      const inCampaign = { ...scope, campaign: campaignOf(step.view) };
+      const [others, view] = await Promise.all([
+        loadPeers(desk, inCampaign),
+        peerFindings(desk, inCampaign)(step.view),
+      ]);
       const compare = differencesFrom(others);
       const label = linkLabel(view);
       const link = label === undefined ? undefined : await pageLink(workspace, view, scope.person, label);
-      if ((await readSetAside(desk, scope, [view])).size > 0) notice.push(heading(`⚠️ ${SET_ASIDE_EARLIER}`));
+      if (await isSetAside(desk, scope, view.id)) notice.push(heading(`⚠️ ${SET_ASIDE_EARLIER}`));
       else if (skippedBefore) notice.push(remark('You skipped this one earlier.'));
       // There is always a line above the draft, so that its buttons stay under the pointer.
       if (notice.length === 0) notice.push(remark('Each answer brings up the next draft.'));

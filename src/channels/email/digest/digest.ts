@@ -19,6 +19,8 @@ export interface Digest {
   due: number | null;
   /** One draft that the mail covers. While it is pending, the list is known not to be empty. */
   witness: DeliveryRef;
+  /** Every draft that it covers has been answered, so there is no other witness to look for. */
+  answered?: true;
   bounced: boolean;
   thread: Thread;
 }

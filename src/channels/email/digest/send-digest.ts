@@ -1,4 +1,5 @@
-import { waitingFor } from '../../../gate/campaign/waiting-for.ts';
+import { countOf, soonestOf } from '../../../gate/campaign/groups.ts';
+import { groupsFor, waitingFor } from '../../../gate/campaign/waiting-for.ts';
 import type { Desk, Sending } from '../../../gate/channel.ts';
 import { DeliveryFault } from '../../../gate/errors.ts';
 import { RECORD_TTL } from '../../../gate/records.ts';
@@ -100,8 +101,9 @@ export async function joinDigest(
     if (last && covers(last, view)) {
       const isWitness = (other: ReviewView): boolean =>
         digestReceiptOf(other)?.number === last.number && stillWaits(other);
-      const witness = (await draftsOn(desk, list)).findLast(isWitness);
+      const witness = last.answered ? undefined : (await draftsOn(desk, list)).findLast(isWitness);
       if (witness) return { ...last, witness: { id: witness.id, delivery: witness.delivery } };
+      if (!last.answered) await keepDigest(desk, list, { ...last, answered: true });
       // The next digest can wait: the draft is already on the reviewer's page, and keeps most of its time.
       const gap = Math.min(LEAST_GAP, ((view.deadline ?? Infinity) - last.sentAt) / 4);
       const retryAfter = Math.ceil(last.sentAt + gap - Date.now());
@@ -138,10 +140,12 @@ export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<
   if (await isSent()) return;
   await withDigestLock(desk, list, async () => {
     const digest = await latestDigest(desk, list);
-    const drafts = await draftsOn(desk, list);
-    if (!digest || !drafts[0] || (await isSent())) return;
+    const scope = await scopeOf(desk, list);
+    const groups = scope ? await groupsFor(desk, scope) : [];
+    const first = soonestOf(groups);
+    if (!digest || !first || (await isSent())) return;
     const link = await linkTo(desk, list);
-    const body = digestMail(drafts[0], { link, timeZone, stillWaiting: drafts.length });
+    const body = digestMail(first, { link, timeZone, stillWaiting: countOf(groups) });
     const stands = { shortened: true, digest: { list, number } };
     const mail = composeMail(mailer, body, {
       to: view.address,

@@ -1,5 +1,6 @@
 import type { ActionsBlock, KnownBlock } from '@slack/types';
 import { describeCounts, type Counts } from '../../../gate/campaign/campaign.ts';
+import { countOf, type Group } from '../../../gate/campaign/groups.ts';
 import { distinctPeople } from '../../../gate/review/person.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { listOf } from '../../../gate/text/format.ts';
@@ -14,9 +15,9 @@ const BAR_LENGTH = 20;
 export interface CampaignStatus {
   counts: Counts;
   /** The drafts that wait in this conversation. */
+  groups: Group[];
+  /** The first draft of each group, which stands for the others. */
   waiting: ReviewView[];
-  /** False when there were too many to read them all. */
-  complete: boolean;
 }
 
 export function queueButtons(queue: QueueState, several: boolean): ActionsBlock {
@@ -28,7 +29,7 @@ export function queueButtons(queue: QueueState, several: boolean): ActionsBlock 
   };
 }
 
-export function soonestDeadline(views: ReviewView[], several = views.length > 1): string {
+export function soonestDeadline(views: ReviewView[], several: boolean): string {
   const soonest = Math.min(...views.map(({ deadline }) => deadline ?? Infinity));
   if (soonest === Infinity) return 'No deadline';
   return `${several ? 'First deadline' : 'Decide by'} ${localTime(soonest)}`;
@@ -39,8 +40,9 @@ function progressBar({ total, pending }: Counts): string {
   return '▰'.repeat(filled) + '▱'.repeat(BAR_LENGTH - filled);
 }
 
-function invitation({ counts, waiting, complete }: CampaignStatus, queue: QueueState): KnownBlock[] {
-  const elsewhere = complete ? counts.pending - waiting.length : 0;
+function invitation({ counts, groups, waiting }: CampaignStatus, queue: QueueState): KnownBlock[] {
+  const elsewhere = counts.pending - countOf(groups);
+  const several = countOf(groups) > 1;
   const away =
     elsewhere > 0
       ? [
@@ -52,9 +54,9 @@ function invitation({ counts, waiting, complete }: CampaignStatus, queue: QueueS
   if (waiting.length === 0) return [smallPrint(markup('✅ Nothing waits here.'), ...away)];
   const mentions = mentionsOf(distinctPeople(waiting.flatMap(({ awaited }) => awaited)), 12);
   return [
-    queueButtons(queue, waiting.length > 1),
+    queueButtons(queue, several),
     smallPrint(
-      markup(`🕒 ${soonestDeadline(waiting)}`),
+      markup(`🕒 ${soonestDeadline(waiting, several)}`),
       ...(mentions ? [markup(`⏳ Waiting for ${mentions}`)] : []),
       ...away,
     ),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { campaignKey, countCampaign, type Campaign } from '../../../gate/campaign/campaign.ts';
+import { allOf, byFirstDue, refsIn } from '../../../gate/campaign/groups.ts';
 import { deliveryFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/content/json.ts';
 import { parseRecord, readRecord, RECORD_TTL, writeRecord } from '../../../gate/records.ts';
@@ -22,7 +23,6 @@ const TRUSTED_FOR = 10_000;
 const REDRAW_CLAIM_TTL = 60_000;
 /** Fast reviewers empty the queue for moments. Once it has been empty this long, new drafts notify them again. */
 const GONE_AFTER = 60_000;
-const PAGE = 500;
 
 /** A campaign in one conversation. */
 export interface CampaignLocation {
@@ -73,19 +73,15 @@ export async function summaryThreads({ desk }: Workspace, campaign: Campaign): P
 async function statusOf(workspace: Workspace, location: CampaignLocation): Promise<CampaignStatus> {
   const { campaign, channel } = location;
   const { desk } = workspace;
-  const onlooker = {
-    person: { id: '', name: '', channel: 'slack' },
-    sees: isInConversations(workspace, [channel]),
-  };
-  const find = deliveryFinder(desk, onlooker, ({ open }) => open);
-  const query = { channel: 'slack', campaign, waiting: true, ascending: true, limit: PAGE };
-  for (let cursor: string | undefined; ;) {
-    const { items, next } = await desk.list({ ...query, cursor });
-    const waiting = (await Promise.all(items.map(find))).filter((view) => view !== undefined);
-    if (waiting.length > 0 || !next)
-      return { counts: await countCampaign(desk, campaign), waiting, complete: !next };
-    cursor = next;
-  }
+  const find = deliveryFinder({ sees: isInConversations(workspace, [channel]) });
+  const found = await Promise.all(
+    (await desk.waitingGroups('slack', campaign)).map(async ({ name, count, views }) => {
+      const first = await find(views);
+      return first ? [{ name, count, first }] : [];
+    }),
+  );
+  const groups = found.flat().toSorted(byFirstDue);
+  return { counts: await countCampaign(desk, campaign), groups, waiting: groups.map(({ first }) => first) };
 }
 
 function redrawInterval({ settings }: Workspace): number {
@@ -112,7 +108,8 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
   const open = status.waiting.length > 0;
   const emptySince = open ? undefined : (known?.emptySince ?? Date.now());
   const digest = sha256(JSON.stringify(card));
-  const arriving = status.waiting.flatMap(({ id, receipt }) => (receipt === undefined ? id : [])).slice(0, 2);
+  const undelivered = status.groups.filter(({ first }) => first.receipt === undefined);
+  const arriving = (await allOf(refsIn(desk, undelivered), 2)).map(({ id }) => id);
   const countsMoved = status.counts.pending !== pending;
   if (known?.digest === digest && isTrusted(known)) return { ...known, arriving, countsMoved };
 
