@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { startRedis } from '../test/support/redis.ts';
 import type { CycleFigures } from './cycles/run.ts';
 import type { CampaignFigures } from './figures/campaign.ts';
+import type { ContentFigures, Costliest } from './figures/content.ts';
 import type { DeadlineFigures } from './figures/deadlines.ts';
 import type { FairnessFigures } from './figures/fairness.ts';
 import type { ScaleFigures } from './figures/scale.ts';
@@ -150,6 +151,19 @@ async function ack(): Promise<Figure[]> {
   return [atMost('slowest Slack ack beside content at the size limit, ms', slowest, 3000)];
 }
 
+async function content(): Promise<Figure[]> {
+  const sizes = await inFolder((folder) => inOwnProcess<ContentFigures[]>('figures/content.ts', folder));
+  return sizes.flatMap(({ size, review, firstDraft, surface }) => {
+    const figure = (part: string, { shape, ratio }: Costliest): Figure =>
+      atMost(`costliest ${size / 1000} KB, times plain: ${part} (${shape})`, ratio, 10);
+    return [
+      figure('whole review', review),
+      figure('first draft', firstDraft),
+      figure('one surface', surface),
+    ];
+  });
+}
+
 const GROUPS: Record<string, () => Promise<Figure[]>> = {
   cycles,
   scale,
@@ -158,6 +172,7 @@ const GROUPS: Record<string, () => Promise<Figure[]>> = {
   fairness,
   'start-up': startUp,
   ack,
+  content,
 };
 const { values, positionals } = parseArgs({
   options: { output: { type: 'string', default: 'text' }, quick: { type: 'boolean' } },

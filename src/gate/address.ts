@@ -17,7 +17,7 @@ export interface AddressRules {
 const LABEL = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}-]{0,61}[\p{L}\p{N}])?`;
 const ATOM = String.raw`[\p{L}\p{N}#$&'*+/=?^_\x60{|}~-]+`;
 const MAILBOX = new RegExp(String.raw`^(?=[^@]{1,64}@)${ATOM}(?:\.${ATOM})*@${LABEL}(?:\.${LABEL})+$`, 'u');
-const NAMED_MAILBOX = /^(?:"[^"\\\r\n]*"|[^<>@,;:"\\()\r\n]*)[ \t]*<([^<>]*)>$/;
+const NAMED_MAILBOX = /^(?:"[^"\\\r\n]*"[ \t]*|[^<>@,;:"\\()\r\n]*)<([^<>]*)>$/;
 
 /** One mailbox in lower case, from `a@b.c`, `Name <a@b.c>` or `mailto:a@b.c`. Anything doubtful is no address. */
 export function parseMailbox(text: string): string | undefined {

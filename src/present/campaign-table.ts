@@ -77,7 +77,7 @@ export function partsOf(view: ReviewView): Part[] {
 
 const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
 const amountIn = (text: string): number =>
-  /^\P{L}*\d\P{L}*$/u.test(text) ? Number(text.replace(/[.,]\d{1,2}\D*$|\D/g, '')) : NaN;
+  /\d/.test(text) && !/\p{L}/u.test(text) ? Number(text.replace(/[.,]\d{1,2}\D*$|\D/g, '')) : NaN;
 
 /** Empty, an address, several words or lines, a link, lower case, all capitals, a stray mark. */
 const FORMS = [/\S/, /@/, /\s/, /\n/, /:\/\//, /^\p{Ll}+(?:\s|$)/u, /^\p{Lu}{2,}$/u, /[?([{<]/];

@@ -82,7 +82,20 @@ export const COSTLY: Record<string, Shape> = {
     content: { lists: times(Math.min(999, size / 70), (n) => nested(30, n + seed)) },
   })),
   'the most lists in lists that are allowed': padded((_size, seed) => ({
-    content: { lists: times(999, (n) => nested(3, n + seed)) },
+    content: { lists: times(999, (n) => nested(2, n + seed)) },
+  })),
+  'lists 30 deep': padded((_size, seed) => ({
+    content: {
+      lists: times(68, (n) =>
+        nested(
+          28,
+          times(14, (m) => (m ? n + seed : 'a')),
+        ),
+      ),
+    },
+  })),
+  attachments: padded((size, seed) => ({
+    content: { attachments: times(Math.min(999, size / 20), (n) => ({ path: `${n + seed}` })) },
   })),
   '1,000 short texts': spread(1000, (size, seed) =>
     fill(size, (n) => `${scatter(n, seed) % 10}${n % 2 ? ',' : ';'}`),
@@ -108,6 +121,8 @@ export const COSTLY: Record<string, Shape> = {
   'characters to escape': under('body', (n, seed) => (scatter(n, seed) % 2 ? '&lt;' : '<">')),
   'one word, repeated': under('body', (n, seed) => (scatter(n, seed) % 300 ? 'a ' : 'b ')),
   recipients: under('to', (n, seed) => `${n}@${word(n, seed)}.co,`),
+  'recipients with long names': under('to', (n, seed) => `${word(n, seed)}${' '.repeat(480)}@,`),
+  'numbers in a cell': under('body', (n, seed) => `${scatter(n, seed) % 10}${n % 9000 === 8999 ? 'a' : ''}`),
   'many credentials': under('body', (n, seed) => `${token(scatter(n, seed) % 200)} `),
   'credentials in many fields': spread(400, (size, seed) => `${token(seed % 200)} ${prose(size - 41, seed)}`),
   'one long credential': under('body', (n, seed) => `${scatter(n, seed)}Zq`, ' Bearer'),
@@ -133,6 +148,16 @@ export const COSTLY: Record<string, Shape> = {
       `${'|a'.repeat(size / 8)}\n${'|-'.repeat(size / 8)}\n${fill(size / 2, (n) => `${scatter(n, seed) % 10}\n`)}`,
     (n) => `${n}markdown`,
   ),
+  'schema: a pattern of open brackets': padded((size) => ({
+    content: {},
+    options: { schema: { pattern: '['.repeat(Math.min(size, 60_000)) } },
+  })),
+  'schema: a menu of lists for one large list': padded((size, seed) => ({
+    content: { list: times(900, (n) => prose(size / 1000, n + seed)) },
+    options: {
+      schema: { properties: { list: { anyOf: [{ enum: times(3000, (n) => [n]) }, { type: 'array' }] } } },
+    },
+  })),
   'schema: a long description on every field': rowsUnder({ description: prose(15_000, 0) }, (n) => n),
   'schema: a menu on every field': rowsUnder({ enum: times(99, (n) => n) }, (n) => n % 99),
   'schema: a short menu on every field': rowsUnder({ enum: times(12, (n) => n) }, (n) => n % 12),

@@ -11,7 +11,7 @@ const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\
 
 /** Of `€49/seat`, the `€49`, which another draft may write as `€49 a seat`. */
 function withoutUnit({ was, now }: Replacement): Pick<Replacement, 'was' | 'now'> {
-  const unit = /(?<=\p{Sc}[\d.,]+|\d[\p{Sc}%])\/\p{L}+$/u.exec(was)?.[0];
+  const unit = /\/(?<=(?:\p{Sc}[\d.,]+|\d[\p{Sc}%])\/)\p{L}+$/u.exec(was)?.[0];
   return unit && now.endsWith(unit)
     ? { was: was.slice(0, -unit.length), now: now.slice(0, -unit.length) }
     : { was, now };

@@ -87,10 +87,15 @@ export function readContent(value: unknown): { content: Json; blobs: Blobs } {
 }
 
 /** Every value that holds no other, in order. An empty list or object counts as one. */
-export function leaves(content: Json, path = ''): { path: string; value: Json }[] {
-  const children = typeof content === 'object' && content !== null ? Object.entries(content) : [];
-  if (children.length === 0) return [{ path, value: content }];
-  return children.flatMap(([key, value]) => leaves(value, childPath(path, key)));
+export function leaves(content: Json): { path: string; value: Json }[] {
+  const found: { path: string; value: Json }[] = [];
+  function visit(value: Json, path: string): void {
+    const children = typeof value === 'object' && value !== null ? Object.entries(value) : [];
+    if (children.length === 0) found.push({ path, value });
+    for (const [key, child] of children) visit(child, childPath(path, key));
+  }
+  visit(content, '');
+  return found;
 }
 
 /** A checked, deep copy of content in the caller's own shape, with its bytes and its `undefined` properties. */

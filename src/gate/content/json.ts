@@ -19,8 +19,18 @@ export function hashJson(value: unknown): string {
   return sha256(canonicalize(value) ?? '');
 }
 
+/** Whether two values have the same RFC 8785 form. It stops at the first difference, so a small value is quickly told from a large one. */
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === 'object' && typeof b === 'object' && canonicalize(a) === canonicalize(b));
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => sameJson(item ?? null, b[index] ?? null));
+  if (!isPlainObject(a) || !isPlainObject(b)) return false;
+  const keysOf = (object: Record<string, unknown>): string[] =>
+    Object.keys(object).filter((key) => object[key] !== undefined);
+  const keys = keysOf(a);
+  return (
+    keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key])) && keys.length === keysOf(b).length
+  );
 }
 
 /** `undefined` for text that is not JSON. */

@@ -37,12 +37,27 @@ export function missingPath(root: unknown, paths: readonly string[] = []): strin
   return paths.find((path) => valueAt(root, path) === undefined);
 }
 
-/** A copy with one existing value replaced. Everything off the path is shared with the original. */
-export function replaceAt<T>(root: T, path: string, value: unknown): T {
+/**
+ * A copy with one existing value replaced. Everything off the path is shared with the original.
+ * @param copies The lists and objects that earlier calls made for the same result, which are not copied again.
+ */
+export function replaceAt<T>(root: T, path: string, value: unknown, copies = new Set<unknown>()): T {
   const replace = (parent: unknown, [key, ...rest]: string[]): unknown => {
     if (key === undefined) return value;
     const child = replace((parent as Record<string, unknown>)[key], rest);
-    return Array.isArray(parent) ? parent.with(Number(key), child) : { ...(parent as object), [key]: child };
+    const copy = copies.has(parent)
+      ? (parent as object)
+      : Array.isArray(parent)
+        ? [...parent]
+        : { ...(parent as object) };
+    copies.add(copy);
+    // Defined, since assigning to `__proto__` would set the prototype.
+    return Object.defineProperty(copy, key, {
+      value: child,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   };
   return replace(root, segments(path)) as T;
 }

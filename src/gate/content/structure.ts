@@ -3,7 +3,7 @@ import type { Json } from './json.ts';
 /** Every field is labelled with the keys around it, so a key costs its length once for each value under it. */
 const MAX_PATH_CHARACTERS = 512 * 1024;
 /** Each is drawn as a group with buttons of its own, however little it holds. */
-const MAX_CONTAINERS = 3000;
+const MAX_CONTAINERS = 2000;
 
 /** Why this content would cost far more to show than its size says, as the end of a sentence about it. */
 export function structureProblem(content: Json): string | undefined {
@@ -16,7 +16,7 @@ export function structureProblem(content: Json): string | undefined {
   }
   count(content, 0);
   if (containers > MAX_CONTAINERS)
-    return 'has more than 3,000 lists and objects. Flatten it, or send it for review in parts.';
+    return 'has more than 2,000 lists and objects. Flatten it, or send it for review in parts.';
   return characters > MAX_PATH_CHARACTERS
     ? 'has keys that are too long for all that they hold: written out, its paths are over 512 KB. Shorten the outer keys.'
     : undefined;

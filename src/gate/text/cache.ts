@@ -13,7 +13,11 @@ export function cached<T>(read: (text: string) => T): (text: string) => T {
   });
   return (text) => {
     let entry = recent.get(text);
-    if (!entry) recent.set(text, (entry = { result: read(text) }));
+    if (!entry) {
+      // A slice would keep all of the text that it was cut from alive.
+      const copy = structuredClone(text);
+      recent.set(copy, (entry = { result: read(copy) }));
+    }
     return entry.result;
   };
 }

@@ -10,7 +10,8 @@ export type Child = Markup | string | number | false | undefined | Child[];
 
 function toHtml(child: Child): string {
   if (child === false || child === undefined) return '';
-  if (Array.isArray(child)) return child.map(toHtml).join('');
+  // Added up, since `join` would copy all the text again at each level of a nested draft.
+  if (Array.isArray(child)) return child.reduce<string>((html, one) => html + toHtml(one), '');
   return typeof child === 'object' ? child.html : escapeHtml(revealHidden(String(child)));
 }
 
@@ -45,6 +46,7 @@ export function options(
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 export function escapeHtml(text: string): string {
+  if (!/[&<>"]/.test(text)) return text;
   return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
 }
 

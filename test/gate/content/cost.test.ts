@@ -34,7 +34,8 @@ function start() {
 
 const REFUSED: Record<string, RegExp> = {
   'a long key over 1,000 numbers': /content has keys that are too long/,
-  'lists in lists': /content has more than 3,000 lists and objects/,
+  'lists in lists': /content has more than 2,000 lists and objects/,
+  'schema: a pattern of open brackets': /is not a regular expression/,
   'schema: a long description on every field': /options.schema makes too large a form/,
   'schema: a menu on every field': /options.schema makes too large a form/,
   'schema: alternatives on every field': /options.schema makes too large a form/,
@@ -65,7 +66,7 @@ test('sentences as keys, addresses as keys over objects, and wrapped values are 
   for (const content of [
     Object.fromEntries(times(100, (n) => [prose(2000, n), 'Translated.'])),
     Object.fromEntries(times(200, (n) => [`https://shop.example/${'page/'.repeat(60)}${n}`, row])),
-    { items: times(999, (n) => ({ M: { total: { N: `${n}` } } })) },
+    { items: times(999, (n) => ({ total: { N: `${n}` } })) },
   ])
     await expect(open(content)).resolves.toMatchObject({ status: 'pending' });
 });

@@ -82,6 +82,7 @@ export function applyEdits<T>(content: T, edits: readonly Edit[]): T {
   }
 
   let result = content;
+  const copies = new Set<unknown>();
   for (const [path, group] of byPath) {
     const original = valueAt(content, path);
     const set = group.find((edit) => edit.op !== 'splice');
@@ -97,7 +98,8 @@ export function applyEdits<T>(content: T, edits: readonly Edit[]): T {
     if (set?.op === 'remove') {
       const { [key]: _removed, ...rest } = valueAt(result, parent) as Record<string, unknown>;
       result = replaceAt(result, parent, rest);
-    } else result = replaceAt(result, path, set ? set.now : splice(original, group as Splice[], path));
+    } else
+      result = replaceAt(result, path, set ? set.now : splice(original, group as Splice[], path), copies);
   }
   return result;
 }

@@ -1,5 +1,4 @@
 import { sha256, type Json } from '../json.ts';
-import { joinNames } from '../pointer.ts';
 import type { Shape } from '../schema/shape.ts';
 import type { Field, FieldOptions, FieldValues, Group } from './field.ts';
 import { asReturned } from './typed-text.ts';
@@ -12,6 +11,8 @@ export interface Place {
   /** Names it for ids, whatever happens around it. */
   key: string;
   name: string;
+  /** The names of its groups, then its own. */
+  label: string;
   groups: Group[];
   value: Json | undefined;
   shape: Shape;
@@ -36,9 +37,6 @@ export interface Form extends Required<FieldOptions> {
   counts: { present: number; absent: number; added: number };
 }
 
-export const labelAt = ({ path, groups, name }: Place): string =>
-  joinNames(path === '' ? [] : [...groups.map((group) => group.name), name]);
-
 export const idAt = (prefix: 'n' | 't', { key }: Place, role: string): string =>
   prefix + sha256(`${role} ${key}`).slice(0, 12);
 
@@ -58,7 +56,7 @@ export function addInput(
   const field: Field = {
     id,
     path,
-    label: labelAt(place),
+    label: place.label,
     name,
     groups,
     multiline: false,
@@ -77,7 +75,7 @@ export function addInput(
   return { id, typed: typed === asReturned(field.value) ? undefined : typed };
 }
 
-export const isOn = (form: Form, id: string): boolean => form.values[id] === 'true';
+export const isOn = (form: Form, id: string): boolean => form.hasToggles && form.values[id] === 'true';
 
 /** Adds a toggle, and gives whether it is on. */
 export function addToggle(

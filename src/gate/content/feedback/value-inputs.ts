@@ -4,7 +4,7 @@ import { sameJson, type Json } from '../json.ts';
 import type { Shape, ValueType } from '../schema/shape.ts';
 import { displayValue } from './changes.ts';
 import type { Field } from './field.ts';
-import { addInput, labelAt, type Form, type Place } from './form.ts';
+import { addInput, type Form, type Place } from './form.ts';
 import { splitText } from './split-text.ts';
 import { adviceOn, parseScalar, retype } from './typed-text.ts';
 
@@ -81,7 +81,7 @@ function typeFor(
   typed: string | undefined,
 ): ValueType | undefined {
   if (type !== undefined || place.locked) return type;
-  const name = `Type of ${labelAt(place)}`;
+  const name = `Type of ${place.label}`;
   const help = 'Needed only if it could be read as a number, or as true or false.';
   const menu = { kind: 'choice', value: '', label: name, name, choices: TYPE_CHOICES, help } as const;
   const asked = addInput(form, place, menu, 'type');
@@ -104,7 +104,7 @@ function textInput(form: Form, place: Place, isKept: boolean): string {
     return textInputs(form, place, text, { multiline: takesParagraphs(place, text), required, format }).text;
   }
 
-  const [label, wording] = [labelAt(place), wordingOf(text)];
+  const [label, wording] = [place.label, wordingOf(text)];
   const words = wording
     ? textInputs(form, place, wording, {
         label: `${label} wording`,
@@ -133,7 +133,7 @@ export function textInputs(
   original: string,
   given: Partial<Field>,
 ): { text: string; touched: string | undefined } {
-  const label = given.label ?? labelAt(place);
+  const label = given.label ?? place.label;
   const parts = splitText(original, form.maxLength);
   let touched: string | undefined;
   const edited = parts.map((value, index) => {

@@ -1,10 +1,10 @@
 import { ATTACHMENTS_PATH } from '../attachments.ts';
 import { isPlainObject, type Json } from '../json.ts';
-import { childPath, nameOf, valueUnder } from '../pointer.ts';
+import { childPath, joinNames, nameOf, valueUnder } from '../pointer.ts';
 import { MAX_ABSENT, shapeOf, typeOf, type Shape } from '../schema/shape.ts';
 import { displayValue } from './changes.ts';
 import type { FieldOptions, FieldValues } from './field.ts';
-import { addInput, addToggle, idAt, isOn, labelAt, type Form, type Place } from './form.ts';
+import { addInput, addToggle, idAt, isOn, type Form, type Place } from './form.ts';
 import { jsonInput } from './json-input.ts';
 import { fitsInLines, hasMenu, linesInput, mayBeUnset, scalarInput, unsetValue } from './value-inputs.ts';
 
@@ -37,6 +37,7 @@ export function walkForm(
     finalPath: '',
     key: '',
     name: 'Text',
+    label: 'Text',
     groups: [],
     value: content,
     shape: shapeOf(schema, content),
@@ -79,11 +80,13 @@ function childOf(form: Form, parent: Place, key: string, shape: Shape, more: Par
   const list = parent.shape.type === 'array';
   const own = childPath(path, key);
   const keyName = nameOf(key, list ? [] : value);
+  const ownName = list ? keyName : titled(keyName, shape.title, parent.shape);
   return {
     path: own,
     finalPath: childPath(parent.finalPath, key),
     key: childPath(parent.key, key),
-    name: list ? keyName : titled(keyName, shape.title, parent.shape),
+    name: ownName,
+    label: path === '' ? ownName : joinNames([parent.label, ownName]),
     groups: path === '' ? [] : [...groups, { path, name, list }],
     value: valueUnder(value, key) as Json | undefined,
     shape,
@@ -113,7 +116,7 @@ function isWanted(form: Form, place: Place): boolean {
   const { value, locked } = place;
   const optional = place.path !== '' && mayBeUnset(form, place);
   if (!optional || locked || holdsLock(form, place)) return true;
-  const [id, label] = [idAt('t', place, 'there'), labelAt(place)];
+  const [id, label] = [idAt('t', place, 'there'), place.label];
   return value == null
     ? addToggle(form, place, { id, role: 'add', off: `Add ${label}`, on: `Remove ${label}` })
     : !addToggle(form, place, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
@@ -171,7 +174,7 @@ function walkList(form: Form, outer: Place): Json | undefined {
     for (const [index, item] of items.entries()) {
       const finalPath = childPath(place.finalPath, edited.length);
       const child = childOf(form, place, String(index), shape.child(String(index), item), { finalPath });
-      const [id, label] = [idAt('t', child, 'remove'), labelAt(child)];
+      const [id, label] = [idAt('t', child, 'remove'), child.label];
       const removed = !fixed && isOn(form, id);
       const value = walk(form, { ...child, removed: child.removed || removed });
       if (!fixed) addToggle(form, child, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
@@ -197,11 +200,11 @@ function newItems(form: Form, list: Place, before: number, kept: number): Json[]
       const place = { key: id, finalPath: childPath(list.finalPath, kept + index) };
       const child = childOf(form, list, String(before + index), shape, place);
       const value = walk(form, child) ?? null;
-      addToggle(form, child, { id, role: 'add', off: '', on: `Remove ${labelAt(child)}` });
+      addToggle(form, child, { id, role: 'add', off: '', on: `Remove ${child.label}` });
       return value;
     });
   const id = slots[slots.findLastIndex((one) => isOn(form, one)) + 1];
-  const off = list.path === '' ? 'Add an item' : `Add to ${labelAt(list)}`;
+  const off = list.path === '' ? 'Add an item' : `Add to ${list.label}`;
   if (id && kept + items.length < (list.shape.maxItems ?? Infinity))
     addToggle(form, list, { id, role: 'add', off, on: '' });
   return items;

@@ -1,7 +1,7 @@
 import { withinTimeLimit } from './time-limit.ts';
 
-/** An escape, a character class, or any one character. */
-const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|./gsu;
+/** An escape, a character class (closed or not), or any one character. */
+const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]?|./gsu;
 const REPEATS = /^(?:[*+]|\{\d+,\}|\{(?:\d+,)?\d{2,}\})/;
 
 /** One of each common kind of character, for a group that names kinds, as `\w` does. */
