@@ -10,6 +10,7 @@ import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, spawnService } from '../support/service.ts';
 
 const MB = 1024 * 1024;
+const LARGE_DRAFT = 'lorem ipsum '.repeat(20_000);
 const REVIEWS = 400;
 /** Less than the text of the reviews, and less than seven attachments in base64. */
 const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=90' };
@@ -18,8 +19,7 @@ const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=90' };
 async function storeOfLargeReviews() {
   const dataDir = scratchFolder();
   const runtime = await openRuntime({ config: { dataDir }, environment: {} });
-  const content = 'lorem ipsum '.repeat(20_000);
-  const request = { content, hash: hashJson(content), owner: 'agent' };
+  const request = { content: LARGE_DRAFT, hash: hashJson(LARGE_DRAFT), owner: 'agent' };
   const changes = Array.from({ length: REVIEWS }, () => opening(newReviewId(Date.now()), request));
   await runtime.core.store.write(
     changes.map(({ after, entries }) => ({
@@ -49,6 +49,19 @@ test('Stats and lists of more reviews than the heap holds are answered', async (
   expect((await runCommand(['stats'], { cwd, env })).stdout).toContain(`${REVIEWS} withdrawn`);
   const { stdout } = await runCommand(['list', '--limit', '500'], { cwd, env });
   expect(stdout.match(/withdrawn/g)).toHaveLength(REVIEWS);
+});
+
+test('400 long polls on a large draft are all answered when it ends', async () => {
+  const { url, client } = await spawnService({ env: SMALL_HEAP });
+  const { id } = await client().open(LARGE_DRAFT, 'all', 'inbox');
+  const polls: Promise<number>[] = [];
+  while (polls.length < REVIEWS) {
+    polls.push(...Array.from({ length: 40 }, () => bytesFrom(`${url}/v1/reviews/${id}?wait=60`)));
+    // Once this is answered, the polls before it are waiting.
+    await bytesFrom(`${url}/v1/reviews/${id}?wait=0.001`);
+  }
+  const whole = await bytesFrom(`${url}/v1/reviews/${id}/withdraw`, 'POST');
+  expect(await Promise.all(polls)).toEqual(Array(REVIEWS).fill(whole));
 });
 
 test('twenty long polls each get a 10 MB attachment from a heap that holds only a few', async () => {

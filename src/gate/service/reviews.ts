@@ -47,10 +47,11 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
     open: async (request) => describe(await openReview(core, caller, request)),
     get: async (id) => describe(await readOwn(core, caller, id)),
 
-    async ended(id, signal) {
-      const state = await readOwn(core, caller, id);
-      return describe(state.status === 'pending' ? await waiting.until(id, { signal }) : state);
-    },
+    // Not one async function, which would keep the pending version in memory for the whole wait.
+    ended: (id, signal) =>
+      readOwn(core, caller, id)
+        .then((state) => (state.status === 'pending' ? waiting.until(id, { signal }) : state))
+        .then(describe),
 
     async list(query) {
       const {

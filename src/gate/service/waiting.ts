@@ -1,11 +1,15 @@
 import { StoreUnavailableError } from '../errors.ts';
 import type { ReviewState } from '../review/state.ts';
+import { createPacer } from '../time/pacer.ts';
 import { notFound } from './commit.ts';
 import type { Core } from './core.ts';
 
 /** Waits also poll, in case a notification is lost on a connection that looks alive. */
 const SLOW_POLL = 10_000;
 const OUTAGE_POLL = 500;
+
+/** Each woken wait holds a review and its reply, so thousands that end together must not all do so at once. */
+const WAKES_PER_TURN = 64;
 
 interface Waiter {
   /** Wakes on every change, not only on the end. */
@@ -27,6 +31,7 @@ export interface Waiting {
 export function createWaiting(core: Core): Waiting {
   const waiters = new Map<string, Set<Waiter>>();
   const stopped = new Set<() => void>();
+  const inTurn = createPacer(WAKES_PER_TURN);
   let closed = false;
   let subscription: Promise<() => void> | undefined;
 
@@ -58,6 +63,9 @@ export function createWaiting(core: Core): Waiting {
     let timer: NodeJS.Timeout | undefined;
     let downSince: number | undefined;
     let finished = false;
+    /** What the wakes since the last turn brought: a version that this process wrote, or a reason to read the store. */
+    let written: ReviewState | undefined;
+    let mustLook = false;
 
     function consider(state: ReviewState | undefined): void {
       if (!state) reject(notFound(id));
@@ -75,12 +83,23 @@ export function createWaiting(core: Core): Waiting {
       }
       clearTimeout(timer);
       if (!finished)
-        timer = setTimeout(() => void look(), downSince ? OUTAGE_POLL : SLOW_POLL * (0.5 + Math.random()));
+        timer = setTimeout(() => waiter.wake(), downSince ? OUTAGE_POLL : SLOW_POLL * (0.5 + Math.random()));
+    }
+
+    function takeTurn(): void {
+      if (written) consider(written);
+      if (mustLook && !finished) void look();
+      written = undefined;
+      mustLook = false;
     }
 
     const waiter: Waiter = {
       eager: done !== undefined,
-      wake: (state) => (state ? consider(state) : void look()),
+      wake(state) {
+        if (state) written = state;
+        else mustLook = true;
+        inTurn(takeTurn);
+      },
     };
     const abort = (): void => reject(signal?.reason);
     const stop = (): void =>
