@@ -84,7 +84,13 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
         await rest(AFTER_A_FREEZE);
       },
     }),
-    ...(fill && { 'store full': storeOutage(() => keepFull(fill, gates, random.between(500, 2000))) }),
+    ...(fill && {
+      'store full': storeOutage(async () => {
+        // A gate that meets a full store as it starts may refuse and start again, which takes long on a slow machine.
+        await until(() => over.aborted || allUp(), 60_000);
+        return keepFull(fill, gates, random.between(500, 2000));
+      }),
+    }),
     'HTTP connections cut': cutting(balancer),
     'HTTP reply lost': losing(balancer, /^HTTP\/1.1 (20[01]|303)/),
     ...(redis && {
