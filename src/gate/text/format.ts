@@ -16,10 +16,13 @@ export function shellQuote(word: string): string {
 /** Quoted only if need be. */
 export const shellWord = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : shellQuote(word));
 
+/** Making one costs far more than using it. */
+const listFormats: Partial<Record<Intl.ListFormatType, Intl.ListFormat>> = {};
+
 /** Such as "Ana, Ben and 3 more". */
 export function listOf(names: string[], most: number, type: Intl.ListFormatType = 'conjunction'): string {
   const rest = names.length - most;
-  return new Intl.ListFormat('en-GB', { type }).format(
+  return (listFormats[type] ??= new Intl.ListFormat('en-GB', { type })).format(
     rest > 0 ? [...names.slice(0, most), `${rest} more`] : names,
   );
 }
