@@ -94,7 +94,12 @@ async function scale(): Promise<Figure[]> {
   const embedded = await inFolder((folder) => inOwnProcess<ScaleFigures>('figures/scale.ts', folder));
   const [few, many] = [redis.pending.few, redis.pending.many].map(thousands);
   return [
-    atMost(`Redis bytes a pending 1 KB review, at ${many}`, redis.bytesPerReview ?? NaN, 4096),
+    // In a quick run, Redis's fixed costs are shared by too few reviews for the target to apply.
+    (values.quick ? plain : atMost)(
+      `Redis bytes a pending 1 KB review, at ${many}`,
+      redis.bytesPerReview ?? NaN,
+      4096,
+    ),
     ...Object.entries({ Redis: redis, embedded }).flatMap(([store, { growth }]) =>
       Object.entries(growth).map(([act, ratio]) =>
         atMost(`${act} at ${many} pending, times at ${few}: ${store}`, ratio, 1.3),

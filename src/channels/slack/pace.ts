@@ -23,7 +23,8 @@ export interface Pace {
 
 interface Turns {
   next: number;
-  /** When a post last went ahead of those that wait. */
+  /** How often a post went ahead of those that wait, and when last. */
+  jumps: number;
   jumpedAt: number;
   latestByOwner: Map<string | undefined, number>;
 }
@@ -40,19 +41,23 @@ export function createPace(postsPerSecond: number, stopped: AbortSignal): Pace {
   function plan({ channel, owner, maxWait = MAX_WAIT }: Post, now: number): { wait: number; turns: Turns } {
     const turns: Turns = channels.get(channel) ?? {
       next: -Infinity,
+      jumps: 0,
       jumpedAt: -Infinity,
       latestByOwner: new Map(),
     };
     const turn = Math.max(turns.next, now - (BURST - 1) * interval);
     const latest = turns.latestByOwner.get(owner) ?? -Infinity;
-    const jumps = turn > now && Math.max(latest, turns.jumpedAt) <= now - BURST * interval;
-    const wait = jumps ? 0 : Math.max(turn - now, 0);
+    const goesAhead = turn > now && Math.max(latest, turns.jumpedAt) <= now - BURST * interval;
+    const wait = goesAhead ? 0 : Math.max(turn - now, 0);
     if (wait > (latest > now ? maxWait : LONGEST_WAIT)) {
       // Jitter, so that the waiting jobs do not all retry at once.
       const retryAfter = Math.ceil(wait * (1 + Math.random()));
       throw new DeliveryFault('It is waiting for its turn to be posted.', { retryAfter });
     }
-    return { wait, turns: { ...turns, next: turn + interval, jumpedAt: jumps ? now : turns.jumpedAt } };
+    return {
+      wait,
+      turns: { ...turns, next: turn + interval, ...(goesAhead && { jumps: turns.jumps + 1, jumpedAt: now }) },
+    };
   }
 
   return {
@@ -61,7 +66,11 @@ export function createPace(postsPerSecond: number, stopped: AbortSignal): Pace {
       const { wait, turns } = plan(post, now);
       turns.latestByOwner.set(post.owner, now + wait);
       channels.set(post.channel, turns);
-      if (wait > 0) await delay(wait, undefined, { signal: stopped });
+      if (wait === 0) return;
+      await delay(wait, undefined, { signal: stopped });
+      // A post that went ahead meanwhile took this turn. Without the extra wait, Slack would see too long a burst.
+      const lostTurns = (channels.get(post.channel) as Turns).jumps - turns.jumps;
+      if (lostTurns > 0) await delay(lostTurns * interval, undefined, { signal: stopped });
     },
     checkRoom: (post) => void plan(post, performance.now()),
   };
