@@ -110,8 +110,15 @@ async function draw(workspace: Workspace, location: CampaignLocation): Promise<S
   const digest = sha256(JSON.stringify(card));
   const undelivered = status.groups.filter(({ first }) => first.receipt === undefined);
   const arriving = (await allOf(refsIn(desk, undelivered), 2)).map(({ id }) => id);
-  const countsMoved = status.counts.pending !== pending;
-  if (known?.digest === digest && isTrusted(known)) return { ...known, arriving, countsMoved };
+  // A review ends a moment after its delivery has failed, so the counts may not show that yet.
+  const left = (known?.arriving ?? []).filter((id) => !arriving.includes(id));
+  const leftViews = await Promise.all(left.map((id) => desk.view({ id, delivery: 0 })));
+  const countsMoved = status.counts.pending !== pending || leftViews.some((view) => view?.abandoned);
+  if (known?.digest === digest && isTrusted(known)) {
+    const same = { ...known, arriving, countsMoved };
+    if (left.length > 0) await writeRecord(desk.records, locationKey(location), same, RECORD_TTL);
+    return same;
+  }
 
   const updated = async (ts: string | undefined): Promise<string | undefined> => {
     const gone = ignoreCodes(/^(message_not_found|edit_window_closed)$/);
