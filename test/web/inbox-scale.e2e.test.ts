@@ -20,6 +20,9 @@ test('the inbox counts a large campaign and puts an urgent review first, and nei
     const { text } = await ana.get('');
     expect(text).toMatch(new RegExp(`Waiting for you ${SIZE + 1}[^]*Refund order[^]*spring ${SIZE} drafts`));
   });
+  expect((await ana.get('?all&skip=1')).text).toMatch(/^(?![^]*Refund order)[^]*Campaign: spring/);
+  expect((await ana.get('?all&skip=2')).text).toContain('Earlier reviews');
+
   const draft = await browse(`${ana.home}/campaigns/${ids[0]}/next`, ana.cookie);
   const pressed = await countReads(async () => {
     expect((await draft.press('Approve')).text).toContain(`${SIZE - 1} left 1 of ${SIZE} answered`);
