@@ -29,7 +29,7 @@ export const INDEX = {
     const scope = owner === undefined && campaign === undefined ? 'all' : digest(owner, campaign);
     return status ? `${scope}:${status}` : scope;
   },
-  /** Ever sent to this channel. */
+  /** Sent to this channel. One that waits there may be in `waitingOn` alone, which saves Redis an entry for each. */
   sentTo: (channel: string): string => `sent:${channel}`,
   /** Waiting for a decision on this channel. */
   waitingOn: (channel: string): string => `waiting:${channel}`,
@@ -58,9 +58,10 @@ export function indexesOf(state: ReviewState): Set<string> {
       for (const recipient of addressees(currentContent(state), state.request.recipients))
         indexes.add(INDEX.draftsWith(owner, campaign, { recipient, status }));
   }
-  for (const { channel } of state.deliveries) if (channel) indexes.add(INDEX.sentTo(channel));
   for (const ref of status === 'pending' ? stageDeliveries(state) : [])
     if (ref.channel && ref.status !== 'failed') indexes.add(INDEX.waitingOn(ref.channel));
+  for (const { channel } of state.deliveries)
+    if (channel && !indexes.has(INDEX.waitingOn(channel))) indexes.add(INDEX.sentTo(channel));
   for (const { channel } of status === 'pending' && state.held?.length ? state.deliveries : [])
     if (channel) indexes.add(INDEX.holdingOn(channel));
   if (status === 'rejected') indexes.add(INDEX.rejections(owner, hash));

@@ -123,11 +123,18 @@ export function createDesk(
       limit = 50,
       ascending = false,
     }) {
-      const index = campaign
-        ? draftsIndex(campaign.owner, campaign.name, waiting ? 'pending' : undefined, trait)
-        : (holding ? INDEX.holdingOn : waiting ? INDEX.waitingOn : INDEX.sentTo)(channel);
+      const indexes = campaign
+        ? [draftsIndex(campaign.owner, campaign.name, waiting ? 'pending' : undefined, trait)]
+        : holding
+          ? [INDEX.holdingOn(channel)]
+          : [INDEX.waitingOn(channel), ...(waiting ? [] : [INDEX.sentTo(channel)])];
       if (trait) await store.waiting.upgrade();
-      const states = await store.page(index, { cursor, limit: limit + 1, ascending });
+      const found = new Map<string, ReviewState>();
+      // In turn, so that a review which ends meanwhile is met in one or both.
+      for (const index of indexes)
+        for (const state of await store.page(index, { cursor, limit: limit + 1, ascending }))
+          found.set(state.id, state);
+      const states = [...found.values()].toSorted((a, b) => (a.id < b.id === ascending ? -1 : 1));
       const items = states.slice(0, limit).flatMap((state) => {
         const number = state.deliveries.findLastIndex(
           (one) =>

@@ -154,6 +154,19 @@ onBothStores((freshStore) => {
     expect(await both()).toEqual([3, 3]);
   });
 
+  test("a channel's history pages through waiting and ended reviews in one order", async () => {
+    const { openMany, desk, people } = start(freshStore().config);
+    const views = await openMany(5, { campaign: undefined });
+    for (const view of [views[1]!, views[2]!]) await people.answer(view, 'ana', { verdict: 'approve' });
+    const ids = views.map(({ id }) => id).toSorted();
+    for (const ascending of [true, false]) {
+      const first = await desk().list({ channel: 'desk', limit: 3, ascending });
+      const rest = await desk().list({ channel: 'desk', limit: 3, ascending, cursor: first.next! });
+      expect([...first.items, ...rest.items].map(({ id }) => id)).toEqual(ascending ? ids : ids.toReversed());
+      expect(rest.next).toBeNull();
+    }
+  });
+
   test('a duplicate and a stuck name are found far beyond the sample of newest drafts', async () => {
     const { openMany, findings, people } = start(freshStore().config);
     const [oldest] = await openMany(50, {}, (name) => ({ ...draftFor(name), body: draftFor('John').body }));
