@@ -1,0 +1,70 @@
+import type { Json } from '../content/json.ts';
+
+/** The operator's rules, compiled. A reload makes a new one. */
+export interface Policy {
+  /** Covers the rules, the grants and every list's entries, but no comment or example. */
+  readonly hash: string;
+  readonly rules: readonly Rule[];
+  /** By API key name. It has no prototype, so any name can be looked up. */
+  readonly keys: Readonly<Record<string, KeyGrant>>;
+}
+
+/** Addresses are as the operator wrote them, because only a gate with its channels can normalise them. */
+export interface KeyGrant {
+  /** The only channels that the key may ask. */
+  channels?: string[] | undefined;
+  /** Where the key's reviews go when it names no channel. */
+  channel?: string | undefined;
+}
+
+/** One of `options.stages`, parsed. */
+export interface RequiredStage {
+  channel: string;
+  approvers?: string[] | undefined;
+  quorum?: number | undefined;
+  fallback?: string[] | undefined;
+}
+
+/** What a rule does to a draft that it matches. */
+export interface RuleEffect {
+  name: string;
+  deny?: string;
+  require: RequiredStage[];
+  lock: string[];
+}
+
+export interface RuleMatch extends RuleEffect {
+  /** Why the condition could not be evaluated, which counts as a match. */
+  error?: string;
+}
+
+/** A draft, and who sends it. */
+export interface Subject {
+  content: Json;
+  /** The option, as given. */
+  recipients?: readonly string[] | undefined;
+  key?: string | undefined;
+  tool?: string | undefined;
+  level?: string | undefined;
+  /** The codes of the built-in content checks. */
+  findings?: readonly string[] | undefined;
+}
+
+/** What a condition can read, besides the lists. */
+export interface Variables {
+  readonly content: Json;
+  readonly text: string;
+  readonly recipients: string[];
+  readonly key: string;
+  readonly tool: string;
+  readonly level: string;
+  readonly findings: readonly string[];
+}
+
+export interface Rule {
+  readonly effect: RuleEffect;
+  /** The condition, as written. */
+  readonly when: string;
+  /** @throws If the condition cannot be evaluated for this draft. */
+  holds(variables: Variables): boolean;
+}

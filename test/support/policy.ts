@@ -1,0 +1,6 @@
+import { compilePolicy, type PolicyDocument } from '../../src/gate/policy/compile.ts';
+import type { Policy } from '../../src/gate/policy/policy.ts';
+
+/** A policy from what its file would hold, with its lists in place. */
+export const policyOf = (document: Omit<PolicyDocument, 'version'>): Policy =>
+  compilePolicy({ version: 1, ...document });
