@@ -1,10 +1,9 @@
 import { messageOf } from '../errors.ts';
 import type { Policy, RuleMatch, Subject } from './policy.ts';
-import { variablesOf } from './variables.ts';
 
 /** Every rule that matches, in the file's order. It never throws: a condition that fails counts as a match. */
 export function evaluatePolicy(policy: Policy, subject: Subject): RuleMatch[] {
-  const variables = variablesOf(subject);
+  const variables = policy.variablesOf(subject);
   return policy.rules.flatMap((rule): RuleMatch[] => {
     try {
       return rule.holds(variables) ? [structuredClone(rule.effect)] : [];

@@ -7,6 +7,7 @@ export interface Policy {
   readonly rules: readonly Rule[];
   /** By API key name. It has no prototype, so any name can be looked up. */
   readonly keys: Readonly<Record<string, KeyGrant>>;
+  variablesOf(subject: Subject): Variables;
 }
 
 /** Addresses are as the operator wrote them, because only a gate with its channels can normalise them. */
@@ -50,7 +51,7 @@ export interface Subject {
   findings?: readonly string[] | undefined;
 }
 
-/** What a condition can read, besides the lists. */
+/** What a condition can read. `recipients` throws if one of them cannot be read. */
 export interface Variables {
   readonly content: Json;
   readonly text: string;
@@ -59,6 +60,7 @@ export interface Variables {
   readonly tool: string;
   readonly level: string;
   readonly findings: readonly string[];
+  readonly lists: Record<string, string[]>;
 }
 
 export interface Rule {

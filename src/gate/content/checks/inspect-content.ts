@@ -32,6 +32,10 @@ const CHECKS: Check[] = [
   { code: 'content.total_row', lead: "Looks like a spreadsheet's total row", find: findTotalRow },
 ];
 
+const OUTSIDE_RECIPIENT = 'content.outside_recipient';
+
+export const FINDING_CODES = [...CHECKS.map(({ code }) => code), OUTSIDE_RECIPIENT];
+
 interface InspectOptions {
   internalDomains: readonly string[];
   /** Where the content goes, when it does not say so itself. */
@@ -74,7 +78,7 @@ function warnOfOutsiders(content: unknown, { internalDomains, recipients }: Insp
     .filter(Boolean)
     .join(' ');
   if (detail === '') return [];
-  return [{ code: 'content.outside_recipient', severity: 'warn', detail }];
+  return [{ code: OUTSIDE_RECIPIENT, severity: 'warn', detail }];
 }
 
 function list(found: string[]): string {

@@ -1,0 +1,83 @@
+import { Environment, EvaluationError, ParseError } from '@marcbachmann/cel-js';
+import { messageOf } from '../errors.ts';
+import { oneLine } from '../text/reveal.ts';
+import { guardCondition } from './guard-condition.ts';
+import { registerGuards } from './guards.ts';
+import type { List } from './list.ts';
+import type { Rule, Variables } from './policy.ts';
+
+const VARIABLES: Record<keyof Variables, string> = {
+  content: 'dyn',
+  text: 'string',
+  recipients: 'list<string>',
+  key: 'string',
+  tool: 'string',
+  level: 'string',
+  findings: 'list<string>',
+  lists: 'map<string, list<string>>',
+};
+
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+};
+
+function createEnvironment(): Environment {
+  const environment = new Environment({ homogeneousAggregateLiterals: false });
+  for (const [name, type] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
+  // Every number in JSON is a double, so without these `content.price * 2` would be an error.
+  for (const [sign, apply] of Object.entries(ARITHMETIC))
+    for (const signature of [`double ${sign} int: double`, `int ${sign} double: double`])
+      environment.registerOperator(signature, (a, b) => apply(Number(a), Number(b)));
+  return environment;
+}
+
+function describeMistake({ code, summary, range }: NonNullable<Mistake>, when: string): string {
+  if (code === 'unknown_variable') return `${summary}. There are: ${Object.keys(VARIABLES).join(', ')}.`;
+  if (code === 'invalid_escape_sequence') return String.raw`${summary}. Put r before a pattern: r'\d+'.`;
+  const rest = oneLine(when.slice(range?.start ?? 0), 40);
+  return `${summary}, at ${rest === '' ? 'the end' : `"${rest}"`}.`;
+}
+type Mistake = ReturnType<Environment['check']>['error'];
+
+/** Gives the function that compiles each of one policy's conditions, and throws a plain message for a wrong one. */
+export function conditionCompiler(lists: Map<string, List>): (when: string) => Rule['holds'] {
+  // The operator's text is checked apart from the guards, so that it cannot call them and its errors do not name them.
+  const asWritten = createEnvironment()
+    .registerFunction('valuesOf(dyn, string): list<dyn>', () => [])
+    .registerFunction('percentages(dyn): list<double>', () => []);
+  const guarded = createEnvironment();
+  const guards = registerGuards(guarded);
+
+  return (when) => {
+    const { error, type } = asWritten.check(when);
+    if (error) throw new Error(describeMistake(error, when));
+    if (type !== 'bool' && type !== 'dyn')
+      throw new Error(`It gives a ${type}, and must give true or false.`);
+    const condition = guarded.parse(guardCondition(asWritten.parse(when).ast, lists, guards));
+    const { error: guardedError } = condition.check();
+    if (guardedError) throw new Error(`${guardedError.summary}.`);
+
+    return (variables) => {
+      guards.begin(variables);
+      let result: unknown;
+      try {
+        result = condition(variables);
+      } catch (cause) {
+        throw new Error(describeFailure(cause), { cause });
+      }
+      if (typeof result !== 'boolean') throw new Error('The condition gave neither true nor false.');
+      return result;
+    };
+  };
+}
+
+function describeFailure(error: unknown): string {
+  if (!(error instanceof EvaluationError || error instanceof ParseError))
+    return oneLine(messageOf(error), 200);
+  // What follows the colon of a conversion error is the draft's own text, which may be a credential.
+  const summary = /conversion|duration/.test(error.code) ? error.summary.replace(/:[^]*/, '') : error.summary;
+  return `${oneLine(summary.replace(/^No such key: (.*)/, 'The draft has no field $1 where the condition reads it'), 200)}.`;
+}

@@ -1,0 +1,179 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import { FINDING_CODES } from '../content/checks/inspect-content.ts';
+import { messageOf } from '../errors.ts';
+import { oneLine } from '../text/reveal.ts';
+import { MAX_STEPS } from './budget.ts';
+import type { Guards } from './guards.ts';
+import { createList, readEntry, type List } from './list.ts';
+
+const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
+const SEARCHES = new Set(['contains', 'startsWith', 'endsWith']);
+const RESERVED = new Set(['key', 'level', 'findings', 'lists']);
+const KNOWN: Record<string, readonly string[]> = {
+  level: ['', 'none', 'policy', 'external', 'all'],
+  findings: FINDING_CODES,
+};
+/** Searching for a long text, and reading a long duration, take more than linear time. */
+const MAX_LENGTH = { argument: 500, duration: 40 };
+
+const isText = (node: ASTNode): node is ASTNode & { args: string } =>
+  node.op === 'value' && typeof node.args === 'string';
+const isNumber = (node: ASTNode): boolean =>
+  node.op === '-_' ? isNumber(node.args) : node.op === 'value' && /number|bigint/.test(typeof node.args);
+const variableOf = (node: ASTNode): string => (node.op === 'id' ? node.args : '');
+const written = ({ input, start, end }: ASTNode): string => input.slice(start, end);
+
+/** Refuses a level or a finding that does not exist, since the comparison could never hold. */
+function checkKnown(variable: ASTNode, ...values: ASTNode[]): void {
+  const known = Object.hasOwn(KNOWN, variableOf(variable)) ? KNOWN[variableOf(variable)] : undefined;
+  const unknown = known && values.filter(isText).find(({ args }) => !known.includes(args));
+  if (unknown)
+    throw new Error(
+      `${written(variable)} never holds ${written(unknown)}. It has: ${known.filter(Boolean).join(', ')}.`,
+    );
+}
+
+/**
+ * Writes a checked condition again, in CEL, with a guard at each place where a draft could slip past it or make it slow.
+ * @throws For what can be seen never to work.
+ */
+export function guardCondition(root: ASTNode, lists: Map<string, List>, guards: Guards): string {
+  const quote = (node: ASTNode): string => JSON.stringify(oneLine(written(node), 100));
+
+  function namedList(node: ASTNode): List | undefined {
+    if ((node.op !== '.' && node.op !== '[]') || variableOf(node.args[0]) !== 'lists') return undefined;
+    const [, key] = node.args;
+    const list = lists.get(typeof key === 'string' ? key : isText(key) ? key.args : '');
+    if (list) return list;
+    throw new Error(
+      `${written(node)} is not declared. The lists are: ${[...lists.keys()].join(', ') || 'none'}.`,
+    );
+  }
+
+  /** The list that is known before any draft is: a named one, texts in brackets, or a sum of those. */
+  function fixedList(node: ASTNode): List | undefined {
+    if (node.op === 'list' && node.args.every(isText))
+      return createList(node.args.flatMap(({ args }) => (args ? readEntry(args) : '')));
+    if (node.op !== '+') return namedList(node);
+    const [left, right] = node.args.map(fixedList);
+    return left && right && createList([...left.entries, ...right.entries]);
+  }
+
+  function print(node: ASTNode, inLoop: boolean): string {
+    const same = (child: ASTNode): string => print(child, inLoop);
+    /** Outside a loop a value is read once, so only inside one is the reading counted. */
+    const read = (child: ASTNode): string =>
+      inLoop && child.op !== 'value' ? `read(${same(child)})` : same(child);
+    const short = (child: ASTNode, most = MAX_LENGTH.argument): string =>
+      child.op === 'value' ? same(child) : `short(${same(child)}, ${most}, ${quote(node)})`;
+
+    switch (node.op) {
+      case 'value':
+        if (isText(node)) guards.addLiteral(node.args);
+        return written(node);
+      case 'id':
+        if (node.args === 'lists') throw new Error('Name one list, as in lists.doNotContact.');
+        return node.args;
+      case '.':
+      case '.?':
+        return namedList(node) ? `lists.${node.args[1]}` : `${same(node.args[0])}.${node.args[1]}`;
+      case '[]':
+      case '[?]':
+        return `${namedList(node) ? 'lists' : same(node.args[0])}[${same(node.args[1])}]`;
+      case 'list':
+        return `[${node.args.map(same).join(', ')}]`;
+      case 'map':
+        return `{${node.args.map(([key, value]) => `${same(key)}: ${same(value)}`).join(', ')}}`;
+      case '!_':
+      case '-_':
+        return `(${node.op[0]}${same(node.args)})`;
+      case '?:':
+        return `(${same(node.args[0])} ? ${same(node.args[1])} : ${same(node.args[2])})`;
+      case '&&':
+      case '||':
+        return `(${node.args.map(same).join(` ${node.op} `)})`;
+      case '==':
+      case '!=': {
+        const [left, right] = node.args;
+        checkKnown(left, right);
+        checkKnown(right, left);
+        if (node.args.some((side) => RESERVED.has(variableOf(side))))
+          return `(${same(left)} ${node.op} ${same(right)})`;
+        return `(${node.op === '!=' ? '!' : ''}equals(${read(left)}, ${read(right)}, ${quote(node)}))`;
+      }
+      case '<':
+      case '<=':
+      case '>':
+      case '>=': {
+        if (node.args.some((side) => isText(side) && !/^\d{4}-\d\d/.test(side.args)))
+          throw new Error(`${written(node)} compares text, where "100" is below "20". Leave the quotes out.`);
+        const guard = node.args.some(isNumber) ? 'asNumber' : 'sortable';
+        const sides = node.args.map((side) =>
+          isNumber(side) ? same(side) : `${guard}(${read(side)}, ${quote(node)})`,
+        );
+        return `(${sides.join(` ${node.op} `)})`;
+      }
+      case 'in': {
+        const [value, among] = node.args;
+        checkKnown(among, value);
+        if (among.op === 'list') checkKnown(value, ...among.args);
+        if (variableOf(among) === 'findings') return `(${same(value)} in findings)`;
+        const list = fixedList(among);
+        if (list) return `isListed(${read(value)}, ${guards.addList(list)}, ${quote(node)})`;
+        if (isText(value) && readEntry(value.args)[0]?.startsWith('*@') && value.args.includes('*'))
+          throw new Error(`A wildcard belongs in the list: recipients.exists(r, r in [${written(value)}]).`);
+        return `isIn(${read(value)}, ${read(among)}, ${quote(node)})`;
+      }
+      case '+':
+      case '-':
+      case '*':
+      case '/':
+      case '%':
+        return `(${node.args.map(read).join(` ${node.op} `)})`;
+      case 'call': {
+        const [name, values] = node.args;
+        const [first] = values;
+        if (name === 'duration' && first) return `duration(${short(first, MAX_LENGTH.duration)})`;
+        if (name !== 'has' || first?.op !== '.') return `${name}(${values.map(read).join(', ')})`;
+        const [parent, field] = first.args;
+        guards.addLiteral(field);
+        return `(has(${same(first)}) || isElsewhere(${same(parent)}, "${field}", ${quote(node)}))`;
+      }
+      case 'rcall': {
+        const [name, receiver, values] = node.args;
+        const [first, ...rest] = values;
+        if (first && (LOOPS.has(name) || name === 'bind')) {
+          if (RESERVED.has(variableOf(first)))
+            throw new Error(`${written(first)} is taken. Choose another name.`);
+          if ((namedList(receiver)?.entries.length ?? 0) > MAX_STEPS)
+            throw new Error(
+              `${written(receiver)} is too long to loop over. Write: x in ${written(receiver)}.`,
+            );
+          const range = name === 'bind' ? 'cel' : `counted(${same(receiver)})`;
+          return `${range}.${name}(${variableOf(first)}, ${rest.map((part) => print(part, true)).join(', ')})`;
+        }
+        if (first && SEARCHES.has(name)) return `${name}(${same(receiver)}, ${short(first)}, ${quote(node)})`;
+        if (first && name === 'matches')
+          return `matches(${same(receiver)}, ${patternId(first)}, ${quote(node)})`;
+        return `${read(receiver)}.${name}(${values.map((value) => short(value)).join(', ')})`;
+      }
+    }
+  }
+
+  function patternId(pattern: ASTNode): number {
+    if (!isText(pattern))
+      throw new Error('matches takes a pattern in quotes, so that no draft can supply one.');
+    // In CEL's ordinary quotes, \b is a backspace.
+    if (pattern.args.includes('\b'))
+      throw new Error(String.raw`Put r before a pattern with \b: r'\bword\b'.`);
+    try {
+      return guards.addPattern(pattern.args);
+    } catch (error) {
+      throw new Error(`${messageOf(error)}. Patterns are RE2: no lookaround or backreference.`, {
+        cause: error,
+      });
+    }
+  }
+
+  return print(root, false);
+}

@@ -1,0 +1,76 @@
+import { findAddresses, mailboxOf, plainText, readDomain, readingsOf } from './spelling.ts';
+
+/** `nearly` is for another spelling of an entry: a `+tag`, a subdomain, another letter case, a display name. */
+export type Membership = 'yes' | 'nearly' | 'no';
+
+export interface List {
+  entries: string[];
+  /** Takes the same time however long the list is. */
+  has(text: string): Membership;
+}
+
+/** `*@example.com` or `@example.com`; and for its subdomains `*@*.example.com`, `*.example.com` or `.example.com`. */
+const WILDCARD = /^(?:(?:\*?@)?(\*?\.)|\*@|@(?=.*\.))([^\s@*]+)$/;
+/** Most entries of a long list, which need no further reading. */
+const BARE_ADDRESS = /^[a-z\d][\w.+-]*@(?!.*xn--)(?:[a-z\d-]+\.)+[a-z]+$/i;
+
+/**
+ * The entries that one written entry stands for: a domain's wildcard, the addresses in it, or else itself, trimmed.
+ * @throws If it is written like a wildcard and is none, since it would never match.
+ */
+export function readEntry(written: string): string[] {
+  const text = written.trim();
+  if (BARE_ADDRESS.test(text)) return [text.toLowerCase()];
+  const [, subdomains, host] = WILDCARD.exec(plainText(text)) ?? [];
+  const domain = host && readDomain(host);
+  if (domain) return [`*@${subdomains ? '*.' : ''}${domain}`];
+  if (/\*\S*@|@\S*\*/.test(text))
+    throw new Error(`${text} is no wildcard. Write *@example.com, or *@*.example.com for its subdomains.`);
+  const { addresses } = findAddresses(text);
+  return addresses.length > 0 ? addresses : [text].filter(Boolean);
+}
+
+/** `a.b.c` gives `b.c` and `c`. */
+function parentsOf(domain: string): string[] {
+  return Array.from(domain.matchAll(/\./g), ({ index }) => domain.slice(index + 1));
+}
+
+/** `entries` are as `readEntry` gives them. */
+export function createList(entries: string[]): List {
+  const exact = new Set(entries);
+  const loose = new Set<string>();
+  for (const entry of exact) {
+    const readings = BARE_ADDRESS.test(entry) ? [mailboxOf(entry)] : readingsOf(entry);
+    for (const reading of readings) if (!exact.has(reading)) loose.add(reading);
+  }
+  const knows = (text: string): boolean => exact.has(text) || loose.has(text);
+
+  function covers(address: string): boolean {
+    const domain = address.slice(address.indexOf('@') + 1);
+    return (
+      exact.has(address) ||
+      knows(domain) ||
+      exact.has(`*@${domain}`) ||
+      parentsOf(domain).some((parent) => exact.has(`*@*.${parent}`))
+    );
+  }
+
+  /** Whether a domain or an address lies in a listed domain, or beside its listed subdomains. */
+  function isInListedDomain(text: string): boolean {
+    const domain = readDomain(text.slice(text.indexOf('@') + 1));
+    if (!domain?.includes('.')) return false;
+    return [domain, ...parentsOf(domain)].some(
+      (one) => (one.includes('.') && knows(one)) || exact.has(`*@${one}`) || exact.has(`*@*.${one}`),
+    );
+  }
+
+  return {
+    entries: [...exact],
+    has(text) {
+      if (exact.has(text)) return 'yes';
+      const [address] = text.includes('@') ? findAddresses(text).addresses : [];
+      if (address === text.toLowerCase() && covers(address)) return 'yes';
+      return readingsOf(text).some((one) => knows(one) || isInListedDomain(one)) ? 'nearly' : 'no';
+    },
+  };
+}
