@@ -35,6 +35,7 @@ export {
   InvalidRequestError,
   KeyConflictError,
   NotApprovedError,
+  PolicyDeniedError,
   ReviewerTimeoutError,
   ReviewNotFoundError,
   StoreUnavailableError,

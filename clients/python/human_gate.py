@@ -41,6 +41,7 @@ __all__ = [
     "Gate",
     "GateError",
     "NotApprovedError",
+    "PolicyDeniedError",
     "Result",
     "ReviewerTimeoutError",
     "gated",
@@ -54,7 +55,12 @@ _ATTEMPT_SECONDS = 10
 # How long a call is retried when the service has never answered, and when it has.
 _FIRST_CONTACT_SECONDS = 3
 _SHORT_PATIENCE_SECONDS = 15
-_REFUSALS = ("invalid-request", "review-not-found", "key-conflict", "already-claimed")
+_REFUSALS = ("invalid-request", "invalid-config", "review-not-found", "key-conflict", "already-claimed")
+# Frameworks hand a tool's exception to the model, which would otherwise try other words.
+_STOP_AT_RULE = (
+    "This is a company rule, not a fault. Do not reword it, split it up, retry it or reach the same end another way. "
+    "Stop and tell your user."
+)
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 _UNIONS = (typing.Union, getattr(types, "UnionType", typing.Union))
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -83,6 +89,12 @@ class NotApprovedError(GateError):
     """A claim was refused, or a person refused a `gated` call, whose answer is then in `result`."""
 
     result: Result | None = None
+
+
+class PolicyDeniedError(GateError):
+    """One of the operator's rules, named in `rule`, forbids this content."""
+
+    rule: str
 
 
 @dataclass(frozen=True)
@@ -181,7 +193,7 @@ class Gate:
                 self._has_answered = True
                 return answer
             detail = answer["detail"] if isinstance(answer.get("detail"), str) else f"HTTP {status}"
-            self._raise_if_final(status, answer.get("code"), detail)
+            self._raise_if_final(status, answer, detail)
 
             # A rate limit is no outage, so it never ends a wait.
             if failing_since is None or (retry_after and held):
@@ -207,6 +219,7 @@ class Gate:
         headers = {
             "Authorization": f"Bearer {self._key}",
             "Content-Type": "application/json",
+            "Human-Gate-Version": "2",
             # The same on every attempt, so that an open or a claim whose answer was lost counts once.
             "Retry-Id": str(uuid.uuid4()),
         }
@@ -230,7 +243,12 @@ class Gate:
         retry_after = max(int(pause) if pause.isdecimal() else 0, 1) if status == 429 else 0
         return status, answer if isinstance(answer, dict) else {}, retry_after
 
-    def _raise_if_final(self, status: int, code: str | None, detail: str) -> None:
+    def _raise_if_final(self, status: int, answer: dict, detail: str) -> None:
+        code = answer.get("code")
+        if code == "policy-denied":
+            error = PolicyDeniedError(f"{detail} {_STOP_AT_RULE}", code, answer.get("reviewId"))
+            error.rule = answer.get("rule")
+            raise error
         if code == "not-approved":
             raise NotApprovedError(detail, code)
         if code in _REFUSALS or status == 413:

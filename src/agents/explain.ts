@@ -6,6 +6,10 @@ const MAX_QUOTED = 4000;
 
 export const STOP = 'Do not retry it or reach the same end another way. Stop and ask your user what to do.';
 
+/** Follows a rule's denial, which a model would otherwise take for a hint on how to phrase the next try. */
+export const STOP_AT_RULE =
+  'This is a company rule, not a fault. Do not reword it, split it up, retry it or reach the same end another way. Stop and tell your user.';
+
 /** A guarded tool did not run, because of what a reviewer answered. `result` has their outcome, reason and comments. */
 export class CallRefusedError extends NotApprovedError {
   readonly result: Result<unknown>;
@@ -72,6 +76,8 @@ export function explainRefusal(error: unknown): string {
       return `The call did not run: nobody answered the request for approval in time. This is not a rejection.\n${STOP}`;
     case 'channel-unreachable':
       return `The call did not run: no reviewer could be asked. This is not a rejection.\n${messageOf(error)}\n${STOP}`;
+    case 'policy-denied':
+      return `The call did not run. ${messageOf(error)}\n${STOP_AT_RULE}`;
     case 'already-claimed':
       return 'This call was approved and started once already, so it did not run again. Its result is not known here. Do not repeat it: check its effect, or ask your user.';
     default:

@@ -15,7 +15,7 @@ export type AgentGate = Omit<Gate, 'close'>;
 
 /** The options of a review, less those that belong to one call. `schema` and the pointers in `locked` start at the tool's arguments. */
 interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds'> {
-  /** `external` by default, which asks about every call unless the tool is declared as `mail`. */
+  /** `external` by default, which asks about every call unless the tool is declared as `mail`. With `policy` the operator's rules choose. */
   level?: GateLevel | undefined;
   /** `HUMAN_GATE_CHANNEL` by default. */
   channel?: string | undefined;
@@ -87,7 +87,7 @@ export async function reviewCall<Input, Args extends unknown[]>(
       : await Promise.resolve()
           .then(call.schema)
           .catch(() => undefined);
-    const review = await gate.open(content, mail === true ? level : 'all', channel, {
+    const review = await gate.open(content, mail === true || level === 'policy' ? level : 'all', channel, {
       ...options,
       ...((options.schema ?? ofTool) !== undefined && { toolCall: { ...shown.layout, schema: ofTool } }),
       title: options.title ?? `Run ${name}`,

@@ -8,12 +8,13 @@ import {
   InvalidRequestError,
   KeyConflictError,
   NotApprovedError,
+  PolicyDeniedError,
   ReviewNotFoundError,
   StoreUnavailableError,
   whyFetchFailed,
 } from '../gate/errors.ts';
 import { withSignal } from '../gate/time/timeout.ts';
-import { RETRY_HEADER } from './protocol.ts';
+import { PROTOCOL_VERSION, RETRY_HEADER, VERSION_HEADER } from './protocol.ts';
 
 /** How long a call is retried before the service's first answer, and after it. */
 const RETRY_BEFORE_CONTACT = 3000;
@@ -23,6 +24,7 @@ const ATTEMPT_LIMIT = 10_000;
 
 const REFUSALS = new Map<unknown, new (message: string) => Error>([
   ['invalid-request', InvalidRequestError],
+  ['invalid-config', InvalidConfigError],
   ['too-large', InvalidRequestError],
   ['review-not-found', ReviewNotFoundError],
   ['key-conflict', KeyConflictError],
@@ -72,6 +74,7 @@ export function openConnection({ url, apiKey, retryFor }: Service): Connection {
         headers: {
           Authorization: `Bearer ${apiKey}`,
           'Content-Type': 'application/json',
+          [VERSION_HEADER]: PROTOCOL_VERSION,
           ...(retryId && { [RETRY_HEADER]: retryId }),
         },
         ...(text && { method: 'POST', body: text }),
@@ -94,6 +97,10 @@ export function openConnection({ url, apiKey, retryFor }: Service): Connection {
     }
     const Refusal = REFUSALS.get(status === 413 ? 'too-large' : code);
     if (Refusal) throw new Refusal(detail);
+    if (code === 'policy-denied') {
+      const { rule, reviewId } = answer as { rule: string; reviewId?: string };
+      throw new PolicyDeniedError(detail, { rule, reviewId });
+    }
     if (code === 'unauthorized')
       throw new InvalidConfigError(`HUMAN_GATE_API_KEY is not a key of the service at ${where}.`);
     if (status === 429) {

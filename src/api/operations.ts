@@ -5,17 +5,17 @@ import { InvalidRequestError } from '../gate/errors.ts';
 import { autoApprove, readLevel } from '../gate/level.ts';
 import { HttpOptions, parseRequest, Query } from '../gate/request.ts';
 import { RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
-import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
+import type { LocalReviews, Reviews, StoredReview } from '../gate/service/reviews.ts';
 import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
 import { withSignal } from '../gate/time/timeout.ts';
-import { RETRY_HEADER, type ProblemCode } from './protocol.ts';
+import { PROTOCOL_VERSION, RETRY_HEADER, VERSION_HEADER, type ProblemCode } from './protocol.ts';
 import { readBody } from './read-body.ts';
 import { pageReply, reviewReply } from './reply.ts';
 import { ClaimBody, RetryId, WaitQuery, type SchemaName } from './schemas.ts';
 
 /** What the request's key may use. */
 interface Access {
-  reviews: Reviews;
+  reviews: LocalReviews;
   streamAttachment: StreamAttachment;
 }
 
@@ -35,6 +35,12 @@ export interface Operation {
 
 const Retry = z.object({
   [RETRY_HEADER]: RetryId.optional().describe('A random id. Sending the request again with it counts once.'),
+  [VERSION_HEADER]: z
+    .string()
+    .optional()
+    .describe(
+      `Send ${PROTOCOL_VERSION} with Retry-Id, or policy-denied and invalid-config come as invalid-request.`,
+    ),
 });
 
 /** Each entry gives both a route and its part of /openapi.json. */
@@ -50,12 +56,16 @@ export const OPERATIONS: Operation[] = [
       200: ['Review', 'Level none: nothing is stored.'],
       201: ['Review', 'The review, new or found by its key.'],
     },
-    problems: ['review-not-found', 'key-conflict', 'too-large'],
+    problems: ['policy-denied', 'invalid-config', 'review-not-found', 'key-conflict', 'too-large'],
     async handle(req, { reviews, streamAttachment }) {
       const { content, gateLevel, reviewChannel: channel, ...given } = await readBody(req.raw);
       const level = readLevel(gateLevel);
       const options = parseRequest(HttpOptions, { ...given, key: keyOf(req, given['key']) }, 'options');
-      if (level === 'none') return [200, autoApprove(content, options)];
+      if (level === 'none') {
+        const passed = autoApprove(content, options);
+        await reviews.checkUnreviewed(content, options);
+        return [200, passed];
+      }
       return [
         201,
         await reviewReply(await reviews.open({ content, level, channel, options }), streamAttachment),
@@ -116,7 +126,7 @@ export const OPERATIONS: Operation[] = [
     headers: Retry,
     body: 'ClaimBody',
     answers: { 200: ['Review', "The approval is this caller's to act on."] },
-    problems: ['not-approved', 'already-claimed', 'too-large'],
+    problems: ['policy-denied', 'not-approved', 'already-claimed', 'too-large'],
     async handle(req, { reviews, streamAttachment }, id) {
       const { content } = parseRequest(ClaimBody, await readBody(req.raw), 'body');
       return [200, await reviewReply(await reviews.claim(id, content, retryIdOf(req)), streamAttachment)];

@@ -2,15 +2,22 @@ import { STATUS_CODES } from 'node:http';
 import { ReadableStream as WebStream } from 'node:stream/web';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { GateError, messageOf } from '../gate/errors.ts';
+import { GateError, messageOf, NoPolicyError, PolicyDeniedError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
-import type { Reviews } from '../gate/service/reviews.ts';
+import type { LocalReviews } from '../gate/service/reviews.ts';
 import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
 import { createBodyBudget } from './body-budget.ts';
 import { findKey, type ApiKey } from './keys.ts';
 import { describeApi } from './openapi.ts';
 import { OPERATIONS } from './operations.ts';
-import { MAX_BODY_BYTES, PROBLEMS, type ProblemCode } from './protocol.ts';
+import {
+  MAX_BODY_BYTES,
+  NEWER_CODES,
+  PROBLEMS,
+  RETRY_HEADER,
+  VERSION_HEADER,
+  type ProblemCode,
+} from './protocol.ts';
 import { BodyTooLargeError } from './read-body.ts';
 import { StreamedJson } from './reply.ts';
 
@@ -19,7 +26,7 @@ const BODY_LIMITS = { body: MAX_BODY_BYTES, party: 2 * MAX_BODY_BYTES, total: 4 
 
 interface Api {
   keys: ApiKey[];
-  reviewsOf(owner: string): Reviews;
+  reviewsOf(owner: string): LocalReviews;
   streamAttachment: StreamAttachment;
   /** 0 when this key's request may pass, or else the seconds until one may. */
   throttle(owner: string): number;
@@ -28,7 +35,7 @@ interface Api {
 
 /** The routes for agents. They get no `Desk`, so no route here can decide or make a link. */
 export function apiRoutes(api: Api): Hono {
-  const v1 = new Hono<{ Bindings: HttpBindings; Variables: { reviews: Reviews } }>();
+  const v1 = new Hono<{ Bindings: HttpBindings; Variables: { reviews: LocalReviews } }>();
   const admitBody = createBodyBudget(BODY_LIMITS);
   const { streamAttachment } = api;
 
@@ -75,10 +82,16 @@ export function apiRoutes(api: Api): Hono {
 
   v1.all('*', () => problem('route-not-found', 'There is no such route. /openapi.json lists them.'));
 
-  v1.onError((error) => {
+  v1.onError((error, { req }) => {
     if (error instanceof BodyTooLargeError) return problem('too-large', error.message);
-    if (error instanceof GateError && error.code in PROBLEMS)
-      return problem(error.code as ProblemCode, error.message);
+    if (isCallersToKnow(error)) {
+      const isFirstClient =
+        req.header(RETRY_HEADER) !== undefined && req.header(VERSION_HEADER) === undefined;
+      const code = isFirstClient && NEWER_CODES.includes(error.code) ? 'invalid-request' : error.code;
+      const details =
+        error instanceof PolicyDeniedError ? { rule: error.rule, reviewId: error.reviewId } : {};
+      return problem(code, error.message, {}, details);
+    }
     api.log.error({ cause: messageOf(error) }, 'request failed');
     return problem('internal-error', "The gate could not answer. The service's log says why.");
   });
@@ -86,11 +99,22 @@ export function apiRoutes(api: Api): Hono {
   return new Hono().get('/openapi.json', (context) => context.json(describeApi())).route('/v1', v1);
 }
 
+/** A wrong setting is for the operator's log, unless the caller can do without it. */
+function isCallersToKnow(error: Error): error is GateError & { code: ProblemCode } {
+  if (!(error instanceof GateError)) return false;
+  return error.code === 'invalid-config' ? error instanceof NoPolicyError : error.code in PROBLEMS;
+}
+
 /** An RFC 9457 problem document. */
-function problem(code: ProblemCode, detail: string, headers: Record<string, string> = {}): Response {
+function problem(
+  code: ProblemCode,
+  detail: string,
+  headers: Record<string, string> = {},
+  details: object = {},
+): Response {
   const status = PROBLEMS[code];
   return Response.json(
-    { type: 'about:blank', title: STATUS_CODES[status], status, code, detail },
+    { type: 'about:blank', title: STATUS_CODES[status], status, code, detail, ...details },
     { status, headers: { 'Content-Type': 'application/problem+json', ...headers } },
   );
 }

@@ -90,6 +90,8 @@ const Review = z.object({
   channel: z.string().optional(),
   requestedBy: z.string().optional(),
   campaign: z.string().optional(),
+  rules: z.array(z.string()).optional().describe("The names of the operator's rules that apply."),
+  policyHash: z.string().optional(),
   revises: z.string().optional(),
   key: z.string().optional(),
   endedAt: Time.optional(),
@@ -145,5 +147,7 @@ export const RESPONSES = {
     status: z.int(),
     code: z.enum(Object.keys(PROBLEMS)),
     detail: z.string(),
+    rule: z.string().optional().describe('The rule that denied it.'),
+    reviewId: z.string().optional().describe('The review whose audit has the denial.'),
   }),
 };

@@ -3,14 +3,14 @@ import type { Lifecycle, PluginContext } from '../gate/plugin.ts';
 import type { ReviewState } from '../gate/review/state.ts';
 import type { Caller } from '../gate/service/caller.ts';
 import type { Core } from '../gate/service/core.ts';
-import type { Reviews } from '../gate/service/reviews.ts';
+import type { LocalReviews } from '../gate/service/reviews.ts';
 import type { Check } from '../gate/store.ts';
 import type { CoreSettings } from './core-settings.ts';
 
 export interface FeatureContext extends PluginContext {
   coreSettings: CoreSettings;
   core: Core;
-  reviewsFor(caller: Caller): Reviews;
+  reviewsFor(caller: Caller): LocalReviews;
 }
 
 /** Something that runs in a gate: the API, the webhook, a channel plugin. Its heavy code loads when a method needs it. */

@@ -1,5 +1,6 @@
+import { signOffsOf } from '../gate/policy/rulebook.ts';
 import { dueWork } from '../gate/review/due-work.ts';
-import type { ReviewState } from '../gate/review/state.ts';
+import { stagesOf, type ReviewState } from '../gate/review/state.ts';
 import { readOwn } from '../gate/service/caller.ts';
 import { openReview } from '../gate/service/open.ts';
 import { withBytes, type Backend } from '../gate/service/reviews.ts';
@@ -22,8 +23,16 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
     !dueWork(state).some(({ name, at }) => at <= core.now() && !/^(?:escalate|remind)/.test(name));
 
   /** With only plain `Channel` objects in use, no bot connects, and no port is opened until one makes a link. */
-  async function listenFor({ request: { stages, escalate }, deliveries }: ReviewState): Promise<void> {
-    const routes = [...stages.flatMap((stage) => stage.routes), escalate?.to];
+  async function listenFor(state: ReviewState): Promise<void> {
+    const { request, deliveries } = state;
+    // An edit can bring on any rule's stages.
+    const required = (core.currentPolicy()?.rules ?? []).flatMap(({ effect }) =>
+      signOffsOf(core, effect.require),
+    );
+    const routes = [
+      ...[...stagesOf(state), ...required].flatMap((stage) => stage.routes),
+      request.escalate?.to,
+    ];
     if (routes.some((route) => plugins.has(route?.channel ?? ''))) await runtime.startListening();
     else
       for (const { channel, status } of deliveries)

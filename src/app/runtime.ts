@@ -64,6 +64,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       addressRules: [],
       inspect: (content, recipients) => inspectContent(content, { internalDomains, recipients }),
     },
+    currentPolicy: () => undefined,
     defaults: { channel: undefined, fallback: [], timeout: coreSettings.HUMAN_GATE_TIMEOUT },
     log,
     now: () => Date.now(),

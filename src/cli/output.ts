@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { GateError, messageOf, PolicyDeniedError } from '../gate/errors.ts';
 import { revealHidden } from '../gate/text/reveal.ts';
 
 export interface OutputFlags {
@@ -66,5 +67,14 @@ export const EXIT = {
   'channel-unreachable': 7,
 } as const;
 
-export const exitCodeOfError = (code: string): number =>
-  code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault;
+export function exitCodeOfError(code: string): number {
+  if (code === 'policy-denied') return EXIT.refused;
+  return code === 'reviewer-timeout' || code === 'channel-unreachable' ? EXIT[code] : EXIT.fault;
+}
+
+/** An error as JSON output has it. */
+export const errorFields = (error: unknown): { code: string; message: string; rule?: string } => ({
+  code: error instanceof GateError ? error.code : 'fault',
+  message: messageOf(error),
+  ...(error instanceof PolicyDeniedError && { rule: error.rule }),
+});

@@ -4,7 +4,7 @@ import { Command } from 'commander';
 import { GateError, InvalidConfigError, messageOf } from '../gate/errors.ts';
 import { decodeText } from '../gate/text/encoding.ts';
 import { COMMANDS } from './command-table.ts';
-import { exitCodeOfError, printJson, tell, type OutputFlags } from './output.ts';
+import { errorFields, exitCodeOfError, printJson, tell, type OutputFlags } from './output.ts';
 
 /** Runs one command. A command sets `process.exitCode`, or throws and is reported here. */
 export async function runProgram(args: string[]): Promise<void> {
@@ -42,8 +42,9 @@ async function define(command: Command): Promise<void> {
 }
 
 function report(error: unknown, flags: Partial<OutputFlags>): void {
-  const code = error instanceof GateError ? error.code : 'fault';
-  if (flags.output === 'json') printJson({ error: { code, message: messageOf(error) } });
+  const fields = errorFields(error);
+  const { code } = fields;
+  if (flags.output === 'json') printJson({ error: fields });
   tell(error instanceof GateError ? `${code}: ${error.message}` : `human-gate: ${messageOf(error)}`);
   process.exitCode = exitCodeOfError(code);
 }

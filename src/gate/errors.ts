@@ -47,6 +47,30 @@ export class InvalidConfigError extends GateError {
   readonly code = 'invalid-config';
 }
 
+/** The level `policy` was asked of a gate that has no policy. */
+export class NoPolicyError extends InvalidConfigError {
+  constructor() {
+    super(
+      'gateLevel "policy" needs a policy, and the gate has none. Set HUMAN_GATE_POLICY, or use level "all".',
+    );
+  }
+}
+
+/** One of the operator's rules forbids this content. Rewording it to get past the rule is not a fix. */
+export class PolicyDeniedError extends GateError {
+  override readonly name = 'PolicyDeniedError';
+  readonly code = 'policy-denied';
+  readonly rule: string;
+  /** The review whose audit has the denial. */
+  readonly reviewId: string | undefined;
+
+  constructor(message: string, details: { rule: string; reviewId?: string | undefined }) {
+    super(message);
+    this.rule = details.rule;
+    this.reviewId = details.reviewId;
+  }
+}
+
 /** The `key` already belongs to a different request. */
 export class KeyConflictError extends GateError {
   override readonly name = 'KeyConflictError';
@@ -94,6 +118,7 @@ export type GateErrorCode =
   | 'channel-unreachable'
   | 'invalid-request'
   | 'invalid-config'
+  | 'policy-denied'
   | 'key-conflict'
   | 'review-not-found'
   | 'store-unavailable'

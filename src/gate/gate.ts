@@ -2,8 +2,11 @@ import type { Feedback } from './content/feedback/apply.ts';
 import type { Json } from './content/json.ts';
 import type { Attempt, GateError } from './errors.ts';
 
-/** `none` never asks, `all` always asks, and `external` asks unless the content is known to stay inside. */
-export type GateLevel = 'none' | 'external' | 'all';
+/**
+ * `none` never asks, `all` always asks, and `external` asks unless the content is known to stay inside.
+ * `policy` asks only if one of the operator's rules says so.
+ */
+export type GateLevel = 'none' | 'external' | 'all' | 'policy';
 
 /** A string, or JSON such as `{to, subject, body}`. */
 export type Content = string | object;
@@ -52,6 +55,8 @@ export interface ReviewOptions {
   quorum?: number | undefined;
   /** Further sign-offs after the first, in order. */
   stages?: readonly StageOptions[] | undefined;
+  /** Nobody may approve two of these stages. */
+  differentPeople?: boolean | undefined;
   remindAfter?: Duration | undefined;
   /** Adds another channel after silence. It is also told when the round cap is used up. */
   escalate?: { after: Duration; to: string } | undefined;
@@ -132,6 +137,10 @@ export interface Review<T = Json> {
   campaign?: string;
   /** The `key` that it was opened with. */
   key?: string;
+  /** The names of the operator's rules that apply. Absent if no policy has seen the review. */
+  rules?: string[];
+  /** The hash of the policy that last saw its text. */
+  policyHash?: string;
   revises?: string;
   endedAt?: string;
   claimedAt?: string;
@@ -171,7 +180,7 @@ export interface Gate {
   humanGate<T extends Content>(...request: Ask<T>): Promise<Result<Edited<T>>>;
   /** Opens a review and returns it at once. */
   open<T extends Content>(
-    ...request: Ask<T, 'external' | 'all'>
+    ...request: Ask<T, 'external' | 'all' | 'policy'>
   ): Promise<Review<Edited<T>> & { id: string }>;
   open<T extends Content>(...request: Ask<T>): Promise<Review<Edited<T>>>;
   /** Opens a review for each draft, and yields each result or error as it comes. */

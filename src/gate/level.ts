@@ -2,13 +2,13 @@ import { readContent } from './content/content.ts';
 import { InvalidRequestError } from './errors.ts';
 import type { GateLevel, Result, Review } from './gate.ts';
 
-export const LEVELS = ['none', 'external', 'all'] as const;
+export const LEVELS = ['none', 'external', 'all', 'policy'] as const;
 
 export function readLevel(level: unknown): GateLevel {
   const known = LEVELS.find((name) => name === level);
   if (known) return known;
   const given = typeof level === 'string' ? JSON.stringify(level.slice(0, 40)) : String(typeof level);
-  throw new InvalidRequestError(`gateLevel must be "none", "external" or "all", not ${given}.`);
+  throw new InvalidRequestError(`gateLevel must be "none", "external", "all" or "policy", not ${given}.`);
 }
 
 /** The answer at level `none`, which needs no store, network or channel. */

@@ -108,6 +108,7 @@ function optionsSchema(unitNeeded: boolean) {
           }),
         )
         .max(10),
+      differentPeople: z.boolean(),
       remindAfter: duration(unitNeeded, false),
       escalate: z.strictObject({ after: duration(unitNeeded, false), to: Address }),
       locked: z.array(text(2000).regex(POINTER, 'must be a JSON Pointer such as /to')).max(1000),

@@ -15,6 +15,7 @@ import {
   outcomeNote,
 } from './notes.ts';
 import { remarkNotes } from './remarks.ts';
+import { ruleNotes, stillToCome } from './rules.ts';
 import { namesOf, type Fact, type Section } from './section.ts';
 
 /**
@@ -31,6 +32,7 @@ export function describeReview(view: ReviewView): Section[] {
       layout: 'notes',
       notes: view.open ? [] : [outcomeNote(view), ...laterRoundNotes(view)],
     },
+    { id: 'rules', title: 'Company rules', layout: 'notes', notes: ruleNotes(view) },
     { id: 'recipients', title: 'Goes to', layout: 'text', text: recipients.join(', ') },
     { id: 'context', title: 'Context', layout: 'text', text: context ?? '' },
     { id: 'links', title: 'Links', layout: 'notes', notes: view.links.map(linkNote) },
@@ -54,7 +56,12 @@ export function describeReview(view: ReviewView): Section[] {
       notes: remarkNotes(view),
     },
     { id: 'comments', title: 'Comments', layout: 'notes', notes: commentNotes(view, false) },
-    { id: 'approvals', title: 'Approvals', layout: 'facts', facts: approvalFacts(view) },
+    {
+      id: 'approvals',
+      title: 'Approvals',
+      layout: 'facts',
+      facts: [...approvalFacts(view), ...stillToCome(view)],
+    },
   ];
   return sections.filter(hasContent);
 }

@@ -58,6 +58,12 @@ function wordingOf(view: ReviewView, news: News): Pick<Notice, 'text' | 'notes' 
       };
     case 'lapsed': {
       const [whose, by] = [namesOf([news.person]), namesOf([news.by])];
+      if (news.cause === 'rule')
+        return {
+          text: `The approval by ${whose} does not count, because the sender's rules have changed.`,
+          notes: [],
+          to: [news.person],
+        };
       const edited = news.cause === 'edit';
       const why = edited ? `${by} has edited the text. Read the new text` : `${by} wrote a remark. Read it`;
       return {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { GateError, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
 import type { Review } from '../../gate/gate.ts';
 import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
+import { STOP_AT_RULE } from '../explain.ts';
 import type { OwnReviews } from './own-reviews.ts';
 import { Report, reportOn } from './report.ts';
 
@@ -38,9 +39,10 @@ async function answer(act: () => Promise<Review<unknown>>): Promise<CallToolResu
     return { content: [{ type: 'text', text: JSON.stringify(report) }], structuredContent: report };
   } catch (error) {
     const code = error instanceof GateError ? error.code : 'fault';
+    const advice = code === 'policy-denied' ? ` ${STOP_AT_RULE}` : '';
     return {
       isError: true,
-      content: [{ type: 'text', text: `${code}: ${messageOf(error)} Nothing is approved.` }],
+      content: [{ type: 'text', text: `${code}: ${messageOf(error)} Nothing is approved.${advice}` }],
     };
   }
 }

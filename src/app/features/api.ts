@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { allowedBy } from '../../api/allowed-channels.ts';
 import { storedKey, type ApiKey } from '../../api/keys.ts';
 import { createRateLimit } from '../../api/rate-limit.ts';
+import { allowedBy } from '../../gate/allowed-channels.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { CapSetting, ListSetting } from '../../gate/settings.ts';
 import type { Check } from '../../gate/store.ts';

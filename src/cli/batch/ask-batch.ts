@@ -4,7 +4,7 @@ import { encodeBytes } from '../../gate/content/attachments.ts';
 import type { Content, DraftOutcome, Gate, GateLevel, Review, ReviewOptions } from '../../gate/gate.ts';
 import { counted } from '../../gate/text/format.ts';
 import { revealHidden } from '../../gate/text/reveal.ts';
-import { clearLine, EXIT, exitCodeOfError, tell, type OutputFlags } from '../output.ts';
+import { clearLine, errorFields, EXIT, exitCodeOfError, tell, type OutputFlags } from '../output.ts';
 import { exitCodeOf } from '../review/report-result.ts';
 import { abortOnStop } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
@@ -79,7 +79,7 @@ export async function askBatch(
       exitCodes.add(exitCodeOf(result));
     } else {
       const { code, message } = error;
-      printLine(index, { approved: false, error: { code, message }, reviewId: pending.get(index) });
+      printLine(index, { approved: false, error: errorFields(error), reviewId: pending.get(index) });
       exitCodes.add(exitCodeOfError(code));
       if (!told.has(code)) tell(`Row ${rows[index]?.row}: ${code}: ${message}`);
       told.add(code);

@@ -52,7 +52,11 @@ function policyFrom({ level, channel, name, wait, ...options }: Flags): McpPolic
   const maxWait = parseDuration(wait);
   if (!maxWait || maxWait > MAX_WAIT) throw new InvalidConfigError('--wait must be a duration of up to 50s.');
   if (!/^\S.{0,99}$/.test(name)) throw new InvalidConfigError('--name must be 1 to 100 characters.');
-  if (level !== 'none' && !(channel || process.env['HUMAN_GATE_CHANNEL'] || process.env['HUMAN_GATE_URL']))
+  if (
+    level !== 'none' &&
+    level !== 'policy' &&
+    !(channel || process.env['HUMAN_GATE_CHANNEL'] || process.env['HUMAN_GATE_URL'])
+  )
     throw new InvalidConfigError(
       'Say where to ask: pass --channel, such as inbox, or set HUMAN_GATE_CHANNEL.',
     );

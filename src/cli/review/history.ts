@@ -17,7 +17,8 @@ function detailOf({ type, data }: AuditEntry, content: unknown): string {
       )
       .join('; ');
   }
-  return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause']
+  if (type === 'rules-applied') return (data['rules'] as string[]).join(', ') || 'none match';
+  return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause', 'message']
     .map((name) => data[name])
     .filter((value) => typeof value === 'string')
     .join(': ');
@@ -33,6 +34,7 @@ export function describeHistory(review: Review, events: AuditEntry[]): string[] 
     Channel: review.channel,
     Round: review.revises && `${review.round}, revising ${review.revises}`,
     Campaign: review.campaign,
+    Rules: review.rules?.join(', '),
     'Asked by': review.requestedBy,
     Opened: `${utc(review.createdAt)} UTC`,
     Deadline: status === 'pending' && (deadline ? `${utc(deadline)} UTC` : 'none'),

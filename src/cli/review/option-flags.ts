@@ -68,6 +68,7 @@ export function addOptionFlags(command: Command): Command {
       'a further sign-off: a channel, or a stage as JSON (repeatable)',
       collectStage,
     )
+    .option('--different-people', 'nobody may approve two stages')
     .option('--remind-after <duration>', 'nudge those who are awaited')
     .option('--escalate-after <duration>', 'add the --escalate-to channel after this much silence')
     .option('--escalate-to <channel>', 'the backup channel')

@@ -53,8 +53,15 @@ export function remarksToConfirm({ comments }: ReviewView, person: Person): stri
 export const isOwnRequest = ({ requesterId }: ReviewView, person: Person): boolean =>
   requesterId !== undefined && hasIdOrEmail(person, requesterId);
 
+/** Whether this person gave an earlier sign-off, and so cannot give the current one. */
+export const hasSignedEarlier = ({ barred = [] }: ReviewView, person: Person): boolean =>
+  barred.some((one) => samePerson(one, person));
+
 export const awaitsVerdict = (view: ReviewView, person: Person): boolean =>
-  view.open && !hasApproved(view, person) && !pendingApprovalOf(view, person);
+  view.open &&
+  !hasApproved(view, person) &&
+  !hasSignedEarlier(view, person) &&
+  !pendingApprovalOf(view, person);
 
 const couldApprove = (view: ReviewView, person: Person): boolean =>
   !isOwnRequest(view, person) && awaitsVerdict(view, person);

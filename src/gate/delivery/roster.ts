@@ -2,7 +2,8 @@ import { isMailbox } from '../address.ts';
 import type { Channel } from '../channel.ts';
 import { DeliveryFault } from '../errors.ts';
 import type { Command } from '../review/decide.ts';
-import { withRequester } from '../review/eligibility.ts';
+import { laterStagesForOthers } from '../review/different-people.ts';
+import { signersOfOthers, withRequester } from '../review/eligibility.ts';
 import type { Person } from '../review/person.ts';
 import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
 import { routeFor } from './route.ts';
@@ -63,6 +64,23 @@ export async function lookUpRoster(
   return { roster, fault, requesterFault };
 }
 
+/**
+ * Looks up the approvers of the later stages that need other people than the current one. A name that cannot be looked
+ * up is left out: its own stage tries again.
+ */
+export async function lookUpLaterApprovers(core: Core, state: ReviewState): Promise<ReviewState['roster']> {
+  const found = new Map<string, Person[]>();
+  const current = currentStage(state).approvers ?? [];
+  for (const { routes, approvers = [] } of laterStagesForOthers(state)) {
+    const channel = core.channels.find(({ name }) => name === routes[0]?.channel);
+    for (const name of approvers.filter((one) => !found.has(one) && !current.includes(one))) {
+      const people = channel && (await lookUp(core, channel, name).catch(() => undefined));
+      if (people?.length) found.set(name, people);
+    }
+  }
+  return [...found].map(([name, people]) => ({ name, people }));
+}
+
 /** `undefined` for an internal room in which any one member decides, since that needs no check. */
 export async function lookUpAudience(
   core: Core,
@@ -83,7 +101,9 @@ export async function lookUpAudience(
   if (!addressee && roster.length === 0 && quorum === 1 && !outside) return undefined;
 
   const members =
-    !addressee && !approvers && quorum > 1 ? await channel.members?.(address, quorum + 1) : undefined;
+    !addressee && !approvers && quorum > 1
+      ? await channel.members?.(address, quorum + 1 + signersOfOthers(state).length)
+      : undefined;
   const audience = {
     addressee,
     members,

@@ -1,6 +1,7 @@
 import { addressHints, addressKind, isMailbox } from '../address.ts';
 import type { Channel } from '../channel.ts';
-import type { Route } from '../review/state.ts';
+import type { RequiredStage } from '../policy/policy.ts';
+import type { Route, Stage } from '../review/state.ts';
 import type { Core } from '../service/core.ts';
 
 /** The channel that serves a normalised address, or the one that serves `like`, or else why none does. */
@@ -16,6 +17,15 @@ export function routeFor({ channels, unavailable, policy }: Core, address: strin
   const kind = addressKind(policy.addressRules, address) ?? 'person';
   const mayBeGuest = channel.addressee && kind === 'person' && !isMailbox(address);
   return { address, channel: channel.name, ...((channel.isOutside || mayBeGuest) && { outside: true }) };
+}
+
+/** A stage whose addresses are normalised, with a channel for each. */
+export function stageFor(
+  core: Core,
+  { channel, fallback = [], approvers, quorum = 1 }: RequiredStage,
+): Stage {
+  const routes = [...new Set([channel, ...fallback])].map((address) => routeFor(core, address));
+  return { routes, approvers, quorum };
 }
 
 /** The value for a delivery's `outside`. */

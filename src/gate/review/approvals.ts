@@ -1,15 +1,19 @@
-import { refuse, type Decision, type ReviewEvent } from './events.ts';
+import { whyNotDifferent } from './different-people.ts';
+import { refuse, type Decision, type Refusal, type ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { addComments, blockingObjections } from './objections.ts';
 import { visibleTo } from './outsiders.ts';
 import { samePerson, type Person } from './person.ts';
 import { askToConfirm, idsOf, remarkOf, remarksBefore } from './remarks.ts';
 import { nextRoutes, routeTo } from './routing.ts';
+import { denialIn } from './rules.ts';
 import {
   currentStage,
   stageApprovals,
   stageApprovalsAndHeld,
+  stagesOf,
   type Delivery,
+  type LapsedApproval,
   type ReviewState,
   type StoredComment,
   type StoredVerdict,
@@ -25,6 +29,8 @@ export function decideApproval(
   now: number,
 ): Decision {
   const delivery = state.deliveries[number] as Delivery;
+  const refusal = whyAgainstRules(state, delivery, verdict.person);
+  if (refusal) return { events: [], refusal };
   const objections = blockingObjections(state);
   if (objections.length > 0) {
     const ids = idsOf(objections.filter(visibleTo(delivery, internalDomains)));
@@ -48,13 +54,26 @@ export function decideApproval(
   return { events: [...outages, ...(waits ? [held] : countApproval(state, verdict, now))] };
 }
 
+/** Why the operator's rules, or the need for different people, keep this approval from counting. */
+function whyAgainstRules(state: ReviewState, delivery: Delivery, person: Person): Refusal | undefined {
+  const denial = denialIn(state.rules?.matched);
+  if (denial) return { code: 'policy-denied', ...denial };
+  const { signOff, approvers } = currentStage(state);
+  // Where no approvers are named, only `askAuthor` makes such a delivery, and its reader is there to confirm a remark.
+  if (signOff && !approvers && delivery.role === 'approver')
+    return { code: 'not-eligible', message: 'Someone else has to give this sign-off.' };
+  if (signOff && person.unverified)
+    return { code: 'not-eligible', message: 'This sign-off needs a name that the gate has verified.' };
+  return whyNotDifferent(state, person);
+}
+
 /** Counts an approval, and passes the stage or ends the review if that meets the quorum. */
 function countApproval(before: ReviewState, verdict: StoredVerdict, now: number): ReviewEvent[] {
   const { person, reason, via, address, stage } = verdict;
   const decided: ReviewEvent = { type: 'decided', actor: person, verdict };
   const state = evolveAll(before, [decided], now);
   const quorumMet = stageApprovals(state).length >= currentStage(state).quorum;
-  if (quorumMet && state.stage === state.request.stages.length - 1)
+  if (quorumMet && state.stage === stagesOf(state).length - 1)
     return [decided, { type: 'ended', status: 'approved', actor: person, reason }];
 
   // Only the last approval's reason is the result's, so this one reaches the next reviewer and the agent as a comment.
@@ -66,7 +85,7 @@ function countApproval(before: ReviewState, verdict: StoredVerdict, now: number)
   return [...events, ...nextRoutes(evolveAll(before, events, now), now)];
 }
 
-/** Drops each held approval that a remark has overtaken, and counts each that nothing holds any more. */
+/** Drops each held approval that a remark or a new rule has overtaken, and counts each that nothing holds any more. */
 export function settleHeld(
   state: ReviewState,
   internalDomains: readonly string[],
@@ -74,16 +93,13 @@ export function settleHeld(
 ): ReviewEvent[] {
   for (const { verdict, delivery } of state.held ?? []) {
     const { person } = verdict;
-    const { unconfirmed, hidden } = remarksBefore(
-      state,
-      state.deliveries[delivery] as Delivery,
-      person,
-      internalDomains,
-    );
-    const by = unconfirmed[0]?.author;
+    const where = state.deliveries[delivery] as Delivery;
+    const { unconfirmed, hidden } = remarksBefore(state, where, person, internalDomains);
+    const isRuledOut = whyAgainstRules(state, where, person) !== undefined;
+    const by = isRuledOut ? person : unconfirmed[0]?.author;
     const isHeld = state.unread !== undefined || hidden.length > 0;
     const events = by
-      ? [lapse(verdict, 'remark', by)]
+      ? [lapse(verdict, isRuledOut ? 'rule' : 'remark', by)]
       : isHeld
         ? askAuthor(state, hidden, internalDomains, now)
         : countApproval(state, { ...verdict, at: now }, now);
@@ -101,7 +117,7 @@ function askAuthor(
   now: number,
 ): ReviewEvent[] {
   const isOutOfReach = (remark: StoredComment): boolean =>
-    remark.stage === state.stage &&
+    Math.min(remark.stage, stagesOf(state).length - 1) === state.stage &&
     !state.deliveries.some(
       (one) =>
         one.address === remark.address ||
@@ -118,7 +134,7 @@ export function lapseByEdit(state: ReviewState, editor: Person): ReviewEvent[] {
   return stageApprovalsAndHeld(state).map((verdict) => lapse(verdict, 'edit', editor));
 }
 
-function lapse(verdict: StoredVerdict, cause: 'edit' | 'remark', by: Person): ReviewEvent {
+function lapse(verdict: StoredVerdict, cause: LapsedApproval['cause'], by: Person): ReviewEvent {
   return { type: 'approval-lapsed', actor: by, lapsed: { verdict, cause, by } };
 }
 

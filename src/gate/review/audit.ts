@@ -1,7 +1,8 @@
 import { hashJson, type Json } from '../content/json.ts';
 import type { Actor, ReviewEvent } from './events.ts';
 import { evolve } from './evolve.ts';
-import type { ReviewState } from './state.ts';
+import { ruleNames } from './rules.ts';
+import { stagesOf, type ReviewState } from './state.ts';
 
 /** Who did what, when, through which channel, and on which text. It never holds a link, a token or a receipt. */
 export interface AuditEntry {
@@ -73,13 +74,29 @@ function asStored(body: object): unknown {
   );
 }
 
+/** The policy, the rules that matched, and the stages (from 1) that give their sign-offs. */
+function rulesData({ rules }: ReviewState): object | undefined {
+  if (!rules) return undefined;
+  const { policy, matched, stages } = rules;
+  const errors = matched.flatMap(({ name, error }) => (error === undefined ? [] : [{ rule: name, error }]));
+  return {
+    policy,
+    rules: ruleNames(matched),
+    requiredStages: stages.flatMap(({ signOff }, number) => (signOff ? [number + 1] : [])),
+    ...(errors.length > 0 && { errors }),
+  };
+}
+
 function dataOf(state: ReviewState, event: ReviewEvent): object | undefined {
   switch (event.type) {
     case 'opened': {
-      const { level, title, requestedBy, campaign, findings, stages } = state.request;
-      const address = stages[0]?.routes[0]?.address;
-      return { level, address, title, requestedBy, campaign, findings, revises: state.lastRound?.id };
+      const { level, title, requestedBy, campaign, findings } = state.request;
+      const address = stagesOf(state)[0]?.routes[0]?.address;
+      const revises = state.lastRound?.id;
+      return { level, address, title, requestedBy, campaign, findings, revises, ...rulesData(state) };
     }
+    case 'rules-applied':
+      return rulesData(state);
     case 'routed':
       return event.delivery.role === 'escalation' ? { address: event.delivery.address } : undefined;
     case 'delivered':

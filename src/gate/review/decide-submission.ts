@@ -8,19 +8,25 @@ import { refuse, type Decision, type Refusal, type ReviewEvent } from './events.
 import { evolveAll } from './evolve.ts';
 import { secretsKeptFrom } from './masking.ts';
 import { addComments, MAX_COMMENTS, settle, writerAt } from './objections.ts';
-import { visibleTo } from './outsiders.ts';
+import { isOutside, visibleTo } from './outsiders.ts';
 import type { Person } from './person.ts';
 import { confirmRemarks, remarkOf } from './remarks.ts';
+import { ruleOnEdit, type Rulebook } from './rules.ts';
 import { currentContent, isObjection, openObjections, type Delivery, type ReviewState } from './state.ts';
 import { SubmissionFields, type Submission, type Submit } from './submission.ts';
 
 const VERDICTS = { approve: 'approved', reject: 'rejected', 'request-changes': 'changes-requested' } as const;
+
+/** A rule's name and message are for colleagues. */
+const AGAINST_RULES = "The sender's rules do not allow this text. Request changes, and say what you need.";
 
 export interface DecisionSettings {
   deliveryWindow: number;
   internalDomains: readonly string[];
   /** Of every channel, whether or not it is set up, in the order in which they are asked. */
   addressRules: readonly AddressRules[];
+  /** The operator's rules, if a policy is loaded. */
+  rulebook?: Rulebook | undefined;
 }
 
 /** Why this delivery takes no decision from this person just now. */
@@ -90,6 +96,8 @@ export function decideSubmission(
   }
 
   const decision = decideAct(state, delivery, command, policy, now);
+  if (decision.refusal?.rule !== undefined && isOutside(delivery, policy.internalDomains))
+    return { ...decision, refusal: { code: decision.refusal.code, message: AGAINST_RULES } };
   if (decision.refusal) return decision;
   const events: ReviewEvent[] = [{ type: 'accepted', command: id }, ...decision.events];
   const limited = state.status === 'pending' && notAfter !== Infinity;
@@ -145,6 +153,8 @@ function decideAct(
   const settled = settle(before, person, act, visible);
   if (!Array.isArray(edited)) return { events: [], refusal: edited };
   if (!Array.isArray(settled)) return { events: [], refusal: settled };
+  const ruled = ruleOnEdit(before, edited, person, policy.rulebook, now);
+  if (ruled.refusal) return ruled;
   const objects = before.status === 'pending' && act.comments?.some(isObjection);
   const verdict = act.verdict ?? (objects ? 'request-changes' : undefined);
   const writer = writerAt(delivery, person, submission.stampedAt);
@@ -155,7 +165,7 @@ function decideAct(
       secrets.length > 0 && { anchor: unmaskAnchor(comment.anchor, currentContent(before), secrets) }),
     remark: remarkOf(comment, verdict),
   }));
-  const events = [...edited, ...settled, ...addComments(before, writer, comments, now)];
+  const events = [...ruled.events, ...settled, ...addComments(before, writer, comments, now)];
   events.push(
     ...confirmRemarks(evolveAll(before, events, now), delivery, submission, policy.internalDomains),
   );

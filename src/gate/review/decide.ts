@@ -5,6 +5,7 @@ import type { Actor, Bookkeeping, Confirmation, Decision, ReviewEvent } from './
 import { evolveAll } from './evolve.ts';
 import { isRefusedLate, keepLateWords, type LateWords } from './late-words.ts';
 import { canEscalate, checkAudience, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
+import { catchUpWithPolicy, denialNow, deny } from './rules.ts';
 import {
   isApproved,
   isOverdue,
@@ -32,6 +33,9 @@ export type Command =
   | { type: 'claim'; actor: Actor; id: string; hash: string }
   | Bookkeeping;
 
+/** The commands that can make an approval count, a held one included. Each first sees the newest policy. */
+const MAY_APPROVE = new Set<Command['type']>(['submit', 'heard', 'keep-words']);
+
 /** Every change to a review passes through here. No events means that nothing changed. */
 export function decide(
   stored: ReviewState,
@@ -39,15 +43,36 @@ export function decide(
   policy: DecisionSettings,
   now: number,
 ): Decision {
-  const state = withRequester(stored, policy.addressRules);
-  return command.type === 'submit'
-    ? decideSubmission(state, command, policy, now)
-    : { events: eventsOf(state, command, policy, now) };
+  const known = withRequester(stored, policy.addressRules);
+  if (command.type === 'claim') return decideClaim(known, command, policy);
+  const ruled = MAY_APPROVE.has(command.type) ? catchUpWithPolicy(known, policy.rulebook) : [];
+  const state = evolveAll(known, ruled, now);
+  const decision =
+    command.type === 'submit'
+      ? decideSubmission(state, command, policy, now)
+      : { events: eventsOf(state, command, policy, now) };
+  return { ...decision, events: [...ruled, ...decision.events] };
+}
+
+function decideClaim(
+  state: ReviewState,
+  { id, hash, actor }: Extract<Command, { type: 'claim' }>,
+  { rulebook }: DecisionSettings,
+): Decision {
+  if (whyUnclaimable(state, hash) || state.claimedAt !== undefined) return { events: [] };
+  const denial = denialNow(state, rulebook);
+  if (rulebook && denial) return deny(denial, 'claim', actor, rulebook);
+  return {
+    events: [
+      { type: 'accepted', command: id },
+      { type: 'claimed', actor },
+    ],
+  };
 }
 
 function eventsOf(
   state: ReviewState,
-  command: Exclude<Command, { type: 'submit' }>,
+  command: Exclude<Command, { type: 'submit' | 'claim' }>,
   policy: DecisionSettings,
   now: number,
 ): ReviewEvent[] {
@@ -117,12 +142,6 @@ function eventsOf(
       return [
         ...(pending ? [endedByCaller('superseded', command.actor)] : []),
         { ...command, type: 'revised' },
-      ];
-    case 'claim':
-      if (whyUnclaimable(state, command.hash) || state.claimedAt !== undefined) return [];
-      return [
-        { type: 'accepted', command: command.id },
-        { type: 'claimed', actor: command.actor },
       ];
     default:
       return [command];

@@ -1,12 +1,19 @@
 import { counted, listOf } from '../text/format.ts';
-import type { ReviewState, StoredVerdict } from './state.ts';
+import { samePerson } from './person.ts';
+import { stagesOf, type ReviewState, type StoredVerdict } from './state.ts';
 
 const namesOf = (verdicts: StoredVerdict[]): string =>
   listOf([...new Set(verdicts.map(({ person }) => person.name))], Infinity);
 
 /** Whether a later stage has changed the text that this verdict was about. */
-export const isOfEarlierText = ({ editLog }: ReviewState, verdict: StoredVerdict): boolean =>
+const isOfEarlierText = ({ editLog }: ReviewState, verdict: StoredVerdict): boolean =>
   editLog.some(({ stage }) => stage > verdict.stage);
+
+/** The approvals of an earlier text whose givers have not answered on the current one. */
+export function outdatedVerdicts(state: ReviewState): StoredVerdict[] {
+  const current = state.verdicts.filter((one) => !isOfEarlierText(state, one));
+  return state.verdicts.filter(({ person }) => !current.some((one) => samePerson(one.person, person)));
+}
 
 /** How a review stands, in a sentence or two for reviewers. It credits people only with the text that they decided on. */
 export function describeStatus(state: ReviewState): string {
@@ -15,20 +22,23 @@ export function describeStatus(state: ReviewState): string {
     namesOf(verdicts.filter((one) => one.verdict === verdict && !isOfEarlierText(state, one)));
   switch (status) {
     case 'pending': {
-      const awaited =
-        request.stages.length > 1 ? `sign-off ${stage + 1} of ${request.stages.length}` : 'review';
+      const { length } = stagesOf(state);
+      const awaited = length > 1 ? `sign-off ${stage + 1} of ${length}` : 'review';
       const pending = namesOf(held.map(({ verdict }) => verdict));
       return `Waiting for ${awaited}.${pending && ` The approval by ${pending} is pending.`}`;
     }
     case 'approved': {
-      const earlier = namesOf(verdicts.filter((one) => isOfEarlierText(state, one)));
+      const earlier = namesOf(outdatedVerdicts(state));
       return `Approved${edits.length > 0 ? ' with edits' : ''} by ${names(status)}.${earlier && ` ${earlier} signed off on an earlier text.`}`;
     }
     case 'rejected':
-      return `Rejected by ${names(status)}.`;
+      return state.rules?.deniedBy
+        ? `Denied by the rule ${state.rules.deniedBy}.`
+        : `Rejected by ${names(status)}.`;
     case 'changes-requested':
       return `Changes requested by ${names(status)}.`;
     case 'auto-approved':
+      return 'Passed without review: no rule asks for one.';
     case 'internal':
       return 'Passed without review: it stays inside the organisation.';
     case 'escalated':

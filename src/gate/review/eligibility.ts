@@ -1,6 +1,13 @@
 import { respell, type AddressRules } from '../address.ts';
 import { distinctPeople, hasIdOrEmail, personKey, samePerson, type Person } from './person.ts';
-import { currentStage, stageApprovals, type Delivery, type ReviewState } from './state.ts';
+import {
+  currentStage,
+  stageApprovals,
+  stagesOf,
+  type Delivery,
+  type ReviewState,
+  type Stage,
+} from './state.ts';
 
 function matchesApprover(state: ReviewState, name: string, person: Person): boolean {
   const people = state.roster.find((entry) => entry.name === name)?.people ?? [];
@@ -19,9 +26,29 @@ export function isRequester(state: ReviewState, person: Person): boolean {
   return name !== undefined && matchesApprover(state, name, person);
 }
 
+/** Required sign-offs never share an approver. The caller's own stages do not if it asked for that. */
+export function needDifferentPeople({ request }: ReviewState, a: Stage, b: Stage): boolean {
+  return Boolean((a.signOff && b.signOff) || (request.differentPeople && !a.required && !b.required));
+}
+
+/** Those whose approval of a stage that has passed keeps them from approving this one. */
+export function signersOfOthers(state: ReviewState, stage = currentStage(state)): Person[] {
+  return state.verdicts
+    .filter((one) => one.stage < state.stage)
+    .filter((one) => needDifferentPeople(state, stagesOf(state)[one.stage] as Stage, stage))
+    .map(({ person }) => person);
+}
+
+export const hasSignedAnother = (state: ReviewState, person: Person, stage?: Stage): boolean =>
+  signersOfOthers(state, stage).some((signer) => samePerson(signer, person));
+
+/** Whether this person could never approve the current stage, even if it names them. */
+export const isBarred = (state: ReviewState, person: Person): boolean =>
+  isRequester(state, person) || hasSignedAnother(state, person);
+
 /** Tells someone who belongs to another stage of the review where they stand. */
 function whyNotApprover(state: ReviewState, delivery: Delivery, person: Person): string {
-  const { stages } = state.request;
+  const stages = stagesOf(state);
   const signOff = (stage: number): string => `sign-off ${stage + 1} of ${stages.length}`;
   const named = stages.flatMap(({ approvers = [] }, stage) =>
     approvers.some((name) => matchesApprover(state, name, person)) ? [stage] : [],
@@ -45,7 +72,7 @@ export function whyIneligible(state: ReviewState, delivery: Delivery, person: Pe
   if (person.channel !== delivery.channel)
     return `This review was sent to ${delivery.address}. Answer it there.`;
 
-  const approvers = state.request.stages[delivery.stage]?.approvers;
+  const approvers = stagesOf(state)[delivery.stage]?.approvers;
   if (approvers) {
     const named = approvers.some((name) => matchesApprover(state, name, person));
     if (named) return undefined;
@@ -66,7 +93,7 @@ export function namedPeople(state: ReviewState, channel: string | undefined): Pe
   const people = state.roster.filter(({ name }) => approvers.includes(name)).flatMap((entry) => entry.people);
   const own = people.filter((person) => person.channel === channel);
   return distinctPeople([...people, ...own]).filter(
-    (person) => person.standing !== 'bot' && !isRequester(state, person),
+    (person) => person.standing !== 'bot' && !isBarred(state, person),
   );
 }
 

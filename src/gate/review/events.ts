@@ -8,6 +8,7 @@ import type {
   LapsedApproval,
   LaterRound,
   ReviewState,
+  RulesInForce,
   Settlement,
   StoredComment,
   StoredVerdict,
@@ -51,6 +52,7 @@ export type ReviewEvent =
   | { type: 'closing'; until: number }
   | { type: 'accepted'; command: string }
   | { type: 'edited'; actor: Person; edits: Edit[]; total: Edit[]; hash: string }
+  | { type: 'rules-applied'; rules: RulesInForce }
   | { type: 'commented'; actor: Person; comment: StoredComment }
   | { type: 'settled'; actor: Person; comment: string; settlement: Settlement }
   /** `implied` if the person was not asked, as for their own remarks. */
@@ -77,6 +79,7 @@ export type RefusalCode =
   | 'stale'
   | 'already-approved'
   | 'locked'
+  | 'policy-denied'
   | 'objection-open'
   | 'remark-unconfirmed'
   | 'reason-needed'
@@ -88,6 +91,8 @@ export interface Refusal {
   message: string;
   /** With `remark-unconfirmed`: the ids to send as `confirms` once the person has read them. */
   remarks?: string[];
+  /** The operator's rule that is the cause. */
+  rule?: string;
   /** The person's words were kept as a remark all the same. */
   kept?: true;
 }

@@ -6,6 +6,7 @@ import type { Delivery, Remark, ReviewState, StoredComment } from './state.ts';
 
 const VISIBLE = new Set<ReviewEvent['type']>([
   'edited',
+  'rules-applied',
   'commented',
   'settled',
   'remarks-confirmed',
@@ -53,6 +54,8 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
         editLog: [...state.editLog, { person: event.actor, stage: state.stage, at: now, edits: event.edits }],
         verdicts: state.verdicts.filter(({ stage }) => stage !== state.stage),
       };
+    case 'rules-applied':
+      return { rules: event.rules };
     case 'commented':
       return { comments: [...state.comments, event.comment] };
     case 'settled':

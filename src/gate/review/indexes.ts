@@ -64,7 +64,8 @@ export function indexesOf(state: ReviewState): Set<string> {
     if (channel && !indexes.has(INDEX.waitingOn(channel))) indexes.add(INDEX.sentTo(channel));
   for (const { channel } of status === 'pending' && state.held?.length ? state.deliveries : [])
     if (channel) indexes.add(INDEX.holdingOn(channel));
-  if (status === 'rejected') indexes.add(INDEX.rejections(owner, hash));
+  // A denial is not remembered, since the policy may change.
+  if (status === 'rejected' && !state.rules?.deniedBy) indexes.add(INDEX.rejections(owner, hash));
   return indexes;
 }
 

@@ -4,13 +4,18 @@ import { evolveAll } from './evolve.ts';
 import { secretsAtOpening } from './masking.ts';
 import { commentCount } from './objections.ts';
 import { nextRoutes, routeTo } from './routing.ts';
+import { denialNote, type Denial } from './rules.ts';
+import { stagesUnder } from './sign-offs.ts';
 import {
   currentContent,
+  currentStage,
   FORMAT,
   isObjection,
   type LastRound,
+  type Matches,
   type Request,
   type ReviewState,
+  type Stage,
   type StoredComment,
 } from './state.ts';
 
@@ -19,22 +24,71 @@ interface Opening {
   request: Request;
   actor: Actor;
   timeout: number;
+  /** It is at level `external`, and stays inside the organisation. */
   internal: boolean;
   announce: boolean;
   last?: ReviewState | undefined;
+  /** The rules that match its text, if a policy is loaded. */
+  matches?: Matches | undefined;
+}
+
+interface Opened {
+  state: ReviewState;
+  events: ReviewEvent[];
 }
 
 /** A review before anything has happened to it, and the events that open it. */
-export function initialState(opening: Opening, now: number): { state: ReviewState; events: ReviewEvent[] } {
-  const { id, request, timeout, internal, last } = opening;
-  const state: ReviewState = {
+export function initialState(opening: Opening, now: number): Opened {
+  const { request, timeout, internal, last, matches, actor } = opening;
+  const isRequired = matches?.matched.some(({ signOffs }) => signOffs.length > 0);
+  const unasked = internal ? 'internal' : request.level === 'policy' && !last ? 'auto-approved' : undefined;
+  const passes = isRequired ? undefined : unasked;
+  const blank = blankState({ ...opening, timeout: passes ? 0 : timeout }, now);
+  const state = matches ? underRules(blank, matches, last) : blank;
+  const first: ReviewEvent[] = passes ? [{ type: 'ended', status: passes }] : firstEvents(state, now);
+  return { state, events: [{ type: 'opened', actor }, ...first] };
+}
+
+function underRules(blank: ReviewState, matches: Matches, last: ReviewState | undefined): ReviewState {
+  const own = blank.request.level === 'policy' ? [] : blank.request.stages;
+  const stages = stagesUnder({ ...blank, rules: { ...matches, stages: own } }, matches.matched);
+  return { ...blank, rules: { ...matches, stages: stages.length === 0 && last ? askedLast(last) : stages } };
+}
+
+/** A revision always asks, so one that needs nobody goes to those who had the last round. */
+function askedLast(last: ReviewState): Stage[] {
+  const { signOff: _signOff, ...stage } = currentStage(last);
+  return [stage];
+}
+
+/** The record of a request that a rule refused. Nobody is asked or told. */
+export function deniedState(
+  { matches, ...opening }: Pick<Opening, 'id' | 'request' | 'actor'> & { matches: Matches },
+  denial: Denial,
+  now: number,
+): Opened {
+  const { actor } = opening;
+  const blank = blankState({ ...opening, timeout: 0, announce: false }, now);
+  return {
+    state: { ...blank, rules: { ...matches, stages: [], deniedBy: denial.rule } },
+    events: [
+      { type: 'opened', actor },
+      denialNote(denial, 'opening', actor, matches.policy),
+      { type: 'ended', status: 'rejected', reason: denial.message },
+    ],
+  };
+}
+
+function blankState(opening: Omit<Opening, 'internal'>, now: number): ReviewState {
+  const { id, request, timeout, last } = opening;
+  return {
     format: FORMAT,
     id,
     version: 0,
     revision: 0,
     request,
     createdAt: now,
-    deadline: timeout === 0 || internal ? null : now + timeout,
+    deadline: timeout === 0 ? null : now + timeout,
     status: 'pending',
     // A round that nobody ever saw is not counted.
     round: last?.keyFreed ? last.round : (last?.round ?? 0) + 1,
@@ -53,12 +107,10 @@ export function initialState(opening: Opening, now: number): { state: ReviewStat
     announce: opening.announce || undefined,
     audit: { length: 0, head: '' },
   };
-  return { state, events: [{ type: 'opened', actor: opening.actor }, ...firstEvents(state, internal, now)] };
 }
 
-function firstEvents(state: ReviewState, internal: boolean, now: number): ReviewEvent[] {
+function firstEvents(state: ReviewState, now: number): ReviewEvent[] {
   const { maxRounds, escalate } = state.request;
-  if (internal) return [{ type: 'ended', status: 'internal' }];
   if (state.round <= maxRounds) return nextRoutes(state, now);
 
   const reason = `The cap of ${counted(maxRounds, 'round')} is used up. A person has to take this over.`;

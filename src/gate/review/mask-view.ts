@@ -9,6 +9,7 @@ import {
 } from '../content/secrets/masks.ts';
 import type { Comment, Finding, Link } from '../gate.ts';
 import type { News } from './news.ts';
+import type { ShownRule } from './shown-rules.ts';
 import type { Settlement } from './state.ts';
 
 /** The parts of a `ReviewView` that can hold a credential. A new part that holds an agent's or a reviewer's words belongs here. */
@@ -27,6 +28,7 @@ export interface Texts {
   findings: Finding[];
   comments: (Comment & { settled?: Settlement | undefined })[];
   news: News[];
+  rules?: ShownRule[] | undefined;
 }
 
 /** The view with a mask for each secret in all that an agent or a reviewer wrote. Names, addresses and ids stay. */
@@ -70,6 +72,8 @@ export function maskView<View extends Texts>(view: View, secrets: MaskedSecret[]
     news: view.news.map((item) =>
       item.kind === 'words' && item.reason ? { ...item, reason: words(item.reason) } : item,
     ),
+    // An error may quote the draft.
+    ...(view.rules && { rules: view.rules.map((rule) => ({ ...rule, error: words(rule.error) })) }),
   } satisfies Texts;
   // Comments are left out, or else an outsider could write a mask into one and have the page reveal its secret.
   const { content, original, passedOn, context } = masked;

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Refusal, ReviewEvent } from './events.ts';
 import { samePerson, type Person } from './person.ts';
 import {
+  isStageReached,
   openObjections,
   type Delivery,
   type ReviewState,
@@ -16,7 +17,7 @@ export const MAX_COMMENTS = 2000;
 
 /** An objection raised at a later stage is for that stage to settle, so it does not hold up the ones before. */
 export function blockingObjections(state: ReviewState): StoredComment[] {
-  return openObjections(state).filter(({ stage }) => stage <= state.stage);
+  return openObjections(state).filter((comment) => isStageReached(state, comment));
 }
 
 /** The objections that this act settles: by name, or because their author approves a later round without repeating them. */

@@ -3,7 +3,14 @@ import type { Decision, ReviewEvent } from './events.ts';
 import type { Act } from './objections.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import { samePerson, type Person } from './person.ts';
-import { isObjection, type Delivery, type Remark, type ReviewState, type StoredComment } from './state.ts';
+import {
+  isObjection,
+  isStageReached,
+  type Delivery,
+  type Remark,
+  type ReviewState,
+  type StoredComment,
+} from './state.ts';
 import type { Submission } from './submission.ts';
 
 /** What makes a comment of this act a remark. One that comes with a refusal is none: it goes to the agent. */
@@ -41,7 +48,7 @@ export function remarksBefore(
     unconfirmed: open.filter(visible),
     // A later stage has not been asked yet, and confirms its own remarks when it is.
     hidden: open.filter(
-      (comment) => !visible(comment) && !comment.remark?.cleared && comment.stage <= state.stage,
+      (comment) => !visible(comment) && !comment.remark?.cleared && isStageReached(state, comment),
     ),
   };
 }

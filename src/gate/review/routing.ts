@@ -1,5 +1,12 @@
 import type { Attempt } from '../errors.ts';
-import { isRequester, namedPeople, whyIneligible } from './eligibility.ts';
+import {
+  hasSignedAnother,
+  isBarred,
+  isRequester,
+  namedPeople,
+  signersOfOthers,
+  whyIneligible,
+} from './eligibility.ts';
 import type { ReviewEvent } from './events.ts';
 import { evolveAll } from './evolve.ts';
 import { blockingObjections } from './objections.ts';
@@ -7,6 +14,7 @@ import { visibleTo } from './outsiders.ts';
 import { personKey, type Person } from './person.ts';
 import {
   currentStage,
+  mayEscalate,
   stageApprovals,
   stageDeliveries,
   type Delivery,
@@ -50,13 +58,10 @@ export function nextRoutes(state: ReviewState, now: number): ReviewEvent[] {
   return [...events, ...nextRoutes(evolveAll(state, events, now), now)];
 }
 
-/**
- * A stage escalates once. From the second stage on it must list `approvers`, or anyone in the backup channel could
- * approve in its addressee's place.
- */
+/** A stage escalates once. */
 export function canEscalate(state: ReviewState): boolean {
   const done = stageDeliveries(state).some(({ role }) => role === 'escalation');
-  return !done && (state.stage === 0 || currentStage(state).approvers !== undefined);
+  return !done && mayEscalate(currentStage(state), state.stage);
 }
 
 export function isUnreachable(state: ReviewState): boolean {
@@ -101,19 +106,21 @@ export function checkAudience(
 
   if (addressee && isRequester(state, addressee))
     return fail('That person asked for the review, so they cannot approve it.');
+  if (addressee && hasSignedAnother(state, addressee))
+    return fail('That person has given another sign-off, and this one needs a different person.');
   if (addressee && whyIneligible(state, { ...delivery, reach: [personKey(addressee)] }, addressee)) {
     return fail('That address is not one of the approvers. Add it to approvers, or choose another channel.');
   }
   const named = namedPeople(state, delivery.channel).filter(({ channel }) => channel === delivery.channel);
   const people = addressee ? [addressee] : approvers && knowsApprovers ? named : undefined;
   const reach = people?.map(personKey);
-  const able = members?.filter((person) => !isRequester(state, person)).length ?? Infinity;
+  const able = members?.filter((person) => !isBarred(state, person)).length ?? Infinity;
 
   const reached = [...(reach ?? []), ...stageDeliveries(state).flatMap(reachedOrTried)];
   const unreached = direct.filter(
     ({ address }) =>
       !reached.includes(address) &&
-      !isRequester(state, { id: address, name: address, email: address, channel: '' }),
+      !isBarred(state, { id: address, name: address, email: address, channel: '' }),
   );
   const fresh = {
     stage: state.stage,
@@ -141,7 +148,8 @@ export function checkAudience(
     const advice = unserved ? ` ${unserved.address} cannot be asked directly. ${unserved.fault}` : '';
     const needed =
       quorum === 1 ? 'None of the approvers' : `The quorum is ${quorum}, and not that many eligible people`;
-    return fail(`${needed} can be reached there. The requester and bots do not count.${advice}`);
+    const signers = signersOfOthers(state).length > 0 ? ' Nor do those who gave another sign-off.' : '';
+    return fail(`${needed} can be reached there. The requester and bots do not count.${signers}${advice}`);
   }
   return [
     { type: 'enrolled', delivery: number, reach },

@@ -3,7 +3,7 @@ import { applyEdits, type Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
 import type { Secret } from '../content/secrets/find-secrets.ts';
 import { InvalidConfigError } from '../errors.ts';
-import type { Comment, Finding, Link, Status, Verdict } from '../gate.ts';
+import type { Comment, Finding, GateLevel, Link, Status, Verdict } from '../gate.ts';
 import type { Person } from './person.ts';
 
 /** The version of everything that a store holds. An older store is upgraded, and a newer one refused untouched. */
@@ -19,14 +19,49 @@ export interface Stage {
   routes: Route[];
   approvers?: string[] | undefined;
   quorum: number;
+  /** The operator's rules added it, so none of the caller's options reach it. */
+  required?: true | undefined;
+  /** The id of the required sign-off that it gives. An edit takes it from the stages that have passed. */
+  signOff?: string | undefined;
+}
+
+/** A stage as a rule requires it. */
+export type SignOff = Stage & { signOff: string };
+
+/** A rule that matched, with all that it asks, so that it outlasts the policy whose hash is `policy`. */
+export interface MatchedRule {
+  name: string;
+  policy: string;
+  signOffs: SignOff[];
+  lock: string[];
+  deny?: string | undefined;
+  /** Why its condition could not be evaluated. */
+  error?: string | undefined;
+}
+
+export interface Matches {
+  /** The hash of the policy that last saw the text. */
+  policy: string;
+  matched: MatchedRule[];
+}
+
+/** What the operator's rules make of a request. */
+export interface RulesInForce extends Matches {
+  /** The caller's stages, then the required ones. */
+  stages: Stage[];
+  /** The rule that refused the request, before anyone was asked. */
+  deniedBy?: string | undefined;
 }
 
 /** What the caller asked for. It never changes. */
 export interface Request {
   content: Json;
   hash: string;
-  level: 'external' | 'all';
+  /** `none` is stored only when a rule has denied it. */
+  level: GateLevel;
+  /** The caller's own. `stagesOf` gives those in force. */
   stages: Stage[];
+  differentPeople?: true | undefined;
   maxRounds: number;
   /** The name of the API key. Absent for a caller that holds the store itself. */
   owner?: string | undefined;
@@ -140,7 +175,7 @@ export interface HeldApproval {
 /** An approval that no longer counts, because of what `by` did. */
 export interface LapsedApproval {
   verdict: StoredVerdict;
-  cause: 'edit' | 'remark';
+  cause: 'edit' | 'remark' | 'rule';
   by: Person;
 }
 
@@ -188,6 +223,8 @@ export interface ReviewState {
   /** Goes up with every change that reviewers can see. */
   revision: number;
   request: Request;
+  /** Absent until a policy has seen the review. */
+  rules?: RulesInForce | undefined;
   createdAt: number;
   deadline: number | null;
   status: Status;
@@ -258,12 +295,26 @@ export function currentContent(state: ReviewState): Json {
   return applyEdits(state.request.content, state.edits);
 }
 
-export function lockedPaths({ request: { locked = [], content } }: ReviewState): string[] {
-  return hasAttachments(content) ? [...locked, ATTACHMENTS_PATH] : locked;
+export function lockedPaths({ request: { locked = [], content }, rules }: ReviewState): string[] {
+  const byRules = rules?.matched.flatMap(({ lock }) => lock) ?? [];
+  return [...locked, ...new Set(byRules), ...(hasAttachments(content) ? [ATTACHMENTS_PATH] : [])];
 }
 
+export const stagesOf = ({ request, rules }: ReviewState): Stage[] => rules?.stages ?? request.stages;
+
+/**
+ * From the second stage on, a stage must list `approvers` to escalate, or anyone in the backup channel could approve in
+ * its addressee's place.
+ */
+export const mayEscalate = ({ required, approvers }: Stage, number: number): boolean =>
+  !required && (number === 0 || approvers !== undefined);
+
+/** Whether the stage at which a comment was written has come. A later round may have fewer, and then its last one counts. */
+export const isStageReached = (state: ReviewState, { stage }: StoredComment): boolean =>
+  Math.min(stage, stagesOf(state).length - 1) <= state.stage;
+
 export function currentStage(state: ReviewState): Stage {
-  return state.request.stages[state.stage] ?? { routes: [], quorum: 1 };
+  return stagesOf(state)[state.stage] ?? { routes: [], quorum: 1 };
 }
 
 /** The deliveries that ask for the current stage's decision. */

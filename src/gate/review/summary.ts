@@ -1,5 +1,6 @@
 import type { Comment, Outcome, Result, Review, Reviewer } from '../gate.ts';
 import { failedAttempts } from './routing.ts';
+import { ruleNames } from './rules.ts';
 import {
   currentContent,
   isApproved,
@@ -55,6 +56,7 @@ export function summarise(state: ReviewState): Review & { id: string } {
     ...(requestedBy !== undefined && { requestedBy }),
     ...(campaign !== undefined && { campaign }),
     ...(state.request.key && { key: state.request.key.name }),
+    ...(state.rules && { rules: ruleNames(state.rules.matched), policyHash: state.rules.policy }),
     ...(lastRound && { revises: lastRound.id }),
     ...(endedAt !== undefined && { endedAt: iso(endedAt) }),
     ...(claimedAt !== undefined && { claimedAt: iso(claimedAt) }),

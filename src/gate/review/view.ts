@@ -6,8 +6,8 @@ import { maskDraft, type MaskedSecret } from '../content/secrets/masks.ts';
 import type { Comment, Finding, Link, Reviewer, Status } from '../gate.ts';
 import { describeHold } from './approvals.ts';
 import { asShown, withJsonTexts } from './as-json-text.ts';
-import { describeStatus, isOfEarlierText } from './describe-status.ts';
-import { hasApproved, namedPeople, withRequester } from './eligibility.ts';
+import { describeStatus, outdatedVerdicts } from './describe-status.ts';
+import { hasApproved, namedPeople, signersOfOthers, withRequester } from './eligibility.ts';
 import { isStoppable } from './late-words.ts';
 import { maskView } from './mask-view.ts';
 import { secretsKeptFrom } from './masking.ts';
@@ -15,12 +15,14 @@ import { newsOf, type News } from './news.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import { personKey, type Person } from './person.ts';
 import { holdsApprovals, idsOf, remarksBefore } from './remarks.ts';
+import { shownRules, type ShownRule } from './shown-rules.ts';
 import {
   currentStage,
   isObjection,
   isOverdue,
   lockedPaths,
   stageApprovals,
+  stagesOf,
   type Delivery,
   type LastRound,
   type LaterRound,
@@ -126,6 +128,10 @@ export interface ReviewView extends DeliveryRef {
   pendingApprovals: PendingApproval[];
   /** Those who approved at an earlier stage, before the text was changed. */
   approversOfEarlierText: Person[];
+  /** The operator's rules that apply. Absent without a policy, and for outsiders. */
+  rules?: ShownRule[] | undefined;
+  /** Those who gave an earlier sign-off, and so cannot give this one. */
+  barred?: Person[] | undefined;
   /** The named approvers who have not approved. Empty when anyone may decide. For outsiders, only those at this address. */
   awaited: Person[];
   reviewers: Reviewer[];
@@ -179,6 +185,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
   const isKnownHere = (one: Person): boolean =>
     !outside || (delivery.reach?.includes(personKey(one)) ?? false);
   const named = state.status === 'pending' ? namedPeople(state, delivery.channel).filter(isKnownHere) : [];
+  const signers = signersOfOthers(state);
   const compared = comparedRound(state);
   const sawCompared = compared && (!outside || compared.addresses.includes(delivery.address));
   const knownEdits = compared?.editLog.filter(
@@ -240,7 +247,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     needsReason: request.findings?.some(({ severity }) => severity === 'block') ?? false,
     stage: state.stage,
     copyStage: delivery.stage,
-    stageCount: request.stages.length,
+    stageCount: stagesOf(state).length,
     quorum: currentStage(state).quorum,
     approvals: stageApprovals(state),
     pendingApprovals: (state.held ?? []).map(({ verdict: { person }, delivery: at }) => {
@@ -252,9 +259,9 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
       );
       return { person, remarks: idsOf(hidden.filter(visible)), text: describeHold(state, person) ?? '' };
     }),
-    approversOfEarlierText: state.verdicts
-      .filter((one) => isOfEarlierText(state, one))
-      .map(({ person }) => person),
+    approversOfEarlierText: outdatedVerdicts(state).map(({ person }) => person),
+    ...(state.rules && !outside && { rules: shownRules(state) }),
+    ...(signers.length > 0 && { barred: signers }),
     awaited: named.filter((one) => !hasApproved(state, one)),
     reviewers: state.verdicts.map(reviewerOf),
     comments: state.comments.filter(visible).map((comment) => shownComment(state, comment, outside)),

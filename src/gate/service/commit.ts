@@ -1,7 +1,8 @@
 import { ReviewNotFoundError, StoreUnavailableError } from '../errors.ts';
+import { rulebookOf } from '../policy/rulebook.ts';
 import { applyAndAudit } from '../review/audit.ts';
 import { decide, type Command } from '../review/decide.ts';
-import type { Refusal } from '../review/events.ts';
+import type { Decision, Refusal } from '../review/events.ts';
 import type { ReviewState } from '../review/state.ts';
 import type { Change, WriteResult } from '../store.ts';
 import type { Core } from './core.ts';
@@ -31,6 +32,11 @@ export async function write(core: Core, changes: Change[]): Promise<WriteResult>
   return result;
 }
 
+/** `decide` under the policy that is in force. It stores nothing. */
+export function decideNow(core: Core, state: ReviewState, command: Command, now: number): Decision {
+  return decide(state, command, { ...core.policy, rulebook: rulebookOf(core) }, now);
+}
+
 /** Decides a command on the latest version of a review and stores what follows. `known` saves the first read. */
 export async function commit(
   core: Core,
@@ -45,7 +51,7 @@ export async function commit(
     const before = cached ?? (await core.store.read(id));
     if (!before) throw notFound(id);
     const now = Math.max(core.now(), storeTime);
-    const { events, refusal, notAfter } = decide(before, command, core.policy, now);
+    const { events, refusal, notAfter } = decideNow(core, before, command, now);
     // Only a write proves that a cached version is the latest, so "nothing to do" needs a fresh one.
     if (events.length === 0 && !cached) return { state: before, refusal };
     cached = undefined;

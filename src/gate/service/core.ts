@@ -1,6 +1,7 @@
 import type { Channel } from '../channel.ts';
 import type { UnavailableChannel } from '../plugin.ts';
 import type { Log } from '../log.ts';
+import type { Policy } from '../policy/policy.ts';
 import type { DecisionSettings } from '../review/decide-submission.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import type { ReviewState } from '../review/state.ts';
@@ -17,6 +18,8 @@ export interface Core {
   /** The channels that lack their settings. */
   unavailable: UnavailableChannel[];
   policy: DecisionSettings & ViewPolicy & { doublePress: number };
+  /** The operator's rules as they are now, if there are any. */
+  currentPolicy(): Policy | undefined;
   defaults: { channel: string | undefined; fallback: string[]; timeout: number };
   log: Log;
   now(): number;

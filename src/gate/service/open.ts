@@ -3,26 +3,29 @@ import type { Blobs } from '../content/attachments.ts';
 import { readContent } from '../content/content.ts';
 import { hashJson } from '../content/json.ts';
 import { staysInside } from '../content/recipients.ts';
-import { InvalidRequestError, KeyConflictError } from '../errors.ts';
+import { InvalidRequestError, KeyConflictError, NoPolicyError, PolicyDeniedError } from '../errors.ts';
+import { rulebookOf } from '../policy/rulebook.ts';
 import { parseRequest, ReviewChannel, type Options } from '../request.ts';
 import { applyAndAudit } from '../review/audit.ts';
 import { decide } from '../review/decide.ts';
 import { newReviewId } from '../review/id.ts';
 import { INDEX, scopedKey } from '../review/indexes.ts';
 import { initialState, repeatsRejection } from '../review/initial-state.ts';
-import { isApproved, type Request, type ReviewState } from '../review/state.ts';
+import { denialIn, denialNow, type Rulebook } from '../review/rules.ts';
+import { isApproved, stagesOf, type Matches, type Request, type ReviewState } from '../review/state.ts';
 import type { Change } from '../store.ts';
 import { counted } from '../text/format.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
 import { MAX_TRIES, tooBusy, write } from './commit.ts';
 import type { Core } from './core.ts';
+import { recordDenial } from './denials.ts';
 import { refuseNewDeciders } from './new-deciders.ts';
 import { plan, withAddresses, type Asked, type Spellings } from './plan.ts';
 import { warningsAbout } from './warnings.ts';
 
 export interface OpenRequest {
   content: unknown;
-  level: 'external' | 'all';
+  level: Asked['level'];
   channel: unknown;
   options: Options;
 }
@@ -42,6 +45,8 @@ export async function openReview(
   const key =
     options.key === undefined ? undefined : { name: options.key, fingerprint: fingerprintOf(asked) };
   const id = newReviewId(core.now());
+  const rulebook = rulebookOf(core);
+  if (level === 'policy' && !rulebook) throw new NoPolicyError();
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     // Read before the key, so that if a concurrent retry stores the revision in between, its key finds it.
@@ -50,18 +55,22 @@ export async function openReview(
     const existing =
       (tries > 0 ? await core.store.read(id) : undefined) ??
       (key && (await findByKey(core, caller, key.name, spellings)));
-    if (existing) return existing;
+    if (existing) return unlessDeniedSince(existing, rulebook);
 
     if (last) checkRevisable(last, caller);
     const planned = plan(core, caller, spellings, last);
     if (last) refuseNewDeciders(spellings, await roundsUpTo(core, last));
+    const matches = rulebook && { policy: rulebook.hash, matched: rulebook.match(planned, content) };
+    const denial = denialIn(matches?.matched);
+    if (matches && denial)
+      throw await recordDenial(core, caller, { request: planned, blobs, matches }, denial);
     if (last && (last.status === 'escalated' || repeatsRejection(last, asked.hash)) && !caller.maySetCap)
       return last;
     const rejected = await recentRejection(core, caller, asked);
     if (rejected) return rejected;
 
     const request = { ...planned, key, warnings: await warningsAbout(core, planned) };
-    const changes = openingChanges(core, caller, { id, request, blobs, last, options });
+    const changes = openingChanges(core, caller, { id, request, blobs, last, options, matches });
     const result = await write(core, changes);
     if (result === 'written') return (changes[0] as Change).after;
     if (result === 'over-cap') throw tooManyPending(caller);
@@ -74,6 +83,13 @@ function tooManyPending({ owner, maxPending = 0 }: Caller): InvalidRequestError 
   return new InvalidRequestError(
     `The API key ${owner} has reached its cap of ${counted(maxPending, 'pending review')}, so this one was not opened. Wait for decisions or withdraw some, or ask the operator to raise HUMAN_GATE_MAX_PENDING.`,
   );
+}
+
+/** A caller that never claims acts on what a replayed key returns, so an unused approval meets the rules as at a claim. */
+function unlessDeniedSince(state: ReviewState, rulebook: Rulebook | undefined): ReviewState {
+  const denial = isApproved(state.status) && state.claimedAt === undefined && denialNow(state, rulebook);
+  if (denial) throw new PolicyDeniedError(denial.message, { rule: denial.rule, reviewId: state.id });
+  return state;
 }
 
 function fingerprintOf({ hash, level, channel, options }: Asked): string {
@@ -116,11 +132,15 @@ async function roundsUpTo(core: Core, round: ReviewState): Promise<ReviewState[]
   return [round, ...(before ? await roundsUpTo(core, before) : [])];
 }
 
-function checkRevisable({ id, status, revisedBy, request }: ReviewState, caller: Caller): void {
+function checkRevisable({ id, status, revisedBy, request, rules }: ReviewState, caller: Caller): void {
   if (request.owner !== caller.owner)
     throw new InvalidRequestError(`options.revises: review ${id} was opened by another caller.`);
   if (isApproved(status))
     throw new InvalidRequestError(`options.revises: review ${id} is approved. Open a new review instead.`);
+  if (rules?.deniedBy)
+    throw new InvalidRequestError(
+      `options.revises: review ${id} was denied by a rule, so it has no next round.`,
+    );
   if (revisedBy)
     throw new InvalidRequestError(
       `options.revises: review ${id} has been revised already. Revise ${revisedBy}.`,
@@ -141,30 +161,37 @@ async function recentRejection(
 function openingChanges(
   core: Core,
   caller: Caller,
-  opening: { id: string; request: Request; blobs: Blobs; last: ReviewState | undefined; options: Options },
+  opening: {
+    id: string;
+    request: Request;
+    blobs: Blobs;
+    last: ReviewState | undefined;
+    options: Options;
+    matches: Matches | undefined;
+  },
 ): Change[] {
-  const { id, request, blobs, last, options } = opening;
+  const { id, request, blobs, last, options, matches } = opening;
   const now = core.now();
   const actor = actorOf(caller);
   const internal =
     !last &&
     request.level === 'external' &&
     staysInside(request.content, request.recipients, core.policy.internalDomains);
-  if (!internal && request.stages.length === 0) {
-    throw new InvalidRequestError(
-      `reviewChannel is missing. Set HUMAN_GATE_CHANNEL, or pass ${addressHints(core.policy.addressRules)}.`,
-    );
-  }
 
   const revised =
     last &&
     applyAndAudit(last, decide(last, { type: 'revise', actor, by: id }, core.policy, now).events, now);
   const timeout = options.timeout ?? core.defaults.timeout;
   const { state, events } = initialState(
-    { id, request, actor, timeout, internal, announce: core.announces, last: revised?.state },
+    { id, request, actor, timeout, internal, announce: core.announces, last: revised?.state, matches },
     now,
   );
   const opened = applyAndAudit(state, events, now);
+  if (!isApproved(opened.state.status) && stagesOf(state).length === 0) {
+    throw new InvalidRequestError(
+      `reviewChannel is missing. Set HUMAN_GATE_CHANNEL, or pass ${addressHints(core.policy.addressRules)}.`,
+    );
+  }
   const { owner, maxPending } = caller;
   const addsPending = opened.state.status === 'pending' && last?.status !== 'pending';
   const cap =

@@ -2,8 +2,10 @@ import { addressKind, isMailbox, normalizeAddress } from '../address.ts';
 import { sameJson, type Json } from '../content/json.ts';
 import { missingPath } from '../content/pointer.ts';
 import { schemaForDraft } from '../content/schema/for-draft.ts';
-import { routeFor } from '../delivery/route.ts';
+import { routeFor, stageFor } from '../delivery/route.ts';
 import { InvalidRequestError } from '../errors.ts';
+import type { GateLevel } from '../gate.ts';
+import { grantsOf } from '../policy/grants.ts';
 import type { Options } from '../request.ts';
 import type { Request, ReviewState, Stage } from '../review/state.ts';
 import type { Caller } from './caller.ts';
@@ -14,7 +16,7 @@ export const DEFAULT_MAX_ROUNDS = 5;
 export interface Asked {
   content: Json;
   hash: string;
-  level: 'external' | 'all';
+  level: Exclude<GateLevel, 'none'>;
   channel: string | undefined;
   options: Options;
 }
@@ -43,8 +45,10 @@ export function plan(
 ): Omit<Request, 'key'> {
   const [asked] = spellings;
   const { content, hash, level } = asked;
-  const { channel = core.defaults.channel, options } = last ? inherit(spellings, last, caller) : asked;
-  const { approvers, quorum, fallback = core.defaults.fallback, escalate, locked } = options;
+  const grants = grantsOf(core, caller);
+  const byDefault = level === 'policy' ? undefined : grants.channel;
+  const { channel = byDefault, options } = last ? inherit(spellings, last, caller) : asked;
+  const { approvers, quorum, fallback = grants.fallback, escalate, locked } = options;
 
   const missing = missingPath(content, locked);
   if (missing !== undefined)
@@ -52,26 +56,21 @@ export function plan(
 
   const first =
     channel === undefined ? [] : [{ channel, approvers, quorum, fallback }, ...(options.stages ?? [])];
-  const stages = first.map((stage): Stage => ({
-    routes: [...new Set([stage.channel, ...(stage.fallback ?? [])])].map((address) =>
-      routeFor(core, address),
-    ),
-    approvers: stage.approvers,
-    quorum: stage.quorum ?? 1,
-  }));
+  const stages = first.map((stage) => stageFor(core, stage));
   const requester = options.requestedBy && normalizeAddress(core.policy.addressRules, options.requestedBy);
   for (const stage of stages) checkQuorum(core, stage, requester);
 
   const mailboxes = stages.flatMap((stage) => stage.approvers ?? []).filter(isMailbox);
   const routes = stages.flatMap((stage) => stage.routes.map(({ address }) => address));
   for (const address of [...routes, ...mailboxes, ...(escalate ? [escalate.to] : [])])
-    caller.checkAddress?.(address);
+    grants.checkAddress(address);
 
   return {
     content,
     hash,
     level,
     stages,
+    differentPeople: options.differentPeople || undefined,
     maxRounds: options.maxRounds ?? DEFAULT_MAX_ROUNDS,
     owner: caller.owner,
     title: options.title,
@@ -132,6 +131,7 @@ function inherit(
     ['options.approvers', (asked) => asked.options.approvers?.toSorted(), first?.approvers?.toSorted()],
     ['options.quorum', () => options.quorum, first?.quorum],
     ['options.stages', (asked) => asked.options.stages?.map(rules), stages.map(rules)],
+    ['options.differentPeople', () => options.differentPeople, request.differentPeople ?? false],
     ['options.locked', () => options.locked?.toSorted(), request.locked?.toSorted() ?? []],
     ['options.requestedBy', () => options.requestedBy, request.requestedBy ?? options.requestedBy],
     ['options.maxRounds', () => options.maxRounds, maxRounds],
@@ -154,6 +154,7 @@ function inherit(
         ...stage,
         fallback: options.stages?.[index]?.fallback ?? stage.fallback,
       })),
+      differentPeople: request.differentPeople,
       locked: request.locked,
       maxRounds,
       fallback: options.fallback ?? first?.fallback,

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { attachBytes, hasAttachments } from '../content/attachments.ts';
 import { freezeContent } from '../content/content.ts';
 import { hashJson, type Json } from '../content/json.ts';
-import { AlreadyClaimedError, NotApprovedError } from '../errors.ts';
+import { AlreadyClaimedError, NotApprovedError, PolicyDeniedError } from '../errors.ts';
 import type { Page, Review } from '../gate.ts';
-import { DEFAULT_LIMIT, parseRequest, Query } from '../request.ts';
+import { DEFAULT_LIMIT, parseRequest, Query, type Options } from '../request.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import { whyUnclaimable } from '../review/decide.ts';
 import { INDEX, scopedKey } from '../review/indexes.ts';
@@ -13,6 +13,7 @@ import { summarise } from '../review/summary.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
 import { commit } from './commit.ts';
 import type { Core } from './core.ts';
+import { checkUnreviewed } from './denials.ts';
 import { openReview, type OpenRequest } from './open.ts';
 import type { Waiting } from './waiting.ts';
 
@@ -31,6 +32,12 @@ export interface Reviews {
   claim(id: string, content: unknown, claimId?: string): Promise<StoredReview>;
 }
 
+/** The reviews of a gate in this process. */
+export interface LocalReviews extends Reviews {
+  /** @throws {PolicyDeniedError} A rule does not let this content pass at level `none`. */
+  checkUnreviewed(content: unknown, options: Options): Promise<void>;
+}
+
 export async function withBytes(core: Core, state: ReviewState): Promise<StoredReview> {
   const review = summarise(state);
   if (!review.result || !hasAttachments(review.result.content)) return review;
@@ -38,13 +45,14 @@ export async function withBytes(core: Core, state: ReviewState): Promise<StoredR
   return { ...review, result: { ...review.result, content } };
 }
 
-export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Reviews {
+export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): LocalReviews {
   const actor = actorOf(caller);
   const describe = async (state: ReviewState): Promise<StoredReview> =>
     caller.streamsAttachments ? summarise(state) : withBytes(core, state);
 
   return {
     open: async (request) => describe(await openReview(core, caller, request)),
+    checkUnreviewed: (content, options) => checkUnreviewed(core, caller, content, options),
     get: async (id) => describe(await readOwn(core, caller, id)),
 
     // Not one async function, which would keep the pending version in memory for the whole wait.
@@ -90,7 +98,8 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): Review
     async claim(id, content, claimId = randomUUID()) {
       const hash = hashJson(freezeContent(content).content);
       const command = { type: 'claim', actor, id: `claim:${claimId}`, hash } as const;
-      const { state } = await commit(core, await readOwn(core, caller, id), command);
+      const { state, refusal } = await commit(core, await readOwn(core, caller, id), command);
+      if (refusal?.rule) throw new PolicyDeniedError(refusal.message, { rule: refusal.rule, reviewId: id });
       const problem = whyUnclaimable(state, hash);
       if (problem) throw new NotApprovedError(problem);
       if (!state.commands.includes(command.id)) {

@@ -1,12 +1,16 @@
+import { sameJson } from '../content/json.ts';
+import { lookUpLaterApprovers } from '../delivery/roster.ts';
 import { readableDeliveries, readBeforeApproval } from '../delivery/unread-replies.ts';
 import { whyClosed } from '../review/decide-submission.ts';
+import type { Command } from '../review/decide.ts';
 import { whyIneligible } from '../review/eligibility.ts';
 import type { Refusal } from '../review/events.ts';
+import { evolveAll } from '../review/evolve.ts';
 import { describeLaterRound, describeLateWords, lateWordsOf, type LateWords } from '../review/late-words.ts';
 import { writerAt } from '../review/objections.ts';
 import type { Delivery, ReviewState } from '../review/state.ts';
 import type { Submission, Unread } from '../review/submission.ts';
-import { commit, stateAfter } from './commit.ts';
+import { commit, decideNow, stateAfter } from './commit.ts';
 import type { Core } from './core.ts';
 
 /** Takes one person's answer. What they said is kept even if it comes too late to count. */
@@ -19,12 +23,8 @@ export async function submit(
   const { person, stampedAt } = submission;
   const delivery = known.deliveries[number] as Delivery;
   const unread = await unreadBefore(core, known, delivery, submission);
-  const { state, refusal } = await commit(core, known, {
-    type: 'submit',
-    delivery: number,
-    submission,
-    unread,
-  });
+  const command = { type: 'submit', delivery: number, submission, unread } as const;
+  const { state, refusal } = await commit(core, await withLaterApprovers(core, known, command), command);
   if (!refusal || whyIneligible(state, delivery, person)) return { state, refusal };
 
   const words = lateWordsOf(submission, writerAt(delivery, person, stampedAt), refusal);
@@ -39,6 +39,23 @@ export async function submit(
     state: newest.id === state.id ? newest : state,
     refusal: { ...refusal, message: message.join(' '), ...(kept && { kept }) },
   };
+}
+
+/** An approval is refused if a later stage could not do without its giver, which takes knowing who is in that stage. */
+async function withLaterApprovers(
+  core: Core,
+  state: ReviewState,
+  command: Extract<Command, { type: 'submit' }>,
+): Promise<ReviewState> {
+  const hasRules = state.request.differentPeople ?? state.rules ?? core.currentPolicy();
+  if (!hasRules || command.submission.verdict !== 'approve' || state.status !== 'pending') return state;
+  // An edit that comes with the approval can add stages, so they are taken from a trial run of the edit alone.
+  const { id, person, seen, content } = command.submission;
+  const trial = decideNow(core, state, { ...command, submission: { id, person, seen, content } }, core.now());
+  const ruled = trial.events.filter(({ type }) => type === 'rules-applied');
+  const found = await lookUpLaterApprovers(core, evolveAll(state, ruled, core.now()));
+  const roster = found.filter((entry) => !state.roster.some((known) => sameJson(known, entry)));
+  return roster.length === 0 ? state : stateAfter(core, state, { type: 'looked-up', roster });
 }
 
 async function unreadBefore(

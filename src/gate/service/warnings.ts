@@ -8,11 +8,18 @@ import type { Core } from './core.ts';
 /** A warning is not worth holding up the opening for. */
 const LOOKUP_LIMIT = 2000;
 
+const UNUSED_STAGES =
+  'At level "policy" only the rules choose who is asked, so options.approvers, quorum and stages are not used. Use level "all" to add your own.';
+
 /** What is allowed in a request, but cannot work as its caller expects. */
 export async function warningsAbout(
   core: Core,
-  { stages, escalate }: Pick<Request, 'stages' | 'escalate'>,
+  { level, stages, escalate }: Pick<Request, 'level' | 'stages' | 'escalate'>,
 ): Promise<string[] | undefined> {
+  if (level === 'policy') {
+    const namesPeople = stages.length > 1 || stages.some(({ approvers, quorum }) => approvers ?? quorum > 1);
+    return namesPeople ? [UNUSED_STAGES] : undefined;
+  }
   if (!escalate || !stages[0]?.approvers) return undefined;
   const approvers = stages.flatMap((stage) => stage.approvers ?? []);
   const lookedUp = isLeftOut(core, escalate.to, approvers).catch(() => false);

@@ -60,7 +60,7 @@ export function measure(state: ReviewState, { type, channel }: AuditEntry): Seri
 export function expose(series: Series, channels: string[]): string {
   const zeroes = [
     'reviews_opened_total',
-    ...STATUSES.filter((status) => status !== 'pending' && status !== 'auto-approved').map(
+    ...STATUSES.filter((status) => status !== 'pending').map(
       (status) => `reviews_ended_total{status="${status}"}`,
     ),
     ...channels.flatMap((name) => [

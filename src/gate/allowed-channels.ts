@@ -1,7 +1,7 @@
-import { isMailbox, normalizeAddress, type AddressRules } from '../gate/address.ts';
+import { isMailbox, normalizeAddress, type AddressRules } from './address.ts';
 
 /**
- * Whether a list such as `slack`, `#sales`, `*@client.example` or `*` covers an address.
+ * Whether a list such as `#sales`, `*@client.example`, a channel's name or `*` covers an address.
  * A channel's name covers all its addresses, except mailboxes, one of which could be the agent's own.
  * Inside a pattern `*` never crosses an `@`, so it cannot stretch to another domain.
  */

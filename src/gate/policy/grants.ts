@@ -1,0 +1,32 @@
+import { normalizeAddress } from '../address.ts';
+import { allowedBy } from '../allowed-channels.ts';
+import { InvalidRequestError } from '../errors.ts';
+import type { Caller } from '../service/caller.ts';
+import type { Core } from '../service/core.ts';
+
+/** Where one caller's reviews go by default, and where they may go. Neither limits the stages that rules require. */
+export interface Grants {
+  channel: string | undefined;
+  fallback: string[];
+  /** @throws {InvalidRequestError} The caller may not send a review to this address. */
+  checkAddress(address: string): void;
+}
+
+export function grantsOf(core: Core, { owner, checkAddress }: Caller): Grants {
+  const { addressRules } = core.policy;
+  const { channel, channels } = (owner === undefined ? undefined : core.currentPolicy()?.keys[owner]) ?? {};
+  const own = channel && normalizeAddress(addressRules, channel);
+  const isListed = allowedBy(channels ?? ['*'], addressRules);
+  return {
+    channel: own ?? core.defaults.channel,
+    fallback: core.defaults.fallback.filter(isListed),
+    checkAddress(address) {
+      if (address === own) return;
+      checkAddress?.(address);
+      if (!isListed(address))
+        throw new InvalidRequestError(
+          `The API key ${owner} may not send reviews to ${address}. The policy lets it use: ${channels?.join(', ')}.`,
+        );
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { isMailbox } from '../address.ts';
+import { hasSignedAnother, isRequester, needDifferentPeople } from './eligibility.ts';
+import type { Refusal } from './events.ts';
+import { personKey, samePerson, type Person } from './person.ts';
+import { decidersOf } from './sign-offs.ts';
+import { currentStage, stageApprovalsAndHeld, stagesOf, type ReviewState, type Stage } from './state.ts';
+
+/** The stages to come that nobody who approves the current one may approve. */
+export const laterStagesForOthers = (state: ReviewState): Stage[] =>
+  stagesOf(state).filter(
+    (stage, number) => number > state.stage && needDifferentPeople(state, stage, currentStage(state)),
+  );
+
+/** Why this person's approval would leave two stages with one approver, or a later stage with none. */
+export function whyNotDifferent(state: ReviewState, person: Person): Refusal | undefined {
+  if (hasSignedAnother(state, person)) {
+    const message = 'You have given another sign-off of this review, and this one needs a different person.';
+    return { code: 'not-eligible', message };
+  }
+  const later = laterStagesForOthers(state);
+  if (later.length === 0) return undefined;
+  const taken = stageApprovalsAndHeld(state)
+    .map((verdict) => verdict.person)
+    .filter((one) => !samePerson(one, person));
+  if (seatsFilled(state, later, [...taken, person]) === seatsFilled(state, later, taken)) return undefined;
+  const message =
+    'A later sign-off needs a different person from this one, and cannot be given without you. Leave this one to someone else. You will be asked in turn.';
+  return { code: 'not-eligible', message };
+}
+
+/** Who could still approve a stage. `undefined` for a room, or if a name has not been looked up. */
+function candidatesFor(state: ReviewState, stage: Stage): Person[] | undefined {
+  const known = decidersOf(stage)?.map((name): Person[] | undefined => {
+    const people = state.roster.find((entry) => entry.name === name)?.people;
+    return isMailbox(name) && !people?.length ? [{ id: name, name, email: name, channel: '' }] : people;
+  });
+  if (!known?.every((people) => people !== undefined)) return undefined;
+  return known
+    .flat()
+    .filter(
+      (one) => one.standing !== 'bot' && !isRequester(state, one) && !hasSignedAnother(state, one, stage),
+    );
+}
+
+/** The most approvals that these stages can get if nobody gives two: a maximum bipartite matching, by augmenting paths. */
+function seatsFilled(state: ReviewState, stages: Stage[], taken: Person[]): number {
+  const seats = stages.flatMap((stage) => {
+    const free = candidatesFor(state, stage)?.filter((one) => !taken.some((other) => samePerson(one, other)));
+    return free ? Array.from({ length: stage.quorum }, () => free.map(personKey)) : [];
+  });
+  const seatOf = new Map<string, string[]>();
+  const fill = (seat: string[], tried: Set<string>): boolean =>
+    seat.some((key) => {
+      if (tried.has(key)) return false;
+      tried.add(key);
+      const held = seatOf.get(key);
+      if (held && !fill(held, tried)) return false;
+      seatOf.set(key, seat);
+      return true;
+    });
+  return seats.filter((seat) => fill(seat, new Set())).length;
+}
