@@ -1,3 +1,4 @@
+import { signersOfOthers } from './eligibility.ts';
 import { digest, NO_OWNER } from './indexes.ts';
 import { personKey } from './person.ts';
 import { currentStage, stageApprovals, stageDeliveries, type ReviewState } from './state.ts';
@@ -46,6 +47,7 @@ function audienceOf(state: ReviewState, channel: string): unknown[] {
       state.round > 1,
       state.comments.flatMap((one) => (one.remark ? [[one.via, one.round, one.stage]] : [])),
     ],
+    ...signersOfOthers(state).map((person) => [personKey(person), person.channel, person.id]),
   ];
 }
 
