@@ -8,6 +8,7 @@ import type { CampaignFigures } from './figures/campaign.ts';
 import type { ContentFigures, Costliest } from './figures/content.ts';
 import type { DeadlineFigures } from './figures/deadlines.ts';
 import type { FairnessFigures } from './figures/fairness.ts';
+import type { PolicyFigures } from './figures/policy.ts';
 import type { ScaleFigures } from './figures/scale.ts';
 import { measureStartUp } from './figures/start-up.ts';
 import { inOwnProcess, median, QUICK, sized } from './measure.ts';
@@ -42,9 +43,9 @@ const atMost = (name: string, value: number, limit: number): Figure => ({
 });
 
 /** A fresh Redis for each measurement, which syncs every write as Postgres does. */
-async function onRedis<T>(script: string): Promise<T> {
+async function onRedis<T>(script: string, ...args: string[]): Promise<T> {
   const redis = await startRedis();
-  return inOwnProcess<T>(script, redis.url).finally(redis.stop);
+  return inOwnProcess<T>(script, redis.url, ...args).finally(redis.stop);
 }
 
 async function onPostgres<T>(script: string): Promise<T> {
@@ -143,6 +144,16 @@ async function fairness(): Promise<Figure[]> {
   ]);
 }
 
+async function policy(): Promise<Figure[]> {
+  const { single, concurrent } = await inFolder((folder) =>
+    onRedis<PolicyFigures>('figures/policy.ts', folder),
+  );
+  return [
+    atMost('a cycle under 100 rules, times one without: one at a time', single, 1.2),
+    atMost('a cycle under 100 rules, times one without: 64 in flight', concurrent, 1.2),
+  ];
+}
+
 async function startUp(): Promise<Figure[]> {
   const { levelNone, hook } = await inFolder(measureStartUp);
   return [
@@ -175,6 +186,7 @@ const GROUPS: Record<string, () => Promise<Figure[]>> = {
   campaign,
   deadlines,
   fairness,
+  policy,
   'start-up': startUp,
   ack,
   content,

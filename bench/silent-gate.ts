@@ -7,12 +7,13 @@ export interface SilentGate {
 }
 
 /** The public API on a Redis URL or a folder, with a channel that does nothing but tell of what it was given. */
-export function silentGate(store: string, presented: (view: ReviewView) => void): SilentGate {
+export function silentGate(store: string, presented: (view: ReviewView) => void, policy = ''): SilentGate {
   let desk: Desk;
   const gate = createGate({
     ...(store.startsWith('redis')
       ? { redisUrl: store, namespace: randomUUID().slice(0, 10) }
       : { dataDir: store }),
+    policy,
     channels: [
       {
         name: 'silent',

@@ -4,6 +4,9 @@ import { playCampaign } from './campaign/interactive.ts';
 import { playScriptedCampaign } from './campaign/scripted.ts';
 import { readFlags } from './flags.ts';
 import { playInteractive } from './interactive.ts';
+import { POLICY } from './policy/agent.ts';
+import { playPolicy } from './policy/interactive.ts';
+import { playScriptedPolicy } from './policy/scripted.ts';
 import { startPrivateStore } from './private-store.ts';
 import { playScripted } from './scripted.ts';
 
@@ -24,12 +27,14 @@ const [store, sandbox] = await Promise.all([
   startSandbox({ imapPort: 0, timing: { ackMs: 30_000, triggerMs: 30_000 } }),
 ]);
 Object.assign(process.env, sandbox.env);
-const gate = createGate({ ...store.config, port: 0 });
+const gate = createGate({ ...store.config, port: 0, ...(flags.policy && { policy: POLICY }) });
 console.log(`human-gate demo, on a local stand-in for Slack and mail.\nStore: ${store.description}.`);
 
-const [scripted, interactive] = flags.campaign
-  ? [playScriptedCampaign, playCampaign]
-  : [playScripted, playInteractive];
+const [scripted, interactive] = flags.policy
+  ? [playScriptedPolicy, playPolicy]
+  : flags.campaign
+    ? [playScriptedCampaign, playCampaign]
+    : [playScripted, playInteractive];
 try {
   await (flags.scripted ? scripted(gate, sandbox) : interactive(gate, sandbox, stopping.signal));
 } catch (error) {

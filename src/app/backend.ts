@@ -16,6 +16,10 @@ export async function openBackend(options: RuntimeOptions = {}): Promise<Backend
       'channels cannot be used with HUMAN_GATE_URL, because the service does the asking.',
     );
   }
+  if (options.config?.policy)
+    throw new InvalidConfigError(
+      'policy cannot be used with HUMAN_GATE_URL, because the service applies its own.',
+    );
   const { connectService } = await import('../api/client.ts');
   return { ...connectService({ url, apiKey, retryFor }), drain: async () => {} };
 }

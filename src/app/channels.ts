@@ -80,7 +80,11 @@ function asFeature(plugin: PluginChannel, core: Core): Feature {
     stop: () => plugin.stop?.(),
     banner: () => plugin.banner?.() ?? [],
     async check() {
-      const defaults = [core.defaults.channel ?? [], core.defaults.fallback].flat();
+      const policy = core.currentPolicy();
+      const required = policy
+        ? (await import('../operations/policy/check-reach.ts')).policyAddresses(core, policy)
+        : [];
+      const defaults = [core.defaults.channel ?? [], core.defaults.fallback, required].flat();
       return plugin.check?.(defaults.filter((address) => routeFor(core, address).channel === name)) ?? [];
     },
     async routes(): Promise<Hono> {

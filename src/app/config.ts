@@ -31,6 +31,8 @@ export interface GateConfig {
   allowedChannels?: List;
   maxPending?: number | Text;
   plugins?: List;
+  /** The path of the policy file. */
+  policy?: Text;
   slackBotToken?: Text;
   slackAppToken?: Text;
   slackSigningSecret?: Text;

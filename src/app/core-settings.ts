@@ -12,6 +12,7 @@ import {
   type SettingValues,
 } from '../gate/settings.ts';
 import type { Store } from '../gate/store.ts';
+import type { LivePolicy } from '../operations/policy/live-policy.ts';
 import { createSettings } from './settings.ts';
 
 const PORT_ADVICE = 'must be a port number from 0 to 65535';
@@ -53,6 +54,7 @@ const SHAPE = {
     .optional(),
   HUMAN_GATE_CHANNEL: z.string().optional(),
   HUMAN_GATE_FALLBACK: ListSetting.default([]),
+  HUMAN_GATE_POLICY: z.string().optional(),
   HUMAN_GATE_PLUGINS: ListSetting.default([]),
   HUMAN_GATE_TIMEOUT: DurationSetting.prefault('24h'),
   HUMAN_GATE_DELIVERY_WINDOW: DurationSetting.prefault('2m'),
@@ -92,6 +94,11 @@ export async function loadWorkingTime(settings: CoreSettings): Promise<Core['nex
       'HUMAN_GATE_WORKING_HOURS needs HUMAN_GATE_TIME_ZONE, such as Europe/Berlin.',
     );
   return (time) => nextWorkingTime(hours, zone, time);
+}
+
+export async function loadPolicy({ HUMAN_GATE_POLICY: path }: CoreSettings): Promise<LivePolicy | undefined> {
+  if (path === undefined) return undefined;
+  return (await import('../operations/policy/live-policy.ts')).openLivePolicy(path);
 }
 
 /** A Redis that is set but down is an error, never a silent switch to the embedded store. */

@@ -5,12 +5,14 @@ import type { Caller } from '../gate/service/caller.ts';
 import type { Core } from '../gate/service/core.ts';
 import type { LocalReviews } from '../gate/service/reviews.ts';
 import type { Check } from '../gate/store.ts';
+import type { LivePolicy } from '../operations/policy/live-policy.ts';
 import type { CoreSettings } from './core-settings.ts';
 
 export interface FeatureContext extends PluginContext {
   coreSettings: CoreSettings;
   core: Core;
   reviewsFor(caller: Caller): LocalReviews;
+  livePolicy: LivePolicy | undefined;
 }
 
 /** Something that runs in a gate: the API, the webhook, a channel plugin. Its heavy code loads when a method needs it. */

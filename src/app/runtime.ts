@@ -12,11 +12,12 @@ import { createWaiting, type Waiting } from '../gate/service/waiting.ts';
 import { pauseOnDamage } from '../operations/damaged.ts';
 import { addChannels } from './channels.ts';
 import type { Environment, GateConfig } from './config.ts';
-import { loadWorkingTime, openStore, readCoreSettings, serverUrl } from './core-settings.ts';
+import { loadPolicy, loadWorkingTime, openStore, readCoreSettings, serverUrl } from './core-settings.ts';
 import type { Feature, FeatureContext } from './feature.ts';
 import { api } from './features/api.ts';
 import { metrics } from './features/metrics.ts';
 import { pages } from './features/pages.ts';
+import { policy } from './features/policy.ts';
 import { retention } from './features/retention.ts';
 import { sharedStore } from './features/shared-store.ts';
 import { webhook } from './features/webhook.ts';
@@ -43,6 +44,8 @@ export interface RuntimeOptions {
   serving?: boolean;
   /** False for a process that leaves the listener to others. */
   listens?: boolean;
+  /** For `doctor`, which reports a broken policy and goes on without it. */
+  onBrokenPolicy?(this: void, error: unknown): undefined;
 }
 
 export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
@@ -51,6 +54,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   const coreSettings = readCoreSettings(settings);
   const { HUMAN_GATE_INTERNAL_DOMAINS: internalDomains, HUMAN_GATE_PUBLIC_URL: explicitUrl } = coreSettings;
   const nextWorkingTime = await loadWorkingTime(coreSettings);
+  const livePolicy = await loadPolicy(coreSettings).catch(options.onBrokenPolicy);
   const store = await openStore(coreSettings, log);
 
   const core: Core = {
@@ -64,7 +68,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       addressRules: [],
       inspect: (content, recipients) => inspectContent(content, { internalDomains, recipients }),
     },
-    currentPolicy: () => undefined,
+    currentPolicy: () => livePolicy?.file.policy,
     defaults: { channel: undefined, fallback: [], timeout: coreSettings.HUMAN_GATE_TIMEOUT },
     log,
     now: () => Date.now(),
@@ -78,6 +82,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     setting: settings.setting,
     coreSettings,
     core,
+    livePolicy,
     desk,
     log,
     serving,
@@ -156,7 +161,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   try {
     features.push(...(await addChannels(context, config?.channels)));
-    for (const create of [metrics, pages, api, webhook, retention, sharedStore])
+    for (const create of [policy, metrics, pages, api, webhook, retention, sharedStore])
       features.push(...[create(context) ?? []].flat());
     const unknown = settings.unread().find((key) => !key.startsWith('log'));
     if (unknown)

@@ -3,6 +3,7 @@ export const COMMANDS: Record<string, Record<string, string>> = {
   'Run the gate:': {
     serve: 'run the bot, the pages, the API and the workers',
     doctor: 'check the settings and every connection',
+    policy: 'check the company rules, and try them on drafts and past reviews',
     manifest: 'print the Slack app manifest and the setup steps',
     reviewer: 'add, list and revoke inbox reviewers',
     mail: 'take in a reply or a bounce',

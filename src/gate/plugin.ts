@@ -31,7 +31,7 @@ export interface Lifecycle {
 export interface PluginChannel extends Channel, Lifecycle {
   /** Handlers on the gate's listener. The one at `/chat` gets every request for that path or below it. */
   routes?: Record<string, (request: Request) => Response | Promise<Response>>;
-  /** For `doctor`. `defaults` are this channel's addresses in `HUMAN_GATE_CHANNEL` and `HUMAN_GATE_FALLBACK`. */
+  /** For `doctor`. `defaults` are this channel's addresses in `HUMAN_GATE_CHANNEL`, `HUMAN_GATE_FALLBACK` and the policy. */
   check?(defaults: string[]): Promise<Check[]> | Check[];
 }
 

@@ -15,6 +15,8 @@ export interface ProcessProfile {
   /** Tells two secrets apart, and is too short to help in guessing one. Absent with the store's own secret. */
   secret: string | undefined;
   channels: string[];
+  /** The hash of the policy in force. */
+  policy?: string | undefined;
 }
 
 export function profileOf(secret: string | undefined, channels: { name: string }[]): ProcessProfile {
@@ -29,15 +31,30 @@ export function profileOf(secret: string | undefined, channels: { name: string }
 export const announceProcess = (records: Records, own: ProcessProfile): Promise<boolean> =>
   writeRecord(records, own.key, own, LIFETIME);
 
+async function otherProcesses(records: Records, own: ProcessProfile): Promise<ProcessProfile[]> {
+  const others = (await records.list(PROCESS_RECORDS)).filter(({ key }) => key !== own.key);
+  return others.map(({ key, value }) => parseRecord<ProcessProfile>(key, value));
+}
+
+/** A message for each running service whose rules are not this process's. */
+export async function findOtherPolicies(records: Records, own: ProcessProfile): Promise<string[]> {
+  const held = ({ policy }: ProcessProfile): string =>
+    policy ? `the policy ${policy.slice(0, 12)}` : 'no policy';
+  return (await otherProcesses(records, own))
+    .filter((other) => other.policy !== own.policy)
+    .map(
+      (other) =>
+        `human-gate serve on ${other.name} shares this store and holds ${held(other)}, while this process holds ${held(own)}. Give both the same HUMAN_GATE_POLICY.`,
+    );
+}
+
 /** How each running service differs from this process. An agent needs only the channels that it uses itself. */
 export async function findMismatches(
   records: Records,
   own: ProcessProfile,
   { isAgent = false } = {},
 ): Promise<string[]> {
-  const others = (await records.list(PROCESS_RECORDS)).filter(({ key }) => key !== own.key);
-  return others.flatMap(({ key, value }) => {
-    const other = parseRecord<ProcessProfile>(key, value);
+  return (await otherProcesses(records, own)).flatMap((other) => {
     const lacking = own.channels.filter((name) => !other.channels.includes(name));
     const extra = isAgent ? [] : other.channels.filter((name) => !own.channels.includes(name));
     const differences = [

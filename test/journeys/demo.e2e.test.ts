@@ -26,6 +26,14 @@ test('with no Redis on PATH the demo says that it uses the embedded store', asyn
   expect((await demo.stop()).stdout).toContain('Store: the embedded store');
 });
 
+test("the policy demo holds an agent and a reviewer to the sales team's rules", async () => {
+  const { code, stdout, stderr } = await startDemo({}, '--policy').exited;
+  expect([code, stderr]).toEqual([0, '']);
+  expect(stdout).toMatch(
+    /auto-approved[^]*approved by Ana Silva, then Ben[^]*approved by Chloe[^]*policy-denied[^]*The form answers: .*asked not to be contacted[^]*kim@northwind/,
+  );
+});
+
 test('the campaign demo decides its 200 drafts through one message', async () => {
   const { code, stdout, stderr } = await startDemo({}, '--campaign').exited;
   expect([code, stderr]).toEqual([0, '']);

@@ -4,6 +4,7 @@ import { storedKey, type ApiKey } from '../../api/keys.ts';
 import { createRateLimit } from '../../api/rate-limit.ts';
 import { allowedBy } from '../../gate/allowed-channels.ts';
 import { InvalidRequestError } from '../../gate/errors.ts';
+import { DEFAULT_KEY_NAME } from '../../gate/service/caller.ts';
 import { CapSetting, ListSetting } from '../../gate/settings.ts';
 import type { Check } from '../../gate/store.ts';
 import { shellWord } from '../../gate/text/format.ts';
@@ -35,7 +36,11 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
   const patterns = setting('HUMAN_GATE_ALLOWED_CHANNELS', ListSetting.default(['slack', 'inbox']).parse);
   const perMinute = setting('HUMAN_GATE_RATE_LIMIT', Rate.default(6000).parse);
   const maxPending = setting('HUMAN_GATE_MAX_PENDING', CapSetting.default(25_000).parse);
-  const check = async (): Promise<Check[]> => [checkKeys(configured), checkAllowed(patterns)];
+  const check = async (): Promise<Check[]> => [
+    checkKeys(configured),
+    checkAllowed(patterns),
+    ...checkKeyNames(configured, core.currentPolicy()?.keyNames),
+  ];
   if (!serving) return { check };
 
   const listed = allowedBy(patterns, core.policy.addressRules);
@@ -101,6 +106,14 @@ function checkKeys(keys: ApiKey[] | undefined): Check {
         detail: `The secret of ${weak.name} is short enough to guess. Make one with: openssl rand -hex 32`,
       }
     : { name, status: 'ok', detail: [...new Set(keys.map((key) => key.name))].join(', ') };
+}
+
+/** A grant or a rule for a misspelt key would hold nobody to anything. */
+function checkKeyNames(keys: ApiKey[] | undefined, named: readonly string[] = []): Check[] {
+  const known = keys?.map(({ name }) => name) ?? [DEFAULT_KEY_NAME];
+  const unknown = named.filter((name) => !known.includes(name));
+  const detail = `The policy names ${unknown.join(', ')}, but the API keys are: ${[...new Set(known)].join(', ')}.`;
+  return unknown.length > 0 ? [{ name: 'policy keys', status: 'warn', detail }] : [];
 }
 
 function checkAllowed(patterns: string[]): Check {

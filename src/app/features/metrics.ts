@@ -6,7 +6,7 @@ import type { CreateFeature } from '../feature.ts';
 
 const Token = z.string().regex(/^\S+$/, 'cannot hold a space');
 
-export const metrics: CreateFeature = ({ setting, core, serving }) => {
+export const metrics: CreateFeature = ({ setting, core, livePolicy, serving }) => {
   const secret = setting('HUMAN_GATE_METRICS_TOKEN', Token.optional().parse);
   if (!serving) return undefined;
   const counters = startCounters(core);
@@ -20,7 +20,11 @@ export const metrics: CreateFeature = ({ setting, core, serving }) => {
             'WWW-Authenticate': 'Bearer',
           });
         const channels = core.channels.map(({ name }) => name);
-        return text(expose(await counters.read(), channels), 200, {
+        const policy = livePolicy && {
+          [`policy_info{hash="${livePolicy.file.policy.hash}"}`]: 1,
+          policy_broken: Number(livePolicy.problem !== undefined),
+        };
+        return text(expose({ ...(await counters.read()), ...policy }, channels), 200, {
           'Content-Type': 'text/plain; version=0.0.4; charset=utf-8',
         });
       });

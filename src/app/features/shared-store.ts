@@ -2,26 +2,41 @@ import { messageOf } from '../../gate/errors.ts';
 import { EMPTIED_AT, restoreSharedValues } from '../../gate/shared-values.ts';
 import type { Check } from '../../gate/store.ts';
 import { withTimeout } from '../../gate/time/timeout.ts';
-import { announceProcess, findMismatches, HEARTBEAT, profileOf } from '../../operations/processes.ts';
+import {
+  announceProcess,
+  findMismatches,
+  findOtherPolicies,
+  HEARTBEAT,
+  profileOf,
+  type ProcessProfile,
+} from '../../operations/processes.ts';
 import type { CreateFeature } from '../feature.ts';
 
 /** A store that is down must not hold up a shutdown. The process's record then expires. */
 const LEAVE_WITHIN = 1000;
 
 /** Keeps the processes on one store in agreement: on the values that they share, and on their settings. */
-export const sharedStore: CreateFeature = ({ core, coreSettings, serving }) => {
+export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, serving }) => {
   const { store, log } = core;
   const { records } = store;
   const own = profileOf(coreSettings.HUMAN_GATE_SECRET, core.channels);
+  const withPolicy = (): ProcessProfile => ({ ...own, policy: core.currentPolicy()?.hash });
   let reported: string[] = [];
   let beating = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let unwatch: (() => void) | undefined;
 
+  async function announce(): Promise<void> {
+    if (serving) await announceProcess(records, withPolicy());
+  }
+
   async function compare(): Promise<void> {
     await restoreSharedValues(records, log);
-    if (serving) await announceProcess(records, own);
-    const mismatches = await findMismatches(records, own, { isAgent: !serving });
+    await announce();
+    const mismatches = [
+      ...(await findMismatches(records, own, { isAgent: !serving })),
+      ...(await findOtherPolicies(records, withPolicy())),
+    ];
     for (const cause of mismatches.filter((one) => !reported.includes(one))) {
       if (serving) log.error({ cause }, 'settings differ');
       else process.emitWarning(cause, 'HumanGateWarning');
@@ -29,9 +44,9 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, serving }) => {
     reported = mismatches;
   }
 
-  const beat = (): Promise<void> =>
+  const beat = (step = compare): Promise<void> =>
     (beating = beating
-      .then(compare)
+      .then(step)
       .catch((error: unknown) => log.warn({ cause: messageOf(error) }, 'heartbeat failed')));
 
   return {
@@ -39,6 +54,8 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, serving }) => {
       // After a reconnect, the store may have come back empty.
       unwatch = await store.watch((change) => change ?? void beat());
       timer = setInterval(() => void beat(), HEARTBEAT).unref();
+      // The others reload a moment later, so comparing waits for the next heartbeat.
+      livePolicy?.listeners.add(() => void beat(announce));
       await beat();
     },
 
@@ -59,6 +76,8 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, serving }) => {
         status: 'fail',
         detail: `${mismatch} One that was killed is forgotten within 3 minutes.`,
       }));
+      for (const detail of await findOtherPolicies(records, withPolicy()))
+        checks.push({ name: 'processes', status: 'warn', detail });
       const emptiedAt = await records.get(EMPTIED_AT);
       if (emptiedAt === undefined) return checks;
       const detail = `The store was found empty at ${emptiedAt}, and its earlier reviews are lost. Turn on its persistence, and restore a backup with human-gate import.`;

@@ -47,7 +47,8 @@ export function compilePolicy(document: ParsedDocument, fromFiles = new Map<stri
     lists.set(name, createList(entries));
   }
 
-  const compile = conditionCompiler(lists);
+  const keyNames = new Set(Object.keys(keys));
+  const compile = conditionCompiler({ lists, keyNames });
   const names = written.map(({ name }) => name);
   const rules = written.flatMap(({ name, when, deny, require = [], lock = [] }, at): Rule[] => {
     if (names.indexOf(name) < at)
@@ -65,9 +66,15 @@ export function compilePolicy(document: ParsedDocument, fromFiles = new Map<stri
     Object.fromEntries(Array.from(lists, ([name, list]) => [name, read(list)]));
   const entries = byName((list) => list.entries);
   return {
-    hash: hashJson({ keys, rules: written, lists: byName((list) => sha256(JSON.stringify(list.entries))) }),
+    hash: hashJson({
+      keys,
+      rules: written,
+      lists: byName((list) => sha256(JSON.stringify(list.entries.toSorted()))),
+    }),
     keys: Object.assign(Object.create(null) as Policy['keys'], keys),
     rules,
+    keyNames: [...keyNames].filter(Boolean),
+    lists: entries,
     variablesOf: (subject) => variablesOf(subject, entries),
   };
 }

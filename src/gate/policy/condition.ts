@@ -1,9 +1,8 @@
 import { Environment, EvaluationError, ParseError } from '@marcbachmann/cel-js';
 import { messageOf } from '../errors.ts';
 import { oneLine } from '../text/reveal.ts';
-import { guardCondition } from './guard-condition.ts';
+import { guardCondition, type Names } from './guard-condition.ts';
 import { registerGuards } from './guards.ts';
-import type { List } from './list.ts';
 import type { Rule, Variables } from './policy.ts';
 
 const VARIABLES: Record<keyof Variables, string> = {
@@ -43,7 +42,7 @@ function describeMistake({ code, summary, range }: NonNullable<Mistake>, when: s
 type Mistake = ReturnType<Environment['check']>['error'];
 
 /** Gives the function that compiles each of one policy's conditions, and throws a plain message for a wrong one. */
-export function conditionCompiler(lists: Map<string, List>): (when: string) => Rule['holds'] {
+export function conditionCompiler(names: Names): (when: string) => Rule['holds'] {
   // The operator's text is checked apart from the guards, so that it cannot call them and its errors do not name them.
   const asWritten = createEnvironment()
     .registerFunction('valuesOf(dyn, string): list<dyn>', () => [])
@@ -56,7 +55,7 @@ export function conditionCompiler(lists: Map<string, List>): (when: string) => R
     if (error) throw new Error(describeMistake(error, when));
     if (type !== 'bool' && type !== 'dyn')
       throw new Error(`It gives a ${type}, and must give true or false.`);
-    const condition = guarded.parse(guardCondition(asWritten.parse(when).ast, lists, guards));
+    const condition = guarded.parse(guardCondition(asWritten.parse(when).ast, names, guards));
     const { error: guardedError } = condition.check();
     if (guardedError) throw new Error(`${guardedError.summary}.`);
 

@@ -3,7 +3,10 @@ import { POINTER } from '../content/pointer.ts';
 
 const Text = z.string().trim().min(1, 'cannot be blank');
 const Address = Text.max(500);
-const oneOrMore = <Item extends z.ZodType>(item: Item, most: number) =>
+const oneOrMore = <Item extends z.ZodType>(
+  item: Item,
+  most: number,
+): z.ZodType<z.output<Item>[], z.input<Item> | z.input<Item>[]> =>
   z
     .union([item, z.array(item).min(1, 'cannot be empty').max(most)])
     .transform((given) => [given].flat() as z.output<Item>[]);
@@ -34,7 +37,9 @@ const ListSource = z.union([
   z.array(z.union([z.string(), z.int().transform(String)])),
   z.strictObject({
     file: Text.describe('A text or CSV file, relative to this one.'),
-    column: Text.optional().describe('The header of the column to read. By default, every address.'),
+    column: oneOrMore(Text, 20)
+      .optional()
+      .describe('The headers of the columns to read. By default, the addresses.'),
   }),
 ]);
 
@@ -55,7 +60,7 @@ const Example = z.strictObject({
 
 /** What a policy file holds. `schemas/policy.v1.json` is made from it. */
 export const PolicyDocument = z.strictObject({
-  version: z.literal(1, 'must be 1'),
+  version: z.literal(1, 'must be the number 1'),
   lists: z.record(z.string(), ListSource).optional().describe('Conditions read them as lists.NAME.'),
   keys: z.record(z.string(), Grant).optional().describe('By API key name.'),
   rules: z.array(Rule).max(1000).optional().describe('Every rule that matches applies.'),

@@ -16,6 +16,12 @@ const KNOWN: Record<string, readonly string[]> = {
 /** Searching for a long text, and reading a long duration, take more than linear time. */
 const MAX_LENGTH = { argument: 500, duration: 40 };
 
+export interface Names {
+  lists: Map<string, List>;
+  /** Gains each name with which a condition compares `key`. */
+  keyNames: Set<string>;
+}
+
 const isText = (node: ASTNode): node is ASTNode & { args: string } =>
   node.op === 'value' && typeof node.args === 'string';
 const isNumber = (node: ASTNode): boolean =>
@@ -24,7 +30,7 @@ const variableOf = (node: ASTNode): string => (node.op === 'id' ? node.args : ''
 const written = ({ input, start, end }: ASTNode): string => input.slice(start, end);
 
 /** Refuses a level or a finding that does not exist, since the comparison could never hold. */
-function checkKnown(variable: ASTNode, ...values: ASTNode[]): void {
+function checkKnown(variable: ASTNode, values: ASTNode[]): void {
   const known = Object.hasOwn(KNOWN, variableOf(variable)) ? KNOWN[variableOf(variable)] : undefined;
   const unknown = known && values.filter(isText).find(({ args }) => !known.includes(args));
   if (unknown)
@@ -37,7 +43,12 @@ function checkKnown(variable: ASTNode, ...values: ASTNode[]): void {
  * Writes a checked condition again, in CEL, with a guard at each place where a draft could slip past it or make it slow.
  * @throws For what can be seen never to work.
  */
-export function guardCondition(root: ASTNode, lists: Map<string, List>, guards: Guards): string {
+export function guardCondition(root: ASTNode, { lists, keyNames }: Names, guards: Guards): string {
+  function compared(variable: ASTNode, ...values: ASTNode[]): void {
+    checkKnown(variable, values);
+    if (variableOf(variable) === 'key') for (const { args } of values.filter(isText)) keyNames.add(args);
+  }
+
   const quote = (node: ASTNode): string => JSON.stringify(oneLine(written(node), 100));
 
   function namedList(node: ASTNode): List | undefined {
@@ -95,8 +106,8 @@ export function guardCondition(root: ASTNode, lists: Map<string, List>, guards: 
       case '==':
       case '!=': {
         const [left, right] = node.args;
-        checkKnown(left, right);
-        checkKnown(right, left);
+        compared(left, right);
+        compared(right, left);
         if (node.args.some((side) => RESERVED.has(variableOf(side))))
           return `(${same(left)} ${node.op} ${same(right)})`;
         return `(${node.op === '!=' ? '!' : ''}equals(${read(left)}, ${read(right)}, ${quote(node)}))`;
@@ -115,8 +126,8 @@ export function guardCondition(root: ASTNode, lists: Map<string, List>, guards: 
       }
       case 'in': {
         const [value, among] = node.args;
-        checkKnown(among, value);
-        if (among.op === 'list') checkKnown(value, ...among.args);
+        compared(among, value);
+        if (among.op === 'list') compared(value, ...among.args);
         if (variableOf(among) === 'findings') return `(${same(value)} in findings)`;
         const list = fixedList(among);
         if (list) return `isListed(${read(value)}, ${guards.addList(list)}, ${quote(node)})`;

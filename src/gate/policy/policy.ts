@@ -7,6 +7,10 @@ export interface Policy {
   readonly rules: readonly Rule[];
   /** By API key name. It has no prototype, so any name can be looked up. */
   readonly keys: Readonly<Record<string, KeyGrant>>;
+  /** The API key names that it mentions, in `keys` or in a condition. */
+  readonly keyNames: readonly string[];
+  /** The entries of each list. */
+  readonly lists: Variables['lists'];
   variablesOf(subject: Subject): Variables;
 }
 

@@ -14,6 +14,8 @@ const FAMILIES: Record<string, [type: string, help: string]> = {
   delivery_faults_total: ['counter', 'Deliveries that were given up, by channel.'],
   decision_seconds: ['histogram', "From opening to a person's final decision."],
   deadline_lag_seconds: ['histogram', 'From a deadline to the end of its review.'],
+  policy_info: ['gauge', 'The hash of the policy that is in force in this process.'],
+  policy_broken: ['gauge', '1 while the policy on disk is broken, and this process keeps the last good one.'],
 };
 
 const BUCKETS = {

@@ -1,0 +1,67 @@
+# yaml-language-server: $schema=../../schemas/policy.v1.json
+# A sales team's rules. Try: human-gate policy check examples/policy/sales.yaml
+version: 1
+
+lists:
+  doNotContact: { file: do-not-contact.csv }
+  government: ['*@*.gov', '*@*.mil', '*@*.gov.uk', '*@*.gouv.fr', '*@*.europa.eu']
+
+keys:
+  sales:
+    channels: ['#outreach-review', inbox]
+    channel: '#outreach-review'
+
+rules:
+  - name: do-not-contact
+    when: recipients.exists(r, r in lists.doNotContact)
+    deny: This address asked not to be contacted.
+
+  # A discount counts whether it is a field or stands in the words.
+  - name: big-discount
+    when: >
+      valuesOf(content, 'discount').exists(d, d > 20) ||
+      percentages(content).exists(p, p > 20)
+    require:
+      - { channel: '#outreach-review', approvers: [ana@acme.example] }
+      - { channel: '#finance', approvers: ['@finance'] }
+    lock: [/to]
+
+  - name: government
+    when: recipients.exists(r, r in lists.government)
+    require:
+      - { channel: '#legal-private', approvers: ['@legal'] }
+
+  # The condition names what is harmless, so that all else needs a person. At the level
+  # policy a smaller refund matches nothing: it is approved at once, and is in the audit.
+  - name: large-refund
+    when: >
+      (tool == 'refund' || has(content.refund)) &&
+      !(content.refund > 0 && content.refund < 50 && content.currency == 'USD')
+    require:
+      - { channel: '#finance', approvers: ['@finance'] }
+
+examples:
+  - name: 20% needs nobody
+    content: { to: sam@northwind.example, discount: 20, body: We can offer 20% off. }
+    matches: []
+  - name: a discount in the words alone
+    content: { to: sam@northwind.example, body: We can offer 60 percent off. }
+    matches: [big-discount]
+  - name: a discount that is not a number
+    content: { to: sam@northwind.example, offer: { discount: sixty } }
+    matches: [big-discount]
+  - name: a government address in copy
+    content: { to: sam@northwind.example, cc: Pat Lee <Pat@Mail.Agency.GOV>, body: Hello }
+    matches: [government]
+  - name: a small refund
+    content: { order: 1042, refund: 49.99, currency: USD }
+    matches: []
+  - name: a refund of $50
+    content: { order: 1042, refund: 50, currency: USD }
+    matches: [large-refund]
+  - name: a refund in another currency
+    content: { order: 1042, refund: 49, currency: KWD }
+    matches: [large-refund]
+  - name: someone who opted out, under a tag
+    content: { to: robin+offers@contoso.example, body: Hello }
+    matches: [do-not-contact]
