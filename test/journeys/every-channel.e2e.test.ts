@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openRuntime } from '../../src/app/runtime.ts';
 import { LOADED, mailOffering } from '../present/loaded-review.ts';
 import { openPage } from '../support/inbox.ts';
+import { policyOf } from '../support/policy.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { openEditor, startSlack, submit } from '../support/slack.ts';
 
@@ -23,7 +24,7 @@ async function setUp() {
   const agent = runtime.reviewsFor({ owner: 'sales' });
   const open = async (content: object, options: object) =>
     (await agent.open({ content, level: 'all', channel: '#outreach-review', options })).id;
-  return { ...workspace, agent, open };
+  return { ...workspace, agent, open, core: runtime.core };
 }
 
 test('a fully loaded review says the same in Slack, in the mail and on the page', async () => {
@@ -91,4 +92,45 @@ test('"override:" in a Slack thread approves over a block, and the card says so'
 
   await ana.reply(card, 'override: the test is flaky');
   expect((await agent.ended(id)).result).toMatchObject({ approved: true, reason: 'the test is flaky' });
+});
+
+test('the card, the mail and the page say which rules apply, and both forms refuse an edit that one denies', async () => {
+  const { slack, mail, ana, ben, open, agent, core } = await setUp();
+  const policy = policyOf({
+    rules: [
+      { name: 'do-not-contact', when: "'no@shop.example' in recipients", deny: 'They asked us to stop.' },
+      {
+        name: 'big-discount',
+        when: 'content.discount > 20',
+        require: [
+          { channel: '#outreach-review', approvers: [ana.id, KIM] },
+          { channel: '#outreach-review', approvers: [ben.id] },
+        ],
+        lock: ['/subject'],
+      },
+    ],
+  });
+  core.currentPolicy = () => policy;
+  const draft = { to: 'sam@shop.example', subject: 'Pricing', discount: 40 };
+  const id = await open(draft, { approvers: [ana.id, KIM] });
+  const card = await slack.waitForMessage({ button: 'Approve' });
+  const request = await mail.waitForMessage({ to: KIM });
+  const page = await openPage(request.links[0]!);
+  for (const shown of [card.text, request.text, page.text]) {
+    expect(shown).toMatch(/big-discount\W+needs Ana .*kim@acme\.example, then Ben .*locks subject/);
+    expect(shown).toContain('Still to come: Ben');
+  }
+
+  const denied = 'The rule do-not-contact denies this: They asked us to stop.';
+  expect((await page.send({ choice: 'approve', edits: { to: 'no@shop.example' } })).text).toContain(denied);
+  const editor = await openEditor(ana, card);
+  editor.fill('to', 'no@shop.example');
+  expect(await submit(editor, 'Approve')).toContain(denied);
+  editor.fill('to', 'jo@shop.example');
+  expect(await submit(editor, 'Approve')).toBe('');
+  await ben.click(await slack.waitForMessage({ button: 'Approve', text: 'Sign-off 2 of 2' }), 'Approve');
+  expect((await agent.ended(id)).result).toMatchObject({
+    approved: true,
+    content: { to: 'jo@shop.example' },
+  });
 });

@@ -5,7 +5,7 @@ import type { Command } from '../review/decide.ts';
 import { laterStagesForOthers } from '../review/different-people.ts';
 import { signersOfOthers, withRequester } from '../review/eligibility.ts';
 import type { Person } from '../review/person.ts';
-import { currentStage, type Delivery, type ReviewState } from '../review/state.ts';
+import { currentStage, stagesOf, type Delivery, type ReviewState } from '../review/state.ts';
 import { routeFor } from './route.ts';
 import type { Core } from '../service/core.ts';
 
@@ -65,13 +65,14 @@ export async function lookUpRoster(
 }
 
 /**
- * Looks up the approvers of the later stages that need other people than the current one. A name that cannot be looked
- * up is left out: its own stage tries again.
+ * Looks up the approvers of the later stages that reviewers are told of, or that need other people than the current one.
+ * A name that cannot be looked up is left out: its own stage tries again.
  */
 export async function lookUpLaterApprovers(core: Core, state: ReviewState): Promise<ReviewState['roster']> {
   const found = new Map<string, Person[]>();
   const current = currentStage(state).approvers ?? [];
-  for (const { routes, approvers = [] } of laterStagesForOthers(state)) {
+  const required = stagesOf(state).filter(({ signOff }, number) => signOff && number > state.stage);
+  for (const { routes, approvers = [] } of new Set([...required, ...laterStagesForOthers(state)])) {
     const channel = core.channels.find(({ name }) => name === routes[0]?.channel);
     for (const name of approvers.filter((one) => !found.has(one) && !current.includes(one))) {
       const people = channel && (await lookUp(core, channel, name).catch(() => undefined));
@@ -98,6 +99,8 @@ export async function lookUpAudience(
     addressee?.email !== undefined && quorum === 1 && approvers?.includes(addressee.email);
   if (fault !== undefined && !namedByAddress)
     throw fault instanceof Error ? fault : new DeliveryFault('The approvers could not be looked up.');
+  const later = await lookUpLaterApprovers(core, state);
+  roster.push(...later.filter(({ name }) => !roster.some((entry) => entry.name === name)));
   if (!addressee && roster.length === 0 && quorum === 1 && !outside) return undefined;
 
   const members =

@@ -48,9 +48,10 @@ async function withLaterApprovers(
   command: Extract<Command, { type: 'submit' }>,
 ): Promise<ReviewState> {
   const hasRules = state.request.differentPeople ?? state.rules ?? core.currentPolicy();
-  if (!hasRules || command.submission.verdict !== 'approve' || state.status !== 'pending') return state;
-  // An edit that comes with the approval can add stages, so they are taken from a trial run of the edit alone.
-  const { id, person, seen, content } = command.submission;
+  const { id, person, seen, content, verdict } = command.submission;
+  if (!hasRules || state.status !== 'pending' || (verdict !== 'approve' && content === undefined))
+    return state;
+  // An edit can add stages, so they are taken from a trial run of the edit alone.
   const trial = decideNow(core, state, { ...command, submission: { id, person, seen, content } }, core.now());
   const ruled = trial.events.filter(({ type }) => type === 'rules-applied');
   const found = await lookUpLaterApprovers(core, evolveAll(state, ruled, core.now()));
