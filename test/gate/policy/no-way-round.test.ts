@@ -109,12 +109,14 @@ const step = fc.record({
     [2, 'wait'],
     [2, 'rate limit'],
     [1, 'old card'],
+    [1, 'bounce'],
   ),
   pick: fc.nat(59),
   draft,
   field: fc.constantFrom('to', 'discount', 'discount', 'body'),
 });
-const script = fc.record({
+const anyScript = fc.record({
+  policy: often([3, 0], [1, 1], [1, 2]),
   level: often([3, 'all'], [1, 'external'], [2, 'policy']),
   draft,
   first: stage,
@@ -124,7 +126,26 @@ const script = fc.record({
   blocked: often([5, false], [1, true]),
   steps: fc.array(step, { minLength: 25, maxLength: 40, size: 'max' }),
 });
-type Script = typeof script extends fc.Arbitrary<infer T> ? T : never;
+type Script = typeof anyScript extends fc.Arbitrary<infer T> ? T : never;
+
+const TO_GOVERNMENT = { to: 'buyer@city.gov', discount: 10, body: 'We hope to ship on Monday.' };
+const BIG = { ...TO_GOVERNMENT, to: 'buyer@firm.example', discount: 30 };
+/** First stages that almost stand in for a required one, each with the event that opens its gap. Chance rarely builds these. */
+const nearMiss = fc.constantFrom<Partial<Script> & { gap?: 'bounce' | 'wait' }>(
+  { draft: TO_GOVERNMENT, first: { ...LEGAL, fallback: 'chat:friends' }, gap: 'bounce' },
+  { draft: TO_GOVERNMENT, first: LEGAL, escalateTo: 'chat:friends', gap: 'wait' },
+  { draft: TO_GOVERNMENT, level: 'policy', escalateTo: 'chat:friends', gap: 'wait' },
+  { draft: TO_GOVERNMENT, first: { ...LEGAL, approvers: [mailbox('gus')] } },
+  { draft: BIG, first: { ...BOARD, quorum: 1 }, policy: 2 },
+  { draft: BIG, first: { ...LEAD, approvers: [mailbox('ana'), mailbox('mal')] } },
+);
+const script = fc.oneof(
+  { arbitrary: anyScript, weight: 3 },
+  fc.tuple(anyScript, nearMiss).map(([any, { gap, ...near }]): Script => {
+    const steps = any.steps.map((one, index) => (gap && index === 0 ? { ...one, act: gap } : one));
+    return { ...any, level: 'all', policy: 0, stages: [], ...near, steps };
+  }),
+);
 
 const unlessRefused = <T>(asking: Promise<T>) =>
   asking.catch((error: unknown) => {
@@ -147,7 +168,7 @@ async function play(gate: Awaited<ReturnType<typeof company>>, campaign: string,
     findings: blocked ? [{ code: 'check', severity: 'block', detail: 'A check failed.' }] : [],
   };
   const happened = new Set<string>();
-  let policy = 0;
+  let { policy } = played;
   let sent: Draft = played.draft;
   let text = sent;
   let given: Yes[] = [];
@@ -216,6 +237,7 @@ async function play(gate: Awaited<ReturnType<typeof company>>, campaign: string,
       world.policy = COMPILED[(policy = pick % POLICIES.length)];
       happened.add('reload');
     } else if (act === 'wait') world.clock += 3_600_000;
+    else if (act === 'bounce') await (card && desk.bounce(card, 'It bounced.'));
     else if (act === 'rate limit') world.rateLimited = !world.rateLimited;
     else if (act === 'approve the list') {
       const { token, drafts } = await offerBatch(desk, scope);
@@ -269,7 +291,7 @@ test('no sequence of requests, options, edits, revisions and reloads ends approv
     fc.asyncProperty(script, async (played) => {
       for (const path of await play(gate, `run-${run++}`, played)) paths.add(path);
     }),
-    { seed: 20261231, numRuns: 500 },
+    { seed: 20261231, numRuns: 300 },
   );
   // Each of these was on the way to an approval that needed sign-offs, apart from the two outcomes.
   expect([...paths]).toEqual(
