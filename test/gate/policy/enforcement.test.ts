@@ -234,6 +234,22 @@ describe('a revision', () => {
   });
 });
 
+test('an outsider who is asked again about their remark cannot give a required sign-off', async () => {
+  const { open, answer, answerOn, card, world } = await company(requiring({ channel: 'chat:client' }));
+  const first = await open(offer(1), 'policy');
+  await answer(first.id, 'dana', { comments: [{ severity: 'minor', text: 'Is that right?' }] });
+  world.policy = requiring({ channel: 'lee@counsel.example' });
+  const { id } = await open(offer(2), 'policy', undefined, { revises: first.id });
+  const counsel = await card(id);
+  const lee = { id: counsel.address, name: 'Lee', channel: 'post', email: mailbox('lee') };
+  expect(
+    (await answerOn(counsel, 'lee', { verdict: 'approve', person: lee })).view?.pendingApprovals,
+  ).toHaveLength(1);
+
+  expect((await card(id)).address).toBe('chat:client');
+  expect((await answer(id, 'dana')).refusal?.message).toBe('Someone else has to give this sign-off.');
+});
+
 describe('different people', () => {
   test('one person cannot give two required sign-offs, and is not listed for the second', async () => {
     const { open, answer, card, desk, world } = await company(requiring({ channel: 'chat:legal' }, FINANCE));

@@ -296,17 +296,19 @@ test('no sequence of requests, options, edits, revisions and reloads ends approv
   // Each of these was on the way to an approval that needed sign-offs, apart from the two outcomes.
   expect([...paths]).toEqual(
     expect.arrayContaining([
-      ...[
-        'auto-approved',
-        'internal',
-        'edited',
-        'revision',
-        'reload',
-        'policy-denied',
-        'settled',
-        'fix once',
-      ],
-      ...['answered on escalation', 'delivery-failed', 'approval-held', 'approval-lapsed', 'list approval'],
+      'auto-approved',
+      'internal',
+      'edited',
+      'revision',
+      'reload',
+      'policy-denied',
+      'settled',
+      'fix once',
+      'answered on escalation',
+      'delivery-failed',
+      'approval-held',
+      'approval-lapsed',
+      'list approval',
     ]),
   );
 }, 240_000);
