@@ -1,12 +1,12 @@
 import { parse, type Environment } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
-import { isPlainObject, type Json } from '../content/json.ts';
+import { isPlainObject } from '../content/json.ts';
 import { oncePerText } from '../text/cache.ts';
 import { CHARACTERS_A_STEP, createBudget, stepsToRead } from './budget.ts';
+import { createDraftCache } from './draft-cache.ts';
 import type { List } from './list.ts';
-import { percentagesIn } from './percentages.ts';
 import type { Variables } from './policy.ts';
-import { looseName, plainText, readingsOf, singleSpaced } from './spelling.ts';
+import { looseName, readingsOf } from './spelling.ts';
 
 /**
  * The functions that a guarded condition calls in place of CEL's own. Each gives CEL's answer or throws, and an error
@@ -41,48 +41,16 @@ function nearMiss(source: string): never {
   throw new Error(`${source} holds for another spelling of what the draft has.`);
 }
 
-/** Every value at any depth, by the loose name of its field. */
-function indexFields(value: unknown, index = new Map<string, unknown[]>()): Map<string, unknown[]> {
-  if (Array.isArray(value)) for (const item of value) indexFields(item, index);
-  if (!isPlainObject(value)) return index;
-  for (const [key, item] of Object.entries(value)) {
-    const name = looseName(key);
-    if (!index.get(name)?.push(item)) index.set(name, [item]);
-    indexFields(item, index);
-  }
-  return index;
-}
-
-function perValue<T>(read: (value: unknown) => T): (value: unknown) => T {
-  const results = new Map<unknown, T>();
-  return (value) => results.get(value) ?? (results.set(value, read(value)).get(value) as T);
-}
-
-/** What is worked out once for a draft, however many rules ask. */
-function createMemory(): {
-  readings: (text: string) => string[];
-  plain: (text: string) => string;
-  fields: (value: unknown) => Map<string, unknown[]>;
-  percentages: (value: unknown) => number[];
-} {
-  return {
-    readings: oncePerText(readingsOf),
-    plain: oncePerText((text) => singleSpaced(plainText(text))),
-    fields: perValue((value) => indexFields(value)),
-    percentages: perValue((value) => percentagesIn(value as Json)),
-  };
-}
-
 export function registerGuards(environment: Environment): Guards {
   const budget = createBudget();
-  const patterns: { exact: RE2JS; loose: RE2JS }[] = [];
+  const patterns: { pattern: RE2JS; mindsCase: boolean }[] = [];
   const lists: List[] = [];
   const literals = new Map<string, string[]>();
   const looseNameOf = oncePerText(looseName);
   let draft: Variables | undefined;
-  let memory = createMemory();
+  let cache = createDraftCache();
 
-  const readings = (text: string): string[] => literals.get(text) ?? memory.readings(text);
+  const readings = (text: string): string[] => literals.get(text) ?? cache.readings(text);
   const nameOf = (name: string): string => (literals.has(name) ? looseNameOf(name) : looseName(name));
   const textOf = (value: unknown, source: string): string =>
     typeof value === 'string' ? value : wrongKind(source, value, 'text');
@@ -100,7 +68,7 @@ export function registerGuards(environment: Environment): Guards {
 
   /** Called where a field was not found. */
   function isElsewhere(parent: unknown, name: string, source: string): false {
-    if (memory.fields(parent).has(nameOf(name)))
+    if (cache.fields(parent).has(nameOf(name)))
       throw new Error(`${source} is false, but the draft has such a field in another place or spelling.`);
     return parent === null || isPlainObject(parent) ? false : wrongKind(source, parent, 'an object');
   }
@@ -118,7 +86,7 @@ export function registerGuards(environment: Environment): Guards {
   function isListed(value: unknown, id: bigint, source: string): boolean {
     if (value === null) return false;
     const text = isNumber(value) ? String(value) : textOf(value, source);
-    const membership = lists[Number(id)]?.has(text);
+    const membership = cache.membership(lists[Number(id)] as List)(text);
     return membership === 'yes' || (membership !== 'no' && nearMiss(source));
   }
 
@@ -136,11 +104,11 @@ export function registerGuards(environment: Environment): Guards {
 
   function matches(value: unknown, id: bigint, source: string): boolean {
     const text = textOf(value, source);
-    const { exact, loose } = patterns[Number(id)] as (typeof patterns)[number];
+    const { pattern, mindsCase } = patterns[Number(id)] as (typeof patterns)[number];
     budget.spend(text.length / CHARACTERS_A_STEP.match);
-    if (exact.test(text)) return true;
-    const plain = memory.plain(text);
-    return (loose !== exact || plain !== text) && loose.test(plain) && nearMiss(source);
+    if (pattern.test(text)) return true;
+    const loose = mindsCase ? cache.plain(text) : (readings(text)[0] ?? '');
+    return loose !== text && pattern.test(loose) && nearMiss(source);
   }
 
   const functions: Record<string, (...values: never[]) => unknown> = {
@@ -169,8 +137,8 @@ export function registerGuards(environment: Environment): Guards {
       return range;
     },
     'valuesOf(dyn, string): list<dyn>': (value: unknown, name: string) =>
-      memory.fields(value).get(nameOf(name)) ?? [],
-    'percentages(dyn): list<double>': (value: unknown) => memory.percentages(value),
+      cache.fields(value).get(nameOf(name)) ?? [],
+    'percentages(dyn): list<double>': (value: unknown) => cache.percentages(value),
   };
   for (const [signature, handler] of Object.entries(functions))
     environment.registerFunction(signature, handler as (...values: unknown[]) => unknown);
@@ -178,13 +146,12 @@ export function registerGuards(environment: Environment): Guards {
   return {
     begin(variables) {
       budget.reset();
-      if (variables !== draft) [draft, memory] = [variables, createMemory()];
+      if (variables !== draft) [draft, cache] = [variables, createDraftCache()];
     },
     addPattern(pattern) {
-      const exact = RE2JS.compile(pattern);
-      const minds = /\p{Lu}|\(\?[a-z-]*i/u.test(pattern.replace(/\\[^pP]/g, ''));
-      const loose = minds ? exact : RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE);
-      return patterns.push({ exact, loose }) - 1;
+      // A capital that is not an escape, as in `\bNDA\b`, says that letter case is meant.
+      const mindsCase = /\p{Lu}|\(\?-i/u.test(pattern.replace(/\\[^pP]/g, ''));
+      return patterns.push({ pattern: RE2JS.compile(pattern), mindsCase }) - 1;
     },
     addList: (list) => lists.push(list) - 1,
     addLiteral: (text) => void literals.set(text, readingsOf(text)),

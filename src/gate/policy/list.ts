@@ -1,4 +1,4 @@
-import { findAddresses, mailboxOf, plainText, readDomain, readingsOf } from './spelling.ts';
+import { BARE_ADDRESS, findAddresses, mailboxOf, plainText, readDomain, readingsOf } from './spelling.ts';
 
 /** `nearly` is for another spelling of an entry: a `+tag`, a subdomain, another letter case, a display name. */
 export type Membership = 'yes' | 'nearly' | 'no';
@@ -11,8 +11,6 @@ export interface List {
 
 /** `*@example.com` or `@example.com`; and for its subdomains `*@*.example.com`, `*.example.com` or `.example.com`. */
 const WILDCARD = /^(?:(?:\*?@)?(\*?\.)|\*@|@(?=.*\.))([^\s@*]+)$/;
-/** Most entries of a long list, which need no further reading. */
-const BARE_ADDRESS = /^[a-z\d][\w.+-]*@(?!.*xn--)(?:[a-z\d-]+\.)+[a-z]+$/i;
 
 /**
  * The entries that one written entry stands for: a domain's wildcard, the addresses in it, or else itself, trimmed.
@@ -32,7 +30,10 @@ export function readEntry(written: string): string[] {
 
 /** `a.b.c` gives `b.c` and `c`. */
 function parentsOf(domain: string): string[] {
-  return Array.from(domain.matchAll(/\./g), ({ index }) => domain.slice(index + 1));
+  const parents: string[] = [];
+  for (let dot = domain.indexOf('.'); dot >= 0; dot = domain.indexOf('.', dot + 1))
+    parents.push(domain.slice(dot + 1));
+  return parents;
 }
 
 /** `entries` are as `readEntry` gives them. */

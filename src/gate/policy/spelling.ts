@@ -21,9 +21,9 @@ export const singleSpaced = (text: string): string => text.replace(/\s{2,}|[^\S 
 
 /** One spelling for all the texts that a reader would take for the same words. */
 export function looseText(text: string): string {
-  return singleSpaced(plainText(text))
-    .toLowerCase()
-    .replace(/\bxn--[a-z\d-]{1,59}/g, (label) => domainToUnicode(label) || label);
+  const loose = singleSpaced(plainText(text)).toLowerCase();
+  if (!loose.includes('xn--')) return loose;
+  return loose.replace(/\bxn--[a-z\d-]{1,59}/g, (label) => domainToUnicode(label) || label);
 }
 
 const DOMAIN = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/;
@@ -43,6 +43,9 @@ const MAX_WORD = 500;
 /** A name in a chat, as in `@ana`. */
 const HANDLE = /^@[^@.]*$/;
 
+/** Most addresses are written so, and need no further reading. */
+export const BARE_ADDRESS = /^[a-z\d][\w.+-]{0,63}@(?!.*xn--)(?=.{1,253}$)(?:[a-z\d-]+\.)+[a-z]+$/i;
+
 function readAddress(word: string): string | undefined {
   if (word.length > MAX_WORD) return undefined;
   const [local = '', host = '', ...more] = word
@@ -56,6 +59,7 @@ function readAddress(word: string): string | undefined {
 
 /** Every address in a text, bare and in lower case. `doubtful` says that some other word has an `@` in it. */
 export function findAddresses(text: string): { addresses: string[]; doubtful: boolean } {
+  if (BARE_ADDRESS.test(text)) return { addresses: [text.toLowerCase()], doubtful: false };
   const words = plainText(text)
     .replace(/mailto:\S+/gi, (link) => link.replaceAll('%40', '@').replace(/[?&=]|%2C/gi, ' '))
     .replace(/@\s+(?=[^\s<@.]+\.)/g, '@')
