@@ -4,7 +4,7 @@ import { conditionCompiler } from './condition.ts';
 import { PolicyDocument, problemsOf, type ParsedDocument, type Problem } from './document.ts';
 import { createList, readEntry, type List } from './list.ts';
 import type { Policy, Rule } from './policy.ts';
-import { variablesOf } from './variables.ts';
+import { DraftVariables } from './variables.ts';
 
 export function describeProblem({ path, message }: Problem): string {
   const where = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
@@ -75,6 +75,6 @@ export function compilePolicy(document: ParsedDocument, fromFiles = new Map<stri
     rules,
     keyNames: [...keyNames].filter(Boolean),
     lists: entries,
-    variablesOf: (subject) => variablesOf(subject, entries),
+    variablesOf: (subject) => new DraftVariables(subject, entries),
   };
 }

@@ -1,9 +1,12 @@
 import { Environment, EvaluationError, ParseError } from '@marcbachmann/cel-js';
 import { messageOf } from '../errors.ts';
 import { oneLine } from '../text/reveal.ts';
-import { guardCondition, type Names } from './guard-condition.ts';
-import { registerGuards } from './guards.ts';
+import { createBudget } from './budget.ts';
+import { createDraftCache } from './draft-cache.ts';
+import { guardCondition, type Scope } from './guard-condition.ts';
+import type { Run } from './guards.ts';
 import type { Rule, Variables } from './policy.ts';
+import { looseName } from './spelling.ts';
 
 const VARIABLES: Record<keyof Variables, string> = {
   content: 'dyn',
@@ -23,14 +26,19 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '/': (a, b) => a / b,
 };
 
-function createEnvironment(): Environment {
+function createEnvironment(run: Run): Environment {
   const environment = new Environment({ homogeneousAggregateLiterals: false });
   for (const [name, type] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
   // Every number in JSON is a double, so without these `content.price * 2` would be an error.
   for (const [sign, apply] of Object.entries(ARITHMETIC))
     for (const signature of [`double ${sign} int: double`, `int ${sign} double: double`])
       environment.registerOperator(signature, (a, b) => apply(Number(a), Number(b)));
-  return environment;
+  return environment
+    .registerFunction(
+      'valuesOf(dyn, string): list<dyn>',
+      (value: unknown, name: string) => run.cache.fields(value).get(looseName(name)) ?? [],
+    )
+    .registerFunction('percentages(dyn): list<double>', (value: unknown) => run.cache.percentages(value));
 }
 
 function describeMistake({ code, summary, range }: NonNullable<Mistake>, when: string): string {
@@ -42,25 +50,31 @@ function describeMistake({ code, summary, range }: NonNullable<Mistake>, when: s
 type Mistake = ReturnType<Environment['check']>['error'];
 
 /** Gives the function that compiles each of one policy's conditions, and throws a plain message for a wrong one. */
-export function conditionCompiler(names: Names): (when: string) => Rule['holds'] {
+export function conditionCompiler(names: Pick<Scope, 'lists' | 'keyNames'>): (when: string) => Rule['holds'] {
+  const run: Run = { budget: createBudget(), cache: createDraftCache() };
   // The operator's text is checked apart from the guards, so that it cannot call them and its errors do not name them.
-  const asWritten = createEnvironment()
-    .registerFunction('valuesOf(dyn, string): list<dyn>', () => [])
-    .registerFunction('percentages(dyn): list<double>', () => []);
-  const guarded = createEnvironment();
-  const guards = registerGuards(guarded);
+  const [asWritten, guarded] = [createEnvironment(run), createEnvironment(run)];
+  let guardCount = 0;
+  let draft: Variables | undefined;
+
+  const register: Scope['register'] = (guard, values, returns) => {
+    const name = `guard${guardCount++}`;
+    guarded.registerFunction(`${name}(${Array(values).fill('dyn').join(', ')}): ${returns}`, guard);
+    return name;
+  };
 
   return (when) => {
     const { error, type } = asWritten.check(when);
     if (error) throw new Error(describeMistake(error, when));
     if (type !== 'bool' && type !== 'dyn')
       throw new Error(`It gives a ${type}, and must give true or false.`);
-    const condition = guarded.parse(guardCondition(asWritten.parse(when).ast, names, guards));
+    const condition = guarded.parse(guardCondition(asWritten.parse(when).ast, { ...names, run, register }));
     const { error: guardedError } = condition.check();
     if (guardedError) throw new Error(`${guardedError.summary}.`);
 
     return (variables) => {
-      guards.begin(variables);
+      run.budget.reset();
+      if (variables !== draft) [draft, run.cache] = [variables, createDraftCache()];
       let result: unknown;
       try {
         result = condition(variables);

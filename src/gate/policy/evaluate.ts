@@ -4,11 +4,13 @@ import type { Policy, RuleMatch, Subject } from './policy.ts';
 /** Every rule that matches, in the file's order. It never throws: a condition that fails counts as a match. */
 export function evaluatePolicy(policy: Policy, subject: Subject): RuleMatch[] {
   const variables = policy.variablesOf(subject);
-  return policy.rules.flatMap((rule): RuleMatch[] => {
+  const matches: RuleMatch[] = [];
+  for (const rule of policy.rules) {
     try {
-      return rule.holds(variables) ? [structuredClone(rule.effect)] : [];
+      if (rule.holds(variables)) matches.push(structuredClone(rule.effect));
     } catch (error) {
-      return [{ ...structuredClone(rule.effect), error: messageOf(error) }];
+      matches.push({ ...structuredClone(rule.effect), error: messageOf(error) });
     }
-  });
+  }
+  return matches;
 }

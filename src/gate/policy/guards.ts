@@ -1,26 +1,28 @@
-import { parse, type Environment } from '@marcbachmann/cel-js';
+import { parse } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
 import { isPlainObject } from '../content/json.ts';
-import { oncePerText } from '../text/cache.ts';
-import { CHARACTERS_A_STEP, createBudget, stepsToRead } from './budget.ts';
-import { createDraftCache } from './draft-cache.ts';
+import { CHARACTERS_A_STEP, stepsToRead, type Budget } from './budget.ts';
+import type { DraftCache } from './draft-cache.ts';
 import type { List } from './list.ts';
-import type { Variables } from './policy.ts';
 import { looseName, readingsOf } from './spelling.ts';
 
-/**
- * The functions that a guarded condition calls in place of CEL's own. Each gives CEL's answer or throws, and an error
- * counts as a match, so a guard can only add matches. Their messages quote the condition, and never the draft.
- */
-export interface Guards {
-  /** Call before each evaluation of a condition. */
-  begin(variables: Variables): void;
-  /** These give the id by which a guarded condition names the pattern or the list. */
-  addPattern(pattern: string): number;
-  addList(list: List): number;
-  /** Notes a text that a condition holds, so that it is respelt once and not for every draft. */
-  addLiteral(text: string): void;
+/** The evaluation that is under way. Conditions are synchronous, so there is never more than one. */
+export interface Run {
+  budget: Budget;
+  cache: DraftCache;
 }
+
+/** One place in a condition. Messages quote its `source`, and never the draft. */
+export interface Site {
+  run: Run;
+  source: string;
+}
+
+/**
+ * What a condition calls in place of one of CEL's operations. It gives CEL's answer or throws, and an error counts as a
+ * match, so a guard can only add matches.
+ */
+export type Guard = (...values: unknown[]) => unknown;
 
 const equalInCel = parse('a == b');
 const isNumber = (value: unknown): value is number | bigint =>
@@ -33,127 +35,131 @@ function kindOf(value: unknown): string {
   return value === null ? 'null' : Array.isArray(value) ? 'a list' : 'an object';
 }
 
-function wrongKind(source: string, value: unknown, wanted: string): never {
+function wrongKind({ source }: Site, value: unknown, wanted: string): never {
   throw new Error(`${source} needs ${wanted}, and got ${kindOf(value)}.`);
 }
 
-function nearMiss(source: string): never {
+function nearMiss({ source }: Site): never {
   throw new Error(`${source} holds for another spelling of what the draft has.`);
 }
 
-export function registerGuards(environment: Environment): Guards {
-  const budget = createBudget();
-  const patterns: { pattern: RE2JS; mindsCase: boolean }[] = [];
-  const lists: List[] = [];
-  const literals = new Map<string, string[]>();
-  const looseNameOf = oncePerText(looseName);
-  let draft: Variables | undefined;
-  let cache = createDraftCache();
+const textOf = (site: Site, value: unknown): string =>
+  typeof value === 'string' ? value : wrongKind(site, value, 'text');
 
-  const readings = (text: string): string[] => literals.get(text) ?? cache.readings(text);
-  const nameOf = (name: string): string => (literals.has(name) ? looseNameOf(name) : looseName(name));
-  const textOf = (value: unknown, source: string): string =>
-    typeof value === 'string' ? value : wrongKind(source, value, 'text');
+function areEqual(site: Site, a: unknown, b: unknown, readingsOfB?: string[]): boolean {
+  const { budget, cache } = site.run;
+  budget.spend(stepsToRead(a));
+  if (a === b) return true;
+  if (a === null || b === null) return false;
+  if (kindOf(a) !== kindOf(b)) throw new Error(`${site.source} compares ${kindOf(a)} with ${kindOf(b)}.`);
+  if (isNumber(a)) return !(a < (b as number) || a > (b as number));
+  if (typeof a !== 'string') return equalInCel({ a, b }) === true;
+  const [ours, theirs] = [cache.readings(a), readingsOfB ?? cache.readings(b as string)];
+  budget.spend((ours.length * theirs.length) / CHARACTERS_A_STEP.read);
+  return ours.some((one) => theirs.includes(one)) && nearMiss(site);
+}
 
-  function equals(a: unknown, b: unknown, source: string): boolean {
-    if (a === b) return true;
-    if (a === null || b === null) return false;
-    if (kindOf(a) !== kindOf(b)) throw new Error(`${source} compares ${kindOf(a)} with ${kindOf(b)}.`);
-    if (isNumber(a)) return !(a < (b as number) || a > (b as number));
-    if (typeof a !== 'string') return equalInCel({ a, b }) === true;
-    const [ours, theirs] = [readings(a), readings(b as string)];
-    budget.spend((ours.length * theirs.length) / CHARACTERS_A_STEP.read);
-    return ours.some((one) => theirs.includes(one)) && nearMiss(source);
-  }
+export const equals =
+  (site: Site): Guard =>
+  (a, b) =>
+    areEqual(site, a, b);
 
-  /** Called where a field was not found. */
-  function isElsewhere(parent: unknown, name: string, source: string): false {
-    if (cache.fields(parent).has(nameOf(name)))
-      throw new Error(`${source} is false, but the draft has such a field in another place or spelling.`);
-    return parent === null || isPlainObject(parent) ? false : wrongKind(source, parent, 'an object');
-  }
+export function equalsText(site: Site, text: string): Guard {
+  const readings = readingsOf(text);
+  return (value) => areEqual(site, value, text, readings);
+}
 
-  function isIn(value: unknown, among: unknown, source: string): boolean {
-    if (isPlainObject(among)) {
-      const name = textOf(value, source);
-      return Object.hasOwn(among, name) || isElsewhere(among, name, source);
-    }
-    if (!Array.isArray(among)) return wrongKind(source, among, 'a list');
-    budget.spend(among.length / 10);
-    return among.includes(value) || among.some((item) => equals(value, item, source));
-  }
+function hasField(site: Site, parent: unknown, field: string, name: string): boolean {
+  if (isPlainObject(parent) && Object.hasOwn(parent, field)) return true;
+  if (site.run.cache.fields(parent).has(name))
+    throw new Error(`${site.source} is false, but the draft has such a field in another place or spelling.`);
+  return parent === null || isPlainObject(parent) ? false : wrongKind(site, parent, 'an object');
+}
 
-  function isListed(value: unknown, id: bigint, source: string): boolean {
+export function has(site: Site, field: string): Guard {
+  const name = looseName(field);
+  return (parent) => hasField(site, parent, field, name);
+}
+
+export function isIn(site: Site): Guard {
+  return (value, among) => {
+    if (isPlainObject(among)) return hasField(site, among, textOf(site, value), looseName(value as string));
+    if (!Array.isArray(among)) return wrongKind(site, among, 'a list');
+    site.run.budget.spend(among.length / 10);
+    return among.includes(value) || among.some((item) => areEqual(site, value, item));
+  };
+}
+
+export function isListed(site: Site, list: List): Guard {
+  return (value) => {
     if (value === null) return false;
-    const text = isNumber(value) ? String(value) : textOf(value, source);
-    const membership = cache.membership(lists[Number(id)] as List)(text);
-    return membership === 'yes' || (membership !== 'no' && nearMiss(source));
-  }
+    const text = isNumber(value) ? String(value) : textOf(site, value);
+    site.run.budget.spend(stepsToRead(text));
+    const membership = site.run.cache.membership(list)(text);
+    return membership === 'yes' || (membership !== 'no' && nearMiss(site));
+  };
+}
 
-  function search(method: 'includes' | 'startsWith' | 'endsWith') {
-    return (value: unknown, wanted: unknown, source: string): boolean => {
-      const [text, part] = [textOf(value, source), textOf(wanted, source)];
-      budget.spend(text.length / CHARACTERS_A_STEP.search);
-      if (text[method](part)) return true;
-      const [loosePart = ''] = readings(part);
-      const texts = readings(text);
-      budget.spend(texts.length / CHARACTERS_A_STEP.read);
-      return texts.some((one) => one[method](loosePart)) && nearMiss(source);
-    };
-  }
+/** `literal` is what is searched for, if the condition holds it. Otherwise it comes as a second value. */
+export function search(site: Site, method: 'includes' | 'startsWith' | 'endsWith', literal?: string): Guard {
+  const looseLiteral = literal === undefined ? undefined : readingsOf(literal)[0];
+  return (value, wanted = literal) => {
+    const { budget, cache } = site.run;
+    const text = textOf(site, value);
+    const part = textOf(site, wanted);
+    budget.spend(text.length / CHARACTERS_A_STEP.search);
+    if (text[method](part)) return true;
+    const loosePart = looseLiteral ?? cache.readings(part)[0] ?? '';
+    const texts = cache.readings(text);
+    budget.spend(texts.length / CHARACTERS_A_STEP.read);
+    return texts.some((one) => one[method](loosePart)) && nearMiss(site);
+  };
+}
 
-  function matches(value: unknown, id: bigint, source: string): boolean {
-    const text = textOf(value, source);
-    const { pattern, mindsCase } = patterns[Number(id)] as (typeof patterns)[number];
+/** On RE2, which takes linear time whatever the pattern and the text. */
+export function matches(site: Site, written: string): Guard {
+  const pattern = RE2JS.compile(written);
+  // A capital that is not an escape, as in `\bNDA\b`, says that letter case is meant.
+  const mindsCase = /\p{Lu}|\(\?-i/u.test(written.replace(/\\[^pP]/g, ''));
+  return (value) => {
+    const { budget, cache } = site.run;
+    const text = textOf(site, value);
     budget.spend(text.length / CHARACTERS_A_STEP.match);
     if (pattern.test(text)) return true;
-    const loose = mindsCase ? cache.plain(text) : (readings(text)[0] ?? '');
-    return loose !== text && pattern.test(loose) && nearMiss(source);
-  }
-
-  const functions: Record<string, (...values: never[]) => unknown> = {
-    'equals(dyn, dyn, string): bool': equals,
-    'isIn(dyn, dyn, string): bool': isIn,
-    'isListed(dyn, int, string): bool': isListed,
-    'isElsewhere(dyn, string, string): bool': isElsewhere,
-    'contains(dyn, dyn, string): bool': search('includes'),
-    'startsWith(dyn, dyn, string): bool': search('startsWith'),
-    'endsWith(dyn, dyn, string): bool': search('endsWith'),
-    'matches(dyn, int, string): bool': matches,
-    'asNumber(dyn, string): double': (value: unknown, source: string) =>
-      isNumber(value) && !Number.isNaN(value) ? Number(value) : wrongKind(source, value, 'a number'),
-    // As text, "100" comes before "20". A date in ISO order sorts rightly.
-    'sortable(dyn, string): dyn': (value: unknown, source: string) =>
-      typeof value === 'string' && !/^\d{4}-\d\d/.test(value) ? wrongKind(source, value, 'a number') : value,
-    'short(dyn, int, string): dyn': (value: unknown, most: bigint, source: string) => {
-      if (typeof value !== 'string' || value.length <= most) return value;
-      throw new Error(`${source} takes up to ${most} characters.`);
-    },
-    'read(dyn): dyn': (value: unknown) => (budget.spend(stepsToRead(value)), value),
-    'counted(dyn): dyn': (range: unknown) => {
-      budget.spend(
-        Array.isArray(range) ? range.length : Object.keys(isPlainObject(range) ? range : {}).length,
-      );
-      return range;
-    },
-    'valuesOf(dyn, string): list<dyn>': (value: unknown, name: string) =>
-      cache.fields(value).get(nameOf(name)) ?? [],
-    'percentages(dyn): list<double>': (value: unknown) => cache.percentages(value),
+    const loose = mindsCase ? cache.plain(text) : (cache.readings(text)[0] ?? '');
+    return loose !== text && pattern.test(loose) && nearMiss(site);
   };
-  for (const [signature, handler] of Object.entries(functions))
-    environment.registerFunction(signature, handler as (...values: unknown[]) => unknown);
+}
 
-  return {
-    begin(variables) {
-      budget.reset();
-      if (variables !== draft) [draft, cache] = [variables, createDraftCache()];
-    },
-    addPattern(pattern) {
-      // A capital that is not an escape, as in `\bNDA\b`, says that letter case is meant.
-      const mindsCase = /\p{Lu}|\(\?-i/u.test(pattern.replace(/\\[^pP]/g, ''));
-      return patterns.push({ pattern: RE2JS.compile(pattern), mindsCase }) - 1;
-    },
-    addList: (list) => lists.push(list) - 1,
-    addLiteral: (text) => void literals.set(text, readingsOf(text)),
+export const asNumber =
+  (site: Site): Guard =>
+  (value) =>
+    isNumber(value) && !Number.isNaN(value) ? Number(value) : wrongKind(site, value, 'a number');
+
+/** As text, "100" comes before "20". A date in ISO order sorts rightly. */
+export const isSortable = (value: unknown): boolean => typeof value !== 'string' || /^\d{4}-\d\d/.test(value);
+
+export const sortable =
+  (site: Site): Guard =>
+  (value) =>
+    isSortable(value) ? value : wrongKind(site, value, 'a number');
+
+export function short({ source }: Site, most: number): Guard {
+  return (value) => {
+    if (typeof value !== 'string' || value.length <= most) return value;
+    throw new Error(`${source} takes up to ${most} characters.`);
+  };
+}
+
+/** Pays for reading a value. */
+export const read =
+  ({ run }: Site): Guard =>
+  (value) => (run.budget.spend(stepsToRead(value)), value);
+
+/** Pays for every turn of a loop before it starts. */
+export function range({ run }: Site): Guard {
+  return (items) => {
+    run.budget.spend((Array.isArray(items) ? items : Object.keys(isPlainObject(items) ? items : {})).length);
+    return items;
   };
 }

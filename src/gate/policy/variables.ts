@@ -27,26 +27,40 @@ function once<T>(read: () => T): () => T {
   };
 }
 
-export function variablesOf(subject: Subject, lists: Variables['lists']): Variables {
-  const { content, key = '', tool = '', level = '', findings = [] } = subject;
-  const recipients = once(() => readRecipients(content, subject.recipients ?? []));
-  const text = once(() =>
-    stringsOf(content)
-      .flatMap(({ source, shown }) => (shown === undefined ? source : [source, shown]))
-      .join('\n'),
-  );
-  return {
-    content: typeof content === 'string' ? { text: content } : content,
-    get text() {
-      return text();
-    },
-    get recipients() {
-      return recipients();
-    },
-    key,
-    tool,
-    level,
-    findings,
-    lists,
-  };
+/** A class, because getters on an object literal would give each draft a shape of its own, which is slow to read. */
+export class DraftVariables implements Variables {
+  readonly content: Json;
+  readonly key: string;
+  readonly tool: string;
+  readonly level: string;
+  readonly findings: readonly string[];
+  readonly lists: Variables['lists'];
+  readonly #text: () => string;
+  readonly #recipients: () => string[];
+
+  constructor(
+    { content, recipients = [], key = '', tool = '', level = '', findings = [] }: Subject,
+    lists: Variables['lists'],
+  ) {
+    this.content = typeof content === 'string' ? { text: content } : content;
+    this.key = key;
+    this.tool = tool;
+    this.level = level;
+    this.findings = findings;
+    this.lists = lists;
+    this.#text = once(() =>
+      stringsOf(content)
+        .flatMap(({ source, shown }) => (shown === undefined ? source : [source, shown]))
+        .join('\n'),
+    );
+    this.#recipients = once(() => readRecipients(content, recipients));
+  }
+
+  get text(): string {
+    return this.#text();
+  }
+
+  get recipients(): string[] {
+    return this.#recipients();
+  }
 }
