@@ -58,12 +58,17 @@ const [plain, ruled] = [timerOf(''), timerOf(writePolicy(process.argv[3] ?? ''))
 
 async function ratio(total: number, inFlight: number): Promise<number> {
   const ratios: number[] = [];
-  for (let turn = 0; turn < sized(15, 5); turn++)
-    ratios.push((await ruled(total, inFlight)) / (await plain(total, inFlight)));
+  // In this order, a machine that is getting faster or slower favours neither.
+  for (let turn = 0; turn < sized(11, 3); turn++) {
+    const times: number[] = [];
+    for (const time of [ruled, plain, plain, ruled]) times.push(await time(total, inFlight));
+    const [a = NaN, b = NaN, c = NaN, d = NaN] = times;
+    ratios.push((a + d) / (b + c));
+  }
   return median(ratios);
 }
 
-for (const warm of [plain, ruled]) await warm(sized(1000, 300), 16);
+for (const warm of [plain, ruled]) await warm(sized(3000, 1500), 16);
 const figures: PolicyFigures = { single: await ratio(100, 1), concurrent: await ratio(500, 64) };
 console.log(JSON.stringify(figures));
 process.exit(0);
