@@ -84,12 +84,15 @@ export const COSTLY: Record<string, Shape> = {
   'the most lists in lists that are allowed': padded((_size, seed) => ({
     content: { lists: times(999, (n) => nested(2, n + seed)) },
   })),
+  'many lists 30 deep': padded((_size, seed) => ({
+    content: { lists: times(60, (n) => nested(30, n + seed)) },
+  })),
   'lists 30 deep': padded((_size, seed) => ({
     content: {
-      lists: times(68, (n) =>
+      lists: times(34, (n) =>
         nested(
           28,
-          times(14, (m) => (m ? n + seed : 'a')),
+          times(29, (m) => (m ? n + seed : 'a')),
         ),
       ),
     },

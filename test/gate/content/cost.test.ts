@@ -35,6 +35,7 @@ function start() {
 const REFUSED: Record<string, RegExp> = {
   'a long key over 1,000 numbers': /content has keys that are too long/,
   'lists in lists': /content has more than 2,000 lists and objects/,
+  'many lists 30 deep': /content has too many deeply nested lists/,
   'schema: a pattern of open brackets': /is not a regular expression/,
   'schema: a long description on every field': /options.schema makes too large a form/,
   'schema: a menu on every field': /options.schema makes too large a form/,
