@@ -22,6 +22,11 @@ const SCHEMA = `
 const READ_LOCK = 'BEGIN; PRAGMA schema_version';
 const WRITE_LOCK = 'BEGIN IMMEDIATE';
 
+/** How long the store may be locked before it counts as unavailable. */
+export const PATIENCE = 5000;
+/** How much of that an open store waits at a time. The whole process stands still meanwhile. */
+const LONGEST_BLOCK = 25;
+
 export const FULL_ADVICE =
   'Free some space on its disk or raise its quota, and set HUMAN_GATE_RETENTION_AGE to delete old reviews.';
 
@@ -34,6 +39,8 @@ export interface Database {
   column<Cell>(sql: string, ...values: Value[]): Cell[];
   /** The number of rows changed. */
   run(sql: string, ...values: Value[]): number;
+  /** Holds the read lock, so that all it reads is of one moment. */
+  snapshot<T>(act: () => T): T;
   /** Holds the write lock from the start, so what it reads cannot change before it writes. */
   transaction<T>(act: () => T): T;
   /** For the transaction that writes a review. Until then the release before can still open the store. */
@@ -43,6 +50,8 @@ export interface Database {
 
 /** Stored text is selected as a BLOB, because the driver aborts the whole process on text that is not UTF-8. */
 export const textOf = (bytes: ArrayBuffer | null): string => (bytes ? Buffer.from(bytes).toString() : '');
+
+export const isLocked = (error: unknown): boolean => messageOf(error).endsWith('database is locked.');
 
 function createFile(folder: string): string {
   const path = join(folder, 'gate.db');
@@ -120,6 +129,7 @@ export function openDatabase(folder: string): Database {
     column: <Cell>(sql: string, ...values: Value[]) =>
       using(READ_LOCK, sql, (statement) => statement.pluck().all(values) as Cell[]),
     run: (sql, ...values) => using(WRITE_LOCK, sql, (statement) => statement.run(values).changes),
+    snapshot: (act) => holding(READ_LOCK, act),
     transaction: (act) => holding(WRITE_LOCK, act),
     raiseFormat() {
       const format = storedFormat();
@@ -139,7 +149,7 @@ export function openDatabase(folder: string): Database {
   }
 
   try {
-    guarded(() => sqlite.exec('PRAGMA busy_timeout = 5000'));
+    guarded(() => sqlite.exec(`PRAGMA busy_timeout = ${PATIENCE}`));
     // Checked before the journal mode is set, because that writes to the file.
     const format = storedFormat();
     // No WAL: libsql's SQLite has a race in resetting the log that can lose commits across processes.
@@ -148,6 +158,7 @@ export function openDatabase(folder: string): Database {
       sqlite.exec('PRAGMA journal_mode = truncate; PRAGMA synchronous = full; PRAGMA cache_spill = off'),
     );
     if (format === 0) database.transaction(() => database.raiseFormat());
+    sqlite.exec(`PRAGMA busy_timeout = ${LONGEST_BLOCK}`);
   } catch (error) {
     database.close();
     throw error;

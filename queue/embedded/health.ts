@@ -1,5 +1,6 @@
 import { statfsSync } from 'node:fs';
 import type { Check } from '../../src/gate/store.ts';
+import type { Batches } from './batches.ts';
 import { FULL_ADVICE, type Database } from './database.ts';
 
 const MEGABYTE = 2 ** 20;
@@ -28,7 +29,8 @@ export function checkDatabase(database: Database): Check[] {
 }
 
 /** Two transactions, because SQLite never writes a page that is freed in the one that filled it. */
-export function checkWritable(database: Database): void {
-  database.run("INSERT OR REPLACE INTO leases VALUES ('probe', ?, 0)", 'x'.repeat(PROBE_BYTES));
-  database.run("DELETE FROM leases WHERE name = 'probe'");
+export async function checkWritable(database: Database, { write }: Batches): Promise<void> {
+  const probe = 'x'.repeat(PROBE_BYTES);
+  await write(() => database.run("INSERT OR REPLACE INTO leases VALUES ('probe', ?, 0)", probe));
+  await write(() => database.run("DELETE FROM leases WHERE name = 'probe'"));
 }

@@ -1,6 +1,7 @@
 import { parseJson } from '../../src/gate/content/json.ts';
 import { damagedRecord } from '../../src/gate/damage.ts';
 import type { Records } from '../../src/gate/store.ts';
+import type { Batches } from './batches.ts';
 import { textOf, type Database } from './database.ts';
 
 const LIVE = '(expires IS NULL OR expires > ?)';
@@ -13,45 +14,48 @@ function decode(bytes: ArrayBuffer): string | undefined {
   return typeof text === 'string' ? text : undefined;
 }
 
-export function embeddedRecords(database: Database): Records {
+export function embeddedRecords(database: Database, { read, write }: Batches): Records {
   return {
     async get(key) {
-      const [stored] = database.column<ArrayBuffer>(
-        `SELECT CAST(value AS BLOB) FROM records WHERE key = ? AND ${LIVE}`,
-        encode(key),
-        Date.now(),
+      const [stored] = await read(() =>
+        database.column<ArrayBuffer>(
+          `SELECT CAST(value AS BLOB) FROM records WHERE key = ? AND ${LIVE}`,
+          encode(key),
+          Date.now(),
+        ),
       );
       if (stored === undefined) return undefined;
       const value = decode(stored);
       if (value === undefined) throw damagedRecord(key);
       return value;
     },
-    put: async (key, value, { ttl, ifAbsent } = {}) =>
-      database.transaction(() => {
+    put: (key, value, { ttl, ifAbsent } = {}) =>
+      write(() => {
         database.run('DELETE FROM records WHERE expires <= ?', Date.now());
         const sql = `INSERT OR ${ifAbsent ? 'IGNORE' : 'REPLACE'} INTO records VALUES (?, ?, ?)`;
         return database.run(sql, encode(key), encode(value), ttl === undefined ? null : Date.now() + ttl) > 0;
       }),
     async delete(key) {
-      database.run('DELETE FROM records WHERE key = ?', encode(key));
+      await write(() => database.run('DELETE FROM records WHERE key = ?', encode(key)));
     },
     async list(prefix, onDamaged) {
       const from = encode(prefix).slice(0, -1);
-      return database
-        .all<{ key: ArrayBuffer; value: ArrayBuffer; expires: number | null }>(
+      const rows = await read(() =>
+        database.all<{ key: ArrayBuffer; value: ArrayBuffer; expires: number | null }>(
           `SELECT CAST(key AS BLOB) AS key, CAST(value AS BLOB) AS value, expires FROM records
             WHERE records.key >= ? AND records.key < ? AND ${LIVE} ORDER BY records.key`,
           from,
           `${from}\u{10ffff}`,
           Date.now(),
-        )
-        .flatMap((row) => {
-          const [key = textOf(row.key), value] = [decode(row.key), decode(row.value)];
-          if (value !== undefined) return { key, value, expiresAt: row.expires ?? undefined };
-          if (!onDamaged) throw damagedRecord(key);
-          onDamaged(key);
-          return [];
-        });
+        ),
+      );
+      return rows.flatMap((row) => {
+        const [key = textOf(row.key), value] = [decode(row.key), decode(row.value)];
+        if (value !== undefined) return { key, value, expiresAt: row.expires ?? undefined };
+        if (!onDamaged) throw damagedRecord(key);
+        onDamaged(key);
+        return [];
+      });
     },
   };
 }

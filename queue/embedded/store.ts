@@ -4,9 +4,9 @@ import type { ReviewState } from '../../src/gate/review/state.ts';
 import type { Change, Store, WriteResult } from '../../src/gate/store.ts';
 import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
 import { planWrite, type WritePlan } from '../plan-write.ts';
+import { createBatches } from './batches.ts';
 import { putBlobs, readBlobs, readPiece, releaseBlobs, sharedBlobs } from './blobs.ts';
 import { openDatabase, textOf, type Database } from './database.ts';
-import { groupCommit } from './group-commit.ts';
 import { checkDatabase, checkWritable } from './health.ts';
 import { embeddedRecords, takeLease } from './records.ts';
 import { startTimer } from './timer.ts';
@@ -17,36 +17,31 @@ const WATCH_INTERVAL = 100;
 /** SQLite in a folder. Any number of processes on one machine may share it. */
 export function openEmbeddedStore(folder: string, log: Log): Store {
   const database = openDatabase(resolve(folder));
-  const commit = groupCommit(database);
-  const upgrade = groupsUpgrade(database);
-  const inTransaction = <T>(act: () => T): T => {
-    upgrade();
-    return database.transaction(act);
-  };
+  const batches = createBatches(database);
+  const { read, write } = batches;
+  const upgrade = groupsUpgrade(database, batches);
+  const writeReviews = <T>(act: () => T): Promise<T> => upgrade().then(() => write(act));
   const afterWrite = new Set<() => void>();
   const stops = new Set<() => unknown>();
-  const rows = (from: string, ...values: (string | number)[]): { id: string; json: string }[] =>
-    database
-      .all<{ id: string; state: ArrayBuffer }>(
-        `SELECT id, CAST(state AS BLOB) AS state FROM ${from}`,
-        ...values,
-      )
-      .map(({ id, state }) => ({ id, json: textOf(state) }));
-  const stateIn = (from: string, value: string): ReviewState | undefined =>
-    rows(from, value).map(({ id, json }) => parseState(id, json))[0];
+  async function rows(from: string, ...values: (string | number)[]): Promise<{ id: string; json: string }[]> {
+    const sql = `SELECT id, CAST(state AS BLOB) AS state FROM ${from}`;
+    const found = await read(() => database.all<{ id: string; state: ArrayBuffer }>(sql, ...values));
+    return found.map(({ id, state }) => ({ id, json: textOf(state) }));
+  }
+  const stateIn = async (from: string, value: string): Promise<ReviewState | undefined> =>
+    (await rows(from, value)).map(({ id, json }) => parseState(id, json))[0];
 
   return {
     description: `embedded store in ${resolve(folder)}`,
 
     async write(changes) {
-      upgrade();
-      const result = await commit(() => writeChanges(database, changes));
+      const result = await writeReviews(() => writeChanges(database, changes));
       for (const wake of afterWrite) wake();
       return result;
     },
 
-    read: async (id) => stateIn('reviews WHERE id = ?', id),
-    findByKey: async (key) => stateIn('keys JOIN reviews USING (id) WHERE key = ?', key),
+    read: (id) => stateIn('reviews WHERE id = ?', id),
+    findByKey: (key) => stateIn('keys JOIN reviews USING (id) WHERE key = ?', key),
 
     page: pagesOf(
       async (index, { cursor, limit, ascending }) =>
@@ -60,21 +55,22 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       log,
     ),
 
-    count: async (index) => countOf(database, index),
+    count: (index) => read(() => countOf(database, index)),
 
-    waiting: embeddedWaiting(database, upgrade),
+    waiting: embeddedWaiting(database, batches, upgrade),
 
-    entries: async (id) =>
-      database
-        .column<ArrayBuffer>('SELECT CAST(entry AS BLOB) FROM entries WHERE id = ? ORDER BY seq', id)
-        .map((entry) => parseEntry(id, textOf(entry))),
+    async entries(id) {
+      const sql = 'SELECT CAST(entry AS BLOB) FROM entries WHERE id = ? ORDER BY seq';
+      const entries = await read(() => database.column<ArrayBuffer>(sql, id));
+      return entries.map((entry) => parseEntry(id, textOf(entry)));
+    },
 
-    blobs: async (id) => readBlobs(database, id),
-    blobPiece: async (id, sha256, piece) => readPiece(database, id, sha256, piece),
-    sharedBlobs: async (id) => sharedBlobs(database, id),
+    blobs: (id) => read(() => readBlobs(database, id)),
+    blobPiece: (id, sha256, piece) => read(() => readPiece(database, id, sha256, piece)),
+    sharedBlobs: (id) => read(() => sharedBlobs(database, id)),
 
-    remove: async (state) =>
-      inTransaction(() => {
+    remove: (state) =>
+      writeReviews(() => {
         if (versionOf(database, state.id) !== state.version) return false;
         for (const table of ['reviews', 'entries'])
           database.run(`DELETE FROM ${table} WHERE id = ?`, state.id);
@@ -83,25 +79,27 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
         return true;
       }),
 
-    purge: async (id) =>
-      inTransaction(() => {
+    purge: (id) =>
+      writeReviews(() => {
         for (const table of ['reviews', 'entries', 'indexes', 'waiting', 'keys', 'outbox'])
           database.run(`DELETE FROM ${table} WHERE id = ?`, id);
         releaseBlobs(database, id);
       }),
 
     async watch(listener) {
-      let seen = database.column<number>('SELECT seq FROM counter')[0] ?? 0;
-      const timer = setInterval(() => {
-        let rows: { seq: number; id: string; ended: number }[] = [];
-        try {
-          rows = database.all('SELECT seq, id, ended FROM reviews WHERE seq > ? ORDER BY seq', seen);
-        } catch {
-          // The next poll reads the same rows.
-        }
+      let [seen = 0] = await read(() => database.column<number>('SELECT seq FROM counter'));
+      let polling: Promise<void> | undefined;
+      async function poll(): Promise<void> {
+        const sql = 'SELECT seq, id, ended FROM reviews WHERE seq > ? ORDER BY seq';
+        // After a failure, the next poll reads the same rows.
+        const rows = await read(() =>
+          database.all<{ seq: number; id: string; ended: number }>(sql, seen),
+        ).catch(() => []);
         seen = rows.at(-1)?.seq ?? seen;
-        for (const { id, ended } of rows) listener({ id, ended: ended === 1 });
-      }, WATCH_INTERVAL).unref();
+        polling = undefined;
+        if (stops.has(stop)) for (const { id, ended } of rows) listener({ id, ended: ended === 1 });
+      }
+      const timer = setInterval(() => void (polling ??= poll()), WATCH_INTERVAL).unref();
       const stop = (): void => {
         clearInterval(timer);
         stops.delete(stop);
@@ -110,11 +108,11 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       return stop;
     },
 
-    records: embeddedRecords(database),
-    lease: async (name, holder, ttl) => takeLease(database, name, holder, ttl),
+    records: embeddedRecords(database, batches),
+    lease: (name, holder, ttl) => write(() => takeLease(database, name, holder, ttl)),
 
     async work(lanes, run) {
-      const timer = startTimer(database, commit, lanes, run, log);
+      const timer = await startTimer(database, batches, lanes, run, log);
       const stop = async (): Promise<void> => {
         afterWrite.delete(timer.wake);
         stops.delete(stop);
@@ -125,13 +123,12 @@ export function openEmbeddedStore(folder: string, log: Log): Store {
       return stop;
     },
 
-    check: async () => checkDatabase(database),
-    checkWritable: async () => checkWritable(database),
+    check: () => read(() => checkDatabase(database)),
+    checkWritable: () => checkWritable(database, batches),
 
     async close() {
       await Promise.all([...stops].map((stop) => stop()));
-      // Lets a queued group commit run first.
-      await new Promise((resolve) => setImmediate(resolve));
+      await batches.settled();
       database.close();
     },
   };

@@ -4,8 +4,8 @@ import type { Log } from '../../src/gate/log.ts';
 import { LOCK_DURATION, type RunWork } from '../../src/gate/store.ts';
 import { laneOf, retryLineOf, SHARE } from '../lines.ts';
 import { createWorkers, SUSPECT_AFTER, type Job, type Leases } from '../workers.ts';
+import type { Batches } from './batches.ts';
 import type { Database } from './database.ts';
-import type { Commit } from './group-commit.ts';
 
 const TICK = 100;
 
@@ -29,16 +29,16 @@ interface DueJob extends Job {
   at: number;
 }
 
-function embeddedLeases(database: Database, commit: Commit, holder: string): Leases<DueJob> {
+function embeddedLeases(database: Database, { write }: Batches, holder: string): Leases<DueJob> {
   return {
-    renew: async (jobs) =>
-      database.transaction(() => {
+    renew: (jobs) =>
+      write(() => {
         for (const { id, name } of jobs) database.run(RENEW, Date.now() + LOCK_DURATION, id, name, holder);
       }),
-    countStart: async ({ id, name }) =>
-      database.run('UPDATE running SET starts = starts + 1 WHERE id = ? AND name = ?', id, name),
+    countStart: ({ id, name }) =>
+      write(() => database.run('UPDATE running SET starts = starts + 1 WHERE id = ? AND name = ?', id, name)),
     release: ({ id, name, line, at }, again) =>
-      commit(() => {
+      write(() => {
         if (database.run('DELETE FROM running WHERE id = ? AND name = ? AND holder = ?', id, name, holder))
           database.run(RETRY, again, retryLineOf(line), id, name, at);
         else database.run('UPDATE running SET starts = 0 WHERE id = ? AND name = ?', id, name);
@@ -47,18 +47,21 @@ function embeddedLeases(database: Database, commit: Commit, holder: string): Lea
 }
 
 /** Runs the outbox in this process. A lease on each running job keeps other processes off it. */
-export function startTimer(
+export async function startTimer(
   database: Database,
-  commit: Commit,
+  batches: Batches,
   lanes: string[],
   run: RunWork,
   log: Log,
-): { wake(): void; stop(): Promise<void> } {
-  database.run(CREATE_RUNNING);
-  database.run(FORGET_DONE, Date.now());
+): Promise<{ wake(): void; stop(): Promise<void> }> {
+  await batches.write(() => {
+    database.run(CREATE_RUNNING);
+    database.run(FORGET_DONE, Date.now());
+  });
   const holder = randomUUID();
-  const workers = createWorkers(embeddedLeases(database, commit, holder), run, log);
-  let woken: NodeJS.Immediate | undefined;
+  const workers = createWorkers(embeddedLeases(database, batches, holder), run, log);
+  let ticking: Promise<void> | undefined;
+  let woken = false;
   let lastCause: string | undefined;
   let stopped = false;
 
@@ -78,21 +81,21 @@ export function startTimer(
     return database.run(sql, id, name, holder, Date.now() + LOCK_DURATION, starts, Date.now()) > 0;
   }
 
-  function startDueJobs(): void {
-    const due = dueJobs();
-    if (due.length === 0) return;
-    const taken = database.transaction(() => {
+  async function startDueJobs(): Promise<void> {
+    if ((await batches.read(dueJobs)).length === 0 || stopped) return;
+    const taken = await batches.write(() => {
       // The release before would not find a job that has moved to another line.
       database.raiseFormat();
-      return due.filter(takeLease);
+      // Asked again, since other processes may have done or put off these jobs while this one waited for the lock.
+      return dueJobs().filter(takeLease);
     });
     for (const job of taken) void workers.start(job).then(wake);
   }
 
-  function tick(): void {
-    woken = undefined;
+  async function tick(): Promise<void> {
+    woken = false;
     try {
-      if (!stopped) startDueJobs();
+      await startDueJobs();
       lastCause = undefined;
     } catch (error) {
       // Logged once, or a full disk would get ten lines a second.
@@ -100,20 +103,24 @@ export function startTimer(
       if (cause !== lastCause) log.error({ cause }, 'the outbox cannot be worked');
       lastCause = cause;
     }
+    ticking = undefined;
+    if (woken) wake();
   }
 
   function wake(): void {
-    if (!stopped) woken ??= setImmediate(tick);
+    woken = true;
+    if (!stopped) ticking ??= tick();
   }
 
   const timer = setInterval(wake, TICK);
   wake();
   return {
     wake,
-    stop() {
+    async stop() {
       stopped = true;
       clearInterval(timer);
-      return workers.stop();
+      await ticking;
+      await workers.stop();
     },
   };
 }

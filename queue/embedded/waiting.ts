@@ -2,6 +2,7 @@ import type { WaitingEntry } from '../../src/gate/review/waiting-groups.ts';
 import type { StoredGroup, WaitingLists } from '../../src/gate/store.ts';
 import { readState } from '../parse-stored.ts';
 import { planStored } from '../plan-write.ts';
+import type { Batches } from './batches.ts';
 import { textOf, type Database } from './database.ts';
 
 /** SQLite counts rows by visiting them, so triggers keep each group's size. */
@@ -56,34 +57,40 @@ function listStoredReviews(database: Database): void {
   }
 }
 
-/** Gives a function that adds the groups to a store which lacks them. Call it before any use of their tables. */
-export function groupsUpgrade(database: Database): () => void {
+/** Gives a function that adds the groups to a store which lacks them. Await it before any use of their tables. */
+export function groupsUpgrade(database: Database, { read, write }: Batches): () => Promise<void> {
   const hasTables = (): boolean =>
     database.all("SELECT 1 FROM sqlite_master WHERE name = 'waiting'").length > 0;
+
+  function addTables(): void {
+    if (hasTables()) return;
+    // The release before would write reviews without their groups.
+    database.raiseFormat();
+    for (const statement of SCHEMA) database.run(statement);
+    listStoredReviews(database);
+  }
+
   let done = false;
-  return () => {
-    if (!done && !hasTables())
-      database.transaction(() => {
-        if (hasTables()) return;
-        // The release before would write reviews without their groups.
-        database.raiseFormat();
-        for (const statement of SCHEMA) database.run(statement);
-        listStoredReviews(database);
-      });
+  return async () => {
+    if (!done && !(await read(hasTables))) await write(addTables);
     done = true;
   };
 }
 
-export function embeddedWaiting(database: Database, upgrade: () => void): WaitingLists {
+export function embeddedWaiting(
+  database: Database,
+  { read }: Batches,
+  upgrade: () => Promise<void>,
+): WaitingLists {
   return {
-    upgrade: async () => upgrade(),
+    upgrade,
     async groups(prefix, after) {
-      const rows = database.all<StoredGroup>(GROUPS, prefix, after);
+      const rows = await read(() => database.all<StoredGroup>(GROUPS, prefix, after));
       return rows.flatMap(({ name, count, first }) => (count > 0 ? { name, count, first } : []));
     },
     async places(group, after, limit) {
       const sql = 'SELECT place FROM waiting WHERE name = ? AND place > ? ORDER BY place LIMIT ?';
-      return database.column(sql, group, after, limit);
+      return read(() => database.column<string>(sql, group, after, limit));
     },
   };
 }

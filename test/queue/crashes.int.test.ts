@@ -1,7 +1,7 @@
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
+import { createBatches } from '../../queue/embedded/batches.ts';
 import { openDatabase } from '../../queue/embedded/database.ts';
-import { groupCommit } from '../../queue/embedded/group-commit.ts';
 import { startTimer } from '../../queue/embedded/timer.ts';
 import { connect } from '../../queue/redis/connection.ts';
 import { startQueues } from '../../queue/redis/queues.ts';
@@ -17,7 +17,7 @@ const LANES = ['deliveries-desk'];
 async function mortalWorkers({ dataDir, redisUrl, namespace }: GateConfig, run: RunWork) {
   if (dataDir) {
     const database = openDatabase(dataDir);
-    const timer = startTimer(database, groupCommit(database), LANES, run, SILENT);
+    const timer = await startTimer(database, createBatches(database), LANES, run, SILENT);
     return async function crash() {
       void timer.stop();
       database.run('UPDATE running SET expires = 0');
