@@ -110,8 +110,14 @@ export function* nothingAcknowledgedLost(record: ReviewRecord): Iterable<string>
 
   // Slack and the mailbox keep a reply, so the gate must read it before it says that nobody answered.
   const untouched = final?.status === 'reviewer-timeout' && !events.some(({ type }) => type === 'edited');
+  // A refusal in a form that came too late to decide is kept as a remark.
+  const lateRefusals = acts.filter(
+    ({ verdict, personId }) =>
+      verdict !== 'approved' &&
+      events.some(({ type, actor }) => type === 'commented' && actor.id === personId),
+  );
   const isHeldUp = ({ verdict, person }: Act): boolean =>
-    verdict === 'approved' && record.written.some((remark) => remark.person !== person);
+    verdict === 'approved' && [...record.written, ...lateRefusals].some((remark) => remark.person !== person);
   const reply = countable(record).find(
     (act) =>
       (act.via === 'reply' || act.via === 'mail') &&

@@ -254,6 +254,18 @@ test('a timeout needs a message, a deadline that has passed, and no reply in tim
   expect(found({ ...timedOut, acts: [{ ...reply, at: DEADLINE }] })).toBe('');
 });
 
+test('an approval in time is held up by a late refusal only if the audit kept its words', () => {
+  const timedOut = unanswered('reviewer-timeout');
+  const acts = [
+    actBy('ana', { via: 'reply', saw: DRAFT.body, meant: DRAFT.body }),
+    actBy('ben', { via: 'form', verdict: 'rejected', answer: 'refused', at: DEADLINE + 1 }),
+  ];
+  const ended: Step = ['ended', 'gate', DRAFT, { status: 'reviewer-timeout' }];
+  const events = chain([STEPS[0]!, ['commented', 'U-ben', DRAFT], ended], DEADLINE + 2);
+  expect(found({ ...timedOut, acts })).toMatch(/replied in time$/);
+  expect(found({ ...timedOut, acts, events })).toBe('');
+});
+
 const CLICKED = DEADLINE - 20_000;
 const UNEDITED = { saw: DRAFT.body, meant: DRAFT.body };
 const WAIT: Written = { person: 'ana', stage: 0, via: 'reply', words: 'wait', at: CLICKED - 500 };
