@@ -7,15 +7,15 @@ import { addReviewer, answerLink, signIn, type Act } from '../support/inbox.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { approveWithEdits, startSlack } from '../support/slack.ts';
 
-/** Runs a page's nth JavaScript sample as written, in a folder where the package is installed. */
-function startSample(page: string, nth: number, env: Record<string, string>, input?: string) {
+/** Runs the page's JavaScript sample that has these words, as written, in a folder where the package is installed. */
+function startSample(page: string, words: string, env: Record<string, string>, input?: string) {
+  const samples = readFileSync(page, 'utf8').match(/(?<=```js\n)[^]*?(?=```)/g) ?? [];
+  const sample = samples.find((code) => code.includes(words));
+  if (!sample) throw new Error(`${page} has no sample with "${words}".`);
   const cwd = scratchFolder();
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(process.cwd(), join(cwd, 'node_modules/human-gate'));
-  writeFileSync(
-    join(cwd, 'agent.mjs'),
-    [...readFileSync(page, 'utf8').matchAll(/```js\n([^]*?)```/g)][nth]![1]!,
-  );
+  writeFileSync(join(cwd, 'agent.mjs'), sample);
   writeFileSync(
     join(cwd, '.env'),
     Object.entries(env)
@@ -26,17 +26,17 @@ function startSample(page: string, nth: number, env: Record<string, string>, inp
     .exited;
 }
 
-async function withInbox(page: string, nth: number) {
+async function withInbox(page: string, words: string) {
   const [dataDir, port] = [scratchFolder(), await freePort()];
   const { link } = await addReviewer({ dataDir, port }, 'Ana');
-  const exited = startSample(page, nth, { HUMAN_GATE_DATA_DIR: dataDir, HUMAN_GATE_PORT: `${port}` });
+  const exited = startSample(page, words, { HUMAN_GATE_DATA_DIR: dataDir, HUMAN_GATE_PORT: `${port}` });
   await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/readyz`)).ok).toBe(true);
   return { exited, ana: await signIn(link) };
 }
 
 test("the README's example prints the edited draft, closes its card and exits by itself", async () => {
   const { slack, env, ana } = await startSlack();
-  const exited = startSample('README.md', 0, env);
+  const exited = startSample('README.md', '40% off', env);
   const card = await slack.waitForMessage({ button: 'Edit' });
   await slack.waitForSockets(1);
   await approveWithEdits(ana, card, { body: 'We can offer 15% off.' });
@@ -48,17 +48,14 @@ test("the README's example prints the edited draft, closes its card and exits by
   expect(card.buttons).toEqual([]);
 });
 
-test.each([
-  [0, '40% off'],
-  [1, 'Refund order 1042'],
-])('sample %i of the library page prints what was approved', async (nth, text) => {
-  const { exited, ana } = await withInbox('docs/library.md', nth);
+test.each(['40% off', 'Refund order 1042'])('the library page prints "%s" once approved', async (text) => {
+  const { exited, ana } = await withInbox('docs/library.md', text);
   expect((await ana.decide(await ana.next(), { choice: 'approve' })).status).toBe(200);
   expect(await exited).toMatchObject({ code: 0, stdout: expect.stringContaining(text) });
 });
 
 test('the sample of rounds revises until it is approved', async () => {
-  const { exited, ana } = await withInbox('docs/reviews.md', 1);
+  const { exited, ana } = await withInbox('docs/reviews.md', 'revises');
   const comments = [{ severity: 'blocker', text: 'No source.' }];
   for (const act of [{ choice: 'request-changes', comments }, { choice: 'approve' }] satisfies Act[]) {
     const { status, text } = await ana.decide(await ana.next(), act);
@@ -69,7 +66,7 @@ test('the sample of rounds revises until it is approved', async () => {
 
 test('the sample of a quorum and a stage ends approved', async () => {
   const { slack, mail, env, ana, ben } = await startSlack();
-  const exited = startSample('docs/reviews.md', 0, env);
+  const exited = startSample('docs/reviews.md', 'quorum', env);
   const card = await slack.waitForMessage({ button: 'Approve' });
   await slack.waitForSockets(1);
   await Promise.all([ana.click(card, 'Approve'), ben.click(card, 'Approve')]);
@@ -78,7 +75,7 @@ test('the sample of a quorum and a stage ends approved', async () => {
 });
 
 test('the sample channel takes its answer from the terminal', async () => {
-  expect(await startSample('docs/channels.md', 0, {}, 'yes\n')).toMatchObject({
+  expect(await startSample('docs/channels.md', 'readline', {}, 'yes\n')).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/approved\n$/),
   });
