@@ -1,7 +1,8 @@
-import { CsvError, parse } from 'csv-parse/sync';
+import { CsvError } from 'csv-parse/sync';
 import { batchError } from '../../gate/campaign/prepare-drafts.ts';
 import { messageOf } from '../../gate/errors.ts';
 import type { Content } from '../../gate/gate.ts';
+import { DELIMITERS, FIRST_RECORDS, isFilled, recordsOf } from '../../gate/text/csv.ts';
 
 export interface Row {
   /** The line of a JSON Lines file, the row of a spreadsheet, or the place in a JSON list. From 1. */
@@ -9,19 +10,11 @@ export interface Row {
   draft: Content;
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const HEADER_WITHIN = 12;
 /** Spelt as nodemailer spells them, whatever their case in the file. */
 const MAIL_FIELDS = ['to', 'cc', 'bcc', 'from', 'replyTo', 'subject', 'text', 'html', 'body'];
 
-const isFilled = (cell: string): boolean => cell.trim() !== '';
 const mailField = (cell: string): string | undefined =>
   MAIL_FIELDS.find((name) => name.toLowerCase() === cell.replace(/[\s_:-]/g, '').toLowerCase());
-
-function recordsOf(text: string, delimiter: string, peek = false): string[][] {
-  const glance = peek ? { to: HEADER_WITHIN, relax_quotes: true, skip_records_with_error: true } : {};
-  return parse(text, { delimiter, record_delimiter: '\n', relax_column_count: true, trim: true, ...glance });
-}
 
 /** A lone mail field, such as `text`, may be a value, so its row must also be wider than the rows above. */
 function namesMailFields(cells: string[], at: number, records: string[][]): boolean {
@@ -34,7 +27,7 @@ function namesMailFields(cells: string[], at: number, records: string[][]): bool
 /** The header is the first row that names mail fields, which skips a title above it. Failing that, the first row. */
 function findHeader(text: string, delimiters: string[]): { delimiter: string; at: number } {
   const candidates = delimiters.map((delimiter) => {
-    const records = recordsOf(text, delimiter, true);
+    const records = recordsOf(text, delimiter, FIRST_RECORDS);
     const named = records.findIndex(namesMailFields);
     const at = named >= 0 ? named : records.findIndex((cells) => cells.some(isFilled));
     return { delimiter, at, score: (named >= 0 ? 1000 : 0) + (records[at]?.filter(isFilled).length ?? 0) };

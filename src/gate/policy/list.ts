@@ -28,6 +28,10 @@ export function readEntry(written: string): string[] {
   return addresses.length > 0 ? addresses : [text].filter(Boolean);
 }
 
+/** Whether a written entry has an `@` that belongs to no address, wildcard or chat name. */
+export const isMistyped = (written: string): boolean =>
+  findAddresses(written).doubtful && !WILDCARD.test(plainText(written.trim()));
+
 /** `a.b.c` gives `b.c` and `c`. */
 function parentsOf(domain: string): string[] {
   const parents: string[] = [];

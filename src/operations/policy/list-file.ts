@@ -1,22 +1,30 @@
 import { extname } from 'node:path';
-import { parse } from 'csv-parse/sync';
-import { messageOf } from '../../gate/errors.ts';
-import { readEntry } from '../../gate/policy/list.ts';
-import { findAddresses, looseName, readDomain } from '../../gate/policy/spelling.ts';
+import { CsvError } from 'csv-parse/sync';
+import { InvalidConfigError, messageOf } from '../../gate/errors.ts';
+import { isMistyped, readEntry } from '../../gate/policy/list.ts';
+import { looseName, plainText, readDomain } from '../../gate/policy/spelling.ts';
+import { DELIMITERS, FIRST_RECORDS, isFilled, recordsOf } from '../../gate/text/csv.ts';
 import { counted } from '../../gate/text/format.ts';
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const HEADER_WITHIN = 12;
 const COMMENT = /^\s*#+(?: |$)/;
 /** Outside a table. `#general` and `#1042, sam@example.com` are entries. */
 const COMMENTED_OUT = /^\s*#\p{L}.*[\s@]\S/u;
 /** Excel's note of the delimiter, and Markdown's fence. */
 const NOT_DATA = /^"?sep=.[",;\t]*$|^```\w*$/i;
 const LONE_HEADER = /^(?:e?mail(?:address)?|address|domain)e?s?$/;
+/** `"Lee, Kim" <kim@example.com>` is one cell. */
+const QUOTED_NAMES = { relax_quotes: true, rtrim: false };
 
-interface Cell {
+interface Row {
+  /** Its first, if a cell holds line breaks. */
   line: number;
-  text: string;
+  cells: string[];
+}
+
+/** A row with only the cells that are entries. */
+interface Picked extends Row {
+  /** It should give an address or a domain, and does not. */
+  isOdd?: boolean;
 }
 
 interface Header {
@@ -25,145 +33,181 @@ interface Header {
   names: string[];
 }
 
-const isFilled = (text: string): boolean => text.trim() !== '';
 const isAddressHeader = (name: string): boolean => /mail|courriel|correo|addres|adress|recipient/.test(name);
-const mistake = (line: number, message: string): Error => new Error(`line ${line}: ${message}`);
+const mistake = (line: number, message: string): Error => Object.assign(new Error(message), { line });
 
-function cellsOf(line: string, delimiter: string | string[]): string[] {
-  if (!line.includes('"')) return line.split(new RegExp(`[${[delimiter].flat().join('')}]`));
-  const options = { delimiter, relax_quotes: true, ltrim: true, skip_records_with_error: true };
-  return (parse(line, options) as string[][])[0] ?? [line];
+/** Also a mistyped address, but not a chat name such as `@ana`. */
+const hasAddress = (text: string): boolean => /\S@|@[^\s@]+\.\S/.test(plainText(text));
+const isDomain = (text: string): boolean =>
+  readDomain(plainText(text.trim()).replace(/^\*?\./, 'a.'))?.includes('.') ?? false;
+const isAddressOrDomain = (text: string): boolean => hasAddress(text) || isDomain(text);
+const areMostly = (rows: Row[], test: (cell: string) => boolean): boolean =>
+  rows.filter(({ cells }) => cells.some(test)).length > rows.length / 2;
+
+function readRows(lines: string[], delimiter: string | string[]): Row[] {
+  const unclosed = (line: number): Error => mistake(line, 'A quotation mark is never closed.');
+  let next = 1;
+  function number(cells: string[]): Row {
+    const line = next;
+    for (const cell of cells.filter((one) => one.includes('\n'))) {
+      // The parser keeps an opening quote that was closed wrongly, and with it the rows between.
+      if (cell.startsWith('"')) throw unclosed(line);
+      next += cell.split('\n').length - 1;
+    }
+    next++;
+    return { line, cells };
+  }
+  const read = (to?: number): Row[] =>
+    recordsOf(lines.join('\n'), delimiter, { ...QUOTED_NAMES, ...(to && { to }) }).map(number);
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (error['records']) read(Number(error['records']));
+    throw unclosed(next);
+  }
 }
 
 /** The widest of the first rows that has a wanted name, which skips a title above it. */
 function findHeader(lines: string[], isWanted: (name: string) => boolean): Header | undefined {
+  const text = lines.join('\n');
   const width = ({ names }: Header): number => names.filter(isFilled).length;
-  return lines
-    .slice(0, HEADER_WITHIN)
-    .flatMap((line, at) =>
-      DELIMITERS.map((delimiter) => ({ at, delimiter, names: cellsOf(line, delimiter) })),
-    )
-    .filter(({ names }) => names.some((name) => isWanted(looseName(name))) && !/\S@\S/.test(names.join()))
-    .toSorted((a, b) => width(b) - width(a))[0];
-}
-
-/** The rows below a header. A row's line is its last, if a cell holds line breaks. */
-function readRows(lines: string[], { at, delimiter, names }: Header): { line: number; cells: string[] }[] {
-  const rows: { line: number; cells: string[] }[] = [];
-  try {
-    parse(lines.slice(at + 1).join('\n'), {
+  return DELIMITERS.flatMap((delimiter) =>
+    recordsOf(text, delimiter, { ...FIRST_RECORDS, ...QUOTED_NAMES }).map((names, at) => ({
+      at,
       delimiter,
-      record_delimiter: '\n',
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: true,
-      on_record: (cells, { lines: line }) => void rows.push({ line: at + 1 + line, cells }),
-    });
-  } catch {
-    throw mistake((rows.at(-1)?.line ?? at + 1) + 1, 'a quotation mark is never closed.');
-  }
-  return rows.filter(({ cells }) => cells.join() !== names.join());
+      names,
+    })),
+  )
+    .filter(({ names }) => names.some((name) => isWanted(looseName(name))) && !names.some(hasAddress))
+    .toSorted((a, b) => width(b) - width(a) || a.at - b.at)[0];
 }
 
-function readColumns(lines: string[], columns: string[]): Cell[] {
-  const header = findHeader(lines, (name) => columns.map(looseName).includes(name));
+function readTable(lines: string[], { at, delimiter, names }: Header): { above: Row[]; rows: Row[] } {
+  const all = readRows(lines, delimiter);
+  const isData = ({ cells }: Row): boolean => cells.some(isFilled) && cells.join() !== names.join();
+  return { above: all.slice(0, at), rows: all.slice(at + 1).filter(isData) };
+}
+
+function readColumns(lines: string[], columns: string[]): Picked[] {
+  const wanted = columns.map(looseName);
+  const header = findHeader(lines, (name) => wanted.includes(name));
   const names = header?.names.map(looseName) ?? [];
   const missing = columns.find((column) => !names.includes(looseName(column)));
-  if (!header || missing) throw new Error(`no header names the column ${missing}.`);
-  return readRows(lines, header).flatMap(({ line, cells }) => {
+  if (!header || missing) throw new Error(`No header names the column ${missing}.`);
+  const first = names.findIndex((name) => wanted.includes(name));
+  const rows = readTable(lines, header).rows.flatMap(({ line, cells }) => {
     if (cells.slice(names.length).some(isFilled))
       throw mistake(
         line,
-        `it has more cells than the header. Put quotes round a cell that holds "${header.delimiter}".`,
+        `It has more cells than the header. Put quotes round a cell that holds "${header.delimiter}".`,
       );
-    return cells.flatMap((text, at) =>
-      columns.some((one) => looseName(one) === names[at]) ? { line, text } : [],
-    );
+    if (cells.length <= first)
+      throw mistake(
+        line,
+        `It ends before the column ${header.names[first]}. Add the missing cells, even if empty.`,
+      );
+    const picked = cells.filter((cell, at) => wanted.includes(names[at] ?? '') && isFilled(cell));
+    return picked.length > 0 ? { line, cells: picked } : [];
   });
+  const ofAddresses = areMostly(rows, isAddressOrDomain);
+  return rows.map((row) => ({ ...row, isOdd: ofAddresses && !row.cells.some(isAddressOrDomain) }));
 }
-
-const isDomain = (text: string): boolean =>
-  readDomain(text.trim().replace(/^\*?\./, 'a.'))?.includes('.') ?? false;
 
 /** Every address of a table that has them in one column. A row that has slipped sideways still gives its address. */
-function readAddressTable(lines: string[], header: Header): Cell[] {
-  const rows = readRows(lines, header);
+function readAddressTable(lines: string[], header: Header): Picked[] {
+  const { above, rows } = readTable(lines, header);
   const aligned = rows.filter(({ cells }) => cells.length <= header.names.length);
-  const columns = header.names.flatMap((name, at) =>
-    aligned.some(({ cells }) => /\S@\S/.test(cells[at] ?? '')) ? { name: name.trim(), at } : [],
-  );
+  const columns = header.names.flatMap((name, at) => {
+    const counts = isAddressHeader(looseName(name)) ? isAddressOrDomain : hasAddress;
+    return aligned.some(({ cells }) => counts(cells[at] ?? '')) ? { name: name.trim(), at } : [];
+  });
   if (columns.length > 1)
     throw new Error(
-      `several columns hold addresses. Say which to read, as in column: [${columns.map(({ name }) => name).join(', ')}].`,
+      `Several columns hold addresses. Say which to read, as in column: [${columns.map(({ name }) => name).join(', ')}].`,
     );
-  const above = readLines(lines.slice(0, header.at)).filter(({ text }) => text.includes('@'));
-  return above.concat(
-    rows.flatMap(({ line, cells }) =>
-      cells.flatMap((text, at) =>
-        (at === columns[0]?.at && isDomain(text)) || /\S@\S/.test(text) ? { line, text } : [],
-      ),
-    ),
-  );
+  const column = columns[0]?.at ?? -1;
+  return [
+    ...above.map(({ line, cells }) => ({ line, cells: cells.filter(hasAddress) })),
+    ...rows.map(({ line, cells }) => {
+      const picked = cells.filter((cell, at) => hasAddress(cell) || (at === column && isDomain(cell)));
+      const isOdd = picked.length === 0 && (isFilled(cells[column] ?? '') || cells.some(isDomain));
+      return { line, cells: picked, isOdd };
+    }),
+  ];
 }
 
-/** An entry a line. Of a line with addresses or domains, only those count, and not the names or notes beside them. */
-function readLines(lines: string[]): Cell[] {
-  return lines.flatMap((written, at) => {
-    if (COMMENTED_OUT.test(written)) return [];
-    const whole = written.replace(/\s#\s.*/, '').trim();
-    const cells = cellsOf(whole, DELIMITERS).filter(isFilled);
-    const addresses = cells.filter((cell) => cell.includes('@') || isDomain(cell));
-    const texts = addresses.length > 0 ? addresses : cells.length > 1 ? [whole] : cells;
-    return texts.filter((text) => !LONE_HEADER.test(looseName(text))).map((text) => ({ line: at + 1, text }));
+/** An entry a line. Of a line with addresses, only those count, and not the names or notes beside them. */
+function readLines(written: string[], isCsv: boolean): Picked[] {
+  const lines = written.map((line) => (COMMENTED_OUT.test(line) ? '' : line.replace(/\s#\s[^"]*$/, '')));
+  const all = readRows(lines, DELIMITERS).flatMap(({ line, cells }) =>
+    cells.some(isFilled) ? { line, cells: cells.filter(isFilled) } : [],
+  );
+  const isHeader = ({ cells }: Row): boolean => cells.some((cell) => LONE_HEADER.test(looseName(cell)));
+  const below = all.filter((row) => !isHeader(row) || row.cells.some(isAddressOrDomain));
+  if (below.length === 0) return [];
+
+  if (!all.some(({ cells }) => cells.some(hasAddress))) {
+    const wide = all.filter(({ cells }) => cells.length > 1).length;
+    if (isCsv ? wide > 0 : wide > 1 && wide === all.length)
+      throw new Error('It has several columns. Say which to read, as in column: Name.');
+  }
+  // In a list of other things, such as tools, "email" is an entry.
+  const ofAddresses = areMostly(below, isAddressOrDomain);
+  return (ofAddresses ? below : all).map(({ line, cells }) => {
+    if (ofAddresses ? cells.some(isAddressOrDomain) : cells.some(hasAddress))
+      return { line, cells: cells.filter(isAddressOrDomain) };
+    return { line, cells: cells.length > 1 ? lines.slice(line - 1, line) : cells, isOdd: ofAddresses };
   });
 }
 
-function readCells(lines: string[], name: string, columns: string[] | undefined): Cell[] {
+function pickCells(lines: string[], name: string, columns: string[] | undefined): Picked[] {
   if (columns) return readColumns(lines, columns);
-  if (lines.some((line) => line.includes('@'))) {
-    const header = findHeader(lines, isAddressHeader);
-    return header && header.names.filter(isFilled).length > 1
-      ? readAddressTable(lines, header)
-      : readLines(lines);
-  }
-  const filled = lines.filter(isFilled);
-  const wide = filled.filter((line) => cellsOf(line, DELIMITERS).filter(isFilled).length > 1);
-  if (filled.length === 1 && wide.length === 1 && findHeader(filled, isAddressHeader)) return [];
-  if (/\.[ct]sv/i.test(extname(name)) ? wide.length > 0 : wide.length > 1 && wide.length === filled.length)
-    throw new Error('it has several columns. Say which to read, as in column: Name.');
-  return readLines(lines);
+  const header = lines.some(hasAddress) ? findHeader(lines, isAddressHeader) : undefined;
+  return header && header.names.filter(isFilled).length > 1
+    ? readAddressTable(lines, header)
+    : readLines(lines, /\.[ct]sv/i.test(extname(name)));
 }
 
-/**
- * The entries of a text or CSV file. `warning` names the lines that look like an address and are none: they cannot be
- * mailed as they stand, and must not hold back the rest of a long export.
- */
-export function readListFile(
-  text: string,
-  name: string,
-  columns?: string[],
-): { entries: string[]; warning?: string } {
-  if (/^\s*(?:[[{]\s*["{]|<[?!]|<html)/i.test(text)) throw new Error('it is not a text or CSV file.');
+function readEntries(text: string, name: string, columns?: string[]): { entries: string[]; odd: number[] } {
+  if (/^\s*(?:[[{]\s*["{]|<[?!]|<html)/i.test(text)) throw new Error('It is not a text or CSV file.');
   const written = text.split(/\r\n?|\n/);
   const lines = written.map((line) => (COMMENT.test(line) || NOT_DATA.test(line) ? '' : line));
-  const doubtful: number[] = [];
-  const entries = readCells(lines, name, columns).flatMap(({ line, text: cell }) => {
+  const rows = pickCells(lines, name, columns);
+  const entries = rows.flatMap(({ line, cells }) => {
     try {
-      const read = readEntry(cell);
-      if (read[0] !== cell && !read[0]?.startsWith('*@') && findAddresses(cell).doubtful) doubtful.push(line);
-      else if (read[0] === cell && /\S@[^.]*$|@.*[@\s]/.test(cell)) doubtful.push(line);
-      return read;
+      return cells.flatMap(readEntry);
     } catch (error) {
       throw mistake(line, messageOf(error));
     }
   });
   // An export that failed leaves an empty file, which would let everyone through.
   if (entries.length === 0 && !written.some((line) => COMMENT.test(line)))
-    throw new Error('it has no entries. If that is meant, put a line in it such as "# nobody yet".');
-  if (doubtful.length === 0) return { entries };
-  const shown = `${doubtful.slice(0, 5).join(', ')}${doubtful.length > 5 ? ', …' : ''}`;
-  return {
-    entries,
-    warning: `${name} has ${counted(doubtful.length, 'line')} with an @ but no address: ${shown}.`,
-  };
+    throw new Error('It has no entries. If that is meant, put a line in it such as "# nobody yet".');
+  const odd = rows.filter(({ cells, isOdd }) => isOdd || cells.some(isMistyped));
+  return { entries, odd: odd.map(({ line }) => line) };
+}
+
+/**
+ * The entries of a text or CSV file. `warning` names the lines that should hold an address and do not: they cannot be
+ * mailed as they stand, and must not hold back the rest of a long export.
+ * @throws {InvalidConfigError} Its message starts with the file's name and, if one is at fault, the line.
+ */
+export function readListFile(
+  text: string,
+  name: string,
+  columns?: string[],
+): { entries: string[]; warning?: string } {
+  try {
+    const { entries, odd } = readEntries(text, name, columns);
+    if (odd.length === 0) return { entries };
+    const shown = `${odd.slice(0, 5).join(', ')}${odd.length > 5 ? ', …' : ''}`;
+    return {
+      entries,
+      warning: `${name} has ${counted(odd.length, 'line')} whose address cannot be read: ${shown}.`,
+    };
+  } catch (error) {
+    const { line } = error as { line?: number };
+    throw new InvalidConfigError(`${name}${line ? `:${line}` : ''}: ${messageOf(error)}`);
+  }
 }

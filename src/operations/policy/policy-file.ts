@@ -14,7 +14,7 @@ import {
 import { InvalidConfigError, messageOf } from '../../gate/errors.ts';
 import { compilePolicy, describeProblem, parseDocument, PolicyProblems } from '../../gate/policy/compile.ts';
 import type { ParsedDocument, Problem } from '../../gate/policy/document.ts';
-import { createList, type List } from '../../gate/policy/list.ts';
+import { createList, isMistyped, type List } from '../../gate/policy/list.ts';
 import type { Policy } from '../../gate/policy/policy.ts';
 import { decodeText } from '../../gate/text/encoding.ts';
 import { readListFile } from './list-file.ts';
@@ -127,7 +127,7 @@ export async function readPolicyFile(path: string, beforeRead?: BeforeRead): Pro
 
   try {
     const document = parseDocument(yaml.toJS() ?? {});
-    const { lists, warnings } = await readLists(document, dirname(path), beforeRead);
+    const { lists, warnings } = await readLists(document, dirname(path), placeOf, beforeRead);
     return { policy: compilePolicy(document, lists), document, warnings, placeOf };
   } catch (error) {
     if (!(error instanceof PolicyProblems)) throw refusal([`${path}: ${messageOf(error)}`]);
@@ -138,21 +138,25 @@ export async function readPolicyFile(path: string, beforeRead?: BeforeRead): Pro
 async function readLists(
   document: ParsedDocument,
   folder: string,
+  placeOf: PolicyFile['placeOf'],
   beforeRead: BeforeRead | undefined,
 ): Promise<{ lists: Map<string, List>; warnings: string[] }> {
   const lists = new Map<string, List>();
   const warnings: string[] = [];
   const problems: Problem[] = [];
   for (const [name, source] of Object.entries(document.lists ?? {})) {
-    if (Array.isArray(source)) continue;
+    if (Array.isArray(source)) {
+      for (const [at, entry] of source.entries())
+        if (isMistyped(entry)) warnings.push(`${placeOf(['lists', name, at])}: The address cannot be read.`);
+      continue;
+    }
     const path = isAbsolute(source.file) ? source.file : join(folder, source.file);
     try {
       const { entries, warning } = readListFile(await readText(path, beforeRead), path, source.column);
       lists.set(name, createList(entries));
       if (warning) warnings.push(warning);
     } catch (error) {
-      const message = error instanceof InvalidConfigError ? error.message : `In ${path}, ${messageOf(error)}`;
-      problems.push({ path: ['lists', name], message });
+      problems.push({ path: ['lists', name], message: messageOf(error) });
     }
   }
   if (problems.length > 0) throw new PolicyProblems(problems);

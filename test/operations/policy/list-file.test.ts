@@ -45,18 +45,46 @@ test('a mistyped address is told of by line, and the rest of the list holds', ()
     'list.txt',
   );
   expect(entries).toEqual(expect.arrayContaining(BOTH));
-  expect(warning).toBe('list.txt has 2 lines with an @ but no address: 2, 3.');
+  expect(warning).toBe('list.txt has 3 lines whose address cannot be read: 2, 3, 4.');
+});
+
+test.each<[string, string[], string[]?]>([
+  [
+    'Name,Email\nSam,sam@a.example\nAll,@b.example\nAl,al＠c.example',
+    ['sam@a.example', '*@b.example', 'al@c.example'],
+  ],
+  ['refund\nemail\nmail', ['refund', 'email', 'mail']],
+  ['Amazon.com, Inc.\nAcme\nGlobex', ['Amazon.com, Inc.', 'Acme', 'Globex']],
+  ['Domain\na.example', ['a.example']],
+  ['"Suite # 4",sam@a.example', ['sam@a.example']],
+  ['Name,"Account\nno"\nSam,7\nBo,', ['7'], ['Account no']],
+])('%j loses no entry', (text, entries, columns) => {
+  expect(readListFile(text, 'list.txt', columns)).toEqual({ entries });
+});
+
+test.each<[string, string[]?]>([
+  ['Name,Email\nSam,sam@a.example\nKim,kim at b.example'],
+  ['Name,Email\nSam,sam@a.example\nKim,kim @b.example'],
+  ['Email,Domain\nsam@a.example,\n,b.example'],
+  ['Email,Note\nsam@a.example,\nkim,\nbo@c.example,', ['Email']],
+  ['sam@a.example\nbo@c.example\nSuite # 4,kim@b.example'],
+  ['a.example\nb.example\nhttps://c.example/'],
+])('the third line of %j gives no address, and is told of', (text, columns) => {
+  expect(readListFile(text, 'list.txt', columns).warning).toMatch(/1 line .*: 3\.$/);
 });
 
 test.each<[string, RegExp, string[]?]>([
   ['', /no entries/],
   ['Name,Email\n', /no entries/],
   ['Code,Country\nIR,Iran', /several columns/],
-  ['a@a.example\nsales*@b.example', /line 2: .* is no wildcard/],
-  ['Name,Email\nSam,sam@a.example\n"Kim,kim@b.example\nBo,bo@c.example', /line 3: a quotation mark/],
+  ['a@a.example\nsales*@b.example', /^list.csv:2: .* is no wildcard/],
+  ['Name,Email\nSam,sam@a.example\n"Kim,kim@b.example\nBo,bo@c.example', /:3: A quotation mark/],
+  ['Name,Code\n"Kim,KP\n"Bo",BO', /:2: A quotation mark/, ['Code']],
+  ['Name,Code\n"Iran,\nthe",IR\nKP', /:4: It ends before the column Code/, ['Code']],
+  ['Name,Email\nA,a.example\nby ana@acme.example,c.example', /Several columns/],
   ['<!doctype html><p>Sign in', /not a text or CSV file/],
-  ['Code\nIR', /no header names the column Country/, ['Country']],
-  ['Name,Code\nKorea, North,KP', /line 2: it has more cells/, ['Code']],
+  ['Code\nIR', /No header names the column Country/, ['Country']],
+  ['Name,Code\nKorea, North,KP', /:2: It has more cells/, ['Code']],
 ])('%j is refused', (text, why, columns) => {
   expect(() => readListFile(text, 'list.csv', columns)).toThrow(why);
 });

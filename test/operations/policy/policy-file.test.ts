@@ -70,6 +70,13 @@ test('a list in place keeps the spelling of what looks like a number', async () 
   expect(policy.lists).toEqual({ odd: ['007', '+15550100', '1.50', 'true'] });
 });
 
+test('a mistyped address in a list in place is told of by line', async () => {
+  const { warnings } = await read(
+    "version: 1\nrules: []\nlists:\n  out:\n    - '@a.example'\n    - kim@b,example",
+  );
+  expect(warnings).toEqual([expect.stringContaining('policy.yaml:6: The address cannot be read')]);
+});
+
 test("the hash follows the rules and the lists' entries, and not how they were saved", async () => {
   const { path, write } = policyFolder();
   const hash = async () => (await readPolicyFile(path)).policy.hash;
