@@ -17,6 +17,8 @@ export interface ProcessProfile {
   channels: string[];
   /** The hash of the policy in force. */
   policy?: string | undefined;
+  /** Why the policy on its disk is not in force. */
+  policyProblem?: string | undefined;
 }
 
 export function profileOf(secret: string | undefined, channels: { name: string }[]): ProcessProfile {
@@ -46,6 +48,15 @@ export async function findOtherPolicies(records: Records, own: ProcessProfile): 
       (other) =>
         `human-gate serve on ${other.name} shares this store and holds ${held(other)}, while this process holds ${held(own)}. Give both the same HUMAN_GATE_POLICY.`,
     );
+}
+
+/** A message for each running service that could not reload its policy. Its files may be on another machine. */
+export async function findBrokenPolicies(records: Records, own: ProcessProfile): Promise<string[]> {
+  return (await otherProcesses(records, own)).flatMap(({ name, policy = '', policyProblem }) =>
+    policyProblem === undefined
+      ? []
+      : `human-gate serve on ${name} keeps its last good policy, ${policy.slice(0, 12)}. ${policyProblem}`,
+  );
 }
 
 /** How each running service differs from this process. An agent needs only the channels that it uses itself. */

@@ -26,7 +26,7 @@ test('check runs the examples, and fails with the line of a wrong one or of a mi
   expect(await policy('check')).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(
-      /lists.blocked: 1 entry\nNo example matches: big-discount\nExamples: 1 passed/,
+      /lists.blocked: 1 entry\nNo example matches: big-discount\nExamples: 1 passed.*\n.*doctor checks them/,
     ),
   });
   write('blocked.txt', 'kim@a.example');
@@ -49,7 +49,9 @@ test('explain says what a draft needs and why, and exits with 2 for a denial', a
       /big-discount \(policy.yaml:8\)[^]*needs a number[^]*ana or ben at desk:finance/,
     ),
   });
-  expect((await policy('explain', 'Hello')).stdout).toContain('would be auto-approved');
+  expect((await policy('explain', 'Hello')).stdout).toMatch(
+    /plain text, with no fields[^]*would be auto-approved/,
+  );
   expect((await policy('explain --level none', '{"discount":60}')).code).toBe(2);
   const { code, stdout } = await policy('explain --recipients SAM@a.example --output json', 'Hello');
   expect([code, JSON.parse(stdout)]).toMatchObject([

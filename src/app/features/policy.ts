@@ -1,6 +1,8 @@
 import { messageOf } from '../../gate/errors.ts';
 import type { Check } from '../../gate/store.ts';
 import { counted } from '../../gate/text/format.ts';
+import type { PolicyFile } from '../../operations/policy/policy-file.ts';
+import { describeRemovals } from '../../operations/policy/removals.ts';
 import type { CreateFeature } from '../feature.ts';
 
 const LOOK_EVERY = 1000;
@@ -15,10 +17,19 @@ export const policy: CreateFeature = (context) => {
     return `${counted(rules.length, 'rule')} from ${coreSettings.HUMAN_GATE_POLICY} (${hash.slice(0, 12)})`;
   };
 
+  let before = live.file.policy;
+  /** Half of a file can be valid, so a reload that loses rules or entries stands out. */
+  function logReload({ policy: now, warnings }: PolicyFile): void {
+    const removed = describeRemovals(before, now);
+    before = now;
+    const level = removed.length + warnings.length > 0 ? 'warn' : 'info';
+    log[level]({ hash: now.hash, removed, warnings }, 'policy reloaded');
+  }
+
   live.listeners.add(() => {
     const { problem: cause, file } = live;
     const { hash } = file.policy;
-    if (cause === undefined) log.info({ hash, warnings: file.warnings }, 'policy reloaded');
+    if (cause === undefined) logReload(file);
     else if (serving) log.error({ hash, cause }, 'policy is broken; the last good one stays in force');
     else
       process.emitWarning(

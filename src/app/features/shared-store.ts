@@ -4,6 +4,7 @@ import type { Check } from '../../gate/store.ts';
 import { withTimeout } from '../../gate/time/timeout.ts';
 import {
   announceProcess,
+  findBrokenPolicies,
   findMismatches,
   findOtherPolicies,
   HEARTBEAT,
@@ -20,7 +21,11 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
   const { store, log } = core;
   const { records } = store;
   const own = profileOf(coreSettings.HUMAN_GATE_SECRET, core.channels);
-  const withPolicy = (): ProcessProfile => ({ ...own, policy: core.currentPolicy()?.hash });
+  const withPolicy = (): ProcessProfile => ({
+    ...own,
+    policy: core.currentPolicy()?.hash,
+    policyProblem: livePolicy?.problem,
+  });
   let reported: string[] = [];
   let beating = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
@@ -76,7 +81,11 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
         status: 'fail',
         detail: `${mismatch} One that was killed is forgotten within 3 minutes.`,
       }));
-      for (const detail of await findOtherPolicies(records, withPolicy()))
+      for (const detail of await findBrokenPolicies(records, own))
+        checks.push({ name: 'processes', status: 'fail', detail });
+      // A policy that could not be read here has no hash to compare.
+      const isUnread = coreSettings.HUMAN_GATE_POLICY !== undefined && !livePolicy;
+      for (const detail of isUnread ? [] : await findOtherPolicies(records, withPolicy()))
         checks.push({ name: 'processes', status: 'warn', detail });
       const emptiedAt = await records.get(EMPTIED_AT);
       if (emptiedAt === undefined) return checks;

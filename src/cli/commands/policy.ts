@@ -72,6 +72,9 @@ async function check(path: string | undefined, flags: Flags): Promise<void> {
       failures.map((failure) => `${place}: "${name}": ${failure}`),
     ),
     `Examples: ${examples.length - failed.length} passed, ${failed.length} failed.`,
+    ...(policy.keyNames.length > 0 || policy.rules.some(({ effect }) => effect.require.length > 0)
+      ? ['Its channels, approvers and API key names are not checked here. human-gate doctor checks them.']
+      : []),
   ]);
 }
 

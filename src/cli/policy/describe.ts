@@ -16,7 +16,7 @@ function describeStage({ channel, approvers, quorum = 1, fallback }: RequiredSta
 export function describeMatches(
   { policy, placeOf }: PolicyFile,
   { matches, recipients, denied }: Trial & { denied: boolean },
-  { key, tool, level }: Draft,
+  { content, key, tool, level }: Draft,
 ): string[] {
   const rules = policy.rules.flatMap(({ effect, when }, at) => {
     const match = matches.find(({ name }) => name === effect.name);
@@ -37,6 +37,9 @@ export function describeMatches(
     level === 'policy' ? 'It needs nobody, and would be auto-approved.' : 'No rule adds a sign-off.';
   return [
     `Level: ${level}. Key: ${key ?? 'none'}. Tool: ${tool ?? 'none'}.`,
+    ...(typeof content === 'string'
+      ? ['The draft is plain text, with no fields. For fields, give JSON.']
+      : []),
     `Recipients: ${recipients === null ? 'cannot be read' : listOf(recipients, 20) || 'none'}`,
     ...rules,
     '',

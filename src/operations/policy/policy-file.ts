@@ -127,6 +127,11 @@ export async function readPolicyFile(path: string, beforeRead?: BeforeRead): Pro
 
   try {
     const document = parseDocument(yaml.toJS() ?? {});
+    // A file that was cut off above its rules would let everything through.
+    if (!document.rules)
+      throw new PolicyProblems([
+        { path: ['rules'], message: 'is missing. If that is meant, write rules: [].' },
+      ]);
     const { lists, warnings } = await readLists(document, dirname(path), placeOf, beforeRead);
     return { policy: compilePolicy(document, lists), document, warnings, placeOf };
   } catch (error) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openLivePolicy, type LivePolicy } from '../../../src/operations/policy/live-policy.ts';
 import { readPolicyFile } from '../../../src/operations/policy/policy-file.ts';
+import { describeRemovals } from '../../../src/operations/policy/removals.ts';
 import { runExamples } from '../../../src/operations/policy/try-draft.ts';
 import { BLOCKING, policyFolder } from './policy-folder.ts';
 
@@ -19,6 +20,7 @@ test("the sales team's examples pass", async () => {
 test.each<[string, string]>([
   ['', ':1: version must be the number 1'],
   [BLOCKING.replace('deny: ', 'deny:\u00a0'), ':7: This line has a non-breaking space'],
+  [BLOCKING.slice(0, BLOCKING.indexOf('rules:')), ':1: rules is missing'],
   [`${BLOCKING}rule: []`, ':8: rule is not a known key'],
   [`${BLOCKING}rules: []`, ':8: Map keys must be unique'],
   [`${BLOCKING}---\nrules: []`, ':8: A second document'],
@@ -66,7 +68,7 @@ test.each<[string, string]>([
 });
 
 test('a list in place keeps the spelling of what looks like a number', async () => {
-  const { policy } = await read('version: 1\nlists:\n  odd: [007, +15550100, 1.50, true]');
+  const { policy } = await read('version: 1\nrules: []\nlists:\n  odd: [007, +15550100, 1.50, true]');
   expect(policy.lists).toEqual({ odd: ['007', '+15550100', '1.50', 'true'] });
 });
 
@@ -88,6 +90,15 @@ test("the hash follows the rules and the lists' entries, and not how they were s
   expect(await hash()).not.toBe(first);
 });
 
+test('what a reload takes away is counted, and no entry is named', async () => {
+  const [before, now] = await Promise.all([
+    read(withRule('when: true', 'deny: No').replace('{ file: blocked.txt }', '[a, b, c]')),
+    read(BLOCKING),
+  ]);
+  expect(describeRemovals(before.policy, now.policy)).toEqual(['the rule second', '2 of 3 in lists.blocked']);
+  expect(describeRemovals(now.policy, before.policy)).toEqual([]);
+});
+
 async function settle(live: LivePolicy) {
   await live.refresh();
   await live.refresh();
@@ -96,7 +107,7 @@ async function settle(live: LivePolicy) {
 test('a change counts once it has rested, so half of a file never does', async () => {
   const { path, write } = policyFolder();
   const live = await openLivePolicy(path);
-  write('policy.yaml', 'version: 1\n');
+  write('policy.yaml', 'version: 1\nrules: []');
   await live.refresh();
   write('policy.yaml', withRule('when: true', 'deny: No'));
   await live.refresh();

@@ -41,6 +41,11 @@ test('a service follows its list, and keeps the last good policy aloud', async (
   expect(await findings({ policy, dataDir })).toMatch(
     /^fail policy: [^]*policy.yaml:2[^]*keeps the last good[^]*^ok store/m,
   );
+  expect(await findings({ policy, dataDir })).not.toContain('holds no policy');
+  // On another machine, doctor's own copy of the file may be sound.
+  await expect
+    .poll(() => findings({ policy: policyFolder().path, dataDir }))
+    .toMatch(/^fail processes: .*keeps its last good policy.*policy.yaml:2/m);
 });
 
 test('a pending review keeps its sign-offs when a reload drops the rule', async () => {
@@ -51,8 +56,10 @@ test('a pending review keeps its sign-offs when a reload drops the rule', async 
   const { logs, client } = await startService({ policy, channels: [people.channel] });
   const result = client().humanGate('Hi', 'policy');
   const first = await people.next();
-  write('policy.yaml', 'version: 1\n');
-  await expect.poll(() => logs).toContainEqual(expect.objectContaining({ msg: 'policy reloaded' }));
+  write('policy.yaml', 'version: 1\nrules: []');
+  await expect
+    .poll(() => logs)
+    .toContainEqual(expect.objectContaining({ msg: 'policy reloaded', removed: ['the rule two'] }));
 
   await people.answer(first, 'ana', { verdict: 'approve' });
   await people.answer(await people.next(), 'ben', { verdict: 'approve' });
@@ -69,7 +76,7 @@ test('processes on one store are warned when their policies differ', async () =>
   const warned = once(process, 'warning');
   await startGate({ dataDir }).open('Hi', 'all', 'inbox');
   expect(await warned).toMatchObject([{ message: expect.stringContaining('HUMAN_GATE_POLICY') }]);
-  const { logs } = await startService({ dataDir, policy: policyFolder('version: 1').path });
+  const { logs } = await startService({ dataDir, policy: policyFolder('version: 1\nrules: []').path });
   expect(logs).toContainEqual({ msg: 'settings differ', cause: expect.stringContaining('holds the policy') });
 });
 
