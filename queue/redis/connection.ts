@@ -30,6 +30,8 @@ export interface Connection {
   client: Client;
   /** Another client, which waits for Redis for as long as it takes. It is closed with the connection. */
   waitingClient(): Client;
+  /** Takes in a client that was made elsewhere, to be reconnected and closed with the rest. */
+  adopt(this: void, client: Client): void;
   /** Connects every client afresh, since the address may now lead to another server. */
   reconnect(): void;
   close(): void;
@@ -89,18 +91,14 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
           connectTimeout: CONNECT_TIMEOUT,
           disconnectTimeout: 100,
         });
-    return track(client);
+    return adopt(client);
   }
 
-  /** Tracks BullMQ's duplicates of a client too, which it leaves reconnecting for ever if closed during an outage. */
-  function track(client: Client): Client {
-    const duplicate = client.duplicate.bind(client) as (...args: unknown[]) => Client;
+  function adopt(client: Client): Client {
     clients.add(client);
     if (client instanceof Redis) limitHandshake(client);
-    const report = (error: unknown): unknown => (lastError = error);
-    return Object.assign(client.on('error', report), {
-      duplicate: (...args: unknown[]) => track(duplicate(...args)),
-    }) as Client;
+    client.on('error', (error: unknown) => (lastError = error));
+    return client;
   }
 
   let client = create(false);
@@ -169,6 +167,7 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
       use(() => scripts[`gate_${name}`](prefix, ...args) as Promise<T>),
     client,
     waitingClient: () => create(true),
+    adopt,
     reconnect: reconnectAll,
     close,
   };

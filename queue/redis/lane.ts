@@ -1,4 +1,4 @@
-import { Queue, Worker } from 'bullmq';
+import { createRedisBackendFactory, Queue, RedisConnection, Worker } from 'bullmq';
 import { RETRY_DELAY } from '../../src/gate/store.ts';
 import { SHARE } from '../lines.ts';
 import type { Client } from './connection.ts';
@@ -25,6 +25,8 @@ interface LaneSetting {
   skipVersionCheck: boolean;
   /** Adding fails at once when Redis is down. Working waits for it. */
   clients: { adding: Client; working: Client };
+  /** Is given the worker's own blocking client, which BullMQ leaves reconnecting for ever if closed during an outage. */
+  adopt(client: Client): void;
   run(ticket: Ticket): Promise<void>;
   onError(error: unknown): void;
 }
@@ -35,7 +37,7 @@ interface LaneSetting {
  */
 export function openLane(
   name: string,
-  { prefix, skipVersionCheck, clients, run, onError }: LaneSetting,
+  { prefix, skipVersionCheck, clients, adopt, run, onError }: LaneSetting,
 ): Lane {
   const queue = new Queue<Ticket>(name, {
     connection: clients.adding,
@@ -46,17 +48,29 @@ export function openLane(
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
   }).on('error', onError);
 
+  class AdoptedConnection extends RedisConnection {
+    constructor(...[client, options]: ConstructorParameters<typeof RedisConnection>) {
+      super(client, options);
+      if (options?.blocking) adopt(client as Client);
+    }
+  }
+
   // The release before left jobs without data. Their work is still in the outbox.
-  const worker = new Worker<Ticket>(name, async ({ data }) => data.job && run(data).catch(onError), {
-    connection: clients.working,
-    prefix,
-    skipVersionCheck,
-    concurrency: BUSY_LINES * SHARE,
-    // A new ticket wakes the worker, and the sweep replaces a stalled one, so BullMQ's own polls can be rare.
-    drainDelay: 30,
-    stalledInterval: 300_000,
-    runRetryDelay: RETRY_DELAY,
-  }).on('error', onError);
+  const worker = new Worker<Ticket>(
+    name,
+    async ({ data }) => data.job && run(data).catch(onError),
+    {
+      connection: clients.working,
+      prefix,
+      skipVersionCheck,
+      concurrency: BUSY_LINES * SHARE,
+      // A new ticket wakes the worker, and the sweep replaces a stalled one, so BullMQ's own polls can be rare.
+      drainDelay: 30,
+      stalledInterval: 300_000,
+      runRetryDelay: RETRY_DELAY,
+    },
+    createRedisBackendFactory({ Connection: AdoptedConnection }),
+  ).on('error', onError);
 
   return {
     add: (tickets) => queue.addBulk(tickets.map((data) => ({ name: 'work', data }))),

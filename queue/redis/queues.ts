@@ -145,6 +145,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
       prefix: `${connection.prefix}bull`,
       skipVersionCheck: !connection.hasInfo,
       clients: { adding: connection.client, working },
+      adopt: connection.adopt,
       run: runTicket,
       onError: report,
     }),
