@@ -1,4 +1,5 @@
 import { NO_WAY_TO_ANSWER } from '../../channels/email/mailer.ts';
+import { checkRefusals, noteRefusals } from '../../channels/email/refused-sender.ts';
 import { limitRate } from '../../channels/email/send-rate.ts';
 import { createSmtp } from '../../channels/email/smtp.ts';
 import { messageOf } from '../../gate/errors.ts';
@@ -16,7 +17,8 @@ export function createReceiver(
   { desk, log }: Pick<PluginContext, 'desk' | 'log'>,
   { smtp: server, limits, imap: _imap, ...mail }: MailSettings,
 ): Receiver {
-  const smtp = createSmtp(server, limits.connections);
+  const sender = { records: desk.records, server, address: mail.from.address };
+  const smtp = noteRefusals(createSmtp(server, limits.connections), sender, log);
   return {
     ...mail,
     desk,
@@ -99,12 +101,13 @@ export async function checkMail(receiver: Receiver, settings: MailSettings): Pro
     probe(
       'SMTP',
       receiver.smtp.check(),
-      `${smtp.host}:${smtp.port} answers. Mail is sent as ${from.address}.`,
+      `${smtp.host}:${smtp.port} answers. Mail is sent as ${from.address}, which only doctor --send tries.`,
     ),
     ...(imap ? [probe('IMAP', reading, `${imap.folder} on ${imap.host}:${imap.port} opens.`)] : []),
   ]);
   return [
     ...servers,
+    ...(await checkRefusals({ records: receiver.desk.records, server: smtp, address: from.address })),
     { name: 'SMTP limits', ...checkLimits(settings) },
     { name: 'Email answers', ...checkWays(receiver) },
     ...(replyTo ? [{ name: 'Reply senders', ...checkSenders(settings, await reading.catch(() => [])) }] : []),

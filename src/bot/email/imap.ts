@@ -77,7 +77,10 @@ function faultOf(cause: unknown, imap: ImapFolder): DeliveryFault {
         : 'user and password in IMAP_URL';
     return permanentFault(`${server} refused the login (${said}). Check the ${secret}.`);
   }
-  if (BUSY.test(said)) return new DeliveryFault(`${server} is busy (${said}).`);
+  if (BUSY.test(said))
+    return new DeliveryFault(
+      `${server} is busy (${said}). If that lasts, close other programs that read this mailbox.`,
+    );
   if (mailboxMissing)
     return permanentFault(`${server} has no folder "${imap.folder}" (${said}). Check the path in IMAP_URL.`);
   const what = responseStatus ? 'refused a command' : 'is not answering';

@@ -174,6 +174,30 @@ describe('Amazon SES', () => {
       message: expect.stringMatching(/not verified.*Verify MAIL_FROM/),
     });
   });
+
+  test('doctor fails from a refusal of the sender until a mail is taken, but not for a refused reviewer', async () => {
+    const { gate, mail, runtime } = await startMailGate();
+    const refused = async () =>
+      expect(gate.wait((await gate.open(DRAFT, 'all', DANA)).id!)).rejects.toThrow('Could not reach');
+    async function failures(MAIL_FROM = GATE) {
+      const settings = settingsOf({ SMTP_URL: mail.url, MAIL_FROM });
+      const checks = await checkMail(createReceiver(runtime, settings), settings);
+      return checks.filter(({ name, status }) => name.startsWith('SMTP') && status === 'fail');
+    }
+    mail.faults.refuseRecipient(DANA);
+    await refused();
+    expect(await failures()).toEqual([]);
+
+    mail.faults.clear();
+    mail.provider.verifiedSenders = [];
+    await refused();
+    expect(await failures()).toMatchObject([{ detail: expect.stringMatching(/Verify MAIL_FROM.*--send/) }]);
+    expect(await failures('other@acme.example')).toEqual([]);
+
+    mail.provider.verifiedSenders = [GATE];
+    await gate.open(DRAFT, 'all', DANA);
+    await expect.poll(failures).toEqual([]);
+  });
 });
 
 describe('an IMAP refusal', () => {
@@ -192,5 +216,6 @@ describe('an IMAP refusal', () => {
       permanent,
       message: expect.stringContaining(`${words} for …`),
     });
+    await expect(reading).rejects.toThrow(/\)\. (Check|If that lasts)/);
   });
 });
