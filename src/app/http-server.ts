@@ -47,11 +47,7 @@ export async function startHttpServer(context: FeatureContext, features: Feature
   const publicUrl = context.coreSettings.HUMAN_GATE_PUBLIC_URL;
   const basePath = publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
   const app = await createApp(context, features);
-  if (!context.serving)
-    app.route(
-      '/',
-      handoverRoutes(context.desk.records, () => port.leave()),
-    );
+  if (!context.serving) app.route('/', await handoverRoutes(context.desk.records, () => port.leave()));
   const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   let stayUntil = 0;
   const server = createServer((request, response) => {

@@ -1,11 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { askForPort } from '../../src/app/port-handover.ts';
 import { openRuntime } from '../../src/app/runtime.ts';
 import { startCommand } from '../support/command.ts';
 import { freePort } from '../support/free-port.ts';
 import { addReviewer, signIn } from '../support/inbox.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { spawnService, startService } from '../support/service.ts';
 
@@ -55,11 +57,32 @@ test('a service that stood by gets the port from local gates, which take it agai
   await expect.poll(() => statusOf('/v1/reviews')).toBe(404);
 });
 
-test('a local gate keeps its port from someone who cannot write to its store', async () => {
+test('a local gate keeps its port from someone who does not hold its store, and from an old request', async () => {
   const { config, statusOf } = await onePort();
   const local = await startLocalGate(config);
-  expect(await statusOf(`/handover/${randomUUID()}`, 'POST')).toBe(404);
+  expect(await statusOf(`/handover/${Date.now()}/${'0'.repeat(64)}`, 'POST')).toBe(404);
+  await askForPort(local.url, (await startService()).runtime.desk.records);
   expect(local.isOurs()).toBe(true);
+
+  const same = await openRuntime({ config, environment: {} });
+  onTestFinished(() => same.close());
+  const earlier = Date.now() - 60_000;
+  vi.spyOn(Date, 'now').mockReturnValueOnce(earlier);
+  await askForPort(local.url, same.desk.records);
+  expect(local.isOurs()).toBe(true);
+  await askForPort(local.url, same.desk.records);
+  expect(local.isOurs()).toBe(false);
+});
+
+test.skipIf(lacks('redis'))('serve gets its port although the store is full', async () => {
+  const redis = await startRedis();
+  onTestFinished(redis.stop);
+  const { config, statusOf } = await onePort();
+  const shared = { ...config, redisUrl: redis.url, secret: 'a-secret-of-its-own-0123' };
+  await startLocalGate(shared);
+  await redis.call('CONFIG', 'SET', 'maxmemory', 1);
+  await startService(shared);
+  await expect.poll(() => statusOf('/v1/reviews')).toBe(401);
 });
 
 test('serve is not ready while a gate that cannot hand over has the port', async () => {
