@@ -9,6 +9,8 @@ const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
 /** What a primary says once a failover has made it a replica. The command had no effect. */
 const DEMOTED = /READONLY|UNBLOCKED/;
+/** A command that came while the client was reconnecting, and so was never sent. */
+const UNSENT = /Stream isn't writeable/;
 
 export type Client = Redis | Cluster;
 
@@ -126,7 +128,8 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
     } catch (error) {
       if (error instanceof GateError) throw error;
       if (/Command timed out/.test(messageOf(error))) reconnectAll();
-      if (mayRetry && DEMOTED.test(messageOf(error))) return use(act, false);
+      if (mayRetry && [DEMOTED, UNSENT].some((harmless) => harmless.test(messageOf(error))))
+        return use(act, false);
       // No `cause`: ioredis attaches the command's arguments to its error, and they hold review content.
       throw new StoreUnavailableError(explainFailure({ where, prefix }, error));
     }

@@ -25,15 +25,22 @@ interface RunningGate {
 
 /** Checks a gate in this process. It sends nothing to anyone. */
 export async function checkGate({ core, desk, explicitUrl, checks }: RunningGate): Promise<Check[]> {
-  const results = await Promise.all([
+  const [setUp, ...rest] = await Promise.all([
     guarded('store', () => core.store.check()),
-    guarded('store writes', async () => [await checkWrites(core)]),
     guarded('stored reviews', () => checkForDamage(core.store)),
     ...checks.map(({ name, run }) => guarded(name, run)),
     guarded('public URL', async () => [await checkPublicUrl(desk, explicitUrl)]),
   ]);
+  // Last, because a replica's refusal makes the store reconnect, which would cut the other checks off.
+  const writes = await guarded('store writes', async () => [await checkWrites(core)]);
   const detail = `Valid. Store: ${core.store.description}.`;
-  return [{ name: 'settings', status: 'ok', detail }, checkChannels(core), ...results.flat()];
+  return [
+    { name: 'settings', status: 'ok', detail },
+    checkChannels(core),
+    ...setUp,
+    ...writes,
+    ...rest.flat(),
+  ];
 }
 
 export async function checkService(backend: Backend, url: string): Promise<Check> {

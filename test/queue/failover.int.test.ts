@@ -52,9 +52,20 @@ describe.skipIf(lacks('redis'))('a Redis failover', () => {
     await replica.call('REPLICAOF', 'NO', 'ONE');
     await follow(primary, replica);
     expect(await readiness(service)).toBe(503);
-    expect(await findings({ redisUrl: url })).toMatch(
-      /^fail store writes: .*Point REDIS_URL at the primary/m,
-    );
+    expect((await findings({ redisUrl: url })).match(/^fail store.*/gm)).toEqual([
+      expect.stringMatching(/^fail store writes: .*Point REDIS_URL at the primary/),
+    ]);
+  });
+
+  test('costs no read of several commands that is under way', async () => {
+    const { primary, replica, promote, url } = await startHosted();
+    const { review, store } = await startHistory({ redisUrl: url });
+    const id = await review();
+    await expect.poll(() => replica.call('EXISTS', `{human-gate}:r:${id}`)).toBe(1);
+    await promote();
+    await follow(primary, replica);
+    const [page] = await Promise.all([store.page('all', { limit: 1 }), store.checkWritable()]);
+    expect(page).toMatchObject([{ id }]);
   });
 
   test('with waitReplicas, undoes nothing that anyone was told', async () => {
