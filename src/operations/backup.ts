@@ -94,6 +94,8 @@ async function checkImportable(store: Store, path: string): Promise<SavedRecord[
 async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
   const held = await store.read(state.id);
   if (held) return held.audit.length < state.audit.length;
+  // Its state has vanished, and restoring it would add the backup's events to those that are left.
+  if ((await store.entries(state.id)).length > 0) throw damagedReview(state.id);
   const key = heldKey(state);
   return key !== undefined && (await store.findByKey(key)) !== undefined;
 }

@@ -85,6 +85,8 @@ onBothStores((freshStore) => {
     const { config } = freshStore();
     const { review, store } = await startHistory(config);
     const ids = [await review()];
+    const earlier = backupFile();
+    await exportStore(store, earlier);
     if (config.redisUrl) {
       ids.push(await review());
       const client = new Redis(config.redisUrl, { keyPrefix: `{${config.namespace}}:` });
@@ -96,8 +98,11 @@ onBothStores((freshStore) => {
       sqlite.close();
     }
     expect((await verifyStore(store)).flaws.map((flaw) => flaw.review)).toEqual(ids);
+    await expect(importStore(store, earlier)).rejects.toThrow(`remove-damaged ${ids[0]}`);
     for (const id of ids) await removeDamagedReview(store, id);
     expect(await store.count('all')).toBe(0);
+    await importStore(store, earlier);
+    expect(await verifyStore(store)).toMatchObject({ reviews: 1, flaws: [] });
   });
 
   test("a damaged review's job is paused and its wait fails, with neither quoting it", async () => {
