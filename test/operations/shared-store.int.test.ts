@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { storedKey } from '../../src/api/keys.ts';
+import { restoreSharedValues } from '../../src/gate/shared-values.ts';
 import { exportStore, importStore } from '../../src/operations/backup.ts';
+import { removeDamagedRecord } from '../../src/operations/damaged.ts';
 import { findings } from '../support/findings.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
@@ -43,7 +45,7 @@ test.skipIf(lacks('redis')).each(['restarts empty', 'is flushed'])(
     const { desk, core } = (await startHistory(config)).runtime;
     expect(await desk.follow(newer)).toBeDefined();
     expect([await storedKey(desk.records), await desk.storeId()]).toEqual([key, storeId]);
-    expect(await findings(config)).toMatch(/^warn store history: .*human-gate import/m);
+    expect(await findings(config)).toMatch(/^fail store history: .*human-gate import/m);
 
     await importStore(core.store, backup);
     expect(await desk.follow(older)).toBeDefined();
@@ -51,6 +53,18 @@ test.skipIf(lacks('redis')).each(['restarts empty', 'is flushed'])(
     expect(await findings(config)).not.toContain('store history');
   },
 );
+
+test('without a backup, the command that doctor names accepts the loss of a store', async () => {
+  const dataDir = scratchFolder();
+  const { core, desk } = (await startService({ dataDir })).runtime;
+  await desk.records.delete('store-id');
+  await restoreSharedValues(desk.records, core.log);
+  const [, record] = /^fail store history: .*remove-damaged --record (\S+)$/m.exec(
+    await findings({ dataDir }),
+  )!;
+  await removeDamagedRecord(core.store, record!);
+  expect(await findings({ dataDir })).not.toContain('store history');
+});
 
 test.each([
   [{ secret: 'a-secret-of-its-own-0123' }, 'has another HUMAN_GATE_SECRET'],

@@ -89,8 +89,8 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
         checks.push({ name: 'processes', status: 'warn', detail });
       const emptiedAt = await records.get(EMPTIED_AT);
       if (emptiedAt === undefined) return checks;
-      const detail = `The store was found empty at ${emptiedAt}, and its earlier reviews are lost. Turn on its persistence, and restore a backup with human-gate import.`;
-      return [...checks, { name: 'store history', status: 'warn', detail }];
+      const detail = `The store was found empty at ${emptiedAt}, and its earlier reviews are lost. Turn on its persistence, keep its data on a disk that outlives it, and restore a backup with human-gate import. If there is no backup, accept the loss: human-gate remove-damaged --record ${EMPTIED_AT}`;
+      return [...checks, { name: 'store history', status: 'fail', detail }];
     },
   };
 };
