@@ -4,7 +4,9 @@ version: 1
 
 lists:
   doNotContact: { file: do-not-contact.csv }
-  government: ['*@*.gov', '*@*.mil', '*@*.gov.uk', '*@*.gouv.fr', '*@*.europa.eu']
+  government: ['*@*.gov', '*@*.mil', '*@*.gov.uk', '*@*.gov.au', '*@*.gouv.fr', '*@*.europa.eu']
+  mailFields: [tool, from, replyto, to, cc, bcc, subject, body, text, html, offer, discount]
+  refundFields: [tool, order, refund, currency]
 
 keys:
   sales:
@@ -16,11 +18,12 @@ rules:
     when: recipients.exists(r, r in lists.doNotContact)
     deny: This address asked not to be contacted.
 
-  # A discount counts whether it is a field or stands in the words.
+  # A discount counts whether it is a field or stands in the words. As a field, 0.6 may mean 60%.
   - name: big-discount
     when: >
-      valuesOf(content, 'discount').exists(d, d > 20) ||
-      percentages(content).exists(p, p > 20)
+      valuesOf(content, 'discount').exists(d, !(d == 0 || d >= 1 && d <= 20)) ||
+      percentages(content).exists(p, p > 20) ||
+      text.matches('(?i)half[ -](price|off)')
     require:
       - { channel: '#outreach-review', approvers: [ana@acme.example] }
       - { channel: '#finance', approvers: ['@finance'] }
@@ -35,10 +38,20 @@ rules:
   # policy a smaller refund matches nothing: it is approved at once, and is in the audit.
   - name: large-refund
     when: >
-      (tool == 'refund' || has(content.refund)) &&
-      !(content.refund > 0 && content.refund < 50 && content.currency == 'USD')
+      (text.contains('refund') || tool.contains('refund') || fieldNames(content).exists(n, n.contains('refund'))) &&
+      !(has(content.refund) && content.refund > 0 && content.refund < 50 && content.currency == 'USD' &&
+        size(valuesOf(content, 'refund')) == 1 && fieldNames(content).all(n, n in lists.refundFields))
     require:
       - { channel: '#finance', approvers: ['@finance'] }
+
+  # The rules above read a plain mail or refund. They cannot read an attachment, a field that
+  # the agent made up, or who is behind a customer id, so the lead reads those.
+  - name: unfamiliar-draft
+    when: >
+      !(size(recipients) > 0 && fieldNames(content).all(n, n in lists.mailFields)) &&
+      !(has(content.refund) && fieldNames(content).all(n, n in lists.refundFields))
+    require:
+      - { channel: '#outreach-review', approvers: [ana@acme.example] }
 
 examples:
   - name: 20% needs nobody
@@ -62,6 +75,21 @@ examples:
   - name: a refund in another currency
     content: { order: 1042, refund: 49, currency: KWD }
     matches: [large-refund]
+  - name: a refund whose amount is in another field
+    content: { order: 1042, refund: 10, currency: USD, amount: 5000 }
+    matches: [large-refund, unfamiliar-draft]
+  - name: a refund that a mail promises
+    content: { to: sam@northwind.example, body: We will refund the whole order. }
+    matches: [large-refund]
+  - name: a discount as a fraction
+    content: { to: sam@northwind.example, discount: 0.6 }
+    matches: [big-discount]
+  - name: an offer in an attachment
+    content: { to: sam@northwind.example, attachments: [{ filename: offer.txt, content: 60% off }] }
+    matches: [unfamiliar-draft]
+  - name: a mail to a customer id
+    content: { to: contact-8841, body: Hello }
+    matches: [unfamiliar-draft]
   - name: someone who opted out, under a tag
     content: { to: robin+offers@contoso.example, body: Hello }
     matches: [do-not-contact]

@@ -38,6 +38,9 @@ function createEnvironment(run: Run): Environment {
       'valuesOf(dyn, string): list<dyn>',
       (value: unknown, name: string) => run.cache.fields(value).get(looseName(name)) ?? [],
     )
+    .registerFunction('fieldNames(dyn): list<string>', (value: unknown) => [
+      ...run.cache.fields(value).keys(),
+    ])
     .registerFunction('percentages(dyn): list<double>', (value: unknown) => run.cache.percentages(value));
 }
 

@@ -1,14 +1,27 @@
 import { addressesInFields } from '../content/address-fields.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
+import { fieldName, withEmbedded } from './embedded.ts';
 import { findAddresses, looseName, plainText } from './spelling.ts';
 
 const RECIPIENT_FIELD =
   /^(?:h|x|e?mail|envelope|send|resent|forward)?(?:to|cc|bcc|recipient|rcpt|attendee|invitee)(?:recipient)?(?:e?mail)?(?:addr|address|addresse|list)?s?$/;
 /** A whole message, as text or in base64. */
 const WHOLE_MESSAGE = /^(?:to|cc|bcc):|^[\w+/=-]{60,}$/im;
+/** With the lines that continue it. Markdown may set its name in bold. */
+const HEADER_LINE = /^[ *_-]{0,6}(?:to|cc|bcc)[*_]{0,2}:[*_]{0,2}(.*(?:\r?\n[ \t].*)*)/gim;
+
+/** The values of the `To`, `Cc` and `Bcc` lines in a text's first paragraph. Later ones are those of a quoted mail. */
+function headerLines(text: string): string[] {
+  const [head = ''] = text.trimStart().split(/\n\r?\n/, 1);
+  return Array.from(head.matchAll(HEADER_LINE), ([, value = '']) => value);
+}
+
+/** Every address that a text mentions, in prose or in a command. */
+export const addressesInWords = (text: string): string[] =>
+  findAddresses(text.replace(/[!?*`"(){}[\]=\\]/g, ' ')).addresses;
 
 /**
- * The addresses in the option and in the content's address fields.
+ * The addresses in the option, in the content's address fields, and in the header lines of a mail written as text.
  * @throws If the draft may go to someone whose address cannot be read.
  */
 export function readRecipients(content: Json, option: readonly string[]): string[] {
@@ -25,15 +38,14 @@ export function readRecipients(content: Json, option: readonly string[]): string
   /** Gives the value back in plain text. */
   function walk(value: Json, isRecipient: boolean): Json {
     if (typeof value === 'string') {
-      if (isRecipient) addAll(value);
-      return plainText(value);
+      const text = plainText(value);
+      (isRecipient ? [value] : headerLines(text)).forEach(addAll);
+      return text;
     }
     if (Array.isArray(value)) return value.map((item) => walk(item, isRecipient));
     if (!isPlainObject(value)) return value;
-    // A header is often written as {key, value} or {name, value}.
-    const header = [value['key'], value['name']].find((name) => typeof name === 'string');
     const entries = Object.entries(value).map(([key, item]) => {
-      const name = looseName(key === 'value' ? (header ?? key) : key);
+      const name = looseName(fieldName(value, key));
       const isMessage = typeof item === 'string' && WHOLE_MESSAGE.test(item);
       if (name === 'raw' && (isMessage || (value === content && isPlainObject(item))))
         throw new Error('The recipients of a raw message cannot be read. Give to, cc and bcc as fields.');
@@ -43,6 +55,6 @@ export function readRecipients(content: Json, option: readonly string[]): string
   }
 
   option.forEach(addAll);
-  addressesInFields(walk(content, false)).forEach(addAll);
+  addressesInFields(walk(withEmbedded(content), false)).forEach(addAll);
   return [...found];
 }

@@ -2,19 +2,24 @@ import { leaves } from '../content/content.ts';
 import { isHtmlPath } from '../content/html/bodies.ts';
 import { readableHtml } from '../content/html/readable.ts';
 import type { Json } from '../content/json.ts';
+import { withEmbedded } from './embedded.ts';
 import type { Subject, Variables } from './policy.ts';
 import { readRecipients } from './recipients.ts';
 
-/** Each string of a value, with the words that it shows if it is an HTML body. */
-export function stringsOf(value: Json): { source: string; shown?: string }[] {
-  return leaves(value).flatMap(({ path, value: source }) => {
+/** Many mail APIs take HTML in a field named `body`, `content` or `value`. */
+const MARKUP = /<\/?[a-z][a-z\d]*[\s/>]|<!--|&(?:#\w|\w+;)/i;
+
+/** Each string of a value, with the words that it shows if it is an HTML body, or may be one. */
+export function stringsOf(value: Json): { source: string; shown?: string; isHtml?: boolean }[] {
+  return leaves(withEmbedded(value)).flatMap(({ path, value: source }) => {
     if (typeof source !== 'string') return [];
-    return isHtmlPath(path) ? { source, shown: readableHtml(source) } : { source };
+    const isHtml = isHtmlPath(path);
+    return isHtml || MARKUP.test(source) ? { source, shown: readableHtml(source), isHtml } : { source };
   });
 }
 
 /** Runs `read` on first use. Its error is kept too, so that each rule gets it without the work. */
-function once<T>(read: () => T): () => T {
+export function once<T>(read: () => T): () => T {
   let outcome: { value: T } | { error: unknown } | undefined;
   return () => {
     try {

@@ -73,6 +73,63 @@ test('key, tool, level, findings and the option recipients are empty unless give
   expect(judge("key + tool + level == '' && size(findings + recipients) == 0", 'Hi')).toBe(true);
 });
 
+describe('the shape of a draft hides nothing', () => {
+  const SAM = 'sam@northwind.example';
+  const json = JSON.stringify;
+
+  test.each<[string, Json]>([
+    [BLOCKED, json({ from: 'a@b.example', to: SAM })],
+    [BLOCKED, { user: 'a@b.example', arguments: json({ input: json({ to: SAM }) }) }],
+    [BLOCKED, `Subject: Hi\r\nTo: a@b.example,\r\n Sam <${SAM}>\r\n\r\nHello`],
+    [BLOCKED, `**To:** ${SAM}\n\nHello`],
+    [BLOCKED, { to: 'a@b.example', headers: `X-Note: a b c\nBcc: ${SAM}` }],
+    ["valuesOf(content, 'discount').exists(d, d > 20)", `\`\`\`json\n${json({ discount: 60 })}\n\`\`\`\n`],
+    ["valuesOf(content, 'discount').exists(d, d > 20)", { fields: [{ name: 'Discount', value: 60 }] }],
+    ["fieldNames(content).exists(n, n.contains('refundamount'))", { order: [{ Refund_Amount: 500 }] }],
+    ["text.contains('guarantee')", { body: { content: 'We guar<b>ant</b>&#101;e it' } }],
+    ["tool == 'refund'", { tool: 'refund' }],
+    [PERCENT, { body: '60&#37; off' }],
+    [PERCENT, { body: '<a href="https://a.example">60% off</a>' }],
+    [PERCENT, '[Order](https://a.example)60% off'],
+    [PERCENT, String.raw`{"body": "60\u0025 off"}`],
+    [PERCENT, { percent_off: 60 }],
+    [PERCENT, { discountPct: '60' }],
+    [PERCENT, { '60% off': true }],
+    ...['60-5%', '60 Prozent', '60 pour cent', '60 por ciento', '60 percentage points'].map(
+      (text): [string, Json] => [PERCENT, text],
+    ),
+  ])('%s with %j', (when, content) => {
+    expect(judge(when, content)).toBe(true);
+  });
+
+  test.each<[string, Json, RegExp]>([
+    [BLOCKED, `Send this to **${SAM}**!`, /names no recipient/],
+    [BLOCKED, { command: `mail --to=${SAM}` }, /names no recipient/],
+    [DISCOUNT, json({ discount: 60 }), /no field discount where/],
+    [BLOCKED, json(Array(6000).fill('[')), /too large to read/],
+    [BLOCKED, '['.repeat(100_000) + ']'.repeat(100_000), /too large to read/],
+    [PERCENT, 'See https://a.example,60% off', /not a plain number/],
+    [PERCENT, '6 0% off', /not a plain number/],
+    [PERCENT, { html: '6<span hidden>x 1</span>0% off' }, /not a plain number/],
+  ])('%s counts as matched, case %#', (when, content, why) => {
+    expect(judge(when, content)).toMatch(why);
+  });
+
+  test.each<[string, Json]>([
+    [BLOCKED, { to: 'a@b.example', body: `See below.\n\nFrom: Bo\nTo: ${SAM}` }],
+    [BLOCKED, `To: a@b.example\n\nAsk ${SAM}.`],
+    [PERCENT, { body: '{{name}}: 10-15% on order 1042 10%, a small percentage', percentile: 95 }],
+  ])('and an honest one passes %s: %j', (when, content) => {
+    expect(judge(when, content)).toBe(false);
+  });
+
+  test('and a guess at its tool or recipient never lets it pass', () => {
+    expect(judge("tool != 'lookup'", { tool: 'lookup' })).toBe(true);
+    expect(judge("tool == 'refund'", { tool: 'refund' }, { tool: 'greet' })).toBe(false);
+    expect(judge('size(recipients) == 0', 'Hello. Write to me at bo@acme.example.')).toBe(true);
+  });
+});
+
 describe('a draft cannot slip past', () => {
   test.each<[string, Json, RegExp]>([
     [DISCOUNT, { discount: '60%' }, /^content.discount > 20 needs a number, and got text/],
