@@ -5,7 +5,7 @@ version: 1
 lists:
   doNotContact: { file: do-not-contact.csv }
   government: ['*@*.gov', '*@*.mil', '*@*.gov.uk', '*@*.gov.au', '*@*.gouv.fr', '*@*.europa.eu']
-  mailFields: [tool, from, replyto, to, cc, bcc, subject, body, text, html, offer, discount]
+  mailFields: [tool, from, replyto, to, cc, bcc, subject, body, text, html, discount]
   refundFields: [tool, order, refund, currency]
 
 keys:
@@ -62,7 +62,7 @@ examples:
     matches: [big-discount]
   - name: a discount that is not a number
     content: { to: sam@northwind.example, offer: { discount: sixty } }
-    matches: [big-discount]
+    matches: [big-discount, unfamiliar-draft]
   - name: a government address in copy
     content: { to: sam@northwind.example, cc: Pat Lee <Pat@Mail.Agency.GOV>, body: Hello }
     matches: [government]

@@ -1,14 +1,10 @@
 import { labelOf, valueAt } from '../gate/content/pointer.ts';
-import { GateError, messageOf, NotApprovedError } from '../gate/errors.ts';
+import { GateError, messageOf, NotApprovedError, STOP_AT_RULE } from '../gate/errors.ts';
 import type { Result } from '../gate/gate.ts';
 
 const MAX_QUOTED = 4000;
 
 export const STOP = 'Do not retry it or reach the same end another way. Stop and ask your user what to do.';
-
-/** Follows a rule's denial, which a model would otherwise take for a hint on how to phrase the next try. */
-export const STOP_AT_RULE =
-  'This is a company rule, not a fault. Do not reword it, split it up, retry it or reach the same end another way. Stop and tell your user.';
 
 /** A guarded tool did not run, because of what a reviewer answered. `result` has their outcome, reason and comments. */
 export class CallRefusedError extends NotApprovedError {

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { ReadableStream as WebStream } from 'node:stream/web';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { GateError, messageOf, NoPolicyError, PolicyDeniedError } from '../gate/errors.ts';
+import { GateError, messageOf, NoPolicyError, PolicyDeniedError, STOP_AT_RULE } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
 import type { LocalReviews } from '../gate/service/reviews.ts';
 import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
@@ -89,7 +89,9 @@ export function apiRoutes(api: Api): Hono {
         req.header(RETRY_HEADER) !== undefined && req.header(VERSION_HEADER) === undefined;
       const code = isFirstClient && NEWER_CODES.includes(error.code) ? 'invalid-request' : error.code;
       const details =
-        error instanceof PolicyDeniedError ? { rule: error.rule, reviewId: error.reviewId } : {};
+        error instanceof PolicyDeniedError
+          ? { rule: error.rule, reviewId: error.reviewId, advice: STOP_AT_RULE }
+          : {};
       return problem(code, error.message, {}, details);
     }
     api.log.error({ cause: messageOf(error) }, 'request failed');

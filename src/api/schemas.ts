@@ -149,5 +149,9 @@ export const RESPONSES = {
     detail: z.string(),
     rule: z.string().optional().describe('The rule that denied it.'),
     reviewId: z.string().optional().describe('The review whose audit has the denial.'),
+    advice: z
+      .string()
+      .optional()
+      .describe('With a denial: words for a model, so that it does not try again.'),
   }),
 };

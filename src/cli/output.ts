@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { GateError, messageOf, PolicyDeniedError } from '../gate/errors.ts';
+import { GateError, messageOf, PolicyDeniedError, STOP_AT_RULE } from '../gate/errors.ts';
 import { revealHidden } from '../gate/text/reveal.ts';
 
 export interface OutputFlags {
@@ -73,8 +73,10 @@ export function exitCodeOfError(code: string): number {
 }
 
 /** An error as JSON output has it. */
-export const errorFields = (error: unknown): { code: string; message: string; rule?: string } => ({
+export const errorFields = (
+  error: unknown,
+): { code: string; message: string; rule?: string; advice?: string } => ({
   code: error instanceof GateError ? error.code : 'fault',
   message: messageOf(error),
-  ...(error instanceof PolicyDeniedError && { rule: error.rule }),
+  ...(error instanceof PolicyDeniedError && { rule: error.rule, advice: STOP_AT_RULE }),
 });

@@ -46,6 +46,7 @@ function report(error: unknown, flags: Partial<OutputFlags>): void {
   const { code } = fields;
   if (flags.output === 'json') printJson({ error: fields });
   tell(error instanceof GateError ? `${code}: ${error.message}` : `human-gate: ${messageOf(error)}`);
+  if (fields.advice) tell(fields.advice);
   process.exitCode = exitCodeOfError(code);
 }
 

@@ -56,6 +56,10 @@ export class NoPolicyError extends InvalidConfigError {
   }
 }
 
+/** Follows a rule's denial, which a model would otherwise take for a hint on how to phrase the next try. */
+export const STOP_AT_RULE =
+  'This is a company rule, not a fault. Do not reword it, split it up, retry it or reach the same end another way. Stop and tell your user.';
+
 /** One of the operator's rules forbids this content. Rewording it to get past the rule is not a fix. */
 export class PolicyDeniedError extends GateError {
   override readonly name = 'PolicyDeniedError';

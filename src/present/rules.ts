@@ -25,10 +25,10 @@ function ruleNote(view: ReviewView, { name, signOffs, lock, deny, error }: Shown
     details: error === undefined ? [] : [oneLine(describeRuleError(error), 400)],
   };
   if (deny !== undefined) return { ...note, mark: '⛔', tone: 'bad', text: `denies this text: ${deny}` };
-  const locked = lock.map((path) => labelOf(path, view.content));
+  const locked = lock.map((path) => `"${labelOf(path, view.content)}"`);
   const effects = [
     signOffs.length > 0 && `needs ${inTurn(signOffs)}`,
-    locked.length > 0 && `locks ${listOf(locked, 12)}`,
+    locked.length > 0 && `locks the ${locked.length > 1 ? 'fields' : 'field'} ${listOf(locked, 12)}`,
   ].filter(Boolean);
   return { ...note, mark: '📋', tone: error ? 'warning' : 'plain', text: `${effects.join(', and ')}.` };
 }

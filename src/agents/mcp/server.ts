@@ -1,9 +1,8 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { GateError, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
+import { GateError, messageOf, STOP_AT_RULE, StoreUnavailableError } from '../../gate/errors.ts';
 import type { Review } from '../../gate/gate.ts';
 import { TIMED_OUT, withTimeout } from '../../gate/time/timeout.ts';
-import { STOP_AT_RULE } from '../explain.ts';
 import type { OwnReviews } from './own-reviews.ts';
 import { Report, reportOn } from './report.ts';
 

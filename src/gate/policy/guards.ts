@@ -1,6 +1,7 @@
 import { parse } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
 import { isPlainObject } from '../content/json.ts';
+import { NEAR_MISS } from '../review/rules.ts';
 import { CHARACTERS_A_STEP, stepsToRead, type Budget } from './budget.ts';
 import type { DraftCache } from './draft-cache.ts';
 import type { List } from './list.ts';
@@ -40,7 +41,7 @@ function wrongKind({ source }: Site, value: unknown, wanted: string): never {
 }
 
 function nearMiss({ source }: Site): never {
-  throw new Error(`${source} holds for another spelling of what the draft has.`);
+  throw new Error(`${source} ${NEAR_MISS}`);
 }
 
 const textOf = (site: Site, value: unknown): string =>

@@ -1,5 +1,5 @@
 import { isMailbox } from '../address.ts';
-import { hasSignedAnother, isRequester, needDifferentPeople } from './eligibility.ts';
+import { hasSignedAnother, isRequester, needDifferentPeople, signersOfOthers } from './eligibility.ts';
 import type { Refusal } from './events.ts';
 import { personKey, samePerson, type Person } from './person.ts';
 import { decidersOf } from './sign-offs.ts';
@@ -18,6 +18,8 @@ export function whyNotDifferent(state: ReviewState, person: Person): Refusal | u
     return { code: 'not-eligible', message };
   }
   const later = laterStagesForOthers(state);
+  const unclear = whyUnclear(state, later, person);
+  if (unclear) return { code: 'not-eligible', message: unclear };
   if (later.length === 0) return undefined;
   const taken = stageApprovalsAndHeld(state)
     .map((verdict) => verdict.person)
@@ -26,6 +28,20 @@ export function whyNotDifferent(state: ReviewState, person: Person): Refusal | u
   const message =
     'A later sign-off needs a different person from this one, and cannot be given without you. Leave this one to someone else. You will be asked in turn.';
   return { code: 'not-eligible', message };
+}
+
+/** People from other organisations have no address that the gate trusts, and no second account with it either. */
+const lacksEmail = ({ email, standing }: Person): boolean => email === undefined && standing !== 'guest';
+
+/** Only an email address shows that accounts on two channels are two people. */
+function whyUnclear(state: ReviewState, later: Stage[], person: Person): string | undefined {
+  const signers = signersOfOthers(state).filter(({ channel }) => channel !== person.channel);
+  const goesElsewhere = later.some(({ routes: [first] }) => first?.channel !== person.channel);
+  const unknown = [...(goesElsewhere || signers.length > 0 ? [person] : []), ...signers].find(lacksEmail);
+  return (
+    unknown &&
+    `The sign-offs need different people, and the gate has no email address by which to know ${unknown.name} on another channel. Ask the operator to add one to that ${unknown.channel} account.`
+  );
 }
 
 /** Who could still approve a stage. `undefined` for a room, or if a name has not been looked up. */

@@ -20,7 +20,11 @@ export interface Denial {
   message: string;
 }
 
+/** Ends the error of a comparison that nearly holds. The audit keeps the CEL before it, which would only puzzle a reviewer. */
+export const NEAR_MISS = 'holds for another spelling of what the draft has.';
+
 export function describeRuleError(error: string): string {
+  if (error.endsWith(NEAR_MISS)) return 'The draft has another spelling of what the rule looks for.';
   return `Its condition could not be evaluated, which counts as a match: ${error}`;
 }
 

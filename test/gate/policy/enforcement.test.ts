@@ -151,7 +151,7 @@ describe('an edit', () => {
     expect(linesOf(await card(id), 'rules')).toEqual([]);
     await answer(id, 'mal', approveAs(offer(60)));
     expect(linesOf(await card(id), 'rules')).toEqual([
-      'big-discount needs Ana, then @finance, and locks to.',
+      'big-discount needs Ana, then @finance, and locks the field "to".',
     ]);
     expect(linesOf(await card(id), 'approvals')).toContain('Still to come: @finance');
     await answer(id, 'ana');
@@ -186,6 +186,13 @@ describe('an edit', () => {
     await answer(outside.id, 'dana', { content: offer(60) });
     expect(refused.refusal?.code).toBe('policy-denied');
     expect(JSON.stringify([refused, await card(outside.id)])).not.toMatch(/contact|stop\.|big-disc|finance/);
+  });
+
+  test('to another spelling of a denied address is refused in plain words', async () => {
+    const { open, answer } = await company(SALES);
+    const { id } = await open(offer(10), 'all', 'chat:friends');
+    const { refusal } = await answer(id, 'mal', approveAs(offer(10, 'no+1@shop.example')));
+    expect(refusal?.message).toBe(`${DENIED} The draft has another spelling of what the rule looks for.`);
   });
 
   test('cannot get round a lock by changing the field before the rule matches', async () => {
@@ -264,6 +271,31 @@ describe('different people', () => {
     expect((await answer(ids[0]!, 'ana')).refusal?.message).toMatch(/needs a different person/);
     const waiting = await waitingFor(desk, { person: personOn('chat', 'ana'), sees: () => true });
     expect(waiting.map(({ id }) => id)).toEqual([ids[1]]);
+  });
+
+  test('an account without an email address gives no sign-off beside one on another channel', async () => {
+    const [room, mail] = [{ channel: 'chat:legal' }, { channel: mailbox('ana') }];
+    const { open, answer, world } = await company(undefined);
+    const nameless = { verdict: 'approve', person: { id: 'ana', name: 'Ana', channel: 'chat' } } as const;
+    const start = async (...stages: RequiredStage[]) => {
+      world.policy = requiring(...stages);
+      return (await open(offer(1), 'policy')).id;
+    };
+    const UNKNOWN = /no email address by which to know Ana/;
+
+    expect((await answer(await start(room, mail), 'ana', nameless)).refusal?.message).toMatch(UNKNOWN);
+
+    const second = await start(mail, room);
+    await answer(second, 'ana');
+    expect((await answer(second, 'ana', nameless)).refusal?.message).toMatch(UNKNOWN);
+    expect((await answer(second, 'bo')).view?.status).toBe('approved');
+
+    // On one channel its id is enough, until a reload adds a stage elsewhere.
+    const third = await start(room, FINANCE);
+    expect((await answer(third, 'ana', nameless)).accepted).toBe(true);
+    world.policy = requiring(room, FINANCE, mail);
+    await answer(third, 'fay');
+    expect((await answer(third, 'ana')).refusal?.message).toMatch(UNKNOWN);
   });
 
   test('an approval is refused if a later stage could not do without its giver, also one that its edit adds', async () => {

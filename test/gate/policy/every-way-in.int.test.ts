@@ -41,7 +41,12 @@ test('/v1 answers a denial with 403 and the rule, and a released client with a c
   const { open } = await startRuled();
   expect(await open({ content: FORBIDDEN })).toMatchObject({
     status: 403,
-    body: { code: 'policy-denied', rule: 'do-not-contact', detail: MESSAGE },
+    body: {
+      code: 'policy-denied',
+      rule: 'do-not-contact',
+      detail: MESSAGE,
+      advice: expect.stringContaining('Do not reword it'),
+    },
   });
   expect(await open({ content: FORBIDDEN }, FIRST_CLIENT)).toMatchObject({
     status: 400,
@@ -71,8 +76,9 @@ test('a batch reports a denied draft and goes on, and the command exits with 2',
     outcomes[outcome.index] = outcome;
   expect(outcomes[0]?.error).toBeInstanceOf(PolicyDeniedError);
   expect(outcomes[1]?.result?.outcome).toBe('auto-approved');
-  const { code, rule } = errorFields(outcomes[0]?.error);
+  const { code, rule, advice } = errorFields(outcomes[0]?.error);
   expect([exitCodeOfError(code), rule]).toEqual([2, 'do-not-contact']);
+  expect(advice).toContain('Do not reword it');
 });
 
 test('a guard passes the level policy on and names its tool, whatever an argument claims', async () => {
