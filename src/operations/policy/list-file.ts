@@ -28,7 +28,7 @@ interface Picked extends Row {
 }
 
 interface Header {
-  at: number;
+  above: string[][];
   delimiter: string;
   names: string[];
 }
@@ -44,27 +44,27 @@ const isAddressOrDomain = (text: string): boolean => hasAddress(text) || isDomai
 const areMostly = (rows: Row[], test: (cell: string) => boolean): boolean =>
   rows.filter(({ cells }) => cells.some(test)).length > rows.length / 2;
 
-function readRows(lines: string[], delimiter: string | string[]): Row[] {
+const linesOf = (records: string[][]): number =>
+  records.reduce((sum, cells) => sum + cells.join().split('\n').length, 0);
+
+/** The rows after the first `skipped` lines. The parser is slow on every row whose width is not that of its first. */
+function readRows(lines: string[], delimiter: string | string[], skipped: number): Row[] {
+  const text = lines.slice(skipped).join('\n');
   const unclosed = (line: number): Error => mistake(line, 'A quotation mark is never closed.');
-  let next = 1;
-  function number(cells: string[]): Row {
-    const line = next;
-    for (const cell of cells.filter((one) => one.includes('\n'))) {
-      // The parser keeps an opening quote that was closed wrongly, and with it the rows between.
-      if (cell.startsWith('"')) throw unclosed(line);
-      next += cell.split('\n').length - 1;
-    }
-    next++;
-    return { line, cells };
-  }
-  const read = (to?: number): Row[] =>
-    recordsOf(lines.join('\n'), delimiter, { ...QUOTED_NAMES, ...(to && { to }) }).map(number);
+  let next = skipped + 1;
   try {
-    return read();
+    return recordsOf(text, delimiter, QUOTED_NAMES).map((cells) => {
+      const line = next;
+      // The parser keeps an opening quote that was closed wrongly, and with it the rows between.
+      if (cells.some((cell) => cell.startsWith('"') && cell.includes('\n'))) throw unclosed(line);
+      next += linesOf([cells]);
+      return { line, cells };
+    });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    if (error['records']) read(Number(error['records']));
-    throw unclosed(next);
+    throw unclosed(
+      next + linesOf(recordsOf(text, delimiter, { ...QUOTED_NAMES, skip_records_with_error: true })),
+    );
   }
 }
 
@@ -73,21 +73,20 @@ function findHeader(lines: string[], isWanted: (name: string) => boolean): Heade
   const text = lines.join('\n');
   const width = ({ names }: Header): number => names.filter(isFilled).length;
   return DELIMITERS.flatMap((delimiter) =>
-    recordsOf(text, delimiter, { ...FIRST_RECORDS, ...QUOTED_NAMES }).map((names, at) => ({
-      at,
+    recordsOf(text, delimiter, { ...FIRST_RECORDS, ...QUOTED_NAMES }).map((names, at, records) => ({
+      above: records.slice(0, at),
       delimiter,
       names,
     })),
   )
     .filter(({ names }) => names.some((name) => isWanted(looseName(name))) && !names.some(hasAddress))
-    .toSorted((a, b) => width(b) - width(a) || a.at - b.at)[0];
+    .toSorted((a, b) => width(b) - width(a) || a.above.length - b.above.length)[0];
 }
 
-function readTable(lines: string[], { at, delimiter, names }: Header): { above: Row[]; rows: Row[] } {
-  const all = readRows(lines, delimiter);
-  const isData = ({ cells }: Row): boolean => cells.some(isFilled) && cells.join() !== names.join();
-  return { above: all.slice(0, at), rows: all.slice(at + 1).filter(isData) };
-}
+const readTable = (lines: string[], { above, delimiter, names }: Header): Row[] =>
+  readRows(lines, delimiter, linesOf(above)).filter(
+    ({ cells }) => cells.some(isFilled) && cells.join() !== names.join(),
+  );
 
 function readColumns(lines: string[], columns: string[]): Picked[] {
   const wanted = columns.map(looseName);
@@ -96,7 +95,7 @@ function readColumns(lines: string[], columns: string[]): Picked[] {
   const missing = columns.find((column) => !names.includes(looseName(column)));
   if (!header || missing) throw new Error(`No header names the column ${missing}.`);
   const first = names.findIndex((name) => wanted.includes(name));
-  const rows = readTable(lines, header).rows.flatMap(({ line, cells }) => {
+  const rows = readTable(lines, header).flatMap(({ line, cells }) => {
     if (cells.slice(names.length).some(isFilled))
       throw mistake(
         line,
@@ -116,7 +115,7 @@ function readColumns(lines: string[], columns: string[]): Picked[] {
 
 /** Every address of a table that has them in one column. A row that has slipped sideways still gives its address. */
 function readAddressTable(lines: string[], header: Header): Picked[] {
-  const { above, rows } = readTable(lines, header);
+  const rows = readTable(lines, header);
   const aligned = rows.filter(({ cells }) => cells.length <= header.names.length);
   const columns = header.names.flatMap((name, at) => {
     const counts = isAddressHeader(looseName(name)) ? isAddressOrDomain : hasAddress;
@@ -128,7 +127,7 @@ function readAddressTable(lines: string[], header: Header): Picked[] {
     );
   const column = columns[0]?.at ?? -1;
   return [
-    ...above.map(({ line, cells }) => ({ line, cells: cells.filter(hasAddress) })),
+    ...header.above.map((cells, at) => ({ line: at + 1, cells: cells.filter(hasAddress) })),
     ...rows.map(({ line, cells }) => {
       const picked = cells.filter((cell, at) => hasAddress(cell) || (at === column && isDomain(cell)));
       const isOdd = picked.length === 0 && (isFilled(cells[column] ?? '') || cells.some(isDomain));
@@ -140,7 +139,7 @@ function readAddressTable(lines: string[], header: Header): Picked[] {
 /** An entry a line. Of a line with addresses, only those count, and not the names or notes beside them. */
 function readLines(written: string[], isCsv: boolean): Picked[] {
   const lines = written.map((line) => (COMMENTED_OUT.test(line) ? '' : line.replace(/\s#\s[^"]*$/, '')));
-  const all = readRows(lines, DELIMITERS).flatMap(({ line, cells }) =>
+  const all = readRows(lines, DELIMITERS, Math.max(0, lines.findIndex(isFilled))).flatMap(({ line, cells }) =>
     cells.some(isFilled) ? { line, cells: cells.filter(isFilled) } : [],
   );
   const isHeader = ({ cells }: Row): boolean => cells.some((cell) => LONE_HEADER.test(looseName(cell)));
