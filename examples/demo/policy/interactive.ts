@@ -20,7 +20,7 @@ export async function playPolicy(gate: Gate, sandbox: Sandbox, stopped: AbortSig
       'The discount needs Ana in #outreach-review, then Ben or Dev in #finance.',
       'The tender needs Chloe or Dev in #legal-private.',
       'Edit "Following up" to go to robin@contoso.example, or to offer 60%, and see what happens.',
-      `The rules are in ${POLICY}, and a saved change counts at once. Ctrl-C ends the demo.`,
+      `The rules are in ${POLICY}, and a saved change counts in two seconds. Ctrl-C ends the demo.`,
     ].join('\n'),
   );
   await Promise.all(
