@@ -1,5 +1,5 @@
 import { leaves } from '../content/content.ts';
-import { isPlainObject, type Json } from '../content/json.ts';
+import type { Json } from '../content/json.ts';
 import { structureProblem } from '../content/structure.ts';
 
 const LOOKS_LIKE_JSON = /^\s*(?:```\w*\s+)?[[{]/;
@@ -15,9 +15,12 @@ function parse(text: string): Json | undefined {
   }
 }
 
-function embeddedIn(value: Json): Json[] {
-  if (typeof value === 'string') return [parse(value)].filter((one) => one !== undefined);
-  return Array.isArray(value) || isPlainObject(value) ? Object.values(value).flatMap(embeddedIn) : [];
+function embeddedIn(value: Json, found: Json[] = []): Json[] {
+  const parsed = typeof value === 'string' ? parse(value) : undefined;
+  if (parsed !== undefined) found.push(parsed);
+  if (typeof value === 'object' && value !== null)
+    for (const item of Object.values(value)) embeddedIn(item, found);
+  return found;
 }
 
 /**

@@ -14,7 +14,9 @@ const LOOK_BACK = 40;
 const PERCENT_FIELD = /%|percent(?!ile)|pct/i;
 
 function inText(written: string): number[] {
-  const text = looseText(written).replace(LINK, ' ');
+  const loose = looseText(written);
+  if (loose.search(SIGN) < 0) return [];
+  const text = loose.replace(LINK, ' ');
   return Array.from(text.matchAll(SIGN)).flatMap(({ index }) => {
     const before = text.slice(Math.max(0, index - LOOK_BACK), index).replace(/(?<!\d)[.,]/g, ' ');
     const [, from, digits] = NUMBER_BEFORE.exec(before) ?? [];

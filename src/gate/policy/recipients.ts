@@ -12,6 +12,7 @@ const HEADER_LINE = /^[ *_-]{0,6}(?:to|cc|bcc)[*_]{0,2}:[*_]{0,2}(.*(?:\r?\n[ \t
 
 /** The values of the `To`, `Cc` and `Bcc` lines in a text's first paragraph. Later ones are those of a quoted mail. */
 function headerLines(text: string): string[] {
+  if (!text.includes(':')) return [];
   const [head = ''] = text.trimStart().split(/\n\r?\n/, 1);
   return Array.from(head.matchAll(HEADER_LINE), ([, value = '']) => value);
 }
