@@ -110,6 +110,8 @@ export interface Desk {
     channel: string,
     campaign?: { name: string; owner: string | undefined },
   ): Promise<WaitingGroup[]>;
+  /** The same, a few groups at a time, for a reader that keeps little of each. */
+  waitingGroupPages(...where: Parameters<Desk['waitingGroups']>): AsyncIterable<WaitingGroup[]>;
   /** A group's next reviews in order of deadline, each as its `placeOf`. It reads none of them. */
   waitingPlaces(group: string, after: string, limit: number): Promise<string[]>;
   /** Unfiltered, so not for outsiders. */

@@ -51,6 +51,32 @@ test('Stats and lists of more reviews than the heap holds are answered', async (
   expect(stdout.match(/withdrawn/g)).toHaveLength(REVIEWS);
 });
 
+test('the inbox lists more waiting reviews than the heap holds, each from another requester', async () => {
+  const dataDir = scratchFolder();
+  const runtime = await openRuntime({ config: { dataDir }, environment: {} });
+  const request = { content: LARGE_DRAFT, hash: hashJson(LARGE_DRAFT) };
+  const arrived = { channel: 'inbox', address: 'inbox', status: 'delivered', receipt: {} } as const;
+  await runtime.core.store.write(
+    Array.from({ length: REVIEWS }, (_, number) => {
+      const { after, entries } = opening(newReviewId(Date.now()), {
+        ...request,
+        requestedBy: `user${number}`,
+      });
+      return {
+        entries,
+        after: { ...after, deadline: null, deliveries: [{ ...after.deliveries[0]!, ...arrived }] },
+      };
+    }),
+  );
+  await runtime.close();
+  const { port } = await spawnService({
+    env: { ...SMALL_HEAP, HUMAN_GATE_DATA_DIR: dataDir },
+    args: ['--role', 'web'],
+  });
+  const inbox = await signIn((await addReviewer({ dataDir, port }, 'ana')).link);
+  expect((await inbox.get('')).text).toContain(`Waiting for you ${REVIEWS}`);
+});
+
 test('400 long polls on a large draft are all answered when it ends', async () => {
   const { url, client } = await spawnService({ env: SMALL_HEAP });
   const { id } = await client().open(LARGE_DRAFT, 'all', 'inbox');

@@ -10,7 +10,10 @@ export interface Campaign {
   owner: string | undefined;
 }
 
-export function campaignOf({ campaign, owner }: ReviewView): Campaign | undefined {
+export function campaignOf({
+  campaign,
+  owner,
+}: Pick<ReviewView, 'campaign' | 'owner'>): Campaign | undefined {
   return campaign === undefined ? undefined : { name: campaign, owner };
 }
 

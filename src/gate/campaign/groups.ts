@@ -5,20 +5,30 @@ import { idAt, placeOf } from '../review/waiting-groups.ts';
 const PLACES_AT_ONCE = 100;
 const DRAFTS_AT_ONCE = 20;
 
+/** What a list keeps of a group's first review. Thousands of groups may wait, so it leaves out the content. */
+type Head = Pick<ReviewView, 'id' | 'delivery' | 'deadline' | 'campaign' | 'owner' | 'comments'>;
+
+export const headOf = ({ id, delivery, deadline, campaign, owner, comments }: ReviewView): Head => ({
+  id,
+  delivery,
+  deadline,
+  campaign,
+  owner,
+  comments: comments.filter(({ remark }) => remark),
+});
+
 /** A `WaitingGroup` as one person or place has it. */
-export interface Group {
+export interface Group<First extends Head = Head> {
   name: string;
   count: number;
   /** The review that is due first. The others are read through the delivery of the same number. */
-  first: ReviewView;
+  first: First;
 }
 
 export const countOf = (groups: Pick<Group, 'count'>[]): number =>
   groups.reduce((sum, { count }) => sum + count, 0);
 
 export const byFirstDue = (a: Group, b: Group): number => (placeOf(a.first) < placeOf(b.first) ? -1 : 1);
-
-export const soonestOf = (groups: Group[]): ReviewView | undefined => groups.toSorted(byFirstDue)[0]?.first;
 
 async function* placesIn(
   desk: Desk,
@@ -64,6 +74,14 @@ export async function readOpen(desk: Desk, refs: DeliveryRef[]): Promise<ReviewV
     refs.map(async ({ id, delivery }) => (await desk.views(id)).filter((view) => view.delivery === delivery)),
   );
   return views.flat().filter(({ open }) => open);
+}
+
+export async function soonestOf(desk: Desk, groups: Group[]): Promise<ReviewView | undefined> {
+  for await (const ref of refsIn(desk, groups)) {
+    const [view] = await readOpen(desk, [ref]);
+    if (view) return view;
+  }
+  return undefined;
 }
 
 /** The reviews of these groups, soonest deadline first, read a few at a time. */

@@ -2,7 +2,7 @@ import type { Desk, WaitingGroup } from '../channel.ts';
 import { hasIdOrEmail, samePerson, type Person } from '../review/person.ts';
 import type { PendingApproval, ReviewView, ShownComment } from '../review/view.ts';
 import { campaignKey, campaignOf, type Campaign } from './campaign.ts';
-import { allOf, draftsIn, refsIn, type Group } from './groups.ts';
+import { allOf, draftsIn, headOf, refsIn, type Group } from './groups.ts';
 
 /** Whose drafts are meant: one person's, on their own channel, in one campaign or in all. */
 export interface ReviewerScope {
@@ -91,7 +91,7 @@ export async function readWaiting(desk: Desk, scope: ReviewerScope): Promise<Wai
 
   async function sort({ name, count, views }: WaitingGroup): Promise<unknown> {
     for (const first of views) {
-      const group = { name, count, first };
+      const group = { name, count, first: headOf(first) };
       if (
         couldApprove(first, person) &&
         (await findVisible([first])) &&
@@ -99,10 +99,11 @@ export async function readWaiting(desk: Desk, scope: ReviewerScope): Promise<Wai
       )
         return waiting.mine.push(group);
     }
-    return waiting.others.push({ name, count, first: views[0]! });
+    return waiting.others.push({ name, count, first: headOf(views[0]!) });
   }
 
-  await Promise.all((await desk.waitingGroups(person.channel, campaign)).map(sort));
+  for await (const groups of desk.waitingGroupPages(person.channel, campaign))
+    await Promise.all(groups.map(sort));
   return waiting;
 }
 

@@ -1,7 +1,7 @@
 import type { Desk } from '../channel.ts';
 import type { ReviewView } from '../review/view.ts';
 import { campaignKey, campaignOf } from './campaign.ts';
-import { allOf, byFirstDue, countOf, readOpen, refsIn, type Group } from './groups.ts';
+import { allOf, byFirstDue, countOf, readOpen, refsIn, soonestOf, type Group } from './groups.ts';
 
 export interface WaitingList {
   /** Soonest deadline first. A campaign is one entry, with its `groups`, at the place of its first draft. */
@@ -33,8 +33,8 @@ export async function listWaiting(
   const entries = await Promise.all(
     refs.slice(skip).map(async (ref) => {
       const own = byFirst.get(ref.id);
-      if (own) return [{ view: own[0].first, groups: own }];
-      return (await readOpen(desk, [ref])).map((view) => ({ view, groups: [] }));
+      const view = own ? await soonestOf(desk, own) : (await readOpen(desk, [ref]))[0];
+      return view ? [{ view, groups: own ?? [] }] : [];
     }),
   );
   const total = countOf(groups);

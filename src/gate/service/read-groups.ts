@@ -1,13 +1,16 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Desk, WaitingGroup } from '../channel.ts';
 import { unlessDamaged } from '../damage.ts';
 import type { ReviewState } from '../review/state.ts';
 import { viewOf, type ReviewView } from '../review/view.ts';
 import { groupPrefix, idAt, placeOf, waitingEntries } from '../review/waiting-groups.ts';
-import type { StoredGroup } from '../store.ts';
+import { PAGE_IN_MEMORY, type StoredGroup } from '../store.ts';
 import type { Core } from './core.ts';
 
 /** The part of the desk that lists what waits. */
-export function groupReaders(core: Core): Pick<Desk, 'views' | 'waitingGroups' | 'waitingPlaces'> {
+export function groupReaders(
+  core: Core,
+): Pick<Desk, 'views' | 'waitingGroups' | 'waitingGroupPages' | 'waitingPlaces'> {
   const { store } = core;
   const logged = new Set<string>();
 
@@ -35,17 +38,31 @@ export function groupReaders(core: Core): Pick<Desk, 'views' | 'waitingGroups' |
     return [];
   }
 
+  async function* waitingGroupPages(
+    ...[channel, campaign]: Parameters<Desk['waitingGroups']>
+  ): AsyncGenerator<WaitingGroup[]> {
+    await store.waiting.upgrade();
+    const notOverdue = placeOf({ deadline: core.now() + 1, id: '' });
+    const groups = await store.waiting.groups(groupPrefix(channel, campaign), notOverdue);
+    for (let start = 0; start < groups.length; start += PAGE_IN_MEMORY) {
+      // The embedded store is synchronous, so a long list would otherwise block every request.
+      if (start > 0) await letOthersRun();
+      const page = groups.slice(start, start + PAGE_IN_MEMORY);
+      yield (await Promise.all(page.map((group) => withFirst(channel, group)))).flat();
+    }
+  }
+
   return {
     async views(id) {
       const state = await read(id);
       return state ? viewsOf(state) : [];
     },
     async waitingGroups(channel, campaign) {
-      await store.waiting.upgrade();
-      const notOverdue = placeOf({ deadline: core.now() + 1, id: '' });
-      const groups = await store.waiting.groups(groupPrefix(channel, campaign), notOverdue);
-      return (await Promise.all(groups.map((group) => withFirst(channel, group)))).flat();
+      const groups: WaitingGroup[] = [];
+      for await (const page of waitingGroupPages(channel, campaign)) groups.push(...page);
+      return groups;
     },
+    waitingGroupPages,
     waitingPlaces: (group, after, limit) => store.waiting.places(group, after, limit),
   };
 }

@@ -1,4 +1,5 @@
 import { Hono, type Context } from 'hono';
+import { soonestOf } from '../../gate/campaign/groups.ts';
 import { groupsFor, type ReviewerScope } from '../../gate/campaign/waiting-for.ts';
 import type { Desk } from '../../gate/channel.ts';
 import { guestBar } from '../inbox/top-bar.ts';
@@ -26,9 +27,10 @@ export function digestRoutes(
     const address = link.scope.person.id;
     if ((await postedBy(context)).get('reviewer') === address)
       return context.redirect(`${base}/${link.answering}/next`, 303);
+    const waiting = await groupsFor(desk, link.scope);
     return show(
       context,
-      startPage(`${base}/${tokenOf(context)}`, address, await groupsFor(desk, link.scope)),
+      startPage(`${base}/${tokenOf(context)}`, address, waiting, await soonestOf(desk, waiting)),
     );
   }
 

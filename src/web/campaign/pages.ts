@@ -1,5 +1,5 @@
 import type { Flow, StepOutcome } from '../../gate/campaign/flow.ts';
-import { countOf, soonestOf, type Group } from '../../gate/campaign/groups.ts';
+import { countOf, type Group } from '../../gate/campaign/groups.ts';
 import type { Progress } from '../../gate/campaign/progress.ts';
 import type { LeftOut } from '../../gate/campaign/shown-versions.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -86,8 +86,12 @@ export function endPage(session: CampaignSession, progress: Progress, message: C
 }
 
 /** What a digest's link opens. The checkbox stops mail scanners, which press buttons and follow links. */
-export function startPage(url: string, address: string, waiting: Group[]): WebPage {
-  const first = soonestOf(waiting);
+export function startPage(
+  url: string,
+  address: string,
+  waiting: Group[],
+  first: ReviewView | undefined,
+): WebPage {
   const title = first ? `${counted(countOf(waiting), 'draft')} to review` : NOTHING_WAITS;
   const about = first
     ? markup`<p>Asked by <b>${askedBy(first)}</b>. ${first.deadline !== null && markup`The first is due <b>${fromNow(first.deadline)}</b>, ${timeElement(first.deadline)}.`}</p>

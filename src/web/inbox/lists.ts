@@ -8,8 +8,8 @@ import { fromNow } from '../markup/time.ts';
 import { STATUS_LABELS, statusLabel, statusLook } from '../status.ts';
 import { inboxBar, type SignedIn } from './top-bar.ts';
 
-/** How many rows a list has at first, and on each page after "Show all". */
-export const ROWS = { first: 50, all: 1000 };
+/** How many rows a list has at first, and on each page after "Show all". A page holds each row's whole draft. */
+export const ROWS = { first: 50, all: 200 };
 const SOON = 3_600_000;
 
 export interface Listing {

@@ -142,7 +142,7 @@ export async function remindOfDigest(mailer: Mailer, view: ReviewView): Promise<
     const digest = await latestDigest(desk, list);
     const scope = await scopeOf(desk, list);
     const groups = scope ? await groupsFor(desk, scope) : [];
-    const first = soonestOf(groups);
+    const first = await soonestOf(desk, groups);
     if (!digest || !first || (await isSent())) return;
     const link = await linkTo(desk, list);
     const body = digestMail(first, { link, timeZone, stillWaiting: countOf(groups) });

@@ -15,7 +15,7 @@ const BAR_LENGTH = 20;
 export interface CampaignStatus {
   counts: Counts;
   /** The drafts that wait in this conversation. */
-  groups: Group[];
+  groups: Group<ReviewView>[];
   /** The first draft of each group, which stands for the others. */
   waiting: ReviewView[];
 }
