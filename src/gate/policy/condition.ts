@@ -48,7 +48,10 @@ function describeMistake({ code, summary, range }: NonNullable<Mistake>, when: s
   if (code === 'unknown_variable') return `${summary}. There are: ${Object.keys(VARIABLES).join(', ')}.`;
   if (code === 'invalid_escape_sequence') return String.raw`${summary}. Put r before a pattern: r'\d+'.`;
   const rest = oneLine(when.slice(range?.start ?? 0), 40);
-  return `${summary}, at ${rest === '' ? 'the end' : `"${rest}"`}.`;
+  const hint = /\b(?:and|or|not)\s/i.test(when.replace(/'[^']*'|"[^"]*"/g, ''))
+    ? ' CEL has &&, || and !.'
+    : '';
+  return `${summary}, at ${rest === '' ? 'the end' : `"${rest}"`}.${hint}`;
 }
 type Mistake = ReturnType<Environment['check']>['error'];
 

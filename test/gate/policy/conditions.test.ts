@@ -288,6 +288,7 @@ describe('a draft cannot make a condition slow', () => {
 });
 
 test.each([
+  ['content.a > 1 and content.b > 1', /CEL has &&/],
   ['contnet.discount > 20', /Unknown variable: contnet. There are: content, text/],
   ['recipients.exists(r, r in lists.blokced)', /lists.blokced is not declared. The lists are: blocked/],
   ["level == 'externl'", /level never holds 'externl'/],
