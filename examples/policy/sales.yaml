@@ -5,7 +5,6 @@ version: 1
 lists:
   doNotContact: { file: do-not-contact.csv }
   government: ['*@*.gov', '*@*.mil', '*@*.gov.uk', '*@*.gov.au', '*@*.gouv.fr', '*@*.europa.eu']
-  mailFields: [tool, from, replyto, to, cc, bcc, subject, body, text, html, discount]
   refundFields: [tool, order, refund, currency]
 
 keys:
@@ -17,6 +16,14 @@ rules:
   - name: do-not-contact
     when: recipients.exists(r, r in lists.doNotContact)
     deny: This address asked not to be contacted.
+
+  # No condition understands "was $1000, now $400", an attachment or who is behind a customer id.
+  # So the lead reads all but a plain refund. Rules that name the same sign-off share it.
+  - name: lead-reads
+    when: >
+      !(has(content.refund) && fieldNames(content).all(n, n in lists.refundFields))
+    require:
+      - { channel: '#outreach-review', approvers: [ana@acme.example] }
 
   # A discount counts whether it is a field or stands in the words. As a field, 0.6 may mean 60%.
   - name: big-discount
@@ -44,28 +51,19 @@ rules:
     require:
       - { channel: '#finance', approvers: ['@finance'] }
 
-  # The rules above read a plain mail or refund. They cannot read an attachment, a field that
-  # the agent made up, or who is behind a customer id, so the lead reads those.
-  - name: unfamiliar-draft
-    when: >
-      !(size(recipients) > 0 && fieldNames(content).all(n, n in lists.mailFields)) &&
-      !(has(content.refund) && fieldNames(content).all(n, n in lists.refundFields))
-    require:
-      - { channel: '#outreach-review', approvers: [ana@acme.example] }
-
 examples:
-  - name: 20% needs nobody
+  - name: 20% needs only the lead
     content: { to: sam@northwind.example, discount: 20, body: We can offer 20% off. }
-    matches: []
+    matches: [lead-reads]
   - name: a discount in the words alone
     content: { to: sam@northwind.example, body: We can offer 60 percent off. }
-    matches: [big-discount]
+    matches: [lead-reads, big-discount]
   - name: a discount that is not a number
     content: { to: sam@northwind.example, offer: { discount: sixty } }
-    matches: [big-discount, unfamiliar-draft]
+    matches: [lead-reads, big-discount]
   - name: a government address in copy
     content: { to: sam@northwind.example, cc: Pat Lee <Pat@Mail.Agency.GOV>, body: Hello }
-    matches: [government]
+    matches: [lead-reads, government]
   - name: a small refund
     content: { order: 1042, refund: 49.99, currency: USD }
     matches: []
@@ -77,19 +75,22 @@ examples:
     matches: [large-refund]
   - name: a refund whose amount is in another field
     content: { order: 1042, refund: 10, currency: USD, amount: 5000 }
-    matches: [large-refund, unfamiliar-draft]
+    matches: [lead-reads, large-refund]
   - name: a refund that a mail promises
     content: { to: sam@northwind.example, body: We will refund the whole order. }
-    matches: [large-refund]
+    matches: [lead-reads, large-refund]
   - name: a discount as a fraction
     content: { to: sam@northwind.example, discount: 0.6 }
-    matches: [big-discount]
+    matches: [lead-reads, big-discount]
+  - name: a discount that only a person would see
+    content: { to: sam@northwind.example, body: 'It was $1000, and is now $400.' }
+    matches: [lead-reads]
   - name: an offer in an attachment
     content: { to: sam@northwind.example, attachments: [{ filename: offer.txt, content: 60% off }] }
-    matches: [unfamiliar-draft]
+    matches: [lead-reads]
   - name: a mail to a customer id
     content: { to: contact-8841, body: Hello }
-    matches: [unfamiliar-draft]
+    matches: [lead-reads]
   - name: someone who opted out, under a tag
     content: { to: robin+offers@contoso.example, body: Hello }
-    matches: [do-not-contact]
+    matches: [do-not-contact, lead-reads]

@@ -30,7 +30,7 @@ test("the policy demo holds an agent and a reviewer to the sales team's rules", 
   const { code, stdout, stderr } = await startDemo({}, '--policy').exited;
   expect([code, stderr]).toEqual([0, '']);
   expect(stdout).toMatch(
-    /auto-approved[^]*approved by Ana Silva, then Ben[^]*approved by Chloe[^]*policy-denied[^]*The form answers: .*asked not to be contacted[^]*kim@northwind/,
+    /auto-approved[^]*approved by Ana Silva, then Ben[^]*approved by Ana Silva, then Chloe[^]*policy-denied[^]*The form answers: .*asked not to be contacted[^]*kim@northwind/,
   );
 });
 

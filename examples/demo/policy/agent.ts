@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { GateError, type Gate, type GateLevel } from 'human-gate';
+import { GateError, type Gate } from 'human-gate';
 import type { Sandbox } from 'human-gate/sandbox';
 
 export const POLICY = fileURLToPath(new URL('../../policy/sales.yaml', import.meta.url));
@@ -13,34 +13,26 @@ export function addFinanceTeam({ slack }: Sandbox): void {
 export interface Attempt {
   title: string;
   draft: object;
-  level: GateLevel;
 }
 
-const mail = (to: string, subject: string, body: string, level: GateLevel = 'policy'): Attempt => ({
+const mail = (to: string, subject: string, body: string): Attempt => ({
   title: subject,
   draft: { to, subject, body },
-  level,
 });
 
 export const REFUND: Attempt = {
   title: 'Refund for order 1042',
   draft: { order: 1042, refund: 35, currency: 'USD' },
-  level: 'policy',
 };
 export const DISCOUNT = mail('sam@northwind.example', 'Pricing for Northwind', 'We can offer 60% off.');
 export const GOVERNMENT = mail('Pat Lee <Pat@Parks.Example.GOV>', 'Our tender', 'Our bid follows on Monday.');
 export const OPTED_OUT = mail('Robin <ROBIN@contoso.example>', 'One more thing', 'Have you thought again?');
-export const FOLLOW_UP = mail('kim@northwind.example', 'Following up', 'Would Thursday suit?', 'all');
+export const FOLLOW_UP = mail('kim@northwind.example', 'Following up', 'Would Thursday suit?');
 
 /** The agent names no approver, and at the level `policy` asks for nobody. Resolves to how it went. */
-export async function attempt(
-  gate: Gate,
-  { title, draft, level }: Attempt,
-  signal?: AbortSignal,
-): Promise<string> {
+export async function attempt(gate: Gate, { title, draft }: Attempt, signal?: AbortSignal): Promise<string> {
   try {
-    const channel = level === 'all' ? '#outreach-review' : undefined;
-    const { outcome, reviewers, content, reviewId } = await gate.humanGate(draft, level, channel, {
+    const { outcome, reviewers, content, reviewId } = await gate.humanGate(draft, 'policy', undefined, {
       title,
       signal,
     });

@@ -18,7 +18,7 @@ export async function playPolicy(gate: Gate, sandbox: Sandbox, stopped: AbortSig
     `An agent tries five things under a sales team's rules. Review them at ${sandbox.url}`,
     [
       'The discount needs Ana in #outreach-review, then Ben or Dev in #finance.',
-      'The tender needs Chloe or Dev in #legal-private.',
+      'The tender needs Ana, then Chloe or Dev in #legal-private.',
       'Edit "Following up" to go to robin@contoso.example, or to offer 60%, and see what happens.',
       `The rules are in ${POLICY}, and a saved change counts in two seconds. Ctrl-C ends the demo.`,
     ].join('\n'),

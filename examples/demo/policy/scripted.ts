@@ -41,7 +41,8 @@ export async function playScriptedPolicy(gate: Gate, sandbox: Sandbox): Promise<
       await approve('ben', '#finance', DISCOUNT),
     ],
   );
-  await scene('3. A government address needs legal.', GOVERNMENT, async () => [
+  await scene('3. A government address needs legal too.', GOVERNMENT, async () => [
+    await approve('ana', '#outreach-review', GOVERNMENT),
     await approve('chloe', '#legal-private', GOVERNMENT),
   ]);
   await scene('4. The do-not-contact list stops the agent.', OPTED_OUT);
