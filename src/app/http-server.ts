@@ -12,6 +12,8 @@ import { holdPort, type Port } from './port.ts';
 /** How long closing waits for the page that follows a reviewer's form, and then for that page's script and style. */
 const FOLLOW_UP = 3000;
 const ASSETS = 500;
+/** Longer than proxies keep an idle connection. If the gate closed one first, a request on its way would be lost. */
+const KEEP_ALIVE = 65_000;
 const MB = 1024 * 1024;
 /** For the pages and the bots. `/v1` has a budget of its own, by key, so that neither can hold the other up. */
 const BODY_LIMITS = { body: 4 * MB, party: 32 * MB, total: 32 * MB };
@@ -57,6 +59,7 @@ export async function startHttpServer(context: FeatureContext, features: Feature
     else if (/^\/(r|inbox)\b/.test(request.url ?? '')) stayUntil = performance.now() + FOLLOW_UP;
     void handle(request, response);
   });
+  server.keepAliveTimeout = KEEP_ALIVE;
 
   const port = await holdPort(server, context);
 

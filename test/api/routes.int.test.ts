@@ -133,6 +133,11 @@ test('attachments of the full 10 MB travel as base64', async () => {
   expect([attachment.encoding, attachment.content === bytes]).toEqual(['base64', true]);
 });
 
+test("an idle connection outlasts a proxy's minute", async () => {
+  const { call } = await startApi();
+  expect((await call('')).headers.get('Keep-Alive')).toBe('timeout=65');
+});
+
 test('a missing or wrong key is refused', async () => {
   const { call } = await startApi();
   for (const Authorization of ['', 'Bearer', `Bearer ${API_KEY}x`, `Basic ${API_KEY}`, 'Bearer agent']) {
