@@ -1,10 +1,13 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { connect } from '../../queue/redis/connection.ts';
+import { startQueues } from '../../queue/redis/queues.ts';
+import { SILENT } from '../../src/gate/log.ts';
 import { startProxy } from '../../chaos/rig/proxy.ts';
 import { startHistory } from '../operations/history.ts';
 import { findings } from '../support/findings.ts';
 import { lacks } from '../support/programs.ts';
 import { follow, startRedisPair } from '../support/redis-replicas.ts';
-import { startSentinel } from '../support/redis.ts';
+import { startRedis, startSentinel } from '../support/redis.ts';
 import { readiness } from '../support/service.ts';
 
 /** A primary and its replica behind an address that the test can move. */
@@ -57,15 +60,25 @@ describe.skipIf(lacks('redis'))('a Redis failover', () => {
     ]);
   });
 
-  test('costs no read of several commands that is under way', async () => {
-    const { primary, replica, promote, url } = await startHosted();
-    const { review, store } = await startHistory({ redisUrl: url });
-    const id = await review();
-    await expect.poll(() => replica.call('EXISTS', `{human-gate}:r:${id}`)).toBe(1);
-    await promote();
-    await follow(primary, replica);
-    const [page] = await Promise.all([store.page('all', { limit: 1 }), store.checkWritable()]);
-    expect(page).toMatchObject([{ id }]);
+  test("reconnects every client, BullMQ's blocking one too, and costs no call that is under way", async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const connection = await connect(redis.url, 'gate');
+    const queues = await connection.use(async () =>
+      startQueues(connection, ['desk'], async () => undefined, SILENT),
+    );
+    onTestFinished(() => queues.stop().then(() => connection.close()));
+    const clients = async () => String(await redis.call('CLIENT', 'LIST'));
+    await expect.poll(clients).toContain('cmd=bzpopmin');
+    const [blocking] = /^id=\d+ (?=.*cmd=bzpopmin)/m.exec(await clients())!;
+
+    let attempts = 0;
+    const answer = connection.use(async (client) => {
+      if (attempts++ === 0) connection.reconnect();
+      return client.ping();
+    });
+    expect(await answer).toBe('PONG');
+    await expect.poll(clients, { timeout: 10_000 }).not.toContain(blocking);
   });
 
   test('with waitReplicas, undoes nothing that anyone was told', async () => {
