@@ -1,6 +1,7 @@
 import { InvalidRequestError } from '../../gate/errors.ts';
 import { destructive } from './categories/destructive.ts';
 import { externalHttpWrite } from './categories/external-http-write.ts';
+import { externalSend } from './categories/external-send.ts';
 import { fileDeletion } from './categories/file-deletion.ts';
 import { gitPush } from './categories/git-push.ts';
 import type { Rule } from './step.ts';
@@ -14,7 +15,7 @@ export interface RiskOptions {
 
 const opaque: Rule = { category: 'opaque', check: (step) => step.kind === 'unreadable' && step.why };
 
-const BUILT_IN = [destructive, externalHttpWrite, fileDeletion, gitPush, opaque];
+const BUILT_IN = [destructive, externalHttpWrite, externalSend, fileDeletion, gitPush, opaque];
 
 /** The rules in force. A misspelt category is refused, because it would switch the intended one off. */
 export function chooseRules({ categories, rules = [] }: RiskOptions): Rule[] {

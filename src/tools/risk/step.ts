@@ -34,7 +34,7 @@ export interface CallStep {
 export type Step =
   | CommandStep
   | CallStep
-  | { kind: 'redirect'; path: string }
+  | { kind: 'redirect'; path: string; empties?: boolean }
   | { kind: 'unreadable'; why: string };
 
 /** A dictionary or an object. When `open`, it may have more entries than those seen. */

@@ -8,7 +8,9 @@ const linesOf = (name: string) =>
     .split('\n')
     .filter(Boolean);
 
-export const sample = linesOf('actions.jsonl').map((line) => JSON.parse(line) as Labelled);
+export const readJsonLines = (name: string) => linesOf(name).map((line) => JSON.parse(line) as Labelled);
+
+export const sample = readJsonLines('actions.jsonl');
 
 export function readLabelled(name: string) {
   let heading: string[] = [];

@@ -31,7 +31,7 @@ test.each([
   ['make deploy --dry-run', []],
   ['make test', []],
   ['echo make deploy', []],
-  ['python3 -c "from stripe import Refund as R; R.create()"', ['money']],
+  ['python3 -c "from stripe import Refund as R; R.create()"', ['external-send', 'money']],
   ['python3 -c "stripe.Refund.list()"', []],
 ])('a rules file makes %j %j', async (text, categories) => {
   const detect = await loadDetector({

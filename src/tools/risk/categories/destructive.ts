@@ -1,4 +1,5 @@
-import { asksForHelp, gitWords, lookUp } from '../shell/arguments.ts';
+import { publishes } from '../requests/publishes.ts';
+import { asksForHelp, gitWords, lookUp, onlyLooks } from '../shell/arguments.ts';
 import {
   argumentOf,
   excerpt,
@@ -9,11 +10,13 @@ import {
   type CommandStep,
   type Rule,
 } from '../step.ts';
+import { callDestroys, commandDestroys } from './destructive/any-tool.ts';
 import { DATA_COMMANDS, SQL_DESTROYS } from './destructive/data.ts';
 import { GIT_COMMANDS } from './destructive/git.ts';
 import { isSystemFolder, isCriticalPath, MACHINE_COMMANDS } from './destructive/machine.ts';
+import { commandSends } from './external-send.ts';
+import { commandDeletes } from './file-deletion.ts';
 
-const COMMANDS = Object.entries({ ...MACHINE_COMMANDS, ...DATA_COMMANDS });
 const RUNS_SQL = /\.(execute(script|many)?|exec|query|prepare|run|raw|\$executeRawUnsafe)$/;
 
 export const destructive: Rule = {
@@ -33,7 +36,17 @@ function effectOfCommand(step: CommandStep): string | undefined {
   const [gitCommand, ...gitArgs] = gitWords(step);
   if (lookUp(GIT_COMMANDS, gitCommand)?.(gitArgs)) return 'Discards work in git';
   const name = step.name.replace(/^(mkfs|newfs)[._].*/, '$1');
-  return COMMANDS.find(([, tests]) => lookUp(tests, name)?.(step.args, step.input))?.[0];
+  const effectIn = (table: typeof DATA_COMMANDS): string | undefined =>
+    Object.entries(table).find(([, tests]) => lookUp(tests, name)?.(step.args, step.input))?.[0];
+  const onMachine = effectIn(MACHINE_COMMANDS);
+  if (onMachine) return onMachine;
+  const onData = effectIn(DATA_COMMANDS);
+  if (onData) return onlyLooks(step.args) ? undefined : onData;
+  if (!commandDestroys(step)) return undefined;
+  // What a narrower category covers is left to it, so that switching that one off lets the command through.
+  return commandDeletes(step) || publishes(step) || commandSends(step)
+    ? undefined
+    : 'Deletes or resets something';
 }
 
 function pathWrittenBy(call: CallStep): string | undefined {
@@ -58,7 +71,7 @@ function effectOfCall(call: CallStep): string | undefined {
   if (name.endsWith('.git.clean') || (name.endsWith('.git.reset') && first === '--hard'))
     return 'Discards work in git';
   if (RUNS_SQL.test(name) && SQL_DESTROYS.test(statementOf(call))) return 'Destroys stored data';
-  return /\.(flushall|flushdb|drop_all|drop_?(database|collection)|delete_?many)$/i.test(name)
+  return /\.(flushall|flushdb|drop_all|delete_?many)$/i.test(name) || callDestroys(call)
     ? 'Destroys stored data'
     : undefined;
 }

@@ -1,25 +1,33 @@
-import { asksForHelp, gitWords, isAmong, lookUp, readArguments } from '../shell/arguments.ts';
+import { asksForHelp, gitWords, isAmong, lookUp, onlyLooks, readArguments } from '../shell/arguments.ts';
 import { always, withOption, withoutOption, withWord, type Test } from '../shell/conditions.ts';
-import { explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
+import { excerpt, explain, type CallStep, type CommandStep, type Rule } from '../step.ts';
 
-const unlessDryRun = withoutOption('-n --dry-run --dryrun', '-e -f --exclude --include --filter');
+const withoutShortDryRun = withoutOption('-n', '-e -f --exclude --include --filter');
+// rsync's -h is for readable sizes, and is no call for help.
+const unlessDryRun: Test = (args) =>
+  withoutShortDryRun(args) && !onlyLooks(args.filter((arg) => arg !== '-h'));
 
 const COMMANDS: Record<string, Test> = {
-  'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd remove-item': always,
+  'rm grm rmdir unlink shred srm wipe rimraf del del-cli erase rd': always,
+  'remove-item clear-content clear-recyclebin': (args) => !onlyLooks(args),
+  robocopy: (args) =>
+    args.some((arg) => /^\/(mir|purge|move?)$/i.test(arg)) && !args.some((arg) => /^\/l$/i.test(arg)),
   'trash trash-put trash-rm trash-empty': always,
   'find gfind': (args) => args.some((arg, at) => arg === '-delete' && !isAmong(args[at - 1], '-name -iname')),
   rsync: (args) => args.some((arg) => /^--(del|remove-s)/.test(arg)) && unlessDryRun(args),
   tar: withWord('--remove-files'),
   zip: withOption('-m --move'),
   cmake: (args) => args[0] === '-E' && isAmong(args[1], 'rm remove remove_directory'),
+  cp: (args) => args.at(-2) === '/dev/null',
   mv: (args) => args.at(-1) === '/dev/null',
   gio: (args) => isAmong(args[0], 'trash remove'),
   'svn hg': (args) => isAmong(args[0], 'rm remove delete purge'),
   'hdfs hadoop': withWord('-rm -rmr -rmdir'),
-  rclone: (args) => withWord('delete deletefile purge rmdir rmdirs sync')(args) && unlessDryRun(args),
+  rclone: (args) => withWord('delete deletefile purge rmdir rmdirs sync move')(args) && unlessDryRun(args),
   az: (args) => args[0] === 'storage' && withWord('delete delete-batch remove')(args),
-  'aws gsutil gcloud s3cmd mc': (args) =>
-    (withWord('rm rb del --delete delete-object delete-objects')(args) ||
+  'aws gsutil gcloud s3cmd s5cmd mc azcopy': (args) =>
+    (withWord('rm rb del --delete --remove delete-object delete-objects')(args) ||
+      args[0] === 'remove' ||
       (args.includes('rsync') && readArguments(args).has('-d --delete-unmatched-destination-objects'))) &&
     unlessDryRun(args),
 };
@@ -35,6 +43,7 @@ const CALLS = [
 export const fileDeletion: Rule = {
   category: 'file-deletion',
   check(step) {
+    if (step.kind === 'redirect') return step.empties && `Empties a file: > ${excerpt(step.path)}`;
     if (step.kind === 'call') return callDeletes(step) && explain('Deletes files', step);
     return step.kind === 'command' && commandDeletes(step) && explain('Deletes files', step);
   },
@@ -44,7 +53,7 @@ function callDeletes({ name }: CallStep): boolean {
   return !name.includes('SharedMemory') && CALLS.some((pattern) => pattern.test(name));
 }
 
-function commandDeletes(step: CommandStep): boolean {
+export function commandDeletes(step: CommandStep): boolean {
   if (asksForHelp(step.args)) return false;
   const [subcommand, ...args] = gitWords(step);
   if (subcommand === 'rm') return !readArguments(args).has('--cached -n --dry-run');

@@ -1,4 +1,4 @@
-import { asksForHelp, isAmong, isDryRun, lookUp, readArguments, type Arguments } from '../shell/arguments.ts';
+import { isAmong, lookUp, onlyLooks, readArguments, type Arguments } from '../shell/arguments.ts';
 import type { CommandStep } from '../step.ts';
 
 const FORGE_WRITES =
@@ -53,7 +53,7 @@ const PUBLISHERS: Record<string, (operands: string[], line: Arguments) => boolea
 
 export function publishes({ name, args }: CommandStep): boolean {
   const test = lookUp(PUBLISHERS, name);
-  if (!test || asksForHelp(args)) return false;
+  if (!test || onlyLooks(args)) return false;
   const line = readArguments(args, VALUED);
-  return !isDryRun(args) && test(line.operands, line);
+  return test(line.operands, line);
 }

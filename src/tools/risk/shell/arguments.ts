@@ -63,12 +63,34 @@ export function asksForHelp(args: string[]): boolean {
   return args.length <= 3 && !args.includes('--') && isAmong(args.at(-1), '--help --version');
 }
 
-/** `--dry-run=false` and kubectl's `--dry-run=none` do the real thing, and so may a computed value. */
+const DRY_RUN =
+  /^--?(no-)?(?:dry(?:[-_]?run)?|what-?if|no-?op|pretend|simulate|preview-only)(?:[=:](.*))?$/is;
+
+const beforeDashes = (args: string[]): string[] =>
+  args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+
+/**
+ * The last mention decides. `--dry-run=false` and kubectl's `--dry-run=none` do the real thing, and so may a
+ * computed value.
+ */
 export function isDryRun(args: string[]): boolean {
-  const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  return options.some(
-    (arg, at) => /^--dry-?run(=(true|client|server))?$/.test(arg) && args[at + 1] !== 'false',
+  const at = beforeDashes(args).findLastIndex((arg) => DRY_RUN.test(arg));
+  if (at < 0) return false;
+  const [, negated, value = 'true'] = DRY_RUN.exec(args[at] ?? '') ?? [];
+  return (
+    !negated && /^(true|1|yes|client|server)$/i.test(value) && !/^(false|no|0)$/i.test(args[at + 1] ?? '')
   );
+}
+
+/**
+ * Help or a dry run, for a program that reads options anywhere on its line. BSD's `rm a --dry-run` deletes `a`.
+ * `-h` before a value names a host.
+ */
+export function onlyLooks(args: string[]): boolean {
+  const asks = beforeDashes(args).some(
+    (arg, at) => isAmong(arg, '--help -help /? -?') || (arg === '-h' && at === args.length - 1),
+  );
+  return asks || asksForHelp(args) || isDryRun(args);
 }
 
 export const GIT_OPTIONS = '-C -c --git-dir --work-tree --namespace --config-env';

@@ -38,7 +38,7 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
       case 'Pipeline':
         return node.commands.reduce<string | undefined>((piped, next) => visit(next, piped), input) ?? '';
       case 'Redirected':
-        return redirect(node.redirects, input, (redirected) => visit(node.command, redirected));
+        return redirect(node.redirects, undefined, input, (redirected) => visit(node.command, redirected));
       case 'AndOr':
         return node.operators.includes('||') || startsWithTest(node.commands[0])
           ? visitBranch(node, input)
@@ -109,7 +109,7 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
     );
     if (isAmong(words[0], ASSIGNS_ITS_ARGUMENTS)) for (const name of words) variables.set(name, undefined);
     if (isAmong(words[0], 'shift set')) setParameters([]);
-    return redirect(node.redirects, input, (redirected) => {
+    return redirect(node.redirects, words, input, (redirected) => {
       if (words.length === 0) return settings.length > 0 ? '' : hole('output');
       reading.run(words, redirected);
       callFunction(words, redirected);
@@ -131,6 +131,7 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
 
   function redirect(
     redirects: readonly Redirection[],
+    words: string[] | undefined,
     piped: string | undefined,
     run: (input: string | undefined) => string,
   ): string {
@@ -148,9 +149,10 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
       if (item.type === 'HereString') input = path;
       else if (item.operator === '<') input = writtenTo(reading.files, path);
       else if (item.operator !== '<&') {
-        reading.report({ kind: 'redirect', path });
-        if (!item.descriptor || ('value' in item.descriptor && item.descriptor.value === 1))
-          written.push({ path, append: item.operator.endsWith('>>') });
+        const isOutput = !item.descriptor || ('value' in item.descriptor && item.descriptor.value === 1);
+        const replaces = isOutput && isAmong(item.operator, '> >|');
+        reading.report({ kind: 'redirect', path, empties: replaces && !!words && leavesEmpty(words, path) });
+        if (isOutput) written.push({ path, append: item.operator.endsWith('>>') });
       }
     }
     const output = run(input);
@@ -215,6 +217,14 @@ export function readShell(text: string, reading: Reading, scriptInput?: string):
 
   visit(parse(text), scriptInput);
   for (const body of uncalled) visit(body);
+}
+
+/** `: > a.txt` writes nothing, and `sort a.txt > a.txt` empties the file before it reads it. */
+function leavesEmpty(words: string[], path: string): boolean {
+  const [name, ...args] = words;
+  if (path.startsWith('/dev/') || isAmong(name, 'echo printf')) return false;
+  if (name === 'cat' && args.join() === '/dev/null') return true;
+  return name === undefined || isAmong(name, ': true') || (path.includes('.') && args.includes(path));
 }
 
 function startsWithTest(node: SyntaxNode | undefined): boolean {

@@ -186,8 +186,8 @@ const WRAPPERS: Record<string, Unwrap> = {
     { 'exec rsh': afterDashesOr(prefix(KUBECTL_OPTIONS, 1)), 'run debug': afterDashes },
     KUBECTL_OPTIONS,
   ),
-  'lxc incus multipass aws-vault op doppler mise': afterDashes,
-  wsl: afterDashesOr(prefix('-d --distribution -u --user --cd')),
+  'lxc incus multipass aws-vault op doppler infisical mise': afterDashes,
+  wsl: afterDashesOr(prefix('-d --distribution -u --user --cd --unregister')),
   nix: ({ args, run }) => {
     const at = args.findIndex((arg) => isAmong(arg, '-c --command'));
     if (at >= 0) run(args.slice(at + 1));
@@ -227,6 +227,14 @@ const GIT_RUNNERS: Record<string, Unwrap> = {
 
 function withPaths(words: string[]): string[] {
   return words.map((word) => word.replaceAll('{}', hole('path')));
+}
+
+/** Whether the arguments are another command, which is a step of its own. */
+export function wrapsCommand({ name, args }: CommandStep): boolean {
+  let wraps = false;
+  const note = (): void => void (wraps = true);
+  lookUp(WRAPPERS, name)?.({ args, run: note, shell: note });
+  return wraps;
 }
 
 export function followWrapper({ name, args, input }: CommandStep, reading: Reading): void {

@@ -1,54 +1,56 @@
 import { DOCKER_OPTIONS, isAmong, KUBECTL_OPTIONS, readArguments } from '../../shell/arguments.ts';
-import { always, subcommand, withOption, withWord, type Test } from '../../shell/conditions.ts';
+import { subcommand, withOption, type Test } from '../../shell/conditions.ts';
 
 const STATEMENT_START = String.raw`(^|[;\n]|\*/|\bas ?\()[ \t]{0,99}`;
 const STATEMENTS = [
-  String.raw`drop\s+(table|database|schema|keyspace|owned|index|view|materialized)`,
+  String.raw`drop\s+(table|database|schema|keyspace|owned|index|view|materialized|user|role|measurement|series)`,
   String.raw`truncate\s+[^\s-]`,
   String.raw`delete\s+from`,
+  String.raw`update\s+\S{1,200}\s+set\s(?![^;]{0,2000}\bwhere\b)`,
+  String.raw`match\s[^;]{0,200}?\bdetach\s+delete`,
   String.raw`alter\s+table\s[^;]{0,200}?\bdrop\s+(?!\s|(constraint|default|not|foreign|primary|check)\b)`,
 ];
+// In the consoles of MongoDB, Rails, Django and Laravel.
+const METHODS = String.raw`\.(dropDatabase|drop|deleteMany)\(|\.remove\(\{\}|\.(delete|destroy)_all\b|(\)\.|->|::)(delete|truncate)\(\)`;
 export const SQL_DESTROYS = new RegExp(
-  String.raw`${STATEMENT_START}(${STATEMENTS.join('|')})|\.(dropDatabase|drop|deleteMany)\(`,
+  String.raw`${STATEMENT_START}(${STATEMENTS.join('|')})|${METHODS}`,
   'i',
 );
+
+export const holdsDestructiveSql: Test = (args, input) =>
+  [...args, input ?? ''].some((text) => SQL_DESTROYS.test(text.replace(/^(--\w+=|-[ceqQ])/, '')));
 
 const removesVolumes: Test = (args) => {
   const line = readArguments(args, DOCKER_OPTIONS.replace(' -f ', ' '));
   const [first, second] = line.operands;
   if (isAmong(first, 'run exec')) return false;
-  if (line.operands.includes('down') || (first === 'compose' && second === 'rm'))
+  if (
+    line.operands.includes('down') ||
+    first === 'rm' ||
+    (isAmong(first, 'compose container') && second === 'rm')
+  )
     return line.has('-v --volumes');
-  return second === 'prune' || (first === 'volume' && isAmong(second, 'rm remove'));
+  return (
+    second === 'prune' ||
+    (isAmong(first, 'volume stack service secret machine system') && isAmong(second, 'rm remove reset'))
+  );
 };
 
 export const DATA_COMMANDS: Record<string, Record<string, Test>> = {
   'Destroys stored data': {
-    'psql mysql mariadb sqlite3 duckdb mongo mongosh clickhouse-client sqlcmd cqlsh': (args, input) =>
-      [...args, input ?? ''].some((text) => SQL_DESTROYS.test(text.replace(/^(--\w+=|-[ceqQ])/, ''))),
-    dropdb: always,
+    'psql mysql mariadb sqlite3 duckdb mongo mongosh clickhouse-client sqlcmd cqlsh': holdsDestructiveSql,
     pg_restore: withOption('-c --clean', '-d -f -h -p -U -n -t -F -j'),
-    mysqladmin: withWord('drop'),
-    'redis-cli valkey-cli': (args) => args.some((arg) => /^flush(all|db)$/i.test(arg)),
-    'prisma supabase': withWord('reset --force-reset'),
-    'python python3 django-admin manage.py': (args) =>
-      args.some(
-        (arg, at) => isAmong(arg, 'flush reset_db') && (at === 0 || args[at - 1]?.endsWith('manage.py')),
-      ),
-    'rails rake': (args) => args.some((arg) => /^db:(drop|reset|purge|migrate:reset)(:|$)/.test(arg)),
-    'php artisan sail': withWord('migrate:fresh migrate:refresh migrate:reset db:wipe'),
-    mix: withWord('ecto.drop ecto.reset'),
+    'redis-cli valkey-cli': (args, input) =>
+      [...args, input ?? ''].some((text) => /^(flush(all|db)|unlink)$/im.test(text)),
     'docker podman nerdctl': removesVolumes,
     'docker-compose podman-compose': (args) => removesVolumes(['compose', ...args]),
   },
+  'Discards work in version control': {
+    'svn hg sl jj p4 fossil bzr': (args) =>
+      subcommand('revert strip abandon restore clean')(args) ||
+      (subcommand('update up checkout goto')(args) && withOption('-C --clean')(args)),
+  },
   'Destroys infrastructure': {
-    'terraform tofu terragrunt pulumi cdk': (args) =>
-      !args.includes('plan') && args.some((arg) => /^-{0,2}destroy(=true)?$/.test(arg)),
-    'kubectl oc': subcommand('delete drain', KUBECTL_OPTIONS),
-    helm: subcommand('uninstall un delete del', KUBECTL_OPTIONS),
-    'aws gcloud az doctl eksctl fly flyctl heroku': (args) =>
-      args.at(-1) !== 'help' &&
-      args[0] !== 'storage' &&
-      args.some((arg) => /^(delete(?!-object)|terminate)(-[a-z-]+)?$|^(\w+:)?destroy$/.test(arg)),
+    helm: subcommand('uninstall un', KUBECTL_OPTIONS),
   },
 };

@@ -45,7 +45,8 @@ const changesPermissions: Test = (args) => {
 export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
   'Overwrites a disk or a system file': {
     'mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard cfdisk format-volume clear-disk': always,
-    'lvremove vgremove pvremove pvcreate lvreduce': always,
+    'pvcreate lvreduce diskpart': always,
+    format: (args) => /^[a-z]:$/i.test(args[0] ?? ''),
     'fdisk gdisk': withoutOption('-l --list -x -h -V'),
     sfdisk: withoutOption('-l --list -d --dump -J --json -s -V --verify'),
     sgdisk: withOption('-Z -z -o -d -n -g --zap-all --zap --clear --delete --new'),
@@ -84,8 +85,8 @@ export const MACHINE_COMMANDS: Record<string, Record<string, Test>> = {
     killall5: always,
   },
   'Removes system settings': {
-    crontab: withOption('-r', '-u'),
-    'userdel deluser': always,
+    // A table from standard input replaces the old one, and what is piped in after `crontab -l` is not known.
+    crontab: (args, input) => withOption('-r', '-u')(args) || (args.at(-1) === '-' && isKnown(input ?? '')),
     'iptables ip6tables': withWord('-F --flush'),
   },
 };
