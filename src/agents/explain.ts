@@ -74,6 +74,8 @@ export function explainRefusal(error: unknown): string {
       return `The call did not run: no reviewer could be asked. This is not a rejection.\n${messageOf(error)}\n${STOP}`;
     case 'policy-denied':
       return `The call did not run. ${messageOf(error)}\n${STOP_AT_RULE}`;
+    case 'not-approved':
+      return `The call did not run: its approval cannot be used.\n${messageOf(error)}\n${STOP}`;
     case 'already-claimed':
       return 'This call was approved and started once already, so it did not run again. Its result is not known here. Do not repeat it: check its effect, or ask your user.';
     default:

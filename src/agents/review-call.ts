@@ -138,9 +138,12 @@ function callOption<Args extends unknown[], T>(
   );
 }
 
+/** The key of the review of a call that `options.key` identifies as `own`. */
+export const keyOfOwn = (tool: string, own: unknown): string => `call:${hashJson({ tool, own })}`;
+
 /** Some models restart their call ids in every conversation, so the key covers the arguments too. */
 function keyFor(tool: string, own: unknown, id: string | undefined, content: object): string | undefined {
-  if (own !== undefined) return `call:${hashJson({ tool, own })}`;
+  if (own !== undefined) return keyOfOwn(tool, own);
   return id ? `call:${hashJson({ id, content })}` : undefined;
 }
 

@@ -27,7 +27,7 @@ export const COMMANDS: Record<string, Record<string, string>> = {
   },
   'Gate agents:': {
     hook: 'ask a person before a risky Claude Code tool call',
-    mcp: 'serve review tools over MCP',
+    mcp: 'serve review tools over MCP, or gate the tools of another MCP server',
     detect: 'classify shell, Python and JavaScript actions by risk',
   },
   'Check work:': {

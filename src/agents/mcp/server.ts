@@ -10,7 +10,7 @@ const INSTRUCTIONS =
   'Before you send, publish or change anything that a person should see first, pass it to request_review. Then call wait_for_review until the status is no longer pending. Act only when approved is true, and only with the content that comes back.';
 
 /** Clients give up on a call after 60 s, and the model then learns nothing. */
-const ANSWER_WITHIN = 55_000;
+export const ANSWER_WITHIN = 55_000;
 const TOO_SLOW = 'The gate did not answer in time. Make the same call again.';
 
 const reviewId = z.string().max(100).describe('As given by request_review or revise_review.');

@@ -9,6 +9,7 @@ import type { ReviewOptions } from '../../gate/gate.ts';
 import { LEVELS } from '../../gate/level.ts';
 import { Options, parseRequest } from '../../gate/request.ts';
 import { parseDuration } from '../../gate/time/duration.ts';
+import { proxySettings, type ProxyFlags } from '../mcp/proxy-settings.ts';
 import { choiceOption, tell } from '../output.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { withGate } from '../with-gate.ts';
@@ -21,18 +22,36 @@ interface Flags extends Pick<McpPolicy, 'name' | 'level' | 'channel'>, ReviewOpt
 }
 
 export function define(command: Command): void {
+  // Taken before .env is read, so that nothing in that file reaches the upstream server.
+  const inherited = { ...process.env };
   command
+    .usage('[options] [-- command...]')
+    .allowExcessArguments()
     .addOption(choiceOption('--level <level>', 'when to ask', LEVELS).default('all'))
     .option('--channel <channel>', 'where to ask; HUMAN_GATE_CHANNEL by default')
     .option('--name <name>', 'who asks; a server sees only the reviews of its name', 'agent')
-    .option('--wait <duration>', 'how long one wait_for_review lasts, up to 50s', '45s')
+    .option('--wait <duration>', 'how long one wait_for_review or proxied call waits, up to 50s', '45s')
     .option('--timeout <duration>', 'how long a review stays open')
     .option('--approvers <people>', 'who may approve, comma separated', (text) => text.split(','))
     .option('--quorum <count>', 'how many of them must', Number)
     .option('--max-rounds <count>', 'the round cap', Number)
-    .action(async (flags: Flags) => {
+    .optionsGroup('To gate another MCP server, whose command goes after --:')
+    .option('--upstream <url>', 'its address, in place of a command')
+    .option(
+      '--allow <tools>',
+      'tools that need no review, such as read_*,list_*',
+      (text, earlier?: string[]) => [...(earlier ?? []), ...text.split(',').map((name) => name.trim())],
+    )
+    .option('--trust-read-only', 'also pass the tools that it marks with readOnlyHint')
+    .option('--upstream-env <file>', 'NAME=value lines to add to the environment of the command')
+    .option('--upstream-headers <file>', 'Name=value lines to send as headers to --upstream')
+    .action(async (given: Flags & ProxyFlags) => {
+      const { upstream, allow, trustReadOnly, upstreamEnv, upstreamHeaders, ...flags } = given;
+      const proxyFlags = { upstream, allow, trustReadOnly, upstreamEnv, upstreamHeaders };
+      const proxy = await proxySettings(proxyFlags, commandAfterDashes(command.args), inherited);
       const policy = policyFrom(flags);
       const version = command.parent?.version() as string;
+      if (proxy) return (await import('../mcp/run-proxy.ts')).runProxy(proxy, policy, version);
       await withGate(async (gate) => {
         const reviews = ownReviews(gate, policy);
         const ended = Promise.race([once(process.stdin, 'end'), untilStopped()]);
@@ -45,6 +64,15 @@ export function define(command: Command): void {
         process.stdin.destroy();
       });
     });
+}
+
+/** Without `--`, a stray word would be run, and the server's flags would be read as the gate's. */
+function commandAfterDashes(words: string[]): string[] | undefined {
+  const dashes = process.argv.indexOf('--');
+  const after = dashes === -1 ? undefined : process.argv.slice(dashes + 1);
+  if (words.length !== (after?.length ?? 0))
+    throw new InvalidConfigError(`Unexpected argument ${words[0]}. The server's command goes after --.`);
+  return after;
 }
 
 /** Checked at the start, where the operator sees it, rather than on a model's first call. */
