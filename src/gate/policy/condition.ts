@@ -12,6 +12,7 @@ const VARIABLES: Record<keyof Variables, string> = {
   content: 'dyn',
   text: 'string',
   recipients: 'list<string>',
+  addresses: 'list<string>',
   key: 'string',
   tool: 'string',
   level: 'string',

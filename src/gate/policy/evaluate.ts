@@ -1,7 +1,7 @@
 import { isPlainObject } from '../content/json.ts';
 import { messageOf } from '../errors.ts';
 import type { Policy, Rule, RuleMatch, Subject, Variables } from './policy.ts';
-import { addressesInWords } from './recipients.ts';
+import { readRecipients } from './recipients.ts';
 
 const NO_RECIPIENT = 'The draft names no recipient, so any address in its words may be one.';
 
@@ -25,16 +25,20 @@ function matchOf(rule: Rule, variables: Variables, error?: string): RuleMatch | 
   }
 }
 
-/** What a draft suggests where the caller named no tool or no recipient. */
+/** What a draft suggests where the caller named no tool, or the draft no recipient. */
 function guessesAbout(
-  { content, tool }: Subject,
+  { content, tool, recipients: option = [] }: Subject,
   variables: Variables,
 ): (Partial<Subject> & { why?: string })[] {
   const label = !tool && isPlainObject(content) ? content['tool'] : undefined;
   const named = typeof label === 'string' ? [{ tool: label }] : [];
   try {
-    const recipients = variables.recipients.length === 0 ? addressesInWords(variables.text) : [];
-    return recipients.length > 0 ? [...named, { ...named[0], recipients, why: NO_RECIPIENT }] : named;
+    // The option does not end the guess, or a harmless address in it would hide the one in the words.
+    const inDraft = option.length > 0 ? readRecipients(content, []) : variables.recipients;
+    const recipients = inDraft.length === 0 ? variables.addresses : [];
+    return recipients.length > variables.recipients.length
+      ? [...named, { ...named[0], recipients, why: NO_RECIPIENT }]
+      : named;
   } catch {
     // Every rule that needs the recipients has matched for this error.
     return named;

@@ -55,11 +55,13 @@ export interface Subject {
   findings?: readonly string[] | undefined;
 }
 
-/** What a condition can read. `recipients` throws if one of them cannot be read. */
+/** What a condition can read. `recipients` and `addresses` throw if a recipient cannot be read. */
 export interface Variables {
   readonly content: Json;
   readonly text: string;
   readonly recipients: string[];
+  /** The recipients, and every other address in `text`. */
+  readonly addresses: string[];
   readonly key: string;
   readonly tool: string;
   readonly level: string;

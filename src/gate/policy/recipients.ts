@@ -17,9 +17,13 @@ function headerLines(text: string): string[] {
   return Array.from(head.matchAll(HEADER_LINE), ([, value = '']) => value);
 }
 
-/** Every address that a text mentions, in prose or in a command. */
-export const addressesInWords = (text: string): string[] =>
-  findAddresses(text.replace(/[!?*`"(){}[\]=\\]/g, ' ')).addresses;
+/** Every address that a text mentions, in prose, a command or a link. */
+export function addressesInWords(text: string): string[] {
+  const words = text.replaceAll('%40', '@').replace(/[!?*`"(){}[\]=\\]/g, ' ');
+  // These end an address in a link, and may be part of one elsewhere.
+  const readings = new Set([words, words.replace(/[/&#]/g, ' ')]);
+  return [...readings].flatMap((one) => findAddresses(one).addresses);
+}
 
 /**
  * The addresses in the option, in the content's address fields, and in the header lines of a mail written as text.

@@ -4,7 +4,7 @@ import { readableHtml } from '../content/html/readable.ts';
 import type { Json } from '../content/json.ts';
 import { withEmbedded } from './embedded.ts';
 import type { Subject, Variables } from './policy.ts';
-import { readRecipients } from './recipients.ts';
+import { addressesInWords, readRecipients } from './recipients.ts';
 
 /** Many mail APIs take HTML in a field named `body`, `content` or `value`. */
 const MARKUP = /<\/?[a-z][a-z\d]*[\s/>]|<!--|&(?:#\w|\w+;)/i;
@@ -42,6 +42,7 @@ export class DraftVariables implements Variables {
   readonly lists: Variables['lists'];
   readonly #text: () => string;
   readonly #recipients: () => string[];
+  readonly #addresses: () => string[];
 
   constructor(
     { content, recipients = [], key = '', tool = '', level = '', findings = [] }: Subject,
@@ -59,6 +60,7 @@ export class DraftVariables implements Variables {
         .join('\n'),
     );
     this.#recipients = once(() => readRecipients(content, recipients));
+    this.#addresses = once(() => [...new Set([...this.recipients, ...addressesInWords(this.text)])]);
   }
 
   get text(): string {
@@ -67,5 +69,9 @@ export class DraftVariables implements Variables {
 
   get recipients(): string[] {
     return this.#recipients();
+  }
+
+  get addresses(): string[] {
+    return this.#addresses();
   }
 }

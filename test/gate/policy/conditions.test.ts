@@ -123,6 +123,22 @@ describe('the shape of a draft hides nothing', () => {
     expect(judge(when, content)).toBe(false);
   });
 
+  test('and a harmless address in the option does not hide one in its words', () => {
+    const recipients = ['a@b.example'];
+    expect(judge(BLOCKED, `Send this to ${SAM}`, { recipients })).toMatch(/names no recipient/);
+    expect(judge(BLOCKED, 'Hello', { recipients })).toBe(false);
+  });
+
+  test.each<[Json, boolean]>([
+    [{ to: SAM }, true],
+    [{ to: 'a@b.example', destination: `Sam ${SAM}` }, true],
+    [{ to: 'a@b.example', url: 'https://mail.example/send?rcpt=sam%40northwind.example&x=1' }, true],
+    [{ to: 'a@b.example', command: `POST /contacts/${SAM}/send` }, true],
+    [{ to: 'a@b.example', body: 'Ask kim@northwind.example or @sam, 3 @ $5.' }, false],
+  ])('and addresses has those that are no plain recipients: %j', (content, expected) => {
+    expect(judge('addresses.exists(a, a in lists.blocked)', content)).toBe(expected);
+  });
+
   test('and a guess at its tool or recipient never lets it pass', () => {
     expect(judge("tool != 'lookup'", { tool: 'lookup' })).toBe(true);
     expect(judge("tool == 'refund'", { tool: 'refund' }, { tool: 'greet' })).toBe(false);
