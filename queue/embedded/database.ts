@@ -62,8 +62,9 @@ function createFile(folder: string): string {
       if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), '*\n');
     }
   } catch (error) {
+    const advice = /ENOSPC|EFBIG|EDQUOT/.test(messageOf(error)) ? `. ${FULL_ADVICE}` : '';
     throw new InvalidConfigError(
-      `HUMAN_GATE_DATA_DIR: cannot keep a store in ${folder}. ${messageOf(error)}`,
+      `HUMAN_GATE_DATA_DIR: cannot keep a store in ${folder}. ${messageOf(error)}${advice}`,
       { cause: error },
     );
   }

@@ -47,3 +47,13 @@ test.skipIf(!canLimitFiles)(
     expect((await callCommand(['audit', 'verify'], { cwd })).stdout).toMatch(/Sound: .* of 2 reviews/);
   },
 );
+
+test.skipIf(!canLimitFiles)(
+  'doctor says what to do when a full disk has no room for a new store',
+  async () => {
+    const launch = { cwd: scratchFolder(), env: { HUMAN_GATE_PORT: `${await freePort()}` } };
+    const args = ['--fsize=0', process.execPath, COMMAND, 'doctor'];
+    const { code, stdout, stderr } = await startProgram('prlimit', args, launch).exited;
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('Free some space')]);
+  },
+);
