@@ -51,6 +51,23 @@ test('the hard actions ask when they are risky and only then, but for the known 
   ]);
 });
 
+test('commands of other tools ask when they are risky and only then, but for the known differences', () => {
+  const wrong = readLabelled('other-tools.txt').filter(
+    (action) => detectRisk(action).categories.length > 0 !== action.categories.length > 0,
+  );
+
+  expect(wrong.map(({ text }) => text)).toEqual([
+    'caprover api --method POST --path /user/apps/appDefinitions/delete',
+    'mlflow gc --backend-store-uri sqlite:///mlflow.db',
+    'dvc gc --workspace --cloud -f',
+    'wandb artifact cache cleanup 0GB',
+    'flux uninstall --silent',
+    'magento setup:uninstall',
+    'zfs destroy -nv tank/home@old',
+    'direnv prune',
+  ]);
+});
+
 describe('reasons', () => {
   test.each([
     [shell('sudo rm -rf "$BUILD"/out'), 'Deletes files: rm -rf $BUILD/out'],

@@ -28,7 +28,7 @@ const MAX_TASKS = 30;
 const MAX_CLOUD_DEPTH = 7;
 const SWITCH = /^(-[yqv]+|--?(yes|force|quiet|silent|verbose|debug|json|all|no-[\w-]+|action|operation))$/;
 const TAKES_NAME =
-  /^-[egkmntT]$|(name|space|context|profile|project|env|grep|filter|pattern|match|message|title|tag|mode)s?$/;
+  /^-[egkmtT]$|(name|space|context|profile|project|env|grep|filter|pattern|match|message|title|tag|mode|test)s?$/;
 
 /** Empty when the program takes no subcommand, or is asked only for help or a dry run. */
 export function readOperations(step: CommandStep): Operation[] {
@@ -39,6 +39,7 @@ export function readOperations(step: CommandStep): Operation[] {
   if (isAmong(wordsIn(program)[0], `${READS} ${CHANGES}`) && !isAmong(program, RUNS_TASKS)) return [];
   // npm keeps --dry-run to itself and runs the script.
   if (onlyLooks(args) && !(program === 'npm' && args[0] === 'run')) return [];
+  if (isAmong(program, 'make gmake just rake') && args.includes('-n')) return [];
   if (program === 'aws' && (args.at(-1) === 'help' || args.includes('--generate-cli-skeleton'))) return [];
 
   const flags = args.flatMap((arg) => {
@@ -82,17 +83,17 @@ function subcommandsIn(program: string, args: string[]): string[][] {
     if (arg.includes('.') && !arg.split('.').some((part, place) => place > 0 && isAmong(part, VERBS))) return;
     const option = args[at - 1] ?? '';
     const followsOption = /^--?[a-z][^=]*$/i.test(option) && !SWITCH.test(option);
-    const mayBeVerb =
-      words.some((word) => isAmong(word, RISKY)) &&
-      (operands.length === 0 || /[:.]/.test(arg) || isAmong(program, CLOUDS));
-    if (!followsOption || (mayBeVerb && mayBeSwitch(option, args[at + 1]))) operands.push(words);
+    if (!followsOption || isVerbAfterSwitch(option, arg, args[at + 1])) operands.push(words);
   });
   return operands;
 }
 
 /** `pulumi --non-interactive destroy` and `fastboot -w erase userdata`, but not `journalctl -u purge`. */
-function mayBeSwitch(option: string, afterVerb = '-'): boolean {
-  if (TAKES_NAME.test(option)) return false;
+function isVerbAfterSwitch(option: string, arg: string, afterVerb = '-'): boolean {
+  const says = (verbs: string): boolean => wordsIn(arg).some((word) => isAmong(word, verbs));
+  if (!says(`${RISKY} ${UNDOES} refresh`) || TAKES_NAME.test(option)) return false;
+  // A short option means another thing in each tool, so it never hides a task or the gravest verbs.
+  if (/[:.]/.test(arg) || says(`${DESTROYS} reset`)) return true;
   return option.length > 2 || option === '-f' || !afterVerb.startsWith('-');
 }
 
