@@ -45,6 +45,7 @@ export {
 export { apply, type Edit, type Feedback } from './gate/content/feedback/apply.ts';
 export type { Finding } from './gate/gate.ts';
 export type {
+  Action,
   Comment,
   Content,
   Duration,
@@ -54,6 +55,7 @@ export type {
   ListQuery,
   Outcome,
   Page,
+  Report,
   Result,
   Review,
   Reviewer,

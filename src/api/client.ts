@@ -3,11 +3,13 @@ import { attachBytes, encodeBytes, hasAttachments } from '../gate/content/attach
 import { freezeContent, readContent } from '../gate/content/content.ts';
 import type { Json } from '../gate/content/json.ts';
 import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
-import { parseRequest, Query, type Options } from '../gate/request.ts';
+import { parseRequest, Query, ReportRequest, type Options } from '../gate/request.ts';
 import type { AuditEntry } from '../gate/review/audit.ts';
+import { MAX_SENT_DETAIL } from '../gate/service/action-detail.ts';
 import { notFound } from '../gate/service/commit.ts';
 import type { Reviews, StoredReview } from '../gate/service/reviews.ts';
-import { openConnection, type Call, type Service } from './connection.ts';
+import { clip } from '../gate/text/format.ts';
+import { openConnection, UnknownRouteError, type Call, type Service } from './connection.ts';
 
 /** The length of a long poll: below the idle limit of common proxies. */
 const POLL_SECONDS = 25;
@@ -58,7 +60,17 @@ export function connectService(service: Service): Reviews & { close(): Promise<v
 
     async claim(id, content, retryId = randomUUID()) {
       freezeContent(content);
-      return review({ path: `${pathOf(id)}/claim`, body: { content: encodeBytes(content) }, retryId });
+      const body = { content: encodeBytes(content) };
+      return { ...(await review({ path: `${pathOf(id)}/claim`, body, retryId })), claimId: retryId };
+    },
+
+    async report(id, report) {
+      const { detail, ...rest } = parseRequest(ReportRequest, report, 'report');
+      const body = { ...rest, detail: detail && clip(detail, MAX_SENT_DETAIL) };
+      return review({ path: `${pathOf(id)}/report`, body, isNewRoute: true }).catch((error: unknown) => {
+        if (!(error instanceof UnknownRouteError)) throw error;
+        return review({ path: pathOf(id) });
+      });
     },
 
     close: async () => connection.close(),

@@ -44,6 +44,8 @@ export interface Call {
   /** Makes it a POST. */
   body?: object;
   retryId?: string;
+  /** An older service lacks the route, and the call then fails at once with `UnknownRouteError`. */
+  isNewRoute?: true;
   /** Makes it a long poll: the seconds that the service may hold the request. */
   held?: number;
   signal?: AbortSignal | undefined;
@@ -54,6 +56,9 @@ interface Connection {
   call<T>(call: Call): Promise<T>;
   close(): void;
 }
+
+/** The service is older than this client, and lacks the route. */
+export class UnknownRouteError extends InvalidConfigError {}
 
 class TransientError extends Error {
   /** Set for a rate limit, in milliseconds. */
@@ -66,7 +71,8 @@ export function openConnection({ url, apiKey, retryFor }: Service): Connection {
   const where = new URL(url).origin;
   let hasAnswered = false;
 
-  async function attempt({ path, body, retryId, held = 0 }: Call, stopped: AbortSignal): Promise<unknown> {
+  async function attempt(call: Call, stopped: AbortSignal): Promise<unknown> {
+    const { path, body, retryId, held = 0 } = call;
     const text = body && JSON.stringify(body);
     const limit = ATTEMPT_LIMIT + held * 1000 + (text?.length ?? 0) / 100;
     const [response, answer] = await withSignal({ signals: [stopped], limit }, async (signal) => {
@@ -85,10 +91,10 @@ export function openConnection({ url, apiKey, retryFor }: Service): Connection {
     }).catch((error: unknown) => {
       throw new TransientError(whyFetchFailed(error));
     });
-    return interpret(response, parseObject(answer) ?? {});
+    return interpret(call, response, parseObject(answer) ?? {});
   }
 
-  function interpret({ ok, status, headers }: Response, answer: Record<string, unknown>): unknown {
+  function interpret({ isNewRoute }: Call, { ok, status, headers }: Response, answer: Record<string, unknown>): unknown {
     const { code } = answer;
     const detail = typeof answer['detail'] === 'string' ? answer['detail'] : `HTTP ${status}`;
     if (ok && ('round' in answer || 'items' in answer)) {
@@ -101,6 +107,7 @@ export function openConnection({ url, apiKey, retryFor }: Service): Connection {
       const { rule, reviewId } = answer as { rule: string; reviewId?: string };
       throw new PolicyDeniedError(detail, { rule, reviewId });
     }
+    if (code === 'route-not-found' && isNewRoute) throw new UnknownRouteError(detail);
     if (code === 'unauthorized')
       throw new InvalidConfigError(`HUMAN_GATE_API_KEY is not a key of the service at ${where}.`);
     if (status === 429) {

@@ -3,7 +3,7 @@ import type { HonoRequest } from 'hono';
 import { z } from 'zod';
 import { InvalidRequestError } from '../gate/errors.ts';
 import { autoApprove, readLevel } from '../gate/level.ts';
-import { HttpOptions, parseRequest, Query } from '../gate/request.ts';
+import { HttpOptions, parseRequest, Query, RetryId } from '../gate/request.ts';
 import { RETRY_KEY_PREFIX } from '../gate/review/indexes.ts';
 import type { LocalReviews, Reviews, StoredReview } from '../gate/service/reviews.ts';
 import type { StreamAttachment } from '../gate/service/stream-attachment.ts';
@@ -11,7 +11,7 @@ import { withSignal } from '../gate/time/timeout.ts';
 import { PROTOCOL_VERSION, RETRY_HEADER, VERSION_HEADER, type ProblemCode } from './protocol.ts';
 import { readBody } from './read-body.ts';
 import { pageReply, reviewReply } from './reply.ts';
-import { ClaimBody, RetryId, WaitQuery, type SchemaName } from './schemas.ts';
+import { ClaimBody, WaitQuery, type SchemaName } from './schemas.ts';
 
 /** What the request's key may use. */
 interface Access {
@@ -125,12 +125,25 @@ export const OPERATIONS: Operation[] = [
     summary: 'Use an approval, once',
     headers: Retry,
     body: 'ClaimBody',
-    answers: { 200: ['Review', "The approval is this caller's to act on."] },
+    answers: { 200: ['ClaimedReview', "The approval is this caller's to act on."] },
     problems: ['policy-denied', 'not-approved', 'already-claimed', 'too-large'],
     async handle(req, { reviews, streamAttachment }, id) {
       const { content } = parseRequest(ClaimBody, await readBody(req.raw), 'body');
       return [200, await reviewReply(await reviews.claim(id, content, retryIdOf(req)), streamAttachment)];
     },
+  },
+  {
+    method: 'post',
+    path: '/reviews/{id}/report',
+    operationId: 'reportAction',
+    summary: 'Say what became of a claim',
+    body: 'ReportBody',
+    answers: { 200: ['Review', 'The review. A repeated report changes nothing.'] },
+    problems: ['too-large'],
+    handle: async (req, { reviews, streamAttachment }, id) => [
+      200,
+      await reviewReply(await reviews.report(id, await readBody(req.raw)), streamAttachment),
+    ],
   },
 ];
 

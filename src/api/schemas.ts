@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { OUTCOMES, STATUSES } from '../gate/gate.ts';
+import { ACTION_STATUSES, OUTCOMES, STATUSES } from '../gate/gate.ts';
 import { LEVELS } from '../gate/level.ts';
-import { HttpOptions, ReportedComment } from '../gate/request.ts';
+import { HttpOptions, ReportedComment, ReportRequest } from '../gate/request.ts';
 import { MAX_WAIT_SECONDS, PROBLEMS } from './protocol.ts';
 
 const WAIT_ADVICE = 'must be a number of seconds';
@@ -15,10 +15,6 @@ const Content = z
   .describe(
     'A string, or JSON such as {to, subject, body}. Attachments are {filename, content, encoding: "base64"}.',
   );
-
-export const RetryId = z
-  .string()
-  .regex(/^[\w-]{16,100}$/, 'must be 16 to 100 letters, digits or hyphens, such as a UUID');
 
 export const WaitQuery = z.strictObject({
   wait: z.coerce
@@ -96,6 +92,10 @@ const Review = z.object({
   key: z.string().optional(),
   endedAt: Time.optional(),
   claimedAt: Time.optional(),
+  action: z
+    .object({ status: z.enum(ACTION_STATUSES), detail: z.string().optional(), at: Time })
+    .optional()
+    .describe('What became of the approval. claimed turns unknown after 10 minutes without a report.'),
   attempts: z.array(z.object({ channel: z.string(), cause: z.string() })).optional(),
   warnings: z
     .array(z.string())
@@ -119,12 +119,13 @@ const Event = z.object({
 
 export type SchemaName = keyof typeof REQUESTS | keyof typeof RESPONSES;
 
-export const REQUESTS = { OpenBody, ClaimBody };
+export const REQUESTS = { OpenBody, ClaimBody, ReportBody: ReportRequest };
 
 export const RESPONSES = {
   Feedback,
   Result,
   Review,
+  ClaimedReview: Review.extend({ claimId: z.string().describe('Names this claim in its report.') }),
   Event,
   ReviewPage: z.object({
     items: z.array(Review),

@@ -109,6 +109,27 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const STATUSES = ['pending', ...OUTCOMES, 'reviewer-timeout', 'channel-unreachable'] as const;
 export type Status = (typeof STATUSES)[number];
 
+export const ACTION_STATUSES = ['claimed', 'done', 'failed', 'released', 'unknown'] as const;
+
+/** What became of an approval that was claimed. */
+export interface Action {
+  /** `claimed` turns `unknown` after 10 minutes without a report. `released` can be claimed again. */
+  status: (typeof ACTION_STATUSES)[number];
+  detail?: string;
+  at: string;
+}
+
+export const REPORT_STATUSES = ['done', 'failed', 'not-started'] as const;
+
+export interface Report {
+  /** `failed` may or may not have had an effect. `not-started` surely had none, and frees the approval. */
+  status: (typeof REPORT_STATUSES)[number];
+  /** For the reviewers, such as a message id or the error. It is cut to 1,000 characters. */
+  detail?: string | undefined;
+  /** As `claim` returned it. By default, this gate's last claim of the review. */
+  claimId?: string | undefined;
+}
+
 export interface Result<T = Json> {
   approved: boolean;
   outcome: Outcome;
@@ -144,6 +165,8 @@ export interface Review<T = Json> {
   revises?: string;
   endedAt?: string;
   claimedAt?: string;
+  /** Absent until the approval is claimed. */
+  action?: Action;
   /** Each channel that failed, and why. */
   attempts?: Attempt[];
   /** What is allowed in the request, but cannot work as the caller expects. */
@@ -196,7 +219,9 @@ export interface Gate {
   /** Takes a pending review back. One that has ended is returned as it is. */
   withdraw(id: string): Promise<Review>;
   /** Uses the approval up. Succeeds once, and only for the approved final content. */
-  claim(id: string, content: Content | Json): Promise<Review>;
+  claim(id: string, content: Content | Json): Promise<Review & { claimId: string }>;
+  /** Says what became of a claim, for its reviewers to see. A service that is too old to take reports ignores it. */
+  report(id: string, report: Report): Promise<Review>;
   /** Lets go of connections and timers. Pending reviews stay in the store. */
   close(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import { isPlainObject } from './content/json.ts';
 import { POINTER } from './content/pointer.ts';
 import { toJsonSchema } from './content/schema/convert.ts';
 import { InvalidRequestError, messageOf } from './errors.ts';
-import { SEVERITIES, STATUSES } from './gate.ts';
+import { REPORT_STATUSES, SEVERITIES, STATUSES } from './gate.ts';
 import { isReviewId } from './review/id.ts';
 import { parseUrl } from './text/url.ts';
 import { parseDuration } from './time/duration.ts';
@@ -130,6 +130,19 @@ export const HttpOptions = optionsSchema(true);
 export type Options = z.output<typeof Options>;
 
 export const ReviewChannel = Address.optional();
+
+/** A random id that makes a request count once. A claim's is also its `claimId`. */
+export const RetryId = z
+  .string()
+  .regex(/^[\w-]{16,100}$/, 'must be 16 to 100 letters, digits or hyphens, such as a UUID');
+
+export const ReportRequest = z.strictObject({
+  status: z
+    .enum(REPORT_STATUSES, 'must be "done", "failed" or "not-started"')
+    .describe('not-started says that the action surely had no effect, and frees the approval.'),
+  detail: z.string().optional().describe('For the reviewers. It is cut to 1,000 characters.'),
+  claimId: RetryId.optional().describe('As the claim returned it. By default, the latest claim.'),
+});
 
 /** The reviews on a page of a list, unless `limit` is given. */
 export const DEFAULT_LIMIT = 50;

@@ -25,6 +25,7 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     const [kind, suffix] = name.split('_');
     if (at > now && kind !== 'deliver') return Math.min(at, now + RECHECK);
     if (kind === 'deadline') return stateAfter(core, state, { type: 'check-deadline' });
+    if (kind === 'await-report') return stateAfter(core, state, { type: 'check-report' });
     if (kind === 'tell-earlier') return tellEarlierRounds(core, state);
     if (kind === 'announce') return runAnnounce(state, now);
 

@@ -102,6 +102,8 @@ function dataOf(state: ReviewState, event: ReviewEvent): object | undefined {
     case 'delivered':
     case 'claimed':
       return {};
+    case 'acted':
+      return { status: event.status, detail: event.detail };
     case 'reminded':
       return event.sent ? {} : undefined;
     case 'delivery-failed':

@@ -1,3 +1,4 @@
+import { decideReport, reportDueAt, type AgentReport } from './action.ts';
 import { settleHeld } from './approvals.ts';
 import { decideSubmission, type DecisionSettings } from './decide-submission.ts';
 import { withRequester } from './eligibility.ts';
@@ -30,7 +31,10 @@ export type Command =
   | { type: 'escalate' }
   | { type: 'withdraw'; actor: Actor }
   | { type: 'revise'; actor: Actor; by: string }
-  | { type: 'claim'; actor: Actor; id: string; hash: string }
+  /** `id` is as `claimCommand` gives it. With `byGate` the gate sends the mail itself. */
+  | { type: 'claim'; actor: Actor; id: string; hash: string; byGate?: true }
+  | ({ type: 'report' } & AgentReport)
+  | { type: 'check-report' }
   | Bookkeeping;
 
 /** The commands that can make an approval count, a held one included. Each first sees the newest policy. */
@@ -45,6 +49,7 @@ export function decide(
 ): Decision {
   const known = withRequester(stored, policy.addressRules);
   if (command.type === 'claim') return decideClaim(known, command, policy);
+  if (command.type === 'report') return decideReport(known, command);
   const ruled = MAY_APPROVE.has(command.type) ? catchUpWithPolicy(known, policy.rulebook) : [];
   const state = evolveAll(known, ruled, now);
   const decision =
@@ -56,23 +61,25 @@ export function decide(
 
 function decideClaim(
   state: ReviewState,
-  { id, hash, actor }: Extract<Command, { type: 'claim' }>,
+  { id, hash, actor, byGate }: Extract<Command, { type: 'claim' }>,
   { rulebook }: DecisionSettings,
 ): Decision {
   if (whyUnclaimable(state, hash) || state.claimedAt !== undefined) return { events: [] };
+  // A released claim's id is void, so that a retry of it cannot take the approval again.
+  if (state.commands.includes(id)) return { events: [] };
   const denial = denialNow(state, rulebook);
   if (rulebook && denial) return deny(denial, 'claim', actor, rulebook);
   return {
     events: [
       { type: 'accepted', command: id },
-      { type: 'claimed', actor },
+      { type: 'claimed', actor, byGate },
     ],
   };
 }
 
 function eventsOf(
   state: ReviewState,
-  command: Exclude<Command, { type: 'submit' | 'claim' }>,
+  command: Exclude<Command, { type: 'submit' | 'claim' | 'report' }>,
   policy: DecisionSettings,
   now: number,
 ): ReviewEvent[] {
@@ -129,6 +136,8 @@ function eventsOf(
       if (state.closingUntil === undefined) return [{ type: 'closing', until: now + policy.deliveryWindow }];
       return now >= state.closingUntil ? [expire(state)] : [];
     }
+    case 'check-report':
+      return now >= (reportDueAt(state) ?? Infinity) ? [{ type: 'acted', status: 'unknown' }] : [];
     case 'escalate': {
       const { escalate } = state.request;
       return pending && !overdue && escalate && canEscalate(state)

@@ -1,3 +1,4 @@
+import { reportDueAt } from './action.ts';
 import { personKey } from './person.ts';
 import { canEscalate, isUnreachable } from './routing.ts';
 import {
@@ -6,11 +7,12 @@ import {
   stageDeliveries,
   type Delivery,
   type ReviewState,
+  type StoredAction,
 } from './state.ts';
 
 /** Something that has yet to be done for a review. A lane is a queue; a process takes only the lanes of its own channels. */
 export interface Work {
-  /** `deadline`, `escalate`, `announce`, `tell-earlier`, `deliver_N`, `remind_N` or `hear_N`. */
+  /** `deadline`, `escalate`, `announce`, `announce-action`, `await-report`, `tell-earlier`, `deliver_N`, `remind_N` or `hear_N`. */
   name: string;
   lane: string;
   at: number;
@@ -71,6 +73,16 @@ export function dueWork(state: ReviewState): Work[] {
     work.push({ name: 'tell-earlier', lane: DEADLINE_LANE, at: state.endedAt ?? state.createdAt });
   if (state.announce && state.endedAt !== undefined)
     work.push({ name: 'announce', lane: ANNOUNCE_LANE, at: state.endedAt });
+  return state.action ? [...work, ...actionWork(state, state.action)] : work;
+}
+
+function actionWork(state: ReviewState, { status, results, at }: StoredAction): Work[] {
+  const work: Work[] = [];
+  const reportDue = reportDueAt(state);
+  if (reportDue !== undefined) work.push({ name: 'await-report', lane: DEADLINE_LANE, at: reportDue });
+  // After `review.ended`, so that the receiver gets them in order.
+  if (!state.announce && status !== 'claimed' && results > (state.announcedResults ?? Infinity))
+    work.push({ name: 'announce-action', lane: ANNOUNCE_LANE, at });
   return work;
 }
 

@@ -1,6 +1,6 @@
 import type { Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
-import type { Status } from '../gate.ts';
+import type { Action, Status } from '../gate.ts';
 import type { Person } from './person.ts';
 import type {
   Delivery,
@@ -40,6 +40,7 @@ export type Bookkeeping =
   | { type: 'later-round'; round: LaterRound }
   | { type: 'told-earlier'; status: Status }
   | { type: 'announced' }
+  | { type: 'action-announced'; results: number }
   | { type: 'noted'; actor: Actor; name: string; data: Record<string, Json> };
 
 export type ReviewEvent =
@@ -68,7 +69,9 @@ export type ReviewEvent =
   | { type: 'stage-passed' }
   | { type: 'ended'; status: Exclude<Status, 'pending'>; actor?: Actor; reason?: string | undefined }
   | { type: 'revised'; actor: Actor; by: string }
-  | { type: 'claimed'; actor: Actor };
+  | { type: 'claimed'; actor: Actor; byGate?: true | undefined }
+  /** With `claimed` the action goes on, and `detail` says how, such as why it is being retried. */
+  | { type: 'acted'; actor?: Actor; status: Action['status']; detail?: string | undefined };
 
 export type RefusalCode =
   | 'unknown'

@@ -17,6 +17,7 @@ const VISIBLE = new Set<ReviewEvent['type']>([
   'later-round',
   'stage-passed',
   'ended',
+  'acted',
 ]);
 
 const NOTHING_HELD = { held: undefined, unread: undefined };
@@ -26,7 +27,8 @@ export function evolveAll(state: ReviewState, events: readonly ReviewEvent[], no
 }
 
 export function evolve(state: ReviewState, event: ReviewEvent, now: number): ReviewState {
-  const visible = VISIBLE.has(event.type);
+  // A first claim redraws nothing: its report follows in a moment.
+  const visible = VISIBLE.has(event.type) || (event.type === 'claimed' && state.action !== undefined);
   return { ...state, ...changesOf(state, event, now), revision: state.revision + (visible ? 1 : 0) };
 }
 
@@ -106,8 +108,20 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
       return { laterRound: event.round };
     case 'told-earlier':
       return { knownToEarlier: event.status };
-    case 'claimed':
-      return { claimedAt: now };
+    case 'claimed': {
+      const results = state.action?.results ?? 0;
+      return { claimedAt: now, action: { status: 'claimed', at: now, byGate: event.byGate, results } };
+    }
+    case 'acted': {
+      const { status, detail } = event;
+      const results = (state.action?.results ?? 0) + (status === 'claimed' ? 0 : 1);
+      return {
+        action: { status, detail, at: now, byGate: state.action?.byGate, results },
+        ...(status === 'released' && { claimedAt: undefined }),
+      };
+    }
+    case 'action-announced':
+      return { announcedResults: event.results };
     case 'announced':
       return { announce: false };
     default:

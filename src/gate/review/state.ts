@@ -3,7 +3,7 @@ import { applyEdits, type Edit } from '../content/feedback/apply.ts';
 import type { Json } from '../content/json.ts';
 import type { Secret } from '../content/secrets/find-secrets.ts';
 import { InvalidConfigError } from '../errors.ts';
-import type { Comment, Finding, GateLevel, Link, Status, Verdict } from '../gate.ts';
+import type { Action, Comment, Finding, GateLevel, Link, Status, Verdict } from '../gate.ts';
 import type { Person } from './person.ts';
 
 /** The version of everything that a store holds. An older store is upgraded, and a newer one refused untouched. */
@@ -215,6 +215,17 @@ export interface LastRound {
   answered?: AnsweredRound | undefined;
 }
 
+/** What became of the approval, since its latest claim. */
+export interface StoredAction {
+  status: Action['status'];
+  detail?: string | undefined;
+  at: number;
+  /** The gate holds the claim and sends the mail itself, so no agent may report. */
+  byGate?: true | undefined;
+  /** How many results have been recorded, over all claims. */
+  results: number;
+}
+
 export interface ReviewState {
   format: typeof FORMAT;
   id: string;
@@ -260,7 +271,12 @@ export interface ReviewState {
   endedAt?: number | undefined;
   reason?: string | undefined;
   keyFreed?: true | undefined;
+  /** Absent again once the claim is released. */
   claimedAt?: number | undefined;
+  /** Absent until the first claim, and for a claim of format 1 that nobody has reported on. */
+  action?: StoredAction | undefined;
+  /** How many of the action's `results` the webhook knows. Absent if it does not take `review.acted`. */
+  announcedResults?: number | undefined;
   /** The outcome has yet to reach the webhook. */
   announce?: boolean | undefined;
   audit: { length: number; head: string };

@@ -1,4 +1,4 @@
-import type { Comment, Outcome, Result, Review, Reviewer } from '../gate.ts';
+import type { Action, Comment, Outcome, Result, Review, Reviewer } from '../gate.ts';
 import { failedAttempts } from './routing.ts';
 import { ruleNames } from './rules.ts';
 import {
@@ -7,6 +7,7 @@ import {
   isObjection,
   stageDeliveries,
   type ReviewState,
+  type StoredAction,
   type StoredComment,
   type StoredVerdict,
 } from './state.ts';
@@ -19,6 +20,10 @@ export function reviewerOf({ person: { id, name, channel }, verdict, at }: Store
 
 function commentOf({ severity, text, author, anchor }: StoredComment): Comment {
   return { severity, text, by: author.name, ...(anchor && { anchor }) };
+}
+
+function actionOf({ status, detail, at }: StoredAction): Action {
+  return { status, ...(detail !== undefined && { detail }), at: iso(at) };
 }
 
 function resultOf(state: ReviewState, outcome: Outcome): Result {
@@ -60,6 +65,7 @@ export function summarise(state: ReviewState): Review & { id: string } {
     ...(lastRound && { revises: lastRound.id }),
     ...(endedAt !== undefined && { endedAt: iso(endedAt) }),
     ...(claimedAt !== undefined && { claimedAt: iso(claimedAt) }),
+    ...(state.action && { action: actionOf(state.action) }),
     ...(warnings && { warnings }),
     ...(attempts.length > 0 && { attempts }),
     ...(hasOutcome && { result: resultOf(state, status) }),

@@ -1,5 +1,6 @@
 import { snapshot } from '../content/content.ts';
 import { apply } from '../content/feedback/apply.ts';
+import { isPlainObject } from '../content/json.ts';
 import { FeedbackStaleError, InvalidRequestError } from '../errors.ts';
 import type { Ask, Content, Edited, Gate, Result, Review } from '../gate.ts';
 import { autoApprove, readLevel } from '../level.ts';
@@ -9,11 +10,22 @@ import type { Backend } from './reviews.ts';
 /** Lends a backend for the length of one call. */
 type WithBackend = <T>(act: (backend: Backend) => Promise<T>) => Promise<T>;
 
+/** A report on a claim older than so many others counts as one from another process. */
+const MAX_CLAIMS = 10_000;
+
 let requestRules: Promise<typeof import('../request.ts')> | undefined;
 
 /** The public methods over any backend. Level `none` never reaches one, and loads nothing. */
 export function gateMethods(withBackend: WithBackend): Omit<Gate, 'close'> {
   const warned = new Set<string>();
+  /** The id of this gate's last claim of each review, oldest first. */
+  const claims = new Map<string, string>();
+
+  function remember(id: string, claimId: string): void {
+    claims.delete(id);
+    claims.set(id, claimId);
+    if (claims.size > MAX_CLAIMS) claims.delete(claims.keys().next().value as string);
+  }
 
   /** `humanGate` returns no review to read them from, so warnings also go to standard error, each once. */
   function warn({ warnings = [] }: Review): void {
@@ -67,7 +79,19 @@ export function gateMethods(withBackend: WithBackend): Omit<Gate, 'close'> {
     get: <T>(id: string) => withBackend((backend) => backend.get(id)) as Promise<Review<T>>,
     list: (query) => withBackend((backend) => backend.list(query)),
     withdraw: (id) => withBackend((backend) => backend.withdraw(id)),
-    claim: (id, content) => withBackend((backend) => backend.claim(id, content)),
+
+    async claim(id, content) {
+      const claimId = crypto.randomUUID();
+      // Kept even if it fails, so that a caller who lost the approval to another cannot report on theirs.
+      if (!claims.has(id)) remember(id, claimId);
+      const review = await withBackend((backend) => backend.claim(id, content, claimId));
+      remember(id, claimId);
+      return review;
+    },
+    async report(id, report) {
+      const named = isPlainObject(report) ? { ...report, claimId: report.claimId ?? claims.get(id) } : report;
+      return withBackend((backend) => backend.report(id, named));
+    },
   };
 }
 

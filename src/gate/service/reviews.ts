@@ -2,14 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { attachBytes, hasAttachments } from '../content/attachments.ts';
 import { freezeContent } from '../content/content.ts';
 import { hashJson, type Json } from '../content/json.ts';
-import { AlreadyClaimedError, NotApprovedError, PolicyDeniedError } from '../errors.ts';
+import { AlreadyClaimedError, InvalidRequestError, NotApprovedError, PolicyDeniedError } from '../errors.ts';
 import type { Page, Review } from '../gate.ts';
-import { DEFAULT_LIMIT, parseRequest, Query, type Options } from '../request.ts';
+import { DEFAULT_LIMIT, parseRequest, Query, ReportRequest, type Options } from '../request.ts';
+import { claimCommand, currentClaim } from '../review/action.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import { whyUnclaimable } from '../review/decide.ts';
 import { INDEX, scopedKey } from '../review/indexes.ts';
 import type { ReviewState } from '../review/state.ts';
 import { summarise } from '../review/summary.ts';
+import { storableDetail } from './action-detail.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
 import { commit } from './commit.ts';
 import type { Core } from './core.ts';
@@ -28,8 +30,9 @@ export interface Reviews {
   list(query: unknown): Promise<Page<StoredReview>>;
   events(id: string): Promise<AuditEntry[]>;
   withdraw(id: string): Promise<StoredReview>;
-  /** A retry with the same `claimId` succeeds again. */
-  claim(id: string, content: unknown, claimId?: string): Promise<StoredReview>;
+  /** A retry with the same `claimId` succeeds again, until that claim is released. */
+  claim(id: string, content: unknown, claimId?: string): Promise<StoredReview & { claimId: string }>;
+  report(id: string, report: unknown): Promise<StoredReview>;
 }
 
 /** The reviews of a gate in this process. */
@@ -97,16 +100,29 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): LocalR
 
     async claim(id, content, claimId = randomUUID()) {
       const hash = hashJson(freezeContent(content).content);
-      const command = { type: 'claim', actor, id: `claim:${claimId}`, hash } as const;
+      const command = { type: 'claim', actor, id: claimCommand(claimId), hash } as const;
       const { state, refusal } = await commit(core, await readOwn(core, caller, id), command);
       if (refusal?.rule) throw new PolicyDeniedError(refusal.message, { rule: refusal.rule, reviewId: id });
       const problem = whyUnclaimable(state, hash);
       if (problem) throw new NotApprovedError(problem);
-      if (!state.commands.includes(command.id)) {
-        throw new AlreadyClaimedError(
-          `The approval of review ${id} has been used already. Do not send it again.`,
-        );
-      }
+      if (currentClaim(state) === command.id) return { ...(await describe(state)), claimId };
+      throw new AlreadyClaimedError(
+        state.commands.includes(command.id)
+          ? `This claim of review ${id} was released. Do not act on it: a new claim needs a new id.`
+          : `The approval of review ${id} has been used already. Do not send it again.`,
+      );
+    },
+
+    async report(id, report) {
+      const { status, detail, claimId } = parseRequest(ReportRequest, report, 'report');
+      const { state, refusal } = await commit(core, await readOwn(core, caller, id), {
+        type: 'report',
+        actor,
+        status,
+        detail: storableDetail(detail),
+        claim: claimId && claimCommand(claimId),
+      });
+      if (refusal) throw new InvalidRequestError(refusal.message);
       return describe(state);
     },
   };

@@ -1,0 +1,61 @@
+import type { Action, Report } from '../gate.ts';
+import { refuse, type Actor, type Decision } from './events.ts';
+import type { ReviewState, StoredAction } from './state.ts';
+
+/** How long an agent's claim may go without a report before its action is `unknown`. */
+export const REPORT_WITHIN = 10 * 60_000;
+
+const CLAIM_PREFIX = 'claim:';
+
+/** The id of a claim's command, which is also how the state names the claim. */
+export const claimCommand = (claimId: string): string => CLAIM_PREFIX + claimId;
+
+/** What an agent says it did with an approval. `claim` is as `claimCommand` gives it. */
+export interface AgentReport extends Pick<Report, 'status' | 'detail'> {
+  actor: Actor;
+  claim: string | undefined;
+}
+
+const STATUS_OF = { done: 'done', failed: 'failed', 'not-started': 'released' } as const;
+
+export const isFinal = (status: Action['status']): boolean => status === 'done' || status === 'failed';
+
+/** When a claim that is still silent becomes `unknown`. The gate's own claims have a job that always reports. */
+export const reportDueAt = ({ action }: ReviewState): number | undefined =>
+  action?.status === 'claimed' && !action.byGate ? action.at + REPORT_WITHIN : undefined;
+
+/** The ids of all its claims, oldest first. Every one but the current one was released. */
+const claimsOf = ({ commands }: ReviewState): string[] => commands.filter((id) => id.startsWith(CLAIM_PREFIX));
+
+/** The claim that holds the approval now. */
+export const currentClaim = (state: ReviewState): string | undefined =>
+  state.claimedAt === undefined ? undefined : claimsOf(state).at(-1);
+
+/** Whether people must be told. An agent that merely never reports raises no alarm. */
+export const isAlarming = ({ status, byGate }: Pick<StoredAction, 'status' | 'byGate'>): boolean =>
+  status === 'failed' || (status === 'unknown' && byGate === true);
+
+/** A report counts once, and only for its own claim. A repeat changes nothing, and one that contradicts is refused. */
+export function decideReport(state: ReviewState, report: AgentReport): Decision {
+  const { id, action } = state;
+  const status = STATUS_OF[report.status];
+  const claims = claimsOf(state);
+  const { claim = claims.at(-1) } = report;
+  const refused = (why: string): Decision => refuse('invalid', `${why} The report was not recorded.`);
+
+  if (action?.byGate) return refused(`The gate carries out review ${id} itself.`);
+  if (claim === undefined) return refused(`Review ${id} has not been claimed. Claim it before you act.`);
+  if (!claims.includes(claim)) return refused(`This is not a claim that review ${id} granted.`);
+  if (claim !== currentClaim(state))
+    return status === 'released'
+      ? { events: [] }
+      : refused(`This claim of review ${id} was released by a report of not-started. Claim it again.`);
+  if (action && isFinal(action.status))
+    return action.status === status
+      ? { events: [] }
+      : refused(`Review ${id} was reported as ${action.status}, which is final.`);
+  // It could be an earlier release, sent again, and would then free the approval while it is being used.
+  if (status === 'released' && report.claim === undefined && claims.length > 1)
+    return refused(`Review ${id} has been claimed more than once, so not-started needs the claim's claimId.`);
+  return { events: [{ type: 'acted', actor: report.actor, status, detail: report.detail }] };
+}

@@ -1,0 +1,14 @@
+import { findSecrets } from '../content/secrets/find-secrets.ts';
+import { redactTokens } from '../review/redact-tokens.ts';
+import { clip } from '../text/format.ts';
+
+const MAX_DETAIL = 1000;
+/** More than is kept, so that a credential is found whole before the cut goes through it. */
+export const MAX_SENT_DETAIL = 10_000;
+
+/** A report's detail, as it is stored and shown. It is often an error's message, which can quote a credential. */
+export function storableDetail(given = ''): string | undefined {
+  const text = redactTokens(given.slice(0, MAX_SENT_DETAIL).toWellFormed()).trim();
+  const bare = findSecrets({}, [text]).reduce((rest, { text: one }) => rest.replaceAll(one, '[removed]'), text);
+  return clip(bare, MAX_DETAIL) || undefined;
+}
