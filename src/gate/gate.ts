@@ -71,6 +71,8 @@ export interface ReviewOptions {
   findings?: readonly Finding[] | undefined;
   /** If the same content was rejected within this time, that review is the answer and nobody is asked. */
   rememberRejection?: Duration | undefined;
+  /** The gate sends the approved mail itself, and holds the claim. The content is in nodemailer's shape. */
+  send?: boolean | undefined;
 }
 
 export const SEVERITIES = ['blocker', 'major', 'minor', 'nit'] as const;

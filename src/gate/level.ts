@@ -11,12 +11,16 @@ export function readLevel(level: unknown): GateLevel {
   throw new InvalidRequestError(`gateLevel must be "none", "external", "all" or "policy", not ${given}.`);
 }
 
+export const sendLevelError = (): InvalidRequestError =>
+  new InvalidRequestError('options.send takes only the levels "external" and "all".');
+
 /** The answer at level `none`, which needs no store, network or channel. */
 export function autoApprove<T>(
   content: T,
-  options?: { revises?: unknown },
+  options?: { revises?: unknown; send?: unknown },
 ): Review<T> & { result: Result<T> } {
   readContent(content);
+  if (options?.send) throw sendLevelError();
   if (options?.revises !== undefined) {
     throw new InvalidRequestError(
       'A revision always asks, so gateLevel cannot be "none". Use the level of the last round.',

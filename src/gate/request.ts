@@ -121,6 +121,7 @@ function optionsSchema(unitNeeded: boolean) {
       campaign: name(200),
       findings: z.array(Finding).max(500),
       rememberRejection: duration(unitNeeded, false),
+      send: z.boolean().describe('The gate sends the approved mail itself, and holds the claim.'),
     })
     .partial();
 }

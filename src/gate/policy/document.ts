@@ -43,9 +43,12 @@ const ListSource = z.union([
   }),
 ]);
 
+const Sender = Address.regex(/^(?:\*|[^\s@<>,]+@[^\s@<>,]+)$/, 'must be an address, or a pattern such as *@example.com');
+
 const Grant = z.strictObject({
   channels: oneOrMore(Address, 1000).optional().describe('The only channels that the key may ask.'),
   channel: Address.optional().describe('Where its reviews go when it names no channel.'),
+  senders: oneOrMore(Sender, 1000).optional().describe('The only addresses that the gate sends its mail as.'),
 });
 
 const Example = z.strictObject({

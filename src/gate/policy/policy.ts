@@ -20,6 +20,8 @@ export interface KeyGrant {
   channels?: string[] | undefined;
   /** Where the key's reviews go when it names no channel. */
   channel?: string | undefined;
+  /** The only addresses that the gate sends the key's mail as. */
+  senders?: string[] | undefined;
 }
 
 /** One of `options.stages`, parsed. */

@@ -83,6 +83,8 @@ export interface Request {
   remindAfter?: number | undefined;
   escalate?: { after: number; to: Route } | undefined;
   warnings?: string[] | undefined;
+  /** The gate sends the approved content itself. */
+  send?: true | undefined;
 }
 
 /** The review as sent to one address. Its number is its place in `deliveries`. */

@@ -6,6 +6,7 @@ import type { DecisionSettings } from '../review/decide-submission.ts';
 import type { AuditEntry } from '../review/audit.ts';
 import type { ReviewState } from '../review/state.ts';
 import type { ViewPolicy } from '../review/view.ts';
+import type { Outbound } from '../sending/outbound.ts';
 import type { Store } from '../store.ts';
 
 type CommitListener = (state: ReviewState, entries: AuditEntry[]) => void;
@@ -27,6 +28,8 @@ export interface Core {
   nextWorkingTime(time: number): number;
   /** Whether outcomes go to a webhook. */
   announces: boolean;
+  /** Present once the operator has turned sending on. */
+  outbound?: Outbound | undefined;
   /** Told of each write by this process. */
   listeners: Set<CommitListener>;
 }

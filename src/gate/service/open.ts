@@ -16,6 +16,7 @@ import { isApproved, stagesOf, type Matches, type Request, type ReviewState } fr
 import type { Change } from '../store.ts';
 import { counted } from '../text/format.ts';
 import { actorOf, readOwn, type Caller } from './caller.ts';
+import { checkSending } from './check-sending.ts';
 import { MAX_TRIES, tooBusy, write } from './commit.ts';
 import type { Core } from './core.ts';
 import { recordDenial } from './denials.ts';
@@ -59,6 +60,7 @@ export async function openReview(
 
     if (last) checkRevisable(last, caller);
     const planned = plan(core, caller, spellings, last);
+    if (planned.send) checkSending(core, planned);
     if (last) refuseNewDeciders(spellings, await roundsUpTo(core, last));
     const matches = rulebook && { policy: rulebook.hash, matched: rulebook.match(planned, content) };
     const denial = denialIn(matches?.matched);

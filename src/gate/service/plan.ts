@@ -85,6 +85,7 @@ export function plan(
     findings: options.findings,
     remindAfter: options.remindAfter,
     escalate: escalate && { after: escalate.after, to: routeFor(core, escalate.to) },
+    send: options.send || undefined,
   };
 }
 
@@ -135,6 +136,7 @@ function inherit(
     ['options.locked', () => options.locked?.toSorted(), request.locked?.toSorted() ?? []],
     ['options.requestedBy', () => options.requestedBy, request.requestedBy ?? options.requestedBy],
     ['options.maxRounds', () => options.maxRounds, maxRounds],
+    ['options.send', () => options.send, request.send ?? false],
   ];
   const changed = fixed.find(([, given, inherited]) =>
     spellings.map(given).every((value) => value !== undefined && !sameJson(value, inherited)),
@@ -156,6 +158,7 @@ function inherit(
       })),
       differentPeople: request.differentPeople,
       locked: request.locked,
+      send: request.send,
       maxRounds,
       fallback: options.fallback ?? first?.fallback,
       findings: options.findings ?? (hash === request.hash ? request.findings : undefined),
