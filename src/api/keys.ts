@@ -11,15 +11,20 @@ export interface ApiKey {
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-/** The key whose secret is in this `Authorization` header. Secrets are compared in constant time. */
-export function findKey(keys: ApiKey[], authorization: string | undefined): ApiKey | undefined {
-  const offered = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
-  if (offered === undefined) return undefined;
-  const hash = digest(offered);
-  return keys.filter(({ secret }) => timingSafeEqual(digest(secret), hash))[0];
-}
 
 /** The generated key of a service with none configured. Every process on the store shares it. */
 export async function storedKey(records: Records): Promise<ApiKey> {
   return { name: DEFAULT_KEY_NAME, secret: await sharedValue(records, 'api-key') };
+}
+
+/** The key that has this secret. Secrets are compared in constant time. */
+export function keyWithSecret(keys: ApiKey[], offered: string): ApiKey | undefined {
+  const hash = digest(offered);
+  return keys.filter(({ secret }) => timingSafeEqual(digest(secret), hash))[0];
+}
+
+/** The key whose secret is in this `Authorization` header. */
+export function findKey(keys: ApiKey[], authorization: string | undefined): ApiKey | undefined {
+  const offered = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+  return offered === undefined ? undefined : keyWithSecret(keys, offered);
 }

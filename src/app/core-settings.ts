@@ -16,6 +16,7 @@ import type { LivePolicy } from '../operations/policy/live-policy.ts';
 import { createSettings } from './settings.ts';
 
 const PORT_ADVICE = 'must be a port number from 0 to 65535';
+export const PortSetting = z.coerce.number(PORT_ADVICE).int(PORT_ADVICE).min(0, PORT_ADVICE).max(65_535, PORT_ADVICE);
 const DOMAIN = /^(\*\.)?[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
 
 const BaseUrl = HttpUrlSetting.refine(
@@ -41,12 +42,7 @@ const SHAPE = {
     .default('human-gate'),
   HUMAN_GATE_DATA_DIR: z.string().default('.human-gate'),
   HUMAN_GATE_HOST: z.string().default('127.0.0.1'),
-  HUMAN_GATE_PORT: z.coerce
-    .number(PORT_ADVICE)
-    .int(PORT_ADVICE)
-    .min(0, PORT_ADVICE)
-    .max(65_535, PORT_ADVICE)
-    .default(7400),
+  HUMAN_GATE_PORT: PortSetting.default(7400),
   HUMAN_GATE_PUBLIC_URL: BaseUrl.optional(),
   HUMAN_GATE_SECRET: z
     .string()

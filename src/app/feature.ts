@@ -13,6 +13,8 @@ export interface FeatureContext extends PluginContext {
   core: Core;
   reviewsFor(caller: Caller): LocalReviews;
   livePolicy: LivePolicy | undefined;
+  /** Starts the listener. False while another process on the same store has its port. */
+  holdsPort(this: void): Promise<boolean>;
 }
 
 /** Something that runs in a gate: the API, the webhook, a channel plugin. Its heavy code loads when a method needs it. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server as NetServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { InvalidConfigError, messageOf } from '../gate/errors.ts';
 import { serverUrl } from './core-settings.ts';
@@ -8,7 +8,7 @@ import type { FeatureContext } from './feature.ts';
 import { askForPort, servesApi } from './port-handover.ts';
 import { watchSiblingProcess } from './sibling-process.ts';
 
-const TAKEOVER_INTERVAL = 500;
+export const TAKEOVER_INTERVAL = 500;
 /** How long a port that was handed over is left alone, so that `serve` can take it. */
 const LEFT_FOR = 5000;
 /** How long closing waits for a reviewer's request that is under way. */
@@ -108,7 +108,7 @@ export async function holdPort(server: Server, context: FeatureContext): Promise
   };
 }
 
-function bind(server: Server, port: number, host: string): Promise<NodeJS.ErrnoException | undefined> {
+export function bind(server: NetServer, port: number, host: string): Promise<NodeJS.ErrnoException | undefined> {
   return once(server.listen(port, host), 'listening').then(
     () => undefined,
     (error: NodeJS.ErrnoException) => error,

@@ -88,6 +88,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     serving,
     listReviews: (query) => context.reviewsFor({}).list(query),
     reviewsFor: (caller) => reviewsFor(core, waiting, caller),
+    holdsPort: async () => (await httpServer()).isOurs(),
   };
   const features: Feature[] = [];
   const stopping = new AbortController();

@@ -41,6 +41,9 @@ export class InvalidRequestError extends GateError {
   readonly code = 'invalid-request';
 }
 
+/** The API key has as many pending reviews as it may. The same request can pass later. */
+export class TooManyPendingError extends InvalidRequestError {}
+
 /** A setting is wrong. The message names its variable. */
 export class InvalidConfigError extends GateError {
   override readonly name = 'InvalidConfigError';

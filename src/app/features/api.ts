@@ -1,41 +1,19 @@
 import { fileURLToPath } from 'node:url';
-import { z } from 'zod';
 import { storedKey, type ApiKey } from '../../api/keys.ts';
-import { createRateLimit } from '../../api/rate-limit.ts';
-import { allowedBy } from '../../gate/allowed-channels.ts';
-import { InvalidRequestError } from '../../gate/errors.ts';
 import { DEFAULT_KEY_NAME } from '../../gate/service/caller.ts';
-import { CapSetting, ListSetting } from '../../gate/settings.ts';
 import type { Check } from '../../gate/store.ts';
 import { shellWord } from '../../gate/text/format.ts';
+import { readCallers } from '../callers.ts';
 import type { CreateFeature } from '../feature.ts';
 
 const SAFE_SECRET_LENGTH = 16;
-const RATE_ADVICE = 'must be a whole number of requests a minute, or 0 for no limit';
 const FIRST_DRAFT = '{"to":"sam@example.com","subject":"Pricing","body":"We can offer 40% off."}';
 
-const Key = z
-  .string()
-  .regex(
-    /^[\w.-]{1,64}:[\x21-\x7e]+$/,
-    'must be name:secret, with a name of letters, digits, dots and hyphens',
-  )
-  .transform((text): ApiKey => ({
-    name: text.slice(0, text.indexOf(':')),
-    secret: text.slice(text.indexOf(':') + 1),
-  }));
 
-const Keys = ListSetting.pipe(z.array(Key).min(1, 'must list name:secret pairs')).refine(
-  (keys) => new Set(keys.map(({ secret }) => secret)).size === keys.length,
-  'has one secret twice',
-);
-const Rate = z.coerce.number(RATE_ADVICE).int(RATE_ADVICE).min(0, RATE_ADVICE);
-
-export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor }) => {
-  const configured = setting('HUMAN_GATE_API_KEYS', Keys.optional().parse);
-  const patterns = setting('HUMAN_GATE_ALLOWED_CHANNELS', ListSetting.default(['slack', 'inbox']).parse);
-  const perMinute = setting('HUMAN_GATE_RATE_LIMIT', Rate.default(6000).parse);
-  const maxPending = setting('HUMAN_GATE_MAX_PENDING', CapSetting.default(25_000).parse);
+export const api: CreateFeature = (context) => {
+  const { core, desk, serving } = context;
+  const callers = readCallers(context);
+  const { configured, patterns } = callers;
   const check = async (): Promise<Check[]> => [
     checkKeys(configured),
     checkAllowed(patterns),
@@ -43,17 +21,6 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
   ];
   if (!serving) return { check };
 
-  const listed = allowedBy(patterns, core.policy.addressRules);
-  const allowed = (address: string): boolean =>
-    listed(address) || address === core.defaults.channel || core.defaults.fallback.includes(address);
-
-  function checkAddress(address: string): void {
-    // An address that no channel knows reaches nobody, and ends as channel-unreachable like anywhere else.
-    if (allowed(address) || !core.policy.addressRules.some((one) => one.accepts(address))) return;
-    throw new InvalidRequestError(
-      `This service may not send reviews to ${address}. Its operator can add it to HUMAN_GATE_ALLOWED_CHANNELS.`,
-    );
-  }
 
   return {
     check,
@@ -61,10 +28,10 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
     async routes() {
       const { apiRoutes } = await import('../../api/routes.ts');
       return apiRoutes({
-        keys: configured ?? [await storedKey(desk.records)],
-        reviewsOf: (owner) => reviewsFor({ owner, checkAddress, maxPending, streamsAttachments: true }),
+        keys: await callers.keys(),
+        reviewsOf: callers.reviewsOf,
         streamAttachment: desk.streamAttachment,
-        throttle: createRateLimit(perMinute, () => core.now()),
+        throttle: callers.throttle,
         log: core.log,
       });
     },
@@ -82,7 +49,7 @@ export const api: CreateFeature = ({ setting, core, desk, serving, reviewsFor })
         key ? `  export ${key}` : '  and HUMAN_GATE_API_KEY set to a secret from HUMAN_GATE_API_KEYS',
         `  They may ask on: ${patterns.join(', ')} (HUMAN_GATE_ALLOWED_CHANNELS)`,
         ...warnings.map(({ detail }) => `  Warning: ${detail}`),
-        ...(allowed('inbox')
+        ...(callers.mayAsk('inbox')
           ? [
               '',
               `Send a first draft from another terminal${key ? '' : ', with HUMAN_GATE_API_KEY set'}:`,

@@ -13,6 +13,7 @@ import {
   type Settings,
   type SettingValues,
 } from '../../gate/settings.ts';
+import { isLoopback } from '../../gate/text/url.ts';
 
 export interface MailSettings {
   smtp: MailServer;
@@ -38,7 +39,6 @@ export const MICROSOFT_LIMITS = { connections: 3, perMinute: 30 };
 export const isMicrosoftHost = (host: string): boolean =>
   /\.(?:office365\.(?:com|us)|office\.com)$|^(?:smtp|imap)-mail\.outlook\.com$/i.test(host);
 
-const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);
 
 function isEncoded(url: URL): boolean {
   try {

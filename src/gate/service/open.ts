@@ -3,7 +3,7 @@ import type { Blobs } from '../content/attachments.ts';
 import { readContent } from '../content/content.ts';
 import { hashJson } from '../content/json.ts';
 import { staysInside } from '../content/recipients.ts';
-import { InvalidRequestError, KeyConflictError, NoPolicyError, PolicyDeniedError } from '../errors.ts';
+import { InvalidRequestError, KeyConflictError, NoPolicyError, PolicyDeniedError, TooManyPendingError } from '../errors.ts';
 import { rulebookOf } from '../policy/rulebook.ts';
 import { parseRequest, ReviewChannel, type Options } from '../request.ts';
 import { applyAndAudit } from '../review/audit.ts';
@@ -81,8 +81,8 @@ export async function openReview(
 }
 
 /** An `invalid-request`, because released clients retry every code that they do not know. */
-function tooManyPending({ owner, maxPending = 0 }: Caller): InvalidRequestError {
-  return new InvalidRequestError(
+function tooManyPending({ owner, maxPending = 0 }: Caller): TooManyPendingError {
+  return new TooManyPendingError(
     `The API key ${owner} has reached its cap of ${counted(maxPending, 'pending review')}, so this one was not opened. Wait for decisions or withdraw some, or ask the operator to raise HUMAN_GATE_MAX_PENDING.`,
   );
 }

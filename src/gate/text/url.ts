@@ -13,3 +13,5 @@ export function hasOverlongHost(address: string): boolean {
 /** `URL.parse` for an address from a draft. An overlong host is not read: punycode takes the square of its length. */
 export const parseUrl = (address: string): URL | undefined =>
   hasOverlongHost(address) ? undefined : (URL.parse(address) ?? undefined);
+
+export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);

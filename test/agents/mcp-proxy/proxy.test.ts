@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import type { McpPolicy } from '../../../src/agents/mcp/own-reviews.ts';
 import type { Exemptions } from '../../../src/agents/mcp/proxy/exemptions.ts';
 import { gatedCalls } from '../../../src/agents/mcp/proxy/gated-calls.ts';
-import { findSameCall } from '../../../src/agents/mcp/proxy/same-call.ts';
+import { findSameAction } from '../../../src/agents/same-action.ts';
 import { createProxyServer } from '../../../src/agents/mcp/proxy/server.ts';
 import type { Review } from '../../../src/index.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -240,7 +240,7 @@ test('the review of a call that was made 10,000 times is found in few reads, als
     const store = new Map<number, Review>();
     for (let number = deleted; number < 10_000; number++) store.set(number, { status: 'rejected' } as Review);
     const read = vi.fn<(number: number) => Promise<Review | undefined>>(async (number) => store.get(number));
-    const find = () => findSameCall(read, ({ status }) => status === 'pending');
+    const find = () => findSameAction(read, ({ status }) => status === 'pending');
     for (let call = 0; call < 80; call++) {
       read.mockClear();
       const { number } = await find();

@@ -4,7 +4,7 @@ import type { Result, Review } from '../../../gate/gate.ts';
 import { CallRefusedError } from '../../explain.ts';
 import { keyOfOwn, reviewCall, type AgentGate } from '../../review-call.ts';
 import type { McpPolicy } from '../own-reviews.ts';
-import { findSameCall, isCurrent, isLongAgo } from './same-call.ts';
+import { findSameAction, isCurrent, isLongAgo } from '../../same-action.ts';
 
 export type Arguments = Record<string, unknown>;
 
@@ -34,7 +34,7 @@ export async function approveCall(
 
   const unusable = new Set<Review['id']>();
   for (;;) {
-    const { number, review } = await findSameCall(read, (one) => isCurrent(one) && !unusable.has(one.id));
+    const { number, review } = await findSameAction(read, (one) => isCurrent(one) && !unusable.has(one.id));
     try {
       return await reviewCall(
         gate,

@@ -29,7 +29,7 @@ import {
 } from './answers.ts';
 import { approveCall, type Arguments } from './approve-call.ts';
 import { isAllowed, type Exemptions } from './exemptions.ts';
-import { SAME_FOR } from './same-call.ts';
+import { SAME_FOR } from '../../same-action.ts';
 import { NO_TIMEOUT, type Upstream } from './upstream.ts';
 
 /** In characters of JSON, over all kept results. */

@@ -1,23 +1,23 @@
-import type { Review } from '../../../gate/gate.ts';
+import type { Review } from '../gate/gate.ts';
 
-/** How long after its end, or after it ran, an equal call is still the same call. */
+/** How long after its end, or after it ran, an equal proxied call or relayed message is still the same action. */
 export const SAME_FOR = 60 * 60 * 1000;
 
 export const isLongAgo = (time: string | undefined): boolean =>
   time !== undefined && Date.now() - Date.parse(time) >= SAME_FOR;
 
-/** Whether an equal call now belongs to this review. A call that needed nobody may run again at once. */
+/** Whether an equal action now belongs to this review. A call that needed nobody may run again at once. */
 export function isCurrent({ status, result, endedAt, claimedAt }: Review): boolean {
   if (result?.approved && claimedAt === undefined) return true;
   return status !== 'auto-approved' && !isLongAgo(claimedAt ?? endedAt);
 }
 
 /**
- * Equal calls are numbered from 0, and the number is part of the review's key, so every process finds the same
+ * Equal actions are numbered from 0, and the number is part of the review's key, so every process finds the same
  * review in the store. Gives the current review with its number, or else a free number. The search doubles and then
- * halves, because a call may have been made thousands of times.
+ * halves, because an action may have been asked for thousands of times.
  */
-export async function findSameCall(
+export async function findSameAction(
   read: (number: number) => Promise<Review | undefined>,
   current: (review: Review) => boolean,
 ): Promise<{ number: number; review?: Review }> {

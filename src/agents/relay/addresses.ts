@@ -1,0 +1,54 @@
+import { domainToASCII } from 'node:url';
+import type { AddressObject, EmailAddress, ParsedMail } from 'mailparser';
+
+export interface Mailbox {
+  name: string;
+  address: string;
+}
+
+/** A group counts as its members. An entry without an address, such as `undisclosed-recipients`, is nobody. */
+export function mailboxesIn(header: AddressObject | AddressObject[] | undefined): Mailbox[] {
+  const flatten = ({ name, address, group }: EmailAddress): Mailbox[] =>
+    group?.flatMap(flatten) ?? (address ? [{ name, address }] : []);
+  return [header ?? []].flat().flatMap(({ value }) => value.flatMap(flatten));
+}
+
+/** A list as a person would type it. A name is quoted wherever it could be read as more than a name. */
+export function writeMailboxes(mailboxes: Mailbox[]): string | undefined {
+  return mailboxes.map(writeMailbox).join(', ') || undefined;
+}
+
+function writeMailbox({ name, address }: Mailbox): string {
+  // An escaped quote or backslash is valid, but would not be read as one address by rules and checks.
+  const plain = name.replace(/["\\]/g, (sign) => (sign === '"' ? "'" : '/')).replace(/\s+/g, ' ').trim();
+  if (plain === '' || plain === address) return address;
+  return /[()<>[\]:;@,]/.test(plain) ? `"${plain}" <${address}>` : `${plain} <${address}>`;
+}
+
+/** Equal for two spellings of one address, as in a header and in the envelope. */
+export function spellingOf({ address }: Mailbox): string {
+  const at = address.lastIndexOf('@') + 1;
+  return (address.slice(0, at) + (domainToASCII(address.slice(at)) || address.slice(at))).toLowerCase();
+}
+
+/**
+ * The envelope alone says who gets a message. Its recipients that neither To nor Cc names are the Bcc, and
+ * `unaddressed` are those that only To or Cc names.
+ */
+export function recipientsOf(
+  mail: Pick<ParsedMail, 'to' | 'cc'>,
+  envelope: string[],
+): Record<'to' | 'cc' | 'bcc' | 'addressed' | 'unaddressed', Mailbox[]> {
+  // Sorted, because the order of the commands does not make another message.
+  const given = envelope.toSorted().map((address) => ({ name: '', address }));
+  const [to, cc] = [mailboxesIn(mail.to), mailboxesIn(mail.cc)];
+  const named = new Map([...to, ...cc].map((mailbox) => [spellingOf(mailbox), mailbox.address]));
+  const spellings = new Set(given.map(spellingOf));
+  return {
+    to,
+    cc,
+    bcc: given.filter((mailbox) => !named.has(spellingOf(mailbox))),
+    addressed: given.map((mailbox) => ({ name: '', address: named.get(spellingOf(mailbox)) ?? mailbox.address })),
+    unaddressed: [...to, ...cc].filter((mailbox) => !spellings.has(spellingOf(mailbox))),
+  };
+}

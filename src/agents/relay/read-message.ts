@@ -1,0 +1,117 @@
+import { simpleParser, type AddressObject, type ParsedMail, type SimpleParserOptions } from 'mailparser';
+import { MAX_CONTENT_BYTES } from '../../gate/content/content.ts';
+import { messageOf } from '../../gate/errors.ts';
+import type { Finding } from '../../gate/gate.ts';
+import { clip, listOf } from '../../gate/text/format.ts';
+import { mailboxesIn, recipientsOf, spellingOf, writeMailboxes, type Mailbox } from './addresses.ts';
+import { readHeaders } from './headers.ts';
+import { readParts, typeOf, type Parts } from './parts.ts';
+import { Refusal } from './refusal.ts';
+
+/** `from` is empty for the null sender. */
+export interface Envelope {
+  from: string;
+  to: string[];
+}
+
+type TextField = 'sender' | 'to' | 'cc' | 'bcc' | 'replyTo' | 'messageId' | 'inReplyTo' | 'references';
+
+/** In nodemailer's shape. */
+export interface Draft extends Parts, Partial<Record<TextField, string | undefined>> {
+  from: string | undefined;
+  subject: string;
+  /** Only where the message's own envelope differs from what its headers give. */
+  envelope: { from: string | undefined; to: string | undefined } | undefined;
+  headers: Record<string, string | string[]> | undefined;
+}
+
+export interface SubmittedMessage {
+  draft: Draft;
+  campaign: string | undefined;
+  /** What the reviewer could not tell from the draft. */
+  findings: Finding[];
+}
+
+const PARSING: SimpleParserOptions = {
+  keepCidLinks: true,
+  keepDeliveryStatus: true,
+  // A forwarded message stays one attachment, with its bytes.
+  ignoreEmbedded: true,
+  skipTextLinks: true,
+  checksumAlgo: false,
+  maxHtmlLengthToParse: MAX_CONTENT_BYTES,
+  maxHeadSize: 128 * 1024,
+  maxChildNodes: 200,
+};
+
+/** @throws {Refusal} The message cannot be reviewed. */
+export async function readMessage(raw: Buffer, envelope: Envelope): Promise<SubmittedMessage> {
+  const mail = await simpleParser(raw, PARSING).catch((error: unknown) => {
+    throw new Refusal(554, `The message cannot be read: ${messageOf(error)}.`);
+  });
+  refuseMalformed(mail, raw);
+  const { parts, leftOut } = readParts(mail);
+  const { headers, campaign } = await readHeaders(mail.headerLines);
+  const { to, cc, bcc, addressed, unaddressed } = recipientsOf(mail, envelope.to);
+  const bounces = { name: '', address: envelope.from };
+  const from = authorOf(mail, bounces);
+  const ownEnvelope = {
+    from: envelope.from && spellingOf(bounces) !== spellingOf(from) ? envelope.from : undefined,
+    to: unaddressed.length > 0 ? writeMailboxes(addressed) : undefined,
+  };
+  const { attachments, ...bodies } = parts;
+  const draft: Draft = {
+    from: writeMailboxes([from]),
+    sender: writeMailboxes(mailboxesIn(mail.headers.get('sender') as AddressObject | undefined)),
+    to: writeMailboxes(to),
+    cc: writeMailboxes(cc),
+    bcc: writeMailboxes(bcc),
+    envelope: (ownEnvelope.from ?? ownEnvelope.to) ? ownEnvelope : undefined,
+    replyTo: writeMailboxes(mailboxesIn(mail.replyTo)),
+    subject: mail.subject ?? '',
+    ...bodies,
+    attachments,
+    messageId: mail.messageId,
+    inReplyTo: mail.inReplyTo,
+    references: [mail.references ?? []].flat().join(' ') || undefined,
+    headers,
+  };
+  return { draft, campaign, findings: findingsOf(draft, unaddressed, leftOut) };
+}
+
+/** The parser passes over these faults, and the message would lose its text. */
+function refuseMalformed({ headerLines, headers }: ParsedMail, raw: Buffer): void {
+  const stray = headerLines.find(({ key, line }) => line.trim() !== '' && !/^[!-9;-~]+$/.test(key));
+  if (stray)
+    throw new Refusal(
+      554,
+      `"${clip(stray.line, 60)}" is not a header. Put an empty line between the headers and the text.`,
+    );
+  const { value, params } = typeOf({ headers });
+  if (/^multipart\//i.test(value) && !raw.includes(`\n--${params['boundary']}`))
+    throw new Refusal(554, 'The message is multipart, but no part begins with its boundary.');
+}
+
+function authorOf(mail: ParsedMail, envelopeSender: Mailbox): Mailbox {
+  const [author = envelopeSender, ...others] = mailboxesIn(mail.from);
+  if (author.address === '' || others.length > 0)
+    throw new Refusal(550, 'The message must have exactly one address in From.');
+  return author;
+}
+
+function findingsOf(draft: Draft, unaddressed: Mailbox[], leftOut: string[]): Finding[] {
+  const { from, subject, text, html } = draft;
+  const absent = unaddressed.map(({ address }) => clip(address, 254));
+  const details = {
+    'relay.unaddressed':
+      absent.length > 0 && `Named in the mail, but this copy does not go to: ${listOf(absent, 5)}.`,
+    'relay.left_out':
+      leftOut.length > 0 && `Left out, because edits would not reach it: a version in ${listOf(leftOut, 3)}.`,
+    'relay.unreadable':
+      [from, subject, text, html].some((one) => one?.includes('\ufffd')) &&
+      'Some characters did not fit the charset that the program named. They are sent as \ufffd unless you correct them.',
+  };
+  return Object.entries(details).flatMap(([code, detail]): Finding[] =>
+    detail ? [{ code, severity: 'warn', detail }] : [],
+  );
+}
