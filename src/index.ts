@@ -16,6 +16,7 @@ export function humanGate<T extends Content>(...request: Ask<T>): Promise<Result
 }
 
 export { CallRefusedError, explainRefusal, guard, type GuardOptions } from './app/agents/guard.ts';
+export { NotStartedError } from './agents/report-run.ts';
 export { approvalGate } from './app/approval-gate.ts';
 export type { ApprovalOptions, ApprovalResult } from './tools/judge/approval-step.ts';
 export type { Judge, JudgeRequest, JudgeVerdict } from './tools/judge/judge.ts';

@@ -16,9 +16,11 @@ import contextvars
 import copy
 import enum
 import functools
+import hashlib
 import http.client
 import inspect
 import json
+import logging
 import os
 import random
 import re
@@ -41,6 +43,7 @@ __all__ = [
     "Gate",
     "GateError",
     "NotApprovedError",
+    "NotStartedError",
     "PolicyDeniedError",
     "Result",
     "ReviewerTimeoutError",
@@ -48,6 +51,7 @@ __all__ = [
     "human_gate",
 ]
 
+_LOG = logging.getLogger("human_gate")
 _MAX_BODY_BYTES = 16 * 1024 * 1024
 _URL = r"https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?(/[!-~]*)?"
 _POLL_SECONDS = 25
@@ -56,6 +60,11 @@ _ATTEMPT_SECONDS = 10
 _FIRST_CONTACT_SECONDS = 3
 _SHORT_PATIENCE_SECONDS = 15
 _REFUSALS = ("invalid-request", "invalid-config", "review-not-found", "key-conflict", "already-claimed")
+# How long the approval of a `gated` call that did not start waits for an equal call, and how many are kept.
+_RETRY_SECONDS = 3600
+_MAX_RELEASED = 1000
+_MAX_CLAIMS = 10_000
+_MAX_DETAIL = 10_000
 # Frameworks hand a tool's exception to the model, which would otherwise try other words.
 _STOP_AT_RULE = (
     "This is a company rule, not a fault. Do not reword it, split it up, retry it or reach the same end another way. "
@@ -97,6 +106,12 @@ class PolicyDeniedError(GateError):
     rule: str
 
 
+class NotStartedError(Exception):
+    """Raise it from a `gated` function that surely did nothing. It can then run again under the same approval."""
+
+    _reported_at = float("-inf")
+
+
 @dataclass(frozen=True)
 class Result:
     approved: bool
@@ -120,6 +135,25 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+class _Recent:
+    """The newest `most` entries. Threads may share it."""
+
+    def __init__(self, most: int):
+        self._most, self._entries, self._lock = most, {}, threading.Lock()
+
+    def put(self, name, value, replace: bool = True) -> None:
+        with self._lock:
+            if replace or name not in self._entries:
+                self._entries.pop(name, None)
+                self._entries[name] = value
+            if len(self._entries) > self._most:
+                del self._entries[next(iter(self._entries))]
+
+    def get(self, name, remove: bool = False):
+        with self._lock:
+            return self._entries.pop(name, None) if remove else self._entries.get(name)
+
+
 class Gate:
     """One API key's reviews. A wait rides out an outage of `patience` seconds. Threads may share it."""
 
@@ -128,6 +162,7 @@ class Gate:
         self._key = (api_key or os.environ.get("HUMAN_GATE_API_KEY", "")).strip()
         self._patience = patience
         self._has_answered = False
+        self._claims = _Recent(_MAX_CLAIMS)
         is_local = re.match(r"https?://(localhost|127\.[\d.]+|\[::1\])([:/]|$)", self._url)
         proxies = urllib.request.ProxyHandler({} if is_local else None)
         self._opener = urllib.request.build_opener(_NoRedirects, proxies)
@@ -170,7 +205,22 @@ class Gate:
 
     def claim(self, review_id: str, content) -> dict:
         """Uses the approval up. Succeeds once, and only for the approved final content."""
-        return self._call(_path_of(review_id) + "/claim", {"content": _with_base64(content)})
+        path, claim_id = _path_of(review_id) + "/claim", str(uuid.uuid4())
+        # Kept even if it fails, so that a caller who lost the approval to another cannot report on theirs.
+        self._claims.put(review_id, claim_id, replace=False)
+        review = self._call(path, {"content": _with_base64(content)}, retry_id=claim_id)
+        self._claims.put(review_id, claim_id)
+        return {**review, "claimId": claim_id}
+
+    def report(self, review_id: str, status: str, detail: str | None = None, claim_id: str | None = None) -> dict:
+        """Says what became of a claim: "done", "failed", or "not-started", which frees the approval.
+
+        It is about this Gate's last claim of the review, unless `claim_id` is given. An older service ignores it.
+        """
+        path = _path_of(review_id) + "/report"
+        detail = detail[:_MAX_DETAIL] if isinstance(detail, str) else detail
+        body = _for_wire({"status": status, "detail": detail, "claim_id": claim_id or self._claims.get(review_id)})
+        return self._call(path, body, is_new_route=True) or self.get(review_id)
 
     def _until_ended(self, review: dict) -> dict:
         while review["status"] == "pending":
@@ -184,14 +234,19 @@ class Gate:
             error.review_id = review_id
             raise
 
-    def _call(self, path: str, body: dict | None = None, held: int = 0) -> dict:
-        request = self._request(path, body)
+    def _call(
+        self, path: str, body: dict | None = None, held: int = 0, retry_id: str | None = None, is_new_route: bool = False
+    ) -> dict:
+        """With `is_new_route`, the answer of a service that lacks the route is empty."""
+        request = self._request(path, body, retry_id or str(uuid.uuid4()))
         failing_since = None if held else time.monotonic()
         while True:
             status, answer, retry_after = self._attempt(request, _ATTEMPT_SECONDS + held)
             if 200 <= status < 300 and ("round" in answer or "items" in answer):
                 self._has_answered = True
                 return answer
+            if is_new_route and answer.get("code") == "route-not-found":
+                return {}
             detail = answer["detail"] if isinstance(answer.get("detail"), str) else f"HTTP {status}"
             self._raise_if_final(status, answer, detail)
 
@@ -205,7 +260,7 @@ class Gate:
                 raise GateError(f"The service cannot be used: {detail.rstrip('.')}. {advice}", "store-unavailable")
             time.sleep((retry_after or min(max(failing_for / 4, 0.1), 1)) * random.uniform(1, 1.5))
 
-    def _request(self, path: str, body: dict | None) -> urllib.request.Request:
+    def _request(self, path: str, body: dict | None, retry_id: str) -> urllib.request.Request:
         if not re.fullmatch(_URL, self._url, re.ASCII) or not re.fullmatch(r"[!-~]+", self._key):
             advice = "Set HUMAN_GATE_URL and HUMAN_GATE_API_KEY. human-gate serve prints both."
             raise GateError(advice, "invalid-config")
@@ -221,7 +276,7 @@ class Gate:
             "Content-Type": "application/json",
             "Human-Gate-Version": "2",
             # The same on every attempt, so that an open or a claim whose answer was lost counts once.
-            "Retry-Id": str(uuid.uuid4()),
+            "Retry-Id": retry_id,
         }
         return urllib.request.Request(f"{self._url}/v1{path}", data, headers)
 
@@ -278,7 +333,8 @@ def gated(
 
     Arguments named in `ignore` are not reviewed. An option may be a function of the reviewed arguments, such as
     `key=lambda arguments: arguments["order"]`. A refusal raises NotApprovedError. The function's type hints shape
-    the reviewer's form, unless `schema` gives the JSON Schema of the arguments.
+    the reviewer's form, unless `schema` gives the JSON Schema of the arguments. Reviewers see whether the function
+    returned or raised. After NotStartedError, an equal call runs under the same approval.
     """
     if callable(review_channel):
         return gated()(review_channel)
@@ -291,7 +347,10 @@ def gated(
         # The name is part of the content, so that an answer about one tool never holds for another.
         label = "(tool)" if "tool" in signature.parameters else "tool"
 
-        def begin(client: Gate, call: inspect.BoundArguments) -> tuple[dict, dict]:
+        released = _Recent(_MAX_RELEASED)
+
+        def begin(client: Gate, call: inspect.BoundArguments) -> tuple[dict, dict, str | None]:
+            """The review, its draft, and for a call without a key, what an equal call has in common with it."""
             call.apply_defaults()
             arguments = {name: value for name, value in call.arguments.items() if name not in ignored}
             given = {
@@ -303,41 +362,93 @@ def gated(
             given["tool_call"] = {"labels": [label], "schema": own_schema}
             content = {label: function.__name__, **arguments}
             defaults = {"title": f"Run {function.__name__}", "remember_rejection": "1h"}
-            return client.open(content, gate_level, review_channel, **{**defaults, **given}), copy.deepcopy(content)
+            sameness = _sameness(content, given) if given.get("key") is None else None
+            review = take_released(client, sameness)
+            review = review or client.open(content, gate_level, review_channel, **{**defaults, **given})
+            return review, copy.deepcopy(content), sameness
 
-        def finish(client: Gate, call: inspect.BoundArguments, review: dict, draft: dict) -> None:
+        def take_released(client: Gate, sameness: str | None) -> dict | None:
+            review_id, since = released.get(sameness, remove=True) or (None, 0)
+            review = client.get(review_id) if review_id and time.monotonic() - since < _RETRY_SECONDS else {}
+            return review if _is_released(review) else None
+
+        def report(client: Gate, claim: dict, sameness: str | None, outcome: tuple[str, str | None]) -> None:
+            """A report that fails must not hide the function's own result."""
+            try:
+                review = client.report(claim["id"], *outcome, claim_id=claim["claimId"])
+            except GateError as error:
+                _LOG.warning("The result of review %s (%s) could not be reported. %s", claim["id"], outcome[0], error)
+                return
+            if sameness and _is_released(review):
+                released.put(sameness, (claim["id"], time.monotonic()))
+
+        def finish(client: Gate, call: inspect.BoundArguments, review: dict, draft: dict) -> dict:
             result = _result_of(review, draft)
             if not result.approved:
                 raise _refusal(function.__name__, result)
             if result.content.keys() != draft.keys():
                 raise _refusal(function.__name__, result, "a reviewer added or removed an argument")
-            client.claim(review["id"], result.content)
+            claim = client.claim(review["id"], result.content)
             hints = _hints_of(function)
             for name in draft.keys() - {label}:
                 value = result.content[name]
                 is_declared = value != draft[name] and signature.parameters[name].kind not in _VARIADIC
                 call.arguments[name] = _as_declared(hints.get(name), value) if is_declared else value
+            return claim
 
         @functools.wraps(function)
         def run(*args, **kwargs):
             client, call = gate or Gate(), signature.bind(*args, **kwargs)
-            review, draft = begin(client, call)
-            finish(client, call, client._until_ended(review), draft)
-            return function(*call.args, **call.kwargs)
+            review, draft, sameness = begin(client, call)
+            claim = finish(client, call, client._until_ended(review), draft)
+            started_at = time.perf_counter()
+            try:
+                output = function(*call.args, **call.kwargs)
+            except Exception as error:
+                report(client, claim, sameness, _outcome_of(error, started_at))
+                raise
+            # A generator or a coroutine has done nothing yet.
+            if not (inspect.isgenerator(output) or inspect.isasyncgen(output) or inspect.isawaitable(output)):
+                report(client, claim, sameness, ("done", None))
+            return output
 
         @functools.wraps(function)
         async def run_async(*args, **kwargs):
             client, call = gate or Gate(), signature.bind(*args, **kwargs)
-            review, draft = await _in_own_thread(begin, client, call)
+            review, draft, sameness = await _in_own_thread(begin, client, call)
             # One poll at a time, so that a cancelled task frees its thread and claims nothing.
             while review["status"] == "pending":
                 review = await _in_own_thread(client._poll, review["id"])
-            await _in_own_thread(finish, client, call, review, draft)
-            return await function(*call.args, **call.kwargs)
+            claim = await _in_own_thread(finish, client, call, review, draft)
+            started_at = time.perf_counter()
+            try:
+                output = await function(*call.args, **call.kwargs)
+            except Exception as error:
+                await _in_own_thread(report, client, claim, sameness, _outcome_of(error, started_at))
+                raise
+            await _in_own_thread(report, client, claim, sameness, ("done", None))
+            return output
 
         return run_async if inspect.iscoroutinefunction(function) else run
 
     return decorate
+
+
+def _is_released(review: dict) -> bool:
+    return review.get("action", {}).get("status") == "released"
+
+
+def _sameness(content: dict, options: dict) -> str:
+    """Options count, so that an approval never serves a call that other people must decide."""
+    return hashlib.sha256(ascii([content, options]).encode()).hexdigest()
+
+
+def _outcome_of(error: Exception, started_at: float) -> tuple[str, str]:
+    """An error that comes out of a gated function within this one says nothing of what this one did before."""
+    if isinstance(error, NotStartedError) and error._reported_at < started_at:
+        error._reported_at = time.perf_counter()
+        return "not-started", str(error)
+    return "failed", f"{type(error).__name__}: {error}"
 
 
 def _in_own_thread(function: Callable, *args) -> asyncio.Future:

@@ -15,7 +15,7 @@ export interface Errand {
 /** What an outreach agent does with each draft. Printing stands in for sending. Resolves to how it went. */
 export async function reachOut(gate: Gate, { draft, channel, options }: Errand): Promise<string> {
   try {
-    const { approved, feedback, outcome, reason, comments, reviewers } = await gate.humanGate(
+    const { approved, feedback, outcome, reason, comments, reviewers, reviewId } = await gate.humanGate(
       draft,
       'external',
       channel,
@@ -37,6 +37,9 @@ export async function reachOut(gate: Gate, { draft, channel, options }: Errand):
     if (!approved) return [`${outcome} by ${by}. Not sent.`, ...notes].join('\n');
 
     const mail = apply(draft, feedback);
+    await gate.claim(reviewId as string, mail);
+    // A real agent sends here, and reports `failed` or `not-started` if it cannot.
+    await gate.report(reviewId as string, { status: 'done' });
     return [
       `approved by ${by}. Sent to ${mail.to}:`,
       ...mail.body.split('\n').map((line) => `│ ${line}`),

@@ -1,6 +1,6 @@
 import { labelOf, valueAt } from '../gate/content/pointer.ts';
-import { GateError, messageOf, NotApprovedError, STOP_AT_RULE } from '../gate/errors.ts';
-import type { Result } from '../gate/gate.ts';
+import { AlreadyClaimedError, GateError, messageOf, NotApprovedError, STOP_AT_RULE } from '../gate/errors.ts';
+import type { Action, Result } from '../gate/gate.ts';
 
 const MAX_QUOTED = 4000;
 
@@ -13,6 +13,17 @@ export class CallRefusedError extends NotApprovedError {
   constructor(result: Result<unknown>, message = explainResult(result)) {
     super(message);
     this.result = result;
+  }
+}
+
+/** A replay of a call whose result is on record. */
+export class AlreadyRanError extends AlreadyClaimedError {
+  constructor({ status, detail }: Action) {
+    super(
+      status === 'done'
+        ? 'This call was approved and has already run successfully, so it did not run again. Do not repeat it.'
+        : `This call was approved, ran once and failed, so it did not run again.${detail ? `\n${detail}` : ''}\nIt may or may not have had an effect. Do not repeat it: check its effect, or ask your user.`,
+    );
   }
 }
 
@@ -66,7 +77,7 @@ function explainResult(result: Result<unknown>): string {
 
 /** Why a guarded call did not run, in words for a model. "No", "nobody answered" and "could not ask" stay apart. */
 export function explainRefusal(error: unknown): string {
-  if (error instanceof CallRefusedError) return error.message;
+  if (error instanceof CallRefusedError || error instanceof AlreadyRanError) return error.message;
   switch (error instanceof GateError ? error.code : undefined) {
     case 'reviewer-timeout':
       return `The call did not run: nobody answered the request for approval in time. This is not a rejection.\n${STOP}`;

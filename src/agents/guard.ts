@@ -1,4 +1,5 @@
 import { InvalidRequestError } from '../gate/errors.ts';
+import { runAndReport } from './report-run.ts';
 import { reviewCall, type AgentGate, type GuardOptions } from './review-call.ts';
 
 export interface FunctionGuardOptions<Args extends unknown[]> extends GuardOptions<Args> {
@@ -22,7 +23,7 @@ export function guardWithGate<Args extends unknown[], Output>(
     const reviewed = args.slice(0, count);
     const alone = reviewed.length === 1;
     const numbered = Object.fromEntries(reviewed.map((value, index) => [`argument ${index + 1}`, value]));
-    const { input } = await reviewCall(
+    const { input, report } = await reviewCall(
       gate,
       {
         tool: name,
@@ -33,10 +34,16 @@ export function guardWithGate<Args extends unknown[], Output>(
       options,
     );
     const approved = alone ? [input] : Object.keys(numbered).map((key) => (input as typeof numbered)[key]);
-    return await tool.apply(this, [...approved, ...args.slice(reviewed.length)] as Args);
+    const all = [...approved, ...args.slice(reviewed.length)] as Args;
+    return await runAndReport(report, () => tool.apply(this, all), {
+      ofOutput: (output) => (isGenerator(output) ? undefined : { status: 'done' }),
+    });
   }
   return Object.defineProperty(guarded, 'name', { value: name });
 }
+
+/** A generator has done nothing yet when its function returns. */
+const isGenerator = (value: unknown): boolean => Object.prototype.toString.call(value).endsWith('Generator]');
 
 /** The schema of the first argument, which a function from zod's `z.function().implement()` carries. */
 function firstArgumentOf(tool: object): unknown {

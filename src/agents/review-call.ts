@@ -1,12 +1,14 @@
 import { snapshot } from '../gate/content/content.ts';
 import { apply } from '../gate/content/feedback/apply.ts';
 import { hashJson } from '../gate/content/json.ts';
-import { GateError, InvalidRequestError } from '../gate/errors.ts';
+import { GateError, InvalidRequestError, messageOf } from '../gate/errors.ts';
 import type { Gate, GateLevel, Result, Review, ReviewOptions } from '../gate/gate.ts';
 import { readLevel } from '../gate/level.ts';
 import { resultOrThrow } from '../gate/review/result.ts';
 import { callContent } from './call-content.ts';
-import { CallRefusedError, explainApproval, STOP } from './explain.ts';
+import { AlreadyRanError, CallRefusedError, explainApproval, STOP } from './explain.ts';
+import { keepReleased, takeReleased } from './released-approvals.ts';
+import type { Reporter } from './report-run.ts';
 
 /** How long a rejected call gets the same answer without anyone being asked again. */
 export const REMEMBER_REJECTION = '1h';
@@ -47,12 +49,15 @@ interface Call<Input, Args extends unknown[]> {
   schema?: (() => unknown) | undefined;
   /** Returns what is wrong with an edited input, or `undefined`. */
   check?: ((input: Input) => Promise<string | undefined>) | undefined;
-  /** Replaces `gate.wait`, for a framework that pauses the run. */
+  /** Runs once the review is stored or found. A framework that pauses the run throws here. */
+  opened?: ((review: Review<unknown>) => Promise<void>) | undefined;
+  /** Replaces `gate.wait`. */
   wait?: ((reviewId: string) => Promise<Result<unknown>>) | undefined;
 }
 
-interface ApprovedCall<Input> {
+export interface ApprovedCall<Input> {
   input: Input;
+  report: Reporter;
   /** For the model, when a reviewer edited or commented. */
   note?: string | undefined;
 }
@@ -70,24 +75,28 @@ export async function reviewCall<Input, Args extends unknown[]>(
     ([, value]) => value !== undefined,
   );
   const { level = 'external', channel, ...options }: CallOptions = { ...shared, ...Object.fromEntries(own) };
-  if (readLevel(level) === 'none') return { input: call.input };
+  if (readLevel(level) === 'none') return { input: call.input, report: async () => {} };
   if ('revises' in options) throw new InvalidRequestError('A guarded call cannot take options.revises.');
 
   const shown = callContent({ tool: name, ...call.labels }, call.input);
   const content = snapshot(shown.content);
-  const key = keyFor(name, callOption('key', keyOf, call.args), call.id, content);
+  const ownKey = callOption('key', keyOf, call.args);
+  const key = keyFor(name, ownKey, call.id, content);
+  // Options count, so that an approval never serves a call that other people must decide.
+  const sameness = (): string =>
+    hashJson({ content, level, channel, mail, options: { ...options, schema: undefined, signal: undefined } });
   if (!options.signal || !call.signal) return ask(options.signal ?? call.signal);
   // Loaded only here, because importing the package loads this file.
   const { withSignal } = await import('../gate/time/timeout.ts');
   return withSignal({ signals: [options.signal, call.signal] }, ask);
 
-  async function ask(signal: AbortSignal | undefined): Promise<ApprovedCall<Input>> {
+  async function open(signal: AbortSignal | undefined): Promise<Review<unknown>> {
     const ofTool = options.schema
       ? undefined
       : await Promise.resolve()
           .then(call.schema)
           .catch(() => undefined);
-    const review = await gate.open(content, mail === true || level === 'policy' ? level : 'all', channel, {
+    return gate.open(content, mail === true || level === 'policy' ? level : 'all', channel, {
       ...options,
       ...((options.schema ?? ofTool) !== undefined && { toolCall: { ...shown.layout, schema: ofTool } }),
       title: options.title ?? `Run ${name}`,
@@ -96,7 +105,12 @@ export async function reviewCall<Input, Args extends unknown[]>(
       key,
       signal,
     });
+  }
 
+  async function ask(signal: AbortSignal | undefined): Promise<ApprovedCall<Input>> {
+    const released = ownKey === undefined ? await takeReleased(gate, sameness, key) : undefined;
+    const review = released ?? (await open(signal));
+    await call.opened?.(review);
     const result = await answerTo(review, signal);
     if (!result.approved) throw new CallRefusedError(result);
     const approved = apply(content, result.feedback);
@@ -107,8 +121,25 @@ export async function reviewCall<Input, Args extends unknown[]>(
       throw new CallRefusedError(result, `The call did not run: ${why}\n${STOP}`);
     }
     signal?.throwIfAborted();
-    await gate.claim(review.id as string, approved);
-    return { input, note: explainApproval(result) };
+    const { action } = review;
+    if (action?.status === 'done' || action?.status === 'failed') throw new AlreadyRanError(action);
+    const id = review.id as string;
+    const { claimId } = await gate.claim(id, approved);
+    return { input, note: explainApproval(result), report: reporter(id, claimId) };
+  }
+
+  function reporter(id: string, claimId: string): Reporter {
+    return async (report) => {
+      try {
+        const { action } = await gate.report(id, { ...report, claimId });
+        if (action?.status === 'released' && ownKey === undefined) keepReleased(gate, sameness(), id);
+      } catch (error) {
+        process.emitWarning(
+          `The result of review ${id} (${report.status}) could not be reported. ${messageOf(error)}`,
+          'HumanGateWarning',
+        );
+      }
+    };
   }
 
   async function answerTo(opened: Review<unknown>, signal?: AbortSignal): Promise<Result<unknown>> {

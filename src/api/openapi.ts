@@ -80,7 +80,12 @@ function generate(): object {
     servers: [{ url: '.' }],
     security: [{ apiKey: [] }],
     paths,
-    webhooks: { 'review.ended': { post: announcement } },
+    webhooks: {
+      'review.ended': { post: announcement },
+      'review.acted': {
+        post: { ...announcement, summary: "An approved action has a result. Only if HUMAN_GATE_WEBHOOK_EVENTS lists it." },
+      },
+    },
     components: {
       securitySchemes: { apiKey: { type: 'http', scheme: 'bearer' } },
       schemas: { ...components(REQUESTS, 'input'), ...components(RESPONSES, 'output') },

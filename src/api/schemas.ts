@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ACTION_STATUSES, OUTCOMES, STATUSES } from '../gate/gate.ts';
 import { LEVELS } from '../gate/level.ts';
 import { HttpOptions, ReportedComment, ReportRequest } from '../gate/request.ts';
+import { WEBHOOK_EVENTS } from '../gate/review/state.ts';
 import { MAX_WAIT_SECONDS, PROBLEMS } from './protocol.ts';
 
 const WAIT_ADVICE = 'must be a number of seconds';
@@ -137,7 +138,7 @@ export const RESPONSES = {
   }),
   Events: z.object({ items: z.array(Event) }),
   Announcement: z.object({
-    type: z.literal('review.ended'),
+    type: z.enum(WEBHOOK_EVENTS),
     timestamp: Time,
     owner: z.string().nullable(),
     data: Review,

@@ -1,24 +1,25 @@
 import { Webhook } from 'standardwebhooks';
 import { whyFetchFailed } from '../gate/errors.ts';
-import type { ReviewState } from '../gate/review/state.ts';
+import type { ReviewState, WebhookEvent } from '../gate/review/state.ts';
 import { summarise } from '../gate/review/summary.ts';
 import { withSignal } from '../gate/time/timeout.ts';
 
 const ANSWER_LIMIT = 15_000;
 
-/** Posts how a review ended, signed with each secret. The errors never name the URL, which may hold a secret. */
-export async function postOutcome(
-  url: string,
-  secrets: string[],
+/** Posts an event, signed with each secret. The errors never name the URL, which may hold a secret. */
+export async function postEvent(
+  { url, secrets }: { url: string; secrets: string[] },
+  type: WebhookEvent,
   state: ReviewState,
   closing: AbortSignal,
 ): Promise<void> {
+  const action = type === 'review.acted' ? state.action : undefined;
   // The same on every retry, so that the receiver can drop a repeat.
-  const id = `msg_${state.id}`;
+  const id = `msg_${state.id}${action ? `_acted_${action.results}` : ''}`;
   const sentAt = new Date();
   const body = JSON.stringify({
-    type: 'review.ended',
-    timestamp: new Date(state.endedAt ?? sentAt).toISOString(),
+    type,
+    timestamp: new Date(action?.at ?? state.endedAt ?? sentAt).toISOString(),
     owner: state.request.owner ?? null,
     data: summarise(state),
   });

@@ -1,6 +1,6 @@
 import type { Hono } from 'hono';
 import type { Lifecycle, PluginContext } from '../gate/plugin.ts';
-import type { ReviewState } from '../gate/review/state.ts';
+import type { ReviewState, WebhookEvent } from '../gate/review/state.ts';
 import type { Caller } from '../gate/service/caller.ts';
 import type { Core } from '../gate/service/core.ts';
 import type { LocalReviews } from '../gate/service/reviews.ts';
@@ -24,7 +24,9 @@ export interface Feature extends Lifecycle {
   /** Mounted at the root of the listener. The public URL's path has been taken off the request. */
   routes?(): Promise<Hono>;
   /** Sends an outcome to the operator. It is retried from the queue when it throws, as it must once `closing` aborts. */
-  announce?(state: ReviewState, closing: AbortSignal): Promise<void>;
+  announce?(event: WebhookEvent, state: ReviewState, closing: AbortSignal): Promise<void>;
+  /** The events that `announce` takes. */
+  announces?: readonly WebhookEvent[];
   /** Called once, when the process first works or listens, in any role. */
   join?(): Promise<void>;
   /** For `doctor`. */

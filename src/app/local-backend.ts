@@ -77,6 +77,12 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
       return review;
     },
 
+    async report(id, report) {
+      const review = await reviews.report(id, report);
+      await startFor(await readOwn(core, {}, id));
+      return review;
+    },
+
     async ended(id, signal) {
       if (!unsent.has(id)) await startFor(await readOwn(core, {}, id));
       const state = await waiting.until(id, { signal });

@@ -73,7 +73,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     log,
     now: () => Date.now(),
     nextWorkingTime,
-    announces: false,
+    announces: [],
     listeners: new Set(),
   };
   const waiting = createWaiting(core);
@@ -117,7 +117,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       ...core.channels.flatMap(({ name }) => channelLanes(name)),
       ...(announce ? [ANNOUNCE_LANE] : []),
     ];
-    const run = createRunner(core, announce && ((state) => announce(state, stopping.signal)));
+    const run = createRunner(core, announce && ((event, state) => announce(event, state, stopping.signal)));
     return store.work(lanes, pauseOnDamage(run, log));
   });
   const httpServer = started(async () =>
@@ -169,7 +169,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
       throw new InvalidConfigError(
         `createGate has no setting named ${unknown}. Settings are in camel case, without HUMAN_GATE_.`,
       );
-    core.announces = features.some((feature) => feature.announce);
+    core.announces = features.flatMap((feature) => feature.announces ?? []);
     for (const channel of core.channels) channel.connect?.(deskFor(channel.name));
   } catch (error) {
     await close();

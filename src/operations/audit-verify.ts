@@ -95,12 +95,19 @@ async function checkState(store: Store, state: ReviewState, entries: AuditEntry[
   const blobs = await unlessDamaged(store.blobs(review));
   if (!blobs) return [unreadable(review)];
   const ofType = (type: string): AuditEntry[] => entries.filter((entry) => entry.type === type);
+  const step = entries.findLast(({ type }) => type === 'claimed' || type === 'acted');
+  const action = step && { status: step.data['status'] ?? 'claimed', detail: step.data['detail'] };
   const claims: Record<string, () => boolean> = {
     'last event': () => last.hash === audit.head && entries.every((entry) => entry.review === review),
     draft: () => hashJson(request.content) === request.hash && request.hash === entries[0]?.contentHash,
     'final text': () => state.hash === last.contentHash && hashJson(currentContent(state)) === state.hash,
     status: () => (ofType('ended').at(-1)?.data['status'] ?? 'pending') === state.status,
-    claim: () => ofType('claimed').length > 0 === (state.claimedAt !== undefined),
+    claim: () => (action !== undefined && action.status !== 'released') === (state.claimedAt !== undefined),
+    // A claim of format 1 has no action until it is reported on.
+    action: () =>
+      state.action
+        ? same([action?.status, action?.detail], [state.action.status, state.action.detail])
+        : ofType('acted').length === 0,
     reason: () => same(ofType('ended').at(-1)?.data['reason'], state.reason),
     request: () =>
       same(

@@ -4,6 +4,7 @@ import { samePerson } from '../gate/review/person.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
 import { oneLine } from '../gate/text/reveal.ts';
+import { actionNotes } from './action.ts';
 import { asWordingChange, draftFields } from './draft.ts';
 import { linkNote } from './links.ts';
 import {
@@ -30,7 +31,7 @@ export function describeReview(view: ReviewView): Section[] {
       id: 'outcome',
       title: 'Outcome',
       layout: 'notes',
-      notes: view.open ? [] : [outcomeNote(view), ...laterRoundNotes(view)],
+      notes: view.open ? [] : [outcomeNote(view), ...actionNotes(view), ...laterRoundNotes(view)],
     },
     { id: 'rules', title: 'Company rules', layout: 'notes', notes: ruleNotes(view) },
     { id: 'recipients', title: 'Goes to', layout: 'text', text: recipients.join(', ') },

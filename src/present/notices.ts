@@ -1,7 +1,8 @@
 import type { News } from '../gate/review/news.ts';
 import { distinctPeople, type Person } from '../gate/review/person.ts';
-import type { ReviewView } from '../gate/review/view.ts';
+import type { ReviewView, ShownAction } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
+import { actionWording } from './action.ts';
 import { remarkNotes, remarksHoldingApproval, remarksToConfirm } from './remarks.ts';
 import { namesOf, type Note } from './section.ts';
 
@@ -50,6 +51,15 @@ function wordingOf(view: ReviewView, news: News): Pick<Notice, 'text' | 'notes' 
         notes: remarkNotes(view, news.comments),
         to: distinctPeople(news.approvers),
       };
+    case 'action': {
+      const action = view.action as ShownAction;
+      const { label, advice } = actionWording(view, action);
+      return {
+        text: [label, advice].filter(Boolean).join(' '),
+        notes: quoted('Cause', action.detail && oneLine(action.detail, Infinity)),
+        to: distinctPeople(news.approvers),
+      };
+    }
     case 'bounce':
       return {
         text: `This did not reach ${oneLine(news.address, 200)}.`,

@@ -6,6 +6,7 @@ import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
 import { preheaderOf } from '../gate/content/html/preheader.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
+import { actionWording } from './action.ts';
 import { campaignTitle, draftCount } from './campaign.ts';
 import { askedBy, positionFacts } from './describe-review.ts';
 
@@ -33,6 +34,7 @@ export function reviewRow(view: ReviewView): ReviewRow {
     `Asked by ${askedBy(view)}`,
     ...positionFacts(view),
     status === 'pending' ? quorum > 1 && `${approvals.length} of ${quorum} approvals` : statusText,
+    view.action !== undefined && actionWording(view, view.action).label,
     status === 'pending' && needsReason && 'Blocked by a check',
   ];
   return {

@@ -3,7 +3,8 @@ import { asSchema, type InferToolInput, type Tool } from 'ai';
 import { everySubschema, type Subschema } from '../../gate/content/schema/subschemas.ts';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
-import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
+import { reportOfError } from '../report-run.ts';
+import { approveOrRefuse, type AgentGate, type ApprovedCall, type GuardOptions } from '../review-call.ts';
 import { checkEdit } from './check-schema.ts';
 
 /** The SDK may convert a history again later, so notes are kept. The oldest go first. */
@@ -29,7 +30,7 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
   const isAbout = (id: string, input: unknown) => (one: (typeof notes)[number]) =>
     one.id === id && isDeepStrictEqual(one.input, input);
 
-  async function start(input: InferToolInput<T>, execution: Execution): Promise<unknown> {
+  async function approve(input: InferToolInput<T>, execution: Execution): Promise<ApprovedCall<unknown>> {
     const { toolCallId: id, abortSignal: signal } = execution;
     const check = (edited: unknown): Promise<string | undefined> => problemWith(tool, input, edited);
     const schema = (): unknown => schemaOfParsedInput(tool);
@@ -40,13 +41,21 @@ export function guardAiTool<T extends Tool>(gate: AgentGate, tool: T, options: A
     const isStale = isAbout(id, input);
     notes = notes.filter((one) => !isStale(one)).slice(1 - MAX_NOTES);
     if (approval.note) notes.push({ id, input, note: approval.note });
-    return execute?.call(tool, approval.input, execution);
+    return approval;
   }
 
   async function* stream(input: InferToolInput<T>, execution: Execution): AsyncIterable<unknown> {
-    const output = await start(input, execution);
-    if (Symbol.asyncIterator in Object(output)) yield* output as AsyncIterable<unknown>;
-    else yield output;
+    const { input: approved, report } = await approve(input, execution);
+    const startedAt = performance.now();
+    try {
+      const output: unknown = await execute?.call(tool, approved, execution);
+      if (Symbol.asyncIterator in Object(output)) yield* output as AsyncIterable<unknown>;
+      else yield output;
+    } catch (error) {
+      await report(reportOfError(error, startedAt));
+      throw error;
+    }
+    await report({ status: 'done' });
   }
 
   async function last(input: InferToolInput<T>, execution: Execution): Promise<unknown> {

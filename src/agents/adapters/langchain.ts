@@ -9,9 +9,10 @@ import { toJsonSchema } from '@langchain/core/utils/json_schema';
 import { isZodSchemaV3 } from '@langchain/core/utils/types';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
+import { runAndReport, type RunReport } from '../report-run.ts';
 import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit, isStandardSchema, problemsWith } from './check-schema.ts';
-import { interruptFor } from './langgraph.ts';
+import { joinStep, type StepMember } from './langgraph.ts';
 
 type Arguments = Record<string, unknown>;
 
@@ -31,6 +32,16 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
 
   async function invoke(given: unknown, givenConfig?: ToolRunnableConfig): Promise<unknown> {
     const config: ToolRunnableConfig = ensureConfig(givenConfig);
+    // Before anything is awaited, so that a node's parallel calls have all joined when the first is answered.
+    const step = interrupt ? joinStep(config.configurable, options.name ?? tool.name) : undefined;
+    return reviewAndRun(given, { config, givenConfig }, step).finally(step?.leave);
+  }
+
+  async function reviewAndRun(
+    given: unknown,
+    { config, givenConfig }: { config: ToolRunnableConfig; givenConfig: ToolRunnableConfig | undefined },
+    step: StepMember | undefined,
+  ): Promise<unknown> {
     const toolCall = isToolCall(given) ? given : undefined;
     const callId = toolCall?.id ?? config.toolCall?.id;
     const raw = toolCall ? toolCall.args : given;
@@ -55,17 +66,22 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
         // LangChain converts zod 3, which gives no JSON Schema itself.
         schema: () => (isZodSchemaV3(tool.schema) ? toJsonSchema(tool.schema) : tool.schema),
         check: checkEdit(tool.schema, input),
-        wait: interrupt ? (reviewId) => interruptFor(reviewId, options.name ?? tool.name) : undefined,
+        opened: step?.pauseIfAnyWaits,
       },
       options,
     );
+    step?.leave();
     if (approval instanceof GateError) {
       const content = explainRefusal(approval);
       if (!callId) throw new Error(content, { cause: approval });
       return new ToolMessage({ content, name: tool.name, tool_call_id: callId, status: 'error' });
     }
     const approved = toolCall ? { ...toolCall, args: approval.input } : approval.input;
-    const output: unknown = await tool.invoke(approved, givenConfig);
+    const output: unknown = await runAndReport<unknown>(approval.report, () => tool.invoke(approved, givenConfig), {
+      ofOutput: (result) => reportOf(result, callId),
+      // LangGraph throws to pause the graph, or to hand over to its parent.
+      isSignal: (error) => (error as { is_bubble_up?: boolean } | undefined)?.is_bubble_up === true,
+    });
     if (approval.note) addNote(output, callId, approval.note);
     return output;
   }
@@ -87,10 +103,20 @@ function idOf(callId: string | undefined, { configurable = {} }: ToolRunnableCon
 }
 
 /** A tool answers with a message, or with a `Command` that holds one. */
-function addNote(output: unknown, callId: string | undefined, note: string): void {
+function answersIn(output: unknown, callId: string | undefined): ToolMessage[] {
   const held = (output as { update?: { messages?: unknown } } | undefined)?.update?.messages;
-  for (const message of [output, held].flat()) {
-    if (!ToolMessage.isInstance(message) || message.tool_call_id !== callId) continue;
+  return [output, held]
+    .flat()
+    .filter((message): message is ToolMessage => ToolMessage.isInstance(message) && message.tool_call_id === callId);
+}
+
+function reportOf(output: unknown, callId: string | undefined): RunReport {
+  const failure = answersIn(output, callId).find(({ status }) => status === 'error');
+  return failure ? { status: 'failed', detail: failure.text } : { status: 'done' };
+}
+
+function addNote(output: unknown, callId: string | undefined, note: string): void {
+  for (const message of answersIn(output, callId)) {
     const { content } = message;
     message.content =
       typeof content === 'string' ? `${note}\n\n${content}` : [{ type: 'text', text: note }, ...content];

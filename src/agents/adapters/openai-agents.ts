@@ -3,6 +3,7 @@ import { InexactJsonError, parseExactly } from '../../gate/content/exact-json.ts
 import { isPlainObject } from '../../gate/content/json.ts';
 import { GateError, InvalidRequestError } from '../../gate/errors.ts';
 import { explainRefusal } from '../explain.ts';
+import { NotStartedError, runAndReport, type Reporter, type RunReport } from '../report-run.ts';
 import { approveOrRefuse, type AgentGate, type GuardOptions } from '../review-call.ts';
 import { checkEdit } from './check-schema.ts';
 
@@ -37,11 +38,36 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
     );
     if (approval instanceof GateError) return explainRefusal(approval);
     const approved = { tool, runContext, input: JSON.stringify(approval.input), ...(details && { details }) };
-    const output: unknown = await invokeFunctionTool(approved);
+    const output: unknown = await runApproved(approved, approval.report);
     return approval.note ? withNote(output, approval.note) : output;
   };
   // The inner tool enforces both. Here they would cut the review short, and reject a refusal.
   return { ...tool, invoke, timeoutMs: undefined, outputSchema: undefined };
+}
+
+/** What the SDK returns in place of an error, unless the tool has an `errorFunction`. */
+const SDK_FAILURE = 'An error occurred while running the tool.';
+
+/** The SDK turns a tool's error and its timeout into results, which must not be reported as done. */
+async function runApproved(call: Parameters<typeof invokeFunctionTool>[0], report: Reporter): Promise<unknown> {
+  let returned = false;
+  const invoke: AnyFunctionTool['invoke'] = async (...args) => {
+    const output: unknown = await call.tool.invoke(...args);
+    returned = true;
+    return output;
+  };
+  function ofOutput(output: unknown): RunReport {
+    if (!returned) return { status: 'failed', detail: 'The tool timed out.' };
+    const failed = typeof output === 'string' && output.startsWith(SDK_FAILURE);
+    return failed ? { status: 'failed', detail: output } : { status: 'done' };
+  }
+  try {
+    return await runAndReport(report, () => invokeFunctionTool({ ...call, tool: { ...call.tool, invoke } }), { ofOutput });
+  } catch (error) {
+    // Thrown on, it would end the run, and the model could not try again.
+    if (error instanceof NotStartedError) return `The call did not start: ${error.message}`;
+    throw error;
+  }
 }
 
 /** The arguments, or why they cannot be used. */

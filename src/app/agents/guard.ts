@@ -11,7 +11,8 @@ export type { FunctionGuardOptions as GuardOptions };
  * const send = guard(sendEmail, { channel: '#outreach-review' });
  * ```
  * A call that does not run throws a `GateError`: `CallRefusedError` for a reviewer's no, and otherwise the errors of
- * `humanGate` and `claim`. A crash between the approval's claim and the function's end leaves its effect unknown.
+ * `humanGate` and `claim`. Reviewers see whether the function returned or threw. It throws `NotStartedError` to say that
+ * it did nothing, and can then run again under the same approval.
  */
 export function guard<Args extends unknown[], Output>(
   tool: (...args: Args) => Output,

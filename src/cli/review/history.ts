@@ -18,14 +18,14 @@ function detailOf({ type, data }: AuditEntry, content: unknown): string {
       .join('; ');
   }
   if (type === 'rules-applied') return (data['rules'] as string[]).join(', ') || 'none match';
-  return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause', 'message']
+  return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause', 'message', 'detail']
     .map((name) => data[name])
     .filter((value) => typeof value === 'string')
     .join(': ');
 }
 
 export function describeHistory(review: Review, events: AuditEntry[]): string[] {
-  const { id, status, result, deadline, claimedAt } = review;
+  const { id, status, result, deadline, claimedAt, action } = review;
   const facts = Object.entries({
     Review: id,
     Status: status,
@@ -39,6 +39,7 @@ export function describeHistory(review: Review, events: AuditEntry[]): string[] 
     Opened: `${utc(review.createdAt)} UTC`,
     Deadline: status === 'pending' && (deadline ? `${utc(deadline)} UTC` : 'none'),
     Claimed: claimedAt && `${utc(claimedAt)} UTC`,
+    Action: action && `${action.status}, ${utc(action.at)} UTC${action.detail ? `: ${action.detail}` : ''}`,
   }).flatMap(([name, value]) => (value ? [[name, value]] : []));
 
   const content = (result ? leaves(result.content) : []).flatMap(({ path, value }) => {

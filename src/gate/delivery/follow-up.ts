@@ -40,6 +40,7 @@ function followUpOf(step: FollowUpStep, channel: Channel, state: ReviewState, vi
   const dueSince = Math.max(
     state.endedAt ?? state.createdAt,
     state.laterRound?.at ?? 0,
+    state.action?.at ?? 0,
     ...state.deliveries.map(({ failedAt = 0 }) => failedAt),
     ...[...state.verdicts, ...stageApprovalsAndHeld(state), ...state.editLog, ...state.comments].map(
       ({ at }) => at,

@@ -1,7 +1,7 @@
 import type { Channel } from '../channel.ts';
 import { messageOf } from '../errors.ts';
 import { dueWork, nextStep } from '../review/due-work.ts';
-import { isOverdue, type Delivery, type ReviewState } from '../review/state.ts';
+import { isOverdue, type Delivery, type ReviewState, type WebhookEvent } from '../review/state.ts';
 import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import type { RunWork } from '../store.ts';
@@ -10,10 +10,10 @@ import { tellEarlierRounds } from './earlier-rounds.ts';
 import { followUp } from './follow-up.ts';
 import { repairAfterLostLock } from './lost-lock.ts';
 import { isRetryTime, send, type StepResult } from './send.ts';
-import { giveUp } from './set-aside.ts';
+import { announced, giveUp } from './set-aside.ts';
 import { readForHeldApproval } from './unread-replies.ts';
 
-type Announce = (state: ReviewState) => Promise<void>;
+type Announce = (event: WebhookEvent, state: ReviewState) => Promise<void>;
 
 /** How soon a job that ran early runs again. A write may move its due time meanwhile. */
 const RECHECK = 1000;
@@ -27,7 +27,8 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     if (kind === 'deadline') return stateAfter(core, state, { type: 'check-deadline' });
     if (kind === 'await-report') return stateAfter(core, state, { type: 'check-report' });
     if (kind === 'tell-earlier') return tellEarlierRounds(core, state);
-    if (kind === 'announce') return runAnnounce(state, now);
+    if (kind === 'announce') return runAnnounce('review.ended', state, now - at);
+    if (kind === 'announce-action') return runAnnounce('review.acted', state, now - at);
 
     const number = Number(suffix);
     const delivery = state.deliveries[number] as Delivery;
@@ -54,15 +55,15 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     return channel;
   }
 
-  async function runAnnounce(state: ReviewState, now: number): Promise<StepResult> {
-    const failingFor = now - (state.endedAt ?? now);
+  async function runAnnounce(event: WebhookEvent, state: ReviewState, failingFor: number): Promise<StepResult> {
+    const now = core.now();
     try {
-      await announce?.(state);
+      await announce?.(event, state);
     } catch (error) {
       core.log.warn({ review: state.id, cause: messageOf(error) }, 'webhook failed');
       if (failingFor < RETRY_FOR) return now + backoff(failingFor, 3_600_000);
     }
-    return stateAfter(core, state, { type: 'announced' });
+    return stateAfter(core, state, announced(event, state));
   }
 
   return async (id, name, { known, setAside = false } = {}) => {

@@ -1,11 +1,16 @@
 import { nextStep } from '../review/due-work.ts';
-import type { Delivery, ReviewState } from '../review/state.ts';
+import type { Bookkeeping } from '../review/events.ts';
+import type { Delivery, ReviewState, WebhookEvent } from '../review/state.ts';
 import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import { MAX_CRASHES } from '../store.ts';
 import { skipped } from './follow-up.ts';
 
 const CAUSE = `The gate's process died ${MAX_CRASHES} times in a row while working on it, so it was set aside. Look in the gate's log for why, such as too little memory for this content.`;
+
+/** What to store once this version of a review has been posted to the webhook, or given up. */
+export const announced = (event: WebhookEvent, { action }: ReviewState): Bookkeeping =>
+  event === 'review.ended' ? { type: 'announced' } : { type: 'action-announced', results: action?.results ?? 0 };
 
 /**
  * Ends the next step of a job that keeps crashing its process, without drawing the review or calling anyone. A delivery
@@ -14,7 +19,8 @@ const CAUSE = `The gate's process died ${MAX_CRASHES} times in a row while worki
  */
 export async function giveUp(core: Core, state: ReviewState, name: string): Promise<ReviewState | undefined> {
   const [kind, suffix] = name.split('_');
-  if (kind === 'announce') return stateAfter(core, state, { type: 'announced' });
+  if (kind === 'announce') return stateAfter(core, state, announced('review.ended', state));
+  if (kind === 'announce-action') return stateAfter(core, state, announced('review.acted', state));
   if (suffix === undefined) return undefined;
 
   const number = Number(suffix);

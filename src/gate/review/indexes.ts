@@ -40,6 +40,8 @@ export const INDEX = {
       ? `greets:${digest(owner ?? NO_OWNER, campaign, trait.greeting)}`
       : `to:${digest(owner ?? NO_OWNER, campaign, trait.recipient)}:${trait.status}`,
   rejections: (owner: string | undefined, hash: string): string => `rejected:${digest(owner, hash)}`,
+  /** Requests for this content whose approval was used, after a reviewer's edits. */
+  usedWithEdits: (owner: string | undefined, hash: string): string => `used:${digest(owner, hash)}`,
 };
 
 export function indexesOf(state: ReviewState): Set<string> {
@@ -66,6 +68,9 @@ export function indexesOf(state: ReviewState): Set<string> {
     if (channel) indexes.add(INDEX.holdingOn(channel));
   // A denial is not remembered, since the policy may change.
   if (status === 'rejected' && !state.rules?.deniedBy) indexes.add(INDEX.rejections(owner, hash));
+  // Not by `claimedAt` alone: a claim of format 1 was never entered here.
+  if (state.action && state.claimedAt !== undefined && state.hash !== hash)
+    indexes.add(INDEX.usedWithEdits(owner, hash));
   return indexes;
 }
 

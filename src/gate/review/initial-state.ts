@@ -17,6 +17,7 @@ import {
   type ReviewState,
   type Stage,
   type StoredComment,
+  type WebhookEvent,
 } from './state.ts';
 
 interface Opening {
@@ -26,7 +27,7 @@ interface Opening {
   timeout: number;
   /** It is at level `external`, and stays inside the organisation. */
   internal: boolean;
-  announce: boolean;
+  announce: readonly WebhookEvent[];
   last?: ReviewState | undefined;
   /** The rules that match its text, if a policy is loaded. */
   matches?: Matches | undefined;
@@ -68,7 +69,7 @@ export function deniedState(
   now: number,
 ): Opened {
   const { actor } = opening;
-  const blank = blankState({ ...opening, timeout: 0, announce: false }, now);
+  const blank = blankState({ ...opening, timeout: 0, announce: [] }, now);
   return {
     state: { ...blank, rules: { ...matches, stages: [], deniedBy: denial.rule } },
     events: [
@@ -104,7 +105,8 @@ function blankState(opening: Omit<Opening, 'internal'>, now: number): ReviewStat
     verdicts: [],
     comments: last ? carriedComments(last) : [],
     commands: [],
-    announce: opening.announce || undefined,
+    announce: opening.announce.includes('review.ended') || undefined,
+    ...(opening.announce.includes('review.acted') && { announcedResults: 0 }),
     audit: { length: 0, head: '' },
   };
 }

@@ -25,6 +25,7 @@ export interface Texts {
   context: string | undefined;
   links: Link[];
   reason: string | undefined;
+  action?: { detail?: string | undefined } | undefined;
   findings: Finding[];
   comments: (Comment & { settled?: Settlement | undefined })[];
   news: News[];
@@ -58,6 +59,7 @@ export function maskView<View extends Texts>(view: View, secrets: MaskedSecret[]
     context: words(view.context),
     links: view.links.map(({ label, url }) => ({ label: words(label), url: draft(url) })),
     reason: words(view.reason),
+    ...(view.action && { action: { ...view.action, detail: words(view.action.detail) } }),
     findings: view.findings.map((finding): Finding => ({
       ...finding,
       detail: words(finding.detail),

@@ -1,4 +1,5 @@
 import { sha256 } from '../content/json.ts';
+import { isAlarming } from './action.ts';
 import { describeLateness } from './late-words.ts';
 import { isOutside, visibleTo } from './outsiders.ts';
 import { personKey, samePerson, type Person } from './person.ts';
@@ -23,6 +24,8 @@ export type News = { id: string } & (
     }
   /** Words after an approval. `outlook` says whether it can still be stopped. */
   | { kind: 'late'; by: Person; comments: string[]; outlook: string; approvers: Person[] }
+  /** The approved action failed, or the gate lost track of it. The view's `action` says which. */
+  | { kind: 'action'; approvers: Person[] }
   | { kind: 'bounce'; address: string; cause: string }
   | { kind: 'lapsed'; person: Person; cause: LapsedApproval['cause']; by: Person }
 );
@@ -43,7 +46,20 @@ export function newsOf(state: ReviewState, delivery: Delivery, internalDomains: 
     const matters = stage === state.stage && !ownEdit && !givenAgain && visible({ author: person, via });
     return matters ? [{ id: `lapsed-${index}`, kind: 'lapsed', person, cause, by }] : [];
   });
-  return [...wordsFromElsewhere(state, delivery, internalDomains), ...(outside ? [] : bounces), ...lapses];
+  return [
+    ...wordsFromElsewhere(state, delivery, internalDomains),
+    ...(outside ? [] : bounces),
+    ...lapses,
+    ...actionNews(state, delivery),
+  ];
+}
+
+/** Told where an approval was given, and so not again at a fallback or an escalation that stayed silent. */
+function actionNews({ action, verdicts }: ReviewState, { address, stage }: Delivery): News[] {
+  if (!action || !isAlarming(action)) return [];
+  const here = verdicts.filter((one) => one.stage === stage && (one.address ?? address) === address);
+  const approvers = here.map(({ person }) => person);
+  return approvers.length > 0 ? [{ id: `action-${action.results}`, kind: 'action', approvers }] : [];
 }
 
 /** One item for each submission: its comments, and its verdict unless that is an approval. */

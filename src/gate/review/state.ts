@@ -217,6 +217,9 @@ export interface LastRound {
   answered?: AnsweredRound | undefined;
 }
 
+export const WEBHOOK_EVENTS = ['review.ended', 'review.acted'] as const;
+export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
+
 /** What became of the approval, since its latest claim. */
 export interface StoredAction {
   status: Action['status'];

@@ -28,6 +28,7 @@ import {
   type LaterRound,
   type ReviewState,
   type Settlement,
+  type StoredAction,
   type StoredComment,
 } from './state.ts';
 import { reviewerOf } from './summary.ts';
@@ -61,6 +62,9 @@ export interface PendingApproval {
   text: string;
 }
 
+/** What became of the approval. Outsiders get no `detail`. */
+export type ShownAction = Omit<StoredAction, 'results'>;
+
 /** All that one delivery may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
 export interface ReviewView extends DeliveryRef {
   address: string;
@@ -82,6 +86,7 @@ export interface ReviewView extends DeliveryRef {
   /** The status as a sentence, such as "Approved with edits by Ana." */
   statusText: string;
   reason: string | undefined;
+  action?: ShownAction | undefined;
 
   /** The caller's title, or else the subject or first words. */
   title: string;
@@ -212,6 +217,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     abandoned: delivery.status === 'failed',
     statusText: describeStatus(isOverdue(state, now) ? { ...state, status: 'reviewer-timeout' } : state),
     reason: !outside || (ending && visible({ ...ending, author: ending.person })) ? state.reason : undefined,
+    ...(state.action && { action: shownAction(state.action, outside) }),
     title: request.title ?? titleOf(secrets.length > 0 ? maskDraft(content, secrets) : content),
     context: outside ? undefined : request.context,
     links: outside ? [] : (request.links ?? []),
@@ -279,6 +285,10 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     laterRound: state.laterRound,
   };
   return withJsonTexts(view, maskView(view, secrets));
+}
+
+function shownAction({ status, detail, at, byGate }: StoredAction, outside: boolean): ShownAction {
+  return { status, at, byGate, detail: outside ? undefined : detail };
 }
 
 function shownComment(state: ReviewState, stored: StoredComment, outside: boolean): ShownComment {

@@ -4,7 +4,7 @@ import type { Log } from '../log.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { DecisionSettings } from '../review/decide-submission.ts';
 import type { AuditEntry } from '../review/audit.ts';
-import type { ReviewState } from '../review/state.ts';
+import type { ReviewState, WebhookEvent } from '../review/state.ts';
 import type { ViewPolicy } from '../review/view.ts';
 import type { Outbound } from '../sending/outbound.ts';
 import type { Store } from '../store.ts';
@@ -26,10 +26,10 @@ export interface Core {
   now(): number;
   /** `time` if it is inside working hours, or else when they next start. */
   nextWorkingTime(time: number): number;
-  /** Whether outcomes go to a webhook. */
-  announces: boolean;
   /** Present once the operator has turned sending on. */
   outbound?: Outbound | undefined;
+  /** The events that go to a webhook. None, if there is no webhook. */
+  announces: readonly WebhookEvent[];
   /** Told of each write by this process. */
   listeners: Set<CommitListener>;
 }

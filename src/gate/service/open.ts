@@ -22,6 +22,7 @@ import type { Core } from './core.ts';
 import { recordDenial } from './denials.ts';
 import { refuseNewDeciders } from './new-deciders.ts';
 import { plan, withAddresses, type Asked, type Spellings } from './plan.ts';
+import { repeatFinding } from './repeats.ts';
 import { warningsAbout } from './warnings.ts';
 
 export interface OpenRequest {
@@ -68,10 +69,14 @@ export async function openReview(
       throw await recordDenial(core, caller, { request: planned, blobs, matches }, denial);
     if (last && (last.status === 'escalated' || repeatsRejection(last, asked.hash)) && !caller.maySetCap)
       return last;
-    const rejected = await recentRejection(core, caller, asked);
+    const [rejected, repeat] = await Promise.all([
+      recentRejection(core, caller, asked),
+      repeatFinding(core, caller, asked),
+    ]);
     if (rejected) return rejected;
 
     const request = { ...planned, key, warnings: await warningsAbout(core, planned) };
+    if (repeat) request.findings = [repeat, ...(request.findings ?? [])];
     const changes = openingChanges(core, caller, { id, request, blobs, last, options, matches });
     const result = await write(core, changes);
     if (result === 'written') return (changes[0] as Change).after;

@@ -1,4 +1,4 @@
-import { STATUSES } from '../../gate/gate.ts';
+import { ACTION_STATUSES, STATUSES } from '../../gate/gate.ts';
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { ReviewState } from '../../gate/review/state.ts';
 
@@ -10,6 +10,7 @@ const FAMILIES: Record<string, [type: string, help: string]> = {
   oldest_pending_seconds: ['gauge', 'The age of the oldest pending review.'],
   reviews_opened_total: ['counter', 'Reviews opened.'],
   reviews_ended_total: ['counter', 'Reviews ended, by status.'],
+  actions_total: ['counter', 'Results of approved actions, by status and by who acted.'],
   deliveries_total: ['counter', 'Deliveries put before people, by channel.'],
   delivery_faults_total: ['counter', 'Deliveries that were given up, by channel.'],
   decision_seconds: ['histogram', "From opening to a person's final decision."],
@@ -43,7 +44,12 @@ export function sum(...parts: Series[]): Series {
   return total;
 }
 
-export function measure(state: ReviewState, { type, channel }: AuditEntry): Series {
+/** `by` keeps an agent that never reports apart from mail whose fate the gate does not know. */
+const actionSeries = (status: string, by: string): string => `actions_total{status="${status}",by="${by}"}`;
+
+export function measure(state: ReviewState, { type, channel, data }: AuditEntry): Series {
+  if (type === 'acted' && data['status'] !== 'claimed')
+    return { [actionSeries(data['status'] as string, state.action?.byGate ? 'gate' : 'agent')]: 1 };
   if (type === 'opened') return { reviews_opened_total: 1 };
   if (type === 'delivered') return { [`deliveries_total{channel="${channel}"}`]: 1 };
   if (type === 'delivery-failed')
@@ -64,6 +70,9 @@ export function expose(series: Series, channels: string[]): string {
     'reviews_opened_total',
     ...STATUSES.filter((status) => status !== 'pending').map(
       (status) => `reviews_ended_total{status="${status}"}`,
+    ),
+    ...ACTION_STATUSES.filter((status) => status !== 'claimed').flatMap((status) =>
+      ['agent', 'gate'].map((by) => actionSeries(status, by)),
     ),
     ...channels.flatMap((name) => [
       `deliveries_total{channel="${name}"}`,

@@ -1,4 +1,4 @@
-import type { Status } from '../../gate/gate.ts';
+import type { Action, Status } from '../../gate/gate.ts';
 import type { AuditEntry } from '../../gate/review/audit.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
@@ -9,6 +9,14 @@ import { notice } from '../layout.ts';
 import { markup, type Child } from '../markup/markup.ts';
 import { timeElement } from '../markup/time.ts';
 import { statusLabel } from '../status.ts';
+
+const ACTION_STEPS: Record<Action['status'], string> = {
+  claimed: 'Still under way',
+  done: 'Carried out',
+  failed: 'Failed',
+  released: 'Not started, so the approval can be used again',
+  unknown: 'Result unknown',
+};
 
 function describe({ type, actor, data }: AuditEntry, home: string): Child {
   const field = (name: string): string =>
@@ -51,7 +59,9 @@ function describe({ type, actor, data }: AuditEntry, home: string): Child {
     case 'ended':
       return `Ended: ${statusLabel(field('status') as Status).toLowerCase()}`;
     case 'claimed':
-      return 'The agent used the approval';
+      return actor.id === 'gate' ? 'The gate began to send it' : 'The agent used the approval';
+    case 'acted':
+      return `${ACTION_STEPS[field('status') as Action['status']]}${data['detail'] ? `: ${oneLine(field('detail'), Infinity)}` : ''}`;
     default:
       return `${actor.name}: ${type}`;
   }

@@ -2,7 +2,7 @@ import type { Tool } from '@modelcontextprotocol/client';
 import { NotApprovedError } from '../../../gate/errors.ts';
 import type { Result, Review } from '../../../gate/gate.ts';
 import { CallRefusedError } from '../../explain.ts';
-import { keyOfOwn, reviewCall, type AgentGate } from '../../review-call.ts';
+import { keyOfOwn, reviewCall, type AgentGate, type ApprovedCall } from '../../review-call.ts';
 import type { McpPolicy } from '../own-reviews.ts';
 import { findSameAction, isCurrent, isLongAgo } from '../../same-action.ts';
 
@@ -27,7 +27,7 @@ export async function approveCall(
   gate: AgentGate,
   { name, level, channel, options }: McpPolicy,
   { hash, server, tool, input, signal, wait }: ProxiedCall,
-): Promise<{ input: Arguments; note?: string | undefined }> {
+): Promise<ApprovedCall<Arguments>> {
   const own = (number: number): string => `${hash}:${number}`;
   const read = async (number: number): Promise<Review | undefined> =>
     (await gate.list({ key: keyOfOwn(tool.name, own(number)) })).items[0];

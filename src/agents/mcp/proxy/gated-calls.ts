@@ -14,7 +14,7 @@ import { AlreadyClaimedError } from '../../../gate/errors.ts';
 import type { Result } from '../../../gate/gate.ts';
 import { withSignal } from '../../../gate/time/timeout.ts';
 import { explainRefusal } from '../../explain.ts';
-import type { AgentGate } from '../../review-call.ts';
+import type { AgentGate, ApprovedCall } from '../../review-call.ts';
 import type { McpPolicy } from '../own-reviews.ts';
 import { ANSWER_WITHIN } from '../server.ts';
 import {
@@ -23,6 +23,7 @@ import {
   failure,
   pending,
   repeated,
+  textOf,
   unfinished,
   unreachable,
   withNote,
@@ -30,7 +31,7 @@ import {
 import { approveCall, type Arguments } from './approve-call.ts';
 import { isAllowed, type Exemptions } from './exemptions.ts';
 import { SAME_FOR } from '../../same-action.ts';
-import { NO_TIMEOUT, type Upstream } from './upstream.ts';
+import { describeFault, NO_TIMEOUT, type Upstream } from './upstream.ts';
 
 /** In characters of JSON, over all kept results. */
 const MAX_KEPT = 32 * 1024 * 1024;
@@ -105,12 +106,15 @@ export function gatedCalls(
   /** The one place where a claimed call runs. A client's timeout does not cancel it, since it cannot run again. */
   async function runApproved(
     name: string,
-    input: Arguments,
+    { input, report }: ApprovedCall<Arguments>,
     { onprogress }: Requester,
   ): Promise<CallToolResult> {
     try {
-      return await send({ name, arguments: input }, { ...(onprogress && { onprogress }) });
+      const result = await send({ name, arguments: input }, { ...(onprogress && { onprogress }) });
+      await report(result.isError ? { status: 'failed', detail: textOf(result) } : { status: 'done' });
+      return result;
     } catch (error) {
+      await report({ status: 'failed', detail: `The server gave no result. ${describeFault(error)}` });
       return failedWhileRunning(error);
     }
   }
@@ -146,7 +150,7 @@ export function gatedCalls(
         throw kept && error instanceof AlreadyClaimedError ? new EarlyAnswer(repeated(kept.result)) : error;
       },
     );
-    const result = withNote(await runApproved(name, approved.input, requester), approved.note);
+    const result = withNote(await runApproved(name, approved, requester), approved.note);
     results.set(hash, { result, delivered: !signal.aborted });
     return result;
   }

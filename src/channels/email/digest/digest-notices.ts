@@ -16,9 +16,9 @@ const BULK_SHARES_A_MAIL = 1_800_000;
 
 const OTHERS_TOO = 'The same may happen to other drafts of this batch, without another mail.';
 
-/** Names the notices that can come for hundreds of drafts at once: from one fix, one bounce or one reply to a digest. */
+/** Names the notices that can come for hundreds of drafts at once: from one fix, bounce, outage or reply to a digest. */
 function bulkOf({ comments }: ReviewView, { kind, text, notes }: Notice): string | undefined {
-  if (kind === 'lapsed' || kind === 'bounce') return kind;
+  if (kind === 'lapsed' || kind === 'bounce' || kind === 'action') return kind;
   const areRemarks =
     notes.length > 0 && notes.every(({ id }) => comments.find((one) => one.id === id)?.remark);
   return kind === 'words' && areRemarks ? hashJson([text, ...notes.map((note) => note.text)]) : undefined;

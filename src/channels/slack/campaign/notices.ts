@@ -13,6 +13,7 @@ const MOST_AN_HOUR = 3;
 /** One fix or one dead mail server causes these for every draft at once. The other kinds are each someone's own words. */
 const IN_BULK: Partial<Record<Notice['kind'], string>> = {
   lapsed: 'More approvals in this campaign no longer count. Those drafts are back under Review next.',
+  action: 'More approved drafts of this campaign failed, or have an unknown result.',
   bounce: 'More drafts of this campaign could not be delivered elsewhere.',
 };
 

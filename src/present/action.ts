@@ -1,0 +1,59 @@
+import { addressees } from '../gate/campaign/addressees.ts';
+import { isPlainObject } from '../gate/content/json.ts';
+import type { ReviewView, ShownAction } from '../gate/review/view.ts';
+import { oneLine } from '../gate/text/reveal.ts';
+import type { Note } from './section.ts';
+
+/** With the rest of the outcome, it fits a Slack card. A failure's notice and the audit have all of it. */
+const MAX_DETAIL = 300;
+
+type Wording = Pick<Note, 'mark' | 'tone' | 'label'> & { advice?: string };
+
+function isMail({ content, recipients }: ReviewView): boolean {
+  const hasText = isPlainObject(content) && ['subject', 'body', 'text', 'html'].some((key) => key in content);
+  return hasText && addressees(content, recipients).length > 0;
+}
+
+export function actionWording(view: ReviewView, { status, byGate }: ShownAction): Wording {
+  const mail = byGate || isMail(view);
+  switch (status) {
+    case 'claimed':
+      return { mark: '⏳', tone: 'plain', label: byGate ? 'Being sent.' : 'The agent has started.' };
+    case 'done':
+      return { mark: mail ? '📤' : '✔️', tone: 'good', label: mail ? 'Sent.' : 'Done.' };
+    case 'failed':
+      return {
+        mark: '❌',
+        tone: 'bad',
+        label: mail ? 'Sending failed.' : 'The action failed.',
+        ...(!byGate && {
+          advice: `${mail ? 'It may still have gone out' : 'It may still have had an effect'}. Another try needs a new approval.`,
+        }),
+      };
+    case 'released':
+      return {
+        mark: '🔁',
+        tone: 'warning',
+        label: mail ? 'Not sent yet.' : 'Not done yet.',
+        advice: 'It can be tried again under this approval.',
+      };
+    case 'unknown':
+      return byGate
+        ? {
+            mark: '⚠️',
+            tone: 'warning',
+            label: 'Unknown whether it was sent.',
+            advice: 'It is not sent again unless an operator decides so.',
+          }
+        : { mark: '❔', tone: 'plain', label: 'Result unknown.', advice: 'The agent used the approval, and has not reported back.' };
+  }
+}
+
+/** What became of the approval. The detail is the agent's or a server's own text, so it is quoted on one line. */
+export function actionNotes(view: ReviewView): Note[] {
+  if (!view.action) return [];
+  const { advice, ...wording } = actionWording(view, view.action);
+  const { detail } = view.action;
+  const text = [detail && `“${oneLine(detail, MAX_DETAIL)}”`, advice].filter(Boolean).join(' ');
+  return [{ ...wording, text, details: [] }];
+}
