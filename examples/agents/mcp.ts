@@ -24,6 +24,11 @@ await client.close();
 // A model can skip an MCP tool, so the code that sends asks the gate itself.
 if (report.approved) {
   const gate = createGate();
-  await gate.claim(report.reviewId, report.content).finally(() => gate.close());
-  await sendEmail(report.content);
+  try {
+    await gate.claim(report.reviewId, report.content);
+    await sendEmail(report.content);
+    await gate.report(report.reviewId, { status: 'done' });
+  } finally {
+    await gate.close();
+  }
 }

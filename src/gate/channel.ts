@@ -2,6 +2,7 @@ import type { AddressRules } from './address.ts';
 import type { Json } from './content/json.ts';
 import type { MaskedSecret } from './content/secrets/masks.ts';
 import type { Page, Status } from './gate.ts';
+import type { Tally } from './review/action.ts';
 import type { AuditEntry } from './review/audit.ts';
 import type { Refusal } from './review/events.ts';
 import type { Trait } from './review/indexes.ts';
@@ -104,6 +105,8 @@ export interface Desk {
     owner?: string | undefined;
     status?: Status | undefined;
     trait?: Trait | undefined;
+    /** Counts the approved drafts whose action ended in this way, in place of a status or trait. */
+    action?: Tally | undefined;
   }): Promise<number>;
   /** Reads one review of each group. */
   waitingGroups(

@@ -1,5 +1,3 @@
-import { addressees } from '../gate/campaign/addressees.ts';
-import { isPlainObject } from '../gate/content/json.ts';
 import type { ReviewView, ShownAction } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import type { Note } from './section.ts';
@@ -9,13 +7,7 @@ const MAX_DETAIL = 300;
 
 type Wording = Pick<Note, 'mark' | 'tone' | 'label'> & { advice?: string };
 
-function isMail({ content, recipients }: ReviewView): boolean {
-  const hasText = isPlainObject(content) && ['subject', 'body', 'text', 'html'].some((key) => key in content);
-  return hasText && addressees(content, recipients).length > 0;
-}
-
-export function actionWording(view: ReviewView, { status, byGate }: ShownAction): Wording {
-  const mail = byGate || isMail(view);
+export function actionWording({ status, byGate, mail }: ShownAction): Wording {
   switch (status) {
     case 'claimed':
       return { mark: '⏳', tone: 'plain', label: byGate ? 'Being sent.' : 'The agent has started.' };
@@ -52,7 +44,7 @@ export function actionWording(view: ReviewView, { status, byGate }: ShownAction)
 /** What became of the approval. The detail is the agent's or a server's own text, so it is quoted on one line. */
 export function actionNotes(view: ReviewView): Note[] {
   if (!view.action) return [];
-  const { advice, ...wording } = actionWording(view, view.action);
+  const { advice, ...wording } = actionWording(view.action);
   const { detail } = view.action;
   const text = [detail && `“${oneLine(detail, MAX_DETAIL)}”`, advice].filter(Boolean).join(' ');
   return [{ ...wording, text, details: [] }];

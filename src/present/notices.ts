@@ -53,7 +53,7 @@ function wordingOf(view: ReviewView, news: News): Pick<Notice, 'text' | 'notes' 
       };
     case 'action': {
       const action = view.action as ShownAction;
-      const { label, advice } = actionWording(view, action);
+      const { label, advice } = actionWording(action);
       return {
         text: [label, advice].filter(Boolean).join(' '),
         notes: quoted('Cause', action.detail && oneLine(action.detail, Infinity)),

@@ -34,7 +34,7 @@ export function reviewRow(view: ReviewView): ReviewRow {
     `Asked by ${askedBy(view)}`,
     ...positionFacts(view),
     status === 'pending' ? quorum > 1 && `${approvals.length} of ${quorum} approvals` : statusText,
-    view.action !== undefined && actionWording(view, view.action).label,
+    view.action !== undefined && actionWording(view.action).label,
     status === 'pending' && needsReason && 'Blocked by a check',
   ];
   return {

@@ -1,5 +1,7 @@
 import { tool as langChainTool } from '@langchain/core/tools';
-import { Command, MemorySaver } from '@langchain/langgraph';
+import { AIMessage, ToolMessage } from '@langchain/core/messages';
+import { Command, MemorySaver, MessagesAnnotation, StateGraph } from '@langchain/langgraph';
+import { ToolNode } from '@langchain/langgraph/prebuilt';
 import { tool as openAiTool } from '@openai/agents';
 import { tool as aiTool } from 'ai';
 import { createAgent } from 'langchain';
@@ -8,6 +10,7 @@ import { z } from 'zod';
 import * as ai from '../../src/app/agents/ai.ts';
 import * as langChain from '../../src/app/agents/langchain.ts';
 import * as openAi from '../../src/app/agents/openai-agents.ts';
+import { NotStartedError } from '../../src/index.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { DRAFT, startDesk } from './desk.ts';
 import {
@@ -50,6 +53,32 @@ describe.each(Object.entries(FRAMEWORKS))('%s', (_, framework) => {
     expect(await run()).toEqual([expect.stringContaining('did not run again')]);
     expect(sent).toEqual([{ ...DRAFT, subject: 'Our pricing' }]);
     expect(desk.presented).toHaveLength(1);
+  });
+
+  test('a run is reported as done, and an error as failed', async () => {
+    const { run, approve, gate } = start();
+    const [, first] = await Promise.all([run(), approve()]);
+    expect((await gate.get(first.id)).action?.status).toBe('done');
+
+    const failing = { script: [['call-2', DRAFT]] as Script, execute: () => Promise.reject(new Error('550')) };
+    const [, second] = await Promise.all([run(failing), approve()]);
+    expect((await gate.get(second.id)).action?.status).toBe('failed');
+    expect(await run(failing)).toEqual([expect.stringMatching(/ran once and failed, so it did not run again/)]);
+  });
+
+  test('after NotStartedError the next call runs under the same approval, and its replay does not', async () => {
+    const { run, approve, gate, desk } = start();
+    const inputs: unknown[] = [];
+    function execute(input: unknown) {
+      if (inputs.push(input) === 1) throw new NotStartedError('451 Try later');
+      return 'Sent';
+    }
+    const script: Script = [...ONE_CALL, ['call-2', DRAFT]];
+    const [told, { id }] = await Promise.all([run({ script, execute, errorFunction: null }), approve({ discount: 5 })]);
+    expect(told).toEqual([expect.stringContaining('451 Try later'), expect.stringContaining('Sent')]);
+    expect(await run({ script, execute })).toEqual(Array(2).fill(expect.stringContaining('already run successfully')));
+    expect(inputs).toEqual(Array(2).fill({ ...DRAFT, discount: 5 }));
+    expect([(await gate.get(id)).action?.status, desk.presented.length]).toEqual(['done', 1]);
   });
 
   test('a rejected call never runs, and its retries post nothing', async () => {
@@ -170,7 +199,7 @@ test("an AI SDK conversation is not told of another's edits when their call ids 
 });
 
 test("an OpenAI tool's time limit covers its run and not the review", async () => {
-  const { options, approve } = startDesk();
+  const { options, approve, gate } = startDesk();
   const execute = () => new Promise<string>(() => {});
   const send = openAiTool({ name: 'send', description: 'Sends', parameters: Draft, timeoutMs: 1, execute });
   const [[told]] = await Promise.all([
@@ -178,6 +207,7 @@ test("an OpenAI tool's time limit covers its run and not the review", async () =
     approve({ discount: 5 }),
   ]);
   expect(told).toMatch(/edited this call.*timed out/);
+  expect((await gate.list()).items[0]?.action).toMatchObject({ status: 'failed', detail: 'The tool timed out.' });
 });
 
 test('an OpenAI tool with an output schema can still say that it was edited or rejected', async () => {
@@ -215,6 +245,14 @@ test('a LangChain tool of one string is guarded however it is called', async () 
   expect((await Promise.all([shout.batch(['Hello']), approve({ input: 'Hi' })]))[0]).toEqual(['Hi!']);
 });
 
+test('a LangChain tool that answers with an error message has failed', async () => {
+  const { options, approve, gate } = startDesk();
+  const execute = () => new ToolMessage({ content: 'No such user', status: 'error', tool_call_id: 'call-1' });
+  const running = FRAMEWORKS['LangChain']!({ schema: Draft, execute, options, script: ONE_CALL });
+  const [, { id }] = await Promise.all([running, approve()]);
+  expect((await gate.get(id)).action).toMatchObject({ status: 'failed', detail: 'No such user' });
+});
+
 describe('a LangGraph interrupt', () => {
   const config = { configurable: { thread_id: 'thread-1' } };
   function startRun(calls: Script) {
@@ -250,6 +288,40 @@ describe('a LangGraph interrupt', () => {
     const { values } = await agent.graph.getState(config);
     expect(toolAnswers(values.messages)).toEqual([expect.stringMatching(/discount: 15.*Sent 1/)]);
     expect([sent, desk.presented]).toEqual([[{ ...DRAFT, discount: 15 }], []]);
+  });
+
+  test("keeps every result of a ToolNode's parallel calls, however they are answered and resumed", async () => {
+    const { options, gate, desk } = startDesk();
+    const sent: string[] = [];
+    const execute = ({ subject }: typeof DRAFT) => (sent.push(subject), `Sent ${subject}`);
+    const send = langChainTool(execute, { name: 'send', description: 'Sends', schema: Draft });
+    const graph = new StateGraph(MessagesAnnotation)
+      .addNode('tools', new ToolNode([langChain.guardTool(send, { ...options, interrupt: true })]))
+      .addEdge('__start__', 'tools')
+      .compile({ checkpointer: new MemorySaver() });
+    const calls = ['A', 'B', 'C'].map((id) => ({ id, name: 'send', args: { ...DRAFT, subject: id } }));
+    const unfit = { id: 'D', name: 'send', args: {} };
+
+    await graph.invoke({ messages: [new AIMessage({ content: '', tool_calls: [...calls, unfit] })] }, config);
+    expect((await gate.list({ status: 'pending' })).items).toHaveLength(3);
+    const views = [await desk.next(), await desk.next(), await desk.next()];
+    const answer = (subject: string, verdict: 'approve' | 'reject') =>
+      desk.answer(views.find(({ content }: any) => content.subject === subject)!, 'Ana', { verdict, reason: 'So' });
+
+    await answer('A', 'approve');
+    await graph.invoke(new Command({ resume: true }), config);
+    expect(sent).toEqual([]);
+    const resume = langChain.resumeAfterReview(await graph.getState(config), { gate });
+    await answer('B', 'reject');
+    await answer('C', 'approve');
+    const { messages } = await graph.invoke(await resume, config);
+    expect(toolAnswers(messages)).toEqual([
+      '"Sent A"',
+      expect.stringContaining('rejected'),
+      '"Sent C"',
+      expect.stringContaining('does not fit'),
+    ]);
+    expect(sent.toSorted()).toEqual(['A', 'C']);
   });
 
   test('gives each of two parallel calls its own answer', async () => {

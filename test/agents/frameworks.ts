@@ -20,6 +20,8 @@ export interface Scene {
   /** zod, or JSON Schema. */
   schema: any;
   execute: (input: any) => unknown;
+  /** OpenAI Agents hides a tool's errors unless this is `null`. */
+  errorFunction?: null;
   options: GuardOptions<any>;
   script: Script;
 }
@@ -78,10 +80,10 @@ export const FRAMEWORKS: Record<string, (scene: Scene) => Promise<string[]>> = {
     const send = aiTool({ inputSchema: '~standard' in schema ? schema : jsonSchema(schema), execute });
     return runAi(ai.guardTool(send, { ...options, name: 'send' }), script);
   },
-  'OpenAI Agents'({ schema, execute, options, script }) {
+  'OpenAI Agents'({ schema, execute, options, script, errorFunction }) {
     // Strict mode has no optional arguments: it makes each one required and nullable.
     const strict = '~standard' in schema || 'required' in schema;
-    const send = openAiTool({ name: 'send', description: 'Sends', parameters: schema, strict, execute });
+    const send = openAiTool({ name: 'send', description: 'Sends', parameters: schema, strict, execute, ...(errorFunction === null && { errorFunction }) });
     return runOpenAi(openAi.guardTool(send, options), script);
   },
   async LangChain({ schema, execute, options, script }) {

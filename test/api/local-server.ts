@@ -42,6 +42,14 @@ export async function lossyProxy(target: string) {
   return { url, counts };
 }
 
+/** Makes the service lack the route for reports, as the first release does. */
+export const withoutReports = (target: string) =>
+  serveLocally(async (request, body, response) => {
+    request.url = request.url?.replace(/\/report$/, '/missing');
+    const { status, answered } = await forward(target, request, body);
+    response.writeHead(status).end(answered.replace(/,"claimId":"[^"]*"/, ''));
+  });
+
 /** Makes the service refuse `toolCall` as an unknown option, as one from before schemas does. */
 export const withoutSchemas = (target: string) =>
   serveLocally(async (request, body, response) => {

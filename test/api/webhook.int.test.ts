@@ -1,5 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
+import { dueWork } from '../../src/gate/review/due-work.ts';
 import type { Desk } from '../../src/index.ts';
 import { deskChannel } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -35,6 +36,34 @@ test('an outcome is signed with each secret, and retried under one id until it i
   }
   expect(logs.filter(({ msg }) => msg === 'webhook failed')).toHaveLength(2);
   expect(JSON.stringify(logs)).not.toContain('private-path');
+});
+
+test.each([
+  ['', ['review.ended']],
+  ['review.acted', ['review.ended', 'review.acted', 'review.acted']],
+])('with the events %j, reports are posted as %j', async (webhookEvents, types) => {
+  const { posts, config } = await startReceiver([500]);
+  const { open, people, client, runtime } = await startApi({ ...config, webhookEvents });
+  const { id } = (await open()).body;
+  await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+  const gate = client();
+  for (const status of ['not-started', 'done'] as const) {
+    await gate.claim(id, draft);
+    await gate.report(id, { status });
+    await expect.poll(async () => dueWork((await runtime.core.store.read(id))!)).toEqual([]);
+  }
+
+  const taken = posts.slice(1).map(({ body, headers }) => new Webhook(secrets[0]!).verify(body, headers) as any);
+  for (const payload of taken) expectToFit('Announcement', payload);
+  expect(taken.map(({ type }) => type)).toEqual(types);
+  expect(taken.slice(1).map(({ data }) => data.action.status)).toEqual(webhookEvents ? ['released', 'done'] : []);
+  expect(new Set(posts.map(({ headers }) => headers['webhook-id'])).size).toBe(types.length);
+});
+
+test('an unknown event is refused at start', async () => {
+  await expect(startApi({ webhookEvents: 'review.sent' })).rejects.toThrow(
+    /HUMAN_GATE_WEBHOOK_EVENTS.*review\.acted/,
+  );
 });
 
 test('stopping breaks off a post that hangs, and the next start sends it again', async () => {

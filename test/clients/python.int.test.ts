@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Json } from '../../src/index.ts';
 import { startApi } from '../api/described-api.ts';
-import { lossyProxy, withoutSchemas } from '../api/local-server.ts';
+import { lossyProxy, withoutReports, withoutSchemas } from '../api/local-server.ts';
 import { freePort } from '../support/free-port.ts';
 import { deskChannel } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
@@ -40,6 +40,45 @@ print(Gate().claim(result.review_id, result.content)["requestedBy"], len(Gate().
       content: { ...content, body: content.body.replace('40', '15') },
     });
     expect(await lines).toEqual(['True', String.raw`{'filename': 'a', 'content': b'\x00\xff'}`, 'bot 1']);
+  });
+
+  test.each(['def', 'async def'])('a gated %s reports, and after NotStartedError needs no new approval', async (def) => {
+    const { env, people, url } = await startApi();
+    const lines = linesOf(
+      `
+errors = [NotStartedError("451 Try later"), None, OSError("550 No such user")]
+@gated("desk:a")
+${def} send(to):
+    if error := errors.pop(0): raise error
+for _ in range(3):
+    try: ${def === 'def' ? 'send("sam")' : 'asyncio.run(send("sam"))'}
+    except Exception as error: assert type(error) in (NotStartedError, OSError), error
+    print([(one["action"]["status"], one["action"].get("detail")) for one in Gate().list()["items"]])`,
+      { ...env, HUMAN_GATE_URL: (await lossyProxy(url)).url },
+    );
+    for (let asked = 0; asked < 2; asked++) await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+    expect(await lines).toEqual([
+      "[('released', '451 Try later')]",
+      "[('done', None)]",
+      "[('failed', 'OSError: 550 No such user'), ('done', None)]",
+    ]);
+  });
+
+  test('a report is about its own claim, and an older service ignores it', async () => {
+    const { env, people, url } = await startApi();
+    const lines = linesOf(
+      `
+winner, loser, older = Gate(), Gate(), Gate("${await withoutReports(url)}")
+id = winner.human_gate("Hi", "all", "desk:a").review_id
+winner.claim(id, "Hi")
+for act in (lambda: loser.claim(id, "Hi"), lambda: loser.report(id, "not-started"), lambda: winner.report(id, "sent")):
+    try: act()
+    except GateError as error: print(error.code)
+print(older.report(id, "failed")["action"]["status"], winner.report(id, "done", "Queued")["action"]["detail"])`,
+      env,
+    );
+    await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+    expect(await lines).toEqual(['already-claimed', 'invalid-request', 'invalid-request', 'claimed Queued']);
   });
 
   test('a number that would be rounded, or keys that JSON makes equal, are refused', async () => {

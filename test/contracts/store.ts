@@ -14,7 +14,7 @@ export function opening(id: string, more: Partial<Request> = {}): Change {
   const request = { content, hash: hashJson(content), level: 'all' as const, maxRounds: 5, stages, ...more };
   const actor = { id: 'agent', name: 'agent', channel: 'agent' as const };
   const { state, events } = initialState(
-    { id, request, actor, timeout: 3_600_000, internal: false, announce: false },
+    { id, request, actor, timeout: 3_600_000, internal: false, announce: [] },
     Date.now(),
   );
   const { state: after, entries } = applyAndAudit(state, events, Date.now());

@@ -53,7 +53,7 @@ test('whatever people and timers do, an approval is that of eligible people on t
         stages: stages.map((stage) => ({ ...stage, routes: [{ address: 'desk:a', channel: 'desk' }] })),
       };
       const opening = initialState(
-        { id: 'r', request, actor, timeout: DEADLINE, internal: false, announce: false },
+        { id: 'r', request, actor, timeout: DEADLINE, internal: false, announce: [] },
         0,
       );
       let { state, entries }: { state: ReviewState; entries: AuditEntry[] } = applyAndAudit(

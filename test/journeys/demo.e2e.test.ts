@@ -15,7 +15,7 @@ test.skipIf(lacks('redis'))(
       .exited;
     expect([code, stderr]).toEqual([0, '']);
     expect(stdout).toMatch(
-      /with BullMQ[^]*15% off[^]*rejected by Ana[^]*approved by ben@acme.example \(email\)[^]*reviewer-timeout/,
+      /with BullMQ[^]*15% off[^]*Approved with edits by Ana.*\n.*📤 Sent\.\n[^]*rejected by Ana[^]*approved by ben@acme.example \(email\)[^]*reviewer-timeout/,
     );
   },
 );

@@ -1,6 +1,7 @@
 import type { Desk } from '../channel.ts';
 import { hashJson } from '../content/json.ts';
 import type { Status } from '../gate.ts';
+import { TALLIES } from '../review/action.ts';
 import type { ReviewView } from '../review/view.ts';
 import { counted } from '../text/format.ts';
 
@@ -43,6 +44,12 @@ export async function countCampaign(desk: Desk, { name, owner }: Campaign): Prom
   const counts = await Promise.all(STATUSES.map((status) => desk.count({ campaign: name, owner, status })));
   const total = counts.reduce((sum, count) => sum + count, 0);
   return { ...Object.fromEntries(STATUSES.map((status, index) => [status, counts[index]])), total } as Counts;
+}
+
+/** What became of the approved drafts, such as "46 sent, 2 failed". Empty until one has a result. */
+export async function describeActions(desk: Desk, { name, owner }: Campaign): Promise<string> {
+  const counts = await Promise.all(TALLIES.map((action) => desk.count({ campaign: name, owner, action })));
+  return TALLIES.flatMap((tally, index) => (counts[index] ? `${counts[index]} ${tally}` : [])).join(', ');
 }
 
 /** Such as "200 drafts: 150 waiting, 48 approved, 2 rejected". */

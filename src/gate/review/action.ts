@@ -1,3 +1,5 @@
+import { addressees } from '../campaign/addressees.ts';
+import { isPlainObject } from '../content/json.ts';
 import type { Action, Report } from '../gate.ts';
 import { refuse, type Actor, type Decision } from './events.ts';
 import type { ReviewState, StoredAction } from './state.ts';
@@ -34,6 +36,23 @@ export const currentClaim = (state: ReviewState): string | undefined =>
 /** Whether people must be told. An agent that merely never reports raises no alarm. */
 export const isAlarming = ({ status, byGate }: Pick<StoredAction, 'status' | 'byGate'>): boolean =>
   status === 'failed' || (status === 'unknown' && byGate === true);
+
+/** Whether its action is to send a mail, which is then said to be sent rather than done. */
+export function sendsMail({ action, request: { content, recipients } }: ReviewState): boolean {
+  const hasText = isPlainObject(content) && ['subject', 'body', 'text', 'html'].some((key) => key in content);
+  return action?.byGate ?? (hasText && addressees(content, recipients).length > 0);
+}
+
+export const TALLIES = ['sent', 'done', 'failed', 'unknown'] as const;
+export type Tally = (typeof TALLIES)[number];
+
+/** What a campaign counts this action as, if it counts it. */
+export function tallyOf(state: ReviewState): Tally | undefined {
+  const { action, status } = state;
+  if (!action || status !== 'approved') return undefined;
+  if (action.status === 'done') return sendsMail(state) ? 'sent' : 'done';
+  return isAlarming(action) ? (action.status as Tally) : undefined;
+}
 
 /** A report counts once, and only for its own claim. A repeat changes nothing, and one that contradicts is refused. */
 export function decideReport(state: ReviewState, report: AgentReport): Decision {

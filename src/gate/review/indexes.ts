@@ -2,6 +2,7 @@ import { addressees } from '../campaign/addressees.ts';
 import { greetedName } from '../campaign/stuck-name.ts';
 import { sha256 } from '../content/json.ts';
 import type { Status } from '../gate.ts';
+import { tallyOf, type Tally } from './action.ts';
 import { currentContent, stageDeliveries, type ReviewState } from './state.ts';
 
 /** A retry id is stored as the review's key, behind this prefix, when the caller gave no key. */
@@ -39,6 +40,9 @@ export const INDEX = {
     'greeting' in trait
       ? `greets:${digest(owner ?? NO_OWNER, campaign, trait.greeting)}`
       : `to:${digest(owner ?? NO_OWNER, campaign, trait.recipient)}:${trait.status}`,
+  /** A campaign's approved drafts whose action ended in this way. */
+  tallied: (owner: string | undefined, campaign: string, tally: Tally): string =>
+    `acted:${digest(owner ?? NO_OWNER, campaign)}:${tally}`,
   rejections: (owner: string | undefined, hash: string): string => `rejected:${digest(owner, hash)}`,
   /** Requests for this content whose approval was used, after a reviewer's edits. */
   usedWithEdits: (owner: string | undefined, hash: string): string => `used:${digest(owner, hash)}`,
@@ -56,6 +60,8 @@ export function indexesOf(state: ReviewState): Set<string> {
   if (campaign !== undefined) {
     addScope({ campaign });
     addScope({ owner: owner ?? NO_OWNER, campaign });
+    const tally = tallyOf(state);
+    if (tally) indexes.add(INDEX.tallied(owner, campaign, tally));
     if (status === 'pending' || status === 'approved')
       for (const recipient of addressees(currentContent(state), state.request.recipients))
         indexes.add(INDEX.draftsWith(owner, campaign, { recipient, status }));

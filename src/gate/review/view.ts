@@ -4,6 +4,7 @@ import { applyEdits } from '../content/feedback/apply.ts';
 import { isPlainObject, type Json } from '../content/json.ts';
 import { maskDraft, type MaskedSecret } from '../content/secrets/masks.ts';
 import type { Comment, Finding, Link, Reviewer, Status } from '../gate.ts';
+import { sendsMail } from './action.ts';
 import { describeHold } from './approvals.ts';
 import { asShown, withJsonTexts } from './as-json-text.ts';
 import { describeStatus, outdatedVerdicts } from './describe-status.ts';
@@ -63,7 +64,7 @@ export interface PendingApproval {
 }
 
 /** What became of the approval. Outsiders get no `detail`. */
-export type ShownAction = Omit<StoredAction, 'results'>;
+export type ShownAction = Omit<StoredAction, 'results'> & { mail: boolean };
 
 /** All that one delivery may show, and no more: what an outsider must not read is already gone. Times are epoch milliseconds. */
 export interface ReviewView extends DeliveryRef {
@@ -217,7 +218,7 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
     abandoned: delivery.status === 'failed',
     statusText: describeStatus(isOverdue(state, now) ? { ...state, status: 'reviewer-timeout' } : state),
     reason: !outside || (ending && visible({ ...ending, author: ending.person })) ? state.reason : undefined,
-    ...(state.action && { action: shownAction(state.action, outside) }),
+    ...(state.action && { action: shownAction(state, state.action, outside) }),
     title: request.title ?? titleOf(secrets.length > 0 ? maskDraft(content, secrets) : content),
     context: outside ? undefined : request.context,
     links: outside ? [] : (request.links ?? []),
@@ -287,8 +288,8 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
   return withJsonTexts(view, maskView(view, secrets));
 }
 
-function shownAction({ status, detail, at, byGate }: StoredAction, outside: boolean): ShownAction {
-  return { status, at, byGate, detail: outside ? undefined : detail };
+function shownAction(state: ReviewState, { status, detail, at, byGate }: StoredAction, outside: boolean): ShownAction {
+  return { status, at, byGate, mail: sendsMail(state), detail: outside ? undefined : detail };
 }
 
 function shownComment(state: ReviewState, stored: StoredComment, outside: boolean): ShownComment {

@@ -147,7 +147,8 @@ export function createDesk(
       return { items, next: states.length > limit ? (states[limit - 1]?.id ?? null) : null };
     },
 
-    async count({ campaign, owner, status, trait }) {
+    async count({ campaign, owner, status, trait, action }) {
+      if (action) return store.count(INDEX.tallied(owner, campaign, action));
       if (trait) await store.waiting.upgrade();
       return store.count(draftsIndex(owner, campaign, status, trait));
     },

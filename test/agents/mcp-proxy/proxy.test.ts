@@ -42,6 +42,17 @@ function skipMinutes(minutes: number) {
   onTestFinished(() => void vi.useRealTimers());
 }
 
+test("the upstream's result or error is reported", async () => {
+  const { client, approve, gate, upstream } = await startProxy();
+  async function refund(amount: number) {
+    const [, { id }] = await Promise.all([client.callTool({ name: 'refund', arguments: { ...REFUND, amount } }), approve()]);
+    return (await gate.get(id)).action;
+  }
+  expect(await refund(1)).toMatchObject({ status: 'done' });
+  upstream.work = () => Promise.reject(new Error('The card has expired'));
+  expect(await refund(2)).toMatchObject({ status: 'failed', detail: expect.stringContaining('has expired') });
+});
+
 test('tools, resources, prompts and their list changes pass through, and ask nobody', async () => {
   const { client, direct, server, desk } = await startProxy();
   expect([client.getServerVersion()?.name, client.getInstructions()]).toEqual(['shop', 'Refund with care.']);

@@ -88,7 +88,7 @@ test('a stored review that would now be refused is shown whole as JSON, masked a
   const stages = [{ routes: [{ address: 'desk:a', channel: 'desk' }], quorum: 1 }];
   const request = { content, hash: hashJson(content), level: 'all' as const, stages, maxRounds: 5 };
   const opened = initialState(
-    { id: 'r', request, actor: person, timeout: 0, internal: false, announce: false },
+    { id: 'r', request, actor: person, timeout: 0, internal: false, announce: [] },
     0,
   );
   const state = evolveAll(opened.state, opened.events, 0);

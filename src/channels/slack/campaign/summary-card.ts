@@ -14,6 +14,8 @@ const BAR_LENGTH = 20;
 
 export interface CampaignStatus {
   counts: Counts;
+  /** As `describeActions` gives it. */
+  actions: string;
   /** The drafts that wait in this conversation. */
   groups: Group<ReviewView>[];
   /** The first draft of each group, which stands for the others. */
@@ -73,6 +75,7 @@ export function summaryCard(title: string, status: CampaignStatus, queue: QueueS
       { type: 'header', text: plain(title, 150) },
       ...(status.waiting.length > 0 ? [smallPrint(plain(`Asked by ${askers}`, 500))] : []),
       { type: 'section', text: markup(`*${counts}*\n${progressBar(status.counts)}`) },
+      ...(status.actions ? [smallPrint(plain(`📤 Of those approved: ${status.actions}`))] : []),
       ...invitation(status, queue),
     ],
   };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { campaignKey, countCampaign, type Campaign } from '../../../gate/campaign/campaign.ts';
+import { campaignKey, countCampaign, describeActions, type Campaign } from '../../../gate/campaign/campaign.ts';
 import { allOf, byFirstDue, refsIn } from '../../../gate/campaign/groups.ts';
 import { deliveryFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/content/json.ts';
@@ -81,7 +81,9 @@ async function statusOf(workspace: Workspace, location: CampaignLocation): Promi
     }),
   );
   const groups = found.flat().toSorted(byFirstDue);
-  return { counts: await countCampaign(desk, campaign), groups, waiting: groups.map(({ first }) => first) };
+  const counts = await countCampaign(desk, campaign);
+  const actions = counts.approved > 0 ? await describeActions(desk, campaign) : '';
+  return { counts, actions, groups, waiting: groups.map(({ first }) => first) };
 }
 
 function redrawInterval({ settings }: Workspace): number {
