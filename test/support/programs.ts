@@ -27,6 +27,7 @@ export const PROGRAMS = {
   },
   curl: { commands: ['curl'], packages: { 'apt-get': 'curl', dnf: 'curl', apk: 'curl', brew: 'curl' } },
   jq: { commands: ['jq'], packages: { 'apt-get': 'jq', dnf: 'jq', apk: 'jq', brew: 'jq' } },
+  swaks: { commands: ['swaks'], packages: { 'apt-get': 'swaks', dnf: 'swaks', apk: 'swaks', brew: 'swaks' } },
   git: { commands: ['git'], packages: { 'apt-get': 'git', dnf: 'git', apk: 'git', brew: 'git' } },
   openssl: {
     commands: ['openssl'],

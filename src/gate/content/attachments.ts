@@ -15,6 +15,8 @@ export type StoredBytes = { sha256: string; size: number };
 export interface Attachment {
   filename: string;
   contentType: string | undefined;
+  /** What an HTML body calls it, after `cid:`. */
+  cid?: string;
   /** Absent when it is given by path or URL: then nobody can open it, and it is not reviewed. */
   bytes?: StoredBytes;
   location?: string;
@@ -118,6 +120,7 @@ export function listAttachments(content: Json): Attachment[] {
     return {
       filename: text(entry['filename']) ?? `attachment-${index + 1}`,
       contentType: text(entry['contentType']),
+      ...(typeof entry['cid'] === 'string' && { cid: entry['cid'] }),
       ...(location == null
         ? { bytes: entry['content'] as StoredBytes }
         : { location: text(location) ?? JSON.stringify(location) }),

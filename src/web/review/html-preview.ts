@@ -5,6 +5,8 @@ import { markup } from '../markup/markup.ts';
 
 /** The sanitiser's work grows with the square of the number of open tags. */
 const MAX_TAGS = 6000;
+/** In characters of `data:` URLs. One attached image may be drawn many times. */
+const MAX_DRAWN = 4 * 1024 * 1024;
 const TAGS =
   'a abbr address b big blockquote br caption center cite code col colgroup dd del div dl dt em font h1 h2 h3 h4 h5 h6 ' +
   'hr i img ins li mark ol p pre q s small span strike strong sub sup table tbody td tfoot th thead tr u ul';
@@ -12,6 +14,7 @@ const ATTRIBUTES =
   'align bgcolor border cellpadding cellspacing color colspan dir face height rowspan size style title valign width';
 const PROPERTY =
   /^(?:color|background(?:-color)?|display|visibility|opacity|overflow|(?:max-|min-)?(?:width|height)|(?:font|text|margin|padding|border|line|letter|vertical|list-style|white)(?:-[a-z-]+)?)$/;
+const DRAWABLE = /^data:image\/(?:png|gif|jpeg|webp);/i;
 const HEAD =
   '<!doctype html><meta charset="utf-8">' +
   `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">` +
@@ -26,20 +29,30 @@ const OPTIONS: IOptions = {
   allowedSchemes: ['data'],
   nonTextTags: ['script', 'style', 'title', 'textarea', 'xmp'],
   parseStyleAttributes: false,
-  transformTags: { '*': transform },
 };
 
 /**
  * A whole document for `<iframe sandbox srcdoc>`, in which nothing runs, loads or can be followed: opening an image or
  * a link would count as the recipient's doing. Nothing when the markup is too intricate to sanitise quickly.
  */
-export function htmlPreview(html: string): string | undefined {
+export function htmlPreview(html: string, attached: ReadonlyMap<string, string> = new Map()): string | undefined {
   if (html.split('<', MAX_TAGS + 1).length > MAX_TAGS) return undefined;
   const preheader = preheaderOf(html);
   const above = markup`${preheader && markup`<p id="preheader"><b>Preheader</b> ${preheader}</p>`}`.html;
   return (
-    HEAD + above + sanitizeHtml(html, OPTIONS).replace(/<img title="Image not loaded[^>]*>/g, placeholder)
+    HEAD + above + sanitizeHtml(html, { ...OPTIONS, transformTags: { '*': withImages(attached) } }).replace(/<img title="Image not loaded[^>]*>/g, placeholder)
   );
+}
+
+/** Draws each image that `attached` has under its `src`. */
+function withImages(attached: ReadonlyMap<string, string>): typeof transform {
+  let left = MAX_DRAWN;
+  return (tagName, attribs) => {
+    const src = attached.get(attribs['src'] ?? '');
+    if (!src || !DRAWABLE.test(src) || src.length > left) return transform(tagName, attribs);
+    left -= src.length;
+    return transform(tagName, { ...attribs, src });
+  };
 }
 
 /** `tag` is the sanitiser's own output, so its values are escaped already. */
@@ -49,7 +62,7 @@ function placeholder(tag: string): string {
 }
 
 function transform(tagName: string, { style = '', href, src = '', ...others }: Tag['attribs']): Tag {
-  if (tagName === 'img' && !/^data:image\/(?:png|gif|jpeg|webp);/i.test(src))
+  if (tagName === 'img' && !DRAWABLE.test(src))
     return {
       tagName,
       attribs: { title: `Image not loaded: ${src.slice(0, 500)}`, alt: others['alt'] ?? '' },

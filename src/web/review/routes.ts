@@ -16,6 +16,7 @@ import { behind, postedBy, show, showMessage } from '../respond.ts';
 import { answer, letThrough, type Answered } from './answer.ts';
 import { readForm, type PostedForm } from './form.ts';
 import { htmlPreview } from './html-preview.ts';
+import { inlineImages } from './inline-images.ts';
 import { ownEdits } from './inputs.ts';
 import { changeMarker, reviewPage, type PageContext, type ReviewPage } from './page.ts';
 import { editedContent, typingOf } from './typing.ts';
@@ -138,7 +139,7 @@ export function reviewRoutes(
       [typing, { ...typing, values }].map((one) => editedContent(view, one)).find((one) => !one.problems) ??
       {};
     const source = field && valueAt(content, field.path);
-    const html = (typeof source === 'string' && htmlPreview(source)) || NO_PREVIEW;
+    const html = (typeof source === 'string' && htmlPreview(source, await inlineImages(desk, view, source))) || NO_PREVIEW;
     return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
   }
 
