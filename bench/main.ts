@@ -9,6 +9,7 @@ import type { ContentFigures, Costliest } from './figures/content.ts';
 import type { DeadlineFigures } from './figures/deadlines.ts';
 import type { FairnessFigures } from './figures/fairness.ts';
 import type { PolicyFigures } from './figures/policy.ts';
+import type { RelayFigures } from './figures/relay.ts';
 import type { ScaleFigures } from './figures/scale.ts';
 import { measureStartUp } from './figures/start-up.ts';
 import { inOwnProcess, median, QUICK, sized } from './measure.ts';
@@ -154,6 +155,18 @@ async function policy(): Promise<Figure[]> {
   ];
 }
 
+async function relay(): Promise<Figure[]> {
+  const { bare, ...stores } = await inFolder((folder) => onRedis<RelayFigures>('figures/relay.ts', folder));
+  return [
+    plain('mails/s through a bare smtp-server that forwards', bare.delivered),
+    ...Object.entries(stores).flatMap(([store, { accepted, delivered }]) => [
+      plain(`mails/s that the relay accepts: ${store}`, accepted),
+      plain(`mails/s relayed, approved and sent: ${store}`, delivered),
+      plain(`the same, times the bare server: ${store}`, delivered / bare.delivered),
+    ]),
+  ];
+}
+
 async function startUp(): Promise<Figure[]> {
   const { levelNone, hook } = await inFolder(measureStartUp);
   return [
@@ -187,6 +200,7 @@ const GROUPS: Record<string, () => Promise<Figure[]>> = {
   deadlines,
   fairness,
   policy,
+  relay,
   'start-up': startUp,
   ack,
   content,

@@ -12,6 +12,10 @@ export function isCurrent({ status, result, endedAt, claimedAt }: Review): boole
   return status !== 'auto-approved' && !isLongAgo(claimedAt ?? endedAt);
 }
 
+/** `isCurrent` for a message that the gate sends: it is unsent while the gate tries, and the hour runs from the result. */
+export const isCurrentMessage = ({ action, ...review }: Review): boolean =>
+  action?.status === 'claimed' || isCurrent({ ...review, ...(action && { claimedAt: action.at }) });
+
 /**
  * Equal actions are numbered from 0, and the number is part of the review's key, so every process finds the same
  * review in the store. Gives the current review with its number, or else a free number. The search doubles and then

@@ -4,7 +4,7 @@ import { KeyConflictError } from '../../gate/errors.ts';
 import type { Review } from '../../gate/gate.ts';
 import { Options, parseRequest } from '../../gate/request.ts';
 import type { Reviews } from '../../gate/service/reviews.ts';
-import { findSameAction, isCurrent } from '../same-action.ts';
+import { findSameAction, isCurrentMessage } from '../same-action.ts';
 import type { SubmittedMessage } from './read-message.ts';
 import { Refusal } from './refusal.ts';
 
@@ -26,7 +26,7 @@ export async function submit(
   const read = async (number: number): Promise<Review | undefined> =>
     (await reviews.list({ key: keyOf(number) })).items[0];
 
-  const { number, review: earlier } = await findSameAction(read, isCurrent);
+  const { number, review: earlier } = await findSameAction(read, isCurrentMessage);
   if (earlier) return repeated(earlier);
   const options = {
     send: true,
