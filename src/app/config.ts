@@ -41,9 +41,11 @@ export interface GateConfig {
   mailFrom?: Text;
   mailReplyTo?: Text;
   imapUrl?: Text;
+  /** Lets callers ask the gate to send their approved mail, with the option `send`. */
+  send?: boolean | Text;
   /** The finer settings of each area, such as `webhookUrl` or `mailOauthClientId`. */
   [
-    setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics'}${string}`
+    setting: `${'slack' | 'smtp' | 'imap' | 'mail' | 'relay' | 'webhook' | 'retention' | 'rate' | 'log' | 'metrics'}${string}`
   ]: string | number | boolean | readonly string[] | undefined;
   /** The operator's own channels and plugins. They are asked first, and replace a built-in channel of the same name. */
   channels?: readonly (Channel | ChannelPlugin)[] | undefined;

@@ -11,6 +11,8 @@ import type { CoreSettings } from './core-settings.ts';
 export interface FeatureContext extends PluginContext {
   coreSettings: CoreSettings;
   core: Core;
+  /** Aborted when the gate begins to stop, before its workers have. */
+  closing: AbortSignal;
   reviewsFor(caller: Caller): LocalReviews;
   livePolicy: LivePolicy | undefined;
   /** Starts the listener. False while another process on the same store has its port. */

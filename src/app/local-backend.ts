@@ -1,6 +1,7 @@
 import { signOffsOf } from '../gate/policy/rulebook.ts';
 import { dueWork } from '../gate/review/due-work.ts';
 import { stagesOf, type ReviewState } from '../gate/review/state.ts';
+import { isUnsent } from '../gate/sending/progress.ts';
 import { readOwn } from '../gate/service/caller.ts';
 import { openReview } from '../gate/service/open.ts';
 import { withBytes, type Backend } from '../gate/service/reviews.ts';
@@ -17,10 +18,13 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
   const plugins = new Set(runtime.features.flatMap(({ name }) => name ?? []));
   /** The reviews that this process has touched and that may still have messages to go out. */
   const unsent = new Set<string>();
+  /** Those of them whose approved mail was last seen unsent. */
+  const queued = new Set<string>();
   let draining = Promise.resolve();
 
   const hasNothingToSend = (state: ReviewState): boolean =>
-    !dueWork(state).some(({ name, at }) => at <= core.now() && !/^(?:escalate|remind)/.test(name));
+    !dueWork(state).some(({ name, at }) => at <= core.now() && !/^(?:escalate|remind)/.test(name)) &&
+    !isUnsent(state);
 
   /** With only plain `Channel` objects in use, no bot connects, and no port is opened until one makes a link. */
   async function listenFor(state: ReviewState): Promise<void> {
@@ -41,6 +45,7 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
   }
 
   core.listeners.add((state) => {
+    if (!isUnsent(state)) queued.delete(state.id);
     if (state.status !== 'pending' && hasNothingToSend(state)) unsent.delete(state.id);
     else if (state.laterRound) unsent.add(state.id);
   });
@@ -60,11 +65,15 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
       signal: limit,
       done: (state) => state.status !== 'pending' || hasNothingToSend(state),
     });
-    if (!hasNothingToSend(ended))
-      await waiting.until(id, {
-        signal: limit ?? AbortSignal.timeout(FINAL_UPDATE_LIMIT),
-        done: hasNothingToSend,
-      });
+    if (hasNothingToSend(ended)) return;
+    await waiting.until(id, {
+      signal: limit ?? AbortSignal.timeout(FINAL_UPDATE_LIMIT),
+      done(state) {
+        if (isUnsent(state)) queued.add(id);
+        else queued.delete(id);
+        return hasNothingToSend(state);
+      },
+    });
   }
 
   return {
@@ -101,6 +110,13 @@ export async function openLocalBackend(options: RuntimeOptions): Promise<Backend
       }
     },
 
-    close: runtime.close,
+    async close() {
+      await runtime.close();
+      for (const id of queued)
+        process.emitWarning(
+          `The mail of review ${id} is approved, but not sent yet. It goes out when a gate next runs on this store, such as human-gate serve.`,
+          'HumanGateWarning',
+        );
+    },
   };
 }

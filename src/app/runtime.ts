@@ -4,7 +4,7 @@ import { inspectContent } from '../gate/content/checks/inspect-content.ts';
 import { createRunner } from '../gate/delivery/run-work.ts';
 import { InvalidConfigError, permanentFault, StoreUnavailableError } from '../gate/errors.ts';
 import { SILENT, type Log } from '../gate/log.ts';
-import { ANNOUNCE_LANE, channelLanes, DEADLINE_LANE } from '../gate/review/due-work.ts';
+import { ANNOUNCE_LANE, channelLanes, DEADLINE_LANE, SENDING_LANE } from '../gate/review/due-work.ts';
 import type { Core } from '../gate/service/core.ts';
 import { createDesk } from '../gate/service/desk.ts';
 import { reviewsFor } from '../gate/service/reviews.ts';
@@ -19,6 +19,7 @@ import { metrics } from './features/metrics.ts';
 import { pages } from './features/pages.ts';
 import { policy } from './features/policy.ts';
 import { retention } from './features/retention.ts';
+import { sending } from './features/sending.ts';
 import { sharedStore } from './features/shared-store.ts';
 import { webhook } from './features/webhook.ts';
 import type { HttpServer } from './http-server.ts';
@@ -78,7 +79,10 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
   };
   const waiting = createWaiting(core);
   const desk = createDesk(core, { secret: coreSettings.HUMAN_GATE_SECRET, publicUrl });
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   const context: FeatureContext = {
+    closing: stopping.signal,
     setting: settings.setting,
     coreSettings,
     core,
@@ -91,8 +95,6 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     holdsPort: async () => (await httpServer()).isOurs(),
   };
   const features: Feature[] = [];
-  const stopping = new AbortController();
-  setMaxListeners(0, stopping.signal);
   let closing: Promise<void> | undefined;
 
   /** Runs `start` once, or again after it has failed. */
@@ -114,6 +116,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
     const announce = features.find((feature) => feature.announce)?.announce;
     const lanes = [
       DEADLINE_LANE,
+      ...(core.outbound ? [SENDING_LANE] : []),
       ...core.channels.flatMap(({ name }) => channelLanes(name)),
       ...(announce ? [ANNOUNCE_LANE] : []),
     ];
@@ -162,7 +165,7 @@ export async function openRuntime(options: RuntimeOptions = {}): Promise<Runtime
 
   try {
     features.push(...(await addChannels(context, config?.channels)));
-    for (const create of [policy, metrics, pages, api, webhook, retention, sharedStore])
+    for (const create of [policy, metrics, pages, api, webhook, sending, retention, sharedStore])
       features.push(...[create(context) ?? []].flat());
     const unknown = settings.unread().find((key) => !key.startsWith('log'));
     if (unknown)

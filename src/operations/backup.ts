@@ -1,6 +1,8 @@
 import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
+import { applyAndAudit } from '../gate/review/audit.ts';
 import { heldKey, INDEX } from '../gate/review/indexes.ts';
+import { eventsOfRestore } from '../gate/sending/decide-dispatch.ts';
 import { EMPTIED_AT } from '../gate/shared-values.ts';
 import type { Store } from '../gate/store.ts';
 import { createBlobSaver, loadBlobs } from './backup-blobs.ts';
@@ -44,7 +46,10 @@ export async function exportStore(store: Store, path: string): Promise<Tally & {
   return { ...tally, ...(skipped.length > 0 && { skipped }) };
 }
 
-/** Restores into an empty store, or adds what is missing to the gate that the backup is of. No review is changed. */
+/**
+ * Restores into an empty store, or adds what is missing to the gate that the backup is of. No review that the store holds
+ * is changed. Mail that the gate had yet to send comes back as `unknown`.
+ */
 export async function importStore(store: Store, path: string): Promise<Tally & { alreadyThere: number }> {
   const records = await checkImportable(store, path);
   const tally = { reviews: 0, pending: 0, records: 0, alreadyThere: 0 };
@@ -101,8 +106,11 @@ async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
 }
 
 async function restore(store: Store, saved: SavedReview): Promise<boolean> {
-  const { state, entries } = saved;
-  if (await store.read(state.id)) return false;
+  if (await store.read(saved.state.id)) return false;
+  const now = Date.now();
+  const events = eventsOfRestore(saved.state, now);
+  const { state, entries: added } = events.length > 0 ? applyAndAudit(saved.state, events, now) : { ...saved, entries: [] };
+  const entries = [...saved.entries, ...added];
   const result = await store.write([{ after: state, entries, blobs: await loadBlobs(store, saved) }]);
   if (result === 'key-taken')
     throw new StoreUnavailableError(

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ImapFolder } from './imap.ts';
 import { createAccessTokens, type AccessTokens } from '../../channels/email/access-tokens.ts';
 import type { MailServer } from '../../channels/email/mail-server.ts';
+import type { OutboundSettings } from '../../channels/email/outbound/outbound.ts';
 import { KEY_LENGTH } from '../../channels/email/reply-keys.ts';
 import type { Mailbox } from '../../channels/email/smtp.ts';
 import { parseMailbox } from '../../gate/address.ts';
@@ -135,7 +136,7 @@ function serverOf(variable: string, url: URL, tokens: AccessTokens | undefined):
   };
   if (user && password) return { ...server, login: { user, password } };
   if (user && tokens) return { ...server, login: { user, tokens } };
-  if (!user && !password && variable === 'SMTP_URL') return server;
+  if (!user && !password && variable !== 'IMAP_URL') return server;
   throw new InvalidConfigError(`${variable} needs a user, and a password or the MAIL_OAUTH_ settings.`);
 }
 
@@ -183,5 +184,28 @@ export function readMailSettings(settings: Settings): MailSettings | undefined {
     perHour: values.MAIL_PER_HOUR,
     linksWork: settings.setting('HUMAN_GATE_PUBLIC_URL') !== undefined || isLoopback(smtp.host),
     timeZone: settings.setting('HUMAN_GATE_TIME_ZONE') ?? 'UTC',
+  };
+}
+
+const SENDING_SHAPE = {
+  HUMAN_GATE_RELAY_SMTP_URL: serverUrl('smtp'),
+  HUMAN_GATE_RELAY_MAILS_PER_MINUTE: LimitSetting,
+};
+
+/** How approved mail goes out. `undefined` while sending is off, though the settings are checked then too. */
+export function readSendingServer(settings: Settings, isOn: boolean): OutboundSettings | undefined {
+  const { HUMAN_GATE_RELAY_SMTP_URL: url, HUMAN_GATE_RELAY_MAILS_PER_MINUTE: perMinute } = readSettings(settings, SENDING_SHAPE);
+  if (!isOn) return undefined;
+  const values = readSettings(settings, SHAPE);
+  const mail = readMailSettings(settings);
+  const setting = 'HUMAN_GATE_RELAY_SMTP_URL';
+  const server = url ? { ...serverOf(setting, url, tokensOf(values)), setting } : mail?.smtp;
+  if (!server)
+    throw new InvalidConfigError(`The gate needs a server to send approved mail through. Set ${setting} or SMTP_URL.`);
+  return {
+    server,
+    connections: values.SMTP_MAX_CONNECTIONS ?? MICROSOFT_LIMITS.connections,
+    perMinute: perMinute ?? (url && isMicrosoftHost(server.host) ? MICROSOFT_LIMITS.perMinute : undefined),
+    own: mail && { server: mail.smtp, from: mail.from, perMinute: mail.limits.perMinute },
   };
 }

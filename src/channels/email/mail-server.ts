@@ -2,6 +2,8 @@ import type { AccessTokens } from './access-tokens.ts';
 
 /** An SMTP or IMAP server, and how to log in to it. */
 export interface MailServer {
+  /** The variable that names it, for advice. */
+  setting?: string;
   host: string;
   port: number;
   /** `required` and `offered` mean STARTTLS. */

@@ -23,6 +23,7 @@ export function faultOf(cause: unknown, mailServer: MailServer): DeliveryFault {
   if (cause instanceof DeliveryFault) return cause;
   const error = cause as NodemailerError;
   const server = `The mail server ${mailServer.host}:${mailServer.port}`;
+  const { setting = 'SMTP_URL' } = mailServer;
   const said = quoteServer(error.response ?? error.message, mailServer);
   const fault = (advice: string, permanent = error.permanent === true): DeliveryFault =>
     new DeliveryFault(advice, { permanent, cause });
@@ -33,10 +34,10 @@ export function faultOf(cause: unknown, mailServer: MailServer): DeliveryFault {
     return new DeliveryFault(`${server} asked to slow down (${said}). ${advice}`, { retryAfter, cause });
   }
   if (error.code === 'EAUTH' || error.code === 'ENOAUTH' || error.responseCode === 530) {
-    return fault(`${server} refused the login (${said}). Check the user and password in SMTP_URL.`);
+    return fault(`${server} refused the login (${said}). Check the user and password in ${setting}.`);
   }
   if (/WRONG_VERSION/.test(error.originalCode ?? '')) {
-    return fault(`${server} does not start with TLS. Use smtp:// in SMTP_URL, not smtps://.`, true);
+    return fault(`${server} does not start with TLS. Use smtp:// in ${setting}, not smtps://.`, true);
   }
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(error.originalCode ?? '')) {
     return fault(
@@ -45,7 +46,7 @@ export function faultOf(cause: unknown, mailServer: MailServer): DeliveryFault {
     );
   }
   if (error.code === 'ETLS' && error.permanent) {
-    return fault(`${server} offers no TLS, so the login was not sent. Use its TLS port in SMTP_URL.`);
+    return fault(`${server} offers no TLS, so the login was not sent. Use its TLS port in ${setting}.`);
   }
   if (error.command === 'API') return fault(`The mail could not be written: ${said}.`, true);
   if (error.code === 'EMESSAGE' && /not verified/i.test(said)) {
@@ -56,7 +57,7 @@ export function faultOf(cause: unknown, mailServer: MailServer): DeliveryFault {
   if (error.command === 'RCPT TO')
     return fault(`${server} refused the address (${said}). Check its spelling.`);
   if (error.code === 'EMESSAGE') return fault(`${server} refused the message (${said}).`);
-  return fault(`${server} is not answering (${said}). Check SMTP_URL.`);
+  return fault(`${server} is not answering (${said}). Check ${setting}.`);
 }
 
 function namesSender({ command, response = '' }: Partial<NodemailerError>): boolean {

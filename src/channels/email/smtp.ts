@@ -1,6 +1,6 @@
-import { createTransport, type NodemailerError } from 'nodemailer';
-import { withLogin, type Credentials, type MailServer } from './mail-server.ts';
-import { faultOf, isSenderRefused } from './smtp-faults.ts';
+import type { MailServer } from './mail-server.ts';
+import { isSenderRefused } from './smtp-faults.ts';
+import { createConnections } from './smtp-pool.ts';
 
 export interface Mailbox {
   name: string;
@@ -38,8 +38,6 @@ export interface Smtp {
   check(): Promise<unknown>;
 }
 
-type Transport = ReturnType<typeof createTransport>;
-
 const withoutTag = (address: string): string => address.toLowerCase().replace(/\+[^@]*/, '');
 
 /**
@@ -51,59 +49,11 @@ function toHeader({ to, from, replyTo }: OutgoingMail, { login }: MailServer): M
   return (isToSelf && replyTo) || { name: '', address: to };
 }
 
-function openPool(server: MailServer, login: Credentials | undefined, maxConnections: number): Transport {
-  return createTransport({
-    host: server.host,
-    port: server.port,
-    secure: server.tls === 'implicit',
-    requireTLS: server.tls === 'required',
-    ignoreTLS: server.tls === 'off',
-    ...(login && { auth: 'pass' in login ? login : { type: 'OAuth2', ...login } }),
-    pool: true,
-    maxConnections,
-    // The gate's queue does the retrying.
-    maxRequeues: 0,
-    connectionTimeout: 20_000,
-    dnsTimeout: 10_000,
-    socketTimeout: 60_000,
-    maxRecipients: 1,
-    disableFileAccess: true,
-    disableUrlAccess: true,
-  });
-}
 
-/** Mails that are sent together share a few connections. Those close with the last mail, so a script can exit. */
 export function createSmtp(server: MailServer, maxConnections: number): Smtp {
-  /** By access token, since a pool keeps the login that it began with. */
-  const pools = new Map<string, { transport: Transport; users: number }>();
+  const connect = createConnections(server, { maxConnections, maxRecipients: 1 });
   let refusesBounceAddress = false;
 
-  async function withPool<Result>(
-    login: Credentials | undefined,
-    use: (transport: Transport) => Promise<Result>,
-  ): Promise<Result> {
-    const token = login && 'accessToken' in login ? login.accessToken : '';
-    const pool = pools.get(token) ?? { transport: openPool(server, login, maxConnections), users: 0 };
-    pools.set(token, pool);
-    pool.users++;
-    try {
-      return await use(pool.transport);
-    } finally {
-      if (--pool.users === 0) {
-        pools.delete(token);
-        pool.transport.close();
-      }
-    }
-  }
-
-  const connect = <Result>(use: (transport: Transport) => Promise<Result>): Promise<Result> =>
-    withLogin(
-      server,
-      (login) => withPool(login, use),
-      (error) => (error as NodemailerError).code === 'EAUTH',
-    ).catch((error: unknown) => {
-      throw faultOf(error, server);
-    });
 
   async function submit(mail: OutgoingMail, sender: string, signal?: AbortSignal): Promise<string> {
     const {

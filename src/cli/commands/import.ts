@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InvalidRequestError } from '../../gate/errors.ts';
+import { INDEX } from '../../gate/review/indexes.ts';
 import { counted } from '../../gate/text/format.ts';
 import { importStore } from '../../operations/backup.ts';
 import { outputOption, print, printJson, tell, type OutputFlags } from '../output.ts';
@@ -14,10 +15,16 @@ export function define(command: Command): void {
       // The file is read once to check it and again to import it, so it cannot be a pipe.
       if (!statSync(file, { throwIfNoEntry: false })?.isFile())
         throw new InvalidRequestError(`There is no file ${file}. Name a backup on disk.`);
-      const { store, ...tally } = await withStore(
-        async ({ core }) => ({ store: core.store.description, ...(await importStore(core.store, file)) }),
+      const { store, unknown, ...tally } = await withStore(
+        async ({ core }) => ({
+          store: core.store.description,
+          ...(await importStore(core.store, file)),
+          unknown: await core.store.count(INDEX.inDoubt),
+        }),
         { mayCreate: true },
       );
+      if (unknown > 0)
+        tell(`${counted(unknown, 'approved mail')} may or may not have gone out. Decide with: human-gate outbox`);
       if (output === 'json') return printJson({ store, ...tally });
       print(
         `Restored ${counted(tally.reviews, 'review')} (${tally.pending} pending) and ${counted(tally.records, 'record')}. Store: ${store}.`,

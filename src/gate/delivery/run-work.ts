@@ -2,6 +2,8 @@ import type { Channel } from '../channel.ts';
 import { messageOf } from '../errors.ts';
 import { dueWork, nextStep } from '../review/due-work.ts';
 import { isOverdue, type Delivery, type ReviewState, type WebhookEvent } from '../review/state.ts';
+import { sendApproved } from '../sending/send-approved.ts';
+import { tellSender } from '../sending/tell-sender.ts';
 import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import type { RunWork } from '../store.ts';
@@ -26,6 +28,8 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     if (at > now && kind !== 'deliver') return Math.min(at, now + RECHECK);
     if (kind === 'deadline') return stateAfter(core, state, { type: 'check-deadline' });
     if (kind === 'await-report') return stateAfter(core, state, { type: 'check-report' });
+    if (kind === 'send' && core.outbound) return sendApproved(core, core.outbound, state);
+    if (kind === 'tell-sender' && core.outbound) return tellSender(core, core.outbound, state);
     if (kind === 'tell-earlier') return tellEarlierRounds(core, state);
     if (kind === 'announce') return runAnnounce('review.ended', state, now - at);
     if (kind === 'announce-action') return runAnnounce('review.acted', state, now - at);

@@ -1,6 +1,7 @@
 import { nextStep } from '../review/due-work.ts';
 import type { Bookkeeping } from '../review/events.ts';
 import type { Delivery, ReviewState, WebhookEvent } from '../review/state.ts';
+import { newsForSender } from '../sending/progress.ts';
 import { stateAfter } from '../service/commit.ts';
 import type { Core } from '../service/core.ts';
 import { MAX_CRASHES } from '../store.ts';
@@ -21,6 +22,9 @@ export async function giveUp(core: Core, state: ReviewState, name: string): Prom
   const [kind, suffix] = name.split('_');
   if (kind === 'announce') return stateAfter(core, state, announced('review.ended', state));
   if (kind === 'announce-action') return stateAfter(core, state, announced('review.acted', state));
+  if (kind === 'tell-sender') return stateAfter(core, state, { type: 'told-sender', news: newsForSender(state) ?? '' });
+  if (kind === 'send' && !state.dispatch?.attempt)
+    return stateAfter(core, state, { type: 'dispatch', step: 'give-up', cause: CAUSE });
   if (suffix === undefined) return undefined;
 
   const number = Number(suffix);

@@ -14,6 +14,7 @@ export function rulebookOf(core: Core): Rulebook | undefined {
   if (!policy) return undefined;
   return {
     hash: policy.hash,
+    sendersOf: (owner) => policy.keys[owner]?.senders,
     match: (sender, content) =>
       evaluatePolicy(policy, subjectOf(policy, sender, content, core.policy)).map(
         ({ require, lock, ...match }) => ({

@@ -62,7 +62,7 @@ export function decideReport(state: ReviewState, report: AgentReport): Decision 
   const { claim = claims.at(-1) } = report;
   const refused = (why: string): Decision => refuse('invalid', `${why} The report was not recorded.`);
 
-  if (action?.byGate) return refused(`The gate carries out review ${id} itself.`);
+  if (state.request.send) return refused(`The gate carries out review ${id} itself.`);
   if (claim === undefined) return refused(`Review ${id} has not been claimed. Claim it before you act.`);
   if (!claims.includes(claim)) return refused(`This is not a claim that review ${id} granted.`);
   if (claim !== currentClaim(state))

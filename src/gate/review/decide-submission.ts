@@ -1,5 +1,6 @@
 import type { AddressRules } from '../address.ts';
 import { unmaskAnchor } from '../content/secrets/masks.ts';
+import { senderRuleUnder, whyUnsendableEdit } from '../sending/sendable.ts';
 import { decideApproval, settleHeld } from './approvals.ts';
 import { describeStatus } from './describe-status.ts';
 import { edit } from './edit.ts';
@@ -153,6 +154,11 @@ function decideAct(
   const settled = settle(before, person, act, visible);
   if (!Array.isArray(edited)) return { events: [], refusal: edited };
   if (!Array.isArray(settled)) return { events: [], refusal: settled };
+  if (before.request.send && edited.length > 0) {
+    const rule = senderRuleUnder(policy, before.request.owner);
+    const problem = whyUnsendableEdit(currentContent(before), currentContent(evolveAll(before, edited, now)), rule);
+    if (problem) return refuse('invalid', problem);
+  }
   const ruled = ruleOnEdit(before, edited, person, policy.rulebook, now);
   if (ruled.refusal) return ruled;
   const objects = before.status === 'pending' && act.comments?.some(isObjection);

@@ -1,3 +1,5 @@
+import { decideDispatch, type DispatchCommand } from '../sending/decide-dispatch.ts';
+import { sendable, senderRuleUnder } from '../sending/sendable.ts';
 import { decideReport, reportDueAt, type AgentReport } from './action.ts';
 import { settleHeld } from './approvals.ts';
 import { decideSubmission, type DecisionSettings } from './decide-submission.ts';
@@ -8,6 +10,7 @@ import { isRefusedLate, keepLateWords, type LateWords } from './late-words.ts';
 import { canEscalate, checkAudience, isUnreachable, nextRoutes, routeTo, type Audience } from './routing.ts';
 import { catchUpWithPolicy, denialNow, deny } from './rules.ts';
 import {
+  currentContent,
   isApproved,
   isOverdue,
   mayHaveUnreadReplies,
@@ -31,8 +34,9 @@ export type Command =
   | { type: 'escalate' }
   | { type: 'withdraw'; actor: Actor }
   | { type: 'revise'; actor: Actor; by: string }
-  /** `id` is as `claimCommand` gives it. With `byGate` the gate sends the mail itself. */
-  | { type: 'claim'; actor: Actor; id: string; hash: string; byGate?: true }
+  /** `id` is as `claimCommand` gives it. */
+  | { type: 'claim'; actor: Actor; id: string; hash: string }
+  | DispatchCommand
   | ({ type: 'report' } & AgentReport)
   | { type: 'check-report' }
   | Bookkeeping;
@@ -49,6 +53,7 @@ export function decide(
 ): Decision {
   const known = withRequester(stored, policy.addressRules);
   if (command.type === 'claim') return decideClaim(known, command, policy);
+  if (command.type === 'dispatch') return decideDispatch(known, command, () => whyStopped(known, policy), now);
   if (command.type === 'report') return decideReport(known, command);
   const ruled = MAY_APPROVE.has(command.type) ? catchUpWithPolicy(known, policy.rulebook) : [];
   const state = evolveAll(known, ruled, now);
@@ -61,10 +66,10 @@ export function decide(
 
 function decideClaim(
   state: ReviewState,
-  { id, hash, actor, byGate }: Extract<Command, { type: 'claim' }>,
+  { id, hash, actor }: Extract<Command, { type: 'claim' }>,
   { rulebook }: DecisionSettings,
 ): Decision {
-  if (whyUnclaimable(state, hash) || state.claimedAt !== undefined) return { events: [] };
+  if (whyUnclaimable(state, hash) || state.claimedAt !== undefined || state.request.send) return { events: [] };
   // A released claim's id is void, so that a retry of it cannot take the approval again.
   if (state.commands.includes(id)) return { events: [] };
   const denial = denialNow(state, rulebook);
@@ -72,14 +77,23 @@ function decideClaim(
   return {
     events: [
       { type: 'accepted', command: id },
-      { type: 'claimed', actor, byGate },
+      { type: 'claimed', actor },
     ],
   };
 }
 
+/** Why the gate may not send approved content now. It is asked before each attempt, also under a claim that is held. */
+function whyStopped(state: ReviewState, policy: DecisionSettings): string | undefined {
+  const late = state.comments.find((comment) => comment.late === 'refusal');
+  if (late) return `${late.author.name} stopped it after the approval: ${late.text}`;
+  const message = sendable(currentContent(state), senderRuleUnder(policy, state.request.owner));
+  if (typeof message === 'string') return message;
+  return whyUnclaimable(state, state.hash) ?? denialNow(state, policy.rulebook)?.message;
+}
+
 function eventsOf(
   state: ReviewState,
-  command: Exclude<Command, { type: 'submit' | 'claim' | 'report' }>,
+  command: Exclude<Command, { type: 'submit' | 'claim' | 'report' | 'dispatch' }>,
   policy: DecisionSettings,
   now: number,
 ): ReviewEvent[] {

@@ -1,4 +1,6 @@
+import { isUnsent, newsForSender } from '../sending/progress.ts';
 import { reportDueAt } from './action.ts';
+import { isRefusedLate } from './late-words.ts';
 import { personKey } from './person.ts';
 import { canEscalate, isUnreachable } from './routing.ts';
 import {
@@ -12,7 +14,7 @@ import {
 
 /** Something that has yet to be done for a review. A lane is a queue; a process takes only the lanes of its own channels. */
 export interface Work {
-  /** `deadline`, `escalate`, `announce`, `announce-action`, `await-report`, `tell-earlier`, `deliver_N`, `remind_N` or `hear_N`. */
+  /** `deadline`, `escalate`, `announce`, `announce-action`, `await-report`, `tell-earlier`, `send`, `tell-sender`, `deliver_N`, `remind_N` or `hear_N`. */
   name: string;
   lane: string;
   at: number;
@@ -20,6 +22,7 @@ export interface Work {
 
 export const DEADLINE_LANE = 'deadlines';
 export const ANNOUNCE_LANE = 'webhook';
+export const SENDING_LANE = 'sending';
 
 /** Campaigns have a lane of their own, so that a long one never holds up a single review. */
 export function channelLanes(channel: string): [single: string, campaign: string] {
@@ -73,7 +76,17 @@ export function dueWork(state: ReviewState): Work[] {
     work.push({ name: 'tell-earlier', lane: DEADLINE_LANE, at: state.endedAt ?? state.createdAt });
   if (state.announce && state.endedAt !== undefined)
     work.push({ name: 'announce', lane: ANNOUNCE_LANE, at: state.endedAt });
+  if (state.request.send) work.push(...sendingWork(state));
   return state.action ? [...work, ...actionWork(state, state.action)] : work;
+}
+
+function sendingWork(state: ReviewState): Work[] {
+  const { endedAt = 0, dispatch, action, toldSender } = state;
+  // A late rejection does not wait for the next retry.
+  const retryAt = isRefusedLate(state) ? undefined : dispatch?.retryAt;
+  if (isUnsent(state)) return [{ name: 'send', lane: SENDING_LANE, at: retryAt ?? endedAt }];
+  const isTold = [undefined, toldSender].includes(newsForSender(state));
+  return isTold ? [] : [{ name: 'tell-sender', lane: SENDING_LANE, at: action?.at ?? endedAt }];
 }
 
 function actionWork(state: ReviewState, { status, results, at }: StoredAction): Work[] {

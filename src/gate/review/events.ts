@@ -4,6 +4,7 @@ import type { Action, Status } from '../gate.ts';
 import type { Person } from './person.ts';
 import type {
   Delivery,
+  Dispatch,
   HeldApproval,
   LapsedApproval,
   LaterRound,
@@ -40,6 +41,7 @@ export type Bookkeeping =
   | { type: 'later-round'; round: LaterRound }
   | { type: 'told-earlier'; status: Status }
   | { type: 'announced' }
+  | { type: 'told-sender'; news: string }
   | { type: 'action-announced'; results: number }
   | { type: 'noted'; actor: Actor; name: string; data: Record<string, Json> };
 
@@ -67,6 +69,7 @@ export type ReviewEvent =
   | { type: 'replies-unread'; delivery: number; cause: string }
   | { type: 'decided'; actor: Person; verdict: StoredVerdict }
   | { type: 'stage-passed' }
+  | { type: 'dispatched'; dispatch: Dispatch }
   | { type: 'ended'; status: Exclude<Status, 'pending'>; actor?: Actor; reason?: string | undefined }
   | { type: 'revised'; actor: Actor; by: string }
   | { type: 'claimed'; actor: Actor; byGate?: true | undefined }

@@ -122,6 +122,10 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
     }
     case 'action-announced':
       return { announcedResults: event.results };
+    case 'dispatched':
+      return { dispatch: event.dispatch };
+    case 'told-sender':
+      return { toldSender: event.news };
     case 'announced':
       return { announce: false };
     default:

@@ -3,6 +3,7 @@ import { greetedName } from '../campaign/stuck-name.ts';
 import { sha256 } from '../content/json.ts';
 import type { Status } from '../gate.ts';
 import { tallyOf, type Tally } from './action.ts';
+import { isInDoubt, isUnsent } from '../sending/progress.ts';
 import { currentContent, stageDeliveries, type ReviewState } from './state.ts';
 
 /** A retry id is stored as the review's key, behind this prefix, when the caller gave no key. */
@@ -43,6 +44,10 @@ export const INDEX = {
   /** A campaign's approved drafts whose action ended in this way. */
   tallied: (owner: string | undefined, campaign: string, tally: Tally): string =>
     `acted:${digest(owner ?? NO_OWNER, campaign)}:${tally}`,
+  /** Approved for the gate to send, and without a result. */
+  unsent: 'unsent',
+  /** Sent by the gate, with an unknown result. */
+  inDoubt: 'in-doubt',
   rejections: (owner: string | undefined, hash: string): string => `rejected:${digest(owner, hash)}`,
   /** Requests for this content whose approval was used, after a reviewer's edits. */
   usedWithEdits: (owner: string | undefined, hash: string): string => `used:${digest(owner, hash)}`,
@@ -72,6 +77,8 @@ export function indexesOf(state: ReviewState): Set<string> {
     if (channel && !indexes.has(INDEX.waitingOn(channel))) indexes.add(INDEX.sentTo(channel));
   for (const { channel } of status === 'pending' && state.held?.length ? state.deliveries : [])
     if (channel) indexes.add(INDEX.holdingOn(channel));
+  if (isUnsent(state)) indexes.add(INDEX.unsent);
+  if (isInDoubt(state)) indexes.add(INDEX.inDoubt);
   // A denial is not remembered, since the policy may change.
   if (status === 'rejected' && !state.rules?.deniedBy) indexes.add(INDEX.rejections(owner, hash));
   // Not by `claimedAt` alone: a claim of format 1 was never entered here.

@@ -1,4 +1,5 @@
-import { clip } from '../text/format.ts';
+import { isUnsent } from '../sending/progress.ts';
+import { clip, listOf } from '../text/format.ts';
 import { settleHeld } from './approvals.ts';
 import { describeStatus } from './describe-status.ts';
 import type { Refusal, ReviewEvent } from './events.ts';
@@ -78,9 +79,12 @@ function isOnRecord(state: ReviewState, author: Person, text: string, late: Stor
 export const isRefusedLate = ({ comments }: ReviewState): boolean =>
   comments.some(({ late }) => late === 'refusal');
 
-/** Whether a rejection would still keep the agent from claiming the approval. */
+/** Whether the gate has yet to send it, and is not doing so this moment. */
+const isQueued = (state: ReviewState): boolean => isUnsent(state) && !state.dispatch?.attempt;
+
+/** Whether a rejection would still keep the agent from claiming the approval, or the gate from sending it. */
 export const isStoppable = (state: ReviewState): boolean =>
-  isApproved(state.status) && state.claimedAt === undefined && !isRefusedLate(state);
+  isApproved(state.status) && (state.claimedAt === undefined || isQueued(state)) && !isRefusedLate(state);
 
 /** Says what became of late words, and after an approval whether it is too late. */
 export function describeLateWords(state: ReviewState): string {
@@ -91,11 +95,22 @@ export function describeLateWords(state: ReviewState): string {
 
 /** Whether an approved draft can still be stopped. */
 export function describeLateness(state: ReviewState): string {
+  if (state.request.send) return describeLateSending(state);
   if (state.claimedAt !== undefined)
     return 'It is too late to stop it here: the agent has used the approval. Tell whoever runs the agent.';
   return isStoppable(state)
     ? 'It may be too late: the agent can already have sent it. If it must not go out, reject it, and tell whoever runs the agent.'
     : 'It may be too late: the agent can already have sent it. If the agent checks with the gate first, it is now stopped. Tell whoever runs the agent, to be sure.';
+}
+
+function describeLateSending(state: ReviewState): string {
+  if (isStoppable(state)) return 'The gate has yet to send it to everyone. If it must not go out, reject it now.';
+  const mayBeOut = state.dispatch?.attempt !== undefined || state.action?.status === 'unknown';
+  if (mayBeOut) return 'It may be too late: the gate can already have sent it.';
+  const accepted = state.dispatch?.accepted ?? [];
+  return accepted.length > 0
+    ? `It is too late to stop it: the gate has sent it to ${listOf(accepted, 5)}.`
+    : 'The gate will not send it.';
 }
 
 /** Points someone who answers an earlier round to the newest. */

@@ -12,6 +12,8 @@ export type Sender = Pick<Request, 'level' | 'owner' | 'recipients' | 'locked'>;
 export interface Rulebook {
   hash: string;
   match(sender: Sender, content: Json): MatchedRule[];
+  /** The addresses that the gate may send this API key's mail as, if the policy lists them. */
+  sendersOf(owner: string): string[] | undefined;
 }
 
 /** Why the rules forbid a text, in words for the agent and for colleagues. */

@@ -231,6 +231,24 @@ export interface StoredAction {
   results: number;
 }
 
+/** A recipient that the server refused for good. */
+export interface Refused {
+  address: string;
+  cause: string;
+}
+
+/** How far the gate has got with sending the approved content itself. The result is in `action`. */
+export interface Dispatch {
+  accepted: string[];
+  refused: Refused[];
+  /** The attempt that may have been accepted. While there is one, no other begins. */
+  attempt?: { id: string; at: number } | undefined;
+  /** The attempt whose result was stored last, so that a retried write counts once. */
+  settled?: string | undefined;
+  failingSince?: number | undefined;
+  retryAt?: number | undefined;
+}
+
 export interface ReviewState {
   format: typeof FORMAT;
   id: string;
@@ -282,6 +300,9 @@ export interface ReviewState {
   action?: StoredAction | undefined;
   /** How many of the action's `results` the webhook knows. Absent if it does not take `review.acted`. */
   announcedResults?: number | undefined;
+  dispatch?: Dispatch | undefined;
+  /** The last `newsForSender` that has been dealt with. */
+  toldSender?: string | undefined;
   /** The outcome has yet to reach the webhook. */
   announce?: boolean | undefined;
   audit: { length: number; head: string };

@@ -3,7 +3,7 @@ import type { Json } from '../content/json.ts';
 import { describeIssues } from '../request.ts';
 import { Addresses, distinct, OneAddress, without } from './addresses.ts';
 
-const MAX_RECIPIENTS = 1000;
+export const MAX_RECIPIENTS = 1000;
 
 /** They would name people or change the text behind the back of the checks, or break the structure that is built. */
 const RESERVED_HEADER =
@@ -104,4 +104,10 @@ export function readMessage(content: Json): Message | string {
   if (recipients.length > MAX_RECIPIENTS) return `content has over ${MAX_RECIPIENTS} recipients.`;
   const [unnamed] = without(recipients, namedRecipients(message));
   return unnamed ? `content.envelope.to holds ${unnamed}, who is not in to, cc or bcc.` : message;
+}
+
+/** The draft's own, or else one that is the same on every attempt and names the review. */
+export function messageIdOf({ messageId, headers, from }: Message, reviewId: string): string {
+  const given = messageId ?? headers.find(({ key }) => key.toLowerCase() === 'message-id')?.value;
+  return given || `<${reviewId}@${from.address.split('@')[1]}>`;
 }

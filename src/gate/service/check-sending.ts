@@ -1,14 +1,14 @@
 import { InvalidConfigError, InvalidRequestError } from '../errors.ts';
 import { sendLevelError } from '../level.ts';
+import { rulebookOf } from '../policy/rulebook.ts';
 import type { Request } from '../review/state.ts';
-import { sendable } from '../sending/sendable.ts';
+import { sendable, senderRuleUnder } from '../sending/sendable.ts';
 import type { SenderRule } from '../sending/senders.ts';
 import type { Core } from './core.ts';
 
 /** Who an API key may send as. Give it to `whyNotSender`. */
 export function senderRuleOf(core: Core, owner: string | undefined): SenderRule {
-  const senders = owner === undefined ? undefined : core.currentPolicy()?.keys[owner]?.senders;
-  return { senders, internalDomains: core.policy.internalDomains };
+  return senderRuleUnder({ ...core.policy, rulebook: rulebookOf(core) }, owner);
 }
 
 /** Refuses a request with `send` that the gate could not carry out. */

@@ -105,6 +105,8 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): LocalR
       if (refusal?.rule) throw new PolicyDeniedError(refusal.message, { rule: refusal.rule, reviewId: id });
       const problem = whyUnclaimable(state, hash);
       if (problem) throw new NotApprovedError(problem);
+      if (state.request.send)
+        throw new AlreadyClaimedError(`The gate sends review ${id} itself, and holds its claim. Do not send it.`);
       if (currentClaim(state) === command.id) return { ...(await describe(state)), claimId };
       throw new AlreadyClaimedError(
         state.commands.includes(command.id)
