@@ -169,7 +169,7 @@ class Gate:
 
     def human_gate(self, content, gate_level: str, review_channel: str | None = None, **options) -> Result:
         """Opens a review and waits for its result."""
-        if gate_level == "none" and options.get("revises") is None:
+        if gate_level == "none" and options.get("revises") is None and not options.get("send"):
             return Result(True, "auto-approved", content)
         review = self.open(content, gate_level, review_channel, **options)
         draft = copy.deepcopy(content)

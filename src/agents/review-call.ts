@@ -16,7 +16,7 @@ export const REMEMBER_REJECTION = '1h';
 export type AgentGate = Omit<Gate, 'close'>;
 
 /** The options of a review, less those that belong to one call. `schema` and the pointers in `locked` start at the tool's arguments. */
-interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds'> {
+interface CallOptions extends Omit<ReviewOptions, 'key' | 'revises' | 'maxRounds' | 'send'> {
   /** `external` by default, which asks about every call unless the tool is declared as `mail`. With `policy` the operator's rules choose. */
   level?: GateLevel | undefined;
   /** `HUMAN_GATE_CHANNEL` by default. */
