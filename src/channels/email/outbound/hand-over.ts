@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { domainToUnicode } from 'node:url';
 import type { NodemailerError } from 'nodemailer';
-import { messageOf } from '../../../gate/errors.ts';
+import { DeliveryFault, messageOf } from '../../../gate/errors.ts';
 import type { AttemptResult, Handover } from '../../../gate/sending/outbound.ts';
 import { quoteServer, type MailServer } from '../mail-server.ts';
 import { faultOf } from '../smtp-faults.ts';
@@ -30,7 +30,12 @@ export async function handOver(
   handover: Handover,
   closing: AbortSignal,
 ): Promise<AttemptResult> {
-  const mail = composeApproved(handover, await handover.blobs());
+  const mail = await handover
+    .blobs()
+    .then((blobs) => composeApproved(handover, blobs))
+    .catch((cause: unknown) => {
+      throw new DeliveryFault(messageOf(cause), { cause });
+    });
   let permission: Promise<void> | undefined;
   let hasFailed = false;
   let isWhole = false;

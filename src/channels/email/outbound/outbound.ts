@@ -1,3 +1,4 @@
+import { DeliveryFault } from '../../../gate/errors.ts';
 import { MAX_RECIPIENTS } from '../../../gate/sending/message.ts';
 import type { Outbound } from '../../../gate/sending/outbound.ts';
 import type { Records } from '../../../gate/store.ts';
@@ -5,7 +6,6 @@ import type { MailServer } from '../mail-server.ts';
 import { createPace } from '../send-rate.ts';
 import { createConnections } from '../smtp-pool.ts';
 import { createSmtp, type Mailbox } from '../smtp.ts';
-import { DeliveryFault } from '../../../gate/errors.ts';
 import { deliveryNotice } from './delivery-notice.ts';
 import { handOver } from './hand-over.ts';
 
