@@ -25,7 +25,10 @@ export async function playScripted(gate: Gate, { slack, mail }: Sandbox): Promis
   });
 
   const { text } = await slack.waitForMessage({ text: /Sent\./ });
-  narrate('The agent reported back, and the card in Slack now says:', /^.*Approved.*\n.*Sent\./m.exec(text)?.[0] ?? text);
+  narrate(
+    'The agent reported back, and the card in Slack now says:',
+    /^.*Approved.*\n.*Sent\./m.exec(text)?.[0] ?? text,
+  );
 
   await scene("2. A rejection: the reviewer replies in the card's thread.", UNFINISHED, async () => {
     await ana.reply(await cardFor(UNFINISHED), 'reject: we cannot promise that');

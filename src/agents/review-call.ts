@@ -84,7 +84,13 @@ export async function reviewCall<Input, Args extends unknown[]>(
   const key = keyFor(name, ownKey, call.id, content);
   // Options count, so that an approval never serves a call that other people must decide.
   const sameness = (): string =>
-    hashJson({ content, level, channel, mail, options: { ...options, schema: undefined, signal: undefined } });
+    hashJson({
+      content,
+      level,
+      channel,
+      mail,
+      options: { ...options, schema: undefined, signal: undefined },
+    });
   if (!options.signal || !call.signal) return ask(options.signal ?? call.signal);
   // Loaded only here, because importing the package loads this file.
   const { withSignal } = await import('../gate/time/timeout.ts');

@@ -94,7 +94,11 @@ export function openConnection({ url, apiKey, retryFor }: Service): Connection {
     return interpret(call, response, parseObject(answer) ?? {});
   }
 
-  function interpret({ isNewRoute }: Call, { ok, status, headers }: Response, answer: Record<string, unknown>): unknown {
+  function interpret(
+    { isNewRoute }: Call,
+    { ok, status, headers }: Response,
+    answer: Record<string, unknown>,
+  ): unknown {
     const { code } = answer;
     const detail = typeof answer['detail'] === 'string' ? answer['detail'] : `HTTP ${status}`;
     if (ok && ('round' in answer || 'items' in answer)) {

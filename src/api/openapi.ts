@@ -83,7 +83,10 @@ function generate(): object {
     webhooks: {
       'review.ended': { post: announcement },
       'review.acted': {
-        post: { ...announcement, summary: "An approved action has a result. Only if HUMAN_GATE_WEBHOOK_EVENTS lists it." },
+        post: {
+          ...announcement,
+          summary: 'An approved action has a result. Only if HUMAN_GATE_WEBHOOK_EVENTS lists it.',
+        },
       },
     },
     components: {

@@ -37,7 +37,12 @@ export function actionWording({ status, byGate, mail }: ShownAction): Wording {
             label: 'Unknown whether it was sent.',
             advice: 'It is not sent again unless an operator decides so.',
           }
-        : { mark: '❔', tone: 'plain', label: 'Result unknown.', advice: 'The agent used the approval, and has not reported back.' };
+        : {
+            mark: '❔',
+            tone: 'plain',
+            label: 'Result unknown.',
+            advice: 'The agent used the approval, and has not reported back.',
+          };
   }
 }
 

@@ -60,10 +60,15 @@ describe.each(Object.entries(FRAMEWORKS))('%s', (_, framework) => {
     const [, first] = await Promise.all([run(), approve()]);
     expect((await gate.get(first.id)).action?.status).toBe('done');
 
-    const failing = { script: [['call-2', DRAFT]] as Script, execute: () => Promise.reject(new Error('550')) };
+    const failing = {
+      script: [['call-2', DRAFT]] as Script,
+      execute: () => Promise.reject(new Error('550')),
+    };
     const [, second] = await Promise.all([run(failing), approve()]);
     expect((await gate.get(second.id)).action?.status).toBe('failed');
-    expect(await run(failing)).toEqual([expect.stringMatching(/ran once and failed, so it did not run again/)]);
+    expect(await run(failing)).toEqual([
+      expect.stringMatching(/ran once and failed, so it did not run again/),
+    ]);
   });
 
   test('after NotStartedError the next call runs under the same approval, and its replay does not', async () => {
@@ -74,9 +79,14 @@ describe.each(Object.entries(FRAMEWORKS))('%s', (_, framework) => {
       return 'Sent';
     }
     const script: Script = [...ONE_CALL, ['call-2', DRAFT]];
-    const [told, { id }] = await Promise.all([run({ script, execute, errorFunction: null }), approve({ discount: 5 })]);
+    const [told, { id }] = await Promise.all([
+      run({ script, execute, errorFunction: null }),
+      approve({ discount: 5 }),
+    ]);
     expect(told).toEqual([expect.stringContaining('451 Try later'), expect.stringContaining('Sent')]);
-    expect(await run({ script, execute })).toEqual(Array(2).fill(expect.stringContaining('already run successfully')));
+    expect(await run({ script, execute })).toEqual(
+      Array(2).fill(expect.stringContaining('already run successfully')),
+    );
     expect(inputs).toEqual(Array(2).fill({ ...DRAFT, discount: 5 }));
     expect([(await gate.get(id)).action?.status, desk.presented.length]).toEqual(['done', 1]);
   });
@@ -207,7 +217,10 @@ test("an OpenAI tool's time limit covers its run and not the review", async () =
     approve({ discount: 5 }),
   ]);
   expect(told).toMatch(/edited this call.*timed out/);
-  expect((await gate.list()).items[0]?.action).toMatchObject({ status: 'failed', detail: 'The tool timed out.' });
+  expect((await gate.list()).items[0]?.action).toMatchObject({
+    status: 'failed',
+    detail: 'The tool timed out.',
+  });
 });
 
 test('an OpenAI tool with an output schema can still say that it was edited or rejected', async () => {
@@ -306,7 +319,11 @@ describe('a LangGraph interrupt', () => {
     expect((await gate.list({ status: 'pending' })).items).toHaveLength(3);
     const views = [await desk.next(), await desk.next(), await desk.next()];
     const answer = (subject: string, verdict: 'approve' | 'reject') =>
-      desk.answer(views.find(({ content }: any) => content.subject === subject)!, 'Ana', { verdict, reason: 'So' });
+      desk.answer(
+        views.find(({ content }: any) => content.subject === subject)!,
+        'Ana',
+        { verdict, reason: 'So' },
+      );
 
     await answer('A', 'approve');
     await graph.invoke(new Command({ resume: true }), config);

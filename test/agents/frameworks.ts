@@ -83,7 +83,14 @@ export const FRAMEWORKS: Record<string, (scene: Scene) => Promise<string[]>> = {
   'OpenAI Agents'({ schema, execute, options, script, errorFunction }) {
     // Strict mode has no optional arguments: it makes each one required and nullable.
     const strict = '~standard' in schema || 'required' in schema;
-    const send = openAiTool({ name: 'send', description: 'Sends', parameters: schema, strict, execute, ...(errorFunction === null && { errorFunction }) });
+    const send = openAiTool({
+      name: 'send',
+      description: 'Sends',
+      parameters: schema,
+      strict,
+      execute,
+      ...(errorFunction === null && { errorFunction }),
+    });
     return runOpenAi(openAi.guardTool(send, options), script);
   },
   async LangChain({ schema, execute, options, script }) {

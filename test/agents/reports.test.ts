@@ -20,7 +20,10 @@ test.each([
   const { options, approve, gate, desk } = startDesk();
   const { inputs, send } = busyAtFirst();
   const guarded = guard(send, { ...options, key });
-  const [, { id }] = await Promise.all([expect(guarded(DRAFT)).rejects.toThrow('451'), approve({ discount: 5 })]);
+  const [, { id }] = await Promise.all([
+    expect(guarded(DRAFT)).rejects.toThrow('451'),
+    approve({ discount: 5 }),
+  ]);
   expect(await guarded(DRAFT)).toBe('Sent');
   expect(inputs).toEqual(Array(2).fill({ ...DRAFT, discount: 5 }));
   expect([(await gate.get(id)).action?.status, desk.presented.length]).toEqual(['done', 1]);
@@ -36,7 +39,10 @@ test.each<[string, typeof DRAFT, object, number]>([
   const { send } = busyAtFirst();
   await Promise.all([expect(guard(send, options)(DRAFT)).rejects.toThrow('451'), approve()]);
   skipTime(later);
-  await Promise.all([expect(guard(send, { ...options, ...changes })(input)).rejects.toThrow('rejected'), reject()]);
+  await Promise.all([
+    expect(guard(send, { ...options, ...changes })(input)).rejects.toThrow('rejected'),
+    reject(),
+  ]);
 });
 
 test("an inner tool's NotStartedError does not release the outer tool's approval", async () => {

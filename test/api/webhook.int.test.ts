@@ -53,10 +53,14 @@ test.each([
     await expect.poll(async () => dueWork((await runtime.core.store.read(id))!)).toEqual([]);
   }
 
-  const taken = posts.slice(1).map(({ body, headers }) => new Webhook(secrets[0]!).verify(body, headers) as any);
+  const taken = posts
+    .slice(1)
+    .map(({ body, headers }) => new Webhook(secrets[0]!).verify(body, headers) as any);
   for (const payload of taken) expectToFit('Announcement', payload);
   expect(taken.map(({ type }) => type)).toEqual(types);
-  expect(taken.slice(1).map(({ data }) => data.action.status)).toEqual(webhookEvents ? ['released', 'done'] : []);
+  expect(taken.slice(1).map(({ data }) => data.action.status)).toEqual(
+    webhookEvents ? ['released', 'done'] : [],
+  );
   expect(new Set(posts.map(({ headers }) => headers['webhook-id'])).size).toBe(types.length);
 });
 

@@ -42,10 +42,12 @@ print(Gate().claim(result.review_id, result.content)["requestedBy"], len(Gate().
     expect(await lines).toEqual(['True', String.raw`{'filename': 'a', 'content': b'\x00\xff'}`, 'bot 1']);
   });
 
-  test.each(['def', 'async def'])('a gated %s reports, and after NotStartedError needs no new approval', async (def) => {
-    const { env, people, url } = await startApi();
-    const lines = linesOf(
-      `
+  test.each(['def', 'async def'])(
+    'a gated %s reports, and after NotStartedError needs no new approval',
+    async (def) => {
+      const { env, people, url } = await startApi();
+      const lines = linesOf(
+        `
 errors = [NotStartedError("451 Try later"), None, OSError("550 No such user")]
 @gated("desk:a")
 ${def} send(to):
@@ -54,15 +56,17 @@ for _ in range(3):
     try: ${def === 'def' ? 'send("sam")' : 'asyncio.run(send("sam"))'}
     except Exception as error: assert type(error) in (NotStartedError, OSError), error
     print([(one["action"]["status"], one["action"].get("detail")) for one in Gate().list()["items"]])`,
-      { ...env, HUMAN_GATE_URL: (await lossyProxy(url)).url },
-    );
-    for (let asked = 0; asked < 2; asked++) await people.answer(await people.next(), 'ana', { verdict: 'approve' });
-    expect(await lines).toEqual([
-      "[('released', '451 Try later')]",
-      "[('done', None)]",
-      "[('failed', 'OSError: 550 No such user'), ('done', None)]",
-    ]);
-  });
+        { ...env, HUMAN_GATE_URL: (await lossyProxy(url)).url },
+      );
+      for (let asked = 0; asked < 2; asked++)
+        await people.answer(await people.next(), 'ana', { verdict: 'approve' });
+      expect(await lines).toEqual([
+        "[('released', '451 Try later')]",
+        "[('done', None)]",
+        "[('failed', 'OSError: 550 No such user'), ('done', None)]",
+      ]);
+    },
+  );
 
   test('a report is about its own claim, and an older service ignores it', async () => {
     const { env, people, url } = await startApi();

@@ -11,7 +11,6 @@ import { onBothStores } from '../support/gate.ts';
 import { OTHER_API_KEY } from '../support/service.ts';
 import { skipTime } from '../support/slack.ts';
 
-
 async function approved(config: GateConfig = {}) {
   const api = await startApi(config);
   const { id } = (await api.open()).body;
@@ -31,7 +30,10 @@ onBothStores((freshStore) => {
   test('a release frees the approval, and its retried claim and report cannot touch the next', async () => {
     const { claim, report, steps } = await approved(freshStore().config);
     const first = { 'Retry-Id': 'first-claim-0123456789' };
-    expect((await claim(first)).body).toMatchObject({ claimId: first['Retry-Id'], action: { status: 'claimed' } });
+    expect((await claim(first)).body).toMatchObject({
+      claimId: first['Retry-Id'],
+      action: { status: 'claimed' },
+    });
     const release = { status: 'not-started', detail: '451', claimId: first['Retry-Id'] };
     const released = (await report(release)).body;
     expect([released.action, released.claimedAt]).toEqual([
@@ -56,7 +58,9 @@ onBothStores((freshStore) => {
     const { id, claim, report, state, runtime, people, steps } = await approved(freshStore().config);
     await expect.poll(async () => dueWork(await state())).toEqual([]);
     const { claimedAt } = (await claim()).body;
-    expect(dueWork(await state())).toMatchObject([{ name: 'await-report', at: Date.parse(claimedAt) + 600_000 }]);
+    expect(dueWork(await state())).toMatchObject([
+      { name: 'await-report', at: Date.parse(claimedAt) + 600_000 },
+    ]);
 
     skipTime(600_000);
     await createRunner(runtime.core, undefined)(id, 'await-report');
@@ -117,13 +121,24 @@ test('the audit verifies after each step, and not once a result is altered', asy
   const { claim, report, runtime, state } = await approved();
   const { store } = runtime.core;
   const flaws = async () => (await verifyStore(store)).flaws.map(({ detail }) => detail);
-  for (const step of [claim, () => report({ status: 'not-started' }), claim, () => report({ status: 'failed' })]) {
+  for (const step of [
+    claim,
+    () => report({ status: 'not-started' }),
+    claim,
+    () => report({ status: 'failed' }),
+  ]) {
     await step();
-    await expect.poll(async () => dueWork(await state()).filter(({ name }) => name !== 'await-report')).toEqual([]);
+    await expect
+      .poll(async () => dueWork(await state()).filter(({ name }) => name !== 'await-report'))
+      .toEqual([]);
     expect(await flaws()).toEqual([]);
   }
   const before = await state();
-  const after = { ...before, version: before.version + 1, action: { ...before.action!, status: 'done' as const } };
+  const after = {
+    ...before,
+    version: before.version + 1,
+    action: { ...before.action!, status: 'done' as const },
+  };
   await store.write([{ before, after, entries: [] }]);
   expect(await flaws()).toEqual(['Its action is not what was recorded.']);
 });
@@ -137,5 +152,7 @@ test('a failure is in show and the metrics, cut short and without its credential
   const shown = describeHistory(body, (await call(`/${id}/events`)).body.items).join('\n');
   expect(shown).toMatch(/Action +failed, .*mailer:\[removed\]@mail[^]*acted .*failed: Login to/);
   expect(shown).not.toContain('Zx81kq0PwT4v');
-  expect(await (await fetch(`${url}/metrics`)).text()).toContain('actions_total{status="failed",by="agent"} 1');
+  expect(await (await fetch(`${url}/metrics`)).text()).toContain(
+    'actions_total{status="failed",by="agent"} 1',
+  );
 });

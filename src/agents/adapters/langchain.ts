@@ -77,11 +77,15 @@ export function guardLangChainTool<T extends StructuredToolInterface>(
       return new ToolMessage({ content, name: tool.name, tool_call_id: callId, status: 'error' });
     }
     const approved = toolCall ? { ...toolCall, args: approval.input } : approval.input;
-    const output: unknown = await runAndReport<unknown>(approval.report, () => tool.invoke(approved, givenConfig), {
-      ofOutput: (result) => reportOf(result, callId),
-      // LangGraph throws to pause the graph, or to hand over to its parent.
-      isSignal: (error) => (error as { is_bubble_up?: boolean } | undefined)?.is_bubble_up === true,
-    });
+    const output: unknown = await runAndReport<unknown>(
+      approval.report,
+      () => tool.invoke(approved, givenConfig),
+      {
+        ofOutput: (result) => reportOf(result, callId),
+        // LangGraph throws to pause the graph, or to hand over to its parent.
+        isSignal: (error) => (error as { is_bubble_up?: boolean } | undefined)?.is_bubble_up === true,
+      },
+    );
     if (approval.note) addNote(output, callId, approval.note);
     return output;
   }
@@ -107,7 +111,9 @@ function answersIn(output: unknown, callId: string | undefined): ToolMessage[] {
   const held = (output as { update?: { messages?: unknown } } | undefined)?.update?.messages;
   return [output, held]
     .flat()
-    .filter((message): message is ToolMessage => ToolMessage.isInstance(message) && message.tool_call_id === callId);
+    .filter(
+      (message): message is ToolMessage => ToolMessage.isInstance(message) && message.tool_call_id === callId,
+    );
 }
 
 function reportOf(output: unknown, callId: string | undefined): RunReport {

@@ -96,5 +96,7 @@ export async function resumeWithGate(
   const awaited = ours.flatMap(({ reviewId, otherReviewIds }) => [reviewId, ...otherReviewIds]);
   await Promise.all(awaited.map((reviewId) => gate.wait(reviewId, { signal }).catch(unlessUnanswered)));
   const langGraph = await import('@langchain/langgraph');
-  return new langGraph.Command({ resume: Object.fromEntries(ours.map(({ id, reviewId }) => [id, reviewId])) });
+  return new langGraph.Command({
+    resume: Object.fromEntries(ours.map(({ id, reviewId }) => [id, reviewId])),
+  });
 }

@@ -49,7 +49,10 @@ export function guardOpenAiTool<T extends AnyFunctionTool>(
 const SDK_FAILURE = 'An error occurred while running the tool.';
 
 /** The SDK turns a tool's error and its timeout into results, which must not be reported as done. */
-async function runApproved(call: Parameters<typeof invokeFunctionTool>[0], report: Reporter): Promise<unknown> {
+async function runApproved(
+  call: Parameters<typeof invokeFunctionTool>[0],
+  report: Reporter,
+): Promise<unknown> {
   let returned = false;
   const invoke: AnyFunctionTool['invoke'] = async (...args) => {
     const output: unknown = await call.tool.invoke(...args);
@@ -62,7 +65,9 @@ async function runApproved(call: Parameters<typeof invokeFunctionTool>[0], repor
     return failed ? { status: 'failed', detail: output } : { status: 'done' };
   }
   try {
-    return await runAndReport(report, () => invokeFunctionTool({ ...call, tool: { ...call.tool, invoke } }), { ofOutput });
+    return await runAndReport(report, () => invokeFunctionTool({ ...call, tool: { ...call.tool, invoke } }), {
+      ofOutput,
+    });
   } catch (error) {
     // Thrown on, it would end the run, and the model could not try again.
     if (error instanceof NotStartedError) return `The call did not start: ${error.message}`;

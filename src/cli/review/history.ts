@@ -18,7 +18,19 @@ function detailOf({ type, data }: AuditEntry, content: unknown): string {
       .join('; ');
   }
   if (type === 'rules-applied') return (data['rules'] as string[]).join(', ') || 'none match';
-  return ['address', 'verdict', 'status', 'severity', 'how', 'by', 'text', 'reason', 'cause', 'message', 'detail']
+  return [
+    'address',
+    'verdict',
+    'status',
+    'severity',
+    'how',
+    'by',
+    'text',
+    'reason',
+    'cause',
+    'message',
+    'detail',
+  ]
     .map((name) => data[name])
     .filter((value) => typeof value === 'string')
     .join(': ');

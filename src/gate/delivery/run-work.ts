@@ -59,7 +59,11 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
     return channel;
   }
 
-  async function runAnnounce(event: WebhookEvent, state: ReviewState, failingFor: number): Promise<StepResult> {
+  async function runAnnounce(
+    event: WebhookEvent,
+    state: ReviewState,
+    failingFor: number,
+  ): Promise<StepResult> {
     const now = core.now();
     try {
       await announce?.(event, state);

@@ -11,7 +11,9 @@ const CAUSE = `The gate's process died ${MAX_CRASHES} times in a row while worki
 
 /** What to store once this version of a review has been posted to the webhook, or given up. */
 export const announced = (event: WebhookEvent, { action }: ReviewState): Bookkeeping =>
-  event === 'review.ended' ? { type: 'announced' } : { type: 'action-announced', results: action?.results ?? 0 };
+  event === 'review.ended'
+    ? { type: 'announced' }
+    : { type: 'action-announced', results: action?.results ?? 0 };
 
 /**
  * Ends the next step of a job that keeps crashing its process, without drawing the review or calling anyone. A delivery
@@ -22,7 +24,8 @@ export async function giveUp(core: Core, state: ReviewState, name: string): Prom
   const [kind, suffix] = name.split('_');
   if (kind === 'announce') return stateAfter(core, state, announced('review.ended', state));
   if (kind === 'announce-action') return stateAfter(core, state, announced('review.acted', state));
-  if (kind === 'tell-sender') return stateAfter(core, state, { type: 'told-sender', news: newsForSender(state) ?? '' });
+  if (kind === 'tell-sender')
+    return stateAfter(core, state, { type: 'told-sender', news: newsForSender(state) ?? '' });
   if (kind === 'send' && !state.dispatch?.attempt)
     return stateAfter(core, state, { type: 'dispatch', step: 'give-up', cause: CAUSE });
   if (suffix === undefined) return undefined;

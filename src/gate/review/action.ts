@@ -27,7 +27,8 @@ export const reportDueAt = ({ action }: ReviewState): number | undefined =>
   action?.status === 'claimed' && !action.byGate ? action.at + REPORT_WITHIN : undefined;
 
 /** The ids of all its claims, oldest first. Every one but the current one was released. */
-const claimsOf = ({ commands }: ReviewState): string[] => commands.filter((id) => id.startsWith(CLAIM_PREFIX));
+const claimsOf = ({ commands }: ReviewState): string[] =>
+  commands.filter((id) => id.startsWith(CLAIM_PREFIX));
 
 /** The claim that holds the approval now. */
 export const currentClaim = (state: ReviewState): string | undefined =>

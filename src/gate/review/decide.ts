@@ -53,7 +53,8 @@ export function decide(
 ): Decision {
   const known = withRequester(stored, policy.addressRules);
   if (command.type === 'claim') return decideClaim(known, command, policy);
-  if (command.type === 'dispatch') return decideDispatch(known, command, () => whyStopped(known, policy), now);
+  if (command.type === 'dispatch')
+    return decideDispatch(known, command, () => whyStopped(known, policy), now);
   if (command.type === 'report') return decideReport(known, command);
   const ruled = MAY_APPROVE.has(command.type) ? catchUpWithPolicy(known, policy.rulebook) : [];
   const state = evolveAll(known, ruled, now);
@@ -69,7 +70,8 @@ function decideClaim(
   { id, hash, actor }: Extract<Command, { type: 'claim' }>,
   { rulebook }: DecisionSettings,
 ): Decision {
-  if (whyUnclaimable(state, hash) || state.claimedAt !== undefined || state.request.send) return { events: [] };
+  if (whyUnclaimable(state, hash) || state.claimedAt !== undefined || state.request.send)
+    return { events: [] };
   // A released claim's id is void, so that a retry of it cannot take the approval again.
   if (state.commands.includes(id)) return { events: [] };
   const denial = denialNow(state, rulebook);

@@ -288,7 +288,11 @@ export function viewOf(stored: ReviewState, number: number, policy: ViewPolicy, 
   return withJsonTexts(view, maskView(view, secrets));
 }
 
-function shownAction(state: ReviewState, { status, detail, at, byGate }: StoredAction, outside: boolean): ShownAction {
+function shownAction(
+  state: ReviewState,
+  { status, detail, at, byGate }: StoredAction,
+  outside: boolean,
+): ShownAction {
   return { status, at, byGate, mail: sendsMail(state), detail: outside ? undefined : detail };
 }
 

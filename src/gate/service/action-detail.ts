@@ -9,6 +9,9 @@ export const MAX_SENT_DETAIL = 10_000;
 /** A report's detail, as it is stored and shown. It is often an error's message, which can quote a credential. */
 export function storableDetail(given = ''): string | undefined {
   const text = redactTokens(given.slice(0, MAX_SENT_DETAIL).toWellFormed()).trim();
-  const bare = findSecrets({}, [text]).reduce((rest, { text: one }) => rest.replaceAll(one, '[removed]'), text);
+  const bare = findSecrets({}, [text]).reduce(
+    (rest, { text: one }) => rest.replaceAll(one, '[removed]'),
+    text,
+  );
   return clip(bare, MAX_DETAIL) || undefined;
 }

@@ -3,7 +3,13 @@ import type { Blobs } from '../content/attachments.ts';
 import { readContent } from '../content/content.ts';
 import { hashJson } from '../content/json.ts';
 import { staysInside } from '../content/recipients.ts';
-import { InvalidRequestError, KeyConflictError, NoPolicyError, PolicyDeniedError, TooManyPendingError } from '../errors.ts';
+import {
+  InvalidRequestError,
+  KeyConflictError,
+  NoPolicyError,
+  PolicyDeniedError,
+  TooManyPendingError,
+} from '../errors.ts';
 import { rulebookOf } from '../policy/rulebook.ts';
 import { parseRequest, ReviewChannel, type Options } from '../request.ts';
 import { applyAndAudit } from '../review/audit.ts';

@@ -21,12 +21,17 @@ export async function repeatFinding(
   if (options.rememberRejection === undefined) return undefined;
   const [earlier] = await core.store.page(INDEX.usedWithEdits(owner, hash), { limit: 1 });
   if (earlier?.claimedAt === undefined || core.now() - earlier.claimedAt >= REMEMBER_FOR) return undefined;
-  const fields = listOf([...new Set(earlier.edits.map(({ path }) => labelOf(path, content).slice(0, 80)))], 5);
+  const fields = listOf(
+    [...new Set(earlier.edits.map(({ path }) => labelOf(path, content).slice(0, 80)))],
+    5,
+  );
   const status = earlier.action?.status;
-  const outcome = status === 'done' ? 'already ran' : `was already started${status === 'failed' ? ', and failed' : ''}`;
+  const outcome =
+    status === 'done' ? 'already ran' : `was already started${status === 'failed' ? ', and failed' : ''}`;
   return {
     code: 'action.repeat',
     severity: 'warn',
-    detail: `This repeats a call from the last 24 hours. A reviewer edited it (${fields}), and the edited version ${outcome}. Approving runs it again, without those edits. The earlier review is ${earlier.id}.`.toWellFormed(),
+    detail:
+      `This repeats a call from the last 24 hours. A reviewer edited it (${fields}), and the edited version ${outcome}. Approving runs it again, without those edits. The earlier review is ${earlier.id}.`.toWellFormed(),
   };
 }

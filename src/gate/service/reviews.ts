@@ -106,7 +106,9 @@ export function reviewsFor(core: Core, waiting: Waiting, caller: Caller): LocalR
       const problem = whyUnclaimable(state, hash);
       if (problem) throw new NotApprovedError(problem);
       if (state.request.send)
-        throw new AlreadyClaimedError(`The gate sends review ${id} itself, and holds its claim. Do not send it.`);
+        throw new AlreadyClaimedError(
+          `The gate sends review ${id} itself, and holds its claim. Do not send it.`,
+        );
       if (currentClaim(state) === command.id) return { ...(await describe(state)), claimId };
       throw new AlreadyClaimedError(
         state.commands.includes(command.id)

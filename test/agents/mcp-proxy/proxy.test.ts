@@ -45,7 +45,10 @@ function skipMinutes(minutes: number) {
 test("the upstream's result or error is reported", async () => {
   const { client, approve, gate, upstream } = await startProxy();
   async function refund(amount: number) {
-    const [, { id }] = await Promise.all([client.callTool({ name: 'refund', arguments: { ...REFUND, amount } }), approve()]);
+    const [, { id }] = await Promise.all([
+      client.callTool({ name: 'refund', arguments: { ...REFUND, amount } }),
+      approve(),
+    ]);
     return (await gate.get(id)).action;
   }
   expect(await refund(1)).toMatchObject({ status: 'done' });

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { campaignKey, countCampaign, describeActions, type Campaign } from '../../../gate/campaign/campaign.ts';
+import {
+  campaignKey,
+  countCampaign,
+  describeActions,
+  type Campaign,
+} from '../../../gate/campaign/campaign.ts';
 import { allOf, byFirstDue, refsIn } from '../../../gate/campaign/groups.ts';
 import { deliveryFinder } from '../../../gate/campaign/waiting-for.ts';
 import { sha256 } from '../../../gate/content/json.ts';
