@@ -2,7 +2,7 @@ import type { ReviewView, ShownAction } from '../gate/review/view.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import type { Note } from './section.ts';
 
-/** With the rest of the outcome, it fits a Slack card. A failure's notice and the audit have all of it. */
+/** With the rest of the outcome, it fits a chat card. A failure's notice and the audit have all of it. */
 const MAX_DETAIL = 300;
 
 type Wording = Pick<Note, 'mark' | 'tone' | 'label'> & { advice?: string };
