@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { simpleParser } from 'mailparser';
 import { expect, test } from 'vitest';
-import { idIn, LOGIN, MAIL, PDF, PNG, submitTo } from '../agents/relay/setup.ts';
+import { idIn, LOGIN, MAIL, PDF, PNG, startRelay, submitTo } from '../agents/relay/setup.ts';
 import { startProgram } from '../support/command.ts';
 import { freePort } from '../support/free-port.ts';
 import { lacks, type Program } from '../support/programs.ts';
@@ -122,4 +122,12 @@ test('a mail merge with the campaign header is one Slack message', async () => {
   );
   await slack.waitForMessage({ text: '5 drafts: 5 waiting' });
   expect(slack.messages({ from: 'human-gate' })).toHaveLength(1);
+});
+
+test('the review page draws an inline image', async () => {
+  const { submit: relay, people, runtime } = await startRelay();
+  await relay({ ...MAIL, html: HTML, attachments: [{ filename: 'logo.png', cid: 'logo', content: PNG }] });
+  const link = await runtime.desk.link(await people.next(), people.person('ana'));
+  const [preview] = /\/preview\/[\w-]+/.exec(await (await fetch(link)).text())!;
+  expect(await (await fetch(link + preview)).text()).toContain(`src="data:image/png;base64,${PNG.toString('base64')}"`);
 });

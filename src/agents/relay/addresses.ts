@@ -1,5 +1,5 @@
 import { domainToASCII } from 'node:url';
-import type { AddressObject, EmailAddress, ParsedMail } from 'mailparser';
+import { parseAddressHeader, type AddressObject, type EmailAddress, type ParsedMail } from 'mailparser';
 
 export interface Mailbox {
   name: string;
@@ -10,7 +10,10 @@ export interface Mailbox {
 export function mailboxesIn(header: AddressObject | AddressObject[] | undefined): Mailbox[] {
   const flatten = ({ name, address, group }: EmailAddress): Mailbox[] =>
     group?.flatMap(flatten) ?? (address ? [{ name, address }] : []);
-  return [header ?? []].flat().flatMap(({ value }) => value.flatMap(flatten));
+  // Python's older mail classes encode a whole header as one word, which then reads as a name with no address.
+  const reread = (entry: EmailAddress): EmailAddress[] =>
+    entry.address || entry.group ? [entry] : parseAddressHeader(entry.name).value;
+  return [header ?? []].flat().flatMap(({ value }) => value.flatMap(reread).flatMap(flatten));
 }
 
 /** A list as a person would type it. A name is quoted wherever it could be read as more than a name. */

@@ -1,6 +1,6 @@
-import type { Attachment, ParsedMail, StructuredHeader } from 'mailparser';
 import { formatSize, MAX_ATTACHMENT_BYTES } from '../../gate/content/attachments.ts';
 import { MAX_CONTENT_BYTES } from '../../gate/content/content.ts';
+import { typeOf, type Mail, type Part } from './parse.ts';
 import { Refusal } from './refusal.ts';
 
 /** A message's parts, as nodemailer takes them. */
@@ -27,13 +27,10 @@ const OTHER_BODY = /^text\/(?:x-amp-html|watch-html)$/;
 /** Without these, a file's bytes would be read differently. */
 const KEPT_PARAMETERS = ['charset', 'method'];
 
-export const typeOf = ({ headers }: Pick<ParsedMail, 'headers'>): StructuredHeader =>
-  (headers.get('content-type') as StructuredHeader | undefined) ?? { value: 'text/plain', params: {} };
-
-const isInBody = ({ contentDisposition }: Attachment): boolean => contentDisposition !== 'attachment';
+const isInBody = ({ contentDisposition }: Part): boolean => contentDisposition !== 'attachment';
 
 /** @throws {Refusal} The message is signed, encrypted or too large. */
-export function readParts(mail: ParsedMail): { parts: Parts; leftOut: string[] } {
+export function readParts(mail: Mail): { parts: Parts; leftOut: string[] } {
   refuseSealed(mail);
   const html = mail.html || undefined;
   // The parser derives a text from a message that is only HTML.
@@ -54,9 +51,9 @@ export function readParts(mail: ParsedMail): { parts: Parts; leftOut: string[] }
   return { parts, leftOut: otherBodies.map(({ contentType }) => contentType) };
 }
 
-function refuseSealed(mail: ParsedMail): void {
+function refuseSealed(mail: Mail): void {
   // A signature among the top-level attachments is an ordinary file, such as that of a release.
-  const isSeal = ({ contentType, partId }: Attachment): boolean =>
+  const isSeal = ({ contentType, partId }: Part): boolean =>
     SEAL.test(contentType) && Boolean(partId?.includes('.'));
   const type = typeOf(mail).value.toLowerCase();
   if (SEALED_MESSAGE.test(type) || mail.attachments.some(isSeal) || INLINE_PGP.test(mail.text ?? ''))
@@ -76,12 +73,12 @@ function refuseOversized({ text = '', html = '', icalEvent, attachments = [] }: 
       throw new Refusal(552, `The message has ${formatSize(size)} of ${name}. The limit is ${formatSize(limit)}.`);
 }
 
-function isCopyOf(invitation: Attachment, part: Attachment): boolean {
-  const lines = ({ content }: Attachment): string => content.toString('latin1').replaceAll('\r', '').trim();
+function isCopyOf(invitation: Part, part: Part): boolean {
+  const lines = ({ content }: Part): string => content.toString('latin1').replaceAll('\r', '').trim();
   return /^(?:text\/calendar|application\/ics)$/.test(part.contentType) && lines(part) === lines(invitation);
 }
 
-function eventOf(part: Attachment): Parts['icalEvent'] {
+function eventOf(part: Part): Parts['icalEvent'] {
   const { charset = 'utf-8', method } = typeOf(part).params;
   let content: string;
   try {
@@ -92,7 +89,7 @@ function eventOf(part: Attachment): Parts['icalEvent'] {
   return { method: (method ?? /^METHOD:(\w+)/im.exec(content)?.[1] ?? 'PUBLISH').toUpperCase(), content };
 }
 
-function fileOf(part: Attachment, html = ''): AttachedFile {
+function fileOf(part: Part, html = ''): AttachedFile {
   const { value, params } = typeOf(part);
   const type = value.toLowerCase();
   const parameters = KEPT_PARAMETERS.flatMap((name) =>

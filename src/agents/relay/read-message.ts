@@ -1,11 +1,10 @@
-import { simpleParser, type AddressObject, type ParsedMail, type SimpleParserOptions } from 'mailparser';
-import { MAX_CONTENT_BYTES } from '../../gate/content/content.ts';
-import { messageOf } from '../../gate/errors.ts';
+import type { AddressObject } from 'mailparser';
 import type { Finding } from '../../gate/gate.ts';
 import { clip, listOf } from '../../gate/text/format.ts';
 import { mailboxesIn, recipientsOf, spellingOf, writeMailboxes, type Mailbox } from './addresses.ts';
 import { readHeaders } from './headers.ts';
-import { readParts, typeOf, type Parts } from './parts.ts';
+import { parseMessage, type Mail } from './parse.ts';
+import { readParts, type Parts } from './parts.ts';
 import { Refusal } from './refusal.ts';
 
 /** `from` is empty for the null sender. */
@@ -32,24 +31,9 @@ export interface SubmittedMessage {
   findings: Finding[];
 }
 
-const PARSING: SimpleParserOptions = {
-  keepCidLinks: true,
-  keepDeliveryStatus: true,
-  // A forwarded message stays one attachment, with its bytes.
-  ignoreEmbedded: true,
-  skipTextLinks: true,
-  checksumAlgo: false,
-  maxHtmlLengthToParse: MAX_CONTENT_BYTES,
-  maxHeadSize: 128 * 1024,
-  maxChildNodes: 200,
-};
-
 /** @throws {Refusal} The message cannot be reviewed. */
 export async function readMessage(raw: Buffer, envelope: Envelope): Promise<SubmittedMessage> {
-  const mail = await simpleParser(raw, PARSING).catch((error: unknown) => {
-    throw new Refusal(554, `The message cannot be read: ${messageOf(error)}.`);
-  });
-  refuseMalformed(mail, raw);
+  const mail = await parseMessage(raw);
   const { parts, leftOut } = readParts(mail);
   const { headers, campaign } = await readHeaders(mail.headerLines);
   const { to, cc, bcc, addressed, unaddressed } = recipientsOf(mail, envelope.to);
@@ -79,21 +63,9 @@ export async function readMessage(raw: Buffer, envelope: Envelope): Promise<Subm
   return { draft, campaign, findings: findingsOf(draft, unaddressed, leftOut) };
 }
 
-/** The parser passes over these faults, and the message would lose its text. */
-function refuseMalformed({ headerLines, headers }: ParsedMail, raw: Buffer): void {
-  const stray = headerLines.find(({ key, line }) => line.trim() !== '' && !/^[!-9;-~]+$/.test(key));
-  if (stray)
-    throw new Refusal(
-      554,
-      `"${clip(stray.line, 60)}" is not a header. Put an empty line between the headers and the text.`,
-    );
-  const { value, params } = typeOf({ headers });
-  if (/^multipart\//i.test(value) && !raw.includes(`\n--${params['boundary']}`))
-    throw new Refusal(554, 'The message is multipart, but no part begins with its boundary.');
-}
-
-function authorOf(mail: ParsedMail, envelopeSender: Mailbox): Mailbox {
-  const [author = envelopeSender, ...others] = mailboxesIn(mail.from);
+function authorOf(mail: Mail, envelopeSender: Mailbox): Mailbox {
+  const name = mail.from?.value[0]?.name ?? '';
+  const [author = { ...envelopeSender, name }, ...others] = mailboxesIn(mail.from);
   if (author.address === '' || others.length > 0)
     throw new Refusal(550, 'The message must have exactly one address in From.');
   return author;

@@ -12,7 +12,7 @@ import { oneLine } from '../../gate/text/reveal.ts';
 /** A reply line has at most 512 bytes, with its code. */
 const MAX_REPLY = 500;
 
-export function replyLine(text: string): string {
+function replyLine(text: string): string {
   let line = oneLine(text, MAX_REPLY);
   while (Buffer.byteLength(line) > MAX_REPLY) line = oneLine(text, Math.floor(line.length * 0.9));
   return line;
@@ -32,7 +32,7 @@ export class Refusal extends Error {
 export function refusalFor(error: unknown, log: Log): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof PolicyDeniedError)
-    return new Refusal(550, `Denied by the rule ${error.rule}: ${error.message} ${STOP_AT_RULE}`);
+    return new Refusal(550, `${error.message} ${STOP_AT_RULE}`);
   if (error instanceof TooManyPendingError) return new Refusal(452, error.message);
   if (error instanceof InvalidRequestError) return new Refusal(550, error.message);
   log.error({ cause: messageOf(error) }, 'the relay could not take a message');

@@ -55,6 +55,14 @@ test('names are decoded, and none can pass for another recipient', async () => {
   });
 });
 
+test('a header that is encoded as a whole, or only a name, keeps its name', async () => {
+  const to = `=?utf-8?b?${Buffer.from(`Jürgen <${SAM}>`).toString('base64')}?=`;
+  expect(await draftOf(`From: Ada Lovelace\nTo: ${to}\n\nHi`)).toMatchObject({
+    from: `Ada Lovelace <${ADA}>`,
+    to: `Jürgen <${SAM}>`,
+  });
+});
+
 test('a group is its members, and whoever only the envelope names is a bcc', async () => {
   const head = `From: ${ADA}\nTo: undisclosed-recipients:;\nCc: Team: Sam <${SAM}>, bo@xn--bcher-kva.example;\n`;
   expect(await draftOf(`${head}Bcc: nobody@client.example\n\nHi`, ['z@x.example', SAM.toUpperCase(), 'bo@bücher.example'])).toEqual({
@@ -75,6 +83,8 @@ test('someone whom only a header names gets no copy, and the reviewer is told', 
 test('a message may lack its body, its headers or both', async () => {
   expect(await draftOf(HEAD)).toEqual({ ...PLAIN, text: '' });
   expect(await draftOf('\nHi')).toEqual({ from: ADA, bcc: SAM, subject: '', text: 'Hi' });
+  expect(await draftOf('Hi Sam,\n\nBye')).toMatchObject({ text: 'Hi Sam,\n\nBye' });
+  expect(await draftOf(`${HEAD}Dear Sam, a note: hello\n`)).toEqual({ ...PLAIN, text: 'Dear Sam, a note: hello\n' });
   expect(await draftOf('')).toEqual({ from: ADA, bcc: SAM, subject: '', text: '' });
 });
 
@@ -129,6 +139,14 @@ test('a file keeps its name, charset and bytes, and has an id only if the HTML u
   ]);
 });
 
+test('a text file that is shown inline is still a file', async () => {
+  const file = 'Content-Type: text/plain\nContent-Disposition: inline; filename=notes.txt\n\na\nb';
+  expect(await draftOf(HEAD + multipart('mixed', TEXT, file))).toMatchObject({
+    text: 'Hi',
+    attachments: [{ filename: 'notes.txt', content: Buffer.from('a\r\nb') }],
+  });
+});
+
 test('an invitation is one field, without the copy that its mailer attached', async () => {
   const raw = await composed({ text: 'Join us', icalEvent: { method: 'request', content: INVITATION } });
   const { icalEvent, attachments } = await draftOf(raw);
@@ -165,7 +183,6 @@ test.for<[string, string, number, RegExp]>([
   ['encrypted', HEAD + multipart('encrypted', 'Content-Type: application/pgp-encrypted\n\nx'), 554, /encrypted/],
   ['S/MIME', `${HEAD}Content-Type: Application/PKCS7-MIME\n\nx`, 554, /encrypted/],
   ['inline PGP', `${HEAD}\n-----BEGIN PGP MESSAGE-----\nx`, 554, /encrypted/],
-  ['without its empty line', `${HEAD}Dear Sam, about this: hello\n`, 554, /empty line/],
   ['without its parts', `${HEAD}Content-Type: multipart/mixed; boundary=b\n\nHi`, 554, /boundary/],
   ['of too many parts', HEAD + multipart('mixed', ...Array(300).fill(TEXT)), 554, /cannot be read/],
   ['from two people', `From: ${ADA}, bo@acme.example\n\nHi`, 550, /exactly one/],

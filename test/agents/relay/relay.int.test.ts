@@ -81,7 +81,7 @@ describe('replies', () => {
     const rule = { name: 'blocked', when: "'eve@evil.example' in recipients", deny: `Nicht an sie.\n${'ü'.repeat(400)}` };
     const { submit } = await startRelay({ policy: policyFile({ rules: [rule] }) });
     const reply = await submit({ ...MAIL, envelope: { from: MAIL.from, to: [MAIL.to, 'eve@evil.example'] } });
-    expect(reply).toMatch(/^550 Denied by the rule blocked: Nicht an sie\. ü+…$/);
+    expect(reply).toMatch(/^550 The rule blocked denies this: Nicht an sie\. ü+…$/);
     expect(Buffer.byteLength(reply)).toBeLessThanOrEqual(510);
   });
 
@@ -143,7 +143,7 @@ describe('limits', () => {
 
 describe('what is sent', () => {
   test('the reviewer sees a Bcc and every part, and the mail keeps them all and hides the Bcc', async () => {
-    const { submit, people, mail, runtime } = await startRelay();
+    const { submit, people, mail } = await startRelay();
     const forwarded = Buffer.from('Subject: Old\r\n\r\nGr\xfc\xdfe\r\n.\r\n', 'latin1');
     const invitation = 'BEGIN:VCALENDAR\r\nMETHOD:REQUEST\r\nSUMMARY:Café\r\nEND:VCALENDAR\r\n';
     await submit({
@@ -167,9 +167,6 @@ describe('what is sent', () => {
     const view = await people.next();
     expect(view.content).toMatchObject({ bcc: 'crm@archive.example', icalEvent: { content: invitation } });
     expect(view.attachments.map(({ filename }) => filename)).toEqual(['logo.png', 'Übersicht.pdf', 'old.eml']);
-    const link = await runtime.desk.link(view, people.person('ana'));
-    const [preview] = /\/preview\/[\w-]+/.exec(await (await fetch(link)).text())!;
-    expect(await (await fetch(link + preview)).text()).toContain(`data:image/png;base64,${PNG.toString('base64')}`);
 
     await people.answer(view, 'ana', { verdict: 'approve' });
     const { raw, envelope, headers } = await mail.waitForMessage();

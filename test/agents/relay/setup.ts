@@ -31,7 +31,7 @@ export const PDF = Buffer.concat([
 
 export function policyFile(policy: object) {
   const path = join(scratchFolder(), 'policy.yaml');
-  writeFileSync(path, JSON.stringify({ version: 1, ...policy }));
+  writeFileSync(path, JSON.stringify({ version: 1, rules: [], ...policy }));
   return path;
 }
 
