@@ -17,7 +17,12 @@ export interface Hop {
 
 /** Checks the login, and answers once the sink has the same bytes. It parses and stores nothing. */
 async function startBare({ port, login, sinkPort, connections }: Hop): Promise<void> {
-  const sink = createTransport({ host: '127.0.0.1', port: sinkPort, pool: true, maxConnections: connections });
+  const sink = createTransport({
+    host: '127.0.0.1',
+    port: sinkPort,
+    pool: true,
+    maxConnections: connections,
+  });
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
@@ -42,7 +47,9 @@ function approvingChannel(): Channel {
     accepts: (address) => address === 'silent',
     connect: (given) => void (desk = given),
     async present(view) {
-      setImmediate(() => void desk.submit(view, { id: 'click', person, seen: view.seen, verdict: 'approve' }));
+      setImmediate(
+        () => void desk.submit(view, { id: 'click', person, seen: view.seen, verdict: 'approve' }),
+      );
     },
   };
 }
@@ -50,7 +57,9 @@ function approvingChannel(): Channel {
 async function startGate(store: string, { port, login, sinkPort, connections }: Hop): Promise<void> {
   const runtime = await openRuntime({
     config: {
-      ...(store.startsWith('redis') ? { redisUrl: store, namespace: crypto.randomUUID() } : { dataDir: store }),
+      ...(store.startsWith('redis')
+        ? { redisUrl: store, namespace: crypto.randomUUID() }
+        : { dataDir: store }),
       port: 0,
       relayPort: port,
       relaySmtpUrl: `smtp://127.0.0.1:${sinkPort}`,

@@ -83,7 +83,8 @@ const hops = [
   { name: 'embedded', measure: await startHop(folder, EMBEDDED_MESSAGES) },
 ].map((hop) => ({ ...hop, runs: [] as Rates[] }));
 // The first round warms the code and the connections up, and is not counted.
-for (let round = 0; round <= ROUNDS; round++) for (const { measure, runs } of hops) runs.push(await measure());
+for (let round = 0; round <= ROUNDS; round++)
+  for (const { measure, runs } of hops) runs.push(await measure());
 
 const figures = hops.map(({ name, runs }) => {
   const rate = (figure: keyof Rates): number => median(runs.slice(1).map((run) => run[figure]));

@@ -11,7 +11,6 @@ export interface ApiKey {
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-
 /** The generated key of a service with none configured. Every process on the store shares it. */
 export async function storedKey(records: Records): Promise<ApiKey> {
   return { name: DEFAULT_KEY_NAME, secret: await sharedValue(records, 'api-key') };

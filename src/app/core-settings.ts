@@ -16,7 +16,11 @@ import type { LivePolicy } from '../operations/policy/live-policy.ts';
 import { createSettings } from './settings.ts';
 
 const PORT_ADVICE = 'must be a port number from 0 to 65535';
-export const PortSetting = z.coerce.number(PORT_ADVICE).int(PORT_ADVICE).min(0, PORT_ADVICE).max(65_535, PORT_ADVICE);
+export const PortSetting = z.coerce
+  .number(PORT_ADVICE)
+  .int(PORT_ADVICE)
+  .min(0, PORT_ADVICE)
+  .max(65_535, PORT_ADVICE);
 const DOMAIN = /^(\*\.)?[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
 
 const BaseUrl = HttpUrlSetting.refine(

@@ -108,7 +108,11 @@ export async function holdPort(server: Server, context: FeatureContext): Promise
   };
 }
 
-export function bind(server: NetServer, port: number, host: string): Promise<NodeJS.ErrnoException | undefined> {
+export function bind(
+  server: NetServer,
+  port: number,
+  host: string,
+): Promise<NodeJS.ErrnoException | undefined> {
   return once(server.listen(port, host), 'listening').then(
     () => undefined,
     (error: NodeJS.ErrnoException) => error,

@@ -39,7 +39,16 @@ require(${JSON.stringify(createRequire(import.meta.url).resolve('nodemailer'))})
 const IMAGE_PART = `Content-Type: image/png\nContent-ID: <logo>\nContent-Transfer-Encoding: base64\n\n${PNG.toString('base64')}`;
 const swaks = (port: string) =>
   [
-    ['--server', `127.0.0.1:${port}`, '--ehlo', 'agent', '--auth-user', LOGIN.user, '--auth-password', LOGIN.pass],
+    [
+      '--server',
+      `127.0.0.1:${port}`,
+      '--ehlo',
+      'agent',
+      '--auth-user',
+      LOGIN.user,
+      '--auth-password',
+      LOGIN.pass,
+    ],
     ['--from', MAIL.from, '--to', MAIL.to, '--h-From', `Ada <${MAIL.from}>`, '--h-Subject', 'Pricing'],
     ['--data', '@offer.eml'],
   ].flat();
@@ -53,9 +62,17 @@ const EML = [
 ].join('\n');
 
 const PROGRAMS: { name: string; needs: Program[]; command(port: string): string[] }[] = [
-  { name: 'smtplib', needs: ['python'], command: (port) => ['python3', '-c', PYTHON, port, LOGIN.user, LOGIN.pass] },
+  {
+    name: 'smtplib',
+    needs: ['python'],
+    command: (port) => ['python3', '-c', PYTHON, port, LOGIN.user, LOGIN.pass],
+  },
   { name: 'swaks', needs: ['swaks'], command: (port) => ['swaks', ...swaks(port)] },
-  { name: 'nodemailer', needs: [], command: (port) => [process.execPath, '-e', NODEMAILER, port, LOGIN.user, LOGIN.pass] },
+  {
+    name: 'nodemailer',
+    needs: [],
+    command: (port) => [process.execPath, '-e', NODEMAILER, port, LOGIN.user, LOGIN.pass],
+  },
 ];
 
 async function startRelayService() {
@@ -69,38 +86,50 @@ async function startRelayService() {
 const cheaper = (text: string) => text.replace('40%', '15%');
 
 for (const { name, needs, command } of PROGRAMS)
-  test.skipIf(lacks(...needs))(`${name} sends a mail twice, a reviewer edits it, and it arrives once with its files`, async () => {
-    const { slack, mail, ana, relayPort, service } = await startRelayService();
-    const cwd = scratchFolder();
-    const files = { 'body.html': HTML, 'logo.png': PNG, 'offer.pdf': PDF, 'offer.eml': EML };
-    for (const [file, content] of Object.entries(files)) writeFileSync(join(cwd, file), content);
-    const [program = '', ...args] = command(`${relayPort}`);
-    for (const _time of [1, 2]) expect(await startProgram(program, args, { cwd }).exited).toMatchObject({ code: 0 });
+  test.skipIf(lacks(...needs))(
+    `${name} sends a mail twice, a reviewer edits it, and it arrives once with its files`,
+    async () => {
+      const { slack, mail, ana, relayPort, service } = await startRelayService();
+      const cwd = scratchFolder();
+      const files = { 'body.html': HTML, 'logo.png': PNG, 'offer.pdf': PDF, 'offer.eml': EML };
+      for (const [file, content] of Object.entries(files)) writeFileSync(join(cwd, file), content);
+      const [program = '', ...args] = command(`${relayPort}`);
+      for (const _time of [1, 2])
+        expect(await startProgram(program, args, { cwd }).exited).toMatchObject({ code: 0 });
 
-    const card = await slack.waitForMessage({ text: 'offer.pdf', button: 'Edit' });
-    await slack.waitForSockets(1);
-    const modal = await openEditor(ana, card);
-    modal.fill('html wording', cheaper(modal.value('html wording')));
-    if (name === 'smtplib') {
-      // Its mail has a text version too, which would still offer 40%.
-      await submit(modal, 'Approve');
-      await modal.waitFor({ text: /“html” was edited and “text” was not/ });
-      expect(mail.messages()).toEqual([]);
-      modal.fill('text', cheaper(modal.value('text')));
-    }
-    expect(await submit(modal, 'Approve')).toBe('');
+      const card = await slack.waitForMessage({ text: 'offer.pdf', button: 'Edit' });
+      await slack.waitForSockets(1);
+      const modal = await openEditor(ana, card);
+      modal.fill('html wording', cheaper(modal.value('html wording')));
+      if (name === 'smtplib') {
+        // Its mail has a text version too, which would still offer 40%.
+        await submit(modal, 'Approve');
+        await modal.waitFor({ text: /“html” was edited and “text” was not/ });
+        expect(mail.messages()).toEqual([]);
+        modal.fill('text', cheaper(modal.value('text')));
+      }
+      expect(await submit(modal, 'Approve')).toBe('');
 
-    const gate = service.client();
-    await expect.poll(async () => (await gate.list()).items).toMatchObject([{ action: { status: 'done' } }]);
-    expect(mail.messages()).toMatchObject([{ fromName: 'Ada', subject: 'Pricing', envelope: { to: [MAIL.to] } }]);
-    const { html, text = '', attachments } = await simpleParser(mail.messages()[0]!.raw, { keepCidLinks: true });
-    expect(String(html).trim()).toBe(cheaper(HTML));
-    expect(text).not.toContain('40%');
-    expect(attachments).toMatchObject([
-      { contentType: 'image/png', cid: 'logo', related: true, content: PNG },
-      { contentType: 'application/pdf', filename: 'offer.pdf', content: PDF },
-    ]);
-  });
+      const gate = service.client();
+      await expect
+        .poll(async () => (await gate.list()).items)
+        .toMatchObject([{ action: { status: 'done' } }]);
+      expect(mail.messages()).toMatchObject([
+        { fromName: 'Ada', subject: 'Pricing', envelope: { to: [MAIL.to] } },
+      ]);
+      const {
+        html,
+        text = '',
+        attachments,
+      } = await simpleParser(mail.messages()[0]!.raw, { keepCidLinks: true });
+      expect(String(html).trim()).toBe(cheaper(HTML));
+      expect(text).not.toContain('40%');
+      expect(attachments).toMatchObject([
+        { contentType: 'image/png', cid: 'logo', related: true, content: PNG },
+        { contentType: 'application/pdf', filename: 'offer.pdf', content: PDF },
+      ]);
+    },
+  );
 
 test('after kill -9, a process that stood by takes the relay over and knows the message', async () => {
   const { slack, mail, ana, relayPort, service, options } = await startRelayService();
@@ -118,7 +147,9 @@ test('a mail merge with the campaign header is one Slack message', async () => {
   const { slack, relayPort } = await startRelayService();
   const headers = { 'X-Human-Gate-Campaign': 'spring' };
   await Promise.all(
-    [1, 2, 3, 4, 5].map((number) => submitTo(relayPort, { ...MAIL, to: `buyer${number}@client.example`, headers })),
+    [1, 2, 3, 4, 5].map((number) =>
+      submitTo(relayPort, { ...MAIL, to: `buyer${number}@client.example`, headers }),
+    ),
   );
   await slack.waitForMessage({ text: '5 drafts: 5 waiting' });
   expect(slack.messages({ from: 'human-gate' })).toHaveLength(1);
@@ -129,5 +160,7 @@ test('the review page draws an inline image', async () => {
   await relay({ ...MAIL, html: HTML, attachments: [{ filename: 'logo.png', cid: 'logo', content: PNG }] });
   const link = await runtime.desk.link(await people.next(), people.person('ana'));
   const [preview] = /\/preview\/[\w-]+/.exec(await (await fetch(link)).text())!;
-  expect(await (await fetch(link + preview)).text()).toContain(`src="data:image/png;base64,${PNG.toString('base64')}"`);
+  expect(await (await fetch(link + preview)).text()).toContain(
+    `src="data:image/png;base64,${PNG.toString('base64')}"`,
+  );
 });

@@ -23,7 +23,10 @@ export function writeMailboxes(mailboxes: Mailbox[]): string | undefined {
 
 function writeMailbox({ name, address }: Mailbox): string {
   // An escaped quote or backslash is valid, but would not be read as one address by rules and checks.
-  const plain = name.replace(/["\\]/g, (sign) => (sign === '"' ? "'" : '/')).replace(/\s+/g, ' ').trim();
+  const plain = name
+    .replace(/["\\]/g, (sign) => (sign === '"' ? "'" : '/'))
+    .replace(/\s+/g, ' ')
+    .trim();
   if (plain === '' || plain === address) return address;
   return /[()<>[\]:;@,]/.test(plain) ? `"${plain}" <${address}>` : `${plain} <${address}>`;
 }
@@ -51,7 +54,10 @@ export function recipientsOf(
     to,
     cc,
     bcc: given.filter((mailbox) => !named.has(spellingOf(mailbox))),
-    addressed: given.map((mailbox) => ({ name: '', address: named.get(spellingOf(mailbox)) ?? mailbox.address })),
+    addressed: given.map((mailbox) => ({
+      name: '',
+      address: named.get(spellingOf(mailbox)) ?? mailbox.address,
+    })),
     unaddressed: [...to, ...cc].filter((mailbox) => !spellings.has(spellingOf(mailbox))),
   };
 }

@@ -32,7 +32,10 @@ export async function readHeaders(lines: HeaderLines): Promise<OtherHeaders> {
   }
   const campaign = kept.get(CAMPAIGN_HEADER.toLowerCase())?.values[0];
   kept.delete(CAMPAIGN_HEADER.toLowerCase());
-  const entries = [...kept.values()].map(({ name, values }) => [name, values.length > 1 ? values : values[0]]);
+  const entries = [...kept.values()].map(({ name, values }) => [
+    name,
+    values.length > 1 ? values : values[0],
+  ]);
   return { headers: entries.length > 0 ? Object.fromEntries(entries) : undefined, campaign };
 }
 

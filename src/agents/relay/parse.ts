@@ -1,5 +1,12 @@
 import { buffer } from 'node:stream/consumers';
-import { MailParser, type Attachment, type AttachmentStream, type MessageText, type ParsedMail, type StructuredHeader } from 'mailparser';
+import {
+  MailParser,
+  type Attachment,
+  type AttachmentStream,
+  type MessageText,
+  type ParsedMail,
+  type StructuredHeader,
+} from 'mailparser';
 import { MAX_CONTENT_BYTES } from '../../gate/content/content.ts';
 import { messageOf } from '../../gate/errors.ts';
 import { Refusal } from './refusal.ts';
@@ -27,7 +34,8 @@ const Parser = MailParser as new (
 class RelayParser extends Parser {
   /** A text with a file name keeps its bytes. mailparser would join it to the body unless it is marked as attached. */
   override createNode(node: MimeNode): unknown {
-    if (node.filename && !node.root && /^text\/(?:plain|html)$/.test(node.contentType)) node.disposition = 'attachment';
+    if (node.filename && !node.root && /^text\/(?:plain|html)$/.test(node.contentType))
+      node.disposition = 'attachment';
     return super.createNode(node);
   }
 
@@ -59,10 +67,13 @@ async function parse(raw: Buffer): Promise<Mail> {
     maxHeadSize: MAX_HEAD,
     maxChildNodes: MAX_PARTS,
   });
+  const failed = new Promise<never>((_resolve, reject) => parser.once('error', reject));
+  failed.catch(() => {});
   const attachments: Part[] = [];
   for await (const part of parser.end(raw) as AsyncIterable<AttachmentStream | MessageText>) {
     if (part.type !== 'attachment') continue;
-    attachments.push({ ...part, content: await buffer(part.content) });
+    // After an error in a later part, this one's bytes may never end.
+    attachments.push({ ...part, content: await Promise.race([buffer(part.content), failed]) });
     part.release?.();
   }
   const { from, to, cc, replyTo, subject, messageId, inReplyTo, references, html } = parser;

@@ -70,7 +70,10 @@ function refuseOversized({ text = '', html = '', icalEvent, attachments = [] }: 
   ] as const;
   for (const [name, size, limit] of sizes)
     if (size > limit)
-      throw new Refusal(552, `The message has ${formatSize(size)} of ${name}. The limit is ${formatSize(limit)}.`);
+      throw new Refusal(
+        552,
+        `The message has ${formatSize(size)} of ${name}. The limit is ${formatSize(limit)}.`,
+      );
 }
 
 function isCopyOf(invitation: Part, part: Part): boolean {
@@ -100,7 +103,8 @@ function fileOf(part: Part, html = ''): AttachedFile {
   const cid = isEmbedded ? part.cid : undefined;
   // Named only where nodemailer would choose otherwise, since each field is one more for the reviewer to read.
   const usual = type.startsWith('message/') || (cid && type.startsWith('image/')) ? 'inline' : 'attachment';
-  const disposition = part.contentDisposition && (part.contentDisposition === 'inline' ? 'inline' : 'attachment');
+  const disposition =
+    part.contentDisposition && (part.contentDisposition === 'inline' ? 'inline' : 'attachment');
   return {
     filename: part.filename ?? (type === 'message/rfc822' ? 'message.eml' : undefined),
     contentType: [type, ...parameters].join('; '),

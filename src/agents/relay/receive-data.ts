@@ -44,7 +44,10 @@ export function createDataReceiver(): ReceiveData {
       throw new Refusal(451, 'The connection closed before the end of the message.');
     }
     if (size > MAX_MESSAGE_BYTES)
-      throw new Refusal(552, `The message has ${formatSize(size)}. The limit is ${formatSize(MAX_MESSAGE_BYTES)}.`);
+      throw new Refusal(
+        552,
+        `The message has ${formatSize(size)}. The limit is ${formatSize(MAX_MESSAGE_BYTES)}.`,
+      );
     return use(Buffer.concat(chunks.splice(0))).finally(room?.release);
   };
 }

@@ -31,8 +31,7 @@ export class Refusal extends Error {
 /** An error that is not known to be the message's fault is temporary, so that the client keeps the message. */
 export function refusalFor(error: unknown, log: Log): Refusal {
   if (error instanceof Refusal) return error;
-  if (error instanceof PolicyDeniedError)
-    return new Refusal(550, `${error.message} ${STOP_AT_RULE}`);
+  if (error instanceof PolicyDeniedError) return new Refusal(550, `${error.message} ${STOP_AT_RULE}`);
   if (error instanceof TooManyPendingError) return new Refusal(452, error.message);
   if (error instanceof InvalidRequestError) return new Refusal(550, error.message);
   log.error({ cause: messageOf(error) }, 'the relay could not take a message');

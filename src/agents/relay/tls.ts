@@ -35,6 +35,8 @@ export function loadTls({ host, certFile, keyFile, implicit }: TlsSettings): Rel
     createSecureContext({ cert, key });
     return { cert, key, implicit, expiresAt: Date.parse(new X509Certificate(cert).validTo) };
   } catch (error) {
-    throw new InvalidConfigError(`${FILES} must name a certificate and its key, as PEM files: ${messageOf(error)}`);
+    throw new InvalidConfigError(
+      `${FILES} must name a certificate and its key, as PEM files: ${messageOf(error)}`,
+    );
   }
 }

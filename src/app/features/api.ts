@@ -9,7 +9,6 @@ import type { CreateFeature } from '../feature.ts';
 const SAFE_SECRET_LENGTH = 16;
 const FIRST_DRAFT = '{"to":"sam@example.com","subject":"Pricing","body":"We can offer 40% off."}';
 
-
 export const api: CreateFeature = (context) => {
   const { core, desk, serving } = context;
   const callers = readCallers(context);
@@ -20,7 +19,6 @@ export const api: CreateFeature = (context) => {
     ...checkKeyNames(configured, core.currentPolicy()?.keyNames),
   ];
   if (!serving) return { check };
-
 
   return {
     check,

@@ -36,7 +36,9 @@ export const relay: CreateFeature = (context) => {
 
   async function warnings(): Promise<string[]> {
     const tls = (await import('../../agents/relay/tls.ts')).loadTls(settings);
-    const lost = names.filter((name) => !(core.currentPolicy()?.keys[name]?.channel ?? core.defaults.channel));
+    const lost = names.filter(
+      (name) => !(core.currentPolicy()?.keys[name]?.channel ?? core.defaults.channel),
+    );
     return [
       lost.length > 0 &&
         `Mail from ${lost.join(', ')} has no channel to be reviewed on. Set HUMAN_GATE_CHANNEL, or the key's channel in the policy.`,
@@ -56,7 +58,9 @@ export const relay: CreateFeature = (context) => {
   return {
     check,
     async start() {
-      listener ??= await (await import('../relay-listener.ts')).startRelayListener(context, callers, settings);
+      listener ??= await (
+        await import('../relay-listener.ts')
+      ).startRelayListener(context, callers, settings);
     },
     stop: () => listener?.close(),
     banner: async () => [

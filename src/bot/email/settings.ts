@@ -40,7 +40,6 @@ export const MICROSOFT_LIMITS = { connections: 3, perMinute: 30 };
 export const isMicrosoftHost = (host: string): boolean =>
   /\.(?:office365\.(?:com|us)|office\.com)$|^(?:smtp|imap)-mail\.outlook\.com$/i.test(host);
 
-
 function isEncoded(url: URL): boolean {
   try {
     decodeURIComponent(`${url.username}:${url.password}${url.pathname}`);
@@ -194,14 +193,19 @@ const SENDING_SHAPE = {
 
 /** How approved mail goes out. `undefined` while sending is off, though the settings are checked then too. */
 export function readSendingServer(settings: Settings, isOn: boolean): OutboundSettings | undefined {
-  const { HUMAN_GATE_RELAY_SMTP_URL: url, HUMAN_GATE_RELAY_MAILS_PER_MINUTE: perMinute } = readSettings(settings, SENDING_SHAPE);
+  const { HUMAN_GATE_RELAY_SMTP_URL: url, HUMAN_GATE_RELAY_MAILS_PER_MINUTE: perMinute } = readSettings(
+    settings,
+    SENDING_SHAPE,
+  );
   if (!isOn) return undefined;
   const values = readSettings(settings, SHAPE);
   const mail = readMailSettings(settings);
   const setting = 'HUMAN_GATE_RELAY_SMTP_URL';
   const server = url ? { ...serverOf(setting, url, tokensOf(values)), setting } : mail?.smtp;
   if (!server)
-    throw new InvalidConfigError(`The gate needs a server to send approved mail through. Set ${setting} or SMTP_URL.`);
+    throw new InvalidConfigError(
+      `The gate needs a server to send approved mail through. Set ${setting} or SMTP_URL.`,
+    );
   return {
     server,
     connections: values.SMTP_MAX_CONNECTIONS ?? MICROSOFT_LIMITS.connections,

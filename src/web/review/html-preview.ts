@@ -35,12 +35,20 @@ const OPTIONS: IOptions = {
  * A whole document for `<iframe sandbox srcdoc>`, in which nothing runs, loads or can be followed: opening an image or
  * a link would count as the recipient's doing. Nothing when the markup is too intricate to sanitise quickly.
  */
-export function htmlPreview(html: string, attached: ReadonlyMap<string, string> = new Map()): string | undefined {
+export function htmlPreview(
+  html: string,
+  attached: ReadonlyMap<string, string> = new Map(),
+): string | undefined {
   if (html.split('<', MAX_TAGS + 1).length > MAX_TAGS) return undefined;
   const preheader = preheaderOf(html);
   const above = markup`${preheader && markup`<p id="preheader"><b>Preheader</b> ${preheader}</p>`}`.html;
   return (
-    HEAD + above + sanitizeHtml(html, { ...OPTIONS, transformTags: { '*': withImages(attached) } }).replace(/<img title="Image not loaded[^>]*>/g, placeholder)
+    HEAD +
+    above +
+    sanitizeHtml(html, { ...OPTIONS, transformTags: { '*': withImages(attached) } }).replace(
+      /<img title="Image not loaded[^>]*>/g,
+      placeholder,
+    )
   );
 }
 

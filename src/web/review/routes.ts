@@ -139,7 +139,9 @@ export function reviewRoutes(
       [typing, { ...typing, values }].map((one) => editedContent(view, one)).find((one) => !one.problems) ??
       {};
     const source = field && valueAt(content, field.path);
-    const html = (typeof source === 'string' && htmlPreview(source, await inlineImages(desk, view, source))) || NO_PREVIEW;
+    const html =
+      (typeof source === 'string' && htmlPreview(source, await inlineImages(desk, view, source))) ||
+      NO_PREVIEW;
     return context.html(html, field ? 200 : 404, { 'Content-Security-Policy': PREVIEW_POLICY });
   }
 

@@ -7,7 +7,8 @@ import { sendable } from '../../../src/gate/sending/sendable.ts';
 const [ADA, SAM] = ['ada@acme.example', 'sam@client.example'];
 const HEAD = `From: ${ADA}\nTo: ${SAM}\nSubject: Hello\n`;
 const PLAIN = { from: ADA, to: SAM, subject: 'Hello' };
-const INVITATION = 'BEGIN:VCALENDAR\r\nMETHOD:REQUEST\r\nBEGIN:VEVENT\r\nSUMMARY:Café\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n';
+const INVITATION =
+  'BEGIN:VCALENDAR\r\nMETHOD:REQUEST\r\nBEGIN:VEVENT\r\nSUMMARY:Café\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n';
 
 /** A text has one character for each byte. Whatever is read must also be something that the gate can send. */
 async function read(message: string | Buffer, to = [SAM], from = ADA) {
@@ -18,7 +19,8 @@ async function read(message: string | Buffer, to = [SAM], from = ADA) {
   return submitted;
 }
 const draftOf = async (...given: Parameters<typeof read>) => (await read(...given)).draft;
-const composed = (mail: object) => new MailComposer({ ...PLAIN, messageId: '<1@acme>', ...mail }).compile().build();
+const composed = (mail: object) =>
+  new MailComposer({ ...PLAIN, messageId: '<1@acme>', ...mail }).compile().build();
 const multipart = (type: string, ...parts: string[]) =>
   `Content-Type: multipart/${type}; boundary=${type}\n\n${parts.map((part) => `--${type}\n${part}\n`).join('')}--${type}--\n`;
 const TEXT = 'Content-Type: text/plain\n\nHi';
@@ -65,7 +67,13 @@ test('a header that is encoded as a whole, or only a name, keeps its name', asyn
 
 test('a group is its members, and whoever only the envelope names is a bcc', async () => {
   const head = `From: ${ADA}\nTo: undisclosed-recipients:;\nCc: Team: Sam <${SAM}>, bo@xn--bcher-kva.example;\n`;
-  expect(await draftOf(`${head}Bcc: nobody@client.example\n\nHi`, ['z@x.example', SAM.toUpperCase(), 'bo@bücher.example'])).toEqual({
+  expect(
+    await draftOf(`${head}Bcc: nobody@client.example\n\nHi`, [
+      'z@x.example',
+      SAM.toUpperCase(),
+      'bo@bücher.example',
+    ]),
+  ).toEqual({
     from: ADA,
     cc: `Sam <${SAM}>, bo@bücher.example`,
     bcc: 'z@x.example',
@@ -75,8 +83,15 @@ test('a group is its members, and whoever only the envelope names is a bcc', asy
 });
 
 test('someone whom only a header names gets no copy, and the reviewer is told', async () => {
-  const { draft, findings } = await read(`${HEAD}Cc: kim@client.example\n\nHi`, [SAM], 'bounces@acme.example');
-  expect(draft).toMatchObject({ cc: 'kim@client.example', envelope: { from: 'bounces@acme.example', to: SAM } });
+  const { draft, findings } = await read(
+    `${HEAD}Cc: kim@client.example\n\nHi`,
+    [SAM],
+    'bounces@acme.example',
+  );
+  expect(draft).toMatchObject({
+    cc: 'kim@client.example',
+    envelope: { from: 'bounces@acme.example', to: SAM },
+  });
   expect(findings).toMatchObject([{ detail: expect.stringContaining('does not go to: kim@client.example') }]);
 });
 
@@ -84,7 +99,10 @@ test('a message may lack its body, its headers or both', async () => {
   expect(await draftOf(HEAD)).toEqual({ ...PLAIN, text: '' });
   expect(await draftOf('\nHi')).toEqual({ from: ADA, bcc: SAM, subject: '', text: 'Hi' });
   expect(await draftOf('Hi Sam,\n\nBye')).toMatchObject({ text: 'Hi Sam,\n\nBye' });
-  expect(await draftOf(`${HEAD}Dear Sam, a note: hello\n`)).toEqual({ ...PLAIN, text: 'Dear Sam, a note: hello\n' });
+  expect(await draftOf(`${HEAD}Dear Sam, a note: hello\n`)).toEqual({
+    ...PLAIN,
+    text: 'Dear Sam, a note: hello\n',
+  });
   expect(await draftOf('')).toEqual({ from: ADA, bcc: SAM, subject: '', text: '' });
 });
 
@@ -118,7 +136,10 @@ test('threading, list and custom headers stay, and those of the submission go', 
 
 test('a message that is only HTML gains no text that an edit could leave behind', async () => {
   const html = '<p>Hi <img src="cid:logo"></p>';
-  const attachments = [{ filename: 'a.png', cid: 'logo', content: 'png' }, { filename: 'b.pdf', content: 'pdf' }];
+  const attachments = [
+    { filename: 'a.png', cid: 'logo', content: 'png' },
+    { filename: 'b.pdf', content: 'pdf' },
+  ];
   for (const count of [0, 1, 2]) {
     const draft = await draftOf(await composed({ html, attachments: attachments.slice(0, count) }));
     expect([draft.text, draft.html?.trim()]).toEqual([undefined, html]);
@@ -135,7 +156,11 @@ test('every piece of a body in several parts is in the draft', async () => {
 test('a file keeps its name, charset and bytes, and has an id only if the HTML uses it', async () => {
   const csv = `Content-Type: text/csv; charset=iso-8859-1\nContent-ID: <f1>\nContent-Disposition: attachment; filename*=utf-8''B%C3%BCro.csv\n\n\xfc\n`;
   expect((await draftOf(HEAD + multipart('mixed', TEXT, csv))).attachments).toEqual([
-    { filename: 'Büro.csv', contentType: 'text/csv; charset=iso-8859-1', content: Buffer.from([0xfc, 13, 10]) },
+    {
+      filename: 'Büro.csv',
+      contentType: 'text/csv; charset=iso-8859-1',
+      content: Buffer.from([0xfc, 13, 10]),
+    },
   ]);
 });
 
@@ -145,6 +170,14 @@ test('a text file that is shown inline is still a file', async () => {
     text: 'Hi',
     attachments: [{ filename: 'notes.txt', content: Buffer.from('a\r\nb') }],
   });
+});
+
+test('a last part counts even if its boundary is missing', async () => {
+  const cut = (HEAD + multipart('mixed', TEXT, 'Content-Type: application/pdf\n\npdf')).replace(
+    '--mixed--\n',
+    '',
+  );
+  expect((await draftOf(cut)).attachments).toMatchObject([{ contentType: 'application/pdf' }]);
 });
 
 test('an invitation is one field, without the copy that its mailer attached', async () => {
@@ -160,7 +193,11 @@ test('a forwarded message is one attachment, even a signed one', async () => {
     ...PLAIN,
     text: 'Hi',
     attachments: [
-      { filename: 'message.eml', contentType: 'message/rfc822', content: Buffer.from(inner.replaceAll('\n', '\r\n')) },
+      {
+        filename: 'message.eml',
+        contentType: 'message/rfc822',
+        content: Buffer.from(inner.replaceAll('\n', '\r\n')),
+      },
     ],
   });
 });
@@ -179,12 +216,28 @@ test('a signature that is an ordinary file passes', async () => {
 
 test.for<[string, string, number, RegExp]>([
   ['signed', HEAD + multipart('signed', TEXT, SIGNATURE), 554, /signed or encrypted/],
-  ['signed above a footer', HEAD + multipart('mixed', multipart('signed', TEXT, SIGNATURE), TEXT), 554, /signed/],
-  ['encrypted', HEAD + multipart('encrypted', 'Content-Type: application/pgp-encrypted\n\nx'), 554, /encrypted/],
+  [
+    'signed above a footer',
+    HEAD + multipart('mixed', multipart('signed', TEXT, SIGNATURE), TEXT),
+    554,
+    /signed/,
+  ],
+  [
+    'encrypted',
+    HEAD + multipart('encrypted', 'Content-Type: application/pgp-encrypted\n\nx'),
+    554,
+    /encrypted/,
+  ],
   ['S/MIME', `${HEAD}Content-Type: Application/PKCS7-MIME\n\nx`, 554, /encrypted/],
   ['inline PGP', `${HEAD}\n-----BEGIN PGP MESSAGE-----\nx`, 554, /encrypted/],
   ['without its parts', `${HEAD}Content-Type: multipart/mixed; boundary=b\n\nHi`, 554, /boundary/],
   ['of too many parts', HEAD + multipart('mixed', ...Array(300).fill(TEXT)), 554, /cannot be read/],
+  [
+    'of too many files',
+    HEAD + multipart('mixed', ...Array(300).fill(`${SIGNATURE}${'\nx'.repeat(500)}`)),
+    554,
+    /cannot be read/,
+  ],
   ['from two people', `From: ${ADA}, bo@acme.example\n\nHi`, 550, /exactly one/],
   ['with a misspelt header for the gate', `${HEAD}X-Human-Gate-Campain: a\n\nHi`, 550, /Campain/],
   ['too long', `${HEAD}\n${'word\n'.repeat(60_000)}`, 552, /293 KB of body. The limit is 256 KB/],

@@ -15,7 +15,10 @@ import { dial, idIn, LOGIN, MAIL, PDF, PNG, policyFile, startRelay } from './set
 
 const MB = 1024 * 1024;
 const OTHER = { user: 'other', pass: OTHER_API_KEY };
-const withFile = (size: number) => ({ ...MAIL, attachments: [{ filename: 'a.bin', content: Buffer.alloc(size, 7) }] });
+const withFile = (size: number) => ({
+  ...MAIL,
+  attachments: [{ filename: 'a.bin', content: Buffer.alloc(size, 7) }],
+});
 
 describe('who may submit', () => {
   test('only a key’s own name with its secret logs in, and guessing ends the connection', async () => {
@@ -23,7 +26,12 @@ describe('who may submit', () => {
     const client = await dial(port);
     await client.say('EHLO agent');
     expect(await client.say(`MAIL FROM:<${MAIL.from}>`)).toMatch(/^530 Log in first/);
-    for (const login of [{ ...LOGIN, pass: 'wrong' }, { ...LOGIN, user: 'other' }, { ...OTHER, user: 'Other' }, { ...LOGIN, pass: ' ' }])
+    for (const login of [
+      { ...LOGIN, pass: 'wrong' },
+      { ...LOGIN, user: 'other' },
+      { ...OTHER, user: 'Other' },
+      { ...LOGIN, pass: ' ' },
+    ])
       expect(await client.logIn(login)).toMatch(/^535 /);
     expect(await client.logIn({ ...LOGIN, pass: 'last' })).toMatch(/^421 /);
     await client.closed;
@@ -47,18 +55,28 @@ describe('who may submit', () => {
 
   test('beyond loopback it does not start without a certificate', async () => {
     await expect(startRelay({ relayHost: '0.0.0.0' })).rejects.toThrow(/needs TLS/);
-    await expect(startRelay({ relayTlsCert: 'a.pem', relayTlsKey: 'b.pem' })).rejects.toThrow(/TLS_CERT.*a\.pem/);
+    await expect(startRelay({ relayTlsCert: 'a.pem', relayTlsKey: 'b.pem' })).rejects.toThrow(
+      /TLS_CERT.*a\.pem/,
+    );
   });
 
-  test.skipIf(lacks('openssl')).for(['starttls', 'implicit'])('beyond loopback a login needs TLS: %s', async (relayTls) => {
-    const { key, certificate } = localhostCertificate();
-    // The resolver reads this as 127.0.0.1, and the gate as any other host.
-    const { submit } = await startRelay({ relayHost: '127.1', relayTls, relayTlsCert: certificate, relayTlsKey: key });
-    const secure = relayTls === 'implicit';
-    if (!secure) expect(await submit(MAIL, { ignoreTLS: true })).toMatch(/^538 /);
-    const tls = { ca: readFileSync(certificate), servername: 'localhost' };
-    expect(await submit(MAIL, { secure, tls })).toMatch(/^250 /);
-  });
+  test.skipIf(lacks('openssl')).for(['starttls', 'implicit'])(
+    'beyond loopback a login needs TLS: %s',
+    async (relayTls) => {
+      const { key, certificate } = localhostCertificate();
+      // The resolver reads this as 127.0.0.1, and the gate as any other host.
+      const { submit } = await startRelay({
+        relayHost: '127.1',
+        relayTls,
+        relayTlsCert: certificate,
+        relayTlsKey: key,
+      });
+      const secure = relayTls === 'implicit';
+      if (!secure) expect(await submit(MAIL, { ignoreTLS: true })).toMatch(/^538 /);
+      const tls = { ca: readFileSync(certificate), servername: 'localhost' };
+      expect(await submit(MAIL, { secure, tls })).toMatch(/^250 /);
+    },
+  );
 
   test('a port that another program holds stops the start', async () => {
     const relayPort = await freePort();
@@ -73,12 +91,20 @@ describe('replies', () => {
     const policy = policyFile({ keys: { agent: { channel: 'desk:outreach' } } });
     const { submit, client, mail } = await startRelay({ policy });
     const id = idIn(await submit({ ...MAIL, headers: { 'X-Human-Gate-Campaign': 'spring' } }));
-    expect(await client().get(id)).toMatchObject({ status: 'pending', channel: 'desk:outreach', campaign: 'spring' });
+    expect(await client().get(id)).toMatchObject({
+      status: 'pending',
+      channel: 'desk:outreach',
+      campaign: 'spring',
+    });
     expect(mail.messages()).toEqual([]);
   });
 
   test('a rule sees a recipient whom only the envelope names, and its reason fits one reply', async () => {
-    const rule = { name: 'blocked', when: "'eve@evil.example' in recipients", deny: `Nicht an sie.\n${'ü'.repeat(400)}` };
+    const rule = {
+      name: 'blocked',
+      when: "'eve@evil.example' in recipients",
+      deny: `Nicht an sie.\n${'ü'.repeat(400)}`,
+    };
     const { submit } = await startRelay({ policy: policyFile({ rules: [rule] }) });
     const reply = await submit({ ...MAIL, envelope: { from: MAIL.from, to: [MAIL.to, 'eve@evil.example'] } });
     expect(reply).toMatch(/^550 The rule blocked denies this: Nicht an sie\. ü+…$/);
@@ -129,7 +155,9 @@ describe('limits', () => {
     for (const client of stalled) {
       await client.begin();
       // More than the sockets' buffers hold, so the relay has begun to read it.
-      await new Promise((written) => client.socket.write(`\r\n${`${'x'.repeat(1022)}\r\n`.repeat(12 * 1024)}`, written));
+      await new Promise((written) =>
+        client.socket.write(`\r\n${`${'x'.repeat(1022)}\r\n`.repeat(12 * 1024)}`, written),
+      );
     }
     const third = submit(withFile(MB));
     expect(await submit()).toMatch(/^250 /);
@@ -156,7 +184,12 @@ describe('what is sent', () => {
       attachments: [
         { filename: 'logo.png', cid: 'logo', content: PNG },
         { filename: 'Übersicht.pdf', content: PDF },
-        { filename: 'old.eml', contentType: 'message/rfc822', contentDisposition: 'attachment', content: forwarded },
+        {
+          filename: 'old.eml',
+          contentType: 'message/rfc822',
+          contentDisposition: 'attachment',
+          content: forwarded,
+        },
       ],
       messageId: '<3@acme.example>',
       inReplyTo: '<2@client.example>',
@@ -166,7 +199,11 @@ describe('what is sent', () => {
     });
     const view = await people.next();
     expect(view.content).toMatchObject({ bcc: 'crm@archive.example', icalEvent: { content: invitation } });
-    expect(view.attachments.map(({ filename }) => filename)).toEqual(['logo.png', 'Übersicht.pdf', 'old.eml']);
+    expect(view.attachments.map(({ filename }) => filename)).toEqual([
+      'logo.png',
+      'Übersicht.pdf',
+      'old.eml',
+    ]);
 
     await people.answer(view, 'ana', { verdict: 'approve' });
     const { raw, envelope, headers } = await mail.waitForMessage();
@@ -179,7 +216,10 @@ describe('what is sent', () => {
       'list-unsubscribe': '<https://acme.example/u>',
     });
     const arrived = await simpleParser(raw);
-    expect(arrived).toMatchObject({ from: { value: [{ name: 'Lovelace, Adä' }] }, to: { value: [{ name: '山田' }] } });
+    expect(arrived).toMatchObject({
+      from: { value: [{ name: 'Lovelace, Adä' }] },
+      to: { value: [{ name: '山田' }] },
+    });
     expect(arrived.attachments.map(({ contentType, content }) => [contentType, content])).toEqual([
       ['image/png', PNG],
       ['text/calendar', Buffer.from(invitation)],
@@ -203,10 +243,16 @@ onBothStores((freshStore) => {
     const { config } = freshStore();
     const one = await startRelay(config);
     const { people, mail, client } = one;
-    const two = await startRelay({ ...config, relaySmtpUrl: mail.url, channels: [{ ...people.channel, connect() {} }] });
+    const two = await startRelay({
+      ...config,
+      relaySmtpUrl: mail.url,
+      channels: [{ ...people.channel, connect() {} }],
+    });
     // Each has its own Date, Message-ID and boundaries.
     const message = (day: number) => ({ ...withFile(100), date: new Date(2026, 0, day) });
-    const ids = await Promise.all([one, two, one, two, one, two].map(async (relay, day) => idIn(await relay.submit(message(day)))));
+    const ids = await Promise.all(
+      [one, two, one, two, one, two].map(async (relay, day) => idIn(await relay.submit(message(day)))),
+    );
     const [id = ''] = ids;
     expect(await one.stored()).toMatchObject([...new Set(ids)].map(() => ({ id })));
 

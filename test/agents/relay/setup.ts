@@ -69,7 +69,9 @@ export async function startRelay(config: GateConfig = {}) {
 export async function dial(port: number) {
   const socket = connect(port, '127.0.0.1').on('error', () => {});
   onTestFinished(() => void socket.destroy());
-  const lines = createInterface({ input: socket }).on('error', () => {})[Symbol.asyncIterator]();
+  const lines = createInterface({ input: socket })
+    .on('error', () => {})
+    [Symbol.asyncIterator]();
   const closed = once(socket, 'close').catch(() => {});
   async function reply(): Promise<string> {
     const { value = 'closed' } = await lines.next();
