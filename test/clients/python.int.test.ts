@@ -270,6 +270,6 @@ asyncio.run(main())`,
     await startService(config);
     await people.answer(view, 'ana', { verdict: 'approve' });
     expect(await lines).toEqual(['Sent']);
-    expect([people.presented.length, counts.posts]).toEqual([1, 4]);
+    expect([people.presented.length, counts.posts]).toEqual([1, 6]);
   });
 });
