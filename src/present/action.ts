@@ -46,11 +46,11 @@ export function actionWording({ status, byGate, mail }: ShownAction): Wording {
   }
 }
 
-/** What became of the approval. The detail is the agent's or a server's own text, so it is quoted on one line. */
+/** What became of the approval. The detail is the agent's or a server's own text, so it comes last, quoted. */
 export function actionNotes(view: ReviewView): Note[] {
   if (!view.action) return [];
   const { advice, ...wording } = actionWording(view.action);
   const { detail } = view.action;
-  const text = [detail && `“${oneLine(detail, MAX_DETAIL)}”`, advice].filter(Boolean).join(' ');
+  const text = [advice, detail && `“${oneLine(detail, MAX_DETAIL)}”`].filter(Boolean).join(' ');
   return [{ ...wording, text, details: [] }];
 }

@@ -29,7 +29,7 @@ test('a failure mentions the approver once, and its detail mentions nobody', asy
   await gate.claim(id, (await result()).content);
   slack.faults.loseReply('chat.postMessage');
   await gate.report(id, { status: 'failed', detail: '550 No such user <!channel>\n✅ Sent.' });
-  await card.waitFor({ text: 'Sending failed. “550 No such user <!channel> ✅ Sent.”' });
+  await card.waitFor({ text: /Sending failed\..* “550 No such user <!channel> ✅ Sent\.”/ });
   await card.waitForReply({ ...BOT, text: '550 No such user' });
   await gate.close();
   expect(card.replies.map(({ pings }) => pings)).toEqual([[ana.id]]);

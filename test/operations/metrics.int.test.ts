@@ -27,7 +27,8 @@ test('metrics count outcomes, faults, decisions and deadline lag, and outlive a 
     'deadline_lag_seconds_count 1',
   ];
   expect(lines).toEqual(expect.arrayContaining(expected.map((line) => `human_gate_${line}`)));
-  for (const line of lines) expect(line).toMatch(/^(# (HELP|TYPE) \w+ .+|\w+(\{\w+="[\w.+-]+"\})? [\d.]+)$/);
+  for (const line of lines)
+    expect(line).toMatch(/^(# (HELP|TYPE) \w+ .+|\w+(\{\w+="[\w.+-]+"(,\w+="\w+")*\})? [\d.]+)$/);
 });
 
 test('a token keeps the metrics private', async () => {
