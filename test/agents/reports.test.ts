@@ -67,7 +67,7 @@ test("a report that fails is a warning, and the tool's result stands", async () 
 
 test('a repeat of a call whose edited version ran says so, and no other call does', async () => {
   const { options, approve } = startDesk();
-  const send = guard((_: typeof DRAFT) => 'Sent', { ...options, name: 'send' });
+  const send = guard(({ to }: typeof DRAFT) => to, { ...options, name: 'send' });
   async function warningAt(input: typeof DRAFT, edits?: { discount: number }) {
     const [, { findings }] = await Promise.all([send(input), approve(edits)]);
     return findings.find(({ code }) => code === 'action.repeat')?.detail;
