@@ -1,3 +1,4 @@
+import { detectExtension } from 'nodemailer/lib/mime-funcs';
 import { formatSize, MAX_ATTACHMENT_BYTES } from '../../gate/content/attachments.ts';
 import { MAX_CONTENT_BYTES } from '../../gate/content/content.ts';
 import { typeOf, type Mail, type Part } from './parse.ts';
@@ -12,7 +13,7 @@ export interface Parts {
 }
 
 interface AttachedFile {
-  filename: string | undefined;
+  filename: string;
   contentType: string;
   contentDisposition: string | undefined;
   cid: string | undefined;
@@ -45,7 +46,7 @@ export function readParts(mail: Mail): { parts: Parts; leftOut: string[] } {
     text: html && !text?.trim() ? undefined : (text ?? ''),
     html,
     icalEvent: invitation && eventOf(invitation),
-    attachments: files.length > 0 ? files.map((part) => fileOf(part, html)) : undefined,
+    attachments: files.length > 0 ? files.map((part, index) => fileOf(part, index, html)) : undefined,
   };
   refuseOversized(parts);
   return { parts, leftOut: otherBodies.map(({ contentType }) => contentType) };
@@ -92,7 +93,7 @@ function eventOf(part: Part): Parts['icalEvent'] {
   return { method: (method ?? /^METHOD:(\w+)/im.exec(content)?.[1] ?? 'PUBLISH').toUpperCase(), content };
 }
 
-function fileOf(part: Part, html = ''): AttachedFile {
+function fileOf(part: Part, index: number, html = ''): AttachedFile {
   const { value, params } = typeOf(part);
   const type = value.toLowerCase();
   const parameters = KEPT_PARAMETERS.flatMap((name) =>
@@ -106,7 +107,8 @@ function fileOf(part: Part, html = ''): AttachedFile {
   const disposition =
     part.contentDisposition && (part.contentDisposition === 'inline' ? 'inline' : 'attachment');
   return {
-    filename: part.filename ?? (type === 'message/rfc822' ? 'message.eml' : undefined),
+    filename:
+      part.filename ?? `attachment-${index + 1}.${type === 'message/rfc822' ? 'eml' : detectExtension(type)}`,
     contentType: [type, ...parameters].join('; '),
     contentDisposition: disposition === usual ? undefined : disposition,
     cid,

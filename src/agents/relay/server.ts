@@ -99,7 +99,7 @@ export function createRelayServer(relay: Relay): SMTPServer {
       const { mailFrom, rcptTo } = session.envelope;
       const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
       receiveData(stream, owner, async (raw) =>
-        submit(relay.reviewsOf(owner), owner, await readMessage(raw, envelope)),
+        submit(relay.reviewsOf(owner), await readMessage(raw, envelope)),
       ).then(
         (reply) => done(null, reply),
         (error: unknown) => done(refused(error, session)),

@@ -17,7 +17,6 @@ const LOCKED = ['from', 'sender', 'messageId', 'inReplyTo', 'references', 'heade
  */
 export async function submit(
   reviews: Pick<Reviews, 'open' | 'list'>,
-  owner: string,
   { draft, campaign, findings }: SubmittedMessage,
 ): Promise<string> {
   const { content } = freezeContent({ ...draft, messageId: undefined });
@@ -31,7 +30,7 @@ export async function submit(
   const options = {
     send: true,
     key: keyOf(number),
-    requestedBy: `${owner} (mail relay)`,
+    requestedBy: 'mail relay',
     locked: LOCKED.filter((field) => draft[field] !== undefined).map((field) => `/${field}`),
     campaign,
     findings,

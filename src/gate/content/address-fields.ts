@@ -24,7 +24,9 @@ export function addressesInFields(value: unknown, key = ''): string[] {
 
   // A header is often written as {key, value} or {name, value}.
   const header = [value['key'], value['name']].find((name) => typeof name === 'string');
-  return Object.entries(value).flatMap(([name, item]) => [
+  // An inline image's id is written like an address too.
+  const entries = Object.entries(value).filter(([name]) => !(key === 'attachments' && name === 'cid'));
+  return entries.flatMap(([name, item]) => [
     ...readAddressList(name),
     ...addressesInFields(item, name === 'value' ? header : name),
   ]);

@@ -194,7 +194,7 @@ test('a forwarded message is one attachment, even a signed one', async () => {
     text: 'Hi',
     attachments: [
       {
-        filename: 'message.eml',
+        filename: 'attachment-1.eml',
         contentType: 'message/rfc822',
         content: Buffer.from(inner.replaceAll('\n', '\r\n')),
       },

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { simpleParser } from 'mailparser';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_CONNECTIONS } from '../../../src/agents/relay/server.ts';
 import { SAME_FOR } from '../../../src/agents/same-action.ts';
 import { localhostCertificate } from '../../support/certificate.ts';
@@ -141,6 +141,18 @@ describe('replies', () => {
 });
 
 describe('limits', () => {
+  test('a connection that does not log in is closed, and one that did stays', async () => {
+    const { port } = await startRelay();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const [stranger, agent] = [await dial(port), await dial(port)];
+    await agent.say('EHLO agent');
+    await agent.logIn();
+    vi.advanceTimersByTime(30_000);
+    expect(await stranger.reply()).toBe('421 No login in time.');
+    expect(await agent.say('NOOP')).toMatch(/^250 /);
+  });
+
   test('connections beyond the cap are told to come back', async () => {
     const { port, submit } = await startRelay();
     const [first] = await Promise.all(Array.from({ length: MAX_CONNECTIONS }, () => dial(port)));
@@ -231,7 +243,11 @@ describe('what is sent', () => {
 
   test('internal mail needs no reviewer, unless the envelope also names an outsider', async () => {
     const { submit, mail } = await startRelay({ internalDomains: 'acme.example' });
-    const internal = { ...MAIL, to: 'Bo Lee <bo@acme.example>', inReplyTo: '<1@client.example>' };
+    const image = {
+      html: '<img src="cid:1@laptop.local">',
+      attachments: [{ cid: '1@laptop.local', content: PNG }],
+    };
+    const internal = { ...MAIL, ...image, to: 'Bo Lee <bo@acme.example>', inReplyTo: '<1@client.example>' };
     expect(await submit({ ...internal, bcc: MAIL.to })).toMatch(/waiting for review/);
     expect(await submit(internal)).toMatch(/^250 Queued as \S+$/);
     expect((await mail.waitForMessage()).envelope.to).toEqual(['bo@acme.example']);
