@@ -1,7 +1,8 @@
 // The SMTP server that the relay's benchmark measures: a bare one that forwards, or the gate on a store.
 import { buffer } from 'node:stream/consumers';
+import { callbackify } from 'node:util';
 import { createTransport } from 'nodemailer';
-import { SMTPServer } from 'smtp-server';
+import { SMTPServer, type SMTPServerDataStream, type SMTPServerSession } from 'smtp-server';
 import { openRuntime } from '../dist/src/app/runtime.js';
 import type { Channel, Desk } from '../dist/src/index.js';
 
@@ -28,12 +29,11 @@ async function startBare({ port, login, sinkPort, connections }: Hop): Promise<v
     disableReverseLookup: true,
     onAuth: ({ username, password }, _session, done) =>
       done(null, { user: username === login.user && password === login.pass && username }),
-    onData(stream, { envelope: { mailFrom, rcptTo } }, done) {
+    onData: callbackify(async (stream: SMTPServerDataStream, session: SMTPServerSession) => {
+      const { mailFrom, rcptTo } = session.envelope;
       const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
-      buffer(stream)
-        .then((raw) => sink.sendMail({ envelope, raw }))
-        .then(() => done(), done);
-    },
+      return (await sink.sendMail({ envelope, raw: await buffer(stream) })).response;
+    }),
   });
   await new Promise<void>((listening) => server.listen(port, '127.0.0.1', listening));
 }

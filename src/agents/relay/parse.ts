@@ -27,7 +27,7 @@ interface MimeNode {
 }
 
 /** mailparser leaves `createNode` out of its typings. It is called for each part, before the part is read. */
-const Parser = MailParser as new (
+const Parser = MailParser as unknown as new (
   ...options: ConstructorParameters<typeof MailParser>
 ) => MailParser & { createNode(node: MimeNode): unknown };
 

@@ -1,4 +1,5 @@
-import { SMTPServer, type SMTPServerSession } from 'smtp-server';
+import { callbackify } from 'node:util';
+import { SMTPServer, type SMTPServerDataStream, type SMTPServerSession } from 'smtp-server';
 import type { Log } from '../../gate/log.ts';
 import type { Reviews } from '../../gate/service/reviews.ts';
 import { readMessage } from './read-message.ts';
@@ -59,6 +60,19 @@ export function createRelayServer(relay: Relay): SMTPServer {
       : undefined;
   }
 
+  async function takeMessage(stream: SMTPServerDataStream, session: SMTPServerSession): Promise<string> {
+    const owner = ownerOf(session);
+    const { mailFrom, rcptTo } = session.envelope;
+    const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
+    try {
+      return await receiveData(stream, owner, async (raw) =>
+        submit(relay.reviewsOf(owner), await readMessage(raw, envelope)),
+      );
+    } catch (error) {
+      throw refused(error, session);
+    }
+  }
+
   const server: SMTPServer = new SMTPServer({
     banner: 'human-gate',
     ...(tls && { cert: tls.cert, key: tls.key, secure: tls.implicit, minVersion: 'TLSv1.2' }),
@@ -94,17 +108,7 @@ export function createRelayServer(relay: Relay): SMTPServer {
       done(refusal && refused(refusal, session));
     },
 
-    onData(stream, session, done) {
-      const owner = ownerOf(session);
-      const { mailFrom, rcptTo } = session.envelope;
-      const envelope = { from: mailFrom ? mailFrom.address : '', to: rcptTo.map(({ address }) => address) };
-      receiveData(stream, owner, async (raw) =>
-        submit(relay.reviewsOf(owner), await readMessage(raw, envelope)),
-      ).then(
-        (reply) => done(null, reply),
-        (error: unknown) => done(refused(error, session)),
-      );
-    },
+    onData: callbackify(takeMessage),
 
     onClose: (session) => clearTimeout(strangers.get(session)?.timer),
   });
