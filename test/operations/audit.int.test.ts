@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hashEntry } from '../../src/gate/review/audit.ts';
+import { dueWork } from '../../src/gate/review/due-work.ts';
 import type { Store } from '../../src/gate/store.ts';
 import type { Submission } from '../../src/index.ts';
 import { exportAudit, type AuditFilter } from '../../src/operations/audit-export.ts';
@@ -125,6 +126,9 @@ test('stages, voided approvals and carried comments are sound, until a comment i
   await answer('ana', { verdict: 'reject' }, await review(undefined, { revises: first }));
   expect((await verifyStore(store)).flaws).toEqual([]);
 
+  // The second round still writes to the first, and the write below would lose to that.
+  await expect.poll(async () => (await store.read(first))?.laterRound?.status).toBe('rejected');
+  await expect.poll(async () => dueWork((await store.read(first))!)).toEqual([]);
   const before = (await store.read(first))!;
   const reworded = before.comments.map((comment) => ({ ...comment, text: 'Lovely' }));
   await store.write([
