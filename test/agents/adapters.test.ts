@@ -322,7 +322,7 @@ describe('a LangGraph interrupt', () => {
       desk.answer(
         views.find(({ content }: any) => content.subject === subject)!,
         'Ana',
-        { verdict, reason: 'So' },
+        { verdict, reason: verdict === 'reject' ? 'No' : undefined },
       );
 
     await answer('A', 'approve');
