@@ -118,7 +118,9 @@ export async function sendOnce(
   if (!first)
     await records.put(resendingOf(posting.key), String(Date.now()), { ttl: RECORD_TTL, ifAbsent: true });
   const ts = await send().catch(async (error: unknown) => {
-    if (first && didNothing(error)) await records.delete(record);
+    // A successor may have posted meanwhile, and the record is the only way to its message.
+    if (first && didNothing(error) && (await records.get(resendingOf(posting.key))) === undefined)
+      await records.delete(record);
     throw error;
   });
   const kept = await keepFirst(workspace.desk, posting.key, ts);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openRuntime } from '../../../src/app/runtime.ts';
 import { takeReply } from '../../../src/bot/slack/replies.ts';
 import { openWorkspace } from '../../../src/channels/slack/workspace.ts';
@@ -81,6 +81,24 @@ test('a worker that stalls past its lock deletes the second card that it posted'
   await stalled;
 
   expect(slack.calls('chat.postMessage')).toHaveLength(2);
+  expect(buttons()).toEqual([true]);
+});
+
+test('a stalled worker whose post is refused does not forget the card that its successor posted', async () => {
+  const { slack, slow, other, finish, buttons } = await startWorkers();
+  const post = slack.faults.hold('chat.postMessage');
+  const stalled = slow.work();
+  await post.reached;
+  slack.faults.loseReply('chat.postMessage');
+  const again = await other.work();
+  slack.faults.revokeToken('bot');
+  // The slow worker gets no further than its own clean-up.
+  vi.spyOn(slow.core.store, 'write').mockRejectedValue(new Error('killed'));
+  post.release();
+  await stalled.catch(() => {});
+  slack.faults.clear();
+
+  await finish(again);
   expect(buttons()).toEqual([true]);
 });
 
