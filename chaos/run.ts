@@ -35,7 +35,7 @@ export interface Report extends Counts {
   /** What never happened, so that this run says nothing about it. */
   missing: string[];
   violations: Violation[];
-  /** The records of the first few reviews that broke a rule. */
+  /** The records of the first few reviews that broke each rule. */
   evidence: ReviewRecord[];
 }
 
@@ -102,6 +102,9 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
     ...check(records),
     ...rig.crashes.map((detail) => ({ rule: 'keeps-running' as const, detail })),
   );
+  const shown = violations.filter(
+    (one) => violations.filter(({ rule }) => rule === one.rule).indexOf(one) < 5,
+  );
   const missing = tally.missing();
   return {
     passed: violations.length === 0 && missing.length === 0,
@@ -113,6 +116,6 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
     duplicates: world.arrivals.duplicates(),
     missing,
     violations,
-    evidence: records.filter(({ id }) => violations.some(({ review }) => review === id)).slice(0, 10),
+    evidence: records.filter(({ id }) => shown.some(({ review }) => review === id)),
   };
 }
