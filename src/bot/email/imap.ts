@@ -1,4 +1,4 @@
-import { ImapFlow } from 'imapflow';
+import { ImapFlow, type FetchMessageObject, type FetchQueryObject } from 'imapflow';
 import {
   quoteServer,
   withLogin,
@@ -27,17 +27,19 @@ export interface Arrival {
 }
 
 export interface ImapSession {
-  /** Every message after the cursor, oldest first, fetched one at a time. */
-  arrivals(after: Cursor | undefined): AsyncGenerator<Arrival>;
+  /** Every message after the cursor, oldest first, in batches that together are no larger than the largest message. */
+  arrivals(after: Cursor | undefined): AsyncGenerator<Arrival[]>;
   /** The header blocks of the newest messages. None is marked as seen. */
   latestHeaders(count: number): Promise<Buffer[]>;
-  flag(cursor: Cursor, flag: '\\Seen' | '\\Flagged'): Promise<void>;
+  flag(uids: number[], flag: '\\Seen' | '\\Flagged'): Promise<void>;
   isOpen(): boolean;
   close(): void;
 }
 
 /** With no cursor, mail older than this is skipped: the mailbox may have had another use before. */
 const FIRST_LOOK_MS = 30 * 86_400_000;
+
+const LARGEST_BATCH = 50;
 
 /** How long to leave a server that refused the login. Providers lock an account that keeps trying a wrong password. */
 export const AFTER_REFUSAL_MS = 300_000;
@@ -156,20 +158,40 @@ export async function openImap(
     return found.flatMap(({ headers }) => headers ?? []);
   }
 
-  async function* arrivals(after: Cursor | undefined): AsyncGenerator<Arrival> {
+  /** A server may split a message's answer over several rows, and add rows about other messages. */
+  async function fetch(uids: number[], query: FetchQueryObject): Promise<FetchMessageObject[]> {
+    const rows = new Map<number, FetchMessageObject>();
+    for (const row of await client.fetchAll(uids, query, { uid: true }))
+      rows.set(row.seq, { ...rows.get(row.seq), ...row });
+    return uids.flatMap((uid) => [...rows.values()].find((row) => row.uid === uid) ?? []);
+  }
+
+  async function fetchBatch(uids: number[]): Promise<{ batch: Arrival[]; rest: number[] }> {
+    const next = uids.slice(0, LARGEST_BATCH);
+    const listed = await fetch(next, { size: true, internalDate: true });
+    let bytes = 0;
+    const taken = listed.filter(({ size = 0 }, index) => (bytes += size) <= LARGEST_MESSAGE || index === 0);
+    const fitting = taken.filter(({ size = 0 }) => size <= LARGEST_MESSAGE).map(({ uid }) => uid);
+    const whole = fitting.length > 0 ? await fetch(fitting, { source: true }) : [];
+    if (!client.usable) throw new Error('the connection closed');
+    const batch = taken.flatMap(({ uid, internalDate = Date.now() }): Arrival[] => {
+      const raw = whole.find((one) => one.uid === uid)?.source;
+      // A message that cannot be fetched was deleted after the search.
+      if (!raw && fitting.includes(uid)) return [];
+      return [{ cursor: { uidValidity, uid }, receivedAt: new Date(internalDate).getTime(), raw }];
+    });
+    const firstLeft = listed[taken.length];
+    return { batch, rest: uids.slice(firstLeft ? uids.indexOf(firstLeft.uid) : next.length) };
+  }
+
+  async function* arrivals(after: Cursor | undefined): AsyncGenerator<Arrival[]> {
     const last = after?.uidValidity === uidValidity ? after.uid : undefined;
     // Without this, an open folder may not show what has just arrived.
     await client.noop();
-    for (const uid of await search(last)) {
-      const about = await client.fetchOne(`${uid}`, { size: true, internalDate: true }, { uid: true });
-      const fits = about && (about.size ?? 0) <= LARGEST_MESSAGE;
-      const whole = fits ? await client.fetchOne(`${uid}`, { source: true }, { uid: true }) : undefined;
-      if (!client.usable) throw new Error('the connection closed');
-      // A message that cannot be fetched was deleted after the search.
-      if (about && (!fits || whole)) {
-        const receivedAt = new Date(about.internalDate ?? Date.now()).getTime();
-        yield { cursor: { uidValidity, uid }, receivedAt, raw: whole ? whole.source : undefined };
-      }
+    for (let uids = await search(last); uids.length > 0;) {
+      const { batch, rest } = await fetchBatch(uids);
+      if (batch.length > 0) yield batch;
+      uids = rest;
     }
   }
 
@@ -187,8 +209,8 @@ export async function openImap(
         throw faultOf(error, server);
       }),
     // Flags are only a courtesy to whoever looks at the mailbox, which may be read-only.
-    async flag({ uid }, flag) {
-      await client.messageFlagsAdd(`${uid}`, [flag], { uid: true }).catch(() => {});
+    async flag(uids, flag) {
+      if (uids.length > 0) await client.messageFlagsAdd(uids, [flag], { uid: true }).catch(() => {});
     },
     isOpen: () => client.usable,
     close: () => client.close(),

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { DeliveryFault, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
 import { readRecord, writeRecord } from '../../gate/records.ts';
 import { sendAnswers } from './answers.ts';
+import { takeByReview } from './by-review.ts';
 import {
   AFTER_REFUSAL_MS,
   openImap,
@@ -11,7 +12,7 @@ import {
   type ImapSession,
 } from './imap.ts';
 import { createReadAhead } from './read-ahead.ts';
-import { receive, type Received, type Receiver } from './receive.ts';
+import { receiveMessage, type Received, type Receiver } from './receive.ts';
 
 const LEASE = 'mailbox';
 const LEASE_MS = 10_000;
@@ -40,6 +41,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
   let leased = false;
   let reading: Promise<void> | undefined;
   let answering: Promise<unknown> | undefined;
+  let answerWanted = false;
   let ticking: Promise<void> | undefined;
   let readAt = 0;
   let dueAt = 0;
@@ -48,17 +50,23 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
   const readCursor = (): Promise<Cursor | undefined> => readRecord(desk.records, cursorRecord);
   const ahead = createReadAhead(receiver, server, { signal, readCursor, onReply: answer });
 
-  async function take(imap: ImapSession, { raw, receivedAt, cursor }: Arrival): Promise<void> {
-    const { outcome, detail, reviewId } = await receive(receiver, raw, { stampedAt: receivedAt }).catch(
-      (error: unknown): Received => {
+  async function take(imap: ImapSession, batch: Arrival[]): Promise<void> {
+    const seen: number[] = [];
+    const flagged: number[] = [];
+    await takeByReview(receiver, batch, async (message, { receivedAt, cursor: { uid } }) => {
+      const { outcome, detail, reviewId } = await receiveMessage(receiver, message, {
+        stampedAt: receivedAt,
+      }).catch((error: unknown): Received => {
         if (error instanceof StoreUnavailableError) throw error;
         return { outcome: 'set-aside', detail: messageOf(error) };
-      },
-    );
-    const suspect = outcome === 'set-aside' || (outcome === 'ignored' && reviewId !== undefined);
-    log[suspect ? 'warn' : 'info']({ uid: cursor.uid, review: reviewId, outcome, detail }, 'mail received');
-    await writeRecord(desk.records, cursorRecord, cursor);
-    if (suspect || reviewId) await imap.flag(cursor, suspect ? '\\Flagged' : '\\Seen');
+      });
+      const suspect = outcome === 'set-aside' || (outcome === 'ignored' && reviewId !== undefined);
+      log[suspect ? 'warn' : 'info']({ uid, review: reviewId, outcome, detail }, 'mail received');
+      if (suspect || reviewId) (suspect ? flagged : seen).push(uid);
+    });
+    await writeRecord(desk.records, cursorRecord, batch.at(-1)?.cursor);
+    await imap.flag(seen, '\\Seen');
+    await imap.flag(flagged, '\\Flagged');
   }
 
   async function readFolder(): Promise<void> {
@@ -67,7 +75,7 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
     try {
       if (!session?.isOpen()) session = await openImap(server, { signal, onMail });
       const imap = session;
-      for await (const arrival of imap.arrivals(await readCursor())) await take(imap, arrival);
+      for await (const batch of imap.arrivals(await readCursor())) await take(imap, batch);
       readAt = startedAt;
       failures = 0;
     } catch (error) {
@@ -87,8 +95,13 @@ export function createMailboxReader(receiver: Receiver, server: ImapFolder): Mai
   const read = (): Promise<void> => (reading ??= readFolder().finally(() => (reading = undefined)));
 
   function answer(): void {
-    if (signal.aborted) return;
-    answering = Promise.resolve(answering).then(() => sendAnswers(receiver, log, signal).catch(report));
+    // One round sends every stored answer, so all who ask before it begins share it.
+    if (signal.aborted || answerWanted) return;
+    answerWanted = true;
+    answering = Promise.resolve(answering).then(() => {
+      answerWanted = false;
+      return sendAnswers(receiver, log, signal).catch(report);
+    });
   }
 
   function readIfDue(): void {

@@ -1,4 +1,5 @@
 import { DeliveryFault, messageOf, StoreUnavailableError } from '../../gate/errors.ts';
+import { takeByReview } from './by-review.ts';
 import {
   AFTER_REFUSAL_MS,
   openImap,
@@ -7,7 +8,7 @@ import {
   type ImapFolder,
   type ImapSession,
 } from './imap.ts';
-import { readMessage } from './read-message.ts';
+import type { Message } from './read-message.ts';
 import { receiveReply, type Receiver } from './receive.ts';
 
 /** The connection stays open this long, so that a run of approvals logs in once. */
@@ -47,8 +48,7 @@ export function createReadAhead(
   let latest: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
 
-  async function take({ raw, receivedAt, cursor }: Arrival): Promise<void> {
-    const message = await readMessage(raw);
+  async function take(message: Message, { receivedAt, cursor }: Arrival): Promise<void> {
     if (message.kind !== 'reply') return;
     try {
       const receiving = { stampedAt: receivedAt, skipApprovals: true };
@@ -69,9 +69,9 @@ export function createReadAhead(
       if (!session?.isOpen()) session = await openImap(server, { signal });
       const stored = await readCursor();
       const isAhead = reached && (stored?.uidValidity !== reached.uidValidity || reached.uid > stored.uid);
-      for await (const arrival of session.arrivals(isAhead ? reached : stored)) {
-        await take(arrival);
-        reached = arrival.cursor;
+      for await (const batch of session.arrivals(isAhead ? reached : stored)) {
+        await takeByReview(receiver, batch, take);
+        reached = batch.at(-1)?.cursor;
       }
     } catch (error) {
       if (error instanceof DeliveryFault && error.permanent)

@@ -9,7 +9,7 @@ import type { ReviewView } from '../../gate/review/view.ts';
 import { queueSenderAnswer } from './answers.ts';
 import { applyReply, seenRecord, type Received, type Receiving } from './apply-reply.ts';
 import { isAuthentic } from './authentication.ts';
-import { readMessage, type Reply } from './read-message.ts';
+import { readMessage, type Message, type Reply } from './read-message.ts';
 
 export type { Received };
 
@@ -61,7 +61,14 @@ export async function receive(
   raw: Buffer | undefined,
   receiving: Receiving,
 ): Promise<Received> {
-  const message = await readMessage(raw);
+  return receiveMessage(receiver, await readMessage(raw), receiving);
+}
+
+export async function receiveMessage(
+  receiver: Receiver,
+  message: Message,
+  receiving: Receiving,
+): Promise<Received> {
   switch (message.kind) {
     case 'reply':
       return receiveReply(receiver, message, receiving);

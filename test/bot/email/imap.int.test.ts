@@ -18,8 +18,8 @@ describe.skipIf(lacks('dovecot'))('an IMAP folder', () => {
 
   async function read(session: ImapSession, after?: Cursor) {
     const arrivals = [];
-    for await (const arrival of session.arrivals(after))
-      arrivals.push({ ...arrival, raw: arrival.raw?.toString() });
+    for await (const batch of session.arrivals(after))
+      arrivals.push(...batch.map((arrival) => ({ ...arrival, raw: arrival.raw?.toString() })));
     return arrivals;
   }
 
@@ -39,6 +39,22 @@ describe.skipIf(lacks('dovecot'))('an IMAP folder', () => {
     await expect.poll(() => onMail).toHaveBeenCalled();
     expect(await read(session, first[0]?.cursor)).toMatchObject([{ raw: 'Subject: two\r\n\r\n' }]);
     expect(await read(session, { uidValidity: 'of a rebuilt mailbox', uid: 99 })).toHaveLength(2);
+  });
+
+  test('gives a backlog whole and in order, in batches of bounded size', async () => {
+    const { user, deliver } = dovecot.mailbox();
+    const megabytes = (count: number) => `${'x'.repeat(1022)}\r\n`.repeat(1024 * count);
+    const sizes = [...Array<number>(52).fill(0), 11, 11, 21, 0];
+    for (const [index, size] of sizes.entries()) deliver(`Subject: ${index}\r\n\r\n${megabytes(size)}`);
+
+    const batches = [];
+    for await (const batch of (await open(user)).arrivals(undefined)) batches.push(batch);
+    const arrivals = batches.flat();
+    expect(arrivals.map(({ cursor }) => cursor.uid)).toEqual(sizes.map((_, index) => index + 1));
+    expect(arrivals.filter(({ raw }) => !raw)).toHaveLength(1);
+    expect(batches.length).toBeLessThan(7);
+    for (const batch of batches)
+      expect(batch.reduce((sum, { raw }) => sum + (raw?.length ?? 0), 0)).toBeLessThan(20 * 2 ** 20);
   });
 
   test('says what is wrong with a password, a folder or a server without TLS', async () => {

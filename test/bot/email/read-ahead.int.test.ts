@@ -1,5 +1,8 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openRuntime } from '../../../src/app/runtime.ts';
+// Loaded beforehand: on a busy machine, loading them can outlast the time for which an approval waits for a read.
+import '../../../src/bot/email/check.ts';
+import '../../../src/bot/email/mailbox-reader.ts';
 import { DRAFT, startMailSandbox } from '../../channels/email/mail-gate.ts';
 import { dovecotForSuite } from '../../support/dovecot.ts';
 import { startGate } from '../../support/gate.ts';
