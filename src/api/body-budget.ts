@@ -4,6 +4,8 @@ import { createByteBudget, type ByteLimits } from '../gate/byte-budget.ts';
 /** A body of up to this size costs no more than its socket's buffer, and never waits. */
 const SMALL = 64 * 1024;
 const STALLED_AFTER = 20_000;
+/** Once a body is whole, the silence is the gate's own. */
+const ANSWER_WITHIN = 120_000;
 
 interface Limits extends ByteLimits {
   /** The largest body that the routes read. One of unknown length counts as that. */
@@ -40,5 +42,6 @@ export function createBodyBudget({ stalledAfter = STALLED_AFTER, ...limits }: Li
     await room.admitted;
     // With no listener for the timeout, Node closes the connection. It resets the timeout after the response.
     socket.setTimeout(stalledAfter);
+    incoming.once('end', () => outgoing.writableEnded || socket.setTimeout(ANSWER_WITHIN));
   };
 }

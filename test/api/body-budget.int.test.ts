@@ -9,12 +9,13 @@ const KB = 1024;
 /** A server whose paths are `/party/name`. It answers a request when its body is whole, unless it has the name `held`. */
 async function startServer(stalledAfter = 600_000) {
   const admitBody = createBodyBudget({ body: 400 * KB, party: 900 * KB, total: 1300 * KB, stalledAfter });
-  const seen = { arrived: 0, admitted: [] as string[] };
+  const seen = { arrived: 0, admitted: [] as string[], patience: [] as unknown[] };
   const server = createServer((incoming, outgoing) => {
     const [, party, name = ''] = incoming.url!.split('/');
     seen.arrived++;
     void admitBody({ incoming, outgoing }, party).then(() => {
       seen.admitted.push(name);
+      incoming.on('end', () => seen.patience.push(incoming.socket.timeout));
       incoming.resume().on('end', () => name === 'held' || outgoing.end());
     });
   });
@@ -33,7 +34,7 @@ async function startServer(stalledAfter = 600_000) {
     await expect.poll(() => seen.arrived).toBe(count);
     return socket;
   }
-  return { begin, admitted: seen.admitted };
+  return { begin, admitted: seen.admitted, patience: seen.patience };
 }
 
 test("bodies wait once their party's bytes or all the bytes are taken, and the smallest goes first", async () => {
@@ -57,6 +58,12 @@ test('a body that stalls loses its connection and its room', async () => {
   const { begin, admitted } = await startServer(50);
   for (const name of ['one', 'two', 'three']) await begin(`/a/${name}`, 400);
   await expect.poll(() => admitted).toEqual(['one', 'two', 'three']);
+});
+
+test('a whole body is not cut off as stalled while the gate works on it', async () => {
+  const { begin, patience } = await startServer(60_000);
+  (await begin('/a/held', 400)).write(Buffer.alloc(400 * KB));
+  await expect.poll(() => patience).toEqual([120_000]);
 });
 
 test('a request that is cut off in a pipeline gives its room back', async () => {
