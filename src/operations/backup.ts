@@ -109,7 +109,8 @@ async function restore(store: Store, saved: SavedReview): Promise<boolean> {
   if (await store.read(saved.state.id)) return false;
   const now = Date.now();
   const events = eventsOfRestore(saved.state, now);
-  const { state, entries: added } = events.length > 0 ? applyAndAudit(saved.state, events, now) : { ...saved, entries: [] };
+  const { state, entries: added } =
+    events.length > 0 ? applyAndAudit(saved.state, events, now) : { ...saved, entries: [] };
   const entries = [...saved.entries, ...added];
   const result = await store.write([{ after: state, entries, blobs: await loadBlobs(store, saved) }]);
   if (result === 'key-taken')

@@ -48,12 +48,18 @@ function entryOf(state: ReviewState): OutboxEntry {
 export async function listOutbox(store: Store, onDamaged: (id: string) => unknown): Promise<OutboxEntry[]> {
   const entries: OutboxEntry[] = [];
   for (const index of [INDEX.inDoubt, INDEX.unsent])
-    for await (const state of eachReview(store, { index, ascending: true, onDamaged })) entries.push(entryOf(state));
+    for await (const state of eachReview(store, { index, ascending: true, onDamaged }))
+      entries.push(entryOf(state));
   return entries;
 }
 
 /** @throws {InvalidRequestError} Its result is not unknown, or it may no longer be sent. */
-export async function resolveUnknown(core: Core, id: string, resolution: Resolution, reason?: string): Promise<void> {
+export async function resolveUnknown(
+  core: Core,
+  id: string,
+  resolution: Resolution,
+  reason?: string,
+): Promise<void> {
   const { refusal } = await commit(core, await readOwn(core, {}, id), {
     type: 'dispatch',
     step: 'resolve',

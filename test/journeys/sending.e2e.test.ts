@@ -13,9 +13,12 @@ test('a gate that is killed while the server holds its answer sends nothing agai
   const first = await spawnService({ env });
   const { cwd, port } = first;
   const agent = first.client();
-  const command = (...args: string[]) => callCommand(args, { cwd, env: { ...env, HUMAN_GATE_PORT: `${port}` } });
+  const command = (...args: string[]) =>
+    callCommand(args, { cwd, env: { ...env, HUMAN_GATE_PORT: `${port}` } });
   inbox.faults.stall('answer');
-  const { id } = await agent.open({ ...DRAFT, to: 'kim@acme.example' }, 'external', undefined, { send: true });
+  const { id } = await agent.open({ ...DRAFT, to: 'kim@acme.example' }, 'external', undefined, {
+    send: true,
+  });
   const { messageId } = await inbox.waitForMessage('kim@acme.example');
   await first.stop('SIGKILL');
 

@@ -7,9 +7,7 @@ import type { Check } from '../../gate/store.ts';
 import { counted } from '../../gate/text/format.ts';
 import type { CreateFeature } from '../feature.ts';
 
-const Switch = z
-  .union([z.boolean(), z.stringbool()], 'must be true or false')
-  .default(false);
+const Switch = z.union([z.boolean(), z.stringbool()], 'must be true or false').default(false);
 
 /** Lets the gate send approved mail itself. The relay needs that, so its port turns it on too. */
 export const sending: CreateFeature = (context) => {
@@ -24,9 +22,19 @@ export const sending: CreateFeature = (context) => {
     const [unsent, unknown] = [await store.count(INDEX.unsent), await store.count(INDEX.inDoubt)];
     const checks: Check[] = [];
     if (unsent > 0 && !settings)
-      checks.push(check('fail', `Sending is off, with ${counted(unsent, 'approved mail')} unsent. Set HUMAN_GATE_SEND=true.`));
+      checks.push(
+        check(
+          'fail',
+          `Sending is off, with ${counted(unsent, 'approved mail')} unsent. Set HUMAN_GATE_SEND=true.`,
+        ),
+      );
     if (unknown > 0)
-      checks.push(check('warn', `${counted(unknown, 'mail')} may or may not have gone out. Decide with: human-gate outbox`));
+      checks.push(
+        check(
+          'warn',
+          `${counted(unknown, 'mail')} may or may not have gone out. Decide with: human-gate outbox`,
+        ),
+      );
     return checks;
   }
   if (!settings) return { check: checkOutbox };
@@ -46,7 +54,9 @@ export const sending: CreateFeature = (context) => {
   const warnings =
     policy.internalDomains.length > 0
       ? []
-      : ['Set HUMAN_GATE_INTERNAL_DOMAINS. Until then no sender gets a delivery notice, and a key without senders may send as anyone.'];
+      : [
+          'Set HUMAN_GATE_INTERNAL_DOMAINS. Until then no sender gets a delivery notice, and a key without senders may send as anyone.',
+        ];
 
   return {
     banner: () => [route, ...warnings.map((warning) => `  Warning: ${warning}`)],

@@ -49,11 +49,9 @@ function toHeader({ to, from, replyTo }: OutgoingMail, { login }: MailServer): M
   return (isToSelf && replyTo) || { name: '', address: to };
 }
 
-
 export function createSmtp(server: MailServer, maxConnections: number): Smtp {
   const connect = createConnections(server, { maxConnections, maxRecipients: 1 });
   let refusesBounceAddress = false;
-
 
   async function submit(mail: OutgoingMail, sender: string, signal?: AbortSignal): Promise<string> {
     const {

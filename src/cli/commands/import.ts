@@ -24,7 +24,9 @@ export function define(command: Command): void {
         { mayCreate: true },
       );
       if (unknown > 0)
-        tell(`${counted(unknown, 'approved mail')} may or may not have gone out. Decide with: human-gate outbox`);
+        tell(
+          `${counted(unknown, 'approved mail')} may or may not have gone out. Decide with: human-gate outbox`,
+        );
       if (output === 'json') return printJson({ store, ...tally });
       print(
         `Restored ${counted(tally.reviews, 'review')} (${tally.pending} pending) and ${counted(tally.records, 'record')}. Store: ${store}.`,

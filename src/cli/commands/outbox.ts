@@ -20,19 +20,27 @@ export function define(command: Command): void {
   command
     .argument('[ids...]', 'the unknown mails to decide')
     .option('--send-again', 'send them again; anyone who did get one gets a second copy')
-    .addOption(choiceOption('--mark <result>', 'record what you found out', ['sent', 'failed']).conflicts('sendAgain'))
+    .addOption(
+      choiceOption('--mark <result>', 'record what you found out', ['sent', 'failed']).conflicts('sendAgain'),
+    )
     .option('--reason <text>', 'shown to the reviewers, and kept in the audit')
     .addOption(outputOption())
     .action(async (ids: string[], { sendAgain, mark, reason, output }: Flags) => {
       const resolution = sendAgain ? 'send-again' : mark;
       if (ids.length > 0 !== (resolution !== undefined))
-        throw new InvalidRequestError(`To decide, name the reviews and give ${CHOICES}. To list, give neither.`);
+        throw new InvalidRequestError(
+          `To decide, name the reviews and give ${CHOICES}. To list, give neither.`,
+        );
       await withStore(async ({ core }) => {
         if (!resolution) return list(core, output);
         for (const id of new Set(ids)) {
           await resolveUnknown(core, id, resolution, reason);
           if (output !== 'json')
-            print(mark ? `Review ${id} is marked as ${mark}.` : `Review ${id} is queued. A running gate sends it.`);
+            print(
+              mark
+                ? `Review ${id} is marked as ${mark}.`
+                : `Review ${id} is queued. A running gate sends it.`,
+            );
         }
         if (output === 'json') printJson({ resolution, ids });
       });

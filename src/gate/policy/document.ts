@@ -43,7 +43,10 @@ const ListSource = z.union([
   }),
 ]);
 
-const Sender = Address.regex(/^(?:\*|[^\s@<>,]+@[^\s@<>,]+)$/, 'must be an address, or a pattern such as *@example.com');
+const Sender = Address.regex(
+  /^(?:\*|[^\s@<>,]+@[^\s@<>,]+)$/,
+  'must be an address, or a pattern such as *@example.com',
+);
 
 const Grant = z.strictObject({
   channels: oneOrMore(Address, 1000).optional().describe('The only channels that the key may ask.'),

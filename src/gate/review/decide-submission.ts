@@ -156,7 +156,11 @@ function decideAct(
   if (!Array.isArray(settled)) return { events: [], refusal: settled };
   if (before.request.send && edited.length > 0) {
     const rule = senderRuleUnder(policy, before.request.owner);
-    const problem = whyUnsendableEdit(currentContent(before), currentContent(evolveAll(before, edited, now)), rule);
+    const problem = whyUnsendableEdit(
+      currentContent(before),
+      currentContent(evolveAll(before, edited, now)),
+      rule,
+    );
     if (problem) return refuse('invalid', problem);
   }
   const ruled = ruleOnEdit(before, edited, person, policy.rulebook, now);

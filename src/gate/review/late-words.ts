@@ -104,7 +104,8 @@ export function describeLateness(state: ReviewState): string {
 }
 
 function describeLateSending(state: ReviewState): string {
-  if (isStoppable(state)) return 'The gate has yet to send it to everyone. If it must not go out, reject it now.';
+  if (isStoppable(state))
+    return 'The gate has yet to send it to everyone. If it must not go out, reject it now.';
   const mayBeOut = state.dispatch?.attempt !== undefined || state.action?.status === 'unknown';
   if (mayBeOut) return 'It may be too late: the gate can already have sent it.';
   const accepted = state.dispatch?.accepted ?? [];

@@ -63,7 +63,11 @@ export function decideDispatch(
 /** A backup cannot know what was sent after it was made. */
 export function eventsOfRestore(state: ReviewState, now: number): ReviewEvent[] {
   if (!isUnsent(state)) return [];
-  const events = inDoubt(state, dispatchOf(state), 'It was restored from a backup, and may have gone out since.');
+  const events = inDoubt(
+    state,
+    dispatchOf(state),
+    'It was restored from a backup, and may have gone out since.',
+  );
   return [...events, { type: 'told-sender', news: newsForSender(evolveAll(state, events, now)) ?? '' }];
 }
 
@@ -88,7 +92,9 @@ function settle(state: ReviewState, attempt: string, result: AttemptResult, now:
   const waiting = remainingOf(state, dispatch);
   if (waiting.length === 0) {
     const reply = result.reply && `The mail server answered: ${result.reply}`;
-    return dispatch.refused.length > 0 ? record(state, dispatch, 'failed') : record(state, dispatch, 'done', reply);
+    return dispatch.refused.length > 0
+      ? record(state, dispatch, 'failed')
+      : record(state, dispatch, 'done', reply);
   }
   const cause = result.deferred ?? '';
   // People were told that it would not be sent again, and may have acted on that.

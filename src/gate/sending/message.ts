@@ -24,7 +24,10 @@ function only<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.c
 
 const Body = z.string('must be the text itself. The gate reads no file or URL');
 const Line = z.string('must be text').regex(/^[^\r\n]*$/, 'must be one line');
-const ContentType = Line.regex(/^(?!multipart\/)[\w.+-]+\/[\w.+-]+\s*(?:;|$)/i, 'must be a type such as image/png');
+const ContentType = Line.regex(
+  /^(?!multipart\/)[\w.+-]+\/[\w.+-]+\s*(?:;|$)/i,
+  'must be a type such as image/png',
+);
 
 const HeaderValue = z.union([Line, z.number().transform(String)]);
 const Headers = z
@@ -34,7 +37,9 @@ const Headers = z
       z
         .record(z.string(), z.union([HeaderValue, z.array(HeaderValue)]))
         .transform((headers) =>
-          Object.entries(headers).flatMap(([key, values]) => [values].flat().map((value) => ({ key, value }))),
+          Object.entries(headers).flatMap(([key, values]) =>
+            [values].flat().map((value) => ({ key, value })),
+          ),
         ),
     ],
     'must give each header as one line of text',
@@ -43,7 +48,8 @@ const Headers = z
     for (const { key } of headers) {
       const name = JSON.stringify(key.slice(0, 100));
       if (!/^[!-9;-~]+$/.test(key)) context.addIssue(`holds ${name}, which is not the name of a header`);
-      else if (RESERVED_HEADER.test(key)) context.addIssue(`cannot set ${name}, which the gate writes from the fields`);
+      else if (RESERVED_HEADER.test(key))
+        context.addIssue(`cannot set ${name}, which the gate writes from the fields`);
       else if (PROVIDER_HEADER.test(key))
         context.addIssue(`cannot set ${name}, which can change the recipients or the text after the review`);
     }

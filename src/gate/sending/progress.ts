@@ -10,7 +10,13 @@ export const isUnsent = ({ request, status, action }: ReviewState): boolean =>
 export const isInDoubt = ({ request, action }: ReviewState): boolean =>
   request.send === true && action?.status === 'unknown';
 
-const UNAPPROVED_ENDS = ['rejected', 'changes-requested', 'escalated', 'reviewer-timeout', 'channel-unreachable'];
+const UNAPPROVED_ENDS = [
+  'rejected',
+  'changes-requested',
+  'escalated',
+  'reviewer-timeout',
+  'channel-unreachable',
+];
 
 /** Names the bad news for the sender, if there is any. A denial at opening has none, since the caller got the error. */
 export function newsForSender({ request, status, rules, action }: ReviewState): string | undefined {

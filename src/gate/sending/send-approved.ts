@@ -17,7 +17,12 @@ export const CUT_OFF_AFTER = 2 * LOCK_DURATION;
 const STORE_RETRIES = { retries: 600, factor: 1, minTimeout: 500, unref: true };
 const NO_POLICY = 'It is under rules that this gate has not loaded. Set HUMAN_GATE_POLICY.';
 
-const notTaken = (deferred: string): AttemptResult => ({ type: 'answered', accepted: [], refused: [], deferred });
+const notTaken = (deferred: string): AttemptResult => ({
+  type: 'answered',
+  accepted: [],
+  refused: [],
+  deferred,
+});
 
 /**
  * One attempt to send an approved message. It is put on record by a version-checked write before its first byte, and no
@@ -61,7 +66,8 @@ export async function sendApproved(core: Core, outbound: Outbound, state: Review
         permit,
       });
   } catch (error) {
-    if (error instanceof DeliveryFault && error.retryAfter !== undefined) return core.now() + error.retryAfter;
+    if (error instanceof DeliveryFault && error.retryAfter !== undefined)
+      return core.now() + error.retryAfter;
     if (outbound.closing.aborted) return core.now();
     result = notTaken(messageOf(error));
   }
@@ -82,6 +88,9 @@ const causeOf = (result: AttemptResult): string | undefined =>
 
 function storable(result: AttemptResult): AttemptResult {
   if (result.type === 'unanswered') return { ...result, cause: causeOf(result) ?? '' };
-  const refused = result.refused.map(({ address, cause }) => ({ address, cause: storableDetail(cause) ?? '' }));
+  const refused = result.refused.map(({ address, cause }) => ({
+    address,
+    cause: storableDetail(cause) ?? '',
+  }));
   return { ...result, refused, deferred: causeOf(result), reply: storableDetail(result.reply) };
 }

@@ -24,7 +24,8 @@ export function whyUnsendableEdit(before: Json, after: Json, rule: SenderRule): 
   const [was, now] = [readMessage(before), readMessage(after)];
   if (typeof now === 'string') return now;
   // It names no pattern of the policy, since the editor may be an outsider.
-  if (whyNotSenders(now, rule)) return 'The gate may not send as that address. Put the sender back as it was.';
+  if (whyNotSenders(now, rule))
+    return 'The gate may not send as that address. Put the sender back as it was.';
   const added = without(namedRecipients(now), typeof was === 'string' ? [] : namedRecipients(was));
   const [missed] = without(added, recipientsOf(now));
   return missed && `${missed} would not get it. Add the address to the envelope too.`;

@@ -55,7 +55,10 @@ function wordsOf(state: ReviewState): Pick<SenderNotice, 'extent' | 'summary' | 
       label: `Comment by ${by}`,
       value: anchor ? `On “${anchor.quote}”: ${text}` : text,
     })),
-    ...failedAttempts(state).map(({ channel, cause }) => ({ label: `Could not ask ${channel}`, value: cause })),
+    ...failedAttempts(state).map(({ channel, cause }) => ({
+      label: `Could not ask ${channel}`,
+      value: cause,
+    })),
   ];
   return { extent: 'none', summary: describeStatus(state), details };
 }

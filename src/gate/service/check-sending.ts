@@ -15,7 +15,9 @@ export function senderRuleOf(core: Core, owner: string | undefined): SenderRule 
 export function checkSending(core: Core, { content, level, owner }: Omit<Request, 'key'>): void {
   if (level !== 'external' && level !== 'all') throw sendLevelError();
   if (!core.outbound)
-    throw new InvalidConfigError('options.send needs a gate that sends. Set HUMAN_GATE_SEND=true on the gate.');
+    throw new InvalidConfigError(
+      'options.send needs a gate that sends. Set HUMAN_GATE_SEND=true on the gate.',
+    );
   const message = sendable(content, senderRuleOf(core, owner));
   if (typeof message === 'string') throw new InvalidRequestError(message);
 }

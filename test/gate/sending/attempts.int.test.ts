@@ -60,7 +60,10 @@ onBothStores((freshStore) => {
     await gate.send(id);
     await gate.send(id);
     expect(gate.envelopes()).toEqual([[ANA]]);
-    expect(await gate.action(id)).toMatchObject({ status: 'claimed', detail: containing(`Not yet sent to ${BO}`) });
+    expect(await gate.action(id)).toMatchObject({
+      status: 'claimed',
+      detail: containing(`Not yet sent to ${BO}`),
+    });
 
     gate.pass(MINUTE);
     await gate.send(id);
@@ -71,7 +74,9 @@ onBothStores((freshStore) => {
       detail: `Not sent to ${CY}. The mail server answered: 550 The recipient was refused. Sent to ${ANA} and ${BO}.`,
     });
     await gate.tell(id);
-    expect(gate.inbox.messages('sam@acme.example')).toMatchObject([{ subject: 'Not sent to everyone: Our offer' }]);
+    expect(gate.inbox.messages('sam@acme.example')).toMatchObject([
+      { subject: 'Not sent to everyone: Our offer' },
+    ]);
     expect((await verifyStore(gate.core.store)).flaws).toEqual([]);
   });
 
@@ -99,13 +104,18 @@ onBothStores((freshStore) => {
 
   test('a refused login is retried for a day, is kept from retention meanwhile, and then fails', async () => {
     const gate = await start();
-    const { send } = await gate.startProcess({ relaySmtpUrl: gate.inbox.url.replace('//', '//gate:wrong-one@') });
+    const { send } = await gate.startProcess({
+      relaySmtpUrl: gate.inbox.url.replace('//', '//gate:wrong-one@'),
+    });
     const id = await gate.approve();
     expect(await prune(gate.core.store, { age: 0 }, Date.now() + DAY)).toMatchObject({ pruned: 0 });
     gate.inbox.faults.refuseLogin();
     for (const status of ['claimed', 'claimed', 'failed']) {
       await send(id);
-      expect(await gate.action(id)).toMatchObject({ status, detail: containing('HUMAN_GATE_RELAY_SMTP_URL') });
+      expect(await gate.action(id)).toMatchObject({
+        status,
+        detail: containing('HUMAN_GATE_RELAY_SMTP_URL'),
+      });
       gate.pass(DAY / 2);
     }
     const events = await gate.reviews.events(id);
@@ -133,7 +143,9 @@ onBothStores((freshStore) => {
     await resolveUnknown(gate.core, ids[1], 'sent', 'It is in the log.');
     await resolveUnknown(gate.core, ids[2], 'failed');
     for (const id of ids) {
-      await expect(resolveUnknown(gate.core, id, 'send-again')).rejects.toThrow(/not a mail whose result is unknown/);
+      await expect(resolveUnknown(gate.core, id, 'send-again')).rejects.toThrow(
+        /not a mail whose result is unknown/,
+      );
       await gate.send(id);
     }
     expect(gate.inbox.messages(ANA)).toHaveLength(4);
@@ -230,7 +242,10 @@ onBothStores((freshStore) => {
     gate.inbox.faults.refuseBody({ code: 451, times: 1 });
     await gate.send(waiting.id);
     expect(await gate.people.desk().view(waiting.view)).toMatchObject({ stoppable: true });
-    const answer = await gate.people.answer(waiting.view, 'max', { verdict: 'reject', reason: 'Wrong price.' });
+    const answer = await gate.people.answer(waiting.view, 'max', {
+      verdict: 'reject',
+      reason: 'Wrong price.',
+    });
     expect(answer).toMatchObject({ refusal: { message: containing('The gate will not send it.') } });
     await gate.send(waiting.id);
 
@@ -248,14 +263,20 @@ onBothStores((freshStore) => {
   });
 
   test.each([
-    [{ rules: [{ name: 'opt-out', when: `'${ANA}' in recipients`, deny: 'She opted out.' }] }, 'She opted out.'],
+    [
+      { rules: [{ name: 'opt-out', when: `'${ANA}' in recipients`, deny: 'She opted out.' }] },
+      'She opted out.',
+    ],
     [{ keys: { sales: { senders: 'kim@acme.example' } } }, 'may not send as sam@acme.example'],
   ])('the policy as it is at each attempt can stop it (%#)', async (stricter, reason) => {
     const policy = writePolicy({});
     const gate = await start({ policy });
     const id = await gate.approve();
     await (await gate.startProcess({ policy: '' })).send(id);
-    expect(await gate.action(id)).toMatchObject({ status: 'claimed', detail: containing('HUMAN_GATE_POLICY') });
+    expect(await gate.action(id)).toMatchObject({
+      status: 'claimed',
+      detail: containing('HUMAN_GATE_POLICY'),
+    });
     gate.pass(MINUTE);
     await (await gate.startProcess({ policy: writePolicy(stricter) })).send(id);
     expect(await gate.action(id)).toMatchObject({ status: 'failed', detail: containing(reason) });
@@ -266,6 +287,7 @@ onBothStores((freshStore) => {
     const source = await start();
     const [sent, unsent] = [await source.approve(), await source.approve()];
     await source.send(sent);
+    await source.core.store.records.put('store-id', 'source');
     const path = join(scratchFolder(), 'backup.jsonl');
     await exportStore(source.core.store, path);
 

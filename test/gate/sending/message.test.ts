@@ -19,8 +19,14 @@ test.each<[object, RegExp]>([
   [{ attachments: [{ content: 'a', contentType: 'multipart/mixed' }] }, /contentType must be a type/],
   [{ icalEvent: { content: 'a', path: 'a.ics' } }, /cannot have path/],
   [{ alternatives: [{ contentType: 'text/html', content: { path: 'a' } }] }, /no file or URL/],
-  [{ alternatives: [{ contentType: 'text/html', content: 'YQ==', encoding: 'base64' }] }, /cannot have encoding/],
-  [{ amp: 'a', watchHtml: 'a', attachDataUrls: true, dkim: {} }, /cannot have amp, watchHtml, attachDataUrls, dkim/],
+  [
+    { alternatives: [{ contentType: 'text/html', content: 'YQ==', encoding: 'base64' }] },
+    /cannot have encoding/,
+  ],
+  [
+    { amp: 'a', watchHtml: 'a', attachDataUrls: true, dkim: {} },
+    /cannot have amp, watchHtml, attachDataUrls, dkim/,
+  ],
   [{ headers: { BCC: 'x@y.example' } }, /cannot set "BCC"/],
   [{ headers: [{ key: 'Resent-To', value: 'x@y.example' }] }, /cannot set "Resent-To"/],
   [{ headers: { 'Bcc ': 'x@y.example' } }, /not the name of a header/],

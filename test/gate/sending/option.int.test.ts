@@ -12,7 +12,12 @@ onBothStores((freshStore) => {
   test('a caller of /v1 gets the edited mail sent, with its parts and a hidden Bcc', async () => {
     const inbox = await startMailServer();
     const people = deskChannel();
-    const config = { ...freshStore().config, send: true, relaySmtpUrl: inbox.url, channels: [people.channel] };
+    const config = {
+      ...freshStore().config,
+      send: true,
+      relaySmtpUrl: inbox.url,
+      channels: [people.channel],
+    };
     const agent = (await startService(config)).client();
     const [logo, offer] = [randomBytes(100), randomBytes(300_000)];
     const draft = {
@@ -31,7 +36,10 @@ onBothStores((freshStore) => {
     };
     const { id } = await agent.open(draft, 'all', 'desk:a', { send: true });
     const view = await people.next();
-    await people.answer(view, 'rita', { verdict: 'approve', content: { ...(view.content as {}), subject: 'An offer' } });
+    await people.answer(view, 'rita', {
+      verdict: 'approve',
+      content: { ...(view.content as {}), subject: 'An offer' },
+    });
 
     await expect.poll(async () => (await agent.get(id)).action?.status).toBe('done');
     const [mail, ...others] = inbox.messages();
@@ -54,9 +62,16 @@ onBothStores((freshStore) => {
 
   test('a script that closes its gate at once still gets its mail out', async () => {
     const inbox = await startMailServer();
-    const config = { send: true, smtpUrl: inbox.url, mailFrom: 'gate@acme.example', internalDomains: 'acme.example' };
+    const config = {
+      send: true,
+      smtpUrl: inbox.url,
+      mailFrom: 'gate@acme.example',
+      internalDomains: 'acme.example',
+    };
     const gate = startGate({ ...freshStore().config, ...config });
-    const result = await gate.humanGate({ ...DRAFT, to: 'kim@acme.example' }, 'external', undefined, { send: true });
+    const result = await gate.humanGate({ ...DRAFT, to: 'kim@acme.example' }, 'external', undefined, {
+      send: true,
+    });
     await gate.close();
     expect(result.outcome).toBe('internal');
     expect(inbox.messages()).toMatchObject([{ to: ['kim@acme.example'] }]);
@@ -70,7 +85,9 @@ test('the option is refused while sending is off, and at the levels none and pol
   await expect(open('all')).rejects.toThrow(/HUMAN_GATE_SEND/);
   await expect(open('none')).rejects.toThrow(/only the levels/);
   await expect(open('policy')).rejects.toThrow(/only the levels/);
-  await expect(startGate({ dataDir, send: true }).list()).rejects.toThrow(/HUMAN_GATE_RELAY_SMTP_URL or SMTP_URL/);
+  await expect(startGate({ dataDir, send: true }).list()).rejects.toThrow(
+    /HUMAN_GATE_RELAY_SMTP_URL or SMTP_URL/,
+  );
   expect((await gate.list()).items).toEqual([]);
 });
 
@@ -87,29 +104,44 @@ test('the gate holds the claim, before and after it has sent', async () => {
 });
 
 test('neither the caller nor an edit gets past the senders or the allowed fields', async () => {
-  const gate = await start({ policy: writePolicy({ keys: { sales: { senders: [SAM, 'kim@acme.example'] } } }) });
+  const gate = await start({
+    policy: writePolicy({ keys: { sales: { senders: [SAM, 'kim@acme.example'] } } }),
+  });
   await expect(gate.open({ ...DRAFT, from: 'ceo@acme.example' })).rejects.toThrow(/may not send as ceo@/);
   const { id } = await gate.open(DRAFT, { schema: { type: 'object' } });
   const view = await gate.people.next();
-  const edit = (fields: object) => gate.people.answer(view, 'rita', { verdict: 'approve', content: { ...DRAFT, ...fields } });
-  for (const fields of [{ from: 'ceo@acme.example' }, { sender: 'ceo@acme.example' }, { html: { path: 'a' } }, { to: 'ana' }])
+  const edit = (fields: object) =>
+    gate.people.answer(view, 'rita', { verdict: 'approve', content: { ...DRAFT, ...fields } });
+  for (const fields of [
+    { from: 'ceo@acme.example' },
+    { sender: 'ceo@acme.example' },
+    { html: { path: 'a' } },
+    { to: 'ana' },
+  ])
     expect(await edit(fields)).toMatchObject({ refusal: { code: 'invalid' } });
   await edit({ from: 'kim@acme.example', to: 'bo@client.example' });
   await gate.send(id);
-  expect(gate.inbox.messages()).toMatchObject([{ envelope: { from: 'kim@acme.example', to: ['bo@client.example'] } }]);
+  expect(gate.inbox.messages()).toMatchObject([
+    { envelope: { from: 'kim@acme.example', to: ['bo@client.example'] } },
+  ]);
 });
 
 test('a revision is sent by the gate only if its first round was to be', async () => {
   const gate = await start();
   const { id } = await gate.decide({ verdict: 'request-changes', reason: 'Shorter.' });
   await expect(gate.open(DRAFT, { revises: id, send: false })).rejects.toThrow(/options.send differs/);
-  await expect(gate.open({ ...DRAFT, raw: 'a' }, { revises: id, send: undefined })).rejects.toThrow(/cannot have raw/);
+  await expect(gate.open({ ...DRAFT, raw: 'a' }, { revises: id, send: undefined })).rejects.toThrow(
+    /cannot have raw/,
+  );
 });
 
 test('an internal sender is told once of a rejection, a request for changes and a timeout', async () => {
   const gate = await start();
   const rejected = await gate.decide({ verdict: 'reject', reason: 'Too <b>cheap</b>.' });
-  const changes = await gate.decide({ verdict: 'request-changes', comments: [{ severity: 'major', text: 'Say 5%.' }] });
+  const changes = await gate.decide({
+    verdict: 'request-changes',
+    comments: [{ severity: 'major', text: 'Say 5%.' }],
+  });
   const { id: silent } = await gate.open(DRAFT, { timeout: 60_000 });
   await gate.people.next();
   gate.pass(60_000);
@@ -134,7 +166,10 @@ test('an internal sender is told once of a rejection, a request for changes and 
 
 test('an outside sender is told nothing', async () => {
   const gate = await start({ policy: writePolicy({ keys: { sales: { senders: '*@partner.example' } } }) });
-  const { id } = await gate.decide({ verdict: 'reject', reason: 'No.' }, { ...DRAFT, from: 'pat@partner.example' });
+  const { id } = await gate.decide(
+    { verdict: 'reject', reason: 'No.' },
+    { ...DRAFT, from: 'pat@partner.example' },
+  );
   expect(await gate.tell(id)).toBeUndefined();
   expect(gate.envelopes()).toEqual([]);
 });

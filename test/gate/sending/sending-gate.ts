@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { openRuntime } from '../../../src/app/runtime.ts';
 import { createRunner } from '../../../src/gate/delivery/run-work.ts';
 import type { Options } from '../../../src/gate/request.ts';
-import { channelLanes } from '../../../src/gate/review/due-work.ts';
+import { channelLanes, dueWork } from '../../../src/gate/review/due-work.ts';
 import type { GateConfig, Submission } from '../../../src/index.ts';
 import { startSandbox } from '../../../src/sandbox/index.ts';
 import { deskChannel } from '../../support/gate.ts';
@@ -20,11 +20,11 @@ export const DRAFT = {
 export async function startMailServer() {
   const sandbox = await startSandbox();
   onTestFinished(() => sandbox.close());
-  return sandbox.inbox;
+  return sandbox.mail;
 }
 
 export function writePolicy(policy: object, path = join(scratchFolder(), 'policy.yaml')) {
-  writeFileSync(path, JSON.stringify({ version: 1, ...policy }));
+  writeFileSync(path, JSON.stringify({ version: 1, rules: [], ...policy }));
   return path;
 }
 
@@ -42,7 +42,13 @@ export async function startSendingGate(given: GateConfig) {
     const { core } = runtime;
     core.now = () => Date.now() + ahead;
     const run = createRunner(core, undefined);
-    return { runtime, core, run, send: (id: string) => run(id, 'send'), tell: (id: string) => run(id, 'tell-sender') };
+    return {
+      runtime,
+      core,
+      run,
+      send: (id: string) => run(id, 'send'),
+      tell: (id: string) => run(id, 'tell-sender'),
+    };
   }
 
   const main = await startProcess({ channels: [people.channel] });
@@ -55,7 +61,11 @@ export async function startSendingGate(given: GateConfig) {
   async function decide(act: Partial<Submission>, content: object = DRAFT) {
     const { id } = await open(content);
     const view = await people.next();
-    return { id, view, answer: await people.answer(view, 'rita', act) };
+    await people.answer(view, 'rita', act);
+    // The card's last update is a write too, and would make a test's chosen write conflict.
+    const lanes = async () => dueWork((await main.core.store.read(id))!).map(({ lane }) => lane);
+    await expect.poll(lanes).not.toContain('deliveries-desk');
+    return { id, view };
   }
 
   return {

@@ -3,7 +3,6 @@ import type { Blobs } from '../../../gate/content/attachments.ts';
 import { messageIdOf } from '../../../gate/sending/message.ts';
 import type { Handover } from '../../../gate/sending/outbound.ts';
 
-
 /** The approved message as nodemailer takes it. A Bcc is in the envelope alone, so no header can give it away. */
 export function composeApproved({ message, recipients, reviewId }: Handover, blobs: Blobs): SendMailOptions {
   const { bcc: _bcc, envelope, to, cc, replyTo, attachments, ...fields } = message;

@@ -33,8 +33,15 @@ export function deliveryNotice(notice: SenderNotice, from: Mailbox): OutgoingMai
   ];
   const body: MailBody = [
     { kind: 'title', text: title },
-    { kind: 'notice', tone: extent === 'unknown' ? 'warning' : 'bad', label: 'What happened', text: notice.summary },
-    ...notice.details.map(({ label, value }) => ({ kind: 'notice', tone: 'plain', label, text: value }) as const),
+    {
+      kind: 'notice',
+      tone: extent === 'unknown' ? 'warning' : 'bad',
+      label: 'What happened',
+      text: notice.summary,
+    },
+    ...notice.details.map(
+      ({ label, value }) => ({ kind: 'notice', tone: 'plain', label, text: value }) as const,
+    ),
     { kind: 'paragraph', text: next },
     { kind: 'fields', fields },
   ];

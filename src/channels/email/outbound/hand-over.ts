@@ -64,7 +64,10 @@ export async function handOver(
     const isRefusal = error.command === 'DATA' && (error.responseCode ?? 0) >= 400;
     if (isWhole && (!isRefusal || HANGS_UP.test(error.response ?? ''))) {
       const said = quoteServer(error.response ?? error.message, server);
-      return { type: 'unanswered', cause: `The mail server got all of it, and never confirmed it (${said}).` };
+      return {
+        type: 'unanswered',
+        cause: `The mail server got all of it, and never confirmed it (${said}).`,
+      };
     }
     return sort(handover.recipients, error.rejectedErrors ?? [], server, error);
   }
@@ -85,18 +88,26 @@ function sort(
     unmatched.delete(spellingOf(address));
     if (typeof fate === 'string') result.accepted.push(address);
     else if (isFinal(fate)) result.refused.push({ address, cause: describe(fate, server) });
-    else Object.assign(result, { deferred: describe(fate, server), retryAfter: faultOf(fate, server).retryAfter });
+    else
+      Object.assign(result, {
+        deferred: describe(fate, server),
+        retryAfter: faultOf(fate, server).retryAfter,
+      });
   }
   if (typeof rest !== 'string') return result;
   // A refusal that fits no recipient must not pass for a delivery.
   const [stray] = unmatched;
   return stray === undefined
     ? { ...result, reply: rest }
-    : { type: 'unanswered', cause: `The mail server took it, but refused a recipient that it calls ${stray}.` };
+    : {
+        type: 'unanswered',
+        cause: `The mail server took it, but refused a recipient that it calls ${stray}.`,
+      };
 }
 
 function describe(error: NodemailerError, server: MailServer): string {
-  const isAboutMessage = error.response && error.responseCode !== 530 && /^E(?:ENVELOPE|MESSAGE)$/.test(error.code ?? '');
+  const isAboutMessage =
+    error.response && error.responseCode !== 530 && /^E(?:ENVELOPE|MESSAGE)$/.test(error.code ?? '');
   return isAboutMessage
     ? `The mail server answered: ${quoteServer(error.response ?? '', server).replace(/\.?$/, '.')}`
     : faultOf(error, server).message;

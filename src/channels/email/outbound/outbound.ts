@@ -43,7 +43,9 @@ export function createOutbound(
   const connect = createConnections(server, { maxConnections: connections, maxRecipients: MAX_RECIPIENTS });
   const inTurn = createTurns(connections);
   const notices = createSmtp(own?.server ?? server, 1);
-  const approvedPace = perMinute ? createPace(records, perMinute, 'HUMAN_GATE_RELAY_MAILS_PER_MINUTE') : undefined;
+  const approvedPace = perMinute
+    ? createPace(records, perMinute, 'HUMAN_GATE_RELAY_MAILS_PER_MINUTE')
+    : undefined;
   const ownPace = own?.perMinute ? createPace(records, own.perMinute, 'SMTP_MAILS_PER_MINUTE') : undefined;
   const paces = [approvedPace, server === own?.server ? ownPace : undefined];
 
