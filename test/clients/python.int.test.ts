@@ -160,6 +160,19 @@ gated("desk:a", gate=Gate("${await withoutSchemas(url)}"))(pay)(5)`,
     expect(await lines).toEqual(['five', '5']);
   });
 
+  test('does not pass a mail at level none that the gate was to send', async () => {
+    const { env } = await startApi();
+    const lines = linesOf(
+      `
+try:
+    human_gate({"to": "ana@client.example"}, "none", send=True)
+except Exception as error:
+    print(error)`,
+      env,
+    );
+    expect(await lines).toEqual([expect.stringContaining('only the levels')]);
+  });
+
   test('keeps no, nobody answered, could not ask and every fault apart', async () => {
     const { env, people } = await startApi();
     const lines = linesOf(
