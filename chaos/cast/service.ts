@@ -13,9 +13,13 @@ export type Call = <T>(
 
 export function serviceAt(url: string, stopped: AbortSignal): Call {
   return async <T>(path: string, body?: object, retryId?: string) => {
+    let target = path;
     const attempt = async (): Promise<{ ok: boolean; value: T; askedAt: number } | undefined> => {
       const askedAt = Date.now();
-      const response = await fetch(`${url}/v1${path}`, {
+      const asked = target;
+      // A retry is not held. Faults leave so few quiet stretches that ten held requests in a row can all be cut.
+      target = path.replace(/\?wait=\d+$/, '');
+      const response = await fetch(`${url}/v1${asked}`, {
         headers: {
           authorization: `Bearer ${API_KEY}`,
           'content-type': 'application/json',
