@@ -110,6 +110,7 @@ describe('level external', () => {
     { guests: { [SAM]: 'Sam' } },
     { headers: [{ name: 'Resent-To', value: SAM }] },
     { fromage: SAM },
+    { list_owner: SAM },
     { sendTo: SAM, from: 'kim@example.com' },
   ])('%j makes an internal draft external, whatever the recipients option says', (field) => {
     expect(staysInside({ cc: 'kim@example.com', ...field }, undefined, domains)).toBe(false);
@@ -120,6 +121,8 @@ describe('level external', () => {
     { from: SAM, Sender: SAM, replyTo: [SAM], reply_to: SAM, 'Reply-To': SAM, fromEmail: SAM },
     { message: { from: { emailAddress: { address: SAM } }, ReplyToAddresses: [SAM] } },
     { headers: [{ key: 'Reply-To', value: SAM }] },
+    { headers: { 'List-Unsubscribe': `<mailto:${SAM}?subject=stop>`, 'list-help': [`<mailto:${SAM}>`] } },
+    { headers: [{ key: 'List-Post', value: `<mailto:${SAM}>` }], 'h:List-Owner': `<mailto:${SAM}>` },
     { body: `Please write to ${SAM}` },
     { body: `${SAM} asked for a refund.` },
     { body: `Hi Kim, ${SAM}, who wrote today, wants a refund.` },

@@ -6,6 +6,9 @@ const SENDER =
 /** Their values are written like addresses, as `<id@host>`. */
 const MESSAGE_ID = /^(?:messageid|inreplyto|references)$/;
 
+/** Headers that say where a mailing list's readers can write. The mail itself does not go there. */
+const LIST_HEADER = /^(?:h:)?list-(?:unsubscribe|subscribe|help|owner|post|archive)$/i;
+
 /** Looser than `parseMailbox`, so that a doubtful address counts. `react@18.2.0` and `logo@2x.png` are none. */
 const ADDRESS =
   /^(?:"[^"]*"|[^\s@:]+)@(?!\dx\.(?:png|jpe?g|gif|webp)$)(?:[^\s@:/]+\.[^\s@:/.\d][^\s@:/.]*\.?|\[[\d.]+\])$/u;
@@ -13,10 +16,10 @@ const MAX_ADDRESS = 500;
 /** More words than this before `<a@b>` are a sentence, not a name. */
 const MAX_NAMED_WORDS = 12;
 
-/** The addresses in fields that hold nothing else, at any depth and under any name but a sender's. */
+/** The addresses in fields that hold nothing else, at any depth and under any name but a sender's or a list header's. */
 export function addressesInFields(value: unknown, key = ''): string[] {
   const letters = key.toLowerCase().replace(/[^a-z]/g, '');
-  if (SENDER.test(letters)) return [];
+  if (SENDER.test(letters) || LIST_HEADER.test(key)) return [];
   if (typeof value === 'string')
     return MESSAGE_ID.test(letters) && value.startsWith('<') ? [] : readAddressList(value);
   if (Array.isArray(value)) return value.flatMap((item) => addressesInFields(item, key));
