@@ -5,7 +5,7 @@ import type { ReviewView } from '../gate/review/view.ts';
 import { DEFAULT_KEY_NAME } from '../gate/service/caller.ts';
 import { oneLine } from '../gate/text/reveal.ts';
 import { actionNotes } from './action.ts';
-import { asWordingChange, draftFields } from './draft.ts';
+import { asWordingChange, draftFields, messageIds } from './draft.ts';
 import { linkNote } from './links.ts';
 import {
   attachmentNote,
@@ -47,6 +47,12 @@ export function describeReview(view: ReviewView): Section[] {
     { id: 'masks', title: 'Credentials', layout: 'notes', notes: maskNotes(view) },
     { id: 'draft', title: 'Draft', layout: 'fields', fields: draftFields(view) },
     { id: 'attachments', title: 'Attachments', layout: 'notes', notes: view.attachments.map(attachmentNote) },
+    {
+      id: 'message-ids',
+      title: 'Mail ids',
+      layout: 'facts',
+      facts: messageIds(view).map(({ text }) => ({ text })),
+    },
     editsSection('edits', `Edited by ${namesOf(editors.map((name) => ({ name })))}`, original, content),
     changesSinceLastRound(view),
     { id: 'objections', title: 'Open objections', layout: 'notes', notes: commentNotes(view, true) },

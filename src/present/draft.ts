@@ -19,6 +19,8 @@ import type { DraftField } from './section.ts';
 const LISTED: Record<string, (attachment: Attachment) => string | undefined> = {
   filename: ({ filename }) => filename,
   contentType: ({ contentType }) => contentType,
+  contentDisposition: ({ contentDisposition }) => contentDisposition,
+  cid: ({ cid }) => cid,
   path: ({ location }) => location,
   href: ({ location }) => location,
   'content/sha256': ({ bytes }) => bytes?.sha256,
@@ -31,9 +33,24 @@ const MAX_MARKDOWN = 30_000;
 /** A key or a file name with its line breaks spelt out, so that it cannot pass for two fields. */
 export const onOneLine = (name: string): string => name.replace(/\r?\n/g, '↵');
 
-/** Every value of the draft, apart from what the list of attachments already says. */
-export function draftFields({ content, locked, attachments, schema }: ReviewView): DraftField[] {
+const ID_HEADERS = { '/messageId': 'Message-ID', '/inReplyTo': 'In-Reply-To', '/references': 'References' };
+/** Short and plain enough to be shown whole as small print. */
+const PLAIN_IDS = /^<[ -~]{1,250}>$/;
+
+/** A mail's locked message ids. Nobody words or reads them, so they are shown apart from the draft. */
+export function messageIds({ content, locked }: ReviewView): { path: string; text: string }[] {
+  return Object.entries(ID_HEADERS).flatMap(([path, header]) => {
+    const value = locked.includes(path) && valueAt(content, path);
+    return typeof value === 'string' && PLAIN_IDS.test(value) ? { path, text: `${header}: ${value}` } : [];
+  });
+}
+
+/** Every value of the draft, apart from its `messageIds` and what the list of attachments already says. */
+export function draftFields(view: ReviewView): DraftField[] {
+  const { content, locked, attachments, schema } = view;
+  const ids = messageIds(view);
   function isListed({ path, value }: Field): boolean {
+    if (ids.some((id) => id.path === path)) return true;
     const within = /^\/attachments\/\d+\/(.+)$/.exec(path)?.[1] ?? '';
     return Object.hasOwn(LISTED, within) && attachments.some((one) => LISTED[within]?.(one) === value);
   }

@@ -131,11 +131,14 @@ export function commentNote(view: ReviewView, comment: ShownComment): Note {
   };
 }
 
-export function attachmentNote({ filename, contentType, bytes, location }: Attachment, index: number): Note {
+export function attachmentNote(attachment: Attachment, index: number): Note {
+  const { filename, contentType, contentDisposition, cid, bytes, location } = attachment;
   const note = {
     mark: '📎',
     label: onOneLine(filename),
-    details: contentType ? [onOneLine(contentType)] : [],
+    details: [contentType, contentDisposition, cid !== undefined && `cid:${cid}`].flatMap((text) =>
+      text ? onOneLine(text) : [],
+    ),
   };
   if (bytes)
     return {

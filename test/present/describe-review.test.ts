@@ -154,10 +154,7 @@ test('a field is left out of the draft only when the list of attachments says th
       { filename: 'no-file.txt' },
     ],
   });
-  expect(draftFields(view).map(({ path }) => path)).toEqual([
-    '/attachments/0/cid',
-    '/attachments/1/filename',
-  ]);
+  expect(draftFields(view).map(({ path }) => path)).toEqual(['/attachments/1/filename']);
   expect(reviewAsText(view)).toContain('a.txt · text/plain');
 });
 
@@ -195,3 +192,27 @@ test('an outsider does not learn who else is asked', async () => {
   expect(text).toContain('Waiting for desk:kim');
   expect(text).not.toContain('rival');
 });
+
+test.each(Object.entries(SURFACES))(
+  "%s shows a mail's ids, apart from the fields to read",
+  async (_name, draw) => {
+    const people = deskChannel();
+    const mail = {
+      html: '<p>Hi</p>',
+      attachments: [{ filename: 'logo.png', cid: 'logo-7', contentDisposition: 'inline', content: 'PNG' }],
+      messageId: '<3@acme.example>',
+      inReplyTo: '<2@client.example>',
+      references: 'Words,\nnot ids',
+    };
+    const gate = startGate({ dataDir: scratchFolder(), channels: [people.channel] });
+    await gate.open(mail, 'all', 'desk:a', { locked: ['/messageId', '/references'] });
+    const view = await people.next();
+    expect(
+      draftFields(view)
+        .map(({ path }) => path)
+        .toSorted(),
+    ).toEqual(['/html', '/inReplyTo', '/references']);
+    expect(draw(view)).toMatch(/inline.*cid:logo-7/);
+    expect(draw(view)).toMatch(/Message-ID: \S+3@acme\.example/);
+  },
+);

@@ -17,6 +17,8 @@ export interface Attachment {
   contentType: string | undefined;
   /** What an HTML body calls it, after `cid:`. */
   cid?: string;
+  /** `inline` or `attachment`, where the draft says which. */
+  contentDisposition?: string;
   /** Absent when it is given by path or URL: then nobody can open it, and it is not reviewed. */
   bytes?: StoredBytes;
   location?: string;
@@ -121,6 +123,9 @@ export function listAttachments(content: Json): Attachment[] {
       filename: text(entry['filename']) ?? `attachment-${index + 1}`,
       contentType: text(entry['contentType']),
       ...(typeof entry['cid'] === 'string' && { cid: entry['cid'] }),
+      ...(typeof entry['contentDisposition'] === 'string' && {
+        contentDisposition: entry['contentDisposition'],
+      }),
       ...(location == null
         ? { bytes: entry['content'] as StoredBytes }
         : { location: text(location) ?? JSON.stringify(location) }),
