@@ -38,10 +38,10 @@ export function actionWording({ status, byGate, mail }: ShownAction): Wording {
             advice: 'It is not sent again unless an operator decides so.',
           }
         : {
-            mark: '❔',
+            mark: '➡️',
             tone: 'plain',
-            label: 'Result unknown.',
-            advice: 'The agent used the approval, and has not reported back.',
+            label: 'Taken up by the agent.',
+            advice: 'It has reported no result. Some agents never do.',
           };
   }
 }

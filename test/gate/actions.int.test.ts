@@ -4,6 +4,7 @@ import { createRunner } from '../../src/gate/delivery/run-work.ts';
 import { dueWork } from '../../src/gate/review/due-work.ts';
 import type { GateConfig } from '../../src/index.ts';
 import { verifyStore } from '../../src/operations/audit-verify.ts';
+import { actionNotes } from '../../src/present/action.ts';
 import { noticesOf } from '../../src/present/index.ts';
 import { draft, startApi } from '../api/described-api.ts';
 import { lossyProxy, withoutReports } from '../api/local-server.ts';
@@ -66,6 +67,9 @@ onBothStores((freshStore) => {
     await createRunner(runtime.core, undefined)(id, 'await-report');
     await expect.poll(() => people.updated.at(-1)?.action?.status).toBe('unknown');
     expect(noticesOf(people.updated.at(-1)!)).toEqual([]);
+    expect(actionNotes(people.updated.at(-1)!)).toMatchObject([
+      { tone: 'plain', label: 'Taken up by the agent.' },
+    ]);
     expect((await claim()).body.code).toBe('already-claimed');
     await report({ status: 'done' });
     expect(await steps()).toEqual(['claimed', 'unknown', 'done']);
