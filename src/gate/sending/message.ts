@@ -28,6 +28,11 @@ const ContentType = Line.regex(
   /^(?!multipart\/)[\w.+-]+\/[\w.+-]+\s*(?:;|$)/i,
   'must be a type such as image/png',
 );
+/** Mail programs would show one of these in place of `text` and `html`, and so undo an edit that was made there. */
+const AlternativeType = ContentType.regex(
+  /^(?!text\/(?:plain|html|x-amp-html|watch-html)\s*(?:;|$))/i,
+  'cannot be a second version of the body. Use text and html',
+);
 
 const HeaderValue = z.union([Line, z.number().transform(String)]);
 const Headers = z
@@ -83,7 +88,7 @@ const Message = only({
       only({ content: Body, method: Line.optional(), filename: Line.optional() }),
     )
     .optional(),
-  alternatives: z.array(only({ contentType: ContentType, content: Body })).default([]),
+  alternatives: z.array(only({ contentType: AlternativeType, content: Body })).default([]),
   messageId: Line.optional(),
   date: Line.optional(),
   inReplyTo: Line.optional(),

@@ -18,15 +18,20 @@ test.each<[object, RegExp]>([
   [{ attachments: [{ content: 'a', headers: { a: 'b' } }] }, /cannot have headers/],
   [{ attachments: [{ content: 'a', contentType: 'multipart/mixed' }] }, /contentType must be a type/],
   [{ icalEvent: { content: 'a', path: 'a.ics' } }, /cannot have path/],
-  [{ alternatives: [{ contentType: 'text/html', content: { path: 'a' } }] }, /no file or URL/],
+  [{ alternatives: [{ contentType: 'text/markdown', content: { path: 'a' } }] }, /no file or URL/],
   [
-    { alternatives: [{ contentType: 'text/html', content: 'YQ==', encoding: 'base64' }] },
+    { alternatives: [{ contentType: 'text/markdown', content: 'YQ==', encoding: 'base64' }] },
     /cannot have encoding/,
   ],
   [
     { amp: 'a', watchHtml: 'a', attachDataUrls: true, dkim: {} },
     /cannot have amp, watchHtml, attachDataUrls, dkim/,
   ],
+  [
+    { alternatives: [{ contentType: 'Text/HTML; charset=utf-8', content: 'a' }] },
+    /second version of the body/,
+  ],
+  [{ alternatives: [{ contentType: 'text/x-amp-html', content: 'a' }] }, /second version of the body/],
   [{ headers: { BCC: 'x@y.example' } }, /cannot set "BCC"/],
   [{ headers: [{ key: 'Resent-To', value: 'x@y.example' }] }, /cannot set "Resent-To"/],
   [{ headers: { 'Bcc ': 'x@y.example' } }, /not the name of a header/],
