@@ -76,7 +76,8 @@ function findingsOf(draft: Draft, unaddressed: Mailbox[], leftOut: string[]): Fi
   const absent = unaddressed.map(({ address }) => clip(address, 254));
   const details = {
     'relay.unaddressed':
-      absent.length > 0 && `Named in the mail, but this copy does not go to: ${listOf(absent, 5)}.`,
+      absent.length > 0 &&
+      `As submitted, this copy does not go to: ${listOf(absent, 5)}. Only those in the envelope get it.`,
     'relay.left_out':
       leftOut.length > 0 && `Left out, because edits would not reach it: a version in ${listOf(leftOut, 3)}.`,
     'relay.unreadable':

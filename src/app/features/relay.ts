@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { readSendingServer } from '../../bot/email/settings.ts';
+import { InvalidConfigError } from '../../gate/errors.ts';
 import { DEFAULT_KEY_NAME } from '../../gate/service/caller.ts';
 import { readSettings } from '../../gate/settings.ts';
 import type { Check } from '../../gate/store.ts';
+import { isLoopback } from '../../gate/text/url.ts';
 import { readCallers } from '../callers.ts';
 import { PortSetting } from '../core-settings.ts';
 import type { CreateFeature } from '../feature.ts';
@@ -16,6 +19,22 @@ const SHAPE = {
 };
 const RENEW_WITHIN = 14 * 24 * 60 * 60 * 1000;
 
+/** The relay would take an approved mail for the same message again and answer 250, so it would be lost as "Sent". */
+function refuseLoop(
+  own: { host: string; port: number },
+  sending: ReturnType<typeof readSendingServer>,
+): void {
+  const takesLoopback = isLoopback(own.host) || ['0.0.0.0', '::'].includes(own.host);
+  const looped = [sending?.server, sending?.own?.server].find(
+    (server) =>
+      server?.port === own.port && (server.host === own.host || (takesLoopback && isLoopback(server.host))),
+  );
+  if (looped)
+    throw new InvalidConfigError(
+      `${looped.setting ?? 'SMTP_URL'} names the gate's own relay, so no mail would leave. Give the gate the real mail server, and only the program the relay.`,
+    );
+}
+
 /** The SMTP server that takes mail for review. */
 export const relay: CreateFeature = (context) => {
   const { core, coreSettings, serving } = context;
@@ -28,6 +47,7 @@ export const relay: CreateFeature = (context) => {
     keyFile: given.HUMAN_GATE_RELAY_TLS_KEY,
     implicit: given.HUMAN_GATE_RELAY_TLS === 'implicit',
   };
+  refuseLoop(settings, readSendingServer(context, true));
   const callers = readCallers(context);
   const names = [...new Set(callers.configured?.map(({ name }) => name) ?? [DEFAULT_KEY_NAME])];
   const security = settings.implicit ? 'TLS' : settings.certFile ? 'STARTTLS' : 'no TLS';

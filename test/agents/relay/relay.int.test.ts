@@ -78,6 +78,17 @@ describe('who may submit', () => {
     },
   );
 
+  test('it does not start if the gate would send through its own relay', async () => {
+    const relayPort = await freePort();
+    const own = `smtp://localhost:${relayPort}`;
+    await expect(startRelay({ relayPort, relaySmtpUrl: own })).rejects.toThrow(
+      /RELAY_SMTP_URL names the gate's own relay/,
+    );
+    await expect(startRelay({ relayPort, smtpUrl: own, mailFrom: MAIL.from })).rejects.toThrow(
+      /^SMTP_URL names the gate's own relay/,
+    );
+  });
+
   test('a port that another program holds stops the start', async () => {
     const relayPort = await freePort();
     const holder = createServer().listen(relayPort, '127.0.0.1');
@@ -241,13 +252,28 @@ describe('what is sent', () => {
     ]);
   });
 
+  test('a line break in an edit starts no header', async () => {
+    const { submit, people, mail } = await startRelay();
+    await submit();
+    const view = await people.next();
+    const smuggled = '\r\nBcc: eve@other.example\r\nX-Added: 1';
+    const edit = (fields: object) =>
+      people.answer(view, 'ana', { verdict: 'approve', content: { ...(view.content as {}), ...fields } });
+    expect(await edit({ to: MAIL.to + smuggled })).toMatchObject({ refusal: { code: 'invalid' } });
+    await edit({ subject: `Pricing${smuggled}`, to: `"Sam${smuggled}" <${MAIL.to}>` });
+    const { raw, envelope } = await mail.waitForMessage();
+    expect(envelope.to).toEqual([MAIL.to]);
+    expect(raw.toString()).not.toMatch(/^(?:bcc|x-added):/im);
+  });
+
   test('internal mail needs no reviewer, unless the envelope also names an outsider', async () => {
     const { submit, mail } = await startRelay({ internalDomains: 'acme.example' });
     const image = {
       html: '<img src="cid:1@laptop.local">',
       attachments: [{ cid: '1@laptop.local', content: PNG }],
     };
-    const internal = { ...MAIL, ...image, to: 'Bo Lee <bo@acme.example>', inReplyTo: '<1@client.example>' };
+    const others = { inReplyTo: '<1@client.example>', list: { unsubscribe: 'stop@lists.example' } };
+    const internal = { ...MAIL, ...image, ...others, to: 'Bo Lee <bo@acme.example>' };
     expect(await submit({ ...internal, bcc: MAIL.to })).toMatch(/waiting for review/);
     expect(await submit(internal)).toMatch(/^250 Queued as \S+$/);
     expect((await mail.waitForMessage()).envelope.to).toEqual(['bo@acme.example']);
