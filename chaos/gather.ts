@@ -2,23 +2,24 @@ import type { Slack } from '../src/sandbox/index.ts';
 import { witnessedOf } from './cast/agent.ts';
 import { formAt } from './cast/page-screen.ts';
 import { MEMBERS } from './cast/plan.ts';
+import type { Call } from './cast/service.ts';
 import type { World } from './cast/world.ts';
 import type { AuditEvent, Request, Review, ReviewRecord, Verdict } from './check/record.ts';
 import { inParallel } from './in-parallel.ts';
 import { until } from './until.ts';
 
-const SETTLING_LIMIT = 60_000;
+export const SETTLING_LIMIT = 60_000;
 const CREDITS: [Verdict, RegExp][] = [
   ['approved', /(?:✅|Signed off by) [^".]*/g],
   ['rejected', /Rejected by [^".]*/g],
   ['changes-requested', /Changes requested by [^".]*/g],
 ];
 
-async function listReviews({ call }: World, query = ''): Promise<Review[]> {
-  const reviews: Review[] = [];
+export async function listReviews<Item = Review>(call: Call, query = ''): Promise<Item[]> {
+  const reviews: Item[] = [];
   for (let cursor: string | null = ''; cursor !== null;) {
     const path: string = `/reviews?limit=500${query}${cursor && `&cursor=${cursor}`}`;
-    const { value } = await call<{ items: Review[]; next: string | null }>(path);
+    const { value } = await call<{ items: Item[]; next: string | null }>(path);
     reviews.push(...value.items);
     cursor = value.next;
   }
@@ -28,7 +29,7 @@ async function listReviews({ call }: World, query = ''): Promise<Review[]> {
 /** Gives the gates time to end what is pending and to take the last buttons away. */
 export async function settle(world: World): Promise<void> {
   const settled = async (): Promise<boolean> =>
-    (await listReviews(world, '&status=pending')).length === 0 &&
+    (await listReviews(world.call, '&status=pending')).length === 0 &&
     world.slack.messages({ button: /./, thread: false }).length === 0;
   await until(settled, SETTLING_LIMIT, 500);
 }
@@ -52,7 +53,7 @@ function creditsByCard(slack: Slack): Map<unknown, ReviewRecord['credited']> {
 /** One record for each review that an agent was told of or that the gate lists. `requests` is by title. */
 export async function gather(world: World, requests: Map<string, Request>): Promise<ReviewRecord[]> {
   const { slack, arrivals, call, witnessed } = world;
-  const finals = new Map((await listReviews(world)).map((review) => [review.id, review]));
+  const finals = new Map((await listReviews(call)).map((review) => [review.id, review]));
   const credits = creditsByCard(slack);
   const reads = slack.calls('conversations.replies');
   const ids = [...new Set([...witnessed.keys(), ...finals.keys()])];

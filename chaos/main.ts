@@ -13,9 +13,9 @@ function wholeNumber(flag: string, meaning: string, usual: number, most: number)
 }
 
 function describe(report: Report): string {
-  const { store, seed, reviews, seconds, faults, outcomes, answers, contests, duplicates } = report;
+  const { store, seed, reviews, seconds, faults, outcomes, answers, contests, mails, duplicates } = report;
   const { passed, missing, violations } = report;
-  const tables = Object.entries({ faults, outcomes, answers, contests, duplicates }).flatMap(
+  const tables = Object.entries({ faults, outcomes, answers, contests, mails, duplicates }).flatMap(
     ([group, counts]) => [
       `  ${group}`,
       ...Object.entries(counts).map(([name, count]) => `${String(count).padStart(10)}  ${name}`),

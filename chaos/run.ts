@@ -1,10 +1,14 @@
 import { playReview } from './cast/agent.ts';
 import { watchArrivals } from './cast/arrivals.ts';
+import { mailPlanOf, mailsFor, REVIEWS_A_MAIL } from './cast/mail-plan.ts';
+import { playMail } from './cast/mailer.ts';
 import { planOf } from './cast/plan.ts';
-import { serviceAt } from './cast/service.ts';
+import { MAILER_LOGIN, relayAt } from './cast/relay.ts';
+import { API_KEY, serviceAt } from './cast/service.ts';
 import type { World } from './cast/world.ts';
-import { check, type Violation } from './check/check.ts';
-import type { Request, ReviewRecord } from './check/record.ts';
+import { check, checkMails, type Violation } from './check/check.ts';
+import type { MailRecord, Request, ReviewRecord } from './check/record.ts';
+import { gatherMails, settleMails } from './gather-mails.ts';
 import { gather, settle } from './gather.ts';
 import { inParallel } from './in-parallel.ts';
 import { startFaults } from './rig/faults.ts';
@@ -35,8 +39,8 @@ export interface Report extends Counts {
   /** What never happened, so that this run says nothing about it. */
   missing: string[];
   violations: Violation[];
-  /** The records of the first few reviews that broke each rule. */
-  evidence: ReviewRecord[];
+  /** The records of the first few reviews or mails that broke each rule. */
+  evidence: (ReviewRecord | MailRecord)[];
 }
 
 export async function runChaos(options: RunOptions): Promise<Report> {
@@ -60,9 +64,14 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
     mail: rig.sandbox.mail,
     troubles: troublesOf(rig),
     arrivals: watchArrivals(rig.sandbox),
-    call: serviceAt(rig.url, signal),
+    call: serviceAt(rig.url, API_KEY, signal),
     tally,
     witnessed: new Map(),
+    mailers: {
+      submit: relayAt(rig.relay.port, signal),
+      call: serviceAt(rig.url, MAILER_LOGIN.pass, signal),
+      submitted: new Map(),
+    },
   };
   const requests = new Map<string, Request>();
   const violations: Violation[] = [];
@@ -71,10 +80,27 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
     while (wanted(requests.size + 1)) yield requests.size + 1;
   }
 
+  const mailers: Promise<unknown>[] = [];
+  function startMailer(): void {
+    const plan = mailPlanOf(seed, mailers.length + 1);
+    const failed = (error: unknown): unknown =>
+      violations.push({ rule: 'keeps-running', detail: `${plan.letter.subject}: ${String(error)}` });
+    mailers.push(playMail(world, plan).catch(failed));
+  }
+
+  /** Mails are spread over the reviews that were asked for, and go on after those only until one has been sent. */
+  function startMailersWith(number: number): void {
+    const due = Math.ceil((Math.min(number, options.reviews) * mailsFor(options.reviews)) / options.reviews);
+    while (mailers.length < due) startMailer();
+    if (!isAsked(number) && number % REVIEWS_A_MAIL === 0 && tally.missing().includes('action done'))
+      startMailer();
+  }
+
   async function play(number: number): Promise<void> {
     options.onProgress?.(number);
     const plan = planOf(seed, number);
     requests.set(plan.request.title, plan.request);
+    startMailersWith(number);
     await playReview(world, plan).catch((error: unknown) => {
       signal.throwIfAborted();
       violations.push({ rule: 'keeps-running', detail: `${plan.request.title}: ${String(error)}` });
@@ -87,24 +113,30 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
   try {
     await inParallel(options.inFlight, numbersWhile(isAsked), play);
     await inParallel(EXTRA_IN_FLIGHT, numbersWhile(isNeeded), play);
+    await Promise.all(mailers);
   } finally {
     await stopFaults();
   }
-  await settle(world);
+  await Promise.all([settle(world), settleMails(world)]);
 
   // What is checked has to come from the disk.
   await Promise.all([...rig.gates.map((gate) => gate.kill()), rig.redis?.restart(async () => {})]);
   await rig.allUp();
   const records = await gather(world, requests);
+  const mails = await gatherMails(world);
+  tally.add('mails', 'submitted', mailers.length);
+  tally.add('mails', 'arrived', mails.filter(({ copies }) => copies.length > 0).length);
   tally.add('answers', 'shown on a card', records.filter(({ credited }) => credited.length > 0).length);
 
   violations.push(
     ...check(records),
+    ...checkMails(mails),
     ...rig.crashes.map((detail) => ({ rule: 'keeps-running' as const, detail })),
   );
   const shown = violations.filter(
     (one) => violations.filter(({ rule }) => rule === one.rule).indexOf(one) < 5,
   );
+  const isShown = (name: string): boolean => shown.some(({ review }) => review === name);
   const missing = tally.missing();
   return {
     passed: violations.length === 0 && missing.length === 0,
@@ -116,6 +148,9 @@ async function runOn(rig: Rig, options: RunOptions): Promise<Report> {
     duplicates: world.arrivals.duplicates(),
     missing,
     violations,
-    evidence: records.filter(({ id }) => shown.some(({ review }) => review === id)),
+    evidence: [
+      ...records.filter(({ id }) => isShown(id)),
+      ...mails.filter(({ subject }) => isShown(subject)),
+    ],
   };
 }

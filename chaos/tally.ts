@@ -1,4 +1,4 @@
-type Group = 'faults' | 'outcomes' | 'answers' | 'contests';
+type Group = 'faults' | 'outcomes' | 'answers' | 'contests' | 'mails';
 export type Counts = Record<Group, Record<string, number>>;
 
 /** What must have happened at least once, beside each fault, for a run to prove anything. */
@@ -36,6 +36,7 @@ const EXPECTED = {
     'remark confirmed',
     'approval held',
   ],
+  mails: ['action done'],
 };
 
 export interface Tally {
@@ -53,6 +54,7 @@ export function createTally(): Tally {
     outcomes: zeros(EXPECTED.outcomes),
     answers: zeros(EXPECTED.answers),
     contests: zeros(EXPECTED.contests),
+    mails: zeros(EXPECTED.mails),
   };
   return {
     counts,

@@ -7,7 +7,7 @@ import { playColleague, playReviewer } from './reviewer.ts';
 import type { Scene, World } from './world.ts';
 
 /** How long after its deadline a review is still waited for. */
-const OVERTIME = 90_000;
+export const OVERTIME = 90_000;
 
 export function witnessedOf({ witnessed }: World, id: string): Witnessed {
   if (!witnessed.has(id))
@@ -42,6 +42,7 @@ export async function playReview(world: World, plan: Plan): Promise<void> {
   const { acts, written, confirmations } = witnessed;
   const scene: Scene = {
     id,
+    field: 'body',
     body: plan.request.draft.body,
     deadline: Date.parse(deadline),
     acts,

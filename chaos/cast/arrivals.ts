@@ -13,7 +13,7 @@ export interface Arrivals {
   /** The newest mail or private note that offers "Approve anyway". Each is given out once. */
   takeMailQuestion(id: string, to: string): Mail | undefined;
   takeSlackQuestion(id: string, member: string): Message | undefined;
-  /** Messages that arrived once more after their first time. */
+  /** The gate's own messages that arrived once more after their first time. */
   duplicates(): { slack: number; mail: number };
 }
 
@@ -82,7 +82,9 @@ export function watchArrivals({ slack, mail, env }: Sandbox): Arrivals {
     },
     duplicates: () => ({
       slack: repeats(slack.messages({ from: 'human-gate' }).flatMap((post) => keyOf(post) ?? [])),
-      mail: repeats(mail.messages().map(({ messageId }) => messageId)),
+      mail: repeats(
+        mail.messages().flatMap(({ from, messageId }) => (from === env.MAIL_FROM ? [messageId] : [])),
+      ),
     }),
   };
 }

@@ -4,10 +4,10 @@ import { randomStream, type Random } from '../random.ts';
 export const MEMBERS = ['ana', 'ben', 'chloe', 'dev'];
 const STRANGERS = ['gus', 'olga', 'deploybot'];
 const CLIENTS = ['kim@client.example', 'lee@client.example'];
-const CHANNEL = '#outreach-review';
+export const CHANNEL = '#outreach-review';
 const ARCHIVED = '#old-reviews';
 const REMARKS = ['no, wrong price', 'wait', '👎', 'who signed this off?', 'hmm, not sure about the seats'];
-const PATIENT = 30_000;
+export const PATIENT = 30_000;
 
 /** Finds the body wherever a card, a form or a page shows it. */
 export const BODY = /Dear Sam[^]*?Regards, Ada/;

@@ -14,7 +14,12 @@ const BETWEEN_TRIES = 1200;
 const READERS = { button: readSlack, form: readSlack, reply: readSlack, page: readPage, mail: readMail };
 
 /** One person waits to be asked, reads, answers, and perhaps tries again. */
-export async function playReviewer(world: World, scene: Scene, first: Move, request: Request): Promise<void> {
+export async function playReviewer(
+  world: World,
+  scene: Scene,
+  first: Move,
+  request: Pick<Request, 'stages' | 'requester'>,
+): Promise<void> {
   const { arrivals, tally } = world;
   const { id, deadline } = scene;
   const byMail = first.person.includes('@');

@@ -1,8 +1,8 @@
 import { until } from '../until.ts';
 
 export const API_KEY = 'chaos-agent-0123456789';
-const PATIENCE = 90_000;
-const ATTEMPT_LIMIT = 20_000;
+export const PATIENCE = 90_000;
+export const ATTEMPT_LIMIT = 20_000;
 
 /** Sends a request to /v1 again and again until the gate answers it. A body makes it a POST. */
 export type Call = <T>(
@@ -11,7 +11,7 @@ export type Call = <T>(
   retryId?: string,
 ) => Promise<{ ok: boolean; value: T; askedAt: number }>;
 
-export function serviceAt(url: string, stopped: AbortSignal): Call {
+export function serviceAt(url: string, key: string, stopped: AbortSignal): Call {
   return async <T>(path: string, body?: object, retryId?: string) => {
     let target = path;
     const attempt = async (): Promise<{ ok: boolean; value: T; askedAt: number } | undefined> => {
@@ -21,7 +21,7 @@ export function serviceAt(url: string, stopped: AbortSignal): Call {
       target = path.replace(/\?wait=\d+$/, '');
       const response = await fetch(`${url}/v1${asked}`, {
         headers: {
-          authorization: `Bearer ${API_KEY}`,
+          authorization: `Bearer ${key}`,
           'content-type': 'application/json',
           ...(retryId && { 'retry-id': retryId }),
         },

@@ -6,7 +6,7 @@ import type { Read, Screen } from './world.ts';
 const WARNING = /Nothing is saved yet[^]*?(?=^Decision)/m;
 const APOLOGY = /could not take that/;
 
-export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
+export const readSlack: Read = async ({ slack, arrivals }, { id, field }, move) => {
   const card = arrivals
     .cards(id)
     .findLast(({ buttons }) => buttons.length > 0)
@@ -65,9 +65,9 @@ export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
     modal.fill('Reason', 'Not now');
     return { ...unedited, send: () => submit(modal) };
   }
-  const saw = modal.value('body');
+  const saw = modal.value(field);
   const meant = afterTyping(saw, move);
-  modal.fill('body', meant);
+  modal.fill(field, meant);
   if (move.verdict !== 'approved') modal.fill('Comment', 'Too much');
   await modal.select('Decision', move.verdict === 'approved' ? 'Approve' : 'Request changes');
   const form: Screen = {
@@ -77,7 +77,7 @@ export const readSlack: Read = async ({ slack, arrivals }, { id }, move) => {
     send: () => submit(modal),
     followUp() {
       const question = modal.isOpen ? WARNING.exec(modal.text)?.[0] : undefined;
-      return question && modal.value('body') === meant ? { ...form, question } : undefined;
+      return question && modal.value(field) === meant ? { ...form, question } : undefined;
     },
   };
   return form;

@@ -1,12 +1,13 @@
 import type { Inbox, Slack } from '../../src/sandbox/index.ts';
-import type { Act, Witnessed } from '../check/record.ts';
+import type { Act, Submitted, Witnessed } from '../check/record.ts';
 import type { Troubles } from '../rig/troubles.ts';
 import type { Tally } from '../tally.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Move } from './plan.ts';
+import type { Submit } from './relay.ts';
 import type { Call } from './service.ts';
 
-/** What every agent and reviewer of a run shares. */
+/** What every agent, mailer and reviewer of a run shares. */
 export interface World {
   slack: Slack;
   mail: Inbox;
@@ -15,11 +16,15 @@ export interface World {
   call: Call;
   tally: Tally;
   witnessed: Map<string, Witnessed>;
+  /** `call` uses the mailers' key, and `submitted` is by subject. */
+  mailers: { submit: Submit; call: Call; submitted: Map<string, Submitted> };
 }
 
 /** One review, as its reviewers know it. */
 export interface Scene extends Pick<Witnessed, 'acts' | 'written' | 'confirmations'> {
   id: string;
+  /** The draft's field that holds the body. */
+  field: string;
   /** As the agent drafted it. */
   body: string;
   deadline: number;

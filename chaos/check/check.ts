@@ -1,6 +1,7 @@
 import { claimedOnce, endsOnce, noLiveControls, wholeChain } from './endings.ts';
+import { noMailLost, noMailTwice, noMailUnapproved } from './mails.ts';
 import { decidedByPeople, nothingAcknowledgedLost, rightText } from './people.ts';
-import type { ReviewRecord, Rule } from './record.ts';
+import type { MailRecord, MailRule, ReviewRecord, Rule } from './record.ts';
 import { noRefusalOvertaken, noRemarkUnseen } from './remarks.ts';
 
 const RULES = {
@@ -15,8 +16,15 @@ const RULES = {
   'whole-audit': wholeChain,
 } satisfies Record<string, Rule>;
 
+const MAIL_RULES = {
+  'no-mail-twice': noMailTwice,
+  'no-mail-unapproved': noMailUnapproved,
+  'no-mail-lost': noMailLost,
+} satisfies Record<string, MailRule>;
+
 export interface Violation {
-  rule: keyof typeof RULES | 'one-review-a-key' | 'keeps-running';
+  rule: keyof typeof RULES | keyof typeof MAIL_RULES | 'one-review-a-key' | 'keeps-running';
+  /** The review's id, or a relayed mail's subject. */
   review?: string;
   detail: string;
 }
@@ -28,6 +36,14 @@ export function check(records: ReviewRecord[]): Violation[] {
     ),
   );
   return [...violations, ...twins(records)];
+}
+
+export function checkMails(records: MailRecord[]): Violation[] {
+  return records.flatMap((record) =>
+    Object.entries(MAIL_RULES).flatMap(([rule, test]) =>
+      [...test(record)].map((detail) => ({ rule, review: record.subject, detail }) as Violation),
+    ),
+  );
 }
 
 /** Only a review that could not be delivered frees its key. */

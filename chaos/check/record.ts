@@ -115,3 +115,47 @@ export interface ReviewRecord extends Witnessed {
 
 /** Says what is wrong with one review, if anything. */
 export type Rule = (record: ReviewRecord) => Iterable<string>;
+
+/** A mail as its mailer submits it. No two have the same subject or recipient. */
+export interface Letter {
+  subject: string;
+  to: string;
+  bcc: string;
+  text: string;
+}
+
+/** The relay's last word on one submission: a 250 with its review's id, or a 5xx. */
+export interface RelayReply {
+  code: number;
+  text: string;
+  id: string | undefined;
+}
+
+/** What a mailer and its reviewer did while the faults went on. */
+export interface Submitted {
+  letter: Letter;
+  replies: RelayReply[];
+  acts: Act[];
+}
+
+export interface MailReview {
+  id: string;
+  status: string;
+  deadline: string;
+  endedAt?: string;
+  result?: { approved: boolean; content: Letter };
+  action?: { status: string; detail?: string };
+}
+
+export interface MailRecord extends Omit<Submitted, 'letter'> {
+  subject: string;
+  /** As submitted. Empty if no mailer submitted this subject. */
+  recipients: string[];
+  /** Read after the last restart. */
+  reviews: MailReview[];
+  /** What the mail server kept, each with the recipients of its envelope. */
+  copies: { to: string[]; text: string }[];
+}
+
+/** Says what is wrong with one relayed mail, if anything. */
+export type MailRule = (record: MailRecord) => Iterable<string>;

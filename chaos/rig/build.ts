@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SUBMISSION = 'src/gate/review/decide-submission.js';
 const APPROVALS = 'src/gate/review/approvals.js';
+const HAND_OVER = 'src/channels/email/outbound/hand-over.js';
 
 /** Mistakes to plant in a copy of the build: the file, the code that is there, and what takes its place. */
 export const BUGS = {
@@ -31,6 +32,9 @@ export const BUGS = {
   'update-not-retried': ['src/gate/delivery/follow-up.js', '!fault?.permanent', 'false'],
   'chain-not-linked': ['src/gate/review/audit.js', 'prev: state.audit.head', "prev: ''"],
   'replicas-not-awaited': ['queue/redis/store.js', 'connection.waitReplicas > 0', 'false'],
+  'lost-reply-resent': [HAND_OVER, 'isWhole &&', 'false &&'],
+  'draft-sent': ['src/gate/sending/send-approved.js', 'currentContent(state)', 'state.request.content'],
+  'deferral-counts-as-sent': [HAND_OVER, "typeof fate === 'string'", '!isFinal(fate)'],
 } satisfies Record<string, [string, string | RegExp, string]>;
 
 export type Bug = keyof typeof BUGS;

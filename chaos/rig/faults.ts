@@ -4,7 +4,7 @@ import type { Tally } from '../tally.ts';
 import { until } from '../until.ts';
 import { keepFull } from './fill-store.ts';
 import type { Proxy } from './proxy.ts';
-import type { Rig } from './rig.ts';
+import { MAIL_ACCEPTED, type Rig } from './rig.ts';
 
 const BETWEEN_FAULTS = 450;
 /** After the first round, faults keep pace with the reviews, so that a slow machine gets no more of them. */
@@ -123,7 +123,7 @@ function faultsOf(rig: Rig, random: Random, over: AbortSignal): Record<string, F
       smtp.intercept(/^451 /, { times: refusal.times, lose: false }, happened);
       mail.faults[random.pick(['refuseSender', 'refuseBody'] as const)](refusal);
     },
-    'SMTP reply lost': losing(smtp, /^250 OK: message queued/),
+    'SMTP reply lost': losing(smtp, MAIL_ACCEPTED),
     'IMAP connections cut': cutting(imap),
   };
 }
@@ -156,6 +156,6 @@ export function startFaults(rig: Rig, seed: number, tally: Tally, opened: () => 
     await Promise.all(underWay.values());
     rig.sandbox.slack.faults.clear();
     rig.sandbox.mail.faults.clear();
-    for (const proxy of [rig.balancer, rig.smtp, rig.redis?.proxy]) proxy?.calm();
+    for (const proxy of [rig.balancer, rig.relay, rig.smtp, rig.redis?.proxy]) proxy?.calm();
   };
 }

@@ -1,13 +1,21 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 
+interface TrapOptions {
+  times: number;
+  /** Cuts the connection in place of the reply. */
+  lose: boolean;
+  /** Only on a connection whose client has sent this. */
+  after?: string;
+}
+
 /** A TCP proxy on loopback that can be told to misbehave. */
 export interface Proxy {
   port: number;
   /** Cuts every connection, and says whether there was one. */
   cut(): boolean;
-  /** Calls back for each of the next replies that match. With `lose`, it cuts the connection in their place. */
-  intercept(reply: RegExp, options: { times: number; lose: boolean }, happened: () => void): void;
+  /** Calls back for each of the next replies that match. */
+  intercept(reply: RegExp, options: TrapOptions, happened: () => void): void;
   calm(): void;
   close(): void;
 }
@@ -15,11 +23,13 @@ export interface Proxy {
 /** Connections take turns among the `targets`, which are loopback ports. */
 export async function startProxy(targets: () => number[]): Promise<Proxy> {
   const clients = new Set<Socket>();
-  let traps: { reply: RegExp; times: number; lose: boolean; happened(): void }[] = [];
+  let traps: (TrapOptions & { reply: RegExp; armed: WeakSet<Socket>; happened(): void })[] = [];
   let turn = 0;
 
-  function passes(chunk: Buffer): boolean {
-    const trap = traps.find(({ reply }) => reply.test(chunk.toString('latin1')));
+  function passes(chunk: Buffer, client: Socket): boolean {
+    const trap = traps.find(
+      ({ reply, after, armed }) => (!after || armed.has(client)) && reply.test(chunk.toString('latin1')),
+    );
     if (!trap) return true;
     trap.happened();
     trap.times--;
@@ -34,11 +44,14 @@ export async function startProxy(targets: () => number[]): Promise<Proxy> {
     const upstream = connect({ host: '127.0.0.1', port, noDelay: true });
     clients.add(client);
     client.on('error', () => {}).pipe(upstream);
+    client.on('data', (chunk: Buffer) => {
+      for (const { after, armed } of traps) if (after && chunk.includes(after)) armed.add(client);
+    });
     client.on('close', () => {
       clients.delete(client);
       upstream.destroy();
     });
-    upstream.on('data', (chunk: Buffer) => (passes(chunk) ? client.write(chunk) : client.destroy()));
+    upstream.on('data', (chunk: Buffer) => (passes(chunk, client) ? client.write(chunk) : client.destroy()));
     upstream.on('error', () => {}).on('close', () => client.destroySoon());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -52,7 +65,8 @@ export async function startProxy(targets: () => number[]): Promise<Proxy> {
   return {
     port: (server.address() as AddressInfo).port,
     cut,
-    intercept: (reply, options, happened) => void traps.push({ reply, ...options, happened }),
+    intercept: (reply, options, happened) =>
+      void traps.push({ reply, ...options, armed: new WeakSet(), happened }),
     calm: () => void (traps = []),
     close() {
       server.close();

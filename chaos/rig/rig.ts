@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { startSandbox, type Sandbox } from '../../src/sandbox/index.ts';
 import { freePort } from '../../test/support/free-port.ts';
 import { canLimitFiles } from '../../test/support/limit-files.ts';
+import { CHANNEL, PATIENT } from '../cast/plan.ts';
+import { MAILER_LOGIN } from '../cast/relay.ts';
 import { API_KEY } from '../cast/service.ts';
 import { until } from '../until.ts';
 import { copyBuild, type Bug } from './build.ts';
@@ -14,6 +16,8 @@ import { lockStore } from './lock-store.ts';
 import { startProxy, type Proxy } from './proxy.ts';
 
 const START_LIMIT = 90_000;
+/** What the sandbox answers once it has kept a mail. */
+export const MAIL_ACCEPTED = /^250 OK: message queued/;
 
 export interface RigOptions {
   store: 'embedded' | 'redis';
@@ -30,6 +34,8 @@ export interface Rig {
   gates: GateProcess[];
   freezes: boolean;
   balancer: Proxy;
+  /** In front of the gates' mail relays. */
+  relay: Proxy;
   smtp: Proxy;
   imap: Proxy;
   redis: HostedRedis | undefined;
@@ -57,6 +63,8 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   }
 
   const balancer = await proxyTo(() => gates.filter((gate) => gate.isUp()).map(({ port }) => port));
+  const relayPorts: number[] = [];
+  const relay = await proxyTo(() => relayPorts.filter((_port, index) => gates[index]?.isUp()));
   const url = `http://127.0.0.1:${balancer.port}`;
   const sandbox = await startSandbox({
     mode: options.slack,
@@ -84,7 +92,11 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
     IMAP_URL: `imap://${mailbox.username}:${mailbox.password}@127.0.0.1:${imap.port}`,
     SLACK_POSTS_PER_SECOND: '1000',
     HUMAN_GATE_PUBLIC_URL: url,
-    HUMAN_GATE_API_KEYS: `agent:${API_KEY}`,
+    HUMAN_GATE_API_KEYS: `agent:${API_KEY},${MAILER_LOGIN.user}:${MAILER_LOGIN.pass}`,
+    HUMAN_GATE_RELAY_HOST: '127.0.0.1',
+    // For relayed mail. Agents name their own channel and timeout.
+    HUMAN_GATE_CHANNEL: CHANNEL,
+    HUMAN_GATE_TIMEOUT: `${PATIENT}ms`,
     HUMAN_GATE_ALLOWED_CHANNELS: 'slack,*@acme.example,*@client.example',
     HUMAN_GATE_RATE_LIMIT: '0',
     MAIL_PER_HOUR: '0',
@@ -92,7 +104,15 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
   };
   for (let number = 0; number < options.gates; number++) {
     const port = await freePort();
-    const gate = superviseGate({ command, cwd: folder, port, env, onCrash: (words) => crashes.push(words) });
+    const relayPort = await freePort();
+    relayPorts.push(relayPort);
+    const gate = superviseGate({
+      command,
+      cwd: folder,
+      port,
+      env: { ...env, HUMAN_GATE_RELAY_PORT: `${relayPort}` },
+      onCrash: (words) => crashes.push(words),
+    });
     onClose(gate.stop);
     gates.push(gate);
   }
@@ -109,6 +129,7 @@ export async function startRig(options: RigOptions, onClose: (close: () => unkno
     gates,
     freezes: options.freeze,
     balancer,
+    relay,
     smtp,
     imap,
     redis,
