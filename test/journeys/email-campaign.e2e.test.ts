@@ -1,11 +1,13 @@
 import { createTransport } from 'nodemailer';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openRuntime } from '../../src/app/runtime.ts';
 import { apply } from '../../src/index.ts';
 import { startCampaignGate } from '../channels/email/campaign-gate.ts';
 import { DANA, startMailSandbox } from '../channels/email/mail-gate.ts';
 import { draftFor, renewal } from '../gate/campaign/outreach.ts';
 import { faultsOf } from '../support/accessibility.ts';
 import { launchChromium } from '../support/chromium.ts';
+import { waitUntilDelivered } from '../support/delivered.ts';
 import { onBothStores, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
 import { spawnService } from '../support/service.ts';
@@ -23,6 +25,9 @@ onBothStores((freshStore) => {
       names.map((name, index) => gates[index % 2]!.open(draftFor(name), 'all', DANA, { campaign: 'spring' })),
     );
     const results = Promise.all(opened.map(({ id }, index) => gates[index % 2]!.wait(id!)));
+    const onlooker = await openRuntime({ config: store.config, listens: false });
+    onTestFinished(() => onlooker.close());
+    await waitUntilDelivered(onlooker.desk, ...opened.map(({ id }) => id!));
 
     let tab = await startWalk((await mail.waitForMessage(DANA)).links[0]!, DANA);
     const rejected = /Hi (\w+)/.exec(tab.text)![1];

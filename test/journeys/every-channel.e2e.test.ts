@@ -117,7 +117,9 @@ test('the card, the mail and the page say which rules apply, and both forms refu
   const request = await mail.waitForMessage({ to: KIM });
   const page = await openPage(request.links[0]!);
   for (const shown of [card.text, request.text, page.text]) {
-    expect(shown).toMatch(/big-discount\W+needs Ana .*kim@acme\.example, then Ben .*locks subject/);
+    expect(shown).toMatch(
+      /big-discount\W+needs Ana .*kim@acme\.example, then Ben .*locks the field "subject"/,
+    );
     expect(shown).toContain('Still to come: Ben');
   }
 

@@ -45,6 +45,7 @@ test("two reviewers decide 200 drafts inside Slack's rate limits, through one me
           await act(modal.click('Reject'));
           (await modal.waitFor({ field: 'Reason' })).fill('Reason', 'We promise nothing.');
           await act(submitOver(modal, /./));
+          await modal.waitFor({ text: '✓ Rejected' });
         }
       }
       return addresses;

@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import type { Content, GateConfig, ReviewOptions } from '../../src/index.ts';
 import type { SandboxOptions } from '../../src/sandbox/index.ts';
+import { waitUntilDelivered } from './delivered.ts';
 import { deskChannel } from './gate.ts';
 import { startSlackGate } from './slack.ts';
 
@@ -37,10 +38,14 @@ function movableClocks() {
 
 export async function startCampaignGate(config: GateConfig = {}, options: SandboxOptions = {}) {
   const { pass, freeze } = movableClocks();
-  const { channel: onlooker, desk } = deskChannel();
+  const { channel: onlooker, desk } = deskChannel(config.channels && { name: 'onlooker' });
   // Over HTTP, because a socket takes a jump of the clock for a missed ping.
   const started = await startSlackGate(
-    { channels: [onlooker], doublePress: '1s', ...config },
+    {
+      doublePress: '1s',
+      ...config,
+      channels: [...(config.channels ?? []), onlooker],
+    },
     { mode: 'http', ...options },
   );
   const { gate, slack } = started;
@@ -52,6 +57,7 @@ export async function startCampaignGate(config: GateConfig = {}, options: Sandbo
     for (const draft of drafts) ids.push((await gate.open(draft, 'all', channel, { ...more, campaign })).id!);
     const text = new RegExp(`Campaign: ${campaign}[^]*\\b${drafts.length} waiting`);
     const parent = await slack.waitForMessage({ text, button: 'Review next' });
+    await waitUntilDelivered(desk(), ...ids);
     return { ids, parent, statuses: () => Promise.all(ids.map(async (id) => (await gate.get(id)).status)) };
   }
 

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { openRuntime } from '../../../src/app/runtime.ts';
-import { startGate } from '../../support/gate.ts';
+import { waitUntilDelivered } from '../../support/delivered.ts';
+import { deskChannel, startGate } from '../../support/gate.ts';
 import { lacks } from '../../support/programs.ts';
 import { startRedis } from '../../support/redis.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -52,12 +53,13 @@ test('someone who leaves the user group with a form open can no longer decide', 
 });
 
 test('a late click or an open form cannot approve a review that has ended, and each hears how it did', async () => {
-  const { gate, ask, ana, ben } = await startSlackGate();
+  const { channel: onlooker, desk } = deskChannel();
+  const { gate, ask, ana, ben } = await startSlackGate({ channels: [onlooker] });
   const endings: Record<string, (review: Awaited<ReturnType<typeof ask>>) => unknown> = {
     'Rejected by Ben Okafor': ({ card }) => ben.reply(card, 'reject'),
     'Withdrawn by the requester': ({ id }) => gate.withdraw(id),
     'Replaced by a newer draft': ({ id }) => ask('Another draft', { revises: id }),
-    xpired: () => skipTime(3_600_000),
+    xpired: ({ id }) => waitUntilDelivered(desk(), id).then(() => skipTime(3_600_000)),
   };
   for (const [words, end] of Object.entries(endings)) {
     const review = await ask(DRAFT, { timeout: '1h' });
