@@ -11,6 +11,8 @@ const COMMAND_TIMEOUT = 5000;
 const DEMOTED = /READONLY|UNBLOCKED/;
 /** A command that came while the client was reconnecting, and so was never sent. */
 const UNSENT = /Stream isn't writeable/;
+/** A command whose connection closed before its reply. If it was a write and ran, a second run finds a conflict. */
+const UNANSWERED = /aborted due to connection close/;
 
 export type Client = Redis | Cluster;
 
@@ -76,7 +78,10 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
 
   function create(waits: boolean): Client {
     const options = {
-      ...(waits ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_TIMEOUT }),
+      // ioredis would also resend commands that have timed out, at every reconnect, and so keep a slow Redis slow.
+      ...(waits
+        ? { maxRetriesPerRequest: null }
+        : { commandTimeout: COMMAND_TIMEOUT, autoResendUnfulfilledCommands: false }),
       // The ready check is an INFO.
       enableReadyCheck: hasInfo,
     };
@@ -140,7 +145,7 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
     } catch (error) {
       if (error instanceof GateError) throw error;
       if (/Command timed out/.test(messageOf(error))) reconnectAll();
-      if (mayRetry && [DEMOTED, UNSENT].some((harmless) => harmless.test(messageOf(error))))
+      if (mayRetry && [DEMOTED, UNSENT, UNANSWERED].some((harmless) => harmless.test(messageOf(error))))
         return use(act, false);
       // No `cause`: ioredis attaches the command's arguments to its error, and they hold review content.
       throw new StoreUnavailableError(explainFailure({ where, prefix }, error));

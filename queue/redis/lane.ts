@@ -5,6 +5,7 @@ import type { Client } from './connection.ts';
 
 /** Enough for this many lines to use their whole share at once. Any more take turns. */
 const BUSY_LINES = 16;
+const CONCURRENCY = BUSY_LINES * SHARE;
 
 /** Names an entry of the outbox. */
 export interface Ticket {
@@ -13,7 +14,8 @@ export interface Ticket {
 }
 
 interface Lane {
-  add(tickets: Ticket[]): Promise<unknown>;
+  /** Adds none while the workers are far behind: a sweep replaces late tickets too, and the copies would pile up. */
+  add(tickets: Ticket[]): Promise<void>;
   /** Takes no more tickets. */
   pause(): Promise<unknown>;
   close(): Promise<unknown>;
@@ -63,7 +65,7 @@ export function openLane(
       connection: clients.working,
       prefix,
       skipVersionCheck,
-      concurrency: BUSY_LINES * SHARE,
+      concurrency: CONCURRENCY,
       // A new ticket wakes the worker, and the sweep replaces a stalled one, so BullMQ's own polls can be rare.
       drainDelay: 30,
       stalledInterval: 300_000,
@@ -73,7 +75,10 @@ export function openLane(
   ).on('error', onError);
 
   return {
-    add: (tickets) => queue.addBulk(tickets.map((data) => ({ name: 'work', data }))),
+    async add(tickets) {
+      if ((await queue.getWaitingCount()) < CONCURRENCY)
+        await queue.addBulk(tickets.map((data) => ({ name: 'work', data })));
+    },
     pause: () => worker.pause(true),
     close: () => Promise.allSettled([worker.close(true), queue.close()]),
   };

@@ -99,7 +99,7 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
     return Promise.all(
       lanes.map(async (lane, index) => {
         const own = tickets.filter(({ line }) => laneOf(line) === names[index]);
-        if (own.length > 0) await lane.add(own);
+        if (own.length > 0) await connection.use(() => lane.add(own));
       }),
     );
   }

@@ -21,7 +21,7 @@ async function startHosted() {
     await replica.call('REPLICAOF', 'NO', 'ONE');
     target = replica;
   }
-  return { primary, replica, promote, url: `redis://127.0.0.1:${address.port}` };
+  return { primary, replica, address, promote, url: `redis://127.0.0.1:${address.port}` };
 }
 
 describe.skipIf(lacks('redis'))('a Redis failover', () => {
@@ -47,6 +47,28 @@ describe.skipIf(lacks('redis'))('a Redis failover', () => {
     primary.signal('SIGSTOP');
     await expect.poll(() => runtime.core.store.records.put('a write', '')).toBe(true);
     await review({ verdict: 'approve' });
+  });
+
+  test('does not bring back a command whose caller was told that it failed', async () => {
+    const { primary, replica, promote, url } = await startHosted();
+    const connection = await connect(url, 'gate');
+    onTestFinished(() => connection.close());
+    await connection.use((client) => client.ping());
+    await promote();
+    primary.signal('SIGSTOP');
+    await expect(connection.use((client) => client.incr('given up'))).rejects.toThrow('timed out');
+    await connection.use((client) => client.incr('later'));
+    expect(await replica.call('MGET', 'given up', 'later')).toEqual([null, '1']);
+  });
+
+  test('costs no call whose connection is cut before the reply', async () => {
+    const { address, url } = await startHosted();
+    const connection = await connect(url, 'gate');
+    onTestFinished(() => connection.close());
+    let lost = 0;
+    address.intercept(/the reply/, { times: 1, lose: true }, () => lost++);
+    expect(await connection.use((client) => client.echo('the reply'))).toBe('the reply');
+    expect(lost).toBe(1);
   });
 
   test('that leaves the address on a replica is not ready, and doctor says why', async () => {

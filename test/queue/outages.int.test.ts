@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openDatabase, type Database } from '../../queue/embedded/database.ts';
+import { openLane } from '../../queue/redis/lane.ts';
 import { freePort } from '../support/free-port.ts';
 import { deskChannel, startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
@@ -82,6 +83,26 @@ describe.skipIf(lacks('redis'))('Redis', () => {
       .toBeLessThan(60_000);
     for (const finish of sending) finish();
     await expect.poll(() => people.presented).toHaveLength(20);
+  });
+
+  test('workers that are behind get no more copies of their tickets', async () => {
+    const { redis, client } = await privateRedis();
+    const working = new Redis(redis.url, { maxRetriesPerRequest: null }).on('error', () => {});
+    await client.connect();
+    const lane = openLane('desk', {
+      prefix: 'bull',
+      skipVersionCheck: false,
+      clients: { adding: client, working },
+      adopt: () => {},
+      run: async () => {},
+      onError: () => {},
+    });
+    onTestFinished(() => lane.close().then(() => working.disconnect()));
+    await lane.pause();
+    const tickets = Array.from({ length: 512 }, (_, index) => ({ line: 'desk', job: `deliver_${index}` }));
+    for (let sweep = 0; sweep < 6; sweep++) await lane.add(tickets);
+    // The worker may have taken one ticket before it paused.
+    expect(await client.llen('bull:desk:wait')).toBeOneOf([1023, 1024, 1535]);
   });
 
   test('an evicting policy is refused', async () => {
