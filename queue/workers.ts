@@ -1,7 +1,6 @@
 import { createReserve } from '../src/gate/reserve.ts';
 import { messageOf } from '../src/gate/errors.ts';
 import type { Log } from '../src/gate/log.ts';
-import { isReadForApproval } from '../src/gate/review/due-work.ts';
 import type { ReviewState } from '../src/gate/review/state.ts';
 import { LOCK_DURATION, MAX_CRASHES, RETRY_DELAY, type RunWork } from '../src/gate/store.ts';
 import { withTimeout } from '../src/gate/time/timeout.ts';
@@ -93,9 +92,7 @@ export function createWorkers<J extends Job>(leases: Leases<J>, run: RunWork, lo
   }
 
   function performInTurn(job: J): Promise<void> {
-    // These jobs all wait for one read of the mailbox. In a narrower group, the last would start after its deadline.
-    const narrowed = isReadForApproval(job.name) ? 0 : job.crashes - SUSPECT_AFTER;
-    const turn = reserveTurn('suspects', 1 / (SUSPECTS_AT_ONCE[narrowed] ?? 1));
+    const turn = reserveTurn('suspects', 1 / (SUSPECTS_AT_ONCE[job.crashes - SUSPECT_AFTER] ?? 1));
     const released = turn.admitted.then(() => perform(job, turn.release));
     void turn.admitted.then(() => withTimeout(LONGEST_TURN, released, { ref: false })).then(turn.release);
     return released;

@@ -6,6 +6,7 @@ import { startTimer } from '../../queue/embedded/timer.ts';
 import { connect } from '../../queue/redis/connection.ts';
 import { startQueues } from '../../queue/redis/queues.ts';
 import { openRuntime } from '../../src/app/runtime.ts';
+import { createRunner } from '../../src/gate/delivery/run-work.ts';
 import { SILENT } from '../../src/gate/log.ts';
 import { stateAfter } from '../../src/gate/service/commit.ts';
 import { MAX_CRASHES, type RunWork } from '../../src/gate/store.ts';
@@ -93,34 +94,53 @@ onBothStores((freshStore) => {
     await expect.poll(() => people.presented.map(({ id }) => id)).toEqual(expect.arrayContaining(bystanders));
   });
 
-  test.each(['hearRefusals', 'catchUp'])(
-    'after many crashes, %s does not wait for the slow read of another review',
-    async (read) => {
-      const { config } = freshStore();
-      const limited = deskChannel({
-        [read]: () => Promise.reject(new DeliveryFault('Slow down.', { retryAfter: 60_000 })),
-      });
-      const before = startGate({ ...config, channels: [limited.channel] });
-      for (const content of ['One', 'Two', 'Three']) await before.open(content, 'all', 'desk:a');
-      const views = [await limited.next(), await limited.next(), await limited.next()];
-      await before.close();
+  test('a job that reads replies for a held approval ends its turn before it waits for the channel', async () => {
+    const { config } = freshStore();
+    const steps: string[] = [];
+    const limited = deskChannel({
+      hearRefusals() {
+        steps.push('read');
+        return Promise.reject(new DeliveryFault('Slow down.', { retryAfter: 60_000 }));
+      },
+    });
+    const before = startGate({ ...config, channels: [limited.channel] });
+    await before.open('Draft', 'all', 'desk:a');
+    const view = await limited.next();
+    await before.close();
 
-      const idle = await openRuntime({ config: { ...config, channels: [limited.channel] } });
-      onTestFinished(() => idle.close());
-      for (const view of views) {
-        const overdue = { ...idle.core, now: () => view.deadline! };
-        if (read === 'hearRefusals') await limited.answer(view, 'ana', { verdict: 'approve' });
-        else await stateAfter(overdue, (await idle.core.store.read(view.id))!, { type: 'check-deadline' });
-      }
-      for (let crashes = 0; crashes < 4; crashes++) await crashWith(config, 3);
+    const idle = await openRuntime({ config: { ...config, channels: [limited.channel] } });
+    onTestFinished(() => idle.close());
+    await limited.answer(view, 'ana', { verdict: 'approve' });
+    steps.length = 0;
+    const run = createRunner({ ...idle.core, now: () => view.deadline! - 1 }, undefined);
+    await run(view.id, 'hear_0', { endTurn: () => steps.push('turn ended') });
+    expect(steps).toEqual(['turn ended', 'read']);
+  });
 
-      const reading = new Set<string>();
-      let answer = () => {};
-      const answered = new Promise<void>((resolve) => (answer = resolve));
-      const slow = deskChannel({ [read]: ({ id }: { id: string }) => (reading.add(id), answered) });
-      await startGate({ ...config, channels: [slow.channel] }).open('Starts the workers', 'all', 'desk:a');
-      await expect.poll(() => reading.size).toBe(3);
-      answer();
-    },
-  );
+  test('after many crashes, the last read of replies does not wait for the slow read of another review', async () => {
+    const { config } = freshStore();
+    const limited = deskChannel({
+      catchUp: () => Promise.reject(new DeliveryFault('Slow down.', { retryAfter: 60_000 })),
+    });
+    const before = startGate({ ...config, channels: [limited.channel] });
+    for (const content of ['One', 'Two', 'Three']) await before.open(content, 'all', 'desk:a');
+    const views = [await limited.next(), await limited.next(), await limited.next()];
+    await before.close();
+
+    const idle = await openRuntime({ config: { ...config, channels: [limited.channel] } });
+    onTestFinished(() => idle.close());
+    for (const view of views) {
+      const overdue = { ...idle.core, now: () => view.deadline! };
+      await stateAfter(overdue, (await idle.core.store.read(view.id))!, { type: 'check-deadline' });
+    }
+    for (let crashes = 0; crashes < 4; crashes++) await crashWith(config, 3);
+
+    const reading = new Set<string>();
+    let answer = () => {};
+    const answered = new Promise<void>((resolve) => (answer = resolve));
+    const slow = deskChannel({ catchUp: ({ id }: { id: string }) => (reading.add(id), answered) });
+    await startGate({ ...config, channels: [slow.channel] }).open('Starts the workers', 'all', 'desk:a');
+    await expect.poll(() => reading.size).toBe(3);
+    answer();
+  });
 });

@@ -46,8 +46,10 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
 
     const number = Number(suffix);
     const delivery = state.deliveries[number] as Delivery;
-    if (kind === 'hear') return readForHeldApproval(core, channelOf(delivery), state, number);
     const next = kind === 'deliver' ? nextStep(state, delivery) : kind;
+    // A read of replies only waits for its channel, so it must not keep other jobs waiting.
+    if (next === 'hear' || next === 'catch-up') endTurn?.();
+    if (kind === 'hear') return readForHeldApproval(core, channelOf(delivery), state, number);
     // Nothing new goes out past the deadline. The deadline job is about to drop this work.
     if (isOverdue(state, now) && (kind !== 'deliver' || next === 'present')) return now + RECHECK;
     if (kind !== 'deliver' && core.nextWorkingTime(now) > now) return core.nextWorkingTime(now);
@@ -55,8 +57,6 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
 
     const channel = channelOf(delivery);
     if (kind === 'remind') return followUp(core, channel, state, number, kind);
-    // The last read of replies only waits for its channel, so it must not keep other jobs waiting.
-    if (next === 'catch-up') endTurn?.();
     const act = (): Promise<StepResult> =>
       next === 'present'
         ? send(core, channel, state, number)

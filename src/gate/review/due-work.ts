@@ -34,9 +34,6 @@ export function channelLanes(channel: string): [single: string, campaign: string
   return [`deliveries-${channel}`, `campaigns-${channel}`];
 }
 
-/** Whether this work reads replies for an approval that is held. */
-export const isReadForApproval = (name: string): boolean => name.startsWith('hear_');
-
 type DeliveryStep = 'present' | 'recover' | 'catch-up' | 'update';
 
 /** The next thing that one delivery needs. One job does them all in turn, so that they never race. */
