@@ -92,6 +92,21 @@ export function timersContract(freshStore: () => FreshStore) {
     await expect(gate.wait(id)).rejects.toMatchObject({ code: 'reviewer-timeout' });
   });
 
+  test('a restart with a shorter delivery window gives a channel that is down only that window', async () => {
+    const { config } = freshStore();
+    const catchUp = vi.fn(() => Promise.reject(new Error('down')));
+    const before = start({ ...config, deliveryWindow: '10h' }, { catchUp });
+    const { id } = await before.gate.open('Draft', 'all', 'desk:a', { timeout: '1h' });
+    await before.people.next();
+    skip(2 * HOUR);
+    await expect.poll(() => catchUp).toHaveBeenCalled();
+    await before.gate.close();
+    skip(2 * HOUR);
+
+    const { gate } = start({ ...config, deliveryWindow: '1h' }, { catchUp });
+    await expect(gate.wait(id)).rejects.toMatchObject({ code: 'reviewer-timeout' });
+  });
+
   test('a reply that came in time counts although the gate was down for the whole delivery window', async () => {
     const { config } = freshStore();
     const catchUp = vi.fn(() => Promise.reject(new Error('down')));

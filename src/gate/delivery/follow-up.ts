@@ -76,7 +76,7 @@ function followUpOf(
         await channel.catchUp?.(view);
         return { type: 'caught-up', delivery };
       };
-      const giveUpAt = lastReadEnd(state.closingUntil ?? 0, core.policy.deliveryWindow);
+      const giveUpAt = lastReadEnd(state, core.policy.deliveryWindow);
       return { act, dueSince: state.deadline ?? dueSince, giveUpAt };
     }
     case 'remind': {

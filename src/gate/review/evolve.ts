@@ -52,7 +52,7 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
       return { roster: [...kept, ...event.roster] };
     }
     case 'closing':
-      return { closingUntil: event.until };
+      return { closingSince: now, closingUntil: event.until };
     case 'accepted':
       return { commands: [...state.commands, event.command] };
     case 'edited':
