@@ -1,5 +1,5 @@
 import { ACTIONS } from '../../channels/slack/card/card.ts';
-import { ignoreCodes } from '../../channels/slack/faults.ts';
+import { readMessage } from '../../channels/slack/post-once.ts';
 import {
   readReceipt,
   reviewOfThread,
@@ -33,20 +33,17 @@ export async function findReview(workspace: Workspace, place: Thread): Promise<F
 
 /** Reads the review from the card's buttons, for a reply or reaction that arrives before the card's post is stored. */
 async function reviewOnCard(
-  { web, desk }: Workspace,
+  workspace: Workspace,
   { channel, thread }: Thread,
 ): Promise<ThreadReview | undefined> {
-  const read = await web.conversations
-    .replies({ channel, ts: thread, limit: 1 })
-    .catch(ignoreCodes(/^thread_not_found$/));
-  const card = read?.messages?.find(({ ts }) => ts === thread) as
+  const card = (await readMessage(workspace, channel, thread)) as
     | { edited?: { ts: string }; blocks?: { elements?: { action_id?: string; value?: string }[] }[] }
     | undefined;
   const edit = card?.blocks
     ?.flatMap(({ elements = [] }) => elements)
     .find((one) => one.action_id === ACTIONS.edit);
   const version = readVersionRef(edit?.value);
-  if (version?.store !== (await desk.storeId())) return undefined;
+  if (version?.store !== (await workspace.desk.storeId())) return undefined;
   const since = timeOf(card?.edited?.ts ?? thread);
   return { id: version.id, delivery: version.delivery, hash: version.seen.hash, since, replaced: false };
 }

@@ -161,11 +161,20 @@ export async function remove({ web }: Workspace, channel: string, ts: string): P
   await web.chat.delete({ channel, ts }).catch(ignoreCodes(/^message_not_found$/));
 }
 
-async function isAnswered({ web }: Workspace, channel: string, ts: string): Promise<boolean> {
+/** One message, which may be inside a thread. `undefined` if it has been deleted. */
+export async function readMessage(
+  { web }: Workspace,
+  channel: string,
+  ts: string,
+): Promise<Posted | undefined> {
   const read = await web.conversations
     .replies({ channel, ts, limit: 1 })
     .catch(ignoreCodes(/^thread_not_found$/));
-  const message = read?.messages?.[0];
+  return read?.messages?.find((message) => message.ts === ts);
+}
+
+async function isAnswered(workspace: Workspace, channel: string, ts: string): Promise<boolean> {
+  const message = await readMessage(workspace, channel, ts);
   return Boolean(message?.reply_count) || Boolean(message?.reactions?.length);
 }
 
