@@ -66,6 +66,14 @@ const COPIED = [
   'gate/text/format',
 ].map((name) => resolve(`src/${name}.ts`));
 
+/** A class, or a value that can change, at a module's top level. A remembered import is the same in every copy. */
+const UNCOPYABLE =
+  /^(?:export )?(?:class |let (?!\w+: Promise<typeof import)|const [^=]+= (?:new |Symbol\()).*/m;
+for (const source of COPIED) {
+  const [line] = UNCOPYABLE.exec(readFileSync(source, 'utf8')) ?? [];
+  if (line) throw new Error(`${source} is copied into the main entry, so it cannot hold: ${line}`);
+}
+
 const builtName = (source) => source.replace(/\.ts$/, '.js');
 
 const othersAsBuilt = (entry) => ({
