@@ -59,7 +59,7 @@ const [plain, ruled] = [timerOf(''), timerOf(writePolicy(process.argv[3] ?? ''))
 async function ratio(total: number, inFlight: number): Promise<number> {
   const ratios: number[] = [];
   // In this order, a machine that is getting faster or slower favours neither.
-  for (let turn = 0; turn < sized(11, 3); turn++) {
+  for (let turn = 0; turn < sized(31, 3); turn++) {
     const times: number[] = [];
     for (const time of [ruled, plain, plain, ruled]) times.push(await time(total, inFlight));
     const [a = NaN, b = NaN, c = NaN, d = NaN] = times;
