@@ -12,8 +12,8 @@ const ORDINARY = [
   String.raw`[#*0-9]\ufe0f\u20e3`,
   String.raw`(?<=${JOINING_LETTER})[\u200c\u200d](?=${JOINING_LETTER})`,
 ].join('|');
-/** A quick test that passes most text: anything but Latin, Greek and Cyrillic letters and common punctuation. */
-const MAY_HIDE = /[^\n\t -~\u00ae-\u02ff\u0370-\u052f\u2010-\u2027\u2030-\u205e\u20ac]/;
+/** A quick test that passes most text: anything but Latin, Greek and Cyrillic letters, common punctuation and the brackets of a spelling. */
+const MAY_HIDE = /[^\n\t -~\u00ae-\u02ff\u0370-\u052f\u2010-\u2027\u2030-\u205e\u20ac⟦⟧]/;
 const ORDINARY_OR_HIDDEN = new RegExp(`(${ORDINARY})|${HIDDEN.source}`, 'gu');
 
 /**

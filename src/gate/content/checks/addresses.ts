@@ -29,7 +29,7 @@ function fieldAt(path: string, content: Json): { name: string; around: Record<st
 
 /** Entries such as `sam@@example`. One without an `@` counts only in a mail, since a `to` may be a date or a currency. */
 export function findBadAddresses(text: string, path: string, content: Json): string[] {
-  const field = fieldAt(path, content);
+  const field = text === '' ? undefined : fieldAt(path, content);
   if (!field) return [];
   // A field named `email` may hold the whole message.
   if (/mail$/i.test(field.name) && /\s/.test(text.trim())) return [];

@@ -32,6 +32,8 @@ const IN_COMMAND =
   /(?:--(?:password|token|secret|api-key)[ =]|[A-Z]_TOKEN=|\s(?:-u|--user) ["']?[\w.@-]{1,100}:)["']?([^\s"'`,;]{8,200})/g;
 const SECRET_FIELD = new RegExp(`${SECRET_NAME}$`, 'i');
 
+const SHAPES = [...Object.values(KINDS), PASSWORD_IN_URL, ASSIGNMENT, AUTHORIZATION, IN_COMMAND];
+
 const PLACEHOLDER = /example|x{5}|\*{3}|\.{3}|…|your[_-]|changeme|redacted|placeholder|^[$%<{[]/i;
 const CODE_OR_LINK = /^[a-z_$][\w$]*(?:\.[a-z_$]|[([<])|^[a-z]+:\/\//i;
 const VARIABLE = /^(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z][a-z0-9]*_[a-z0-9_]+)[)}]*$/;
@@ -50,6 +52,8 @@ export interface Credential {
 export function locateCredentials(text: string, path: string): Credential[] {
   // Shorter than any of the shapes.
   if (text.length < 8) return [];
+  const isSecretField = SECRET_FIELD.test(path.slice(-40));
+  if (!isSecretField && SHAPES.every((shape) => text.search(shape) < 0)) return [];
   const locate = (kind: string, shape: RegExp): Credential[] =>
     (text.search(shape) < 0 ? [] : [...text.matchAll(shape)]).map(
       ({ 0: whole, 1: secret = whole, index }) => ({
@@ -60,7 +64,7 @@ export function locateCredentials(text: string, path: string): Credential[] {
       }),
     );
   const named = [ASSIGNMENT, AUTHORIZATION, IN_COMMAND].flatMap((shape) => locate(NAMED, shape));
-  if (SECRET_FIELD.test(path.slice(-40))) named.push(...locate(NAMED, /^\S{8,200}$/g));
+  if (isSecretField) named.push(...locate(NAMED, /^\S{8,200}$/g));
   return [
     ...Object.entries(KINDS).flatMap(([kind, shape]) => locate(kind, shape)),
     ...locate(IN_URL, PASSWORD_IN_URL).filter((found) => !/^pass(word)?$/i.test(found.text)),

@@ -1,3 +1,4 @@
+import { cached } from '../../text/cache.ts';
 import { REVEALED, revealHidden } from '../../text/reveal.ts';
 import { isHtmlPath } from '../html/bodies.ts';
 import { linesIn, linesOf, plainText } from '../html/lines.ts';
@@ -11,19 +12,22 @@ const TRACKING_ADDRESS = /(?:^|[^a-z])(?:opens?|opened|track|tracking|pixel|beac
 
 /** Words in an HTML body that a reader of the rendered mail would not see, or would see only in some programs. A preheader is shown to reviewers as such. */
 export function findHiddenText(html: string, path: string): string[] {
-  if (!isHtmlPath(path)) return [];
-  const pieces = piecesOf(html);
-  const lines = withoutPreheader(linesIn(html), findPreheader(html)).map((line) => ({
-    hidden: line.hidden,
-    text: plainText(line),
-  }));
-  const shown = new Set(lines.flatMap(({ text, hidden }) => (hidden ? [] : text)));
-  const commented = pieces.flatMap((piece) => (piece.kind === 'comment' ? wordsInComment(piece.text) : []));
-  return [
-    ...lines.flatMap(({ text, hidden }) => (hidden ? text : [])),
-    ...pieces.flatMap((piece) => (piece.kind === 'extra' && piece.name === FROM_SHEET ? piece.text : [])),
-    ...commented.filter((text) => !shown.has(text)),
-  ]
+  return isHtmlPath(path) ? hiddenTextIn(html) : [];
+}
+
+const hiddenTextIn = cached(readHiddenText);
+
+function readHiddenText(html: string): string[] {
+  const lines = withoutPreheader(linesIn(html), findPreheader(html));
+  const textsOf = (hidden: boolean): string[] =>
+    lines.filter((line) => line.hidden === hidden).map((line) => plainText(line));
+  const [fromSheet, commented]: [string[], string[]] = [[], []];
+  for (const piece of piecesOf(html)) {
+    if (piece.kind === 'extra' && piece.name === FROM_SHEET) fromSheet.push(piece.text);
+    if (piece.kind === 'comment') for (const words of wordsInComment(piece.text)) commented.push(words);
+  }
+  const shown = new Set(commented.length > 0 ? textsOf(false) : []);
+  return [...textsOf(true), ...fromSheet, ...commented.filter((text) => !shown.has(text))]
     .filter((text) => /[\p{L}\p{N}]/u.test(text))
     .map((text) => `“${text}”`);
 }
@@ -43,11 +47,13 @@ function wordsInComment(comment: string): string[] {
 /** Remote images that are there to report an opening rather than to be seen. */
 export function findTrackingPixels(html: string, path: string): string[] {
   if (!isHtmlPath(path)) return [];
-  return piecesOf(html).flatMap((piece) => {
-    if (piece.kind !== 'image' || !/^(?:https?:|\/\/)/i.test(piece.source)) return [];
-    const { unseen, sized, alt, source } = piece;
-    return unseen || (!sized && alt === '' && TRACKING_ADDRESS.test(source)) ? source : [];
-  });
+  return piecesOf(html)
+    .filter((piece) => piece.kind === 'image')
+    .flatMap((piece) => {
+      if (!/^(?:https?:|\/\/)/i.test(piece.source)) return [];
+      const { unseen, sized, alt, source } = piece;
+      return unseen || (!sized && alt === '' && TRACKING_ADDRESS.test(source)) ? source : [];
+    });
 }
 
 function withoutPadding(html: string): string {

@@ -5,7 +5,7 @@ import { labelOf, valueAt } from '../pointer.ts';
 import { isHtmlPath, isTextPath, sameBody } from './bodies.ts';
 import { distance, figuresPart, leftBehind, notFollowed, shownWords, wordsIn } from './compare-versions.ts';
 import type { Version } from './compare-versions.ts';
-import { linksOf, plainText, type Link, type LinkWords } from './lines.ts';
+import { linksIn, plainText, type Link, type LinkWords } from './lines.ts';
 import { matchLinks } from './match-links.ts';
 import { quoted, shortTarget, write } from './notation.ts';
 import { inlinesOf, outlineOf } from './outline.ts';
@@ -99,7 +99,7 @@ function linkChanges(body: Body): string[] {
     const { lines, asides } = outlineOf(html);
     const runs = [...lines, ...asides.map(({ words }) => words)];
     return {
-      links: runs.flatMap(linksOf),
+      links: linksIn(runs),
       images: inlinesOf(runs).filter(({ kind }) => kind === 'image').length,
     };
   }) as [{ links: Link[]; images: number }, { links: Link[]; images: number }];

@@ -52,6 +52,10 @@ export const originOf = (piece: Placed): Origin => ({ start: piece.start, end: p
 export const linksOf = <T extends Words>({ inlines }: T): Extract<T['inlines'][number], LinkWords>[] =>
   inlines.filter((one): one is Extract<T['inlines'][number], LinkWords> => one.kind === 'link');
 
+/** The links of many lines, most of which have none. */
+export const linksIn = <T extends Words>(lines: T[]): Extract<T['inlines'][number], LinkWords>[] =>
+  lines.filter(({ inlines }) => inlines.length > 0).flatMap(linksOf);
+
 /** The text with labels in place of links, and with or without the descriptions of images. */
 export function plainText({ text, inlines }: Words, withImages = false): string {
   if (inlines.length === 0) return text;

@@ -11,6 +11,7 @@ const TARGET = String.raw`\]\((?:[^()\n]|\([^()\n]*\))*\)`;
 /** The parts of a wording that are not words of the mail. */
 export const NOTATION = String.raw`${TARGET}|\[image:|\[(?:${MARKERS.join('|')})\](?!\()`;
 const TOKENS = new RegExp(String.raw`\\[\\[\]]|\[image:(?:\\.|[^\\[\]])*\](?!\()|${TARGET}|\] ?\(|[^]`, 'g');
+const HAS_NOTATION = /[\\[\]]/;
 const MARKED = new RegExp(String.raw`^\[(${MARKERS.join('|')})\](?!\() ?`);
 
 /** An edit that cannot be made. Its message tells the reviewer what to do. */
@@ -18,7 +19,8 @@ export class WordingError extends Error {}
 
 export const quoted = (words: Words): string => `“${clip(plainText(words, true), 60) || 'image'}”`;
 
-const escape = (text: string): string => text.replace(/[[\]]|\\(?=[\\[\]\0]|$)/g, '\\$&');
+const escape = (text: string): string =>
+  HAS_NOTATION.test(text) ? text.replace(/[[\]]|\\(?=[\\[\]\0]|$)/g, '\\$&') : text;
 
 /** A target as it can stand between round brackets. */
 export const wholeTarget = (target: string): string =>
@@ -51,21 +53,25 @@ export interface TypedLine extends Words {
 
 /** Reads what `write` wrote, after an edit. `resolve` gives the real target for a typed one. */
 export function readWording(wording: string, resolve: (typed: string) => string): TypedLine[] {
-  return wording
-    .split('\n')
-    .map(collapse)
-    .flatMap((line, index, all) => {
+  const typed: TypedLine[] = [];
+  let followsBlank = false;
+  for (const written of wording.split('\n')) {
+    const line = written && collapse(written);
+    if (line !== '') {
       const [prefix = '', marker] = MARKED.exec(line) ?? [];
-      if (line === '') return [];
-      const words = readLine(line.slice(prefix.length), resolve);
-      return { ...words, marker: marker as Marker | undefined, followsBlank: all[index - 1] === '' };
-    });
+      const { text, inlines } = readLine(line.slice(prefix.length), resolve);
+      typed.push({ text, inlines, marker: marker as Marker | undefined, followsBlank });
+    }
+    followsBlank = line === '';
+  }
+  return typed;
 }
 
 type Item = string | Words['inlines'][number];
 
 /** A typed bracket that is no part of a link stays a bracket. Half of a link is refused. */
 function readLine(line: string, resolve: (typed: string) => string): Words {
+  if (!HAS_NOTATION.test(line)) return { text: line, inlines: [] };
   const items: Item[] = [];
   let opened: number[] = [];
   for (const { 0: token, index } of line.matchAll(TOKENS)) {

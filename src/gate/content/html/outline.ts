@@ -33,9 +33,11 @@ const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 /** Every link and image of some lines, those inside links included. */
 export const inlinesOf = (runs: Run[]): Inline[] =>
-  runs.flatMap(({ inlines }) =>
-    inlines.flatMap((one) => (one.kind === 'link' ? [one, ...one.label.inlines] : one)),
-  );
+  runs
+    .filter(({ inlines }) => inlines.length > 0)
+    .flatMap(({ inlines }) =>
+      inlines.flatMap((one) => (one.kind === 'link' ? [one, ...one.label.inlines] : one)),
+    );
 
 export const textOf = (inline: Inline): string =>
   inline.kind === 'link' ? plainText(inline.label, true) : inline.alt;
@@ -51,7 +53,7 @@ function readOutline(html: string): Outline {
   const { asides, tooltipCopies } = outline;
   if (preheader?.line) asides.push({ marker: 'preheader', words: preheader.line });
 
-  const forOutlook = pieces.flatMap(outlookLines);
+  const forOutlook = pieces.filter(({ kind }) => kind === 'comment').flatMap(outlookLines);
   const originalOf = copyFinder(forOutlook.length > 0 ? lines : []);
   for (const words of forOutlook) {
     const of = originalOf(words);
@@ -76,12 +78,13 @@ function readOutline(html: string): Outline {
 /** The text of each `<title>`, as a line of its own. */
 function titlePieces(pieces: readonly Piece[]): Piece[] {
   let end = -1;
-  return pieces.flatMap((one): Piece[] => {
-    if (one.kind !== 'title') return [];
-    const continues = one.piece.start === end;
-    end = one.piece.end;
-    return continues ? [one.piece] : [{ kind: 'break', gap: 'line', bullet: false }, one.piece];
-  });
+  return pieces
+    .filter((one) => one.kind === 'title')
+    .flatMap((one): Piece[] => {
+      const continues = one.piece.start === end;
+      end = one.piece.end;
+      return continues ? [one.piece] : [{ kind: 'break', gap: 'line', bullet: false }, one.piece];
+    });
 }
 
 /** What Outlook draws for a conditional comment. A shape that wraps a button from outside is a link with no label. */

@@ -18,7 +18,11 @@ import type { Anchor } from './pieces.ts';
 type TypedInline = Words['inlines'][number];
 export const NO_WORDS: TypedLine = { text: '', inlines: [], marker: undefined, followsBlank: false };
 
-const placesIn = (text: string): number[] => Array.from(text.matchAll(/\0/g), ({ index }) => index);
+function placesIn(text: string): number[] {
+  const places: number[] = [];
+  for (let at = text.indexOf(INLINE); at >= 0; at = text.indexOf(INLINE, at + 1)) places.push(at);
+  return places;
+}
 
 /**
  * The patches that turn `lines` into `typed`, where `pairs` gives each typed line's old one.
@@ -96,6 +100,7 @@ export function patchLines(
   }
 
   function patchRun(run: Run, words: Words): void {
+    if (run.text === words.text && run.inlines.length + words.inlines.length === 0) return;
     matchImages(run, words);
     const [oldPlaces, newPlaces] = [placesIn(run.text), placesIn(words.text)];
     let [lastOld, lastNew, lastStays] = [-1, -1, true];

@@ -61,7 +61,9 @@ export function applyPatches(html: string, pieces: readonly Piece[], patches: Pa
 
 /** A bare `<` or `&` just before a change could start a tag or an entity with the new text, so it is escaped. */
 function escapeLoose(html: string, pieces: readonly Piece[], patches: Patch[]): Patch[] {
-  const loose = pieces.flatMap((piece): Patch[] => {
+  const mayBeLoose = (piece: Piece): boolean =>
+    piece.kind === 'entity' || (piece.kind === 'text' && /[<&]/.test(piece.text));
+  const loose = pieces.filter(mayBeLoose).flatMap((piece): Patch[] => {
     if (piece.kind === 'entity' && html[piece.end - 1] !== ';')
       return [replace(piece, `${html.slice(piece.start, piece.end)};`)];
     if (piece.kind !== 'text') return [];

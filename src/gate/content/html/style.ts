@@ -48,10 +48,12 @@ function styleOf(css: string): Style {
 /** The rules of the `<style>` elements by tag, `.class` or `#id`. Rules for some screens only are left out. */
 export function sheetOf(tokens: Token[]): Map<string, Style> {
   const sheet = new Map<string, Style>();
-  const sources = tokens.flatMap((token, index) => {
-    const before = tokens[index - 1];
-    return token.kind === 'text' && before?.kind === 'open' && before.name === 'style' ? token.text : [];
-  });
+  const sources: string[] = [];
+  let inStyle = false;
+  for (const token of tokens) {
+    if (inStyle && token.kind === 'text') sources.push(token.text);
+    inStyle = token.kind === 'open' && token.name === 'style';
+  }
   if (sources.length === 0) return sheet;
   const heads: string[] = [];
   let conditions = 0;

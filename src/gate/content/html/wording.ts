@@ -1,7 +1,7 @@
 import { cached, oncePerText } from '../../text/cache.ts';
 import { clip } from '../../text/format.ts';
 import { parseUrl } from '../../text/url.ts';
-import { INLINE, linesIn, linksOf, plainText, type Run, type Words } from './lines.ts';
+import { INLINE, linesIn, linksIn, linksOf, plainText, type Run, type Words } from './lines.ts';
 import { quoted, readWording, shortTarget, wholeTarget, WordingError, write } from './notation.ts';
 import type { TypedLine } from './notation.ts';
 import { isWrapper, outlineOf, type Aside, type Outline } from './outline.ts';
@@ -69,7 +69,7 @@ export function rewordOrExplain(html: string, wording: string, { exact }: Wordin
 /** A target that the mail has already may be of any kind, such as `{{unsubscribe}}`. A new one must be an address. */
 function targetResolver({ lines, asides }: Outline): (typed: string) => string {
   const targets = new Set(
-    [...lines, ...asides.map(({ words }) => words)].flatMap(linksOf).map(({ target }) => target),
+    linksIn([...lines, ...asides.map(({ words }) => words)]).map(({ target }) => target),
   );
   const known = new Map(
     [...targets].flatMap(
@@ -97,7 +97,8 @@ function targetResolver({ lines, asides }: Outline): (typed: string) => string {
 
 /** Older forms show no links or images, so words that come back without theirs do not ask to remove them. */
 function refuseLostLinks(lines: Run[], typed: Words[], pairs: (number | undefined)[]): void {
-  const links = typed.flatMap(linksOf);
+  if (lines.every(({ inlines }) => inlines.length === 0)) return;
+  const links = linksIn(typed);
   const [targets, labels] = [
     new Set(links.map(({ target }) => target)),
     new Set(links.map(({ label }) => label.text)),
@@ -105,6 +106,7 @@ function refuseLostLinks(lines: Run[], typed: Words[], pairs: (number | undefine
   const showsNone = typed.every(({ inlines }) => inlines.length === 0);
   const kept = new Map(pairs.map((index, at) => [index, typed[at]]));
   for (const [index, line] of lines.entries()) {
+    if (line.inlines.length === 0) continue;
     const now = kept.get(index);
     const hasFewer = !!now && now.inlines.length < line.inlines.length;
     for (const { label, target } of linksOf(line).slice(0, 100)) {
@@ -124,9 +126,7 @@ function refuseLostLinks(lines: Run[], typed: Words[], pairs: (number | undefine
 }
 
 function refuseEmptyLinks(typed: Words[]): void {
-  const empty = typed
-    .flatMap(linksOf)
-    .find(({ label, target }) => target && !/[^\s\p{Cf}]/u.test(label.text));
+  const empty = linksIn(typed).find(({ label, target }) => target && !/[^\s\p{Cf}]/u.test(label.text));
   if (empty)
     throw new WordingError(
       `The link to ${clip(shortTarget(empty.target), 100)} has no label. Give it one, or remove it by emptying its target too: []().`,
@@ -136,6 +136,7 @@ function refuseEmptyLinks(typed: Words[]): void {
 /** `[]()` only says that a link or an image is meant to go. */
 function withoutEmptyLinks(line: TypedLine): TypedLine {
   const isEmpty = line.inlines.map((one) => one.kind === 'link' && one.label.text + one.target === '');
+  if (!isEmpty.includes(true)) return line;
   let next = 0;
   const text = line.text.replaceAll(INLINE, () => (isEmpty[next++] ? '' : INLINE));
   return {
@@ -154,6 +155,7 @@ function holds(edited: string, html: string, { lines }: Outline, typed: Words[])
 }
 
 function spelling({ text, inlines }: Words): string {
+  if (inlines.length === 0) return text;
   let next = 0;
   return text.replaceAll(INLINE, () => {
     const inline = inlines[next++]!;
@@ -169,6 +171,7 @@ function patchCopies(
   typed: TypedLine[],
   pairs: (number | undefined)[],
 ): Patch[] {
+  if (outlookCopies.length === 0) return [];
   const kept = new Map(pairs.map((index, at) => [lines[index ?? -1], typed[at]]));
   return outlookCopies.flatMap(({ copy, of }) => patchAlone(copy, kept.get(of) ?? NO_WORDS));
 }
@@ -182,7 +185,9 @@ function patchAlone(run: Run, typed: TypedLine): Patch[] {
 
 /** Marked lines are known by their order, so all of them have to come back. */
 function patchAsides(asides: Aside[], typed: TypedLine[]): Patch[] {
-  const markers = new Set([...asides, ...typed].flatMap(({ marker }) => marker ?? []));
+  const markers = new Set(
+    [...asides, ...typed].map(({ marker }) => marker).filter((marker) => marker !== undefined),
+  );
   return [...markers].flatMap((marker) => {
     const old = asides.filter((one) => one.marker === marker);
     const now = typed.filter((one) => one.marker === marker);
