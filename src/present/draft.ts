@@ -6,10 +6,11 @@ import {
   textWithout,
   type FieldChange,
 } from '../gate/content/feedback/changes.ts';
-import { fields, type Field } from '../gate/content/feedback/fields.ts';
+import { valueFields, type Field } from '../gate/content/feedback/fields.ts';
 import { isHtmlPath, readableValue } from '../gate/content/html/bodies.ts';
 import { reword, wordingOf } from '../gate/content/html/wording.ts';
 import { parseJson, type Json } from '../gate/content/json.ts';
+import { perContent } from '../gate/content/per-content.ts';
 import { isWithin, joinNames, quoted, valueAt } from '../gate/content/pointer.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { revealHidden } from '../gate/text/reveal.ts';
@@ -45,14 +46,22 @@ export function messageIds({ content, locked }: ReviewView): { path: string; tex
   });
 }
 
+const lastRead = perContent<DraftField>();
+
 /** Every value of the draft, apart from its `messageIds` and what the list of attachments already says. */
-export function draftFields(view: ReviewView): DraftField[] {
+export const draftFields = (view: ReviewView): DraftField[] =>
+  lastRead(view.content, [view.locked, view.schema, view.attachments], () => readDraft(view));
+
+function readDraft(view: ReviewView): DraftField[] {
   const { content, locked, attachments, schema } = view;
   const ids = messageIds(view);
+  const listed = new Map(
+    Object.entries(LISTED).map(([within, said]) => [within, new Set(attachments.map(said))]),
+  );
   function isListed({ path, value }: Field): boolean {
     if (ids.some((id) => id.path === path)) return true;
-    const within = /^\/attachments\/\d+\/(.+)$/.exec(path)?.[1] ?? '';
-    return Object.hasOwn(LISTED, within) && attachments.some((one) => LISTED[within]?.(one) === value);
+    const within = attachments.length > 0 && /^\/attachments\/\d+\/(.+)$/.exec(path)?.[1];
+    return Boolean(within && listed.get(within)?.has(value));
   }
   let markdownLeft = MAX_MARKDOWN;
   function formatOf({ format, value }: Field): Field['format'] {
@@ -61,15 +70,15 @@ export function draftFields(view: ReviewView): DraftField[] {
     markdownLeft -= value.length;
     return format;
   }
-  return fields(content, { locked, schema }).flatMap((field, index, all): DraftField | [] => {
+  return valueFields(content, { locked, schema }).flatMap((field, index, all): DraftField | [] => {
     if (field.absent || field.html === 'wording' || isListed(field)) return [];
     // An HTML body is edited through its wording, which a body of images alone does not have.
     const input = field.html && all[index - 1]?.html === 'wording' ? all[index - 1]! : field;
     const { path, name, groups, value, kind, multiline, help } = field;
     const { text, note } = field.html
       ? { text: readableValue(value, path), note: undefined }
-      : spell(valueAt(content, path) as Json, field);
-    const label = joinNames(path === '' ? [] : [...groups.map((group) => group.name), name]);
+      : spell(field.held as Json, field);
+    const label = field.html ? joinNames([...groups.map((group) => group.name), name]) : field.label;
     return {
       id: input.id,
       path,
@@ -94,6 +103,9 @@ const LIST_NOTES: Record<string, string> = {
   boolean: 'list of true or false',
 };
 
+/** Spares most text a parse that would throw, which is slow. */
+const MAY_BE_JSON = /^(?:-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|\[[^]*\]|\{[^]*\})$/;
+
 /** A value as text, with a note wherever another value would read the same. */
 function spell(value: Json, { path, kind }: Field): { text: string; note?: string } {
   if (kind === 'list' && Array.isArray(value)) {
@@ -109,22 +121,28 @@ function spell(value: Json, { path, kind }: Field): { text: string; note?: strin
   if (value === '') return { text: '', note: 'empty' };
   const hasUnseenEdge = value !== value.trim() && (!value.includes('\n') || value.trim() === '');
   if (hasUnseenEdge || value.includes('⟦U+')) return { text: quoted(value), note: 'in JSON quotes' };
-  const read = /^(?:[-\d[{]|true|false|null)/.test(value.trimStart()) ? parseJson(value) : undefined;
+  const read = MAY_BE_JSON.test(value.trim()) ? parseJson(value) : undefined;
   return { text: value, ...(read !== undefined && typeof read !== 'string' && { note: 'text' }) };
 }
 
 /** For a channel that cannot draw HTML: the source of each HTML body is one more field, after all that is there to read. */
 export function withHtmlSources(draft: DraftField[]): (DraftField & { isSource?: true })[] {
-  const sources = draft.flatMap(({ html, ...field }) =>
-    html
-      ? { ...field, id: html.id, label: `${field.label} source`, text: html.source, isSource: true as const }
-      : [],
-  );
+  const sources = draft
+    .filter(({ html }) => html)
+    .map(({ html, ...field }) => ({
+      ...field,
+      id: html!.id,
+      label: `${field.label} source`,
+      text: html!.source,
+      isSource: true as const,
+    }));
   return [...withoutHtmlSources(draft), ...sources];
 }
 
 export const withoutHtmlSources = (draft: DraftField[]): DraftField[] =>
-  draft.map(({ html: _html, ...field }) => field);
+  draft.map((field) => (field.html ? withoutHtml(field) : field));
+
+const withoutHtml = ({ html: _html, ...field }: DraftField): DraftField => field;
 
 /** An edit of an HTML body reads best without the tags, unless it changed more than the words. */
 export function asWordingChange(change: FieldChange): FieldChange[] {
@@ -140,8 +158,9 @@ export function asWordingChange(change: FieldChange): FieldChange[] {
 /** A field's text with its departures from the campaign's template marked, unless the marks would spell another text. */
 export function markedRuns(
   { path, text }: DraftField,
-  compared: ComparedField[] = [],
+  compared: ComparedField[] | undefined,
 ): ComparedRun[] | undefined {
+  if (!compared) return undefined;
   const runs = compared
     .filter((field) => isWithin(field.path, path))
     .flatMap(({ runs: own }, index): ComparedRun[] =>

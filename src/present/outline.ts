@@ -28,10 +28,12 @@ export const withCommas = ({ kind, text }: DraftField): string =>
 
 function runsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
   const runs: Item[][] = [];
+  let lastKey: unknown;
   for (const item of items) {
-    const last = runs.at(-1);
-    if (last && keyOf(last[0]!) === keyOf(item)) last.push(item);
+    const key = keyOf(item);
+    if (runs.length > 0 && key === lastKey) runs.at(-1)!.push(item);
     else runs.push([item]);
+    lastKey = key;
   }
   return runs;
 }
@@ -40,9 +42,11 @@ function runsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
 export function byParent<Leaf extends Labelled>(fields: Leaf[]): { heading?: string; fields: Leaf[] }[] {
   return runsOf(fields, ({ groups }) => groups.at(-1)?.path).map((run) => {
     const { groups } = run[0]!;
+    if (groups.length === 0 || run.length < 2) return { fields: run };
     const heading = namesOf(groups);
-    const isMember = ({ label }: Leaf): boolean => label.startsWith(`${heading} ${UNDER}`);
-    if (groups.length === 0 || run.filter(isMember).length < 2) return { fields: run };
+    const start = `${heading} ${UNDER}`;
+    const isMember = ({ label }: Leaf): boolean => label.slice(0, start.length) === start;
+    if (run.filter(isMember).length < 2) return { fields: run };
     const shorten = (field: Leaf): Leaf => ({ ...field, label: field.label.slice(heading.length + 1) });
     return { heading, fields: run.map((field) => (isMember(field) ? shorten(field) : field)) };
   });
@@ -52,9 +56,13 @@ export function byParent<Leaf extends Labelled>(fields: Leaf[]): { heading?: str
 export function outline<Leaf extends DraftField & { isSource?: true }>(fields: Leaf[]): OutlineRow<Leaf>[] {
   const listOf = ({ groups }: Leaf): string | undefined => {
     const item = groups.at(-1);
-    const [, list, index] = /^(.*)\/(\d+)$/s.exec(item?.path ?? '') ?? [];
+    if (!item) return undefined;
+    const at = item.path.lastIndexOf('/');
+    const index = item.path.slice(at + 1);
     // An item is named by its number from 1, and a key by itself.
-    return item?.name === String(Number(index) + 1) ? list : undefined;
+    return /^\d+$/.test(index) && item.name === String(Number(index) + 1)
+      ? item.path.slice(0, at)
+      : undefined;
   };
   return runsOf(fields, listOf).flatMap((run): OutlineRow<Leaf>[] => {
     const lines = listOf(run[0]!) !== undefined && linesOf(run);

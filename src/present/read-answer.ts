@@ -1,4 +1,5 @@
 import { inspectContent } from '../gate/content/checks/inspect-content.ts';
+import { valueFields } from '../gate/content/feedback/fields.ts';
 import { readFields } from '../gate/content/feedback/read-fields.ts';
 import { linkWarning, mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
@@ -9,7 +10,7 @@ import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
 import type { ReviewView } from '../gate/review/view.ts';
 import { remarkNotes, remarksToConfirm } from './remarks.ts';
-import { DECISIONS, editableFields } from './review-form.ts';
+import { DECISIONS } from './review-form.ts';
 import { namesOf, type Note } from './section.ts';
 
 /** A submission without who sent it and which version they saw, which the channel adds. */
@@ -147,8 +148,8 @@ function newlyFound(view: ReviewView, edited: Json, emptiedOnPurpose: string[]):
       .map(({ path, detail }) => (path ? `In ${labelOf(path, content)}: ${detail}` : detail));
   const known = new Set(inspect(before));
   const isBlank = (value: unknown): boolean => typeof value === 'string' && value.trim() === '';
-  const emptied = editableFields(view)
-    .filter(({ kind, required, multiline }) => kind === 'text' && (required || multiline))
+  const emptied = valueFields(before, view)
+    .filter(({ kind, locked, required, multiline }) => !locked && kind === 'text' && (required || multiline))
     .filter(({ path, value }) => value.trim() !== '' && isBlank(valueAt(edited, path)))
     .map(({ path }) => path)
     .filter((path) => !emptiedOnPurpose.includes(path));

@@ -4,6 +4,7 @@ import type { Severity } from '../gate/gate.ts';
 import { samePerson, type Person } from '../gate/review/person.ts';
 import type { Submission } from '../gate/review/submission.ts';
 import type { ReviewView } from '../gate/review/view.ts';
+import { draftFields } from './draft.ts';
 import { commentNotes } from './notes.ts';
 import type { Note } from './section.ts';
 
@@ -79,6 +80,13 @@ export function reviewForm(
   maxLength = Infinity,
   values?: FieldValues,
 ): ReviewForm {
+  return { fields: editableFields(view, maxLength, values), ...answerInputs(view, person) };
+}
+
+/** The inputs that are not the draft's own. */
+export type AnswerInputs = Omit<ReviewForm, 'fields'>;
+
+export function answerInputs(view: ReviewView, person: Person): AnswerInputs {
   const open = view.comments.filter((comment) => comment.open);
   const objections = commentNotes(view, true).map((note, index) => {
     const { id, author, round } = open[index]!;
@@ -86,7 +94,6 @@ export function reviewForm(
     return { note: { ...note, id }, choices: ownEarlier ? [IF_APPROVED, ...SETTLEMENTS] : SETTLEMENTS };
   });
   return {
-    fields: editableFields(view, maxLength, values),
     objections,
     severities: SEVERITY_CHOICES,
     decisions: DECISIONS.filter(({ value }) => value !== 'approve' || !isOwnRequest(view, person)),
@@ -101,8 +108,12 @@ export function editableFields(
 ): FormField[] {
   return fields(content, { locked, maxLength, schema }, values)
     .filter((field) => !field.locked)
-    .map((field) => ({ ...field, hint: field.html ? WORDING_HINT : HINTS[field.kind] }));
+    .map((field) => ({ hint: field.html ? WORDING_HINT : HINTS[field.kind], ...field }));
 }
+
+/** A draft without an open value may still be added to. */
+export const canEdit = (view: ReviewView): boolean =>
+  draftFields(view).some(({ locked }) => !locked) || editableFields(view).length > 0;
 
 export function reasonHint({ needsReason }: ReviewView): string {
   return `${needsReason ? 'Required to approve, because a check has blocked this draft. ' : ''}It is recorded with your name.`;

@@ -43,9 +43,10 @@ export const line = (...spans: (Span | string)[]): Paragraph => paragraph('secti
 export const heading = (text: string): Paragraph => line(span(text, 'label'));
 
 export function sizeOf(paragraphs: Paragraph[]): number {
-  return paragraphs
-    .flatMap(({ spans }) => spans)
-    .reduce((sum, { text, url = '' }) => sum + text.length + url.length + SPAN_COST, 0);
+  let size = 0;
+  for (const { spans } of paragraphs)
+    for (const { text, url = '' } of spans) size += text.length + url.length + SPAN_COST;
+  return size;
 }
 
 /** As much as fits in `budget`, and the rest. Together they hold every character. */

@@ -82,6 +82,10 @@ export function nameOf(key: string, parent: unknown): string {
 
 export const joinNames = (names: string[]): string => (names.length === 0 ? 'Text' : names.join(' › '));
 
+/** One step of `joinNames`, which copies nothing of the label so far. */
+export const labelUnder = (parent: string | undefined, name: string): string =>
+  parent === undefined ? name : `${parent} › ${name}`;
+
 /** A path in `content` as people read it: `/items/0/name` is `items › 1 › name`. */
 export function labelOf(path: string, content: unknown): string {
   let parent = content;

@@ -6,6 +6,8 @@ import { draftBlock } from './sections.ts';
 
 /** Gmail clips HTML at about 102 KB. This leaves room for the rest of the mail and for its encoding. */
 const ROOM = 76_000;
+/** The markup of a row is over 100 bytes, so a mail with more is known to be too large before it is drawn. */
+const MOST_ROWS = ROOM / 100;
 
 /** Bytes as they travel: quoted-printable spends three on each one outside ASCII. */
 function weigh(blocks: Block[]): number {
@@ -14,7 +16,10 @@ function weigh(blocks: Block[]): number {
   return ascii + 3 * (Buffer.byteLength(html) - ascii);
 }
 
-export const fitsInMail = (blocks: Block[]): boolean => weigh(blocks) <= ROOM;
+export function fitsInMail(blocks: Block[]): boolean {
+  const rows = blocks.reduce((sum, block) => sum + (block.kind === 'fields' ? block.fields.length : 1), 0);
+  return rows <= MOST_ROWS && weigh(blocks) <= ROOM;
+}
 
 /** The start of the content, enough to know what the review is about. */
 export function beginningOf(view: ReviewView): Block {

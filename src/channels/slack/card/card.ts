@@ -5,7 +5,7 @@ import { oneLine } from '../../../gate/text/reveal.ts';
 import { describeOutcome, describeReview } from '../../../present/describe-review.ts';
 import { hasHtml, withoutHtmlSources } from '../../../present/draft.ts';
 import { outcomeNote } from '../../../present/notes.ts';
-import { editableFields } from '../../../present/review-form.ts';
+import { canEdit } from '../../../present/review-form.ts';
 import type { Note, Section } from '../../../present/section.ts';
 import { coverButtons } from '../forms/cover-forms.ts';
 import type { Message } from '../post-once.ts';
@@ -41,7 +41,7 @@ export interface Card extends Message {
   overflows: Overflow[];
 }
 
-export const editLabel = (view: ReviewView): string => (editableFields(view).length > 0 ? 'Edit' : 'Comment');
+export const editLabel = (view: ReviewView): string => (canEdit(view) ? 'Edit' : 'Comment');
 
 /** Asks before approving an edited card, since the click may have been meant for the text that it replaced. */
 function confirmationOf({ shown, seen, editors }: ReviewView): Pick<Button, 'confirm'> {
@@ -90,6 +90,7 @@ function fitSection(section: Section, budget: number, overflows: Overflow[]): Kn
 
 /** A draft without its HTML sources, if that fits. The card then holds every word, and no scrap of markup. */
 function wordsWithin(draft: Section & { layout: 'fields' }, budget: number): Paragraph[] | undefined {
+  if (!draft.fields.some(({ html }) => html)) return undefined;
   const words = sectionParagraphs({ ...draft, fields: withoutHtmlSources(draft.fields) });
   return sizeOf(words) <= budget ? words : undefined;
 }

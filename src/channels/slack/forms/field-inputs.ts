@@ -1,5 +1,5 @@
 import type { InputBlock, KnownBlock } from '@slack/types';
-import type { Field } from '../../../gate/content/feedback/fields.ts';
+import { valueFields, type Field } from '../../../gate/content/feedback/fields.ts';
 import { sha256 } from '../../../gate/content/json.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { oneLine } from '../../../gate/text/reveal.ts';
@@ -40,7 +40,12 @@ export function blockIdOf({ id, absent, path, label, kind, value, choices }: Fie
 
 export function fitsEditForm(view: ReviewView): boolean {
   // Each input takes a block, so a large form is known to be one before it is drawn.
-  if (fieldsOf(view, []).filter(({ kind }) => kind !== 'toggle').length > MOST_BLOCKS) return false;
+  const values = valueFields(view.content, {
+    locked: view.locked,
+    schema: view.schema,
+    maxLength: FIELD_LENGTH,
+  });
+  if (values.filter(({ locked }) => !locked).length > MOST_BLOCKS) return false;
   const blocks = fieldInputs(view, []);
   const room = MOST_BLOCKS - (view.comments.some(({ open }) => open) ? OBJECTION_BLOCKS : 0);
   return blocks.length <= room && Buffer.byteLength(JSON.stringify(blocks)) <= MOST_BYTES;

@@ -1,5 +1,5 @@
 import type { Json } from '../json.ts';
-import { childPath, joinNames, nameOf, valueUnder } from '../pointer.ts';
+import { childPath, joinNames, labelUnder, nameOf, valueUnder } from '../pointer.ts';
 import type { Splice } from './apply.ts';
 import { boundedDiffer, type Differ } from './bounded-diff.ts';
 import { deriveSplices, isComparable } from './derive.ts';
@@ -22,16 +22,21 @@ export function displayValue(value: Json): string {
 
 export function describeChanges(before: Json | undefined, after: Json | undefined, path = ''): FieldChange[] {
   const diff = boundedDiffer();
-  function compare(was: Json | undefined, now: Json | undefined, at: string, names: string[]): FieldChange[] {
-    if (was === now) return [];
-    if (!isComparable(was, now))
-      return [{ path: at, label: joinNames(names), runs: runsBetween(was, now, diff) }];
-    return [...new Set([...Object.keys(now as object), ...Object.keys(was as object)])].flatMap((key) => {
+  const changes: FieldChange[] = [];
+  function compare(was: Json | undefined, now: Json | undefined, at: string, label?: string): void {
+    if (was === now) return;
+    if (!isComparable(was, now)) {
+      changes.push({ path: at, label: label ?? joinNames([]), runs: runsBetween(was, now, diff) });
+      return;
+    }
+    const keys = Object.keys(now as object);
+    for (const key of Array.isArray(now) ? keys : new Set([...keys, ...Object.keys(was as object)])) {
       const [old, edited] = [valueUnder(was, key), valueUnder(now, key)] as (Json | undefined)[];
-      return compare(old, edited, childPath(at, key), [...names, nameOf(key, now)]);
-    });
+      if (old !== edited) compare(old, edited, childPath(at, key), labelUnder(label, nameOf(key, now)));
+    }
   }
-  return compare(before, after, path, []);
+  compare(before, after, path);
+  return changes;
 }
 
 function runsBetween(before: Json | undefined, after: Json | undefined, diff: Differ): Run[] {

@@ -23,6 +23,8 @@ export interface Field {
    */
   kind: 'text' | 'number' | 'boolean' | 'list' | 'choice' | 'toggle';
   value: string;
+  /** What the content holds at its path. */
+  held?: Json | undefined;
   multiline: boolean;
   /** To be shown, with no input. */
   locked: boolean;

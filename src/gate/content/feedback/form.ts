@@ -26,7 +26,10 @@ export interface Place {
 /** A form as it is being drawn and read. */
 export interface Form extends Required<FieldOptions> {
   values: FieldValues;
+  /** Some toggle may be on. */
   hasToggles: boolean;
+  /** False where toggles would be neither shown nor read. */
+  needsToggles: boolean;
   /** The locked paths, and those of the lists and objects around them. */
   locks: { on: Set<string>; inside: Set<string> };
   fields: Field[];
@@ -59,19 +62,23 @@ export function addInput(
     label: place.label,
     name,
     groups,
+    kind: given.kind,
+    value: given.value,
+    held: place.value,
     multiline: false,
     locked,
     required: false,
     help: shape.help,
     format: shape.format,
     absent,
-    ...given,
   };
+  Object.assign(field, given);
   if (place.removed) return { id, typed: undefined };
   form.fields.push(field);
   if (!field.locked && !form.inputs.has(place.finalPath)) form.inputs.set(place.finalPath, field);
   const returned = field.locked ? undefined : form.values[id];
-  const typed = returned == null ? undefined : asReturned(returned.toWellFormed());
+  if (returned == null) return { id, typed: undefined };
+  const typed = asReturned(returned.toWellFormed());
   return { id, typed: typed === asReturned(field.value) ? undefined : typed };
 }
 
@@ -87,8 +94,20 @@ export function addToggle(
   const on = isOn(form, id) && !place.removed;
   const label = on ? toggle.on : toggle.off;
   const { path, name, groups } = place;
-  const look = { kind: 'toggle', multiline: false, locked: false, required: false, absent: true } as const;
-  if (!place.removed)
-    form.fields.push({ id, path, label, name, groups, role, value: on ? 'true' : '', ...look });
+  if (place.removed || !form.needsToggles) return on;
+  form.fields.push({
+    id,
+    path,
+    label,
+    name,
+    groups,
+    role,
+    kind: 'toggle',
+    value: on ? 'true' : '',
+    multiline: false,
+    locked: false,
+    required: false,
+    absent: true,
+  });
   return on;
 }

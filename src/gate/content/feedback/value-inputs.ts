@@ -137,10 +137,9 @@ export function textInputs(
   const parts = splitText(original, form.maxLength);
   let touched: string | undefined;
   const edited = parts.map((value, index) => {
-    const part =
-      parts.length > 1 ? { label: `${label} (${index + 1} of ${parts.length})`, required: false } : {};
+    const part = parts.length > 1 && { label: `${label} (${index + 1} of ${parts.length})`, required: false };
     const role = given.format === 'json' ? `json ${index}` : '';
-    const { id, typed } = addInput(form, place, { ...given, kind: 'text', value, ...part }, role);
+    const { id, typed } = addInput(form, place, { kind: 'text', value, ...given, ...part }, role);
     if (typed === undefined) return value;
     touched = id;
     return retype(value, typed);

@@ -1,6 +1,6 @@
 import { ATTACHMENTS_PATH } from '../attachments.ts';
 import { isPlainObject, type Json } from '../json.ts';
-import { childPath, joinNames, nameOf, valueUnder } from '../pointer.ts';
+import { childPath, labelUnder, nameOf, valueUnder } from '../pointer.ts';
 import { MAX_ABSENT, shapeOf, typeOf, type Shape } from '../schema/shape.ts';
 import { displayValue } from './changes.ts';
 import type { FieldOptions, FieldValues } from './field.ts';
@@ -9,6 +9,7 @@ import { jsonInput } from './json-input.ts';
 import { fitsInLines, hasMenu, linesInput, mayBeUnset, scalarInput, unsetValue } from './value-inputs.ts';
 
 const MAX_NEW_ITEMS = 50;
+const SLOTS = [...Array(MAX_NEW_ITEMS).keys()];
 /** As many as a draft can hold. It ends an object that requires others like itself. */
 const MAX_ADDED = 1000;
 const MAX_DEPTH = 32;
@@ -18,7 +19,9 @@ export function walkForm(
   content: Json,
   { locked = [], maxLength = Infinity, schema }: FieldOptions,
   values: FieldValues,
+  drawsToggles = false,
 ): Form & { content: Json } {
+  const hasToggles = Object.keys(values).some((id) => id.startsWith('t'));
   const counts = { present: 0, absent: 0, added: 0 };
   const form: Form = {
     locked,
@@ -26,7 +29,8 @@ export function walkForm(
     maxLength,
     schema,
     values,
-    hasToggles: Object.keys(values).some((id) => id.startsWith('t')),
+    hasToggles,
+    needsToggles: drawsToggles || hasToggles,
     counts,
     fields: [],
     problems: {},
@@ -73,27 +77,31 @@ function shown(form: Form, place: Place): Json | undefined {
 const ancestorsOf = (path: string): string[] =>
   Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 
-const holdsLock = ({ locks }: Form, { path }: Place): boolean => locks.inside.has(path);
+const holdsLock = ({ locks }: Form, { path }: Place): boolean =>
+  locks.inside.size > 0 && locks.inside.has(path);
 
-function childOf(form: Form, parent: Place, key: string, shape: Shape, more: Partial<Place>): Place {
-  const { path, name, groups, value } = parent;
+/** Gives the places in an object or list. They share their groups, so a value costs the same at any depth. */
+function placesIn(form: Form, parent: Place): (key: string, shape: Shape) => Place {
+  const { path, name, value } = parent;
   const list = parent.shape.type === 'array';
-  const own = childPath(path, key);
-  const keyName = nameOf(key, list ? [] : value);
-  const ownName = list ? keyName : titled(keyName, shape.title, parent.shape);
-  return {
-    path: own,
-    finalPath: childPath(parent.finalPath, key),
-    key: childPath(parent.key, key),
-    name: ownName,
-    label: path === '' ? ownName : joinNames([parent.label, ownName]),
-    groups: path === '' ? [] : [...groups, { path, name, list }],
-    value: valueUnder(value, key) as Json | undefined,
-    shape,
-    needed: true,
-    locked: parent.locked || form.locks.on.has(own),
-    removed: parent.removed,
-    ...more,
+  const groups = path === '' ? [] : [...parent.groups, { path, name, list }];
+  return (key, shape) => {
+    const step = childPath('', key);
+    const own = path + step;
+    const ownName = list ? String(Number(key) + 1) : titled(nameOf(key, value), shape.title, parent.shape);
+    return {
+      path: own,
+      finalPath: parent.finalPath + step,
+      key: parent.key + step,
+      name: ownName,
+      label: labelUnder(path === '' ? undefined : parent.label, ownName),
+      groups,
+      value: valueUnder(value, key) as Json | undefined,
+      shape,
+      needed: true,
+      locked: parent.locked || (form.locks.on.size > 0 && form.locks.on.has(own)),
+      removed: parent.removed,
+    };
   };
 }
 
@@ -116,6 +124,7 @@ function isWanted(form: Form, place: Place): boolean {
   const { value, locked } = place;
   const optional = place.path !== '' && mayBeUnset(form, place);
   if (!optional || locked || holdsLock(form, place)) return true;
+  if (!form.needsToggles) return value != null;
   const [id, label] = [idAt('t', place, 'there'), place.label];
   return value == null
     ? addToggle(form, place, { id, role: 'add', off: `Add ${label}`, on: `Remove ${label}` })
@@ -148,9 +157,11 @@ function walkObject(form: Form, outer: Place): Json | undefined {
     if (!isNew && Object.keys(held).length === 0) shown(form, place);
 
     const edited = new Map(Object.entries(held));
+    const placeOf = placesIn(form, place);
     for (const key of keys) {
-      const needed = shape.required.includes(key);
-      const child = walk(form, childOf(form, place, key, shape.child(key, edited.get(key)), { needed }));
+      const member = placeOf(key, shape.child(key, edited.get(key)));
+      member.needed = shape.required.includes(key);
+      const child = walk(form, member);
       if (child === undefined) edited.delete(key);
       else edited.set(key, child);
     }
@@ -161,23 +172,28 @@ function walkObject(form: Form, outer: Place): Json | undefined {
 
 function walkList(form: Form, outer: Place): Json | undefined {
   const items = Array.isArray(outer.value) ? outer.value : [];
-  const next = outer.shape.child(String(items.length), undefined);
-  const fixed = outer.locked || holdsLock(form, outer);
-  if (outer.path !== '' && !holdsLock(form, outer) && fitsInLines(form, items, next))
-    return linesInput(form, outer, next);
+  const hasLock = holdsLock(form, outer);
+  // The shape of one more item is a copy of all that the last holds, so it is made only for a flat list.
+  if (outer.path !== '' && !hasLock && items.every((item) => typeof item !== 'object')) {
+    const next = outer.shape.child(String(items.length), undefined);
+    if (fitsInLines(form, items, next)) return linesInput(form, outer, next);
+  }
+  const fixed = outer.locked || hasLock || !form.needsToggles;
 
   return walkOptional(form, outer, (place) => {
     const { shape } = place;
     const edited: Json[] = [];
     if (items === place.value && items.length === 0) shown(form, place);
 
+    const placeOf = placesIn(form, place);
     for (const [index, item] of items.entries()) {
-      const finalPath = childPath(place.finalPath, edited.length);
-      const child = childOf(form, place, String(index), shape.child(String(index), item), { finalPath });
-      const [id, label] = [idAt('t', child, 'remove'), child.label];
-      const removed = !fixed && isOn(form, id);
-      const value = walk(form, { ...child, removed: child.removed || removed });
-      if (!fixed) addToggle(form, child, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
+      const child = placeOf(String(index), shape.child(String(index), item));
+      if (edited.length < index) child.finalPath = childPath(place.finalPath, edited.length);
+      const { label } = child;
+      const id = fixed ? undefined : idAt('t', child, 'remove');
+      const removed = id !== undefined && isOn(form, id);
+      const value = walk(form, removed ? { ...child, removed } : child);
+      if (id) addToggle(form, child, { id, role: 'remove', off: `Remove ${label}`, on: `Keep ${label}` });
       if (!removed) edited.push(value ?? null);
     }
     if (!fixed) edited.push(...newItems(form, place, items.length, edited.length));
@@ -189,16 +205,13 @@ function walkList(form: Form, outer: Place): Json | undefined {
 /** The items that the person has added, each in a numbered slot that keeps its inputs' ids, and a toggle for one more. */
 function newItems(form: Form, list: Place, before: number, kept: number): Json[] {
   const prefix = idAt('t', list, 'add');
-  const slots = Array.from(
-    { length: form.hasToggles ? MAX_NEW_ITEMS : 1 },
-    (_none, slot) => `${prefix}_${slot}`,
-  );
+  const slots = (form.hasToggles ? SLOTS : [0]).map((slot) => `${prefix}_${slot}`);
   const items = slots
     .filter((id) => isOn(form, id) && !list.removed)
     .map((id, index) => {
       const shape = list.shape.child(String(kept + index), undefined);
-      const place = { key: id, finalPath: childPath(list.finalPath, kept + index) };
-      const child = childOf(form, list, String(before + index), shape, place);
+      const finalPath = childPath(list.finalPath, kept + index);
+      const child = { ...placesIn(form, list)(String(before + index), shape), key: id, finalPath };
       const value = walk(form, child) ?? null;
       addToggle(form, child, { id, role: 'add', off: '', on: `Remove ${child.label}` });
       return value;

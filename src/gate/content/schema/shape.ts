@@ -114,6 +114,10 @@ export function shapeOf(
   }
 
   function shape(given: unknown, held: Json | undefined): Shape {
+    if (given === undefined) {
+      onRead?.({});
+      return bare(held);
+    }
     const node = flatten(given, held);
     const values = valuesOf(node);
     const properties = objectAt(node['properties']);
@@ -147,6 +151,24 @@ export function shapeOf(
         type === 'array'
           ? item(Number(key), inner)
           : shape(valueUnder(properties, key) ?? node['additionalProperties'], inner),
+    };
+  }
+
+  /** The shape of a value that no schema describes, as most are. */
+  function bare(held: Json | undefined): Shape {
+    return {
+      type: typeOf(held),
+      nullable: false,
+      title: undefined,
+      help: undefined,
+      format: undefined,
+      maxLength: undefined,
+      maxItems: undefined,
+      choices: undefined,
+      keys: [],
+      required: [],
+      child: (_key, inner) =>
+        shape(inner === undefined && Array.isArray(held) ? itemsLike(held) : undefined, inner),
     };
   }
 
