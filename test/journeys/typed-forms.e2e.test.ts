@@ -71,6 +71,33 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
     },
   );
 
+  test.each([true, false])(
+    'a draft of very many values is shown whole, and gets its inputs with Edit (scripts: %s)',
+    async (javaScriptEnabled) => {
+      const { ask, gate } = await startSite();
+      const rows = Array.from({ length: 70 }, (_none, n) => ({ sku: `sku-${n}`, price: n }));
+      const { id, link } = await ask({ rows });
+      const page = await visit(link, { javaScriptEnabled });
+      expect(await page.locator('.reading .words').allTextContents()).toEqual(
+        rows.flatMap(({ sku, price }) => [sku, String(price)]),
+      );
+      expect(await page.locator('.editor').count()).toBe(0);
+      await page.locator('#add-comment').click();
+      await page.locator('[name=comment-text]').fill('One price was wrong.');
+
+      await page.locator('#edit').click();
+      if (javaScriptEnabled) expect(await page.locator('.editor input:focus').inputValue()).toBe('sku-0');
+
+      await page.locator('.editor input.number').last().fill('7.5');
+      await send(page, 'Approve');
+
+      expect(await gate.wait(id)).toMatchObject({
+        content: { rows: rows.with(69, { sku: 'sku-69', price: 7.5 }) },
+        comments: [{ text: 'One price was wrong.' }],
+      });
+    },
+  );
+
   test('a mistyped number is refused as it was typed, also after a reload', async () => {
     const { ask, statusOf } = await startSite();
     const { id, link } = await ask({ limit: 12 }, { schema: { properties: { limit: { type: 'number' } } } });

@@ -5,7 +5,8 @@ interface Kept {
 }
 
 /** The steps that only draw the page again. */
-const REDRAWS = '[name=toggle], [name=step]:is([value=discard], [value=undo-discard], [value=preview])';
+const REDRAWS =
+  '[name=toggle], [name=step]:is([value=edit], [value=discard], [value=undo-discard], [value=preview])';
 /** A verdict, and the confirmation of a warning, are never restored. */
 const NEVER_KEPT = /^(choice|warned|csrf|nonce)$/;
 

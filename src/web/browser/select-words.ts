@@ -139,7 +139,8 @@ function removeComment(button: Element): void {
 }
 
 const ACTIONS: [selector: string, act: (button: Element) => void][] = [
-  ['#edit, #edit-here', edit],
+  // A large draft comes without its inputs, so its Edit button asks the server for them.
+  ['#draft:has(.editor) #edit, #edit-here', edit],
   ['#add-comment, #comment-on', addComment],
   ['[data-remove]', removeComment],
 ];

@@ -1,6 +1,6 @@
 import type { ReviewView } from '../../gate/review/view.ts';
 import { draftFields } from '../../present/draft.ts';
-import { DEFAULT_SEVERITY, type ReviewForm } from '../../present/review-form.ts';
+import { DEFAULT_SEVERITY, type AnswerInputs } from '../../present/review-form.ts';
 import type { Note } from '../../present/section.ts';
 import { markup, options, verbatim, type Child } from '../markup/markup.ts';
 import { wordsIn, type Thread } from './draft/threads.ts';
@@ -9,7 +9,11 @@ import type { NewComment, PostedForm } from './form.ts';
 const BLANK: NewComment = { severity: DEFAULT_SEVERITY, text: '', field: '', quote: '', at: '' };
 
 /** The choices that settle or repeat a note, if it is an open objection. */
-export function settlementChoices({ objections }: ReviewForm, posted: PostedForm, { id = '' }: Note): Child {
+export function settlementChoices(
+  { objections }: AnswerInputs,
+  posted: PostedForm,
+  { id = '' }: Note,
+): Child {
   const choices = objections.find(({ note }) => note.id === id)?.choices;
   if (!choices) return undefined;
   const chosen = posted.objections[id] || choices[0]?.value;
@@ -29,7 +33,7 @@ export interface CommentInputs {
 
 export function commentInputs(
   view: ReviewView,
-  { severities }: ReviewForm,
+  { severities }: AnswerInputs,
   posted: PostedForm,
   url: string,
 ): CommentInputs {

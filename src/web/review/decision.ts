@@ -1,7 +1,7 @@
 import type { ReviewView } from '../../gate/review/view.ts';
 import { counted } from '../../gate/text/format.ts';
 import type { Warning } from '../../present/read-answer.ts';
-import type { ReviewForm } from '../../present/review-form.ts';
+import type { AnswerInputs } from '../../present/review-form.ts';
 import { hiddenInput, markup, prose, verbatim, type Child } from '../markup/markup.ts';
 import type { PostedForm } from './form.ts';
 import { noteRow } from './sections.ts';
@@ -13,7 +13,7 @@ const SHORTCUT_KEYS: Record<string, string> = {
   comment: 'm',
 };
 
-function toSettle({ objections }: ReviewForm, { waiveReason }: PostedForm): Child {
+function toSettle({ objections }: AnswerInputs, { waiveReason }: PostedForm): Child {
   return (
     objections[0] &&
     markup`<p class="soft"><a href="#objection-${objections[0].note.id}">${counted(objections.length, 'open objection')}</a> to settle before approving.</p>
@@ -21,7 +21,7 @@ function toSettle({ objections }: ReviewForm, { waiveReason }: PostedForm): Chil
   );
 }
 
-function reasonInput({ reasonHint }: ReviewForm, { reason }: PostedForm): Child {
+function reasonInput({ reasonHint }: AnswerInputs, { reason }: PostedForm): Child {
   return markup`<label class="labelled">Reason<textarea name="reason" rows="2" dir="auto" aria-describedby="reason-hint">\n${verbatim(reason)}</textarea></label>
 <p class="soft" id="reason-hint">${reasonHint}</p>`;
 }
@@ -29,7 +29,7 @@ function reasonInput({ reasonHint }: ReviewForm, { reason }: PostedForm): Child 
 /** One press a draft, for someone who has shown already that they are no mail scanner. */
 export function quickDecision(
   { needsReason }: ReviewView,
-  form: ReviewForm,
+  form: AnswerInputs,
   posted: PostedForm,
   skip: string,
 ): Child {
@@ -48,7 +48,7 @@ ${needsReason && reason}
 }
 
 /** A decision takes a choice and then the button, so a mail scanner that presses buttons decides nothing. */
-export function decisionCard(form: ReviewForm, posted: PostedForm, showsKeys: boolean): Child {
+export function decisionCard(form: AnswerInputs, posted: PostedForm, showsKeys: boolean): Child {
   const choices = form.decisions.map(
     ({ value, label, help }) =>
       markup`<label class="choice"><input type="radio" name="choice" value="${value}" aria-label="${label}" aria-describedby="help-${value}" data-key="${SHORTCUT_KEYS[value]}" required${value === posted.choice && ' checked'}><span>${label}</span>${showsKeys && markup`<kbd class="keys" aria-hidden="true" hidden>${SHORTCUT_KEYS[value]}</kbd>`}<small id="help-${value}">${help}</small></label>`,
@@ -64,7 +64,7 @@ ${showsKeys && markup`<p class="keys soft" hidden><kbd>Ctrl</kbd> <kbd>Enter</kb
 /** Stands in for the decision. Its button is not `#send`, so a repeated Ctrl+Enter confirms nothing. */
 export function confirmationCard(
   { text, notes, key }: Warning,
-  form: ReviewForm,
+  form: AnswerInputs,
   posted: PostedForm,
   url: string,
 ): Child {

@@ -3,9 +3,9 @@ import type { FormReading } from '../../gate/content/feedback/read-fields.ts';
 import type { Json } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
-import { asWordingChange } from '../../present/draft.ts';
+import { asWordingChange, draftFields } from '../../present/draft.ts';
 import { warningAbout, type Warning } from '../../present/read-answer.ts';
-import { editableFields, reviewForm } from '../../present/review-form.ts';
+import { answerInputs, editableFields } from '../../present/review-form.ts';
 import type { Note } from '../../present/section.ts';
 import { hiddenInput, markup, type Child } from '../markup/markup.ts';
 import { changeRows } from './changes.ts';
@@ -14,12 +14,16 @@ import { confirmationCard, decisionCard, quickDecision } from './decision.ts';
 import { firstInputOf, type Editing } from './draft/editor.ts';
 import { carried, DISCARDED, readForm, type PostedForm } from './form.ts';
 import { card } from './sections.ts';
-import { editedContent, typingOf, type Typing } from './typing.ts';
+import { editedContent, NO_TYPING, typingOf, type Typing } from './typing.ts';
 import { unsent } from './unsent.ts';
+
+/** Of values, lists and objects. Each has inputs or buttons, so a page with more would be slow to draw and to load. */
+const MOST_WITH_INPUTS = 200;
 
 /** The parts that make the review page a form. */
 export interface FormInputs {
-  editing: Editing;
+  /** A large draft has none until the person presses Edit. */
+  editing: Editing | undefined;
   /** Whether the inputs stand in place of the draft's text. */
   isEditing: boolean;
   confirmation: Child;
@@ -43,27 +47,34 @@ export function formInputs(
   nav?: { skip: string | undefined },
   confirming = false,
 ): FormInputs {
-  const form = reviewForm(view, person);
-  const typing = typingOf(view, posted);
-  const { typed, fields, dormant, unfit } = typing;
-  const edited = editedContent(view, typing);
-  // A field that has just been added is not wrong yet.
+  const form = answerInputs(view, person);
   const wasSent = posted.step === 'send';
+  const isLarge = partsOf(view) > MOST_WITH_INPUTS;
+  const hasInputs = !isLarge || wasSent || posted.step === 'edit' || posted.edits.length > 0;
+  const typing = hasInputs ? typingOf(view, posted) : NO_TYPING;
+  const { typed, fields, dormant, unfit } = typing;
+  const edited: FormReading = hasInputs ? editedContent(view, typing) : { content: view.content };
+  // A field that has just been added is not wrong yet.
   const problems = Object.fromEntries(
     Object.entries(edited.problems ?? {}).filter(([id]) => wasSent || typed.has(id)),
   );
-  const focus = wasSent ? fields.find(({ id }) => id in problems)?.id : firstInputOf(posted.toggled, typing);
+  const hasJustOpened = isLarge && posted.step === 'edit' && posted.toggled === '';
+  const focus = wasSent
+    ? fields.find(({ id }) => id in problems)?.id
+    : hasJustOpened
+      ? fields.find(({ kind }) => kind !== 'toggle')?.id
+      : firstInputOf(posted.toggled, typing);
   const warning = edited.problems ? undefined : editWarning(view, person, edited.content);
   const toConfirm =
     confirming && !edited.problems && warningAbout(view, person, edited.content, posted.choice);
   // A warning about earlier edits is among the review's findings.
   const isNews = typed.size > 0 && !toConfirm && warning;
   return {
-    editing: { ...typing, problems, focus },
+    editing: hasInputs ? { ...typing, problems, focus } : undefined,
     isEditing: posted.step === 'edit' || typed.size > 0,
     confirmation: toConfirm && confirmationCard(toConfirm, form, posted, url),
     notices: [
-      unsent({ edits: unfit }, editableFields(view)),
+      unfit.length > 0 && unsent({ edits: unfit }, editableFields(view)),
       carried(dormant),
       posted.step !== 'send' && undoNotice(posted),
       isNews &&
@@ -79,6 +90,12 @@ export function formInputs(
         ? quickDecision(view, form, posted, nav.skip)
         : decisionCard(form, posted, nav !== undefined)),
   };
+}
+
+function partsOf(view: ReviewView): number {
+  const draft = draftFields(view);
+  if (draft.length > MOST_WITH_INPUTS) return draft.length;
+  return draft.length + new Set(draft.flatMap(({ groups }) => groups.map(({ path }) => path))).size;
 }
 
 function undoNotice({ discarded, step }: PostedForm): Child {

@@ -24,9 +24,11 @@ export interface Typing {
   unfit: Edit[];
 }
 
+/** For a page that has no inputs for the draft. */
+export const NO_TYPING: Typing = { fields: [], typed: new Map(), values: {}, dormant: [], unfit: [] };
+
 /** An input spells out hidden characters too, so that they can be deleted, unless that could not be undone exactly. */
-export function inputValue({ value }: Pick<Field, 'value'>): string {
-  const spelt = revealHidden(value);
+export function inputValue({ value }: Pick<Field, 'value'>, spelt = revealHidden(value)): string {
   return value.includes('⟦U+') || spelt.length > value.length + MAX_SPELT_GROWTH ? value : spelt;
 }
 
@@ -41,12 +43,12 @@ export function restoreHidden(field: Pick<Field, 'value'>, typed: string): strin
 }
 
 /** Names a field's value and its place. An item's place is its number, so that also takes the whole text to be the same. */
-export function startedFrom({ seen }: ReviewView, field: Field): string {
+export function startedFrom({ seen }: ReviewView, field: Field, shown = inputValue(field)): string {
   const { id, kind, path, role, groups, absent } = field;
   const isNumbered = role !== undefined || /^\/\d+(\/|$)/.test(path) || groups.some(({ list }) => list);
   // The id of an added item's input names its place for good, while its path moves.
   const place = JSON.stringify([absent ? id : path, isNumbered && seen.hash]);
-  return `${digestOf(kind === 'toggle' ? '' : inputValue(field))}.${digestOf(place).slice(0, 8)}`;
+  return `${digestOf(kind === 'toggle' ? '' : shown)}.${digestOf(place).slice(0, 8)}`;
 }
 
 /** A page of format 1 names no places, and numbered its fields otherwise if the draft has a list of numbers or booleans. */

@@ -16,8 +16,9 @@ import { draftFields } from '../../../src/present/draft.ts';
 import { reviewAsText } from '../../../src/present/plain-text.ts';
 import { markup } from '../../../src/web/markup/markup.ts';
 import { renderMarkdown } from '../../../src/web/review/draft/markdown.ts';
+import { readForm } from '../../../src/web/review/form.ts';
 import { reviewPage } from '../../../src/web/review/page.ts';
-import { COSTLY, prose, wideHost } from '../../support/costly-content.ts';
+import { COSTLY, nested, prose, wideHost } from '../../support/costly-content.ts';
 import { deskChannel, startGate } from '../../support/gate.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
@@ -57,9 +58,24 @@ test.each(Object.keys(COSTLY).filter((name) => !(name in REFUSED)))(
 
     expect(JSON.stringify(view.findings).length).toBeLessThan(5000);
     expect(reviewAsText(view).length).toBeLessThan(400_000);
-    expect(pageOf(view).length).toBeLessThan(4_000_000);
+    expect(pageOf(view).length).toBeLessThan(1_000_000);
   },
 );
+
+test('a few values in many lists get their inputs only when the person edits, or has edited', async () => {
+  const { people, open } = start();
+  await open({ lists: times(10, (n) => nested(25, n)) });
+  const view = await people.next();
+  const inputsAfter = (posted: string) => {
+    const form = readForm(new URLSearchParams(posted));
+    return markup`${reviewPage({ view, person, url: '/r/x', form }).main}`.html.match(/ name="f\d+"/g)
+      ?.length;
+  };
+
+  expect(inputsAfter('step=preview')).toBeUndefined();
+  expect(inputsAfter('step=edit')).toBe(10);
+  expect(inputsAfter('step=preview&f0=7')).toBe(10);
+});
 
 test('sentences as keys, addresses as keys over objects, and wrapped values are accepted', async () => {
   const { open } = start();

@@ -39,7 +39,10 @@ export function editorHtml(
   options: DraftOptions,
 ): Child {
   const rows = rowsOf(view, draft, editing);
-  const groupPaths = new Set(rows.flatMap(({ groups }) => groups.map(({ path }) => path)));
+  const groupPaths = new Set<string>();
+  for (const { groups } of rows)
+    for (let at = groups.length - 1; at >= 0 && !groupPaths.has(groups[at]!.path); at--)
+      groupPaths.add(groups[at]!.path);
   const valuePaths = new Set(rows.filter((row) => !isToggle(row)).map(({ path }) => path));
   // A toggle goes with the group or value that it adds to or removes. Without one it has a row of its own.
   const hasOwner = (path: string): boolean => path !== '' && (groupPaths.has(path) || valuePaths.has(path));
@@ -128,12 +131,13 @@ function inputRow(
   buttons: Child,
 ): Child {
   const { id, path, kind, multiline, help, absent, required } = field;
-  const value = typed.get(id) ?? inputValue(field);
+  const revealed = revealHidden(field.value);
+  const shown = inputValue(field, revealed);
+  const value = typed.get(id) ?? shown;
   const hint = [help, hintFor(field, value)].filter(Boolean).join(' ');
   const state = markup` aria-describedby="problem-${id}${hint && ` hint-${id}`}"${id in problems && markup` aria-invalid="true"`}${id === focus && ' autofocus'}`;
   // Where an input cannot spell out hidden characters, the text that does stays beside it.
-  const spelt =
-    inputValue(field) !== revealHidden(field.value) && markup`<div class="text">${prose(field.value)}</div>`;
+  const spelt = shown !== revealed && markup`<div class="text">${prose(revealed)}</div>`;
   const html = read?.html;
   const update =
     html &&
@@ -141,6 +145,6 @@ function inputRow(
   const threads = read && threadsOn(field, options);
   return markup`${html && previewFrame(html, options, update)}<div class="${rowClass(field, multiline && kind === 'text')}${typed.has(id) && ' edited'}" data-field="${id}">
 <div class="name${path === '' && !absent && ' unseen'}"><span id="name-${id}">${withoutGroups(field)}</span>${absent && !required && path !== '' && markup` <small class="type">optional</small>`}</div>
-<div class="value">${spelt}<div class="input">${control(field, value, state)}${hiddenInput(`was-${id}`, startedFrom(view, field))}
+<div class="value">${spelt}<div class="input">${control(field, value, state)}${hiddenInput(`was-${id}`, startedFrom(view, field, shown))}
 <p id="problem-${id}" class="problem">${problems[id]}</p>${hint && markup`<p id="hint-${id}" class="soft">${hint}</p>`}</div>${buttons}${threads?.map(threadHtml)}${html && htmlSource(html, 'before your edits')}</div></div>`;
 }

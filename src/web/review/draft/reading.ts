@@ -37,9 +37,7 @@ export function rowClass(
   long: boolean,
 ): string {
   const isCode = CODE.test(path) || format === 'json';
-  return ['field', (long || name.length > 40) && 'long', isCode && 'code', path === '/tool' && 'tool']
-    .filter(Boolean)
-    .join(' ');
+  return `field${long || name.length > 40 ? ' long' : ''}${isCode ? ' code' : ''}${path === '/tool' ? ' tool' : ''}`;
 }
 
 const noteOn = ({ note }: DraftField): Child =>

@@ -15,16 +15,17 @@ export const isGroup = <Leaf extends Placed>(node: Leaf | Group<Leaf>): node is 
 export function treeOf<Leaf extends Placed>(fields: Leaf[]): Tree<Leaf> {
   const root: Tree<Leaf> = [];
   const contents = new Map<string, Tree<Leaf>>();
-  for (const field of fields) {
-    let siblings = root;
-    for (const group of field.groups) {
-      const children = contents.get(group.path) ?? [];
-      if (!contents.has(group.path)) siblings.push({ ...group, children });
-      contents.set(group.path, children);
-      siblings = children;
+  function childrenOf(groups: Placed['groups'], depth: number): Tree<Leaf> {
+    if (depth === 0) return root;
+    const { path, name, list } = groups[depth - 1]!;
+    let children = contents.get(path);
+    if (!children) {
+      contents.set(path, (children = []));
+      childrenOf(groups, depth - 1).push({ path, name, list, children });
     }
-    siblings.push(field);
+    return children;
   }
+  for (const field of fields) childrenOf(field.groups, field.groups.length).push(field);
   return root;
 }
 
@@ -35,10 +36,11 @@ const lettersOf = (node: { path: string }): string => keyOf(node).toLowerCase().
 export function asMail<Node extends { path: string }>(
   nodes: Node[],
 ): Record<'headers' | 'bodies' | 'others', Node[]> | undefined {
+  if (nodes.length < 2 || !nodes.some(isSubject)) return undefined;
   const headers = HEADERS.flatMap((name) => nodes.filter((node) => lettersOf(node) === name));
   const isHtml = (node: Node): number => Number(lettersOf(node).includes('html'));
   const bodies = nodes.filter((node) => BODY.test(lettersOf(node))).toSorted((a, b) => isHtml(b) - isHtml(a));
-  if (bodies.length === 0 || !headers.some(isSubject)) return undefined;
+  if (bodies.length === 0) return undefined;
   return {
     headers,
     bodies,

@@ -20,7 +20,7 @@ export interface DraftOptions {
 const indexes = new WeakMap<Thread[], (path: string) => Thread[]>();
 
 export function threadsOn({ path }: { path: string }, { threads }: DraftOptions): Thread[] {
-  if (!threads) return [];
+  if (!threads?.length) return [];
   if (!indexes.has(threads))
     indexes.set(
       threads,
@@ -61,6 +61,8 @@ export function htmlSource({ source }: NonNullable<DraftField['html']>, note?: s
 
 /** @param inside The threads to draw here. The words of all the field's threads are marked. */
 export function textHtml(field: DraftField, options: DraftOptions, inside: Thread[]): Child {
+  if (!options.compared && threadsOn(field, options).length === 0)
+    return markup`<div class="text words">${prose(field.text)}</div>`;
   const placed = threadsOn(field, options).filter(({ words }) => words);
   const compared = placed.every(({ words }) => words?.length === 0) && markedRuns(field, options.compared);
   // Spelt out first, since a cut could part a joiner from the letters that make it ordinary.
