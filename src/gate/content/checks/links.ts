@@ -1,3 +1,4 @@
+import { cached } from '../../text/cache.ts';
 import { tokensOf } from '../html/tokens.ts';
 
 interface Link {
@@ -34,7 +35,9 @@ function referenceLinks(text: string): Link[] {
   });
 }
 
-function htmlLinks(html: string): Link[] {
+const htmlLinks = cached(readHtmlLinks);
+
+function readHtmlLinks(html: string): Link[] {
   const links: Link[] = [];
   let link: Link | undefined;
   for (const token of tokensOf(html)) {

@@ -28,6 +28,7 @@ export function matchLinks<T extends LinkWords>(
 ): Map<LinkWords, T> {
   const matches = new Map<LinkWords, T>();
   for (const sign of signs) {
+    if (matches.size === Math.min(before.length, after.length)) break;
     const taken = new Set(matches.values());
     const free = new Map<string, T[]>();
     for (const { link, line } of before.filter((one) => !taken.has(one.link)).toReversed()) {

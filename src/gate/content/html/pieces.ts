@@ -148,7 +148,7 @@ export function readPieces(tokens: Token[]): Piece[] {
     const href = name === 'a' || name.startsWith('v:') ? spans.get('href') : undefined;
     const anchor =
       href && target?.trim()
-        ? { ...place(token), target, href, tags: [{ start, end }], balanced: false }
+        ? Object.assign(place(token), { target, href, tags: [{ start, end }], balanced: false })
         : undefined;
     if (anchor) pieces.push({ kind: 'anchor', anchor });
     else if (!isBlock) inlineTags = { start: inlineTags.end === start ? inlineTags.start : start, end };

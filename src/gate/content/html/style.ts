@@ -88,12 +88,15 @@ export function backgroundOf(attributes: Map<string, string>): string | undefine
   return (inline ?? attributes.get('background'))?.trim();
 }
 
+const OLD_ATTRIBUTES = { color: 'color', bgcolor: 'background-color', width: 'width', height: 'height' };
+/** Every attribute that `styleFor` reads. */
+const STYLING = ['style', 'class', 'id', 'hidden', 'background', ...Object.keys(OLD_ATTRIBUTES)];
+
 export function styleFor(name: string, attributes: Map<string, string>, sheet: Map<string, Style>): Style {
   const attribute = (key: string): string => attributes.get(key)?.trim().toLowerCase() ?? '';
   const style: Style = new Map();
-  if (attributes.size === 0 && name !== 'template') return sheet.get(name) ?? style;
-  const old = { color: 'color', bgcolor: 'background-color', width: 'width', height: 'height' };
-  for (const [key, property] of Object.entries(old))
+  if (name !== 'template' && !STYLING.some((key) => attributes.has(key))) return sheet.get(name) ?? style;
+  for (const [key, property] of Object.entries(OLD_ATTRIBUTES))
     if (attribute(key)) style.set(property, attribute(key).slice(0, 200));
   if (attribute('background')) style.set('background-image', 'url(');
   if (attributes.has('hidden') || name === 'template') style.set('display', 'none');
