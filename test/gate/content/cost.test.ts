@@ -5,6 +5,7 @@ import { applyEdits } from '../../../src/gate/content/feedback/apply.ts';
 import { boundedDiffer } from '../../../src/gate/content/feedback/bounded-diff.ts';
 import { deriveEdits } from '../../../src/gate/content/feedback/derive.ts';
 import { hashJson } from '../../../src/gate/content/json.ts';
+import { quoteMasker, withMasks } from '../../../src/gate/content/secrets/masks.ts';
 import { edit } from '../../../src/gate/review/edit.ts';
 import { evolveAll } from '../../../src/gate/review/evolve.ts';
 import { initialState } from '../../../src/gate/review/initial-state.ts';
@@ -195,4 +196,17 @@ test('each of many short HTML bodies is read once, and the cache forgets beyond 
   for (const n of [1, 2, 3]) read(`${n}`.repeat(250_000));
   read(bodies[0]!);
   expect(reads).toBe(1004);
+});
+
+test.each([10, 5000])('a piece of a credential is masked after %i characters of other words', (length) => {
+  const texts = ['a1B2c3D4e5F6g7H8i9J0', 'z9Y8x7W6v5U4t3S2r1Q0'];
+  const secrets = withMasks(
+    texts.map((text) => ({ kind: 'secret', text })),
+    'r',
+  );
+  const words = prose(length, 1);
+
+  expect(quoteMasker(secrets)(`${words}${texts[1]!.slice(3, 17)}… ${texts[0]!.slice(0, 12)}…`)).toBe(
+    `${words}${secrets[1]!.mask}… ${secrets[0]!.mask}…`,
+  );
 });

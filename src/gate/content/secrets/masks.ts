@@ -22,6 +22,8 @@ interface Span {
 const WHOLE_MASK = /^MASKED_\w+_[0-9a-f]{8}$/;
 /** The shortest piece of a secret that is recognised in a clipped or quoted text. */
 const PIECE = 12;
+/** Enough for a title and some findings. Beyond it, an index of all the pieces costs less than searching the secrets. */
+const MOST_SEARCHES = 500;
 
 /** A mask depends on the review's id, which the agent cannot know beforehand, and not on the secret, so it gives no hint. */
 export function withMasks(secrets: readonly Secret[], reviewId: string): MaskedSecret[] {
@@ -75,12 +77,19 @@ const pieceOwners = cached((list) => {
 
 /** For what is said about a draft, which may quote a secret in part. */
 export function quoteMasker(secrets: MaskedSecret[]): <T>(words: T) => T {
-  const owners = pieceOwners(JSON.stringify(secrets.map(({ text }) => text)));
+  let searches = MOST_SEARCHES;
+  let owners: Map<string, number> | undefined;
+
+  function ownerOf(piece: string): MaskedSecret | undefined {
+    if ((searches -= secrets.length) >= 0) return secrets.findLast(({ text }) => text.includes(piece));
+    owners ??= pieceOwners(JSON.stringify(secrets.map(({ text }) => text)));
+    return secrets[owners.get(piece) ?? -1];
+  }
 
   function maskPieces(text: string): string {
     const spans: Span[] = [];
     for (let start = 0; start + PIECE <= text.length; start++) {
-      const to = secrets[owners.get(text.slice(start, start + PIECE)) ?? -1]?.mask;
+      const to = ownerOf(text.slice(start, start + PIECE))?.mask;
       if (to === undefined) continue;
       const last = spans.at(-1);
       if (last && start <= last.end) last.end = start + PIECE;
