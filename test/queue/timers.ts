@@ -92,19 +92,30 @@ export function timersContract(freshStore: () => FreshStore) {
     await expect(gate.wait(id)).rejects.toMatchObject({ code: 'reviewer-timeout' });
   });
 
-  test('a restart with a shorter delivery window gives a channel that is down only that window', async () => {
-    const { config } = freshStore();
-    const catchUp = vi.fn(() => Promise.reject(new Error('down')));
-    const before = start({ ...config, deliveryWindow: '10h' }, { catchUp });
-    const { id } = await before.gate.open('Draft', 'all', 'desk:a', { timeout: '1h' });
-    await before.people.next();
-    skip(2 * HOUR);
-    await expect.poll(() => catchUp).toHaveBeenCalled();
-    await before.gate.close();
-    skip(2 * HOUR);
-
-    const { gate } = start({ ...config, deliveryWindow: '1h' }, { catchUp });
-    await expect(gate.wait(id)).rejects.toMatchObject({ code: 'reviewer-timeout' });
+  test('one failure of the channel does not end a last read that the store has held up', async () => {
+    let fault: Error | undefined = new StoreUnavailableError('Down.');
+    const tries: unknown[] = [];
+    const { gate, people } = start(
+      { ...freshStore().config, deliveryWindow: '1h' },
+      {
+        async catchUp(view) {
+          const met = fault;
+          tries.push(met);
+          if (!(met instanceof StoreUnavailableError)) fault = undefined;
+          if (met) throw met;
+          await people.answer(view, 'ana', { ...approve, stampedAt: view.deadline! - 1 });
+        },
+      },
+    );
+    const { id } = await gate.open('Draft', 'all', 'desk:a', { timeout: '1h' });
+    await people.next();
+    for (const hours of [2, 1.5]) {
+      tries.length = 0;
+      skip(hours * HOUR);
+      await expect.poll(() => tries).not.toEqual([]);
+    }
+    fault = new Error('ECONNRESET');
+    expect((await gate.wait(id)).approved).toBe(true);
   });
 
   test('a reply that came in time counts although the gate was down for the whole delivery window', async () => {

@@ -2,7 +2,6 @@ import type { Channel } from '../channel.ts';
 import { goesToLeaver } from '../cover/leavers.ts';
 import { hasLostReceipt } from '../erasure/clearing.ts';
 import { DeliveryFault, StoreUnavailableError } from '../errors.ts';
-import { lastReadEnd } from '../review/closing.ts';
 import { RETRY_FOR } from '../review/due-work.ts';
 import type { Bookkeeping } from '../review/events.ts';
 import { causeOf } from '../review/redact-tokens.ts';
@@ -20,10 +19,10 @@ interface FollowUp {
   giveUpAt?: number | undefined;
 }
 
-type FollowUpStep = 'recover' | 'catch-up' | 'update' | 'remind';
+type FollowUpStep = 'recover' | 'update' | 'remind';
 
 /** The event to store when a step is given up. */
-export function skipped(step: FollowUpStep, state: ReviewState, delivery: number): Bookkeeping {
+export function skipped(step: FollowUpStep | 'catch-up', state: ReviewState, delivery: number): Bookkeeping {
   switch (step) {
     case 'recover':
       return { type: 'recovered', delivery, receipt: undefined };
@@ -70,14 +69,6 @@ function followUpOf(
         act: async () => ({ ...shown, receipt: (await channel.update?.(view)) ?? undefined }),
         dueSince,
       };
-    }
-    case 'catch-up': {
-      const act = async (): Promise<Bookkeeping> => {
-        await channel.catchUp?.(view);
-        return { type: 'caught-up', delivery };
-      };
-      const giveUpAt = lastReadEnd(state, core.policy.deliveryWindow);
-      return { act, dueSince: state.deadline ?? dueSince, giveUpAt };
     }
     case 'remind': {
       const act = async (): Promise<Bookkeeping> => {
@@ -126,9 +117,8 @@ export async function followUp(
     const fault = error instanceof DeliveryFault ? error : undefined;
     if (fault?.retryAfter !== undefined) return now + fault.retryAfter;
     core.log.warn({ review: state.id, channel: channel.name, cause: causeOf(error) }, `${step} failed`);
-    // The last read of replies has only the delivery window, so it must not wait half of that away.
     if (!fault?.permanent && now < (job.giveUpAt ?? job.dueSince + RETRY_FOR))
-      return now + backoff(now - job.dueSince, step === 'catch-up' ? 5000 : 60_000);
+      return now + backoff(now - job.dueSince, 60_000);
   }
   return stateAfter(core, state, done);
 }

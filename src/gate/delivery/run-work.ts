@@ -16,7 +16,7 @@ import { repairAfterLostLock } from './lost-lock.ts';
 import { channelNamed } from './roster.ts';
 import { isRetryTime, send, type StepResult } from './send.ts';
 import { announced, giveUp } from './set-aside.ts';
-import { readForHeldApproval } from './unread-replies.ts';
+import { readAfterDeadline, readForHeldApproval } from './unread-replies.ts';
 
 type Announce = (event: WebhookEvent, state: ReviewState) => Promise<void>;
 
@@ -57,10 +57,11 @@ export function createRunner(core: Core, announce: Announce | undefined): RunWor
 
     const channel = channelOf(delivery);
     if (kind === 'remind') return followUp(core, channel, state, number, kind);
+    if (next === 'catch-up') return readAfterDeadline(core, channel, state, number);
     const act = (): Promise<StepResult> =>
       next === 'present'
         ? send(core, channel, state, number)
-        : followUp(core, channel, state, number, next as 'recover' | 'catch-up' | 'update');
+        : followUp(core, channel, state, number, next as 'recover' | 'update');
     const draws = next === 'present' || next === 'update';
     return draws && channel.recover ? repairAfterLostLock(core, state, number, act) : act();
   }

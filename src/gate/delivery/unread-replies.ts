@@ -16,6 +16,8 @@ import type { StepResult } from './send.ts';
 /** How long a person waits for replies to be read. After that their approval is held, and the queue reads on. */
 const READ_WITHIN = 5000;
 const BETWEEN_TRIES = 200;
+/** Between a job's tries. It has only one delivery window, so it must not wait much of that away. */
+const LONGEST_PAUSE = 5000;
 
 /** The deliveries that may have unread replies, with their channel if this process has it. */
 export function readableDeliveries(
@@ -55,34 +57,67 @@ export async function readBeforeApproval(
   return (await Promise.all(reads)).flat();
 }
 
-/** The job that reads for a held approval. A rate limit is waited out; only a failure that lasts is an outage. */
+/** The job that reads for a held approval. */
 export async function readForHeldApproval(
   core: Core,
   channel: Channel,
   state: ReviewState,
   delivery: number,
 ): Promise<StepResult> {
-  const heard = { type: 'heard', delivery, command: state.unread?.command ?? '' } as const;
+  const { command = '', since = 0 } = state.unread ?? {};
+  const read = await tryReading(core, channel, state, {
+    delivery,
+    method: 'hearRefusals',
+    wantedSince: since,
+  });
+  return typeof read === 'number' ? read : stateAfter(core, state, { type: 'heard', command, ...read });
+}
+
+/** The last read, for replies that came before the deadline. */
+export async function readAfterDeadline(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+  delivery: number,
+): Promise<StepResult> {
+  const wantedSince = state.deadline ?? 0;
+  const read = await tryReading(core, channel, state, { delivery, method: 'catchUp', wantedSince });
+  return typeof read === 'number' ? read : stateAfter(core, state, { type: 'caught-up', delivery });
+}
+
+/**
+ * Gives the time of the next try, unless the replies are read or the channel is out. A rate limit is waited out. An
+ * outage is a permanent error, or failures for a whole delivery window from the first one.
+ */
+async function tryReading(
+  core: Core,
+  channel: Channel,
+  state: ReviewState,
+  {
+    delivery,
+    method,
+    wantedSince,
+  }: { delivery: number; method: 'hearRefusals' | 'catchUp'; wantedSince: number },
+): Promise<number | Unread> {
   const startedAt = core.now();
   const view = viewOf(state, delivery, core.policy, startedAt);
   try {
-    await attemptWithin(core, async () => channel.hearRefusals?.(view));
+    await attemptWithin(core, async () => channel[method]?.(view));
+    return { delivery };
   } catch (error) {
     const { permanent, retryAfter, message } = faultOf(core, state, channel, error);
     const now = core.now();
     const { unreadableSince: known } = state.deliveries[delivery] as Delivery;
-    // A failure from before this approval says nothing about the time in between.
-    const since = known !== undefined && known >= (state.unread?.since ?? 0) ? known : startedAt;
+    // A failure from before this read was wanted says nothing about the time in between.
+    const since = known !== undefined && known >= wantedSince ? known : startedAt;
     const givesUpAt = since + core.policy.deliveryWindow;
-    if (retryAfter === undefined && (permanent || now >= givesUpAt))
-      return stateAfter(core, state, { ...heard, outage: message });
+    if (retryAfter === undefined && (permanent || now >= givesUpAt)) return { delivery, outage: message };
     const failing = retryAfter === undefined ? since : undefined;
     if (failing !== known) await stateAfter(core, state, { type: 'read-failed', delivery, since: failing });
     return retryAfter === undefined
-      ? Math.min(now + backoff(now - since, 15_000), givesUpAt)
+      ? Math.min(now + backoff(now - since, LONGEST_PAUSE), givesUpAt)
       : now + retryAfter;
   }
-  return stateAfter(core, state, heard);
 }
 
 function faultOf(
@@ -93,7 +128,7 @@ function faultOf(
 ): Pick<DeliveryFault, 'permanent' | 'retryAfter' | 'message'> {
   if (error instanceof StoreUnavailableError) throw error;
   const message = causeOf(error);
-  log.warn({ review: id, channel: name, cause: message }, 'replies could not be read before an approval');
+  log.warn({ review: id, channel: name, cause: message }, 'replies could not be read');
   const { permanent, retryAfter } = error instanceof DeliveryFault ? error : new DeliveryFault(message);
   return { permanent: permanent && retryAfter === undefined, retryAfter, message };
 }

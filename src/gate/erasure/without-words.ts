@@ -122,7 +122,6 @@ export function withoutWords(state: ReviewState): EveryField<ReviewState> {
     stage: state.stage,
     roster: state.roster,
     extensions: state.extensions,
-    closingSince: state.closingSince,
     closingUntil: state.closingUntil,
     endedAt: state.endedAt,
     keyFreed: state.keyFreed,

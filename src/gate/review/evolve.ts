@@ -52,7 +52,7 @@ function changesOf(state: ReviewState, event: ReviewEvent, now: number): Partial
       return { roster: [...kept, ...event.roster] };
     }
     case 'closing':
-      return { closingSince: now, closingUntil: event.until };
+      return { closingUntil: event.until };
     case 'accepted':
       return { commands: [...state.commands, event.command] };
     case 'edited':

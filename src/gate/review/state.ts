@@ -237,8 +237,7 @@ export interface ReviewState {
   comments: StoredComment[];
   /** The ids of accepted commands, so that a retry is recognised. */
   commands: string[];
-  /** After the deadline: from and until when replies that were sent in time are still read. */
-  closingSince?: number | undefined;
+  /** After the deadline: until when replies that were sent in time are still read. */
   closingUntil?: number | undefined;
   endedAt?: number | undefined;
   reason?: string | undefined;
