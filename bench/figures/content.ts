@@ -12,6 +12,7 @@ import { reviewAsText } from '../../dist/src/present/plain-text.js';
 import { readAnswer } from '../../dist/src/present/read-answer.js';
 import { editableFields } from '../../dist/src/present/review-form.js';
 import { markup } from '../../dist/src/web/markup/markup.js';
+import { readForm, type PostedForm } from '../../dist/src/web/review/form.js';
 import { htmlPreview } from '../../dist/src/web/review/html-preview.js';
 import { reviewPage } from '../../dist/src/web/review/page.js';
 import { COSTLY, PLAIN, type Shape } from '../../test/support/costly-content.ts';
@@ -56,6 +57,9 @@ const gate = createGate({
   ],
 });
 
+const drawPage = (view: ReviewView, form?: PostedForm): Buffer =>
+  Buffer.from(markup`${reviewPage({ view, person, url: '/r/x', form }).main}`.html);
+
 const DRAWINGS: Record<string, (view: ReviewView) => unknown> = {
   'Slack card': (view) => cardOf(view, 'version'),
   'Slack form': (view) => fitsEditForm(view) && editForm(view, person, '[]'),
@@ -67,10 +71,7 @@ const DRAWINGS: Record<string, (view: ReviewView) => unknown> = {
     });
     return [bodyHtml(blocks), bodyText(blocks)];
   },
-  page(view) {
-    const previews = draftFields(view).map(({ html }) => html && htmlPreview(html.source));
-    return [Buffer.from(markup`${reviewPage({ view, person, url: '/r/x' }).main}`.html), previews];
-  },
+  page: (view) => [drawPage(view), draftFields(view).map(({ html }) => html && htmlPreview(html.source))],
   terminal: reviewAsText,
 };
 
@@ -125,6 +126,7 @@ async function costsOf(shape: Shape, size: number): Promise<Costs> {
     differencesFrom({ drafts, fixes: [] })(view),
     layOutList([...drafts, { ...view, comparedWith: undefined }]),
   ]);
+  await on('page after Edit', revision, (view) => drawPage(view, readForm(new URLSearchParams('step=edit'))));
   await on('edit', revision, edit);
   return costs;
 }
@@ -142,7 +144,8 @@ const figures: ContentFigures[] = [];
 for (const size of SIZES) {
   const plain = await medianCosts(PLAIN, size, 5);
   const all: [string, Costs][] = [];
-  for (const [name, shape] of Object.entries(COSTLY)) all.push([name, await costsOf(shape, size)]);
+  for (const [name, shape] of Object.entries(COSTLY))
+    all.push([name, await medianCosts(shape, size, sized(3, 1))]);
 
   const by = (cost: (costs: Costs) => number, where = ''): Costliest[] =>
     all.map(([shape, costs]) => ({ shape: shape + where, ratio: cost(costs) / cost(plain) }));
