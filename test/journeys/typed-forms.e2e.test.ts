@@ -86,9 +86,7 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
       await page.locator('[name=comment-text]').fill('One price was wrong.');
 
       await page.locator('#edit').click();
-      if (javaScriptEnabled) expect(await page.locator('.editor input:focus').inputValue()).toBe('sku-0');
-
-      await page.locator('.editor input.number').last().fill('7.5');
+      await page.getByLabel('rows › 70 › price', { exact: true }).fill('7.5');
       await send(page, 'Approve');
 
       expect(await gate.wait(id)).toMatchObject({
@@ -97,6 +95,34 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
       });
     },
   );
+
+  test('Edit on a large draft keeps the place, and letters typed while it loads are no shortcuts', async () => {
+    const site = await startSite();
+    const rows = Array.from({ length: 100 }, (_none, n) => ({ sku: `sku-${n}`, price: n }));
+    const id = await site.askInbox({ rows });
+    const { cookie, home } = await site.reviewer('Ana');
+    const page = await visit('about:blank');
+    const [name, value] = cookie.split('=') as [string, string];
+    await page.context().addCookies([{ name, value, url: site.url }]);
+    await page.goto(`${home}/reviews/${id}`);
+    await page
+      .getByText('sku-60', { exact: true })
+      .evaluate((cell) => cell.scrollIntoView({ block: 'center' }));
+
+    let letThrough = () => {};
+    const held = new Promise<void>((resolve) => (letThrough = resolve));
+    await page.route('**/*', (route) => held.then(() => route.continue()));
+    await page.keyboard.press('e');
+    await page.locator('main[inert]').waitFor();
+    await page.keyboard.type('a');
+    expect(await page.locator('[name=choice]:checked').count()).toBe(0);
+    letThrough();
+
+    const focused = page.locator('.editor input:focus');
+    expect(await focused.inputValue()).toMatch(/^sku-[45]\d$/);
+    const { y } = (await focused.boundingBox())!;
+    expect(y > 0 && y < page.viewportSize()!.height).toBe(true);
+  });
 
   test('a mistyped number is refused as it was typed, also after a reload', async () => {
     const { ask, statusOf } = await startSite();

@@ -55,13 +55,33 @@ async function redraw(entries: Kept['entries']): Promise<boolean> {
   return true;
 }
 
+const topOf = (element: Element): number => element.getBoundingClientRect().top;
+
+/** Gives a function that focuses the input of the first value now in sight below the button, at the same height. */
+function notePlace(button: HTMLElement): () => boolean {
+  const values = [...document.querySelectorAll<HTMLElement>('.reading [data-field]')]
+    .map((value) => ({ id: value.dataset['field'], top: topOf(value) }))
+    .filter(({ top }) => top > topOf(button) + button.offsetHeight);
+  return () =>
+    values.some(({ id, top }) => {
+      const input = document.querySelector<HTMLElement>(
+        `.editor [data-field="${id}"] .input :is(textarea, select, input:not([type=hidden]))`,
+      );
+      input?.focus({ preventScroll: true });
+      if (input) scrollBy(0, topOf(input) - top);
+      return input !== null;
+    });
+}
+
 async function press(form: HTMLFormElement, button: HTMLButtonElement): Promise<void> {
   // A half-typed date has no value to send, and would be lost.
   const halfTyped = [...form.querySelectorAll('input')].find(({ validity }) => validity.badInput);
   if (halfTyped && button.value !== 'discard') return void halfTyped.reportValidity();
+  const returnToPlace = button.id === 'edit' ? notePlace(button) : undefined;
   if (!(await redraw(entriesOf(form, button))))
     return warn('The gate is not responding. What you typed is still here.');
   keep();
+  if (returnToPlace?.()) return;
   (document.querySelector<HTMLElement>('main [autofocus]') ?? document.getElementById(button.id))?.focus();
 }
 

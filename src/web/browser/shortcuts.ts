@@ -18,6 +18,8 @@ function press(key: string): boolean {
 
 // No single key decides: words typed outside a field by mistake must be harmless.
 document.addEventListener('keydown', (event) => {
+  // While the server draws a large draft's inputs, the letters that were meant for them come here.
+  if (document.querySelector('main')?.inert) return;
   const { key, ctrlKey, metaKey, altKey, repeat } = event;
   const field = (event.target as Element).closest<HTMLElement>(
     'textarea, select, input:not([type=radio], [type=checkbox])',
