@@ -71,59 +71,6 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
     },
   );
 
-  test.each([true, false])(
-    'a draft of very many values is shown whole, and gets its inputs with Edit (scripts: %s)',
-    async (javaScriptEnabled) => {
-      const { ask, gate } = await startSite();
-      const rows = Array.from({ length: 70 }, (_none, n) => ({ sku: `sku-${n}`, price: n }));
-      const { id, link } = await ask({ rows });
-      const page = await visit(link, { javaScriptEnabled });
-      expect(await page.locator('.reading .words').allTextContents()).toEqual(
-        rows.flatMap(({ sku, price }) => [sku, String(price)]),
-      );
-      expect(await page.locator('.editor').count()).toBe(0);
-      await page.locator('#add-comment').click();
-      await page.locator('[name=comment-text]').fill('One price was wrong.');
-
-      await page.locator('#edit').click();
-      await page.getByLabel('rows › 70 › price', { exact: true }).fill('7.5');
-      await send(page, 'Approve');
-
-      expect(await gate.wait(id)).toMatchObject({
-        content: { rows: rows.with(69, { sku: 'sku-69', price: 7.5 }) },
-        comments: [{ text: 'One price was wrong.' }],
-      });
-    },
-  );
-
-  test('Edit on a large draft keeps the place, and letters typed while it loads are no shortcuts', async () => {
-    const site = await startSite();
-    const rows = Array.from({ length: 100 }, (_none, n) => ({ sku: `sku-${n}`, price: n }));
-    const id = await site.askInbox({ rows });
-    const { cookie, home } = await site.reviewer('Ana');
-    const page = await visit('about:blank');
-    const [name, value] = cookie.split('=') as [string, string];
-    await page.context().addCookies([{ name, value, url: site.url }]);
-    await page.goto(`${home}/reviews/${id}`);
-    await page
-      .getByText('sku-60', { exact: true })
-      .evaluate((cell) => cell.scrollIntoView({ block: 'center' }));
-
-    let letThrough = () => {};
-    const held = new Promise<void>((resolve) => (letThrough = resolve));
-    await page.route('**/*', (route) => held.then(() => route.continue()));
-    await page.keyboard.press('e');
-    await page.locator('main[inert]').waitFor();
-    await page.keyboard.type('a');
-    expect(await page.locator('[name=choice]:checked').count()).toBe(0);
-    letThrough();
-
-    const focused = page.locator('.editor input:focus');
-    expect(await focused.inputValue()).toMatch(/^sku-[45]\d$/);
-    const { y } = (await focused.boundingBox())!;
-    expect(y > 0 && y < page.viewportSize()!.height).toBe(true);
-  });
-
   test('a mistyped number is refused as it was typed, also after a reload', async () => {
     const { ask, statusOf } = await startSite();
     const { id, link } = await ask({ limit: 12 }, { schema: { properties: { limit: { type: 'number' } } } });

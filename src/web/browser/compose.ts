@@ -1,3 +1,6 @@
+/** Only the preview of a body that has an input has a name. */
+const EDITED_PREVIEWS = '.editor iframe[name]';
+
 const byId = (id: string): HTMLElement | null => document.getElementById(id);
 let previewTimer: ReturnType<typeof setTimeout> | undefined;
 let previewing: AbortController | undefined;
@@ -61,7 +64,7 @@ async function preview(): Promise<void> {
     changes.innerHTML = await drawn(`${form.action}/changes`);
     for (const place of form.querySelectorAll('.input .problem')) sayBesideField(place, changes);
     markEditedFields(changes);
-    for (const frame of form.querySelectorAll<HTMLIFrameElement>('.editor iframe'))
+    for (const frame of form.querySelectorAll<HTMLIFrameElement>(EDITED_PREVIEWS))
       redrawMail(frame, await drawn(frame.src));
   } catch {
     if (signal.aborted) return;
@@ -77,7 +80,7 @@ function enhance(): void {
   for (const button of document.querySelectorAll('.unscripted')) button.remove();
   for (const extra of document.querySelectorAll<HTMLElement>('#select-hint, [data-remove]'))
     extra.hidden = false;
-  for (const frame of document.querySelectorAll('.editor iframe'))
+  for (const frame of document.querySelectorAll(EDITED_PREVIEWS))
     frame.addEventListener('load', () => void preview());
   labelSendButton();
 }

@@ -6,7 +6,7 @@ interface Kept {
 
 /** The steps that only draw the page again. */
 const REDRAWS =
-  '[name=toggle], [name=step]:is([value=edit], [value=discard], [value=undo-discard], [value=preview])';
+  '[name=toggle], [name=edit-near], [name=step]:is([value=edit], [value=discard], [value=undo-discard], [value=preview])';
 /** A verdict, and the confirmation of a warning, are never restored. */
 const NEVER_KEPT = /^(choice|warned|csrf|nonce)$/;
 
@@ -57,31 +57,26 @@ async function redraw(entries: Kept['entries']): Promise<boolean> {
 
 const topOf = (element: Element): number => element.getBoundingClientRect().top;
 
-/** Gives a function that focuses the input of the first value now in sight below the button, at the same height. */
-function notePlace(button: HTMLElement): () => boolean {
-  const values = [...document.querySelectorAll<HTMLElement>('.reading [data-field]')]
-    .map((value) => ({ id: value.dataset['field'], top: topOf(value) }))
-    .filter(({ top }) => top > topOf(button) + button.offsetHeight);
-  return () =>
-    values.some(({ id, top }) => {
-      const input = document.querySelector<HTMLElement>(
-        `.editor [data-field="${id}"] .input :is(textarea, select, input:not([type=hidden]))`,
-      );
-      input?.focus({ preventScroll: true });
-      if (input) scrollBy(0, topOf(input) - top);
-      return input !== null;
-    });
+/** The value of a large draft that an Edit button asks for: the one beside it, or else the first in sight below it. */
+function valueToEdit(button: HTMLButtonElement): HTMLElement | null | undefined {
+  if (button.name === 'edit-near') return button.closest<HTMLElement>('[data-field]');
+  if (button.id !== 'edit') return undefined;
+  const values = [...document.querySelectorAll<HTMLElement>('.reading [data-field]')];
+  return values.find((value) => topOf(value) > topOf(button) + button.offsetHeight);
 }
 
 async function press(form: HTMLFormElement, button: HTMLButtonElement): Promise<void> {
   // A half-typed date has no value to send, and would be lost.
   const halfTyped = [...form.querySelectorAll('input')].find(({ validity }) => validity.badInput);
   if (halfTyped && button.value !== 'discard') return void halfTyped.reportValidity();
-  const returnToPlace = button.id === 'edit' ? notePlace(button) : undefined;
-  if (!(await redraw(entriesOf(form, button))))
+  const value = valueToEdit(button);
+  const [id = '', top] = value ? [value.dataset['field'], topOf(value)] : [];
+  if (!(await redraw([...entriesOf(form, button), ['edit-near', id]])))
     return warn('The gate is not responding. What you typed is still here.');
   keep();
-  if (returnToPlace?.()) return;
+  // Inputs take more room than text, so the value is put back where it was in the window.
+  const row = document.querySelector(`.editor [data-field="${id}"]`);
+  if (row && top !== undefined) scrollBy(0, topOf(row) - top);
   (document.querySelector<HTMLElement>('main [autofocus]') ?? document.getElementById(button.id))?.focus();
 }
 

@@ -35,6 +35,8 @@ export interface PostedForm {
   discarded: Edit[];
   /** The id of the toggle that was pressed. `edits` has it flipped. */
   toggled: string;
+  /** In a large draft, the id of the value around which the inputs stand. */
+  near: string;
   comments: NewComment[];
   /** `resolve`, `waive` or `repeat`, by objection. */
   objections: Record<string, string>;
@@ -65,6 +67,7 @@ export function readForm(posted: URLSearchParams): PostedForm {
     edits: editsIn(values, ''),
     discarded: editsIn(values, DISCARDED),
     toggled,
+    near: one('edit-near') || one('near'),
     comments: posted
       .getAll('comment-text')
       .slice(0, MAX_COMMENTS)
@@ -84,7 +87,7 @@ export function readForm(posted: URLSearchParams): PostedForm {
     reason: one('reason'),
     // In a campaign, one button both chooses and sends.
     choice: one('act') || one('choice'),
-    step: toggled ? 'edit' : one('act') ? 'send' : one('step'),
+    step: toggled || one('edit-near') ? 'edit' : one('act') ? 'send' : one('step'),
     warned: one('warned'),
     confirms: one('confirms').split(' ').filter(Boolean),
   };

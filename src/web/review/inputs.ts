@@ -12,13 +12,11 @@ import { changeRows } from './changes.ts';
 import { commentInputs, settlementChoices, type CommentInputs } from './comments.ts';
 import { confirmationCard, decisionCard, quickDecision } from './decision.ts';
 import { firstInputOf, type Editing } from './draft/editor.ts';
+import { isLarge, openNear } from './draft/large.ts';
 import { carried, DISCARDED, readForm, type PostedForm } from './form.ts';
 import { card } from './sections.ts';
 import { editedContent, NO_TYPING, typingOf, type Typing } from './typing.ts';
 import { unsent } from './unsent.ts';
-
-/** Of values, lists and objects. Each has inputs or buttons, so a page with more would be slow to draw and to load. */
-const MOST_WITH_INPUTS = 200;
 
 /** The parts that make the review page a form. */
 export interface FormInputs {
@@ -49,20 +47,23 @@ export function formInputs(
 ): FormInputs {
   const form = answerInputs(view, person);
   const wasSent = posted.step === 'send';
-  const isLarge = partsOf(view) > MOST_WITH_INPUTS;
-  const hasInputs = !isLarge || wasSent || posted.step === 'edit' || posted.edits.length > 0;
+  const draft = draftFields(view);
+  const large = isLarge(draft);
+  const hasInputs = !large || posted.step === 'edit' || posted.edits.length > 0;
   const typing = hasInputs ? typingOf(view, posted) : NO_TYPING;
   const { typed, fields, dormant, unfit } = typing;
-  const edited: FormReading = hasInputs ? editedContent(view, typing) : { content: view.content };
+  const edited: FormReading = typed.size > 0 ? editedContent(view, typing) : { content: view.content };
   // A field that has just been added is not wrong yet.
   const problems = Object.fromEntries(
     Object.entries(edited.problems ?? {}).filter(([id]) => wasSent || typed.has(id)),
   );
-  const hasJustOpened = isLarge && posted.step === 'edit' && posted.toggled === '';
+  const inUse = new Set([...typed.keys(), ...Object.keys(problems), posted.toggled]);
+  const { closed, nearest } =
+    large && hasInputs ? openNear(draft, fields, posted.near, inUse) : { closed: new Set<string>() };
   const focus = wasSent
     ? fields.find(({ id }) => id in problems)?.id
-    : hasJustOpened
-      ? fields.find(({ kind }) => kind !== 'toggle')?.id
+    : posted.step === 'edit' && posted.toggled === ''
+      ? nearest
       : firstInputOf(posted.toggled, typing);
   const warning = edited.problems ? undefined : editWarning(view, person, edited.content);
   const toConfirm =
@@ -70,12 +71,13 @@ export function formInputs(
   // A warning about earlier edits is among the review's findings.
   const isNews = typed.size > 0 && !toConfirm && warning;
   return {
-    editing: hasInputs ? { ...typing, problems, focus } : undefined,
+    editing: hasInputs ? { ...typing, problems, focus, closed } : undefined,
     isEditing: posted.step === 'edit' || typed.size > 0,
     confirmation: toConfirm && confirmationCard(toConfirm, form, posted, url),
     notices: [
       unfit.length > 0 && unsent({ edits: unfit }, editableFields(view)),
       carried(dormant),
+      large && hiddenInput('near', posted.near),
       posted.step !== 'send' && undoNotice(posted),
       isNews &&
         markup`<p class="notice warning" role="status">${warning.text} If that is what you mean, approve it as it is.</p>`,
@@ -90,12 +92,6 @@ export function formInputs(
         ? quickDecision(view, form, posted, nav.skip)
         : decisionCard(form, posted, nav !== undefined)),
   };
-}
-
-function partsOf(view: ReviewView): number {
-  const draft = draftFields(view);
-  if (draft.length > MOST_WITH_INPUTS) return draft.length;
-  return draft.length + new Set(draft.flatMap(({ groups }) => groups.map(({ path }) => path))).size;
 }
 
 function undoNotice({ discarded, step }: PostedForm): Child {

@@ -19,12 +19,13 @@ import { markup } from '../../../src/web/markup/markup.ts';
 import { renderMarkdown } from '../../../src/web/review/draft/markdown.ts';
 import { readForm } from '../../../src/web/review/form.ts';
 import { reviewPage } from '../../../src/web/review/page.ts';
-import { COSTLY, nested, prose, wideHost } from '../../support/costly-content.ts';
+import { COSTLY, prose, wideHost } from '../../support/costly-content.ts';
 import { deskChannel, startGate } from '../../support/gate.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 const person = { id: 'ana', name: 'Ana', channel: 'desk' };
-const pageOf = (view: ReviewView) => markup`${reviewPage({ view, person, url: '/r/x' }).main}`.html;
+const pageOf = (view: ReviewView, posted = '') =>
+  markup`${reviewPage({ view, person, url: '/r/x', form: readForm(new URLSearchParams(posted)) }).main}`.html;
 const times = <T>(length: number, make: (n: number) => T) => Array.from({ length }, (_none, n) => make(n));
 
 function start() {
@@ -60,23 +61,9 @@ test.each(Object.keys(COSTLY).filter((name) => !(name in REFUSED)))(
     expect(JSON.stringify(view.findings).length).toBeLessThan(5000);
     expect(reviewAsText(view).length).toBeLessThan(400_000);
     expect(pageOf(view).length).toBeLessThan(1_000_000);
+    expect(pageOf(view, 'step=edit').length).toBeLessThan(1_000_000);
   },
 );
-
-test('a few values in many lists get their inputs only when the person edits, or has edited', async () => {
-  const { people, open } = start();
-  await open({ lists: times(10, (n) => nested(25, n)) });
-  const view = await people.next();
-  const inputsAfter = (posted: string) => {
-    const form = readForm(new URLSearchParams(posted));
-    return markup`${reviewPage({ view, person, url: '/r/x', form }).main}`.html.match(/ name="f\d+"/g)
-      ?.length;
-  };
-
-  expect(inputsAfter('step=preview')).toBeUndefined();
-  expect(inputsAfter('step=edit')).toBe(10);
-  expect(inputsAfter('step=preview&f0=7')).toBe(10);
-});
 
 test('sentences as keys, addresses as keys over objects, and wrapped values are accepted', async () => {
   const { open } = start();

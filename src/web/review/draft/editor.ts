@@ -13,12 +13,17 @@ import { threadHtml } from './threads.ts';
 import { isGroup, keyOf, treeOf, type Group } from './tree.ts';
 import { htmlSource, previewFrame, threadsOn, type DraftOptions } from './value.ts';
 
+const LOCKED = markup` <span class="tag">locked</span>`;
+const SOME_AT_A_TIME = markup`<p class="soft">This draft is large, so only some values have inputs at a time. Press Edit beside any other. Your edits are kept.</p>`;
+
 /** The inputs of a draft, with what the person has typed into them. */
 export interface Editing extends Typing {
   /** To be shown beside their fields, by field id. */
   problems: Record<string, string>;
   /** The id of the field that takes the focus. */
   focus: string | undefined;
+  /** In a large draft, the paths that are shown as text until the person asks for their inputs. */
+  closed: Set<string>;
 }
 
 type Row = Pick<Field, 'path' | 'groups'> & ({ input: FormField } | { shown: DraftField });
@@ -38,7 +43,9 @@ export function editorHtml(
   editing: Editing,
   options: DraftOptions,
 ): Child {
-  const rows = rowsOf(view, draft, editing);
+  const { closed } = editing;
+  const open = editing.fields.filter(({ path }) => !closed.has(path));
+  const rows = rowsOf(view, draft, open, editing.values);
   const groupPaths = new Set<string>();
   for (const { groups } of rows)
     for (let at = groups.length - 1; at >= 0 && !groupPaths.has(groups[at]!.path); at--)
@@ -47,7 +54,7 @@ export function editorHtml(
   // A toggle goes with the group or value that it adds to or removes. Without one it has a row of its own.
   const hasOwner = (path: string): boolean => path !== '' && (groupPaths.has(path) || valuePaths.has(path));
   const toggles = byPath(
-    editing.fields.filter(({ kind, path }) => kind === 'toggle' && hasOwner(path)),
+    open.filter(({ kind, path }) => kind === 'toggle' && hasOwner(path)),
     ({ path }) => path,
   );
   const readAt = byPath(draft, ({ path }) => path);
@@ -55,6 +62,7 @@ export function editorHtml(
     toggles(path)
       .filter((toggle) => isAdding(toggle) === adding)
       .map((toggle) => toggleButton(view, toggle, options.url, !adding));
+  const locks = new Set(view.locked);
   const drawn = new Set<string>();
 
   function draw(node: Row | Group<Row>): Child {
@@ -68,8 +76,9 @@ export function editorHtml(
     const buttons = isFirst &&
       !groupPaths.has(node.path) && [togglesOf(node.path, false), togglesOf(node.path, true)];
     if ('shown' in node) {
-      const isLocked = view.locked.some((lock) => isWithin(node.path, lock));
-      return [fieldRow(node.shown, options, isLocked && markup` <span class="tag">locked</span>`), buttons];
+      if (closed.has(node.path)) return fieldRow(node.shown, options, { button: editButton(node.shown) });
+      const isLocked = locks.has('') || [node, ...node.groups].some(({ path }) => locks.has(path));
+      return [fieldRow(node.shown, options, { tag: isLocked && LOCKED }), buttons];
     }
     const read = isFirst ? readAt(node.path)[0] : undefined;
     return inputRow(view, node.input, editing, options, read, buttons);
@@ -78,7 +87,7 @@ export function editorHtml(
   const tree = treeOf(rows.filter((row) => !isToggle(row) || !hasOwner(row.path)));
   const body = layOut(tree, draw);
   const homeless = options.threads?.filter(({ field }) => !drawn.has(field.path));
-  return [body, homeless?.map(threadHtml)];
+  return [closed.size > 0 && SOME_AT_A_TIME, body, homeless?.map(threadHtml)];
 }
 
 /** An item's name is its number from 1, and its key is its number from 0. */
@@ -87,7 +96,12 @@ const titleOf = (node: { name: string; path: string }): string =>
 const isToggle = (row: Row): boolean => 'input' in row && row.input.kind === 'toggle';
 const isAdding = ({ role, value }: Field): boolean => role === 'add' && value === '';
 
-function rowsOf(view: ReviewView, draft: DraftField[], { fields: editable, values }: Editing): Row[] {
+function rowsOf(
+  view: ReviewView,
+  draft: DraftField[],
+  editable: FormField[],
+  values: Typing['values'],
+): Row[] {
   const inputs = new Map(editable.map((field) => [field.id, field]));
   const unshown = new Map(draft.map((field) => [field.path, field]));
   for (const { path, absent } of editable) if (!absent) unshown.delete(path);
@@ -107,6 +121,9 @@ function withoutGroups({ label, groups }: Field): Child {
     ? label
     : markup`${label.slice(0, at)}<span class="unseen">${prefix}</span>${label.slice(at + prefix.length)}`;
 }
+
+const editButton = ({ id, name }: DraftField): Child =>
+  markup`<button name="edit-near" value="${id}" class="quiet" formnovalidate aria-label="Edit ${name}">Edit</button>`;
 
 function toggleButton(view: ReviewView, toggle: Field, url: string, short = false): Child {
   const { id, label, value } = toggle;

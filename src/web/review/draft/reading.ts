@@ -43,13 +43,17 @@ export function rowClass(
 const noteOn = ({ note }: DraftField): Child =>
   note !== undefined && markup` <small class="type">${note}</small>`;
 
-export function fieldRow(field: DraftField, options: DraftOptions, tag?: Child): Child {
+export function fieldRow(
+  field: DraftField,
+  options: DraftOptions,
+  { tag, button }: { tag?: Child; button?: Child } = {},
+): Child {
   const { id, path, name, help, text, kind, html, format } = field;
   const long =
     kind === 'text' && (path === '' || html !== undefined || format === 'markdown' || /\n|.{100}/.test(text));
   return markup`<div class="${rowClass(field, long)}" data-field="${id}">
 <div class="name${path === '' && !field.note && ' unseen'}"${help !== undefined && markup` title="${help}"`}>${name}${noteOn(field)}${tag}</div>
-<div class="value">${valueHtml(field, options)}</div></div>`;
+<div class="value">${button}${valueHtml(field, options)}</div></div>`;
 }
 
 function groupHtml({ name, list, children }: Group<DraftField>, options: DraftOptions): Child {
