@@ -37,6 +37,17 @@ test.each([
   expect(unmaskEdit(masked, content, secrets)).toEqual(content);
 });
 
+test('secrets that end alike are each masked, at the edges of a text and after any letters', () => {
+  const tokens = ['A', 'B', 'C'].map((letter) => `${TOKEN.slice(0, 10)}${letter}${TOKEN.slice(11)}`);
+  const content = { alone: tokens[0]!, both: `${tokens[1]} 漢字😀${tokens[2]}é`, other: TOKEN.slice(-12) };
+  const secrets = withMasks(findSecrets(content), 'review');
+  const [a, b, c] = secrets.map(({ mask }) => mask);
+  const masked = maskDraft(content, secrets);
+
+  expect(masked).toEqual({ alone: a, both: `${b} 漢字😀${c}é`, other: content.other });
+  expect(unmaskEdit(masked, content, secrets)).toEqual(content);
+});
+
 test.each([
   'password=billing1@partner.example',
   'password=files1.partner.example',

@@ -74,6 +74,8 @@ export function figuresPart(one: Version, other: Version): boolean {
 
 /** Figures, names and addresses that an edit replaced in the body, and that stay where only some recipients look. */
 export function leftBehind(before: string, after: string): { word: string; place: string }[] {
+  const places = sidePlaces(after);
+  if (places.length === 0) return [];
   const [was, now] = [shownWords(before), shownWords(after)];
   const [had, has] = [counter(was), counter(now)];
   const hasNewFigure = now.some((word) => isFigure(word) && has(word) > had(word));
@@ -83,7 +85,7 @@ export function leftBehind(before: string, after: string): { word: string; place
   const replaced = new Set(was.filter(isReplaced));
   if (replaced.size === 0) return [];
   const untouched = new Set(sidePlaces(before).map(({ text }) => text));
-  return sidePlaces(after).flatMap(({ place, text }) => {
+  return places.flatMap(({ place, text }) => {
     const word = wordsIn(text).find((one) => replaced.has(one) && (has(one) === 0 || untouched.has(text)));
     return word ? { word, place } : [];
   });

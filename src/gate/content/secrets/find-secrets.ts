@@ -1,5 +1,7 @@
+import { oncePerText } from '../../text/cache.ts';
 import { locateCredentials, PRIVATE_KEY, type Credential } from '../checks/credentials.ts';
 import type { Json } from '../json.ts';
+import { candidatesAmong, offsetsOf } from './search.ts';
 
 /** The part of a credential that may be masked. Its `kind` has no article: "GitHub token". */
 export interface Secret {
@@ -7,7 +9,7 @@ export interface Secret {
   text: string;
 }
 
-/** Masking searches the text once for each secret, so their number is bounded. */
+/** Masking may search a text once for each secret, so their number is bounded. */
 const MAX_SECRETS = 200;
 const MIN_LENGTH = 8;
 
@@ -26,17 +28,21 @@ export function findSecrets(content: Json, notes: string[] = [], earlier: Secret
   for (const { text, kind } of [...inDraft, ...inNotes, ...earlier])
     if (!kinds.has(text) && kinds.size < MAX_SECRETS) kinds.set(text, kind);
 
-  const places = texts.map(({ text, found }) => ({ text, starts: new Set(found.map(({ at }) => at)) }));
-  return [...kinds]
-    .map(([text, kind]) => ({ kind, text }))
-    .filter((secret) => {
-      const guessed = !hasOwnShape(secret.text);
-      return places.every(({ text, starts }) =>
-        offsetsOf(secret.text, text).every(
-          (at) => (!guessed || starts.has(at)) && !isInAddress(text, at, at + secret.text.length),
+  const secrets = [...kinds].map(([text, kind]) => ({ kind, text }));
+  if (secrets.length === 0) return [];
+  const mayBeIn = candidatesAmong(secrets, ({ text }) => text);
+  const isToken = oncePerText(hasOwnShape);
+  const usedOtherwise = new Set(
+    texts.flatMap(({ text, found }) => {
+      const starts = new Set(found.map(({ at }) => at));
+      return mayBeIn(text).filter((secret) =>
+        offsetsOf(secret.text, text).some(
+          (at) => !(starts.has(at) || isToken(secret.text)) || isInAddress(text, at, at + secret.text.length),
         ),
       );
-    });
+    }),
+  );
+  return secrets.filter((secret) => !usedOtherwise.has(secret));
 }
 
 /** Every key and every string that is long enough to hold a secret. A string comes with the key that names it. */
@@ -46,13 +52,6 @@ function textsOf(value: Json, key: string): { text: string; key: string }[] {
     ...textsOf(name, ''),
     ...textsOf(child, name),
   ]);
-}
-
-/** Every place where `part` starts, without overlaps. */
-export function offsetsOf(part: string, text: string): number[] {
-  const offsets: number[] = [];
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) offsets.push(at);
-  return offsets;
 }
 
 /** Such a token cannot also be an account number or the name of a database, so it is masked wherever it stands. */

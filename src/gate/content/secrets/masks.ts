@@ -3,7 +3,8 @@ import type { Comment } from '../../gate.ts';
 import { cached } from '../../text/cache.ts';
 import { isPlainObject, sha256, type Json } from '../json.ts';
 import { valueAt } from '../pointer.ts';
-import { offsetsOf, type Secret } from './find-secrets.ts';
+import type { Secret } from './find-secrets.ts';
+import { candidatesAmong, offsetsOf } from './search.ts';
 
 export interface MaskedSecret extends Secret {
   /** One word, so that it survives a URL, HTML and a word diff: `MASKED_GitHub_token_3f9a1c2e`. */
@@ -38,9 +39,9 @@ const unmasking = (secrets: MaskedSecret[]): Swap[] => secrets.map(({ text, mask
 
 /** In order and without overlaps. Of two that start together, the longer wins. */
 function spansOf(text: string, swaps: Swap[]): Span[] {
-  const all = swaps
-    .filter(([from]) => from.length <= text.length && text.includes(from))
-    .flatMap(([from, to]) => offsetsOf(from, text).map((start) => ({ start, end: start + from.length, to })));
+  const all = swaps.flatMap(([from, to]) =>
+    offsetsOf(from, text).map((start) => ({ start, end: start + from.length, to })),
+  );
   const spans: Span[] = [];
   for (const span of all.toSorted((a, b) => a.start - b.start || b.end - a.end))
     if (span.start >= (spans.at(-1)?.end ?? 0)) spans.push(span);
@@ -61,11 +62,16 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(entries) as T;
 }
 
-const swapIn = <T>(value: T, swaps: Swap[]): T =>
-  swaps.length === 0 ? value : mapStrings(value, (text) => replaceSpans(text, spansOf(text, swaps)));
+function swapper(swaps: Swap[]): <T>(value: T) => T {
+  if (swaps.length === 0) return (value) => value;
+  const mayBeIn = candidatesAmong(swaps, ([from]) => from);
+  return (value) => mapStrings(value, (text) => replaceSpans(text, spansOf(text, mayBeIn(text))));
+}
 
 /** Replaces whole secrets only, so that `unmaskEdit` can undo it. */
-export const maskDraft = <T>(draft: T, secrets: MaskedSecret[]): T => swapIn(draft, masking(secrets));
+export const draftMasker = (secrets: MaskedSecret[]): (<T>(draft: T) => T) => swapper(masking(secrets));
+
+export const maskDraft = <T>(draft: T, secrets: MaskedSecret[]): T => draftMasker(secrets)(draft);
 
 /** For a JSON list of secrets, the index of the one that holds each piece. Every view of a review asks for the same. */
 const pieceOwners = cached((list) => {
@@ -97,7 +103,8 @@ export function quoteMasker(secrets: MaskedSecret[]): <T>(words: T) => T {
     }
     return replaceSpans(text, spans);
   }
-  return (words) => mapStrings(maskDraft(words, secrets), maskPieces);
+  const maskWhole = draftMasker(secrets);
+  return (words) => mapStrings(maskWhole(words), maskPieces);
 }
 
 /** The secrets whose masks stand in something that is masked. */
@@ -114,7 +121,7 @@ export function unmaskEdit(edited: Json, current: Json, secrets: MaskedSecret[])
   const masked = maskDraft(current, secrets);
   const damaged = damagedMask(edited, masked, secrets);
   if (damaged) throw new InvalidRequestError(damaged.problem);
-  return swapIn(edited, unmasking(secretsShownIn(masked, secrets)));
+  return swapper(unmasking(secretsShownIn(masked, secrets)))(edited);
 }
 
 /** The first word of an edit that looks like a mask, but is none of those in the draft as it was shown. */
@@ -152,7 +159,7 @@ export function unmaskAnchor(anchor: Anchor, content: Json, secrets: MaskedSecre
 /** The same place after the swaps. A quote that takes in part of a swap is widened to all of it. */
 function moveAnchor(anchor: Anchor, content: Json, swaps: Swap[]): Anchor {
   const text = valueAt(content, anchor.path);
-  const swapped = swapIn(anchor, swaps);
+  const swapped = swapper(swaps)(anchor);
   if (typeof text !== 'string' || anchor.quote === '') return swapped;
   const from = anchor.at ?? text.indexOf(anchor.quote);
   if (from < 0 || !text.startsWith(anchor.quote, from)) return swapped;
