@@ -102,6 +102,8 @@ export const DRAFT = `
 .editor .list > .inside > .group > .inside > :is(:not(.field), .long, :has(.thread, .choice)) { grid-column: 1 / -1; }
 .edited > .name::after { content: 'edited'; margin-left: .35rem; padding: 0 .4rem; border-radius: 1rem; background: var(--accent-wash); color: var(--accent); font-size: .72rem; font-weight: 600; white-space: nowrap; }
 .editor .value > .quiet { float: right; }
+.editor .value:has(> [name='edit-near']) { padding: .4rem .2rem .4rem .6rem; border: 1px dashed var(--line); border-radius: 8px; }
+.editor [name='edit-near'] { margin-block: -.4rem; }
 .editor button { white-space: normal; }
 .toggle { margin: .35rem 0; }
 .toggle.removed { padding-block: .2rem; border-style: dashed; color: var(--red); font-size: .9rem; }
