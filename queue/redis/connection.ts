@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import { Redis, type Cluster } from 'ioredis';
 import { GateError, InvalidConfigError, messageOf, StoreUnavailableError } from '../../src/gate/errors.ts';
 import { readAddress } from './address.ts';
 import { explainFailure } from './advice.ts';
+import { joinCluster, type CreateCluster } from './cluster.ts';
 import { SCRIPTS } from './scripts.ts';
 
 const CONNECT_TIMEOUT = 3000;
@@ -36,7 +37,7 @@ export interface Connection {
   waitingClient(): Client;
   /** Takes in a client that was made elsewhere, to be reconnected and closed with the rest. */
   adopt(this: void, client: Client): void;
-  /** Connects every client afresh, since the address may now lead to another server. */
+  /** Has every client find its server afresh, since the address or the Cluster may now lead to another. */
   reconnect(): void;
   close(): void;
 }
@@ -72,7 +73,7 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
   const clients = new Set<Client>();
   const retry = (attempt: number): number | null => (closed ? null : Math.min(attempt * 100, 1000));
   let lastError: unknown;
-  let clustered: RedisOptions | undefined;
+  let createCluster: CreateCluster | undefined;
   let hasInfo = false;
   let closed = false;
 
@@ -85,15 +86,8 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
       // The ready check is an INFO.
       enableReadyCheck: hasInfo,
     };
-    const { host: seed, port, username, password, tls } = clustered ?? {};
-    const client = clustered
-      ? new Cluster([{ host: seed, port }], {
-          enableOfflineQueue: waits,
-          clusterRetryStrategy: retry,
-          // The host name is kept, for the certificate to be checked against.
-          dnsLookup: (hostname, resolved) => resolved(null, hostname),
-          redisOptions: { ...options, username, password, ...(tls && { tls }) },
-        })
+    const client = createCluster
+      ? createCluster({ waits, retry, nodeOptions: options })
       : new Redis(url, {
           ...given,
           ...options,
@@ -134,7 +128,11 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
 
   // All of them, because a subscriber sends nothing and so never learns of a failover by itself.
   function reconnectAll(): void {
-    for (const each of clients) if (each instanceof Redis && isOpen(each)) each.disconnect(true);
+    for (const each of clients) {
+      if (each instanceof Redis) {
+        if (isOpen(each)) each.disconnect(true);
+      } else if (each.status === 'ready') each.refreshSlotsCache();
+    }
   }
 
   async function use<T>(act: (client: Client) => Promise<T>, mayRetry = true): Promise<T> {
@@ -165,10 +163,13 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
       );
     hasInfo = info !== undefined;
     const cluster = info ?? (await use((first) => first.cluster('INFO').catch(ifRefused)));
-    if (/cluster_enabled:1|cluster_state:/.test(cluster ?? '')) clustered = (client as Redis).options;
+    if (/cluster_enabled:1|cluster_state:/.test(cluster ?? ''))
+      createCluster = await use((first) => joinCluster(first as Redis));
     client.disconnect();
     clients.delete(client);
     client = create(false);
+    // The others may be waiting on the Cluster's node that this one has just lost.
+    client.on('-node', reconnectAll);
   } catch (error) {
     close();
     throw error;

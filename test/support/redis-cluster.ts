@@ -1,27 +1,46 @@
-import { Redis } from 'ioredis';
 import { vi } from 'vitest';
 import { freePort } from './free-port.ts';
-import { startRedis } from './redis.ts';
+import { SYNC_AT_ONCE } from './redis-replicas.ts';
+import { startRedis, type RedisServer } from './redis.ts';
+
+const PATIENCE = { timeout: 60_000 };
+
+async function startNode(settings: string[] = []) {
+  const busPort = await freePort();
+  const cluster = ['--cluster-enabled', 'yes', '--cluster-port', `${busPort}`];
+  return { ...(await startRedis([...cluster, ...SYNC_AT_ONCE, ...settings])), busPort };
+}
+
+const untilAll = (nodes: RedisServer[], command: [string, string], holds: (answer: string) => boolean) =>
+  vi.waitUntil(
+    async () => (await Promise.all(nodes.map((node) => node.call(...command)))).map(String).every(holds),
+    PATIENCE,
+  );
 
 /** Three primaries on loopback. */
 export async function startRedisCluster() {
-  const busPorts = [await freePort(), await freePort(), await freePort()];
-  const nodes = await Promise.all(
-    busPorts.map((port) => startRedis(['--cluster-enabled', 'yes', '--cluster-port', `${port}`])),
-  );
-  const clients = nodes.map(({ url }) => new Redis(url));
+  const nodes = await Promise.all([startNode(), startNode(), startNode()]);
+  const [first] = nodes;
   const bounds = [0, 5461, 10_922, 16_384];
-  for (const [index, client] of clients.entries()) {
-    await client.call('CLUSTER', 'ADDSLOTSRANGE', bounds[index]!, bounds[index + 1]! - 1);
-    await client.call('CLUSTER', 'MEET', '127.0.0.1', nodes[0]!.port, busPorts[0]!);
+  for (const [index, node] of nodes.entries()) {
+    await node.call('CLUSTER', 'ADDSLOTSRANGE', bounds[index]!, bounds[index + 1]! - 1);
+    await node.call('CLUSTER', 'MEET', '127.0.0.1', first.port, first.busPort);
   }
-  await vi.waitUntil(
-    async () =>
-      (await Promise.all(clients.map((client) => client.cluster('INFO')))).every((info) =>
-        info.includes('cluster_state:ok'),
-      ),
-    { timeout: 60_000 },
-  );
-  for (const client of clients) client.disconnect();
-  return { url: nodes[0]!.url, stop: () => Promise.all(nodes.map((node) => node.stop())) };
+  await untilAll(nodes, ['CLUSTER', 'INFO'], (info) => info.includes('cluster_state:ok'));
+
+  /** Gives the primary that holds this key a replica, which every node knows of. */
+  async function replicate(key: string) {
+    const slot = Number(await first.call('CLUSTER', 'KEYSLOT', key));
+    const primary = nodes[bounds.findLastIndex((bound) => bound <= slot)]!;
+    const id = String(await primary.call('CLUSTER', 'MYID'));
+    const replica = await startNode();
+    for (const { port, busPort } of nodes) await replica.call('CLUSTER', 'MEET', '127.0.0.1', port, busPort);
+    nodes.push(replica);
+    await vi.waitFor(() => replica.call('CLUSTER', 'REPLICATE', id), PATIENCE);
+    await untilAll(nodes, ['CLUSTER', 'NODES'], (known) => known.includes(`slave ${id}`));
+    await untilAll([primary], ['INFO', 'replication'], (info) => info.includes('state=online'));
+    return { primary, replica };
+  }
+
+  return { url: first.url, replicate, stop: () => Promise.all(nodes.map((node) => node.stop())) };
 }

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { startRedis, type RedisServer } from './redis.ts';
 
 /** A replica is synced at once, and not after Redis's usual wait for others. */
-const SYNC_AT_ONCE = ['--repl-diskless-sync-delay', '0'];
+export const SYNC_AT_ONCE = ['--repl-diskless-sync-delay', '0'];
 
 /** Makes one server the replica of the other, and resolves once the primary counts it. */
 export async function follow(replica: RedisServer, primary: RedisServer) {
