@@ -27,16 +27,18 @@ export function readAddress(text: string): RedisAddress {
     url.searchParams.delete(name);
     return values.length > 0 ? values.join(',') : undefined;
   };
-  const [sentinels, caFile, waitReplicas = '0'] = ['sentinels', 'caFile', 'waitReplicas'].map(take);
+  const [listed, caFile, waitReplicas = '0'] = ['sentinels', 'caFile', 'waitReplicas'].map(take);
   if (!/^\d{1,2}$/.test(waitReplicas)) throw invalid('waitReplicas must be a number of replicas, such as 1.');
   if (caFile !== undefined && url.protocol !== 'rediss:') throw invalid('caFile needs a rediss:// URL.');
 
-  const tls = url.protocol === 'rediss:' ? tlsOptions(url.hostname, caFile) : undefined;
+  const sentinels = listed?.split(',').map(readSentinel);
+  const hostnames = [url.hostname, ...(sentinels ?? []).map(({ host }) => host)];
+  const tls = url.protocol === 'rediss:' ? tlsOptions(hostnames, caFile) : undefined;
   const options: RedisAddress['options'] = {
     ...(tls && { tls }),
-    ...(sentinels !== undefined && {
+    ...(sentinels && {
       name: url.hostname,
-      sentinels: sentinels.split(',').map(readSentinel),
+      sentinels,
       sentinelCommandTimeout: SENTINEL_TIMEOUT,
       failoverDetector: true,
       ...(tls && { enableTLSForSentinelMode: true, sentinelTLS: tls }),
@@ -54,13 +56,14 @@ function readSentinel(text: string): { host: string; port: number } {
   return { host, port: Number(port) };
 }
 
-function tlsOptions(hostname: string, caFile: string | undefined): ConnectionOptions {
+function tlsOptions(hostnames: string[], caFile: string | undefined): ConnectionOptions {
   return {
     ...(caFile !== undefined && { ca: readCertificates(caFile) }),
-    // A Cluster or a Sentinel often names its nodes by IP address, while their certificate names the URL's host.
+    // A Cluster or a Sentinel often names its nodes by IP address, while their certificate names a host in the URL.
     checkServerIdentity(host, certificate) {
       const mismatch = checkServerIdentity(host, certificate);
-      return mismatch && isIP(host) ? checkServerIdentity(hostname, certificate) : mismatch;
+      const fits = (name: string): boolean => !checkServerIdentity(name, certificate);
+      return mismatch && isIP(host) && hostnames.some(fits) ? undefined : mismatch;
     },
   };
 }

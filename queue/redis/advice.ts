@@ -16,7 +16,7 @@ const ADVICE: [cause: RegExp, advice: string][] = [
   [/certificate/, "Add caFile=PATH to REDIS_URL, with the certificate of the server's authority."],
   [
     /sentinels are unreachable/,
-    "Check the sentinels in REDIS_URL, and that its host is their primary's name.",
+    "Check the sentinels in REDIS_URL, and that its host is their primary's name. With TLS, also check caFile, and list them by the host names in their certificates.",
   ],
 ];
 

@@ -11,7 +11,7 @@ import { localhostCertificate } from '../support/certificate.ts';
 import { freePort } from '../support/free-port.ts';
 import { startGate } from '../support/gate.ts';
 import { lacks } from '../support/programs.ts';
-import { startRedis } from '../support/redis.ts';
+import { startRedis, startSentinel } from '../support/redis.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { readiness, startService } from '../support/service.ts';
 
@@ -102,6 +102,27 @@ test.skipIf(lacks('redis', 'openssl'))('a Cluster with TLS and a host-name certi
     expect.stringMatching(/^fail store: .*host name of its certificate/),
     expect.stringMatching(/^fail store: .*caFile=/),
   ]);
+});
+
+test.skipIf(lacks('redis', 'openssl'))('Sentinel with TLS and a host-name certificate works', async () => {
+  const [{ key, certificate }, other] = [localhostCertificate(), localhostCertificate()];
+  const [port, sentinelPort] = [await freePort(), await freePort()];
+  const files = { '--tls-key-file': key, '--tls-cert-file': certificate, '--tls-ca-cert-file': certificate };
+  const tlsOn = (own: number) => [
+    ...`--tls-port ${own} --tls-auth-clients no --tls-replication yes`.split(' '),
+    ...Object.entries(files).flat(),
+  ];
+  await privateRedis(tlsOn(port));
+  onTestFinished((await startSentinel('gates', port, 'hunter2', tlsOn(sentinelPort))).stop);
+
+  const redisUrl = `rediss://gates?sentinels=localhost:${sentinelPort}&sentinelPassword=hunter2&caFile=${certificate}`;
+  await (await startHistory({ redisUrl })).review({ verdict: 'approve' });
+  const broken = [
+    redisUrl.replace('localhost', '127.0.0.1'),
+    redisUrl.replace(certificate, other.certificate),
+  ];
+  for (const found of await Promise.all(broken.map((url) => findings({ redisUrl: url }))))
+    expect(found).toMatch(/^fail store: .*check caFile, and list them by the host names/);
 });
 
 test.skipIf(lacks('redis', 'openssl'))(

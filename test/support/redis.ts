@@ -17,11 +17,11 @@ export function startRedis(settings: string[] = [], root = tmpdir()) {
 }
 
 /** A Sentinel that watches the primary on this loopback port. */
-export function startSentinel(name: string, port: number, password: string) {
+export function startSentinel(name: string, port: number, password: string, settings: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'human-gate-sentinel-'));
   const file = join(folder, 'sentinel.conf');
   writeFileSync(file, `requirepass ${password}\nsentinel monitor ${name} 127.0.0.1 ${port} 1\n`);
-  return startServer(folder, [file, '--sentinel'], `:${password}@`);
+  return startServer(folder, [file, '--sentinel', ...settings], `:${password}@`);
 }
 
 async function startServer(folder: string, settings: string[], login = '') {
