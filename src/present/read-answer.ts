@@ -1,6 +1,6 @@
 import { inspectContent } from '../gate/content/checks/inspect-content.ts';
-import { valueFields } from '../gate/content/feedback/fields.ts';
-import { readFields } from '../gate/content/feedback/read-fields.ts';
+import { valueFields, type FieldValues } from '../gate/content/feedback/fields.ts';
+import { readFields, type FormReading } from '../gate/content/feedback/read-fields.ts';
 import { linkWarning, mismatchWarning } from '../gate/content/html/edit-warnings.ts';
 import { hashJson, sameJson, type Json } from '../gate/content/json.ts';
 import { labelOf, valueAt } from '../gate/content/pointer.ts';
@@ -47,6 +47,17 @@ export type AnswerReading =
   /** Show it, and take the same answer when it comes back with the warning's key. */
   | { warning: Warning };
 
+/** The draft with what was typed into its fields, or what is wrong with that. */
+export function readEdits(view: ReviewView, fields: FieldValues, maxLength = Infinity): FormReading {
+  const reading = readFields(view.content, fields, { locked: view.locked, schema: view.schema, maxLength });
+  const damaged = !reading.problems && view.masks && damagedMask(reading.content, view.content, view.masks);
+  if (!damaged) return reading;
+  const holdsIt = ([, typed]: [string, FieldValues[string]]): unknown =>
+    typed?.split(/\W+/).includes(damaged.word);
+  const [input = 'decision'] = Object.entries(fields).find(holdsIt) ?? [];
+  return { problems: { [input]: damaged.problem } };
+}
+
 /** `view` must hold the text that the form was drawn from, and `maxLength` be the same. */
 export function readAnswer(
   view: ReviewView,
@@ -54,18 +65,8 @@ export function readAnswer(
   values: FormValues,
   maxLength = Infinity,
 ): AnswerReading {
-  const { content, problems } = readFields(view.content, values.fields, {
-    locked: view.locked,
-    schema: view.schema,
-    maxLength,
-  });
+  const { content, problems } = readEdits(view, values.fields, maxLength);
   if (problems) return { problems };
-  const damaged = view.masks && damagedMask(content, view.content, view.masks);
-  if (damaged) {
-    const holds = (typed: string | null): boolean => typed?.split(/\W+/).includes(damaged.word) ?? false;
-    const [input = 'decision'] = Object.entries(values.fields).find(([, typed]) => holds(typed)) ?? [];
-    return { problems: { [input]: damaged.problem } };
-  }
   const decision = DECISIONS.find(({ value }) => value === values.decision)?.value;
   if (!decision) return { problems: { decision: 'Choose a decision.' } };
 

@@ -15,6 +15,15 @@ const topOfFocus = async (page: Page) => (await page.locator('.editor input:focu
 describe.skipIf(lacks('chromium'))('a draft of very many values, in a browser', () => {
   const visit = useBrowser();
 
+  async function inInbox(site: Awaited<ReturnType<typeof startSite>>, reviewer: string, id: string) {
+    const { cookie, home } = await site.reviewer(reviewer);
+    const page = await visit('about:blank');
+    const [name, value] = cookie.split('=') as [string, string];
+    await page.context().addCookies([{ name, value, url: site.url }]);
+    await page.goto(`${home}/reviews/${id}`);
+    return page;
+  }
+
   test.each([true, false])(
     'is shown whole, and edited in places far apart (scripts: %s)',
     async (javaScriptEnabled) => {
@@ -84,11 +93,7 @@ describe.skipIf(lacks('chromium'))('a draft of very many values, in a browser', 
   test('Edit keeps the place, and letters typed while it loads are no shortcuts', async () => {
     const site = await startSite();
     const id = await site.askInbox({ rows: ROWS });
-    const { cookie, home } = await site.reviewer('Ana');
-    const page = await visit('about:blank');
-    const [name, value] = cookie.split('=') as [string, string];
-    await page.context().addCookies([{ name, value, url: site.url }]);
-    await page.goto(`${home}/reviews/${id}`);
+    const page = await inInbox(site, 'Ana', id);
     await page
       .getByText('sku-60', { exact: true })
       .evaluate((cell) => cell.scrollIntoView({ block: 'center' }));
@@ -105,5 +110,59 @@ describe.skipIf(lacks('chromium'))('a draft of very many values, in a browser', 
     expect(await page.locator('.editor input:focus').inputValue()).toMatch(/^sku-[45]\d$/);
     const y = await topOfFocus(page);
     expect(y > 0 && y < page.viewportSize()!.height).toBe(true);
+
+    await page.keyboard.press('Escape');
+    await rowOf(page, 'sku-90').evaluate((row) => row.scrollIntoView());
+    await page.keyboard.press('e');
+    await input(page, '91 › sku').waitFor();
+    expect(await page.locator('.editor :focus').inputValue()).toMatch(/^(sku-)?9\d$/);
+  });
+
+  test('Edit opens the long value that is being read, or the one whose words are selected', async () => {
+    const { ask } = await startSite();
+    const { link } = await ask({ rows: ROWS, body: 'One more line.\n'.repeat(120) });
+    const page = await visit(link);
+    await page.getByText('One more line.').evaluate((text) => text.scrollIntoView({ block: 'center' }));
+    await page.locator('#edit').click();
+    await page.getByLabel('body', { exact: true }).and(page.locator(':focus')).waitFor();
+    const { y, height } = (await page.locator(':focus').boundingBox())!;
+    expect(y < 0 && y + height > page.viewportSize()!.height).toBe(true);
+
+    const phone = await visit(link, { viewport: { width: 390, height: 700 } });
+    await phone
+      .getByText('sku-60', { exact: true })
+      .evaluate((text) => text.scrollIntoView({ block: 'center' }));
+    await phone.getByText('sku-60', { exact: true }).selectText();
+    await phone.locator('#edit-here').click();
+    expect(await phone.locator('.editor input:focus').inputValue()).toBe('sku-60');
+  });
+
+  test('Edit after a colleague has saved shows that the text changed, and keeps what no longer fits', async () => {
+    const site = await startSite();
+    const id = await site.askInbox({ rows: ROWS });
+    const [ana, bo] = [await inInbox(site, 'Ana', id), await inInbox(site, 'Bo', id)];
+    await ana.locator('#edit').click();
+    await input(ana, '1 › sku').fill('mine');
+    await bo.locator('#edit').click();
+    await press(bo, 'Remove rows › 5');
+    await bo.getByText('will be removed').waitFor();
+    await bo.getByRole('radio', { name: 'Decide later' }).check();
+    await bo.locator('#send').click();
+    await bo.getByText('Saved.').waitFor();
+
+    await editBeside(ana, 'sku-90');
+    const { y } = (await ana.getByText('The text has changed since you saw it').boundingBox())!;
+    expect(y > 0 && y < ana.viewportSize()!.height).toBe(true);
+    expect(await ana.locator('.editor :focus').count()).toBe(0);
+
+    await editBeside(ana, 'sku-30');
+    await input(ana, '30 › sku').fill('thirty');
+    expect(await ana.locator('#unsent').innerText()).toContain('mine');
+    await ana.getByRole('radio', { name: 'Approve' }).check();
+    await ana.locator('#send').click();
+    await expect.poll(() => site.statusOf(id)).toBe('approved');
+    expect((await site.gate.wait(id)).content).toEqual({
+      rows: ROWS.with(30, { sku: 'thirty', price: 30 }).toSpliced(4, 1),
+    });
   });
 });

@@ -177,7 +177,7 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
     });
   });
 
-  test('a masked credential is shown on request, and comes back whole through an edit', async () => {
+  test('a masked credential is shown on request, is marked when damaged, and comes back whole through an edit', async () => {
     const { gate, mail } = await startCampaignGate();
     const token = githubToken();
     const { id } = await gate.open({ command: `deploy --token ${token} --env live` }, 'all', DANA);
@@ -188,7 +188,14 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
 
     await press(page, 'Edit');
     const command = page.getByRole('textbox', { name: 'command' });
-    await command.fill((await command.inputValue()).replace('--env live', '--env test'));
+    const masked = await command.inputValue();
+    await command.fill(masked.replace(/.. --env/, ' --env'));
+    await page.getByRole('radio', { name: 'Approve' }).check();
+    await page.locator('#send').click();
+    await page.getByText('Your answer was not sent').waitFor();
+    expect(await page.locator('.input .problem').innerText()).toContain('is not a whole mask');
+
+    await command.fill(masked.replace('--env live', '--env test'));
     await send(page, 'Approve');
     expect((await gate.wait(id!)).content).toEqual({ command: `deploy --token ${token} --env test` });
   });

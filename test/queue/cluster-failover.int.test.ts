@@ -27,7 +27,7 @@ const FAILOVERS: Record<string, (primary: RedisServer, replica: RedisServer) => 
 
 async function startReplicated() {
   const cluster = await startRedisCluster();
-  onTestFinished(async () => void (await cluster.stop()));
+  onTestFinished(cluster.stop);
   return cluster.replicate('{human-gate}');
 }
 

@@ -42,5 +42,9 @@ export async function startRedisCluster() {
     return { primary, replica };
   }
 
-  return { url: first.url, replicate, stop: () => Promise.all(nodes.map((node) => node.stop())) };
+  async function stop() {
+    await Promise.all(nodes.map((node) => node.stop()));
+  }
+
+  return { url: first.url, replicate, stop };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { versionOf } from '../../src/gate/service/links.ts';
 import type { Json } from '../../src/index.ts';
 import { draftFields } from '../../src/present/draft.ts';
 import { editableFields } from '../../src/present/review-form.ts';
@@ -22,7 +23,7 @@ async function open(content: Json, options = {}) {
   await gate.open(content as object, 'all', 'desk:a', options);
   const view = await people.next();
   const pageAfter = (posted: string) =>
-    markup`${reviewPage({ view, person, url: '/r/x', form: readForm(new URLSearchParams(posted)) }).main}`
+    markup`${reviewPage({ view, person, url: '/r/x', form: readForm(new URLSearchParams(`${posted}&version=${versionOf(view)}`)) }).main}`
       .html;
   return { view, pageAfter };
 }
@@ -81,6 +82,12 @@ test('a locked value has no Edit button, and the nearest open one takes the focu
 
   expect(editButtonsIn(page)).not.toContain('f3');
   expect(all(page, / name="(f\d+)"[^>]* autofocus/g)).toEqual(['f250']);
+});
+
+test('a value with nothing to type in takes the focus itself', async () => {
+  const { pageAfter } = await open(...DRAFTS['items with nothing to type in']!);
+
+  expect(all(pageAfter('edit-near=f90'), /data-field="(f\d+)"[^>]* autofocus/g)).toEqual(['f90']);
 });
 
 test('a small draft has all its inputs at once', async () => {

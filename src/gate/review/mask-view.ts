@@ -35,11 +35,11 @@ export interface Texts {
 /** The view with a mask for each secret in all that an agent or a reviewer wrote. Names, addresses and ids stay. */
 export function maskView<View extends Texts>(view: View, secrets: MaskedSecret[]): View {
   if (secrets.length === 0) return view;
-  const maskDraft = draftMasker(secrets);
+  const maskWhole = draftMasker(secrets);
   // The current, the original and the compared text are often one and the same.
   const done = new Map<unknown, unknown>();
   function draft<T>(value: T): T {
-    if (!done.has(value)) done.set(value, maskDraft(value));
+    if (!done.has(value)) done.set(value, maskWhole(value));
     return done.get(value) as T;
   }
   const words = quoteMasker(secrets);

@@ -11,6 +11,8 @@ const REDRAWS =
 const NEVER_KEPT = /^(choice|warned|csrf|nonce)$/;
 
 const about = (): DOMStringMap => document.getElementById('typing')!.dataset;
+const versionShown = (): string | undefined =>
+  document.querySelector<HTMLInputElement>('#review [name=version]')?.value;
 const storageKey = `human-gate:${about()['key']}`;
 const entriesOf = (form: HTMLFormElement, button?: HTMLElement): Kept['entries'] =>
   [...new FormData(form, button)] as Kept['entries'];
@@ -51,33 +53,41 @@ async function redraw(entries: Kept['entries']): Promise<boolean> {
   for (const [index, frame] of main.querySelectorAll<HTMLElement>('.editor iframe').entries())
     frame.style.height = frames[index]?.style.height ?? '';
   document.dispatchEvent(new Event('redrawn'));
-  scrollTo(scrollX, top);
+  // The notice that the text has changed stands at the top, and must not pass unseen.
+  scrollTo(scrollX, versionShown() === body.get('version') ? top : 0);
   return true;
 }
 
 const topOf = (element: Element): number => element.getBoundingClientRect().top;
 
-/** The value of a large draft that an Edit button asks for: the one beside it, or else the first in sight below it. */
-function valueToEdit(button: HTMLButtonElement): HTMLElement | null | undefined {
-  if (button.name === 'edit-near') return button.closest<HTMLElement>('[data-field]');
-  if (button.id !== 'edit') return undefined;
-  const values = [...document.querySelectorAll<HTMLElement>('.reading [data-field]')];
-  return values.find((value) => topOf(value) > topOf(button) + button.offsetHeight);
+/** The value of a large draft that an Edit button asks for: the one beside it, the selected one, or else the first in sight. */
+function valueToEdit(button: HTMLButtonElement): HTMLElement | undefined {
+  const values = [...document.querySelectorAll<HTMLElement>('#draft [data-field^=f]')];
+  if (button.id !== 'edit')
+    return button.name === 'edit-near' ? values.find((value) => value.contains(button)) : undefined;
+  const edge = Math.max(0, button.parentElement!.getBoundingClientRect().bottom);
+  const fromEdge = values.filter((value) => value.getBoundingClientRect().bottom > edge);
+  const selection = getSelection();
+  const selected = selection?.isCollapsed === false ? selection.anchorNode : null;
+  return fromEdge.find((value) => value.contains(selected)) ?? fromEdge[0] ?? values.at(-1);
 }
 
 async function press(form: HTMLFormElement, button: HTMLButtonElement): Promise<void> {
   // A half-typed date has no value to send, and would be lost.
   const halfTyped = [...form.querySelectorAll('input')].find(({ validity }) => validity.badInput);
   if (halfTyped && button.value !== 'discard') return void halfTyped.reportValidity();
-  const value = valueToEdit(button);
-  const [id = '', top] = value ? [value.dataset['field'], topOf(value)] : [];
-  if (!(await redraw([...entriesOf(form, button), ['edit-near', id]])))
-    return warn('The gate is not responding. What you typed is still here.');
+  const [entries, version, value] = [entriesOf(form, button), versionShown(), valueToEdit(button)];
+  const place = value && { id: value.dataset['field']!, top: topOf(value) };
+  if (place && button.id === 'edit') entries.push(['edit-near', place.id]);
+  if (!(await redraw(entries))) return warn('The gate is not responding. What you typed is still here.');
   keep();
+  if (versionShown() !== version) return;
   // Inputs take more room than text, so the value is put back where it was in the window.
-  const row = document.querySelector(`.editor [data-field="${id}"]`);
-  if (row && top !== undefined) scrollBy(0, topOf(row) - top);
-  (document.querySelector<HTMLElement>('main [autofocus]') ?? document.getElementById(button.id))?.focus();
+  const row = place && document.querySelector(`.editor [data-field="${place.id}"]`);
+  if (row) scrollBy(0, topOf(row) - place.top);
+  const target =
+    document.querySelector<HTMLElement>('main [autofocus]') ?? document.getElementById(button.id);
+  target?.focus({ preventScroll: Boolean(row?.contains(target) && topOf(row) < innerHeight) });
 }
 
 function warn(text: string): void {

@@ -1,5 +1,8 @@
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
+/** A large draft has inputs for few of its values, so its Edit button asks the server for them. */
+const ASKS_FOR_INPUTS = '#edit[data-large]';
+
 const find = <Found extends Element = HTMLElement>(selector: string, within: ParentNode = document): Found =>
   within.querySelector<Found>(selector) as Found;
 /** `range` is absent for words that were selected in an input. */
@@ -35,7 +38,7 @@ function noteSelection(): void {
     if (wordsIn(range).trim() === '') return;
     selected = { field, at: wordsIn(before).length, quote: wordsIn(range), range };
     const { left, bottom } = range.getBoundingClientRect();
-    find('#edit-here').hidden = !inputFor(field);
+    find('#edit-here').hidden = !inputFor(field) && !find(ASKS_FOR_INPUTS);
     tools.hidden = false;
     tools.style.left = `${Math.min(left, innerWidth - tools.offsetWidth - 24) + scrollX}px`;
     tools.style.top = `${bottom + scrollY + 10}px`;
@@ -72,17 +75,20 @@ function topOfLine(input: Control, offset: number): number {
 /** Swaps the text for its inputs, and keeps the selected words where they are in the window. */
 function edit(): void {
   const words = selected;
+  const input = words && inputFor(words.field);
+  if (!input && find(ASKS_FOR_INPUTS)) return find(ASKS_FOR_INPUTS).click();
   const top = words?.range?.getBoundingClientRect().top;
   for (const thread of document.querySelectorAll<HTMLElement>('.reading .thread'))
     (editorRow(thread.dataset['about'])?.querySelector('.value') ?? find('.editor')).append(thread);
   find('#review').classList.add('editing');
   find('#tools').hidden = true;
 
-  const input = words && inputFor(words.field);
   if (!words || !input) {
     const first =
       find('.editor .long .input textarea') ??
-      find('.editor :is(input:not([type=hidden]), textarea, select, button)');
+      // Not a button if there is an input: a space that was meant for it would remove an item.
+      find('.editor :is(input:not([type=hidden]), textarea, select)') ??
+      find('.editor button');
     return first.focus({ preventScroll: true });
   }
   // Rendered Markdown and HTML count differently from their input, so the nearest such words are taken.
@@ -139,8 +145,7 @@ function removeComment(button: Element): void {
 }
 
 const ACTIONS: [selector: string, act: (button: Element) => void][] = [
-  // A large draft comes without its inputs, so its Edit button asks the server for them.
-  ['#draft:has(.editor) #edit, #edit-here', edit],
+  [`#edit:not(${ASKS_FOR_INPUTS}), #edit-here`, edit],
   ['#add-comment, #comment-on', addComment],
   ['[data-remove]', removeComment],
 ];

@@ -22,7 +22,7 @@ export function draftCard(
     inputs !== undefined && (inputs.editing ? inputs.editing.fields.length > 0 : canEdit(view));
   const isEditing = editable && inputs.isEditing;
   const buttons = markup`<button id="discard" name="step" value="discard" class="quiet" formnovalidate>Discard edits</button>
-<button id="edit" name="step" value="edit" data-key="e" formnovalidate formaction="${url}#draft">Edit</button>`;
+<button id="edit" name="step" value="edit" data-key="e" formnovalidate${inputs?.isLarge ? ' data-large' : markup` formaction="${url}#draft"`}>Edit</button>`;
   const editor =
     editable &&
     inputs.editing &&

@@ -8,6 +8,8 @@ const MAX_INPUTS = 5000;
 const MAX_COMMENTS = 1000;
 /** Starts the input names of edits that were discarded, and that Undo brings back. */
 export const DISCARDED = 'discarded-';
+/** Starts those of edits that no longer fit the text, and are only shown. */
+export const UNSENT = 'unsent-';
 
 /** What was typed into a field, and the `startedFrom` of its input. */
 export interface Edit {
@@ -33,6 +35,7 @@ export interface PostedForm {
   /** The fields that the person changed. */
   edits: Edit[];
   discarded: Edit[];
+  unsent: Edit[];
   /** The id of the toggle that was pressed. `edits` has it flipped. */
   toggled: string;
   /** In a large draft, the id of the value around which the inputs stand. */
@@ -66,6 +69,7 @@ export function readForm(posted: URLSearchParams): PostedForm {
     version: one('version'),
     edits: editsIn(values, ''),
     discarded: editsIn(values, DISCARDED),
+    unsent: editsIn(values, UNSENT),
     toggled,
     near: one('edit-near') || one('near'),
     comments: posted

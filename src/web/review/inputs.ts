@@ -3,6 +3,7 @@ import type { FormReading } from '../../gate/content/feedback/read-fields.ts';
 import type { Json } from '../../gate/content/json.ts';
 import type { Person } from '../../gate/review/person.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
+import { versionOf } from '../../gate/service/links.ts';
 import { asWordingChange, draftFields } from '../../present/draft.ts';
 import { warningAbout, type Warning } from '../../present/read-answer.ts';
 import { answerInputs, editableFields } from '../../present/review-form.ts';
@@ -13,7 +14,7 @@ import { commentInputs, settlementChoices, type CommentInputs } from './comments
 import { confirmationCard, decisionCard, quickDecision } from './decision.ts';
 import { firstInputOf, type Editing } from './draft/editor.ts';
 import { isLarge, openNear } from './draft/large.ts';
-import { carried, DISCARDED, readForm, type PostedForm } from './form.ts';
+import { carried, DISCARDED, readForm, UNSENT, type Edit, type PostedForm } from './form.ts';
 import { card } from './sections.ts';
 import { editedContent, NO_TYPING, typingOf, type Typing } from './typing.ts';
 import { unsent } from './unsent.ts';
@@ -22,6 +23,7 @@ import { unsent } from './unsent.ts';
 export interface FormInputs {
   /** A large draft has none until the person presses Edit. */
   editing: Editing | undefined;
+  isLarge: boolean;
   /** Whether the inputs stand in place of the draft's text. */
   isEditing: boolean;
   confirmation: Child;
@@ -60,9 +62,12 @@ export function formInputs(
   const inUse = new Set([...typed.keys(), ...Object.keys(problems), posted.toggled]);
   const { closed, nearest } =
     large && hasInputs ? openNear(draft, fields, posted.near, inUse) : { closed: new Set<string>() };
+  // In a text that has changed, the same id may name another value, and the notice of the change comes first.
+  const hasAskedForValue =
+    posted.step === 'edit' && posted.toggled === '' && posted.version === versionOf(view);
   const focus = wasSent
     ? fields.find(({ id }) => id in problems)?.id
-    : posted.step === 'edit' && posted.toggled === ''
+    : hasAskedForValue
       ? nearest
       : firstInputOf(posted.toggled, typing);
   const warning = edited.problems ? undefined : editWarning(view, person, edited.content);
@@ -72,10 +77,11 @@ export function formInputs(
   const isNews = typed.size > 0 && !toConfirm && warning;
   return {
     editing: hasInputs ? { ...typing, problems, focus, closed } : undefined,
+    isLarge: large,
     isEditing: posted.step === 'edit' || typed.size > 0,
     confirmation: toConfirm && confirmationCard(toConfirm, form, posted, url),
     notices: [
-      unfit.length > 0 && unsent({ edits: unfit }, editableFields(view)),
+      unsentNotice(view, [...posted.unsent, ...unfit]),
       carried(dormant),
       large && hiddenInput('near', posted.near),
       posted.step !== 'send' && undoNotice(posted),
@@ -92,6 +98,11 @@ export function formInputs(
         ? quickDecision(view, form, posted, nav.skip)
         : decisionCard(form, posted, nav !== undefined)),
   };
+}
+
+/** It stays through later redraws, since it is all that is left of these edits. */
+function unsentNotice(view: ReviewView, edits: Edit[]): Child {
+  return edits.length > 0 && [unsent({ edits }, editableFields(view)), carried(edits, UNSENT)];
 }
 
 function undoNotice({ discarded, step }: PostedForm): Child {

@@ -1,9 +1,10 @@
 import type { Field } from '../../gate/content/feedback/fields.ts';
-import { readFields, type FormReading } from '../../gate/content/feedback/read-fields.ts';
+import type { FormReading } from '../../gate/content/feedback/read-fields.ts';
 import { valueAt } from '../../gate/content/pointer.ts';
 import type { ReviewView } from '../../gate/review/view.ts';
 import { versionOf } from '../../gate/service/links.ts';
 import { REVEALED, revealHidden } from '../../gate/text/reveal.ts';
+import { readEdits } from '../../present/read-answer.ts';
 import { editableFields, type FormField } from '../../present/review-form.ts';
 import { digestOf, type Edit, type PostedForm } from './form.ts';
 
@@ -84,5 +85,4 @@ export function typingOf(view: ReviewView, { edits, version }: PostedForm): Typi
   };
 }
 
-export const editedContent = (view: ReviewView, { values }: Typing): FormReading =>
-  readFields(view.content, values, view);
+export const editedContent = (view: ReviewView, { values }: Typing): FormReading => readEdits(view, values);

@@ -4,9 +4,9 @@ import type { PostedForm } from './form.ts';
 
 /** Shows typing whose input is gone, so that the person can copy it. */
 export function unsent(typed: Partial<PostedForm>, fields: Field[] = []): Child {
-  const { edits = [], comments = [], reason = '', waiveReason = '' } = typed;
+  const { unsent: earlier = [], edits = [], comments = [], reason = '', waiveReason = '' } = typed;
   const entries: [label: string, text: string][] = [
-    ...edits.map(({ id, value }): [string, string] => {
+    ...[...earlier, ...edits].map(({ id, value }): [string, string] => {
       const { label = 'Your edit', kind, choices } = fields.find((field) => field.id === id) ?? {};
       const chosen = choices?.find((choice) => choice.value === value)?.label;
       return kind === 'toggle' ? ['Your edit', label] : [label, chosen ?? value];

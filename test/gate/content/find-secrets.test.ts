@@ -48,6 +48,11 @@ test('secrets that end alike are each masked, at the edges of a text and after a
   expect(unmaskEdit(masked, content, secrets)).toEqual(content);
 });
 
+test('a secret of any length is masked', () => {
+  const secrets = withMasks([{ kind: 'secret', text: 'q7' }], 'review');
+  expect(maskDraft('q7 or q7', secrets)).toBe(`${secrets[0]!.mask} or ${secrets[0]!.mask}`);
+});
+
 test.each([
   'password=billing1@partner.example',
   'password=files1.partner.example',

@@ -5,17 +5,18 @@ export function offsetsOf(part: string, text: string): number[] {
   return offsets;
 }
 
-/** A number that depends only on the last four characters that were added to it. */
+/** A hash of the last four characters, since 28 bits hold four shifts of 7. A collision only adds a candidate. */
 const withCharacter = (ending: number, text: string, at: number): number =>
   ((ending << 7) ^ text.charCodeAt(at)) & 0xfff_ffff;
 
 /**
  * Gives a function that tells which of the `items` a text may hold, by reading it once. Searching each of a draft's
  * texts for each of its secrets would cost the one number times the other.
- * @param partOf What is looked for, of at least four characters. Secrets and masks start alike, so their ends are used.
+ * @param partOf What is looked for. Secrets and masks start alike, so their ends are used.
  */
 export function candidatesAmong<T>(items: T[], partOf: (item: T) => string): (text: string) => T[] {
   const byEnding = new Map<number, T[]>();
+  const tooShort = items.filter((item) => partOf(item).length < 4);
   for (const item of items) {
     const part = partOf(item);
     const ending = [4, 3, 2, 1].reduce((sum, back) => withCharacter(sum, part, part.length - back), 0);
@@ -27,6 +28,6 @@ export function candidatesAmong<T>(items: T[], partOf: (item: T) => string): (te
       const alike = byEnding.get((ending = withCharacter(ending, text, at)));
       if (alike) found.add(alike);
     }
-    return [...found].flat();
+    return [...new Set([...tooShort, ...[...found].flat()])];
   };
 }

@@ -10,7 +10,7 @@ import { inputValue, startedFrom, type Typing } from '../typing.ts';
 import { control, hintFor } from './controls.ts';
 import { fieldRow, layOut, rowClass } from './reading.ts';
 import { threadHtml } from './threads.ts';
-import { isGroup, keyOf, treeOf, type Group } from './tree.ts';
+import { addGroups, isGroup, keyOf, treeOf, type Group } from './tree.ts';
 import { htmlSource, previewFrame, threadsOn, type DraftOptions } from './value.ts';
 
 const LOCKED = markup` <span class="tag">locked</span>`;
@@ -47,9 +47,7 @@ export function editorHtml(
   const open = editing.fields.filter(({ path }) => !closed.has(path));
   const rows = rowsOf(view, draft, open, editing.values);
   const groupPaths = new Set<string>();
-  for (const { groups } of rows)
-    for (let at = groups.length - 1; at >= 0 && !groupPaths.has(groups[at]!.path); at--)
-      groupPaths.add(groups[at]!.path);
+  for (const row of rows) addGroups(groupPaths, row);
   const valuePaths = new Set(rows.filter((row) => !isToggle(row)).map(({ path }) => path));
   // A toggle goes with the group or value that it adds to or removes. Without one it has a row of its own.
   const hasOwner = (path: string): boolean => path !== '' && (groupPaths.has(path) || valuePaths.has(path));
@@ -78,7 +76,10 @@ export function editorHtml(
     if ('shown' in node) {
       if (closed.has(node.path)) return fieldRow(node.shown, options, { button: editButton(node.shown) });
       const isLocked = locks.has('') || [node, ...node.groups].some(({ path }) => locks.has(path));
-      return [fieldRow(node.shown, options, { tag: isLocked && LOCKED }), buttons];
+      return [
+        fieldRow(node.shown, options, { tag: isLocked && LOCKED, hasFocus: node.shown.id === editing.focus }),
+        buttons,
+      ];
     }
     const read = isFirst ? readAt(node.path)[0] : undefined;
     return inputRow(view, node.input, editing, options, read, buttons);
@@ -122,8 +123,8 @@ function withoutGroups({ label, groups }: Field): Child {
     : markup`${label.slice(0, at)}<span class="unseen">${prefix}</span>${label.slice(at + prefix.length)}`;
 }
 
-const editButton = ({ id, name }: DraftField): Child =>
-  markup`<button name="edit-near" value="${id}" class="quiet" formnovalidate aria-label="Edit ${name}">Edit</button>`;
+const editButton = ({ id, label }: DraftField): Child =>
+  markup`<button name="edit-near" value="${id}" class="quiet" formnovalidate aria-label="Edit ${label}">Edit</button>`;
 
 function toggleButton(view: ReviewView, toggle: Field, url: string, short = false): Child {
   const { id, label, value } = toggle;

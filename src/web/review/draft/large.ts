@@ -1,22 +1,19 @@
 import type { Field } from '../../../gate/content/feedback/fields.ts';
 import type { DraftField } from '../../../present/section.ts';
+import { addGroups } from './tree.ts';
 
-/** Of values, lists and objects. Each has inputs or buttons, so a page with more would be slow to draw and to load. */
-const MOST_WITH_INPUTS = 200;
+/** A draft is large above this many values, lists and objects. With inputs for each, its page would be slow to draw and to load. */
+const LARGE_ABOVE = 200;
 /** How many of them a large draft has inputs for at a time: a few screens. */
 const OPEN_AT_ONCE = 80;
 
-/** Adds the paths of a value and of the lists and objects around it. */
-function addParts(paths: Set<string>, { path, groups }: DraftField): void {
-  paths.add(path);
-  for (let at = groups.length - 1; at >= 0 && !paths.has(groups[at]!.path); at--) paths.add(groups[at]!.path);
-}
+const addParts = (paths: Set<string>, value: DraftField): void => addGroups(paths.add(value.path), value);
 
 export function isLarge(draft: DraftField[]): boolean {
   const paths = new Set<string>();
   return draft.some((value) => {
     addParts(paths, value);
-    return paths.size > MOST_WITH_INPUTS;
+    return paths.size > LARGE_ABOVE;
   });
 }
 
@@ -24,7 +21,7 @@ export function isLarge(draft: DraftField[]): boolean {
  * Picks the stretch of a large draft that has inputs.
  * @param near The id of the value in its middle. The first value stands in for an unknown one.
  * @param inUse The ids of fields that keep their inputs wherever they are, so that no edit or problem is out of sight.
- * @returns The paths that have no inputs or buttons for now, and the id of the input that is nearest to `near`.
+ * @returns The paths that have no inputs or buttons for now, and the id of the open value that is nearest to `near`.
  */
 export function openNear(
   draft: DraftField[],
@@ -45,7 +42,7 @@ export function openNear(
     for (const value of [draft[middle + distance], draft[middle - distance]]) {
       if (!value || !canChange(value)) continue;
       addParts(open, value);
-      if (!value.locked) nearest ??= value.id;
+      nearest ??= value.id;
     }
 
   const closed = new Set<string>();

@@ -46,12 +46,12 @@ const noteOn = ({ note }: DraftField): Child =>
 export function fieldRow(
   field: DraftField,
   options: DraftOptions,
-  { tag, button }: { tag?: Child; button?: Child } = {},
+  { tag, button, hasFocus }: { tag?: Child; button?: Child; hasFocus?: boolean } = {},
 ): Child {
   const { id, path, name, help, text, kind, html, format } = field;
   const long =
     kind === 'text' && (path === '' || html !== undefined || format === 'markdown' || /\n|.{100}/.test(text));
-  return markup`<div class="${rowClass(field, long)}" data-field="${id}">
+  return markup`<div class="${rowClass(field, long)}" data-field="${id}"${hasFocus && markup` tabindex="-1" autofocus`}>
 <div class="name${path === '' && !field.note && ' unseen'}"${help !== undefined && markup` title="${help}"`}>${name}${noteOn(field)}${tag}</div>
 <div class="value">${button}${valueHtml(field, options)}</div></div>`;
 }

@@ -29,6 +29,11 @@ export function treeOf<Leaf extends Placed>(fields: Leaf[]): Tree<Leaf> {
   return root;
 }
 
+/** Adds the paths of the objects and lists around a field. It stops at a known one, so a field costs the same at any depth. */
+export function addGroups(paths: Set<string>, { groups }: Placed): void {
+  for (let at = groups.length - 1; at >= 0 && !paths.has(groups[at]!.path); at--) paths.add(groups[at]!.path);
+}
+
 export const keyOf = ({ path }: { path: string }): string => path.slice(path.lastIndexOf('/') + 1);
 const lettersOf = (node: { path: string }): string => keyOf(node).toLowerCase().replace(/[-_]/g, '');
 
