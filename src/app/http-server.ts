@@ -18,9 +18,15 @@ const MB = 1024 * 1024;
 /** For the pages and the bots. `/v1` has a budget of its own, by key, so that neither can hold the other up. */
 const BODY_LIMITS = { body: 4 * MB, party: 32 * MB, total: 32 * MB };
 
+const NO_API = 'human-gate serve is not running here. An embedded gate has its port, and has no API.';
+
 export type HttpServer = Omit<Port, 'leave'>;
 
-async function createApp({ core, desk }: FeatureContext, features: Feature[]): Promise<Hono> {
+async function createApp(
+  { core, desk, serving }: FeatureContext,
+  features: Feature[],
+  standsIn: () => boolean,
+): Promise<Hono> {
   const storeId = await desk.storeId();
   const app = new Hono();
   const admitBody = createBodyBudget(BODY_LIMITS);
@@ -28,13 +34,18 @@ async function createApp({ core, desk }: FeatureContext, features: Feature[]): P
     if (!context.req.path.startsWith('/v1/')) await admitBody(context.env as HttpBindings);
     return next();
   });
-  app.get('/healthz', (context) => context.json({ status: 'ok', store: storeId }));
-  const isReady = watchReadiness(core);
-  app.get('/readyz', async (context) =>
-    (await isReady())
-      ? context.json({ status: 'ready' })
-      : context.json({ status: 'store-unavailable' }, 503),
+  app.get('/healthz', (context) =>
+    context.json({ status: 'ok', store: storeId, ...(standsIn() && { standIn: true }) }),
   );
+  const isReady = watchReadiness(core);
+  app.get('/readyz', async (context) => {
+    if (standsIn()) return context.json({ status: 'service-down' }, 503);
+    return (await isReady())
+      ? context.json({ status: 'ready' })
+      : context.json({ status: 'store-unavailable' }, 503);
+  });
+  // Clients retry a 503, so they ride out a restart of `serve`.
+  if (!serving) app.all('/v1/*', (context) => context.json({ detail: NO_API }, 503));
   for (const feature of features) if (feature.routes) app.route('/', await feature.routes());
   return app.onError((error, context) => {
     core.log.error({ cause: messageOf(error) }, 'request failed');
@@ -56,7 +67,7 @@ function withoutBasePath(url: string, basePath: string): string {
 export async function startHttpServer(context: FeatureContext, features: Feature[]): Promise<HttpServer> {
   const publicUrl = context.coreSettings.HUMAN_GATE_PUBLIC_URL;
   const basePath = publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
-  const app = await createApp(context, features);
+  const app = await createApp(context, features, () => port.standsIn());
   if (!context.serving) app.route('/', await handoverRoutes(context.desk.records, () => port.leave()));
   const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   let stayUntil = 0;
@@ -68,7 +79,7 @@ export async function startHttpServer(context: FeatureContext, features: Feature
   });
   server.keepAliveTimeout = KEEP_ALIVE;
 
-  const port = await holdPort(server, context);
+  const port: Port = await holdPort(server, context);
 
   return {
     ...port,

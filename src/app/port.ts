@@ -18,6 +18,8 @@ export interface Port {
   url: string;
   /** False while another process on the same store holds the port. */
   isOurs(): boolean;
+  /** Whether this is a local gate that has seen `serve` on the port, so that holding it means that `serve` is down. */
+  standsIn(): boolean;
   /** Why no gate on this store answers at `url`, or `undefined` if one does. */
   problem(): Promise<string | undefined>;
   /** Resolves once `/v1` answers at `url`, from this process or another, or the port is closed. */
@@ -43,6 +45,8 @@ export async function holdPort(server: Server, context: FeatureContext): Promise
   let takingOver: Promise<void> | undefined;
   let leftUntil = 0;
   let closed = false;
+  let standsIn = false;
+  if (error && !serving) void servesApi(url).then((isService) => (standsIn ||= isService));
 
   const isLeft = (): boolean => performance.now() < leftUntil;
   const rebind = (): Promise<void> =>
@@ -78,6 +82,7 @@ export async function holdPort(server: Server, context: FeatureContext): Promise
   return {
     url,
     isOurs: () => server.listening,
+    standsIn: () => standsIn,
     problem,
 
     async untilApiAnswers() {
@@ -93,6 +98,7 @@ export async function holdPort(server: Server, context: FeatureContext): Promise
     },
 
     leave() {
+      standsIn = true;
       leftUntil = performance.now() + LEFT_FOR;
       void stopListening(server);
     },

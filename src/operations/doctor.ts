@@ -111,14 +111,23 @@ async function checkPublicUrl(desk: Desk, explicit: boolean, isNew: boolean): Pr
       `The proxy at ${url} cannot reach the gate (HTTP ${response.status}). Start human-gate serve, and check the port that the proxy forwards to.`,
     );
 
-  const health = (await response.json().catch(() => undefined)) as { store?: unknown } | null | undefined;
+  const health = (await response.json().catch(() => undefined)) as
+    | { store?: unknown; standIn?: unknown }
+    | null
+    | undefined;
   if (health?.store !== (await desk.storeId())) {
     const who = health?.store ? 'a gate on another store' : `something else (HTTP ${response.status})`;
     const advice = explicit
       ? 'Point HUMAN_GATE_PUBLIC_URL at this gate'
       : 'Set HUMAN_GATE_PORT to a free port';
-    return report('fail', `${url} is answered by ${who}, so links would not work. ${advice}.`);
+    const afterImport = health?.store ? ' If you have just imported a backup, restart human-gate serve.' : '';
+    return report('fail', `${url} is answered by ${who}, so links would not work. ${advice}.${afterImport}`);
   }
+  if (health.standIn)
+    return report(
+      'warn',
+      `${url} is answered by an embedded gate, such as a waiting human-gate ask. Links work, but the API does not. Start human-gate serve.`,
+    );
   if (/^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(url))
     return report(
       'ok',

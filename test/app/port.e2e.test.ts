@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { askForPort } from '../../src/app/port-handover.ts';
 import { openRuntime } from '../../src/app/runtime.ts';
 import { startCommand } from '../support/command.ts';
+import { findings } from '../support/findings.ts';
 import { freePort } from '../support/free-port.ts';
 import { addReviewer, signIn } from '../support/inbox.ts';
 import { lacks } from '../support/programs.ts';
@@ -29,7 +30,8 @@ async function startLocalGate(config: { dataDir: string; port: number }) {
 test('serve gets its port back from an ask that took it, and that ask still gets its answer', async () => {
   const { config, env, statusOf } = await onePort();
   const ask = startCommand(['ask', '--channel', 'inbox'], { cwd: scratchFolder(), env, input: '40% off' });
-  await expect.poll(() => statusOf('/v1/reviews')).toBe(404);
+  await expect.poll(() => statusOf('/v1/reviews')).toBe(503);
+  expect(await statusOf('/readyz')).toBe(200);
 
   const service = await spawnService({ port: config.port, env });
   expect(await statusOf('/v1/reviews')).toBe(401);
@@ -54,8 +56,26 @@ test('a service that stood by gets the port from local gates, which take it agai
   expect(await Promise.all(locals.map((local) => local.problem()))).toEqual([undefined, undefined]);
 
   await second.runtime.close();
-  await expect.poll(() => statusOf('/v1/reviews')).toBe(404);
+  await expect.poll(() => statusOf('/v1/reviews')).toBe(503);
 });
+
+test.each(['before', 'after'])(
+  'a local gate that started %s serve does not pass for it once it is down',
+  async (when) => {
+    const { config, statusOf } = await onePort();
+    const early = when === 'before' ? await startLocalGate(config) : undefined;
+    const service = await startService(config);
+    await (await service.runtime.startListening()).untilApiAnswers();
+    const local = early ?? (await startLocalGate(config));
+    await expect.poll(() => local.standsIn()).toBe(true);
+    await service.runtime.close();
+    await expect.poll(() => local.isOurs()).toBe(true);
+
+    expect([await statusOf('/healthz'), await statusOf('/readyz')]).toEqual([200, 503]);
+    expect(await findings(config)).toMatch(/^warn public URL: .*embedded gate.*Start human-gate serve/m);
+    await expect(service.client().list()).rejects.toThrow('human-gate serve is not running here');
+  },
+);
 
 test('a local gate keeps its port from someone who does not hold its store, and from an old request', async () => {
   const { config, statusOf } = await onePort();
