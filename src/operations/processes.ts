@@ -15,6 +15,8 @@ export interface ProcessProfile {
   /** Tells two secrets apart, and is too short to help in guessing one. Absent with the store's own secret. */
   secret: string | undefined;
   channels: string[];
+  /** `HUMAN_GATE_PUBLIC_URL`, or `''` without one. */
+  publicUrl?: string;
   /** A hash of the settings that say who may sign on, and where they must. Absent without sign-on. */
   signOn?: string | undefined;
   /** The hash of the policy in force. */
@@ -49,6 +51,18 @@ export async function findOtherPolicies(records: Records, own: ProcessProfile): 
     .map(
       (other) =>
         `human-gate serve on ${other.name} shares this store and holds ${held(other)}, while this process holds ${held(own)}. Give both the same HUMAN_GATE_POLICY.`,
+    );
+}
+
+/** A message for each running service whose links lead elsewhere. A gate may have several addresses, so it is no failure. */
+export async function findOtherUrls(records: Records, own: ProcessProfile): Promise<string[]> {
+  const named = ({ publicUrl }: ProcessProfile): string =>
+    publicUrl ? `the public URL ${publicUrl}` : 'no public URL';
+  return (await otherProcesses(records, own))
+    .filter(({ publicUrl = own.publicUrl }) => publicUrl !== own.publicUrl)
+    .map(
+      (other) =>
+        `human-gate serve on ${other.name} shares this store and has ${named(other)}, while this process has ${named(own)}. Either may write a review's link, so give both the same HUMAN_GATE_PUBLIC_URL.`,
     );
 }
 

@@ -7,6 +7,7 @@ import {
   findBrokenPolicies,
   findMismatches,
   findOtherPolicies,
+  findOtherUrls,
   HEARTBEAT,
   profileOf,
   type ProcessProfile,
@@ -24,6 +25,7 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
   const own = {
     ...profileOf(coreSettings.HUMAN_GATE_SECRET, core.channels),
     signOn: signOnHash({ setting }),
+    publicUrl: coreSettings.HUMAN_GATE_PUBLIC_URL ?? '',
   };
   const withPolicy = (): ProcessProfile => ({
     ...own,
@@ -45,6 +47,7 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
     const mismatches = [
       ...(await findMismatches(records, own, { isAgent: !serving })),
       ...(await findOtherPolicies(records, withPolicy())),
+      ...(serving ? await findOtherUrls(records, own) : []),
     ];
     for (const cause of mismatches.filter((one) => !reported.includes(one))) {
       if (serving) log.error({ cause }, 'settings differ');
@@ -89,7 +92,8 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
         checks.push({ name: 'processes', status: 'fail', detail });
       // A policy that could not be read here has no hash to compare.
       const isUnread = coreSettings.HUMAN_GATE_POLICY !== undefined && !livePolicy;
-      for (const detail of isUnread ? [] : await findOtherPolicies(records, withPolicy()))
+      const otherPolicies = isUnread ? [] : await findOtherPolicies(records, withPolicy());
+      for (const detail of [...otherPolicies, ...(await findOtherUrls(records, own))])
         checks.push({ name: 'processes', status: 'warn', detail });
       const emptiedAt = await records.get(EMPTIED_AT);
       if (emptiedAt === undefined) return checks;
