@@ -1,7 +1,11 @@
 import { messageOf } from '../../src/gate/errors.ts';
 
 export const FULL_ADVICE =
-  'Raise maxmemory, or set HUMAN_GATE_RETENTION_AGE and restart human-gate serve to delete old reviews.';
+  'Raise maxmemory, or set HUMAN_GATE_RETENTION_AGE and restart human-gate serve to delete old reviews. Retention keeps pending, claimed and keyed reviews, so if it is set, raise maxmemory.';
+
+/** `ACL SETUSER` alone is forgotten when Redis restarts. */
+export const aclAdvice = (rules: string): string =>
+  `Add it where the user is defined, such as redis.conf, and allow it now: ACL SETUSER <user> ${rules}`;
 
 const ADVICE: [cause: RegExp, advice: string][] = [
   [/\bOOM\b/, `It is full. ${FULL_ADVICE}`],
@@ -10,8 +14,9 @@ const ADVICE: [cause: RegExp, advice: string][] = [
   [/NOREPLICAS/, 'It has fewer replicas than min-replicas-to-write. Bring one back.'],
   [
     /NOPERM|user executing the script|ACL failure/,
-    'Give its user these rules: ~{NAMESPACE}:* &{NAMESPACE}:* +@all -@dangerous +info',
+    'Its user needs these rules: ~{NAMESPACE}:* &{NAMESPACE}:* +@all -@dangerous +info',
   ],
+  [/WRONGPASS|NOAUTH/, 'Check the user and the password in REDIS_URL.'],
   [/altnames/, 'Put the host name of its certificate in REDIS_URL.'],
   [/certificate/, "Add caFile=PATH to REDIS_URL, with the certificate of the server's authority."],
   [

@@ -10,6 +10,8 @@ const CONNECT_TIMEOUT = 3000;
 const COMMAND_TIMEOUT = 5000;
 /** What a primary says once a failover has made it a replica. The command had no effect. */
 const DEMOTED = /READONLY|UNBLOCKED/;
+/** An address that stays on a replica would otherwise be connected to without a pause. */
+const REPLICA_PAUSE = 2000;
 /** A command that came while the client was reconnecting, and so was never sent. */
 const UNSENT = /Stream isn't writeable/;
 /** A command whose connection closed before its reply. If it was a write and ran, a second run finds a conflict. */
@@ -76,6 +78,7 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
   let createCluster: CreateCluster | undefined;
   let hasInfo = false;
   let closed = false;
+  let stayUntil = 0;
 
   function create(waits: boolean): Client {
     const options = {
@@ -95,7 +98,7 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
           retryStrategy: retry,
           sentinelRetryStrategy: retry,
           reconnectOnError({ message }) {
-            if (DEMOTED.test(message)) reconnectAll();
+            if (DEMOTED.test(message)) leaveReplica();
             return false;
           },
           connectTimeout: CONNECT_TIMEOUT,
@@ -133,6 +136,12 @@ export async function connect(redisUrl: string, namespace: string): Promise<Conn
         if (isOpen(each)) each.disconnect(true);
       } else if (each.status === 'ready') each.refreshSlotsCache();
     }
+  }
+
+  function leaveReplica(): void {
+    if (performance.now() < stayUntil) return;
+    stayUntil = performance.now() + REPLICA_PAUSE;
+    reconnectAll();
   }
 
   async function use<T>(act: (client: Client) => Promise<T>, mayRetry = true): Promise<T> {

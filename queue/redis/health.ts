@@ -1,7 +1,7 @@
 import { StoreUnavailableError } from '../../src/gate/errors.ts';
 import type { Check } from '../../src/gate/store.ts';
 import { counted } from '../../src/gate/text/format.ts';
-import { FULL_ADVICE } from './advice.ts';
+import { aclAdvice, FULL_ADVICE } from './advice.ts';
 import type { Connection } from './connection.ts';
 
 const MEGABYTE = 2 ** 20;
@@ -27,8 +27,7 @@ export async function checkRedis(connection: Connection): Promise<Check[]> {
   const info = await readInfo(connection);
   const setUp = await checkSetUp(connection);
   if (connection.hasInfo) return [...setUp, ...checkMemory(info), ...checkReplicas(info, connection)];
-  const detail =
-    'Redis refuses INFO, so the gate cannot tell whether it evicts reviews or is nearly full. Allow it: ACL SETUSER <user> +info';
+  const detail = `Redis refuses INFO, so the gate cannot tell whether it evicts reviews or is nearly full. ${aclAdvice('+info')}`;
   return [...setUp, { name: 'store permissions', status: 'fail', detail }];
 }
 
@@ -45,7 +44,7 @@ async function checkPermissions(connection: Connection): Promise<Check[]> {
   const needsChannel = denied.includes('publish') || denied.includes('subscribe');
   const rules = [...denied.map((name) => `+${name}`), ...(needsChannel ? [`&${connection.prefix}*`] : [])];
   const lacking = needsChannel ? "use the gate's pub/sub channel" : 'run commands that the gate needs';
-  const detail = `The Redis user may not ${lacking}. Allow it: ACL SETUSER <user> ${rules.join(' ')}`;
+  const detail = `The Redis user may not ${lacking}. ${aclAdvice(rules.join(' '))}`;
   return [{ name: 'store permissions', status: 'fail', detail }];
 }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../src/gate/errors.ts';
 import type { Log } from '../../src/gate/log.ts';
 import { DEADLINE_LANE, type Work } from '../../src/gate/review/due-work.ts';
@@ -15,6 +16,8 @@ const SWEEP_SOON = 1000;
 const IDLE_SWEEP = 30_000;
 /** Finished jobs are collected for this long, then released in one sweep. */
 const RELEASE_DELAY = 10;
+/** Every lane meets a lasting fault at each try, so one cause is logged only this often. */
+const REPORT_AGAIN = 30_000;
 
 export interface Queues {
   /** Names this process in its leases. */
@@ -47,8 +50,12 @@ export function startQueues(connection: Connection, names: string[], run: RunWor
   let wokenMeanwhile = false;
   let phase: 'working' | 'stopping' | 'stopped' = 'working';
 
+  const reported = new LRUCache<string, true>({ max: 100, ttl: REPORT_AGAIN });
   const report = (error: unknown): void => {
-    if (phase === 'working') log.warn({ cause: messageOf(error) }, 'queue fault');
+    const cause = messageOf(error);
+    if (phase !== 'working' || reported.has(cause)) return;
+    reported.set(cause, true);
+    log.warn({ cause }, 'queue fault');
   };
 
   const workers = createWorkers<Job>(

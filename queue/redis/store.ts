@@ -6,6 +6,7 @@ import { FORMAT, type ReviewState } from '../../src/gate/review/state.ts';
 import { checkFormat } from '../../src/gate/review/upgrade.ts';
 import type { Store } from '../../src/gate/store.ts';
 import { pagesOf, parseEntry, parseState } from '../parse-stored.ts';
+import { explainFailure } from './advice.ts';
 import { batchReads } from './batch-reads.ts';
 import { redisBlobs } from './blobs.ts';
 import { compactRedis } from './compact.ts';
@@ -17,6 +18,8 @@ import { redisRecords } from './records.ts';
 import { waitForReplicas } from './replicas.ts';
 import { redisWaiting } from './waiting.ts';
 import { removeReview, writeChanges } from './write.ts';
+
+const RESUBSCRIBE_AFTER = 5000;
 
 type ChangeListener = Parameters<Store['watch']>[0];
 
@@ -79,8 +82,21 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
         else queues.wakeSoon();
       }
     };
-    const resubscribe = (): Promise<void> => subscriber.subscribe(`${prefix}changes`).then(() => notify());
-    subscriber.on('ready', () => void resubscribe().catch(() => {}));
+    let retry: NodeJS.Timeout | undefined;
+    function resubscribe(isRetry = false): void {
+      clearTimeout(retry);
+      subscriber.subscribe(`${prefix}changes`).then(
+        () => notify(),
+        (error: Error) => {
+          // A lost connection subscribes again once it is back, but a refusal leaves it open.
+          if (error.name !== 'ReplyError') return;
+          if (!isRetry)
+            log.warn({ cause: explainFailure(connection, error) }, 'changes will be noticed late');
+          retry = setTimeout(resubscribe, RESUBSCRIBE_AFTER, true).unref();
+        },
+      );
+    }
+    subscriber.on('ready', () => resubscribe());
     subscriber.on('message', (_channel: string, notice: string) => {
       const [id = '', ...flags] = notice.split(' ');
       notify({ id, ended: flags.includes('ended') }, flags.includes('due'));

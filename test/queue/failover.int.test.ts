@@ -82,6 +82,21 @@ describe.skipIf(lacks('redis'))('a Redis failover', () => {
     ]);
   });
 
+  test('that leaves the address on a replica costs far fewer connections than refused writes', async () => {
+    const { primary, replica, url } = await startHosted();
+    const connection = await connect(url, 'gate');
+    onTestFinished(() => connection.close());
+    await connection.use((client) => client.ping());
+    await replica.call('REPLICAOF', 'NO', 'ONE');
+    await follow(primary, replica);
+    let connections = 0;
+    connection.client.on('connect', () => connections++);
+
+    for (let tries = 0; tries < 50; tries++)
+      await expect(connection.use((client) => client.set('a', 'b'))).rejects.toThrow('It is a replica');
+    expect(connections).toBeLessThan(25);
+  });
+
   test("reconnects every client, BullMQ's blocking one too, and costs no call that is under way", async () => {
     const redis = await startRedis();
     onTestFinished(redis.stop);

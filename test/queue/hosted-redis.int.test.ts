@@ -78,6 +78,24 @@ describe.skipIf(lacks('redis'))('a Redis user', () => {
     const id = await review({ verdict: 'approve' });
     expect((await gate.list()).items).toMatchObject([{ id, status: 'approved' }]);
   });
+
+  test('who gets the pub/sub channel back is subscribed again', async () => {
+    const redis = await privateRedis();
+    const { logs } = await startHistory({ redisUrl: await userOf(redis, MANUAL) });
+    const channels = () => redis.call('PUBSUB', 'CHANNELS');
+    await expect.poll(channels).toEqual(['{human-gate}:changes']);
+    await redis.call('ACL', 'SETUSER', 'gate', 'resetchannels');
+    await expect
+      .poll(() => logs)
+      .toContainEqual({ msg: 'changes will be noticed late', cause: expect.stringContaining(MANUAL) });
+    await redis.call('ACL', 'SETUSER', 'gate', '&{human-gate}:*');
+    await expect.poll(channels).toEqual(['{human-gate}:changes']);
+  });
+
+  test('with a wrong password is told so', async () => {
+    const redisUrl = (await userOf(await privateRedis(), MANUAL)).replace('hunter2', 'wrong');
+    expect(await findings({ redisUrl })).toMatch(/^fail store: .*Check the user and the password/);
+  });
 });
 
 test.skipIf(lacks('redis', 'openssl'))('a Cluster with TLS and a host-name certificate works', async () => {
