@@ -1,10 +1,10 @@
-import { parseJson } from '../gate/content/json.ts';
 import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { InvalidRequestError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
+import { readRecordText, surveyRecords } from '../gate/records.ts';
 import { isReviewId } from '../gate/review/id.ts';
 import { INDEX } from '../gate/review/indexes.ts';
-import { SHARED_VALUES } from '../gate/shared-values.ts';
+import { EMPTIED_AT, isSharedValue, REMOVAL_NOTE_HOURS, removalNote } from '../gate/shared-values.ts';
 import type { Check, RunWork, Store } from '../gate/store.ts';
 import { counted } from '../gate/text/format.ts';
 import { eachReview } from './each-review.ts';
@@ -18,7 +18,6 @@ export async function checkForDamage(store: Store): Promise<Check[]> {
   const name = 'stored reviews';
   const problems: string[] = [];
   const onDamaged = (id: string): unknown => problems.push(damagedReview(id).message);
-  const onDamagedRecord = (key: string): unknown => problems.push(damagedRecord(key).message);
   const until = performance.now() + SEARCH_LIMIT;
   let read = 0;
   let whole = true;
@@ -28,8 +27,7 @@ export async function checkForDamage(store: Store): Promise<Check[]> {
     whole = performance.now() < until;
     if (!whole) break;
   }
-  for (const { key, value } of await store.records.list('', onDamagedRecord))
-    if (/^[{[]/.test(value) && parseJson(value) === undefined) onDamagedRecord(key);
+  for (const key of (await surveyRecords(store.records)).damaged) problems.push(damagedRecord(key).message);
 
   if (problems.length > NAMED)
     problems.splice(
@@ -60,13 +58,14 @@ export async function removeDamagedReview(store: Store, id: string): Promise<voi
   await store.purge(id);
 }
 
-export async function removeDamagedRecord(store: Store, key: string): Promise<void> {
-  const found = await unlessDamaged(store.records.get(key).then((value) => ({ value })));
+/** Refuses a sound record, except `EMPTIED_AT`: removing that one is how an operator accepts the loss of a store. */
+export async function removeDamagedRecord({ records }: Store, key: string): Promise<void> {
+  const found = await unlessDamaged(readRecordText(records, key).then((value) => ({ value })));
   const refusal = (why: string): Error => new InvalidRequestError(`${why}. Nothing was removed.`);
   if (found && found.value === undefined) throw refusal(`There is no record ${key}`);
-  if (found && (key in SHARED_VALUES || parseJson(found.value ?? '') !== undefined))
-    throw refusal(`The record ${key} is not damaged`);
-  await store.records.delete(key);
+  if (found && key !== EMPTIED_AT) throw refusal(`The record ${key} is not damaged`);
+  if (isSharedValue(key)) await records.put(removalNote(key), '', { ttl: REMOVAL_NOTE_HOURS * 3_600_000 });
+  await records.delete(key);
 }
 
 /** A job of a damaged review would otherwise fail, and be logged, every second. */
