@@ -1,19 +1,17 @@
-import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
+import { damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { InvalidRequestError, StoreUnavailableError } from '../gate/errors.ts';
 import { applyAndAudit } from '../gate/review/audit.ts';
 import { heldKey, INDEX } from '../gate/review/indexes.ts';
 import { hasSameActionKey } from '../gate/review/same-action.ts';
 import { isApproved, type ReviewState } from '../gate/review/state.ts';
 import { eventsOfRestore } from '../gate/sending/decide-dispatch.ts';
-import { EMPTIED_AT } from '../gate/shared-values.ts';
 import type { Store } from '../gate/store.ts';
 import { createBlobSaver, loadBlobs } from './backup-blobs.ts';
 import { readBackup, writeBackup, type Saved, type SavedRecord, type SavedReview } from './backup-file.ts';
+import { planRecords, recordsToSave, type RecordsPlan, type RecordsReport } from './backup-records.ts';
 import { eachReview } from './each-review.ts';
 import { forgetSweepPosition } from './erasure/sweep-position.ts';
-import { PROCESS_RECORDS } from './processes.ts';
 
-const STORE_ID = 'store-id';
 const HELD_BACK = 'It was restored from a backup, and may have been posted since.';
 
 /** A backup cannot know whether the receiver has acted since, and the claim that would stop a repeat is lost too. */
@@ -31,10 +29,17 @@ interface Tally {
   records: number;
 }
 
-/** Safe while the gate runs: each review is saved as one of its versions. `skipped` names what is damaged. */
-export async function exportStore(store: Store, path: string): Promise<Tally & { skipped?: string[] }> {
+/**
+ * Safe while the gate runs: each review is saved as one of its versions. `skipped` names what is damaged and left out,
+ * and `savedDamaged` the damaged records that are saved because they keep people out.
+ */
+export async function exportStore(
+  store: Store,
+  path: string,
+): Promise<Tally & { skipped?: string[]; savedDamaged?: string[] }> {
   const tally: Tally = { reviews: 0, pending: 0, records: 0 };
   const skipped: string[] = [];
+  const savedDamaged: string[] = [];
   const skip = ({ message }: Error): unknown => skipped.push(message);
   const saveBlobs = createBlobSaver(store);
 
@@ -56,15 +61,19 @@ export async function exportStore(store: Store, path: string): Promise<Tally & {
       if (saved.state.status === 'pending') tally.pending++;
       yield saved;
     }
-    for (const record of await store.records.list('', (key) => skip(damagedRecord(key)))) {
-      if (record.key.startsWith(PROCESS_RECORDS) || record.key === EMPTIED_AT) continue;
-      tally.records++;
-      yield { type: 'record', ...record };
-    }
+    const records = await recordsToSave(store.records);
+    skipped.push(...records.skipped);
+    savedDamaged.push(...records.savedDamaged);
+    tally.records = records.saved.length;
+    yield* records.saved;
   }
 
   await writeBackup(path, items());
-  return { ...tally, ...(skipped.length > 0 && { skipped }) };
+  return {
+    ...tally,
+    ...(skipped.length > 0 && { skipped }),
+    ...(savedDamaged.length > 0 && { savedDamaged }),
+  };
 }
 
 /**
@@ -75,17 +84,14 @@ export async function exportStore(store: Store, path: string): Promise<Tally & {
 export async function importStore(
   store: Store,
   path: string,
-): Promise<Tally & { alreadyThere: number; heldCallbacks?: string[]; heldWebhookPosts?: string[] }> {
-  const records = await checkImportable(store, path);
-  const tally = { reviews: 0, pending: 0, records: 0, alreadyThere: 0 };
+): Promise<
+  Tally & RecordsReport & { alreadyThere: number; heldCallbacks?: string[]; heldWebhookPosts?: string[] }
+> {
+  const plan = await checkImportable(store, path);
+  const tally = { reviews: 0, pending: 0, ...(await plan.write()), alreadyThere: 0 };
   const heldCallbacks: string[] = [];
   const heldWebhookPosts: string[] = [];
 
-  for (const { key, value, expiresAt } of records) {
-    const ttl = expiresAt === undefined ? undefined : expiresAt - Date.now();
-    if ((ttl ?? 1) > 0 && (await store.records.put(key, value, { ttl }))) tally.records++;
-  }
-  await store.records.delete(EMPTIED_AT);
   for await (const item of readBackup(path)) {
     if (item.type !== 'review') continue;
     if (await restore(store, path, item)) {
@@ -107,35 +113,37 @@ export async function importStore(
   };
 }
 
-/** Refuses an import that would lose something, and gives the records to write. */
-async function checkImportable(store: Store, path: string): Promise<SavedRecord[]> {
+/** Refuses an import that would lose something, and decides which records to write. */
+async function checkImportable(store: Store, path: string): Promise<RecordsPlan> {
   const refusal = (problem: string): Error =>
     new InvalidRequestError(
       `${problem} Import into an empty store: set another HUMAN_GATE_DATA_DIR or HUMAN_GATE_NAMESPACE. Nothing was imported.`,
     );
   const records: SavedRecord[] = [];
+  let hasReviewOfBackup = false;
   for await (const item of readBackup(path)) {
-    if (item.type === 'record') records.push(item);
-    else if (await clashes(store, item))
+    if (item.type === 'record') {
+      records.push(item);
+      continue;
+    }
+    const held = await store.read(item.state.id);
+    if (await clashes(store, item, held))
       throw refusal(`Review ${item.state.id} clashes with what this store holds.`);
+    if (held) hasReviewOfBackup = true;
   }
 
-  const storeId = records.find(({ key }) => key === STORE_ID);
-  // Restoring into the same gate writes no records, or an old backup would bring back a revoked reviewer.
-  if (storeId && storeId.value === (await store.records.get(STORE_ID))) {
-    if ((await store.records.get(EMPTIED_AT)) === undefined) return [];
-    // The store was emptied, and a running gate wrote its id back. What it has written since is newer than the backup.
-    const held = new Set((await store.records.list('')).map(({ key }) => key));
-    return records.filter(({ key }) => !held.has(key));
-  }
-  if ((await store.count(INDEX.reviews())) > 0)
+  const hasReviews = (await store.count(INDEX.reviews())) > 0;
+  const plan = await planRecords(store.records, records, { hasReviews, hasReviewOfBackup });
+  if (hasReviews && !plan.isSameGate)
     throw refusal("This store holds another gate's reviews, whose links and keys would stop working.");
-  // The store id is written last, so that an interrupted import writes all the records again.
-  return [...records.filter((record) => record !== storeId), ...(storeId ? [storeId] : [])];
+  return plan;
 }
 
-async function clashes(store: Store, { state }: SavedReview): Promise<boolean> {
-  const held = await store.read(state.id);
+async function clashes(
+  store: Store,
+  { state }: SavedReview,
+  held: ReviewState | undefined,
+): Promise<boolean> {
   if (held) return held.audit.length < state.audit.length;
   // Its state has vanished, and restoring it would add the backup's events to those that are left.
   if ((await store.entries(state.id)).length > 0) throw damagedReview(state.id);

@@ -1,21 +1,13 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { openRuntime } from '../../src/app/runtime.ts';
+import { expect, test } from 'vitest';
 import { INDEX } from '../../src/gate/review/indexes.ts';
-import type { GateConfig } from '../../src/index.ts';
 import { verifyStore } from '../../src/operations/audit-verify.ts';
 import { exportStore, importStore } from '../../src/operations/backup.ts';
 import { draft } from '../api/described-api.ts';
 import { onBothStores } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { mail, startHistory } from './history.ts';
-
-async function openStore(config: GateConfig = { dataDir: scratchFolder() }) {
-  const runtime = await openRuntime({ config, environment: {} });
-  onTestFinished(() => runtime.close());
-  return runtime.core.store;
-}
+import { mail, openStore, startHistory } from './history.ts';
 
 async function startBackedUp() {
   const source = await startHistory();
@@ -85,7 +77,13 @@ test('importing again adds what is missing, and undoes no decision or revocation
   await store.records.delete('reviewer:bo');
   await store.remove((await store.read(claimed))!);
 
-  expect(await importStore(store, path)).toEqual({ reviews: 1, pending: 0, records: 0, alreadyThere: 1 });
+  expect(await importStore(store, path)).toEqual({
+    reviews: 1,
+    pending: 0,
+    records: 0,
+    alreadyThere: 1,
+    otherRecordsLeftOut: 1,
+  });
   expect(await gate.get(pending)).toMatchObject({ status: 'rejected' });
   expect(await store.records.get('reviewer:bo')).toBeUndefined();
 });

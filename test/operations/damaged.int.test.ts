@@ -2,40 +2,21 @@ import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
+import { goesToLeaver } from '../../src/gate/cover/leavers.ts';
+import { readersInForce } from '../../src/gate/policy/readers-in-force.ts';
 import { readRecord } from '../../src/gate/records.ts';
-import type { GateConfig } from '../../src/index.ts';
+import { EMPTIED_AT, restoreSharedValues, sharedValue } from '../../src/gate/shared-values.ts';
 import { exportAudit } from '../../src/operations/audit-export.ts';
 import { verifyStore } from '../../src/operations/audit-verify.ts';
 import { exportStore, importStore } from '../../src/operations/backup.ts';
-import { removeDamagedRecord, removeDamagedReview } from '../../src/operations/damaged.ts';
+import { checkForDamage, removeDamagedRecord, removeDamagedReview } from '../../src/operations/damaged.ts';
 import { prune } from '../../src/operations/retention.ts';
 import { findings } from '../support/findings.ts';
 import { onBothStores } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { startHistory } from './history.ts';
+import { damage, GARBLED } from './damage.ts';
+import { openStore, startHistory } from './history.ts';
 
-/** Overwrites a review's state, its first event or a record, behind the gate's back. */
-async function damage(config: GateConfig, part: 'state' | 'event' | 'record', id: string, bytes: Buffer) {
-  if (config.redisUrl) {
-    const client = new Redis(config.redisUrl);
-    const prefix = `{${config.namespace}}:`;
-    if (part === 'event') await client.lset(`${prefix}a:${id}`, 0, bytes);
-    else await client.set(`${prefix}${part === 'state' ? 'r' : 'record'}:${id}`, bytes);
-    return client.disconnect();
-  }
-  const text = `CAST(x'${bytes.toString('hex')}' AS TEXT)`;
-  const sqlite = new Sqlite(join(config.dataDir!, 'gate.db'));
-  sqlite.exec(
-    {
-      state: `UPDATE reviews SET state = ${text} WHERE id = '${id}'`,
-      event: `UPDATE entries SET entry = ${text} WHERE id = '${id}' AND seq = 1`,
-      record: `UPDATE records SET value = ${text} WHERE key = '"${id}"'`,
-    }[part],
-  );
-  sqlite.close();
-}
-
-const GARBLED = Buffer.from('{"body": Private\xff\xfe', 'latin1');
 const backupFile = () => join(scratchFolder(), 'backup.jsonl');
 
 onBothStores((freshStore) => {
@@ -128,9 +109,92 @@ onBothStores((freshStore) => {
 
     await damage(config, 'record', 'cursor', GARBLED);
     await expect(readRecord(store.records, 'cursor')).rejects.toThrow(/^The record cursor is damaged[^{]*$/);
-    await expect(exportStore(store, backupFile())).resolves.toMatchObject({ reviews: 0 });
+    await expect(exportStore(store, backupFile())).resolves.toMatchObject({
+      skipped: [expect.stringContaining('--record cursor')],
+    });
     expect(await findings(config)).toMatch(/^fail stored reviews: .*remove-damaged --record cursor/m);
     await removeDamagedRecord(store, 'cursor');
     expect(await store.records.get('cursor')).toBeUndefined();
+  });
+
+  test.each([
+    ['store-id', '2b87'],
+    ['secret', ''],
+    ['api-key', 'hg_'],
+    ['inbox:reviewer:ana', 'text'],
+    ['inbox:reviewer:ana', '{}'],
+    ['mail:cursor:host/user/INBOX', ''],
+    ['slack:swept', 'null'],
+    ['metrics', '{"reviews_opened_total":"3"}'],
+  ])('doctor, export and remove-damaged agree that %s cannot be %j', async (key, value) => {
+    const { config } = freshStore();
+    const store = await openStore(config);
+    await store.records.put(key, value);
+    const named = expect.stringContaining(`remove-damaged --record ${key}`);
+    expect(await checkForDamage(store)).toMatchObject([{ status: 'fail', detail: named }]);
+    expect(await exportStore(store, backupFile())).toMatchObject({ records: 0, skipped: [named] });
+    await removeDamagedRecord(store, key);
+    expect(await checkForDamage(store)).toMatchObject([{ status: 'ok' }]);
+  });
+
+  test('a record of plain text is sound for doctor, export and remove-damaged', async () => {
+    const store = await openStore(freshStore().config);
+    const sound = { 'mail:seen:a:b': '', 'slack:cards-in:C1': 'C1', constructor: 'of a custom channel' };
+    for (const [key, value] of Object.entries(sound)) {
+      await store.records.put(key, value);
+      await expect(removeDamagedRecord(store, key)).rejects.toThrow('is not damaged');
+    }
+    expect(await checkForDamage(store)).toMatchObject([{ status: 'ok' }]);
+    expect(await exportStore(store, backupFile())).toEqual({ reviews: 0, pending: 0, records: 3 });
+  });
+
+  test.each(['store-id', 'secret', 'api-key'] as const)(
+    'a running gate writes its %s back after damage or removal, and reports no emptied store',
+    async (key) => {
+      const { config } = freshStore();
+      const { store, runtime, logs } = await startHistory(config);
+      const value = await sharedValue(store.records, key);
+      for (const isRemoved of [false, true]) {
+        await damage(config, 'record', key, GARBLED);
+        if (isRemoved) await removeDamagedRecord(store, key);
+        await restoreSharedValues(store.records, runtime.core.log);
+        expect(await store.records.get(key)).toBe(value);
+      }
+      expect(logs).toContainEqual({ msg: 'damaged record repaired', record: key });
+      expect(await store.records.get(EMPTIED_AT)).toBeUndefined();
+    },
+  );
+
+  test('a process never signs with a damaged secret', async () => {
+    const store = await openStore(freshStore().config);
+    await store.records.put('secret', '');
+    await expect(sharedValue(store.records, 'secret')).rejects.toThrow('remove-damaged --record secret');
+  });
+
+  test('a damaged record that keeps someone out still does after a move to another store', async () => {
+    const { config } = freshStore();
+    const store = await openStore(config);
+    for (const key of ['revoked:bo@example.com', 'readers:hr']) {
+      await store.records.put(key, '[]');
+      await damage(config, 'record', key, GARBLED);
+    }
+    const backup = backupFile();
+    expect((await exportStore(store, backup)).savedDamaged).toHaveLength(2);
+
+    const moved = await openStore(freshStore().config);
+    await importStore(moved, backup);
+    expect(await goesToLeaver(moved.records, 'bo@example.com')).toBe(true);
+    expect((await readersInForce({ store: moved, currentPolicy: () => undefined })).get('hr')).toEqual([]);
+    expect(await checkForDamage(moved)).toMatchObject([{ status: 'fail' }, { status: 'fail' }]);
+  });
+
+  test("removing the store's id does not let another gate's backup in", async () => {
+    const [own, other] = [await startHistory(freshStore().config), await startHistory()];
+    for (const gate of [own, other]) await gate.review();
+    const backup = backupFile();
+    await exportStore(other.store, backup);
+    await own.runtime.desk.records.put('store-id', '{"x');
+    await removeDamagedRecord(own.store, 'store-id');
+    await expect(importStore(own.store, backup)).rejects.toThrow("another gate's reviews");
   });
 });

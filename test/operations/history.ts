@@ -1,7 +1,9 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { openRuntime } from '../../src/app/runtime.ts';
 import { dueWork } from '../../src/gate/review/due-work.ts';
 import type { GateConfig, ReviewOptions, Submission } from '../../src/index.ts';
 import { draft, startApi } from '../api/described-api.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 export const mail = {
   ...draft,
@@ -25,4 +27,11 @@ export async function startHistory(config: GateConfig = {}) {
     return view.id;
   }
   return { ...service, gate, store, review };
+}
+
+/** A store as a command sees it, with no service on it. */
+export async function openStore(config: GateConfig = { dataDir: scratchFolder() }) {
+  const runtime = await openRuntime({ config, environment: {} });
+  onTestFinished(() => runtime.close());
+  return runtime.core.store;
 }

@@ -30,7 +30,9 @@ export function define(command: Command): void {
         return exportStore(core.store, file);
       });
       for (const problem of tally.skipped ?? []) tell(`Not saved: ${problem}`);
-      if (tally.skipped) process.exitCode = EXIT.refused;
+      for (const problem of tally.savedDamaged ?? [])
+        tell(`Saved as damaged, so that it still keeps people out: ${problem}`);
+      if (tally.skipped || tally.savedDamaged) process.exitCode = EXIT.refused;
       if (output === 'json') return printJson({ file, ...tally });
       print(
         `Saved ${counted(tally.reviews, 'review')} (${tally.pending} pending) and ${counted(tally.records, 'record')} to ${file}.`,
