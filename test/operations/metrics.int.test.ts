@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { startApi } from '../api/described-api.ts';
+import { onBothStores } from '../support/gate.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { API_KEY, startService } from '../support/service.ts';
+import { damage, GARBLED } from './damage.ts';
+import { startHistory } from './history.ts';
 
 test('metrics count outcomes, faults, decisions and deadline lag, and outlive a restart', async () => {
   const dataDir = scratchFolder();
@@ -37,4 +40,35 @@ test('a token keeps the metrics private', async () => {
   const statusWith = async (token: string) =>
     (await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${token}` } })).status;
   expect([await statusWith(API_KEY), await statusWith('scraper')]).toEqual([401, 200]);
+});
+
+onBothStores((freshStore) => {
+  const scrape = async (url: string) => (await fetch(`${url}/metrics`)).text();
+
+  test.each([GARBLED, Buffer.from('null')])(
+    'damaged counters are logged once and start again from zero: %#',
+    async (bytes) => {
+      const { config } = freshStore();
+      const { url, review, logs } = await startHistory(config);
+      await review();
+      await scrape(url);
+      await damage(config, 'record', 'metrics', bytes);
+
+      expect(await scrape(url)).toMatch(
+        /^human_gate_reviews_pending 1$[^]*^human_gate_reviews_opened_total 0$/m,
+      );
+      await review();
+      expect(await scrape(url)).toMatch(/^human_gate_reviews_opened_total 1$/m);
+      expect(logs.filter(({ record }) => record === 'metrics')).toHaveLength(1);
+    },
+  );
+
+  test('the metrics are served while the oldest pending review is damaged', async () => {
+    const { config } = freshStore();
+    const { url, review } = await startHistory(config);
+    const oldest = await review();
+    await review();
+    await damage(config, 'state', oldest, GARBLED);
+    expect(await scrape(url)).toMatch(/^human_gate_oldest_pending_seconds (?!0$)[\d.]+$/m);
+  });
 });

@@ -1,3 +1,4 @@
+import { unlessDamaged } from '../../gate/damage.ts';
 import { readRecord, writeRecord } from '../../gate/records.ts';
 import { INDEX } from '../../gate/review/indexes.ts';
 import type { Core } from '../../gate/service/core.ts';
@@ -20,16 +21,28 @@ export function startCounters(core: Core): Counters {
   let saving = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
 
-  const stored = async (): Promise<Series> => (await readRecord(store.records, NAME)) ?? {};
+  let isDamaged = false;
+
+  async function stored(): Promise<Series> {
+    const series = await unlessDamaged(readRecord<Series>(store.records, NAME), () => {
+      if (!isDamaged) core.log.error({ record: NAME }, 'damaged record; the counters start again from zero');
+      isDamaged = true;
+    });
+    if (series) isDamaged = false;
+    return series ?? {};
+  }
+
   const hasUnsaved = (): boolean => Object.keys(unsaved).length > 0;
 
   async function saveOnce(): Promise<void> {
-    const release = hasUnsaved() && (await holdLease(store, NAME, LEASE));
+    // Damaged totals cannot be recovered, so they are overwritten. Prometheus reads that as a counter reset.
+    const release = (hasUnsaved() || isDamaged) && (await holdLease(store, NAME, LEASE));
     if (!release) return;
     try {
       const total = sum(await stored(), unsaved);
       unsaved = {};
       await writeRecord(store.records, NAME, total);
+      isDamaged = false;
     } finally {
       await release();
     }
@@ -55,9 +68,11 @@ export function startCounters(core: Core): Counters {
     async read() {
       await save();
       const pending = INDEX.reviews({ status: 'pending' });
-      const [oldest] = await store.page(pending, { limit: 1, ascending: true });
+      const [oldest] = await store.page(pending, { limit: 1, ascending: true, onDamaged() {} });
+      const totals = await stored();
+      if (isDamaged) await save();
       return {
-        ...(await stored()),
+        ...totals,
         reviews_pending: await store.count(pending),
         oldest_pending_seconds: oldest ? (core.now() - oldest.createdAt) / 1000 : 0,
       };
