@@ -1,6 +1,6 @@
 import { parseJson } from './content/json.ts';
 import { damagedRecord } from './damage.ts';
-import { isDamagedRecord } from './record-forms.ts';
+import { breaksForm } from './record-forms.ts';
 import type { Records } from './store.ts';
 
 /** How long the records of sent messages and handled replies are kept, so that a late reply is still recognised. */
@@ -12,7 +12,7 @@ export const ttlAfter = (deadline: number | null): number | undefined =>
 
 export function parseRecord<T>(key: string, stored: string): T {
   const value = parseJson(stored);
-  if (value === undefined || isDamagedRecord(key, stored)) throw damagedRecord(key);
+  if (value === undefined || breaksForm(key, stored)) throw damagedRecord(key);
   return value as T;
 }
 
@@ -21,24 +21,11 @@ export async function readRecord<T>(records: Records, key: string): Promise<T | 
   return stored === undefined ? undefined : parseRecord<T>(key, stored);
 }
 
-/** A record's text. Like the store itself for one that it cannot decode, this throws if the record is damaged. */
+/** A record's text. Like the store itself for one that it cannot decode, this throws if it breaks its form. */
 export async function readRecordText(records: Records, key: string): Promise<string | undefined> {
   const stored = await records.get(key);
-  if (stored !== undefined && isDamagedRecord(key, stored)) throw damagedRecord(key);
+  if (stored !== undefined && breaksForm(key, stored)) throw damagedRecord(key);
   return stored;
-}
-
-/** Every sound record, and the names of the damaged ones. */
-export async function surveyRecords(
-  records: Records,
-): Promise<{ sound: Awaited<ReturnType<Records['list']>>; damaged: string[] }> {
-  const damaged: string[] = [];
-  const sound = [];
-  for (const record of await records.list('', (key) => damaged.push(key))) {
-    if (isDamagedRecord(record.key, record.value)) damaged.push(record.key);
-    else sound.push(record);
-  }
-  return { sound, damaged };
 }
 
 export const writeRecord = (records: Records, key: string, value: unknown, ttl?: number): Promise<boolean> =>

@@ -1,9 +1,8 @@
 import { damagedRecord } from '../gate/damage.ts';
-import { isDamagedRecord } from '../gate/record-forms.ts';
-import { surveyRecords } from '../gate/records.ts';
 import { EMPTIED_AT, isSharedValue, removalNote, REMOVAL_NOTES } from '../gate/shared-values.ts';
 import type { Records } from '../gate/store.ts';
 import type { SavedRecord } from './backup-file.ts';
+import { isDamagedRecord, surveyRecords } from './damaged-records.ts';
 import { lastingRecord, REVIEWER_RECORDS } from './lasting-records.ts';
 import { PROCESS_RECORDS } from './processes.ts';
 

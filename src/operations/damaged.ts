@@ -1,12 +1,12 @@
 import { damagedRecord, damagedReview, unlessDamaged } from '../gate/damage.ts';
 import { InvalidRequestError } from '../gate/errors.ts';
 import type { Log } from '../gate/log.ts';
-import { readRecordText, surveyRecords } from '../gate/records.ts';
 import { isReviewId } from '../gate/review/id.ts';
 import { INDEX } from '../gate/review/indexes.ts';
 import { EMPTIED_AT, isSharedValue, REMOVAL_NOTE_HOURS, removalNote } from '../gate/shared-values.ts';
 import type { Check, RunWork, Store } from '../gate/store.ts';
 import { counted } from '../gate/text/format.ts';
+import { isDamagedRecord, surveyRecords } from './damaged-records.ts';
 import { eachReview } from './each-review.ts';
 
 const SEARCH_LIMIT = 15_000;
@@ -60,10 +60,11 @@ export async function removeDamagedReview(store: Store, id: string): Promise<voi
 
 /** Refuses a sound record, except `EMPTIED_AT`: removing that one is how an operator accepts the loss of a store. */
 export async function removeDamagedRecord({ records }: Store, key: string): Promise<void> {
-  const found = await unlessDamaged(readRecordText(records, key).then((value) => ({ value })));
+  const found = await unlessDamaged(records.get(key).then((value) => ({ value })));
   const refusal = (why: string): Error => new InvalidRequestError(`${why}. Nothing was removed.`);
   if (found && found.value === undefined) throw refusal(`There is no record ${key}`);
-  if (found && key !== EMPTIED_AT) throw refusal(`The record ${key} is not damaged`);
+  if (found && key !== EMPTIED_AT && !isDamagedRecord(key, found.value ?? ''))
+    throw refusal(`The record ${key} is not damaged`);
   if (isSharedValue(key)) await records.put(removalNote(key), '', { ttl: REMOVAL_NOTE_HOURS * 3_600_000 });
   await records.delete(key);
 }

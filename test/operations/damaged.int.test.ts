@@ -139,7 +139,11 @@ onBothStores((freshStore) => {
 
   test('a record of plain text is sound for doctor, export and remove-damaged', async () => {
     const store = await openStore(freshStore().config);
-    const sound = { 'mail:seen:a:b': '', 'slack:cards-in:C1': 'C1', constructor: 'of a custom channel' };
+    const sound = {
+      'mail:seen:a:b': '',
+      'slack:campaign:a:C1:debtor': 'id:0',
+      constructor: 'of a custom channel',
+    };
     for (const [key, value] of Object.entries(sound)) {
       await store.records.put(key, value);
       await expect(removeDamagedRecord(store, key)).rejects.toThrow('is not damaged');
