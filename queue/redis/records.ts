@@ -1,11 +1,16 @@
+import { damagedRecord, unlessDamaged } from '../../src/gate/damage.ts';
 import type { Records } from '../../src/gate/store.ts';
-import type { Connection } from './connection.ts';
+import type { Client, Connection } from './connection.ts';
 
 export function redisRecords(connection: Connection): Records {
   const { prefix } = connection;
   const keyOf = (name: string): string => `${prefix}record:${name}`;
+  const read = (client: Client, name: string): Promise<string | null> =>
+    client.get(keyOf(name)).catch((error: Error) => {
+      throw error.message.startsWith('WRONGTYPE') ? damagedRecord(name) : error;
+    });
   return {
-    get: async (key) => (await connection.use((client) => client.get(keyOf(key)))) ?? undefined,
+    get: async (key) => (await connection.use((client) => read(client, key))) ?? undefined,
     async put(key, value, { ttl, ifAbsent } = {}) {
       const expiry = ttl === undefined ? '' : Math.ceil(ttl);
       return (await connection.script<number>('putRecord', key, value, expiry, ifAbsent ? 'NX' : '')) === 1;
@@ -13,13 +18,17 @@ export function redisRecords(connection: Connection): Records {
     async delete(key) {
       await connection.script('deleteRecord', key);
     },
-    list: (start) =>
+    list: (start, onDamaged) =>
       connection.use(async (client) => {
         const keys = await client.zrangebylex(`${prefix}records`, `[${start}`, `(${start}\u{10ffff}`);
         const records = await Promise.all(
           keys.map(async (key) => {
-            const [value, ttl] = await Promise.all([client.get(keyOf(key)), client.pttl(keyOf(key))]);
-            return value === null ? [] : [{ key, value, expiresAt: ttl < 0 ? undefined : Date.now() + ttl }];
+            const reading = read(client, key);
+            const [value, ttl] = await Promise.all([
+              onDamaged ? unlessDamaged(reading, () => onDamaged(key)) : reading,
+              client.pttl(keyOf(key)),
+            ]);
+            return value == null ? [] : [{ key, value, expiresAt: ttl < 0 ? undefined : Date.now() + ttl }];
           }),
         );
         return records.flat();

@@ -156,6 +156,7 @@ export interface Desk {
   publicUrl(): Promise<string>;
   storeId(): Promise<string>;
   watch(listener: (change?: { id: string; ended: boolean }) => void): Promise<() => void>;
+  /** Shared with the gate and the other channels, so start each key with the channel's name. */
   records: Records;
   /** For this many milliseconds after a press has brought up another draft, a second press must approve nothing. */
   doublePress: number;

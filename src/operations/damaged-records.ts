@@ -35,14 +35,13 @@ const CHANNEL_FORMS: Forms = {
 /** Plain text, although it is stored under the name of a campaign's summary message. */
 const REDRAW_CLAIM = /^slack:campaign:.*:debtor$/;
 
-/**
- * The one test for a damaged record. A kind with no form, such as a custom channel's, may hold any text, so it is damaged
- * only if it starts like JSON and does not parse.
- */
+/** A kind with no form, such as a custom channel's, may hold any text. It never counts as damaged, so a backup keeps it. */
 export const isDamagedRecord = (key: string, value: string): boolean =>
-  breaksForm(key, value) ||
-  (breaksForm(key, value, CHANNEL_FORMS) && !REDRAW_CLAIM.test(key)) ||
-  (startsLikeJson(value) && parseJson(value) === undefined);
+  breaksForm(key, value) || (breaksForm(key, value, CHANNEL_FORMS) && !REDRAW_CLAIM.test(key));
+
+/** For an operator who asks to remove a record: the code that reads it may have found it damaged, although it has no form. */
+export const mayBeDamagedRecord = (key: string, value: string): boolean =>
+  isDamagedRecord(key, value) || (startsLikeJson(value) && parseJson(value) === undefined);
 
 /** Every sound record, and the names of the damaged ones. */
 export async function surveyRecords(

@@ -6,7 +6,7 @@ import { INDEX } from '../gate/review/indexes.ts';
 import { EMPTIED_AT, isSharedValue, REMOVAL_NOTE_HOURS, removalNote } from '../gate/shared-values.ts';
 import type { Check, RunWork, Store } from '../gate/store.ts';
 import { counted } from '../gate/text/format.ts';
-import { isDamagedRecord, surveyRecords } from './damaged-records.ts';
+import { mayBeDamagedRecord, surveyRecords } from './damaged-records.ts';
 import { eachReview } from './each-review.ts';
 
 const SEARCH_LIMIT = 15_000;
@@ -63,7 +63,7 @@ export async function removeDamagedRecord({ records }: Store, key: string): Prom
   const found = await unlessDamaged(records.get(key).then((value) => ({ value })));
   const refusal = (why: string): Error => new InvalidRequestError(`${why}. Nothing was removed.`);
   if (found && found.value === undefined) throw refusal(`There is no record ${key}`);
-  if (found && key !== EMPTIED_AT && !isDamagedRecord(key, found.value ?? ''))
+  if (found && key !== EMPTIED_AT && !mayBeDamagedRecord(key, found.value ?? ''))
     throw refusal(`The record ${key} is not damaged`);
   if (isSharedValue(key)) await records.put(removalNote(key), '', { ttl: REMOVAL_NOTE_HOURS * 3_600_000 });
   await records.delete(key);

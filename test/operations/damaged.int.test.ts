@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import Sqlite from 'libsql';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { goesToLeaver } from '../../src/gate/cover/leavers.ts';
 import { readersInForce } from '../../src/gate/policy/readers-in-force.ts';
 import { readRecord } from '../../src/gate/records.ts';
@@ -13,6 +13,8 @@ import { checkForDamage, removeDamagedRecord, removeDamagedReview } from '../../
 import { prune } from '../../src/operations/retention.ts';
 import { findings } from '../support/findings.ts';
 import { onBothStores } from '../support/gate.ts';
+import { lacks } from '../support/programs.ts';
+import { startRedis } from '../support/redis.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { damage, GARBLED } from './damage.ts';
 import { openStore, startHistory } from './history.ts';
@@ -103,18 +105,20 @@ onBothStores((freshStore) => {
   test('a damaged record is named and can be removed, and a sound one cannot', async () => {
     const { config } = freshStore();
     const { store } = await startHistory(config);
-    await store.records.put('cursor', '{}');
-    for (const sound of ['cursor', 'store-id'])
+    await store.records.put('mail:cursor:a', '{}');
+    for (const sound of ['mail:cursor:a', 'store-id'])
       await expect(removeDamagedRecord(store, sound)).rejects.toThrow('is not damaged');
 
-    await damage(config, 'record', 'cursor', GARBLED);
-    await expect(readRecord(store.records, 'cursor')).rejects.toThrow(/^The record cursor is damaged[^{]*$/);
+    await damage(config, 'record', 'mail:cursor:a', GARBLED);
+    await expect(readRecord(store.records, 'mail:cursor:a')).rejects.toThrow(
+      /^The record mail:cursor:a is damaged[^{]*$/,
+    );
     await expect(exportStore(store, backupFile())).resolves.toMatchObject({
-      skipped: [expect.stringContaining('--record cursor')],
+      skipped: [expect.stringContaining('--record mail:cursor:a')],
     });
-    expect(await findings(config)).toMatch(/^fail stored reviews: .*remove-damaged --record cursor/m);
-    await removeDamagedRecord(store, 'cursor');
-    expect(await store.records.get('cursor')).toBeUndefined();
+    expect(await findings(config)).toMatch(/^fail stored reviews: .*remove-damaged --record mail:cursor:a/m);
+    await removeDamagedRecord(store, 'mail:cursor:a');
+    expect(await store.records.get('mail:cursor:a')).toBeUndefined();
   });
 
   test.each([
@@ -135,6 +139,19 @@ onBothStores((freshStore) => {
     expect(await exportStore(store, backupFile())).toMatchObject({ records: 0, skipped: [named] });
     await removeDamagedRecord(store, key);
     expect(await checkForDamage(store)).toMatchObject([{ status: 'ok' }]);
+  });
+
+  test("a custom channel's text that only looks like JSON goes through a backup, and can be removed", async () => {
+    const [store, other] = [await openStore(freshStore().config), await openStore(freshStore().config)];
+    await store.records.put('pager:last', '[urgent] Refund');
+    const file = backupFile();
+    expect(await checkForDamage(store)).toMatchObject([{ status: 'ok' }]);
+    expect(await exportStore(store, file)).toEqual({ reviews: 0, pending: 0, records: 1 });
+    await importStore(other, file);
+    expect(await other.records.get('pager:last')).toBe('[urgent] Refund');
+
+    await removeDamagedRecord(store, 'pager:last');
+    expect(await store.records.get('pager:last')).toBeUndefined();
   });
 
   test('a record of plain text is sound for doctor, export and remove-damaged', async () => {
@@ -202,3 +219,21 @@ onBothStores((freshStore) => {
     await expect(importStore(own.store, backup)).rejects.toThrow("another gate's reviews");
   });
 });
+
+test.skipIf(lacks('redis'))(
+  'a record of the wrong Redis type is named, skipped and can be removed',
+  async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const store = await openStore({ redisUrl: redis.url });
+    await store.records.put('cursor', '{}');
+    await redis.call('DEL', '{human-gate}:record:cursor');
+    await redis.call('HSET', '{human-gate}:record:cursor', 'a', 'b');
+
+    const named = expect.stringContaining('remove-damaged --record cursor');
+    expect(await checkForDamage(store)).toMatchObject([{ status: 'fail', detail: named }]);
+    expect(await exportStore(store, backupFile())).toMatchObject({ skipped: [named] });
+    await removeDamagedRecord(store, 'cursor');
+    expect(await checkForDamage(store)).toMatchObject([{ status: 'ok' }]);
+  },
+);
