@@ -23,6 +23,7 @@ const some = (items: string[]): string => listOf([...new Set(items)], MAX_NAMED)
 const quote = (word: string): string => `“${clip(word, 60)}”`;
 
 function bodiesOf(original: Json, edited: Json): Body[] {
+  if (original === edited) return [];
   return leaves(original).flatMap(({ path, value }) => {
     if (typeof value !== 'string' || value.trim() === '' || !(isHtmlPath(path) || isTextPath(path)))
       return [];

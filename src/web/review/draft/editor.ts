@@ -1,6 +1,6 @@
 import { byPath } from '../../../gate/content/by-path.ts';
 import { fields, type Field } from '../../../gate/content/feedback/fields.ts';
-import { isWithin } from '../../../gate/content/pointer.ts';
+import { isWithin, joinNames } from '../../../gate/content/pointer.ts';
 import type { ReviewView } from '../../../gate/review/view.ts';
 import { revealHidden } from '../../../gate/text/reveal.ts';
 import type { FormField } from '../../../present/review-form.ts';
@@ -123,8 +123,11 @@ function withoutGroups({ label, groups }: Field): Child {
     : markup`${label.slice(0, at)}<span class="unseen">${prefix}</span>${label.slice(at + prefix.length)}`;
 }
 
-const editButton = ({ id, label }: DraftField): Child =>
-  markup`<button name="edit-near" value="${id}" class="quiet" formnovalidate aria-label="Edit ${label}">Edit</button>`;
+/** A screen reader is told the nearest groups, such as the list and the item. All of them would double a deep draft's page. */
+function editButton({ id, name, groups }: DraftField): Child {
+  const place = joinNames([...groups.slice(-2).map((group) => group.name), name]);
+  return markup`<button name="edit-near" value="${id}" class="quiet" formnovalidate aria-label="Edit ${place}">Edit</button>`;
+}
 
 function toggleButton(view: ReviewView, toggle: Field, url: string, short = false): Child {
   const { id, label, value } = toggle;
