@@ -37,16 +37,16 @@ export function profileOf(secret: string | undefined, channels: { name: string }
 export const announceProcess = (records: Records, own: ProcessProfile): Promise<boolean> =>
   writeRecord(records, own.key, own, LIFETIME);
 
-async function otherProcesses(records: Records, own: ProcessProfile): Promise<ProcessProfile[]> {
+export async function otherProcesses(records: Records, own: ProcessProfile): Promise<ProcessProfile[]> {
   const others = (await records.list(PROCESS_RECORDS)).filter(({ key }) => key !== own.key);
   return others.map(({ key, value }) => parseRecord<ProcessProfile>(key, value));
 }
 
 /** A message for each running service whose rules are not this process's. */
-export async function findOtherPolicies(records: Records, own: ProcessProfile): Promise<string[]> {
+export function findOtherPolicies(others: ProcessProfile[], own: ProcessProfile): string[] {
   const held = ({ policy }: ProcessProfile): string =>
     policy ? `the policy ${policy.slice(0, 12)}` : 'no policy';
-  return (await otherProcesses(records, own))
+  return others
     .filter((other) => other.policy !== own.policy)
     .map(
       (other) =>
@@ -55,10 +55,10 @@ export async function findOtherPolicies(records: Records, own: ProcessProfile): 
 }
 
 /** A message for each running service whose links lead elsewhere. A gate may have several addresses, so it is no failure. */
-export async function findOtherUrls(records: Records, own: ProcessProfile): Promise<string[]> {
+export function findOtherUrls(others: ProcessProfile[], own: ProcessProfile): string[] {
   const named = ({ publicUrl }: ProcessProfile): string =>
     publicUrl ? `the public URL ${publicUrl}` : 'no public URL';
-  return (await otherProcesses(records, own))
+  return others
     .filter(({ publicUrl = own.publicUrl }) => publicUrl !== own.publicUrl)
     .map(
       (other) =>
@@ -67,8 +67,8 @@ export async function findOtherUrls(records: Records, own: ProcessProfile): Prom
 }
 
 /** A message for each running service that could not reload its policy. Its files may be on another machine. */
-export async function findBrokenPolicies(records: Records, own: ProcessProfile): Promise<string[]> {
-  return (await otherProcesses(records, own)).flatMap(({ name, policy = '', policyProblem }) =>
+export function findBrokenPolicies(others: ProcessProfile[]): string[] {
+  return others.flatMap(({ name, policy = '', policyProblem }) =>
     policyProblem === undefined
       ? []
       : `human-gate serve on ${name} keeps its last good policy, ${policy.slice(0, 12)}. ${policyProblem}`,
@@ -76,12 +76,12 @@ export async function findBrokenPolicies(records: Records, own: ProcessProfile):
 }
 
 /** How each running service differs from this process. An agent needs only the channels that it uses itself. */
-export async function findMismatches(
-  records: Records,
+export function findMismatches(
+  others: ProcessProfile[],
   own: ProcessProfile,
   { isAgent = false } = {},
-): Promise<string[]> {
-  return (await otherProcesses(records, own)).flatMap((other) => {
+): string[] {
+  return others.flatMap((other) => {
     const lacking = own.channels.filter((name) => !other.channels.includes(name));
     const extra = isAgent ? [] : other.channels.filter((name) => !own.channels.includes(name));
     const differences = [

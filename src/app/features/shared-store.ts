@@ -9,6 +9,7 @@ import {
   findOtherPolicies,
   findOtherUrls,
   HEARTBEAT,
+  otherProcesses,
   profileOf,
   type ProcessProfile,
 } from '../../operations/processes.ts';
@@ -44,10 +45,11 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
   async function compare(): Promise<void> {
     await restoreSharedValues(records, log);
     await announce();
+    const others = await otherProcesses(records, own);
     const mismatches = [
-      ...(await findMismatches(records, own, { isAgent: !serving })),
-      ...(await findOtherPolicies(records, withPolicy())),
-      ...(serving ? await findOtherUrls(records, own) : []),
+      ...findMismatches(others, own, { isAgent: !serving }),
+      ...findOtherPolicies(others, withPolicy()),
+      ...(serving ? findOtherUrls(others, own) : []),
     ];
     for (const cause of mismatches.filter((one) => !reported.includes(one))) {
       if (serving) log.error({ cause }, 'settings differ');
@@ -83,17 +85,18 @@ export const sharedStore: CreateFeature = ({ core, coreSettings, livePolicy, ser
     },
 
     async check() {
-      const checks = (await findMismatches(records, own)).map((mismatch): Check => ({
+      const others = await otherProcesses(records, own);
+      const checks = findMismatches(others, own).map((mismatch): Check => ({
         name: 'processes',
         status: 'fail',
         detail: `${mismatch} If that process has been killed, this check passes again within 3 minutes.`,
       }));
-      for (const detail of await findBrokenPolicies(records, own))
+      for (const detail of findBrokenPolicies(others))
         checks.push({ name: 'processes', status: 'fail', detail });
       // A policy that could not be read here has no hash to compare.
       const isUnread = coreSettings.HUMAN_GATE_POLICY !== undefined && !livePolicy;
-      const otherPolicies = isUnread ? [] : await findOtherPolicies(records, withPolicy());
-      for (const detail of [...otherPolicies, ...(await findOtherUrls(records, own))])
+      const otherPolicies = isUnread ? [] : findOtherPolicies(others, withPolicy());
+      for (const detail of [...otherPolicies, ...findOtherUrls(others, own)])
         checks.push({ name: 'processes', status: 'warn', detail });
       const emptiedAt = await records.get(EMPTIED_AT);
       if (emptiedAt === undefined) return checks;
