@@ -1,14 +1,13 @@
 import { damagedRecord, unlessDamaged } from '../../src/gate/damage.ts';
 import type { Records } from '../../src/gate/store.ts';
 import type { Client, Connection } from './connection.ts';
+import { wrongTypeAs } from './wrong-type.ts';
 
 export function redisRecords(connection: Connection): Records {
   const { prefix } = connection;
   const keyOf = (name: string): string => `${prefix}record:${name}`;
   const read = (client: Client, name: string): Promise<string | null> =>
-    client.get(keyOf(name)).catch((error: Error) => {
-      throw error.message.startsWith('WRONGTYPE') ? damagedRecord(name) : error;
-    });
+    wrongTypeAs(client.get(keyOf(name)), () => damagedRecord(name));
   return {
     get: async (key) => (await connection.use((client) => read(client, key))) ?? undefined,
     async put(key, value, { ttl, ifAbsent } = {}) {

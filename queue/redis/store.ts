@@ -18,6 +18,7 @@ import { redisRecords } from './records.ts';
 import { waitForReplicas } from './replicas.ts';
 import { redisWaiting } from './waiting.ts';
 import { removeReview, writeChanges } from './write.ts';
+import { wrongTypeAs } from './wrong-type.ts';
 
 const RESUBSCRIBE_AFTER = 5000;
 
@@ -64,11 +65,7 @@ export async function openRedisStore(url: string, namespace: string, log: Log): 
   }
 
   const readPart = <T>(id: string, act: (client: Client) => Promise<T>): Promise<T> =>
-    connection.use((client) =>
-      act(client).catch((error: Error) => {
-        throw error.message.startsWith('WRONGTYPE') ? damagedReview(id) : error;
-      }),
-    );
+    connection.use((client) => wrongTypeAs(act(client), () => damagedReview(id)));
 
   /** Not awaited: on each (re)subscription, listeners are told that they may have missed changes. */
   function subscribe(): void {
