@@ -72,6 +72,7 @@ test('a large draft gets inputs only when the person edits, or has edited', asyn
 
   expect(controlsIn(pageAfter('step=preview')).size).toBe(0);
   expect(controlsIn(pageAfter('step=edit'))).toContain('f0');
+  expect(controlsIn(pageAfter('step=preview&f250=7'))).toContain('f0');
   expect(controlsIn(pageAfter('step=edit&near=unknown'))).toContain('f0');
   expect(editButtonsIn(pageAfter('step=edit&near=f150'))).toContain('f0');
 });

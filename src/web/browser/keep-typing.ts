@@ -62,9 +62,9 @@ const topOf = (element: Element): number => element.getBoundingClientRect().top;
 
 /** The value of a large draft that an Edit button asks for: the one beside it, the selected one, or else the first in sight. */
 function valueToEdit(button: HTMLButtonElement): HTMLElement | undefined {
+  if (button.name === 'edit-near') return button.closest<HTMLElement>('[data-field]')!;
+  if (button.id !== 'edit') return undefined;
   const values = [...document.querySelectorAll<HTMLElement>('#draft [data-field^=f]')];
-  if (button.id !== 'edit')
-    return button.name === 'edit-near' ? values.find((value) => value.contains(button)) : undefined;
   const edge = Math.max(0, button.parentElement!.getBoundingClientRect().bottom);
   const fromEdge = values.filter((value) => value.getBoundingClientRect().bottom > edge);
   const selection = getSelection();

@@ -123,7 +123,7 @@ function withoutGroups({ label, groups }: Field): Child {
     : markup`${label.slice(0, at)}<span class="unseen">${prefix}</span>${label.slice(at + prefix.length)}`;
 }
 
-/** A screen reader is told the nearest groups, such as the list and the item. All of them would double a deep draft's page. */
+/** A screen reader is told the nearest groups, such as the list and the item. All of them would swell a deep draft's page. */
 function editButton({ id, name, groups }: DraftField): Child {
   const place = joinNames([...groups.slice(-2).map((group) => group.name), name]);
   return markup`<button name="edit-near" value="${id}" class="quiet" formnovalidate aria-label="Edit ${place}">Edit</button>`;
